@@ -1,0 +1,122 @@
+"""The parsing-heavy item steps, which readers put off by marking a value: HTML to text, dates to ISO 8601."""
+
+import re
+from dataclasses import replace
+from datetime import UTC, date, datetime
+from functools import lru_cache
+from typing import Any, Self, TypeVar
+
+from selectolax.lexbor import LexborHTMLParser
+
+from crawler.items import Comment, Product, Record
+
+R = TypeVar("R", bound=Record)
+
+_NUMERIC = re.compile(r"(\d{1,4})\s?([./-])\s?(\d{1,2})\s?\2\s?(\d{4}|\d{1,2})(?!\d)")
+_MONTH_FIRST = ("en", "en-us", "en-ph", "es-us")
+_YEAR_FIRST = ("ja", "zh", "ko", "hu", "lt", "sv")
+# Trying all of dateparser's languages on one unreadable date takes seconds.
+_COMMON_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "sv", "da", "cs", "ru", "tr", "ja", "zh")
+_LONGEST_DATE = 60
+
+
+class Markup(str):
+    """HTML that is still to be turned into text."""
+
+    __slots__ = ()
+
+
+class WrittenDate(str):
+    """A date as the page wrote it. The language tag names its months and orders its day and month."""
+
+    language: str | None
+
+    def __new__(cls, text: str, language: str | None = None) -> Self:
+        written = super().__new__(cls, text)
+        written.language = language
+        return written
+
+
+def is_finished(record: Record) -> bool:
+    if isinstance(record, Product):
+        return type(record.description) is not Markup and type(record.name) is not Markup
+    return type(record.published) is not WrittenDate and Markup not in (
+        type(record.body),
+        type(record.title),
+        type(record.reply),
+    )
+
+
+def finish(record: R) -> R:
+    """The record with plain text and ISO dates in place of its marked values."""
+    if is_finished(record):
+        return record
+    names = ("name", "description") if isinstance(record, Product) else ("title", "body", "reply")
+    changes: dict[str, Any] = {
+        name: _plain_text(value) for name in names if type(value := getattr(record, name)) is Markup
+    }
+    if isinstance(record, Comment) and type(record.published) is WrittenDate:
+        fetched = datetime.fromisoformat(record.fetched_at) if record.fetched_at else datetime.now(UTC)
+        changes["published"] = _iso_date(record.published, fetched)
+    return replace(record, **changes)
+
+
+def _plain_text(markup: str) -> str | None:
+    tree = LexborHTMLParser(markup)
+    tree.strip_tags(["script", "style"])
+    for block in tree.css("p,div,li,br,tr,h1,h2,h3,h4,h5,h6"):
+        block.insert_before("\0")
+        block.insert_after("\0")
+    lines = (" ".join(line.split()) for line in tree.text().split("\0"))
+    return "\n".join(filter(None, lines)) or None
+
+
+def _iso_date(written: WrittenDate, fetched: datetime) -> str | None:
+    if len(written) > _LONGEST_DATE:
+        return None
+    language = (written.language or "").strip().lower().replace("_", "-")
+    if numeric := _NUMERIC.search(written):
+        return _numeric_date(numeric, language, fetched.year)
+    hour = fetched.replace(minute=0, second=0, microsecond=0, tzinfo=None)
+    return _worded_date(str(written), language.partition("-")[0], hour)
+
+
+def _numeric_date(match: re.Match[str], language: str, this_year: int) -> str | None:
+    first, second, third = int(match[1]), int(match[3]), int(match[4])
+    if len(match[1]) == 4 or (len(match[4]) < 4 and language[:2] in _YEAR_FIRST):
+        year, month, day = first, second, third
+    elif first > 12 or first == second:
+        year, month, day = third, second, first
+    elif second > 12 or (match[2] != "." and language in _MONTH_FIRST):
+        year, month, day = third, first, second
+    elif language or match[2] == ".":
+        year, month, day = third, second, first
+    else:
+        return None
+    if year < 100:
+        year += 2000 if year <= this_year % 100 else 1900
+    try:
+        return date(year, month, day).isoformat() if year >= 1990 else None
+    except ValueError:
+        return None
+
+
+@lru_cache(maxsize=50_000)
+def _worded_date(text: str, language: str, now: datetime) -> str | None:
+    # The page's own language goes first, because "listopad" is November in Polish and October in Croatian.
+    for languages in ((language,), _COMMON_LANGUAGES):
+        try:
+            found = _parser(languages, now).get_date_data(text).date_obj
+        except (ValueError, OverflowError):
+            continue
+        if found and found.year >= 1990:
+            return str(found.date().isoformat())
+    return None
+
+
+@lru_cache(maxsize=64)
+def _parser(languages: tuple[str, ...], now: datetime) -> Any:
+    from dateparser.date import DateDataParser
+
+    settings = {"STRICT_PARSING": True, "RELATIVE_BASE": now, "PARSERS": ["relative-time", "absolute-time"]}
+    return DateDataParser(languages=list(languages), try_previous_locales=False, settings=settings)
