@@ -1,0 +1,77 @@
+"""JSON-LD, as shops really write it."""
+
+import html
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser
+
+from crawler.extract.loose_json import objects_in
+from crawler.extract.structured.nodes import Node, short_name, values
+
+MAX_DEPTH = 32
+
+
+def read_jsonld(tree: LexborHTMLParser) -> list[Node]:
+    reader = _Reader()
+    roots: list[Node] = []
+    for script in tree.css('script[type*="ld+json" i]'):
+        source = script.text()
+        for data in objects_in(source if '"' in source else html.unescape(source)):
+            for node in values(reader.tidy(data, 0)):
+                if isinstance(node, dict):
+                    graph = [each for each in values(node.pop("@graph", None)) if isinstance(each, dict)]
+                    roots += [node, *graph] if node["@type"] else graph or [node]
+    return list({id(node): node for node in roots}.values())
+
+
+class _Reader:
+    """Makes one node of all the objects that share an `@id`, which both joins parts and follows references."""
+
+    def __init__(self) -> None:
+        self.named: dict[str, Node] = {}
+
+    def tidy(self, value: Any, depth: int) -> Any:
+        if depth > MAX_DEPTH:
+            return None
+        if isinstance(value, list):
+            return [each for item in value for each in values(self.tidy(item, depth + 1))]
+        if not isinstance(value, dict):
+            return value
+        node: Node = {
+            _property(key): self.tidy(item, depth + 1) if isinstance(item, dict | list) else item
+            for key, item in value.items()
+            if key not in ("@context", "@element")
+        }
+        types = values(node.get("@type") or node.get("type"))
+        names = [short_name(name) for name in types if isinstance(name, str)]
+        node["@type"] = [name[:1].upper() + name[1:] for name in names]
+        node["@syntax"] = "json-ld"
+        return self._join(node)
+
+    def _join(self, node: Node) -> Node:
+        name = node.get("@id")
+        if not name or not isinstance(name, str):
+            return node
+        known = self.named.setdefault(name, node)
+        if known is node or _differ(known, node):
+            return node
+        for key, value in node.items():
+            if not known.get(key):
+                known[key] = value
+            elif key == "review":
+                known[key] = values(known[key]) + values(value)
+        return known
+
+
+def _differ(one: Node, other: Node) -> bool:
+    """Shops give the page's URL as the id of its product, its offers, its reviews and its crumbs alike."""
+    if not (one["@type"] and other["@type"]):
+        return False
+    if one["@type"] != other["@type"] or not {"Product", "ProductGroup"} & set(one["@type"]):
+        return True
+    return isinstance(one.get("sku"), str) and other.get("sku", one["sku"]) != one["sku"]
+
+
+def _property(key: str) -> str:
+    name = short_name(key) if ":" in key else key
+    return name[:1].lower() + name[1:]
