@@ -1,0 +1,90 @@
+"""The little that a database has to do. What to write is decided above it, once for all three."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+from crawler.errors import CannotRun
+from crawler.store.location import describe, hide_secrets
+from crawler.store.tables import Table
+
+Row = tuple[Any, ...]  # in the order of Table.columns; JSON is text, a time is ISO 8601, a price a Decimal
+Fields = dict[str, Any]  # a row by column name
+
+CONNECT_SECONDS = 4
+ANSWER_SECONDS = 30
+
+
+class StoreUnavailable(CannotRun):
+    """The database cannot be used now, whatever the records. Reopen it and try again."""
+
+
+class Refused(Exception):
+    """The database objects to one of the rows that it was given."""
+
+
+class Overtaken(Exception):
+    """Another writer changed a row after this one read it."""
+
+
+class Backend(ABC):
+    atomic = True  # whether a transaction that fails leaves nothing behind
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+
+    @abstractmethod
+    def errors(self) -> AbstractContextManager[None]:
+        """Turns the driver's errors into StoreUnavailable, Refused or Overtaken."""
+
+    @abstractmethod
+    def transaction(self) -> AbstractContextManager[None]:
+        """Reads and writes that are durable at the end, and that no other writer's can undercut."""
+
+    @abstractmethod
+    def has_table(self, table: Table) -> bool: ...
+
+    @abstractmethod
+    def migrate(self, version: int) -> None:
+        """Brings the schema to this version from the one before."""
+
+    @abstractmethod
+    def find(
+        self, table: Table, column: str, values: Collection[Any], columns: Sequence[str] = ()
+    ) -> list[Row]:
+        """The rows that have one of the values, whole or as the given columns."""
+
+    @abstractmethod
+    def find_between(self, table: Table, column: str, ranges: Collection[tuple[int, int]]) -> list[Row]:
+        """The rows within any of the inclusive ranges."""
+
+    @abstractmethod
+    def scan(self, table: Table, only: Mapping[str, Sequence[Any]]) -> Iterator[Row]:
+        """Streams, in key order, the rows whose key columns have one of the values given for them."""
+
+    @abstractmethod
+    def insert(self, table: Table, rows: Sequence[Row]) -> None: ...
+
+    @abstractmethod
+    def update(self, table: Table, rows: Sequence[Row]) -> None:
+        """Rewrites rows that this transaction has read or written."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def read(self, table: Table, **only: Sequence[Any]) -> Iterator[Fields]:
+        columns = table.columns
+        return (dict(zip(columns, row, strict=True)) for row in self.scan(table, only))
+
+    def save(self, table: Table, changes: Sequence[tuple[Fields | None, Fields]]) -> None:
+        """Stores the second of each pair in place of the first, if they differ."""
+        columns = table.columns
+        if added := [tuple(new[c] for c in columns) for old, new in changes if old is None]:
+            self.insert(table, added)
+        if changed := [tuple(new[c] for c in columns) for old, new in changes if old and old != new]:
+            self.update(table, changed)
+
+    def unavailable(self, cause: object) -> StoreUnavailable:
+        line = hide_secrets(str(cause), self.url).strip().partition("\n")[0]
+        return StoreUnavailable(f"Cannot use the database {describe(self.url)}: {' '.join(line.split())}")

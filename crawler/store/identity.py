@@ -1,0 +1,163 @@
+"""Which stored review, if any, each comment of a page is another sighting of. Pure: no database.
+
+A comment takes the review with its shop id, or else one with its text that no known field rules
+out. No two comments of a page take the same review. The rest are new.
+"""
+
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+
+from crawler.items import Comment
+from crawler.store.likeness import Version, could_be_edit, likeness, same_wording
+from crawler.store.review import AUTHOR_BITS, Review, merged, sighting
+from crawler.store.values import UNFIT
+
+
+class Matcher:
+    """The reviews of one product, or at least all those that the pages to come could match."""
+
+    def __init__(self, stored: Iterable[Review] = ()) -> None:
+        self.reviews: dict[str, Review] = {}
+        self._by_shop_id: defaultdict[str, list[str]] = defaultdict(list)
+        # The key of the opening letters -> the key of the author, 0 for none -> ids
+        self._by_text: defaultdict[int, dict[int, list[str]]] = defaultdict(dict)
+        self._edited: list[str] = []
+        for review in stored:
+            self._keep(review)
+
+    def add_page(self, page: Sequence[Review]) -> list[bool]:
+        """Takes in the sightings of one page, and says of each whether it is a new review."""
+        taken: dict[str, int] = {}  # a review's id -> the place in the page of its sighting
+        choices: dict[int, list[str]] = {}
+        for place, seen in enumerate(page):
+            if seen.review_id in self._by_shop_id and (found := self._with_shop_id(seen, taken)):
+                taken[found] = place
+            elif alike := self._alike(seen):
+                choices[place] = alike
+        for place in sorted(choices, key=lambda place: -_known(page[place])):
+            _assign(place, choices, taken)
+
+        new = [True] * len(page)
+        for found, place in taken.items():
+            new[place] = False
+            self._merge(found, page[place])
+        for place, seen in enumerate(page):
+            if not new[place]:
+                continue
+            if seen.review_id in self._by_shop_id and (found := self._shown_twice(seen)):
+                new[place] = False
+                self._merge(found, seen)
+            else:
+                seen.id = self._new_id(seen)
+                self._keep(seen)
+        return new
+
+    def _with_shop_id(self, seen: Review, taken: dict[str, int]) -> str | None:
+        rivals = self._by_shop_id[seen.review_id or ""]
+        # An id that several reviews carry is no evidence of an edit.
+        fits = could_be_edit if len(rivals) == 1 else same_wording
+        return next(
+            (rival for rival in rivals if rival not in taken and fits(self.reviews[rival], seen)), None
+        )
+
+    def _shown_twice(self, seen: Review) -> str | None:
+        rivals = self._by_shop_id[seen.review_id or ""]
+        return next((rival for rival in rivals if likeness(self.reviews[rival], seen) is not None), None)
+
+    def _alike(self, seen: Review) -> list[str]:
+        """The ids of the reviews that this could be, likeliest first."""
+        by_author = self._by_text.get(seen.text_key | AUTHOR_BITS)
+        if not by_author and not self._edited:
+            return []
+        by_author = by_author or {}
+        author = seen.text_key & AUTHOR_BITS
+        groups = [by_author.get(author, []), by_author.get(0, [])] if author else by_author.values()
+        scores = {}
+        for group in (*groups, self._edited):
+            for candidate in group:
+                review = self.reviews[candidate]
+                for version in (*review.earlier_versions(), review):
+                    if (score := likeness(version, seen)) is not None:
+                        scores[candidate] = score
+        return sorted(scores, key=lambda candidate: (-scores[candidate], candidate))
+
+    def _new_id(self, seen: Review) -> str:
+        """The same in any process, so that two writers of one page cannot add a review twice."""
+        seed = f"{seen.product_url} {seen.text_key} {seen.review_id} {seen.published} {seen.rating}"
+        while (new_id := blake2b(seed.encode(), digest_size=8).hexdigest()) in self.reviews:
+            seed = new_id
+        return new_id
+
+    def _merge(self, found: str, seen: Review) -> None:
+        stored = self.reviews[found]
+        if stored.review_id:
+            self._by_shop_id[stored.review_id].remove(found)
+        if stored.earlier:
+            self._edited.remove(found)
+        else:
+            self._by_text[stored.text_key | AUTHOR_BITS][stored.text_key & AUTHOR_BITS].remove(found)
+        self._keep(merged(stored, seen))
+
+    def _keep(self, review: Review) -> None:
+        self.reviews[review.id] = review
+        if review.review_id:
+            self._by_shop_id[review.review_id].append(review.id)
+        if review.earlier:
+            self._edited.append(review.id)
+        else:
+            by_author = self._by_text[review.text_key | AUTHOR_BITS]
+            by_author.setdefault(review.text_key & AUTHOR_BITS, []).append(review.id)
+
+
+class SeenComments:
+    """Tells repeats from new comments in memory, forgetting the least recent products past `limit` comments."""
+
+    def __init__(self, limit: int = 50_000) -> None:
+        self._limit = limit
+        self._size = 0
+        self._products: OrderedDict[str, Matcher] = OrderedDict()
+
+    def repeats(self, page: Sequence[Comment]) -> list[bool]:
+        """For each comment of one page, whether it was seen before. Remembers them all."""
+        by_product: defaultdict[str, dict[int, Review]] = defaultdict(dict)
+        for place, comment in enumerate(page):
+            try:
+                seen = sighting(comment)
+            except UNFIT:
+                continue  # the store reports it
+            by_product[seen.product_url][place] = seen
+        repeats = [False] * len(page)
+        for url, sightings in by_product.items():
+            matcher = self._products[url] = self._products.pop(url, None) or Matcher()
+            for place, new in zip(sightings, matcher.add_page(list(sightings.values())), strict=True):
+                repeats[place] = not new
+                self._size += new
+        while self._size > self._limit and len(self._products) > 1:
+            self._size -= len(self._products.popitem(last=False)[1].reviews)
+        return repeats
+
+
+def _known(seen: Review) -> int:
+    return sum(getattr(seen, name) is not None for name in Version.__slots__)
+
+
+def _assign(place: int, choices: dict[int, list[str]], taken: dict[str, int]) -> None:
+    """Gives a sighting a review, moving others to their next choices if that frees one (an augmenting path).
+
+    First come, first served would let a vague sighting take the only review that fits another.
+    """
+    wanted_by: dict[str, tuple[int, str | None]] = {}  # id -> who would take it, and what they would give up
+    queue: list[tuple[int, str | None]] = [(place, None)]
+    for asker, held in queue:
+        for choice in choices.get(asker, ()):
+            if choice in wanted_by:
+                continue
+            wanted_by[choice] = (asker, held)
+            if choice in taken:
+                queue.append((taken[choice], choice))
+                continue
+            free: str | None = choice
+            while free:
+                taken[free], free = wanted_by[free]
+            return

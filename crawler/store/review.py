@@ -1,0 +1,116 @@
+"""A review as it is stored: all that its sightings have said."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+from zlib import crc32
+
+import orjson
+
+from crawler.items import Comment
+from crawler.store import values
+from crawler.store.likeness import Version, is_cut_from, letters, opening, same_wording
+from crawler.store.tables import COMMENT_FIELDS
+
+AUTHOR_BITS = 0xFFFFF
+_EARLIER_KEPT = 4
+
+
+@dataclass(slots=True)
+class Review(Version):
+    verified: bool | None
+    reply: str | None
+    fetched_at: str
+    first_seen: str
+    extra: str  # JSON
+    product_url: str
+    id: str = ""
+    earlier: str | None = None  # JSON: its other wordings, which a replay or a stale page may still bring
+    text_key: int = 0
+    id_key: int | None = None
+
+    def set_keys(self) -> None:
+        """Sets the two numbers by which it is looked up. A match is always checked, so they may collide.
+
+        Both begin with a hash of the product, which keeps one page's entries together in an index.
+        """
+        product = product_key(self.product_url)
+        start = crc32(opening(self.body)) & 0xFFFFF if self.body else 0
+        author = crc32(letters(self.author)) & AUTHOR_BITS | 1 if self.author else 0
+        self.text_key = product | start << 20 | author
+        if self.earlier:
+            self.id_key = product  # always looked up, since its text_key leads to one wording only
+        elif self.review_id:
+            self.id_key = product | crc32(self.review_id.encode())
+
+    def earlier_versions(self) -> list[Version]:
+        return [Version(**fields) for fields in orjson.loads(self.earlier)] if self.earlier else []
+
+
+def product_key(url: str) -> int:
+    return crc32(url.encode()) >> 9 << 40
+
+
+def sighting(comment: Comment) -> Review:
+    """The comment as a review of its own. Raises one of values.UNFIT."""
+    url, author, title, body = comment.product_url, comment.author, comment.title, comment.body
+    published, reply, review_id = comment.published, comment.reply, comment.review_id
+    texts = (url, author or "", title or "", body or "", published or "", reply or "", review_id or "")
+    if not (url and values.is_storable("".join(texts))):
+        url = values.address(url)
+        author, title, body, published, reply, review_id = map(values.text, texts[1:])
+    fetched_at = values.moment(comment.fetched_at) if comment.fetched_at else values.now()
+    review = Review(
+        author or None,
+        values.number(comment.rating),
+        title or None,
+        body or None,
+        published or None,
+        review_id or None,
+        None if comment.verified is None else bool(comment.verified),
+        reply or None,
+        fetched_at,
+        fetched_at,
+        values.as_json(comment.extra) if comment.extra else "{}",
+        url,
+    )
+    review.set_keys()
+    return review
+
+
+def merged(stored: Review, seen: Review) -> Review:
+    """The stored review after another sighting: the newer one's fields, with the older one's for its gaps."""
+    edited = not same_wording(stored, seen)
+    known = edited and any(same_wording(version, seen) for version in stored.earlier_versions())
+    # With no id to vouch for it, a wording that was since edited comes from a stale part of the shop.
+    stale = known and (not seen.review_id or seen.fetched_at == stored.fetched_at)
+    older, newer = (seen, stored) if stale or seen.fetched_at < stored.fetched_at else (stored, seen)
+    review = replace(stored)
+    for name in COMMENT_FIELDS:
+        setattr(review, name, _fuller(getattr(older, name), getattr(newer, name)))
+    review.review_id = stored.review_id or seen.review_id
+    if not (edited and newer.published):
+        # "2 months ago" is another day in each run, so only a more exact date displaces the first.
+        review.published = max(stored.published or "", seen.published or "", key=len) or None
+    review.fetched_at = max(stored.fetched_at, seen.fetched_at)
+    review.first_seen = min(stored.first_seen, seen.first_seen)
+    if stored.extra != seen.extra:
+        review.extra = values.as_json({**orjson.loads(older.extra), **orjson.loads(newer.extra)})
+    if edited:
+        review.earlier = _remembering(review, seen if same_wording(review, stored) else stored)
+    review.set_keys()
+    return review
+
+
+def _fuller(older: Any, newer: Any) -> Any:
+    if newer is None:
+        return older
+    if older != newer and isinstance(older, str) and is_cut_from(newer, older):
+        return older
+    return newer
+
+
+def _remembering(review: Review, wording: Review) -> str | None:
+    versions = review.earlier_versions()
+    if len(versions) == _EARLIER_KEPT or any(same_wording(version, wording) for version in versions):
+        return review.earlier
+    return values.as_json([*versions, Version(*(getattr(wording, name) for name in Version.__slots__))])

@@ -1,0 +1,46 @@
+"""Makes a database a store of the current version, or says why it is not one."""
+
+import uuid
+
+from crawler.store.backend import Backend
+from crawler.store.tables import META
+from crawler.store.values import now
+
+VERSION = 1
+
+
+def prepare(backend: Backend) -> str:
+    """Migrates the database, which also proves that it can be written, and returns its id."""
+    while True:
+        with backend.transaction():
+            meta = _meta(backend)
+            version = int(meta.get("version", 0))
+            if version == VERSION:
+                _stamp(backend, meta, opened_at=now())
+                return meta["id"]
+            backend.migrate(version + 1)
+            _stamp(backend, meta, id=meta.get("id", uuid.uuid4().hex), version=str(version + 1))
+
+
+def check(backend: Backend) -> str:
+    """The id of a database that can be read as it is."""
+    meta = _meta(backend)
+    if "version" not in meta:
+        raise backend.unavailable("nothing has been crawled into it")
+    if int(meta["version"]) < VERSION:
+        raise backend.unavailable("it is from an older version; a crawl or `write` will upgrade it")
+    return meta["id"]
+
+
+def _meta(backend: Backend) -> dict[str, str]:
+    meta: dict[str, str] = dict(backend.scan(META, {})) if backend.has_table(META) else {}
+    if int(meta.get("version", 0)) > VERSION:
+        raise backend.unavailable(
+            f"it is from a newer version of fleet-crawler (schema {meta['version']}, not {VERSION})"
+        )
+    return meta
+
+
+def _stamp(backend: Backend, meta: dict[str, str], **values: str) -> None:
+    for name, value in values.items():
+        (backend.update if name in meta else backend.insert)(META, [(name, value)])

@@ -1,0 +1,126 @@
+"""SQLite: one file in WAL mode, so that readers never hold up the writer."""
+
+import sqlite3
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+from typing import Any
+
+import orjson
+
+from crawler.store.backend import CONNECT_SECONDS, Refused, Row
+from crawler.store.location import sqlite_path
+from crawler.store.sql import SqlBackend
+from crawler.store.tables import Table
+
+
+class Database(SqlBackend):
+    dialect = "sqlite"
+    mark = "?"
+
+    def __init__(self, url: str, *, create: bool) -> None:
+        super().__init__(url)
+        self._path = sqlite_path(url)
+        with self.errors():
+            if create:
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+            elif not self._path.exists():
+                raise self.unavailable("there is no such file")
+            self._connection = sqlite3.connect(
+                f"{self._path.as_uri()}?mode={'rwc' if create else 'rw'}",
+                uri=True,
+                timeout=CONNECT_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+            )
+            try:
+                self._inode = self._path.stat().st_ino
+                for pragma in _FOR_WRITING if create else ["query_only = ON"]:
+                    self._connection.execute(f"PRAGMA {pragma}")
+            except BaseException:
+                self.close()
+                raise
+
+    @contextmanager
+    def errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.IntegrityError, sqlite3.DataError, OverflowError) as error:
+            raise Refused(error) from None
+        except (sqlite3.Error, OSError) as error:
+            raise self.unavailable(error) from None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self._connection.execute("BEGIN IMMEDIATE")
+        with self._connection:
+            yield
+        # SQLite goes on writing to a deleted file, and the caller would drop its only copy of the records.
+        if self._path.stat().st_ino != self._inode:
+            raise self.unavailable("the file was replaced")
+
+    def has_table(self, table: Table) -> bool:
+        return bool(self.select(["name"], "sqlite_master WHERE name = ?", [table.name]))
+
+    def migrate(self, version: int) -> None:
+        statement = ""
+        for line in self.script(version).splitlines(keepends=True):  # executescript would commit
+            statement += line
+            if sqlite3.complete_statement(statement):
+                self._connection.execute(statement)
+                statement = ""
+
+    def select(self, columns: Sequence[str], rest: str, parameters: Sequence[Any]) -> list[Row]:
+        rows = self._connection.execute(f"SELECT {', '.join(columns)} FROM {rest}", parameters).fetchall()
+        return list(_converted(_converted(rows, columns, "price", _exact), columns, "verified", bool))
+
+    def among(self, column: str, values: Collection[Any]) -> tuple[str, Any]:
+        if len(values) == 1:
+            return f"{column} = ?", next(iter(values))
+        return f"{column} IN (SELECT value FROM json_each(?))", orjson.dumps(sorted(values)).decode()
+
+    def find_between(self, table: Table, column: str, ranges: Collection[tuple[int, int]]) -> list[Row]:
+        rest = f"{table.name} WHERE {column} BETWEEN ? AND ?"
+        return [row for bounds in ranges for row in self.select(table.columns, rest, bounds)]
+
+    def insert(self, table: Table, rows: Sequence[Row]) -> None:
+        marks = ", ".join("?" * len(table.columns))
+        self._connection.executemany(
+            f"INSERT INTO {table.name} ({', '.join(table.columns)}) VALUES ({marks})",
+            _converted(rows, table.columns, "price", _real),
+        )
+
+    def update(self, table: Table, rows: Sequence[Row]) -> None:
+        size = len(table.key)
+        rows = _converted(rows, table.columns, "price", _real)
+        self._connection.executemany(self.update_statement(table), [row[size:] + row[:size] for row in rows])
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+_FOR_WRITING = [
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "cache_size = -32768",
+    "wal_autocheckpoint = 8192",
+]
+
+
+def _converted(
+    rows: Sequence[Row], columns: Sequence[str], name: str, convert: Callable[[Any], Any]
+) -> Sequence[Row]:
+    if name not in columns:
+        return rows
+    at = columns.index(name)
+    return [row if row[at] is None else (*row[:at], convert(row[at]), *row[at + 1 :]) for row in rows]
+
+
+def _exact(stored: float) -> Decimal:
+    return Decimal(f"{stored:.15g}")
+
+
+def _real(price: Decimal) -> float:
+    if _exact(float(price)) != price:
+        raise Refused(f"SQLite cannot hold the price {price} exactly: it keeps 15 digits")
+    return float(price)
