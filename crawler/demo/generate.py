@@ -80,7 +80,7 @@ def review_count(options: Options, number: int) -> int:
 
 def article(options: Options, number: int) -> Article:
     roll = dice(options.seed, number)
-    brand = _pick(words.BRANDS, number - 1)
+    brand, series = _pick(words.BRANDS, number - 1), _pick(words.SERIES, number + options.seed)
     price = Decimal((79 + roll[0] * 6) * 100 + _pick((0, 0, 50, 90, 95, 99), roll[1])).scaleb(-2)
     count = review_count(options, number)
     stars = _pick(words.STAR_CYCLES, number + options.seed)
@@ -89,7 +89,7 @@ def article(options: Options, number: int) -> Article:
     return Article(
         number=number,
         path=product_path(options.seed, number),
-        name=f"{brand} {_pick(words.SERIES, number + options.seed)} {number} {_pick(words.EDITIONS, roll[2])}",
+        name=f"{brand} {series} {number} {_pick(words.EDITIONS, roll[2])}",
         sku=f"{brand[:3].upper()}-{10_000 + number}",
         brand=brand,
         seller=_pick(words.SELLERS, roll[3]),

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Language:
     code: str
     months: tuple[str, ...]
@@ -75,7 +75,7 @@ GERMAN = Language(
         "Contact": "Kontakt",
         "Customer reviews": "Kundenbewertungen",
         "Description": "Beschreibung",
-        "Free shipping on orders over {}": "Versandkostenfrei ab {}",
+        "Free case with orders over {}": "Gratis-Hülle ab {} Bestellwert",
         "Home": "Startseite",
         "Incl. VAT, plus {} shipping": "inkl. MwSt., zzgl. {} Versand",
         "Next": "Weiter",

@@ -11,8 +11,8 @@ from crawler.demo.words import SHOP_NAME
 _SHOP = escape(SHOP_NAME)
 
 
-def document(language: Language, title: str, canonical: str, head: str, body: str) -> str:
-    return f"""<!doctype html>
+def document(language: Language, title: str, canonical: str, head: str, *body: bytes) -> bytes:
+    opening = f"""<!doctype html>
 <html lang="{language.code}">
 <head>
 <meta charset="utf-8">
@@ -24,10 +24,8 @@ def document(language: Language, title: str, canonical: str, head: str, body: st
 {head}
 </head>
 <body>
-{body}
-</body>
-</html>
 """
+    return b"".join((opening.encode(), *body, b"\n</body>\n</html>\n"))
 
 
 def header(say: Language, departments: list[Link]) -> str:
@@ -38,7 +36,8 @@ def header(say: Language, departments: list[Link]) -> str:
             f'<li class="menu__item"><details><summary>{say("Accessories")}</summary>'
             f'<ul class="menu__panel">\n{"".join(map(navigation.menu_item, departments))}</ul></details></li>'
         )
-    return f"""<div class="announcement">{say("Free shipping on orders over {}").format(say.price(Decimal(2000)))}</div>
+    promotion = say("Free case with orders over {}").format(say.price(Decimal(200)))
+    return f"""<div class="announcement">{promotion}</div>
 <header class="site-header">
 <a class="logo" href="/">{_SHOP}</a>
 <form class="search-form" action="/search" method="get" role="search">

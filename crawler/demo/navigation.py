@@ -1,7 +1,5 @@
 """The links that every page carries."""
 
-from itertools import count
-
 from crawler.demo import words
 from crawler.demo.generate import brand_path
 
@@ -25,9 +23,8 @@ def menu_item(link: Link) -> str:
 def department_links(padding: int) -> list[Link]:
     """As many departments as it takes to fill `padding` bytes of menu."""
     links: list[Link] = []
-    indexes = count()
     while padding > 0:
-        index = next(indexes)
+        index = len(links)
         rest, department = divmod(index, len(words.DEPARTMENTS))
         label = f"{words.RANGES[rest % len(words.RANGES)]} {words.DEPARTMENTS[department]}"
         links.append((f"/departments/{label.lower().replace(' ', '-')}-{index + 1}", label))

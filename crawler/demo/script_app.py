@@ -15,30 +15,34 @@ from crawler.demo.theme import Theme
 class ScriptApp(Theme):
     """Answers a page's own path with the shell, and the same path under /api with its contents."""
 
-    def home(self, origin: str) -> str:
+    def home(self, origin: str) -> bytes:
         return _shell(f"{origin}/")
 
-    def listing(self, origin: str, title: str, paging: Paging) -> str:
+    def listing(self, origin: str, title: str, paging: Paging) -> bytes:
         return _shell(origin + paging.url(paging.page))
 
-    def product(self, origin: str, article: Article) -> str:
+    def product(self, origin: str, article: Article) -> bytes:
         return _shell(origin + article.path)
 
-    def reviews(self, origin: str, article: Article, paging: Paging) -> str:
+    def reviews(self, origin: str, article: Article, paging: Paging) -> bytes:
         return _shell(origin + article.path)
 
-    def notice(self, url: str, heading: str) -> str:
+    def notice(self, url: str, heading: str) -> bytes:
         return _shell(url)
 
     def constants(self) -> bytes:
         """JavaScript that goes in front of app.js, as a bundler would put it."""
-        site = {"header": self._header, "footer": self._footer, "availability": ENGLISH.availability}
+        site = {
+            "header": self._header.decode(),
+            "footer": self._footer.decode(),
+            "availability": ENGLISH.availability,
+        }
         return b"const SITE = %s;\n" % orjson.dumps(site)
 
 
-def _shell(canonical: str) -> str:
+def _shell(canonical: str) -> bytes:
     head = '<script defer src="/static/app.js"></script>'
-    body = '<div id="app"></div>\n<noscript>This shop needs JavaScript.</noscript>'
+    body = b'<div id="app"></div>\n<noscript>This shop needs JavaScript.</noscript>'
     return layout.document(ENGLISH, "Shop", canonical, head, body)
 
 

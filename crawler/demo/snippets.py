@@ -1,16 +1,27 @@
 """The pieces of HTML that several pages share."""
 
-from html import escape
+import html
+from datetime import date
+from functools import lru_cache
 
 from crawler.demo.generate import Article, Review
 from crawler.demo.language import Language
 from crawler.demo.paging import Paging
+
+# Reviews reuse a few thousand names, texts and days, and benchmarks share their cores with the shop.
+escape = lru_cache(maxsize=8192)(html.escape)
+
+
+@lru_cache(maxsize=4096)
+def _days(say: Language, day: date) -> tuple[str, str]:
+    return day.isoformat(), say.day(day)
 
 
 def counted(say: Language, count: int, noun: str) -> str:
     return say(f"{{}} {noun}" if count == 1 else f"{{}} {noun}s").format(say.number(count))
 
 
+@lru_cache(maxsize=256, typed=True)
 def stars(say: Language, rating: float) -> str:
     full = int(rating + 0.5)
     label = say("{} out of 5 stars").format(say.number(rating))
@@ -73,10 +84,11 @@ def pager(say: Language, paging: Paging) -> str:
 
 def review(say: Language, review: Review) -> str:
     title = f'<h3 class="review__title">{escape(review.title)}</h3>' if review.title else ""
+    _, day = _days(say, review.published)
     return f"""<article class="review">
 <div class="review__head">{stars(say, review.rating)} {title}</div>
 <div class="review__meta"><span class="review__author">{escape(review.author)}</span>
-<span class="review__date">{say.day(review.published)}</span>{_badge(say, review)}</div>
+<span class="review__date">{day}</span>{_badge(say, review)}</div>
 <p class="review__body">{escape(review.body)}</p>
 {_reply(say, review)}</article>
 """
@@ -84,6 +96,7 @@ def review(say: Language, review: Review) -> str:
 
 def microdata_review(say: Language, review: Review) -> str:
     title = f'<h3 class="review__title" itemprop="name">{escape(review.title)}</h3>' if review.title else ""
+    iso_day, day = _days(say, review.published)
     return f"""<article class="review" itemprop="review" itemscope itemtype="https://schema.org/Review">
 <div class="review__head"><span itemprop="reviewRating" itemscope itemtype="https://schema.org/Rating">
 <meta itemprop="ratingValue" content="{review.rating}"><meta itemprop="bestRating" content="5">
@@ -91,8 +104,8 @@ def microdata_review(say: Language, review: Review) -> str:
 <div class="review__meta">
 <span class="review__author" itemprop="author" itemscope itemtype="https://schema.org/Person">
 <span itemprop="name">{escape(review.author)}</span></span>
-<time class="review__date" itemprop="datePublished" datetime="{review.published}">
-{say.day(review.published)}</time>{_badge(say, review)}</div>
+<time class="review__date" itemprop="datePublished" datetime="{iso_day}">
+{day}</time>{_badge(say, review)}</div>
 <p class="review__body" itemprop="reviewBody">{escape(review.body)}</p>
 {_reply(say, review)}</article>
 """

@@ -139,7 +139,7 @@ class Storefront:
 
     def _not_found(self, request: web.Request) -> web.HTTPNotFound:
         page = self._theme.notice(_origin(request) + request.path, "Page not found")
-        return web.HTTPNotFound(text=page, content_type="text/html")
+        return web.HTTPNotFound(text=page.decode(), content_type="text/html")
 
 
 def _origin(request: web.Request) -> str:

@@ -23,10 +23,10 @@ class Theme:
         self.say = GERMAN if options.style == "german" else ENGLISH
         self.departments = navigation.department_links(options.padding)
         self._marked_up = options.style == "schema"
-        self._header = layout.header(self.say, self.departments)
-        self._footer = layout.footer(self.say)
+        self._header = layout.header(self.say, self.departments).encode()
+        self._footer = layout.footer(self.say).encode()
 
-    def home(self, origin: str) -> str:
+    def home(self, origin: str) -> bytes:
         say = self.say
         popular = [self.catalogue.article(number) for number in self.catalogue.numbers[:_POPULAR]]
         main = f"""<section class="hero"><h1>{say("Phones that last")}</h1>
@@ -35,7 +35,7 @@ class Theme:
 {snippets.grid(say, popular, "home")}"""
         return self._page(say("Home"), f"{origin}/", main)
 
-    def listing(self, origin: str, title: str, paging: Paging) -> str:
+    def listing(self, origin: str, title: str, paging: Paging) -> bytes:
         say = self.say
         articles = [self.catalogue.article(number) for number in paging.shown]
         results = snippets.grid(say, articles, "search")
@@ -45,7 +45,7 @@ class Theme:
 {snippets.pager(say, paging)}"""
         return self._page(title, origin + paging.url(paging.page), main, self._next_link(paging))
 
-    def product(self, origin: str, article: Article) -> str:
+    def product(self, origin: str, article: Article) -> bytes:
         say = self.say
         product = self.catalogue.product(origin, article.number)
         reviews = self.catalogue.featured_reviews(article)
@@ -84,7 +84,7 @@ class Theme:
         head = structured_data.product_head(product, reviews) if self._marked_up else ""
         return self._page(article.name, product.url, main, head)
 
-    def reviews(self, origin: str, article: Article, paging: Paging) -> str:
+    def reviews(self, origin: str, article: Article, paging: Paging) -> bytes:
         say = self.say
         draw, scope, name = snippets.review, "", escape(article.name)
         if self._marked_up:
@@ -101,15 +101,15 @@ class Theme:
         title = say("Reviews of {}").format(article.name)
         return self._page(title, origin + paging.url(paging.page), main, self._next_link(paging))
 
-    def notice(self, url: str, heading: str) -> str:
+    def notice(self, url: str, heading: str) -> bytes:
         """A page with nothing to sell, such as the returns policy."""
         title = self.say(heading)
         text = self.say("A generated shop. Nothing here is for sale.")
         return self._page(title, url, f"<h1>{escape(title)}</h1>\n<p>{text}</p>")
 
-    def _page(self, title: str, canonical: str, main: str, head: str = "") -> str:
-        body = f"{self._header}\n<main>\n{main}\n</main>\n{self._footer}"
-        return layout.document(self.say, title, canonical, head, body)
+    def _page(self, title: str, canonical: str, main: str, head: str = "") -> bytes:
+        content = f"\n<main>\n{main}\n</main>\n".encode()
+        return layout.document(self.say, title, canonical, head, self._header, content, self._footer)
 
     def _next_link(self, paging: Paging) -> str:
         if self._marked_up and paging.next_url:
