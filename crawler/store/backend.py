@@ -29,6 +29,7 @@ class Overtaken(Exception):
 
 
 class Backend(ABC):
+    dialect: str  # how the names of its migrations end
     atomic = True  # whether a transaction that fails leaves nothing behind
 
     def __init__(self, url: str) -> None:
@@ -46,8 +47,8 @@ class Backend(ABC):
     def has_table(self, table: Table) -> bool: ...
 
     @abstractmethod
-    def migrate(self, version: int) -> None:
-        """Brings the schema to this version from the one before."""
+    def migrate(self, script: str) -> None:
+        """Runs one of the files in migrations/."""
 
     @abstractmethod
     def find(

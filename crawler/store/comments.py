@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import fields
+from dataclasses import dataclass, field
 from operator import attrgetter, itemgetter
 
 from crawler.store.backend import Backend, Row
 from crawler.store.identity import Matcher
-from crawler.store.review import AUTHOR_BITS, Review, product_key
-from crawler.store.tables import COMMENT_COUNTS, COMMENT_FIELDS, COMMENTS
+from crawler.store.review import ARGUMENTS, AUTHOR_BITS, Review, product_key, said
+from crawler.store.tables import COMMENT_COUNTS, COMMENT_FIELDS, COMMENT_TIMES, COMMENTS
 
 _as_row = attrgetter(*COMMENTS.columns)
-_as_arguments = itemgetter(*(COMMENTS.columns.index(field.name) for field in fields(Review)))
+_as_arguments = itemgetter(*map(COMMENTS.columns.index, ARGUMENTS))
+_untimed = attrgetter(*(name for name in COMMENTS.columns if name not in COMMENT_TIMES.values))
 _COUNTED = [COMMENTS.columns.index(name) for name in COMMENT_FIELDS]
 _NONE = (0,) * len(COMMENT_COUNTS.values)
 _UNKNOWN = (None,) * len(COMMENT_COUNTS.values)
@@ -19,23 +20,35 @@ _UNKNOWN = (None,) * len(COMMENT_COUNTS.values)
 Pages = dict[str, list[list[Review]]]  # by product
 
 
+@dataclass
+class _Changes:
+    added: list[Row] = field(default_factory=list)
+    rewritten: list[Row] = field(default_factory=list)
+    seen_again: list[Row] = field(default_factory=list)
+
+    def take_in(self, stored: dict[str, Review], pages: list[list[Review]]) -> Row:
+        """Adds what one product's pages change, and returns what that adds to each of its counts."""
+        matcher = Matcher(stored.values())
+        for page in pages:
+            matcher.add_page(page)
+        added, rewritten, replaced = [], [], []
+        for key, review in matcher.reviews.items():
+            if (was := stored.get(key)) is None:
+                added.append(_as_row(review))
+            elif _untimed(review) != _untimed(was):
+                rewritten.append(_as_row(review))
+                replaced.append(_as_row(was))
+            elif review.fetched_at != was.fetched_at:
+                self.seen_again.append((review.product_url, key, review.fetched_at))
+        self.added += added
+        self.rewritten += rewritten
+        return tuple(new - old for new, old in zip(_count(added + rewritten), _count(replaced), strict=True))
+
+
 def write_comments(backend: Backend, pages: Pages, *, recount: bool) -> None:
     stored = _candidates(backend, pages)
-    added: list[Row] = []
-    changed: list[Row] = []
-    growth: dict[str, Row] = {}
-    for url, its_pages in pages.items():
-        before = stored[url]
-        matcher = Matcher(before.values())
-        for page in its_pages:
-            matcher.add_page(page)
-        new = [_as_row(review) for key, review in matcher.reviews.items() if key not in before]
-        differing = [key for key, review in before.items() if matcher.reviews[key] != review]
-        rewritten = [_as_row(matcher.reviews[key]) for key in differing]
-        replaced = _count([_as_row(before[key]) for key in differing])
-        growth[url] = tuple(now - was for now, was in zip(_count(new + rewritten), replaced, strict=True))
-        added += new
-        changed += rewritten
+    changes = _Changes()
+    growth = {url: changes.take_in(stored[url], its_pages) for url, its_pages in pages.items()}
 
     counts = {row[0]: row[1:] for row in backend.find(COMMENT_COUNTS, "product_url", pages)}
     doubtful = {url for url, count in counts.items() if recount or count == _UNKNOWN}
@@ -45,10 +58,12 @@ def write_comments(backend: Backend, pages: Pages, *, recount: bool) -> None:
         # Should this writer die between the comments and their counts, the next one counts afresh.
         _save_counts(backend, dict.fromkeys(moving, _UNKNOWN), counted)
         counted.update(moving)
-    if added:
-        backend.insert(COMMENTS, added)
-    if changed:
-        backend.update(COMMENTS, changed)
+    if changes.added:
+        backend.insert(COMMENTS, changes.added)
+    if changes.rewritten:
+        backend.update(COMMENTS, changes.rewritten)
+    if changes.seen_again:
+        backend.update(COMMENT_TIMES, changes.seen_again)
     totals = {
         url: count_afresh(backend, url) if url in doubtful else _sum([counts.get(url, _NONE), growth[url]])
         for url in moving
@@ -65,15 +80,18 @@ def _candidates(backend: Backend, pages: Pages) -> defaultdict[str, dict[str, Re
     """By product and id, every stored review that one of the sightings could be."""
     sightings = [seen for its_pages in pages.values() for page in its_pages for seen in page]
     id_keys = {seen.id_key for seen in sightings if seen.id_key} | set(map(product_key, pages))
-    text_keys = {seen.text_key for seen in sightings}
-    any_author = {(key, key | AUTHOR_BITS) for key in text_keys if not key & AUTHOR_BITS}
-    text_keys |= {key & ~AUTHOR_BITS for key in text_keys}
-    rows = backend.find(COMMENTS, "id_key", id_keys) + backend.find(COMMENTS, "text_key", text_keys)
-    if any_author:
-        rows += backend.find_between(COMMENTS, "text_key", any_author)
+    reviews = [Review(*_as_arguments(row)) for row in backend.find(COMMENTS, "id_key", id_keys)]
+    if reviews:
+        unchanged = {(review.product_url, said(review)) for review in reviews if review.review_id}
+        sightings = [seen for seen in sightings if (seen.product_url, said(seen)) not in unchanged]
+    if text_keys := {seen.text_key for seen in sightings}:
+        rows = backend.find(COMMENTS, "text_key", text_keys | {key & ~AUTHOR_BITS for key in text_keys})
+        if any_author := {(key, key | AUTHOR_BITS) for key in text_keys if not key & AUTHOR_BITS}:
+            rows += backend.find_between(COMMENTS, "text_key", any_author)
+        reviews += [Review(*_as_arguments(row)) for row in rows]
     stored: defaultdict[str, dict[str, Review]] = defaultdict(dict)
-    for row in rows:
-        stored[row[0]][row[1]] = Review(*_as_arguments(row))
+    for review in reviews:
+        stored[review.product_url][review.id] = review
     return stored
 
 

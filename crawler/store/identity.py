@@ -7,11 +7,14 @@ out. No two comments of a page take the same review. The rest are new.
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
+from operator import attrgetter
 
 from crawler.items import Comment
 from crawler.store.likeness import Version, could_be_edit, likeness, same_wording
 from crawler.store.review import AUTHOR_BITS, Review, merged, sighting
 from crawler.store.values import UNFIT
+
+_keys = attrgetter("review_id", "text_key", "earlier")
 
 
 class Matcher:
@@ -91,13 +94,16 @@ class Matcher:
 
     def _merge(self, found: str, seen: Review) -> None:
         stored = self.reviews[found]
+        review = self.reviews[found] = merged(stored, seen)
+        if _keys(review) == _keys(stored):
+            return
         if stored.review_id:
             self._by_shop_id[stored.review_id].remove(found)
         if stored.earlier:
             self._edited.remove(found)
         else:
             self._by_text[stored.text_key | AUTHOR_BITS][stored.text_key & AUTHOR_BITS].remove(found)
-        self._keep(merged(stored, seen))
+        self._keep(review)
 
     def _keep(self, review: Review) -> None:
         self.reviews[review.id] = review
@@ -111,7 +117,7 @@ class Matcher:
 
 
 class SeenComments:
-    """Tells repeats from new comments in memory, forgetting the least recent products past `limit` comments."""
+    """Tells repeats from new comments in memory. Past `limit` comments it forgets the stalest products."""
 
     def __init__(self, limit: int = 50_000) -> None:
         self._limit = limit
@@ -129,7 +135,7 @@ class SeenComments:
             by_product[seen.product_url][place] = seen
         repeats = [False] * len(page)
         for url, sightings in by_product.items():
-            matcher = self._products[url] = self._products.pop(url, None) or Matcher()
+            matcher = self._products[url] = self._products.pop(url, Matcher())
             for place, new in zip(sightings, matcher.add_page(list(sightings.values())), strict=True):
                 repeats[place] = not new
                 self._size += new

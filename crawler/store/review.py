@@ -1,6 +1,7 @@
 """A review as it is stored: all that its sightings have said."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import Any
 from zlib import crc32
 
@@ -43,7 +44,12 @@ class Review(Version):
             self.id_key = product | crc32(self.review_id.encode())
 
     def earlier_versions(self) -> list[Version]:
-        return [Version(**fields) for fields in orjson.loads(self.earlier)] if self.earlier else []
+        return [Version(**each) for each in orjson.loads(self.earlier)] if self.earlier else []
+
+
+ARGUMENTS = tuple(field.name for field in fields(Review))
+_values = attrgetter(*ARGUMENTS)
+said = attrgetter(*COMMENT_FIELDS, "extra")
 
 
 def product_key(url: str) -> int:
@@ -79,26 +85,34 @@ def sighting(comment: Comment) -> Review:
 
 def merged(stored: Review, seen: Review) -> Review:
     """The stored review after another sighting: the newer one's fields, with the older one's for its gaps."""
+    review = Review(*_values(stored))
+    review.fetched_at = max(stored.fetched_at, seen.fetched_at)
+    review.first_seen = min(stored.first_seen, seen.first_seen)
+    if said(stored) == said(seen):
+        return review
     edited = not same_wording(stored, seen)
-    known = edited and any(same_wording(version, seen) for version in stored.earlier_versions())
-    # With no id to vouch for it, a wording that was since edited comes from a stale part of the shop.
-    stale = known and (not seen.review_id or seen.fetched_at == stored.fetched_at)
-    older, newer = (seen, stored) if stale or seen.fetched_at < stored.fetched_at else (stored, seen)
-    review = replace(stored)
+    older, newer = (stored, seen) if _supersedes(seen, stored) else (seen, stored)
     for name in COMMENT_FIELDS:
         setattr(review, name, _fuller(getattr(older, name), getattr(newer, name)))
     review.review_id = stored.review_id or seen.review_id
     if not (edited and newer.published):
         # "2 months ago" is another day in each run, so only a more exact date displaces the first.
         review.published = max(stored.published or "", seen.published or "", key=len) or None
-    review.fetched_at = max(stored.fetched_at, seen.fetched_at)
-    review.first_seen = min(stored.first_seen, seen.first_seen)
     if stored.extra != seen.extra:
         review.extra = values.as_json({**orjson.loads(older.extra), **orjson.loads(newer.extra)})
     if edited:
         review.earlier = _remembering(review, seen if same_wording(review, stored) else stored)
     review.set_keys()
     return review
+
+
+def _supersedes(seen: Review, stored: Review) -> bool:
+    if bool(seen.review_id) != bool(stored.review_id):
+        return bool(seen.review_id)  # the other is a teaser, which a shop may be slow to refresh
+    if seen.fetched_at != stored.fetched_at:
+        return seen.fetched_at > stored.fetched_at
+    # One fetch twice: a cached page read by better rules, unless it is a wording already passed over.
+    return not any(same_wording(version, seen) for version in stored.earlier_versions())
 
 
 def _fuller(older: Any, newer: Any) -> Any:

@@ -1,12 +1,14 @@
 """Makes a database a store of the current version, or says why it is not one."""
 
 import uuid
+from importlib.resources import files
 
 from crawler.store.backend import Backend
 from crawler.store.tables import META
 from crawler.store.values import now
 
 VERSION = 1
+MIGRATIONS = files("crawler.store") / "migrations"
 
 
 def prepare(backend: Backend) -> str:
@@ -18,7 +20,7 @@ def prepare(backend: Backend) -> str:
             if version == VERSION:
                 _stamp(backend, meta, opened_at=now())
                 return meta["id"]
-            backend.migrate(version + 1)
+            backend.migrate((MIGRATIONS / f"{version + 1}.{backend.dialect}").read_text("utf-8"))
             _stamp(backend, meta, id=meta.get("id", uuid.uuid4().hex), version=str(version + 1))
 
 

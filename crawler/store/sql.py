@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from importlib.resources import files
 from typing import Any
 
 from crawler.store.backend import Backend, Row
@@ -12,7 +11,6 @@ _PORTION = 2000
 
 
 class SqlBackend(Backend):
-    dialect: str
     mark: str  # stands for a parameter
 
     @abstractmethod
@@ -22,9 +20,6 @@ class SqlBackend(Backend):
     @abstractmethod
     def among(self, column: str, values: Collection[Any]) -> tuple[str, Any]:
         """The condition that a column has one of the values, and its one parameter."""
-
-    def script(self, version: int) -> str:
-        return (files("crawler.store") / "migrations" / f"{version}.{self.dialect}.sql").read_text("utf-8")
 
     def find(
         self, table: Table, column: str, values: Collection[Any], columns: Sequence[str] = ()

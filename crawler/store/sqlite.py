@@ -13,9 +13,16 @@ from crawler.store.location import sqlite_path
 from crawler.store.sql import SqlBackend
 from crawler.store.tables import Table
 
+_FOR_WRITING = [
+    "journal_mode = WAL",
+    "synchronous = FULL",  # the caller drops its copy of a batch once it is committed
+    "cache_size = -32768",  # KiB
+    "wal_autocheckpoint = 8192",  # pages; an index page that many batches touch is copied once
+]
+
 
 class Database(SqlBackend):
-    dialect = "sqlite"
+    dialect = "sqlite.sql"
     mark = "?"
 
     def __init__(self, url: str, *, create: bool) -> None:
@@ -62,9 +69,9 @@ class Database(SqlBackend):
     def has_table(self, table: Table) -> bool:
         return bool(self.select(["name"], "sqlite_master WHERE name = ?", [table.name]))
 
-    def migrate(self, version: int) -> None:
+    def migrate(self, script: str) -> None:
         statement = ""
-        for line in self.script(version).splitlines(keepends=True):  # executescript would commit
+        for line in script.splitlines(keepends=True):  # executescript would commit
             statement += line
             if sqlite3.complete_statement(statement):
                 self._connection.execute(statement)
@@ -97,14 +104,6 @@ class Database(SqlBackend):
 
     def close(self) -> None:
         self._connection.close()
-
-
-_FOR_WRITING = [
-    "journal_mode = WAL",
-    "synchronous = FULL",
-    "cache_size = -32768",
-    "wal_autocheckpoint = 8192",
-]
 
 
 def _converted(

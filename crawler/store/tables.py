@@ -40,6 +40,7 @@ COMMENTS = Table(
     (*COMMENT_FIELDS, "fetched_at", "first_seen", "extra"),
     ("earlier", "text_key", "id_key"),
 )
+COMMENT_TIMES = Table("comments", COMMENTS.key, ("fetched_at",))  # all that most later runs change
 PRICE_HISTORY = Table("price_history", ("product_url", "seen_at"), ("price", "currency", "availability"))
 JOB_PRODUCTS = Table("job_products", ("job", "product_url"), ("first_run", "last_run"))
 RUNS = Table("runs", ("job", "run"), ("first_fetch", "last_fetch"))

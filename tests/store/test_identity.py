@@ -1,0 +1,202 @@
+"""When two comments are one review."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from crawler.store import open_store
+from crawler.store.identity import Matcher, SeenComments
+from crawler.store.review import sighting
+from crawler.store.tables import COMMENT_FIELDS
+from tests.store.samples import LONG, at, comment
+
+
+def reviews_after(*pages):
+    matcher = Matcher()
+    for page in pages:
+        matcher.add_page([sighting(each) for each in page])
+    return list(matcher.reviews.values())
+
+
+def great(author="Anonymous", **fields):
+    return comment("Great", author=author, **fields)
+
+
+def by_ann(**fields):
+    return comment(LONG, author="Ann", **fields)
+
+
+ONE = {
+    "with and without id, author and date": (
+        great(None),
+        great("Ann", review_id="1", published="2025-01-02"),
+    ),
+    "cut short": (comment(LONG[:25] + "..."), comment(LONG)),
+    "cut short with a link": (comment(LONG[:25] + "… Read more"), comment(LONG)),
+    "spacing, case and quotes": (comment("It’s  GREAT!\nCafé"), comment("it's great. Cafe\u0301")),
+    "a day and a time": (great(published="2025-01-02"), great(published="2025-01-02T23:30:00-05:00")),
+    "a day in UTC": (great(published="2025-01-03"), great(published="2025-01-02T23:30:00-05:00")),
+    "a day in the shop's zone": (
+        great("Ann", published="2025-01-02"),
+        great("Ann", published="2025-01-03T02:00Z"),
+    ),
+    "one time in two zones": (
+        great(published="2025-01-02T23:30-05:00"),
+        great(published="2025-01-03T04:30Z"),
+    ),
+    "edited": (comment("Bad", rating=1, review_id="1"), comment("Good", 1, rating=5, review_id="1")),
+    "ids from two sources": (by_ann(review_id="1"), by_ann(review_id="2")),
+    "a relative date": (by_ann(published="2025-01-02"), by_ann(published="2025-01-09")),
+    "a relative date in a widget and an exact one in its API": (
+        by_ann(published="2025-01-02", review_id="0b5c2e1a-77aa-4c1d-9e0f-123456789abc"),
+        by_ann(published="2025-01-09", review_id="412"),
+    ),
+    "no body": (comment(author="Ann", rating=5), comment(author="Ann", title="Fine", review_id="1")),
+}
+TWO = {
+    "two people": (great("Ann"), great("Bob")),
+    "two days": (great(published="2025-01-02"), great(published="2025-01-03")),
+    "two times of one day": (great(published="2025-01-02T08:00Z"), great(published="2025-01-02T09:00Z")),
+    "two ratings": (great(rating=4), great(rating=5)),
+    "two ids": (great(review_id="1"), great(review_id="2")),
+    "two titles": (comment(title="Good"), comment(title="Bad")),
+    "one opening": (comment(LONG), comment(LONG + " But it broke.")),
+    "a short text that trails off": (comment("Great..."), comment("Great phone, and cheap")),
+    "two emoji": (comment("👍"), comment("👎")),
+    "a long text by nobody": (
+        comment(LONG, author="Anonymous", review_id="1"),
+        comment(LONG, author="Anonymous", review_id="2"),
+    ),
+    "posted again on another day": (
+        by_ann(review_id="r9", published="2025-01-02"),
+        by_ann(review_id="r10", published="2025-02-02"),
+    ),
+    "ids that number each page's reviews": (
+        great("Ann", review_id="1"),
+        comment("Bad", author="Bob", review_id="1"),
+    ),
+}
+
+
+@pytest.mark.parametrize(("first", "second"), ONE.values(), ids=ONE)
+def test_these_are_one_review_in_either_order(first, second):
+    assert len(reviews_after([first], [second])) == len(reviews_after([second], [first], [second])) == 1
+
+
+@pytest.mark.parametrize(("first", "second"), TWO.values(), ids=TWO)
+def test_these_are_two_reviews_in_either_order(first, second):
+    assert (
+        len(reviews_after([first], [second])) == len(reviews_after([second], [first], [second], [first])) == 2
+    )
+
+
+def test_the_row_has_the_fields_of_both_sightings():
+    teaser = comment(LONG[:40] + "…", 1, rating=4, published="2025-01-02T08:00:00+01:00", extra={"a": 1})
+    whole = by_ann(published="2025-01-02", review_id="1", verified=True, reply="Thanks", extra={"b": 2})
+    for pages in ([teaser], [whole]), ([whole], [teaser]):
+        [row] = reviews_after(*pages)
+        expected = ["Ann", 4, None, LONG, "2025-01-02T08:00:00+01:00", True, "Thanks", "1"]
+        assert [getattr(row, name) for name in COMMENT_FIELDS] == expected
+        assert (row.first_seen, row.fetched_at, row.extra) == (at(0), at(1), '{"a":1,"b":2}')
+
+
+def test_twins_on_one_page_are_two_unless_they_share_an_id():
+    assert len(reviews_after([great(), great()], [great()], [great(), great()])) == 2
+    assert len(reviews_after([great(review_id="1"), great(review_id="1")])) == 1
+    careless = [comment("Good", review_id="review"), comment("Bad", review_id="review")]
+    assert [row.body for row in reviews_after(careless, careless[::-1])] == ["Good", "Bad"]
+
+
+def test_a_vague_comment_leaves_another_the_only_review_that_fits_it():
+    stored = [great(None, rating=5, title="Yes"), great(None, rating=4)]
+    assert len(reviews_after(stored, [great("Ann", title="Yes"), great(None, rating=5)])) == 2
+
+
+def test_a_drifting_date_keeps_its_first_value():
+    [row] = reviews_after([by_ann(published="2025-01-02")], [by_ann(minute=1, published="2025-01-09")])
+    assert row.published == "2025-01-02"
+
+
+def test_repeats_are_told_in_memory_for_the_latest_products():
+    seen = SeenComments(limit=3)
+    assert seen.repeats([great(), great(), great(url="b")]) == [False, False, False]
+    assert seen.repeats([great(url="b"), comment(rating="unfit"), great(review_id="1")]) == [
+        True,
+        False,
+        True,
+    ]
+    assert seen.repeats([great(url="c")]) == [False]
+    assert seen.repeats([great(), great(url="b")]) == [True, False]
+
+
+BODIES = [
+    "Great",
+    "great!",
+    "Bad",
+    "👍",
+    None,
+    LONG,
+    LONG + " Twice over.",
+    "电池很耐用，屏幕在阳光下也很清楚" * 4,
+]
+REVIEWS = st.lists(
+    st.builds(
+        comment,
+        st.sampled_from(BODIES),
+        author=st.sampled_from(["Ann", "Bob", "Anonymous"]),
+        rating=st.sampled_from([4, 5]),
+        title=st.sampled_from([None, "Yes"]),
+        published=st.sampled_from(["2025-01-02", "2025-01-05"]),
+    ),
+    min_size=1,
+    max_size=14,
+    # A named author's long text is one review, whatever else differs.
+    unique_by=lambda c: (c.author, c.body) if len(c.body or "") > 40 else id(c),
+)
+
+
+@st.composite
+def crawls(draw):
+    """A product's reviews, and pages that show them all: shifted, repeated, shuffled, and one of teasers."""
+    reviews = [replace(each, review_id=str(n), verified=True) for n, each in enumerate(draw(REVIEWS))]
+    size = draw(st.integers(1, 5))
+    starts = [*range(0, len(reviews), size), *draw(st.lists(st.integers(0, len(reviews)), max_size=4))]
+    teasers = [
+        replace(
+            each,
+            review_id=None,
+            verified=None,
+            body=each.body and (each.body[:30] + "…" if len(each.body) > 30 else each.body),
+            **dict.fromkeys(draw(st.sets(st.sampled_from(["title", "author", "published"])))),
+        )
+        for each in reviews[:5]
+    ]
+    pages = [reviews[start : start + size] for start in starts] + [teasers] * draw(st.integers(0, 2))
+    return reviews, draw(st.permutations(pages))
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(crawls())
+def test_any_replay_order_and_page_shift_gives_the_same_reviews(crawl):
+    reviews, pages = crawl
+    rows = reviews_after(*pages)
+    assert sorted((row.review_id or "", row.body or "", row.author or "") for row in rows) == sorted(
+        (each.review_id, each.body or "", each.author) for each in reviews
+    )
+    assert sorted(map(repr, reviews_after(*pages, *pages))) == sorted(map(repr, rows))
+
+
+@settings(derandomize=True, max_examples=30, deadline=None)
+@given(crawls())
+def test_a_database_finds_the_same_matches_as_memory(tmp_path_factory, crawl):
+    _, pages = crawl
+    with open_store(str(tmp_path_factory.mktemp("identity") / "crawl.db")) as store:
+        for page in pages:
+            store.write("job", 1, [page])
+        stored = {row["id"]: [row[name] for name in COMMENT_FIELDS] for row in store.rows("comments")}
+        assert store.report("job").comments == len(stored)
+    assert stored == {
+        row.id: [getattr(row, name) for name in COMMENT_FIELDS] for row in reviews_after(*pages)
+    }
