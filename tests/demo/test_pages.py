@@ -87,11 +87,9 @@ def test_padding_adds_that_many_bytes_of_navigation(shop):
         assert 30_000 <= len(get(padded.url).content) - len(get(shop.url).content) < 30_500
 
 
-@pytest.mark.parametrize(
-    "path", ["/x", "/products/x-1", "/products/x-41", "/search?page=3", "/search?page=0", "/search?page=x"]
-)
-def test_what_does_not_exist_is_404(shop, path):
-    assert get(shop.url + path).status_code == 404
+def test_what_does_not_exist_is_404(shop):
+    paths = ["/x", "/products/x-1", "/products/x-41", "/search?page=3", "/search?page=0", "/search?page=x"]
+    assert {path: get(shop.url + path).status_code for path in paths} == dict.fromkeys(paths, 404)
 
 
 def test_a_page_is_304_until_it_changes(shop):

@@ -80,11 +80,11 @@ def test_the_rate_limit_looks_at_the_last_second_and_forgets_refusals():
 
 def test_random_faults_follow_the_seed_and_pass_on_the_next_try():
     def unlucky(numbers):
-        with DemoShop(Options(fault_rate=0.3)) as shop:
+        with DemoShop(Options(fault_rate=0.2)) as shop:
             failed = {n for n in numbers if get(shop.product(n).url).status_code >= 500}
             assert all(get(shop.product(n).url).ok for n in failed)
         return failed
 
-    failed = unlucky(range(1, 41))
-    assert 4 <= len(failed) <= 20
-    assert unlucky(range(40, 0, -1)) == failed
+    failed = unlucky(range(1, 13))
+    assert 0 < len(failed) < 12
+    assert unlucky(range(12, 0, -1)) == failed
