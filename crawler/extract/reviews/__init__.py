@@ -2,14 +2,14 @@
 
 from crawler.extract.document import Document
 from crawler.extract.page import Route
-from crawler.items import Comment
+from crawler.extract.reviews.comments import find_comments
 
-
-def find_comments(document: Document, product_url: str) -> list[Comment]:
-    bodies = document.tree.css("[itemprop=reviewBody]")
-    return [Comment(product_url=product_url, body=" ".join(body.text().split())) for body in bodies]
+__all__ = ["find_comments", "find_review_routes"]
 
 
 def find_review_routes(document: Document) -> list[Route]:
-    links = document.tree.css("a[href*='/reviews']")
-    return [Route("html", url) for link in links[:1] if (url := document.absolute(link.attributes["href"]))]
+    """Ways to the rest of a product page's reviews, best first. One is enough; the others are fallbacks."""
+    # The sources read reviews with this package, so they cannot be imported before it.
+    from crawler.extract.sources import review_routes
+
+    return review_routes(document)

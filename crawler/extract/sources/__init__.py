@@ -1,16 +1,85 @@
-"""Every way of getting more reviews or products, behind one interface."""
+"""Every way of getting more reviews or products, behind one interface.
+
+A source is a module with `read(fetched) -> Answer`. A platform's or a widget's also has `MARKER`, a selector
+for the pages that use it, and `routes(document)`, which gives nothing unless the page has all that it needs.
+"""
+
+from collections.abc import Callable
+from typing import Protocol
 
 from crawler.extract.document import Document
 from crawler.extract.page import Route
-from crawler.extract.reviews import find_comments
-from crawler.extract.sources.answer import Answer, UnexpectedAnswer
+from crawler.extract.sources import (
+    bazaarvoice,
+    html,
+    judgeme,
+    loox,
+    magento,
+    okendo,
+    powerreviews,
+    prestashop,
+    shopify,
+    shopware,
+    stamped,
+    woocommerce,
+    yotpo,
+)
+from crawler.extract.sources.answer import Answer, Fetched, UnexpectedAnswer
+from crawler.extract.sources.links import html_routes
+from crawler.extract.sources.shopify import catalogue_route
 
-__all__ = ["Answer", "UnexpectedAnswer", "read_route"]
+__all__ = ["Answer", "UnexpectedAnswer", "catalogue_route", "read_route", "review_routes"]
+
+
+class _Platform(Protocol):
+    MARKER: str
+
+    def routes(self, document: Document) -> list[Route]: ...
+
+    def read(self, fetched: Fetched) -> Answer: ...
+
+
+# Widgets come first: a shop that installs one stops collecting reviews in its platform.
+_PLATFORMS: dict[str, _Platform] = {
+    "judgeme": judgeme,
+    "okendo": okendo,
+    "yotpo": yotpo,
+    "stamped": stamped,
+    "loox": loox,
+    "powerreviews": powerreviews,
+    "bazaarvoice": bazaarvoice,
+    "woocommerce": woocommerce,
+    "magento": magento,
+    "prestashop": prestashop,
+    "shopware": shopware,
+}
+_READERS: dict[str, Callable[[Fetched], Answer]] = {
+    "html": html.read,
+    "shopify": shopify.read,
+    **{name: platform.read for name, platform in _PLATFORMS.items()},
+}
+_ANY_MARKER = ", ".join(platform.MARKER for platform in _PLATFORMS.values())
+
+
+def review_routes(document: Document) -> list[Route]:
+    """The routes that a product page offers: APIs, which are complete and have large pages, and then links."""
+    markers = document.tree.css(_ANY_MARKER)[:50]
+    routes = [
+        route
+        for platform in _PLATFORMS.values()
+        if any(marker.css_matches(platform.MARKER) for marker in markers)
+        for route in platform.routes(document)
+    ]
+    known = {route.url for route in routes}
+    return routes + [route for route in html_routes(document) if route.url not in known]
 
 
 def read_route(route: Route, text: str, product_url: str) -> Answer:
-    """What the text that was fetched from the route holds, and where to go next."""
-    document = Document(text, route.url)
-    link = document.tree.css_first("[rel=next][href]")
-    url = link and document.absolute(link.attributes["href"])
-    return Answer(comments=find_comments(document, product_url), routes=[Route("html", url)] if url else [])
+    """What the text that was fetched from a route holds, and what to fetch next."""
+    name = route.source.partition(":")[0]
+    if name not in _READERS:
+        raise UnexpectedAnswer(f"this version has no source named {name!r}")
+    try:
+        return _READERS[name](Fetched(route, text, product_url))
+    except UnexpectedAnswer as error:
+        raise UnexpectedAnswer(f"unexpected answer from the {name} source: {error}") from None

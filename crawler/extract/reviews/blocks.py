@@ -1,0 +1,171 @@
+"""The reviews that a page shows, marked up or not."""
+
+import re
+from enum import Enum, auto
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract.document import Document
+from crawler.extract.reviews import ids
+from crawler.extract.reviews.belonging import Surroundings, is_another_product, topic_of_names
+from crawler.extract.reviews.candidates import Group, marked_groups, named_groups, repeated_groups
+from crawler.extract.reviews.fields import read_block, reply_in
+from crawler.extract.reviews.lines import MAX_LINES, Line, lines_of
+from crawler.extract.reviews.roles import Role, names_of, role_of
+from crawler.items import Comment
+
+_PRICE = re.compile(r"\D{0,12}(?:[$€£¥] ?\d[\d.,]*|\d[\d., ]*(?:[€£$]|zł|kr|Kč|EUR|USD|CHF))\W{0,3}")
+_MAX_MISSES = 300
+
+
+class Evidence(Enum):
+    """What speaks for an element being a review, before it is read."""
+
+    MARKED = auto()
+    NAMED = auto()
+    REPEATED = auto()
+
+
+class VisibleReviews:
+    """`lists` holds the reviews of each list on the page, and `blocks` their elements."""
+
+    def __init__(self, document: Document, product_url: str, language: str | None, *, expected: bool) -> None:
+        """With `expected`, the page was fetched for its reviews, so it needs no heading to say so."""
+        self.lists: list[list[Comment]] = []
+        self.blocks: list[LexborNode] = []
+        self._product_url = product_url
+        self._language = language
+        self._expected = expected
+        self._surroundings = Surroundings()
+        self._taken: set[int] = set()
+        self._around_taken: set[int] = set()
+        self._misses = 0
+        for group in marked_groups(document):
+            self._read_group(group, Evidence.MARKED)
+        # Markup often covers the first few reviews only, but then the others stand beside them.
+        if not self._fills_its_list():
+            for group in named_groups(document):
+                self._read_group(group, Evidence.NAMED)
+        if not self.blocks:
+            for group in repeated_groups(document):
+                self._read_group(group, Evidence.REPEATED)
+
+    def _fills_its_list(self) -> bool:
+        parent = self.blocks[0].parent if len(self.blocks) > 1 else None
+        if parent is None or not self.blocks[0].text().strip():
+            return False
+        tag = self.blocks[0].tag
+        return sum(child.tag == tag for child in parent.iter()) == len(self.blocks)
+
+    def _read_group(self, group: Group, evidence: Evidence) -> None:
+        found: list[tuple[LexborNode, Comment]] = []
+        for block in group:
+            if self._misses > _MAX_MISSES or self._overlaps(block):
+                continue
+            topic = self._topic(block, evidence)
+            if topic is False:
+                continue
+            lines = lines_of(block)
+            comment = read_block(block, lines, self._product_url, self._language)
+            if not _is_review(comment, lines, evidence, bool(topic), alone=len(group) == 1):
+                self._misses += 1
+                continue
+            self._take(block)
+            if not self._is_of_another_product(block, lines):
+                comment.reply = comment.reply or _reply_beside(block)
+                found.append((block, comment))
+        if found:
+            self.lists.append(_with_ids(found))
+
+    def _topic(self, block: LexborNode, evidence: Evidence) -> bool | None:
+        attributes = block.attributes
+        if role_of("div", attributes) is Role.REPLY or topic_of_names(names_of(attributes)) is False:
+            return False
+        topic = self._surroundings.about_reviews(block if evidence is Evidence.REPEATED else block.parent)
+        return True if topic is None and self._expected else topic
+
+    def _overlaps(self, block: LexborNode) -> bool:
+        if block.mem_id in self._around_taken:
+            return True
+        element: LexborNode | None = block if self._taken else None
+        while element is not None and element.mem_id not in self._around_taken:
+            if element.mem_id in self._taken:
+                return True
+            element = element.parent
+        return False
+
+    def _take(self, block: LexborNode) -> None:
+        self.blocks.append(block)
+        self._taken.add(block.mem_id)
+        element = block.parent
+        while element is not None and element.mem_id not in self._around_taken:
+            self._around_taken.add(element.mem_id)
+            element = element.parent
+
+    def _is_of_another_product(self, block: LexborNode, lines: list[Line]) -> bool:
+        link = block.attributes.get("data-product-url")
+        for line in lines:
+            if line.role is Role.PRODUCT and (anchor := line.element.css_first("[href]")):
+                link = anchor.attributes["href"]
+        return bool(link and is_another_product(link, self._product_url))
+
+
+def _is_review(
+    comment: Comment, lines: list[Line], evidence: Evidence, in_section: bool, *, alone: bool
+) -> bool:
+    rated, signed, dated = bool(comment.rating), bool(comment.author), bool(comment.published)
+    if evidence is Evidence.MARKED:
+        return bool(comment.body or comment.title or (rated and (signed or dated)))
+    if len(lines) >= MAX_LINES or _holds_several(lines):
+        return False
+    if not comment.body:
+        return rated and signed and dated and not alone
+    if evidence is Evidence.NAMED:
+        return rated + signed + dated >= 2 or (rated and not alone and not _is_a_product_card(lines))
+    if _is_a_product_card(lines):
+        return False
+    if in_section:
+        return rated + signed + dated >= 2 and (not alone or dated or (rated and signed))
+    return rated and signed and dated and not alone
+
+
+def _holds_several(lines: list[Line]) -> bool:
+    """Several dates or names, each in its own element of one kind, make this a list."""
+    if len(lines) < 6:
+        return False
+    seen: dict[tuple[Role, str | None, str | None], Line] = {}
+    for line in lines:
+        if line.role in (Role.DATE, Role.AUTHOR, Role.BODY):
+            element = line.element
+            first = seen.setdefault((line.role, element.tag, element.attributes.get("class")), line)
+            if (
+                first.text != line.text
+                and first.element.mem_id != element.mem_id
+                and "class" in element.attributes
+            ):
+                return True
+    return False
+
+
+def _is_a_product_card(lines: list[Line]) -> bool:
+    return any(
+        len(line.text) < 30 and _PRICE.fullmatch(line.text) for line in lines if line.role <= Role.TEXT
+    )
+
+
+def _reply_beside(block: LexborNode) -> str | None:
+    after = block.next
+    while after is not None and not after.is_element_node:
+        after = after.next
+    return reply_in(after) if after and role_of("div", after.attributes) is Role.REPLY else None
+
+
+def _with_ids(found: list[tuple[LexborNode, Comment]]) -> list[Comment]:
+    attributes = [block.attributes for block, _ in found]
+    review_ids = [ids.declared_id(each) for each in attributes]
+    declared = any(review_ids)
+    if not declared:
+        review_ids = [ids.implied_id(each) for each in attributes]
+    for (_, comment), review_id in zip(found, ids.stable(review_ids, declared=declared), strict=True):
+        comment.review_id = review_id
+    return [comment for _, comment in found]

@@ -1,0 +1,70 @@
+"""Taking apart a short line such as "★★★★☆ by Anna K. on 3 March 2024 (verified purchase)"."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from crawler.extract.reviews import words
+from crawler.extract.reviews.dates import DATE
+from crawler.extract.reviews.stars import PHRASE, rating_in
+
+_SEPARATOR = re.compile(r"[\0|·•()\[\]✓✔]|(?:^|\s)[-–—/]+(?:\s|$)|^[–—~]")
+_HOMETOWN = re.compile(r" (?:from|aus) [A-ZÄÖÜ].*")
+_PARTICLES = {"de", "van", "von", "der", "den", "di", "da", "del", "la", "le", "dos", "and", "&", "customer"}
+# Every date and rating has one of these, and most titles and names have none.
+_FACT = re.compile(
+    r"[\d★⭐]|ago|day|vor |il y|hace|há |ester|heute|hui|ayer|ieri|oggi|ontem| fa|eden|чера|oraj", re.I
+)
+
+
+class Byline(NamedTuple):
+    rating: float | None
+    date: str | None
+    verified: bool | None
+    rest: tuple[str, ...]  # the other pieces of the line
+    signed: bool  # the first of them follows "by" or a dash
+
+    @property
+    def states_a_fact(self) -> bool:
+        return bool(self.rating or self.date) or self.verified is not None
+
+
+@lru_cache(maxsize=8192)
+def read_byline(text: str) -> Byline:
+    rating = date = verified = None
+    rest = text
+    if _FACT.search(rest):
+        if found := DATE.search(rest):
+            date, rest = found[0], rest.replace(found[0], "\0")
+        if rating := rating_in(rest):
+            rest = PHRASE.sub("\0", rest)
+    if found := words.VERIFIED.search(rest):
+        verified, rest = not found["no"], words.PURCHASE.sub("\0", rest.replace(found[0], "\0"))
+    has_facts = rest is not text
+    signed = text[0] in "-–—~" and len(text) > 2
+    pieces: list[str] = []
+    for piece in _SEPARATOR.split(rest):
+        piece = piece.strip(" ,:")
+        if (by := words.BY.match(piece)) and not piece[by.end() :].partition(" ")[2][:1].islower():
+            piece, signed, pieces = piece[by.end() :], True, []
+        if has_facts or piece.endswith(("says", "wrote", "schrieb")):
+            piece = words.BYLINE_FILLER.sub("", piece).strip(" ,:")
+        if any(map(str.isalpha, piece)):
+            pieces.append(" ".join(piece.split()))
+    return Byline(rating, date, verified, tuple(pieces), signed)
+
+
+def name_in(byline: Byline) -> str | None:
+    return _HOMETOWN.sub("", byline.rest[0]) if byline.rest else None
+
+
+def likeness_to_a_name(text: str) -> int:
+    """0 for a sentence, up to 3 for "Anna K."."""
+    parts = text.replace(",", " ").split()
+    if not parts or len(parts) > 4 or len(text) > 40 or re.search(r"[!?:。！]|[^\W\d]{3}\.$", text):
+        return 0
+    if len(parts) == 1:
+        return 1
+    if any(part[0].islower() and part not in _PARTICLES for part in parts):
+        return 0
+    return 3 if any(len(part.rstrip(".")) == 1 and part.isupper() for part in parts[1:]) else 2

@@ -1,0 +1,27 @@
+"""Every review of a product that one page holds."""
+
+from crawler.extract.document import Document
+from crawler.extract.reviews.blocks import VisibleReviews
+from crawler.extract.reviews.dates import settle_day_order
+from crawler.extract.reviews.embedded import jsonld_reviews, state_reviews
+from crawler.extract.reviews.merge import merge
+from crawler.items import Comment
+
+
+def find_comments(document: Document, product_url: str) -> list[Comment]:
+    """The reviews from the visible page, its JSON-LD and its scripts, each once."""
+    visible = VisibleReviews(document, product_url, document.language, expected=False)
+    return with_embedded(visible, document, product_url, document.language)
+
+
+def with_embedded(
+    visible: VisibleReviews, document: Document, product_url: str, language: str | None
+) -> list[Comment]:
+    lists = [
+        *visible.lists,
+        jsonld_reviews(document, product_url, language),
+        *state_reviews(document, product_url, language),
+    ]
+    comments = merge([each for each in lists if each])
+    settle_day_order(comments, product_url)
+    return comments

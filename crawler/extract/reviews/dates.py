@@ -1,0 +1,79 @@
+"""Spotting a review's date. Reading the worded ones is left to `finish`."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from urllib.parse import urlsplit
+
+from crawler.extract.finish import WrittenDate
+from crawler.items import Comment
+
+_MONTH = (
+    r"(?:jan|jän|feb|f[ée]v|m[aä]r|maa|mrt|a[pbv]r|ma[iyjg]|mei|ju[nl]|jui|au[g]|ao[uû]|ago|se[pt]|o[ckut]t|nov"
+    r"|d[eéi][czs]|ene|gen|giu|lug|sty|lut|kwi|cze|lip|sie|wrz|paź|lis|gru|led|úno|bře|dub|kvě|čer|srp|zář|říj"
+    r"|pro|oca|şub|nis|haz|tem|ağu|eyl|eki|kas|ara|ian|iu[nl]|noi|[а-яіα-ωά-ώ]{3}|\w{3,7}kuu)[^\W\d]{0,9}\.?"
+)
+_UNIT = (
+    r"(?:second|minut|hour|day|week|month|year|sekund|stunde|tag|woche|monat|jahr|heure|jour|semaine|mois|an"
+    r"|hora|d[ií]a|semana|m[eê]s|año|or[ae]|giorn|settiman|uur|dag|weken|maand|jaar|godzin|dni|dzień|ty[gd]"
+    r"|miesi|lat|rok|час|дн|день|недел|месяц|год|лет)[^\W\d]{0,5}"
+)
+_COUNT = r"(?:\d{1,3}|an?|one|eine[mr]|une?|un[ao]|uma?|een)"
+DATE = re.compile(
+    r"(?<![\d./])(?:\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| UTC| ?[+-]\d\d:?\d\d)?)?"
+    r"|\d{4}([./])\s?\d\d?\1\s?\d\d?|\d\d?([./-])\s?\d\d?\2\s?(?:\d{4}|\d\d)"
+    r"|\d{4}\s?[年년]\s?\d\d?\s?[月월]\s?\d\d?\s?[日일]|\d{1,3}\s?(?:日|天|週間|周|か月|ヶ月|个月|年)前"
+    rf"|\d\d?(?:st|nd|rd|th|er|\.|º)?[ -](?:de |of )?{_MONTH},?[ -](?:de )?\d{{4}})(?!\d)"
+    rf"|\b(?:{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}|{_COUNT} {_UNIT} (?:ago|fa|geleden|temu|atrás|назад)"
+    rf"|(?:vor|il y a|hace|há) {_COUNT} {_UNIT}"
+    r"|yesterday|today|gestern|heute|aujourd'hui|ayer|ieri|oggi|ontem|gisteren|wczoraj|вчера)\b",
+    re.IGNORECASE,
+)
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z| UTC| ?[+-]\d\d:?\d\d)?)?", re.ASCII)
+_SLASHED = re.compile(r"(\d\d?)[/-](\d\d?)[/-]\d\d")
+# Country domains that are sold for their letters, or whose shops write the month first.
+_NO_COUNTRY = {"us", "ca", "ph", "co", "io", "ai", "me", "tv", "cc"}
+
+
+def read_date(value: object, language: str | None) -> str | None:
+    """ISO 8601 at once if the value is that or a Unix time, and otherwise the date marked for `finish`."""
+    text = str(value).strip()[:200] if isinstance(value, str | int) else ""
+    if _ISO.fullmatch(text):
+        return _iso(text)
+    if len(text) in (10, 13) and text.isascii() and text.isdigit():
+        return datetime.fromtimestamp(int(text[:10]), UTC).isoformat()
+    if found := DATE.search(text):
+        return _iso(found[0]) if _ISO.fullmatch(found[0]) else WrittenDate(found[0], language)
+    return WrittenDate(text, language) if text else None
+
+
+def _iso(text: str) -> str | None:
+    try:
+        moment = datetime.fromisoformat(text.replace(" UTC", "Z").replace(" +", "+").replace(" -", "-"))
+    except ValueError:
+        return None
+    if moment.year < 1990:  # an unset date, printed as 0001 or 1970
+        return None
+    return text if len(text) == 10 else moment.isoformat(timespec="seconds")
+
+
+def settle_day_order(comments: Sequence[Comment], product_url: str) -> None:
+    """One 25/03/2024 shows how to read 04/03/2024 beside it; failing that, a country's domain does."""
+    slashed = [
+        (date, int(found[1]), int(found[2]))
+        for comment in comments
+        if type(date := comment.published) is WrittenDate and (found := _SLASHED.match(date))
+    ]
+    if not slashed:
+        return
+    day_first = any(first > 12 for _, first, _ in slashed)
+    month_first = any(second > 12 for _, _, second in slashed)
+    domain = (urlsplit(product_url).hostname or "").rpartition(".")[2]
+    abroad = len(domain) == 2 and domain.isalpha() and domain not in _NO_COUNTRY
+    for date, _, _ in slashed:
+        if (date.language or "")[:2] in ("ja", "zh", "ko"):
+            continue
+        if day_first != month_first:
+            date.language = "en-GB" if day_first else "en-US"
+        elif abroad and date.language in (None, "", "en"):
+            date.language = "en-GB"

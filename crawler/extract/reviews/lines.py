@@ -1,0 +1,224 @@
+"""A review's block of HTML, flattened into lines of text that each have a role."""
+
+import re
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract.reviews import words
+from crawler.extract.reviews.dates import DATE
+from crawler.extract.reviews.roles import Attributes, Role, label_of, role_of
+from crawler.extract.reviews.stars import PHRASE, rating_in, read_widget
+
+MAX_DEPTH = 24
+MAX_LINES = 400
+LONGEST_BYLINE = 120
+
+_INLINE = frozenset(
+    [
+        "a",
+        "abbr",
+        "b",
+        "bdi",
+        "code",
+        "em",
+        "font",
+        "i",
+        "mark",
+        "q",
+        "s",
+        "small",
+        "span",
+        "strong",
+        "sub",
+        "sup",
+        "u",
+        "wbr",
+        "img",
+    ]
+)
+_ICONS = frozenset(("svg", "img", "i"))
+_MARKED = (Role.MARKED_AUTHOR, Role.MARKED_TITLE, Role.MARKED_BODY)
+_PROSE = (Role.PLAIN, Role.TEXT, Role.BODY)
+_MACHINE_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{10}(?:\d{3})?$")
+_LONGEST_WIDGET = 12_000
+
+
+class Line(NamedTuple):
+    role: Role
+    text: str
+    element: LexborNode
+
+
+def lines_of(block: LexborNode) -> list[Line]:
+    lines: list[Line] = []
+    _read_children(block, Role.PLAIN, lines, 0)
+    return lines
+
+
+def paragraphs(element: LexborNode) -> str:
+    """An element's text, a line for each paragraph, without its buttons and "read more" links."""
+    first = element.first_child
+    if first is not None and first.next is None and first.is_text_node:
+        return " ".join(element.text().split())
+    parts: list[str] = []
+    _gather(element, parts, 0)
+    return joined([" ".join(part.split()) for part in "".join(parts).split("\0")])
+
+
+def joined(texts: list[str]) -> str:
+    """Paragraphs as one text. A teaser that the full text repeats is dropped."""
+    texts = [text for text in texts if text]
+    if len(texts) > 1 and len(teaser := texts[0].rstrip(".… ")) > 30 and texts[1].startswith(teaser):
+        del texts[0]
+    return "\n".join(texts)
+
+
+def _gather(element: LexborNode, parts: list[str], depth: int) -> None:
+    for child in element.iter(include_text=True):
+        tag = child.tag or ""
+        if tag == "-text":
+            parts.append(child.text_content or "")
+        elif depth < MAX_DEPTH and not _is_control(child, tag):
+            edge = "" if tag in _INLINE else "\0"
+            parts.append(edge)
+            _gather(child, parts, depth + 1)
+            parts.append(edge)
+
+
+def _is_control(element: LexborNode, tag: str) -> bool:
+    role = role_of(tag, element.attributes if element.is_element_node else {})
+    if role is Role.NOISE and tag in ("span", "div"):  # "more" may also name the folded rest of the text
+        text = element.text().strip()
+        return len(text) < 25 or bool(words.FURNITURE.fullmatch(text[:200]))
+    if tag == "a" and words.FURNITURE.fullmatch(element.text().strip(" .…\n")[:200]):
+        return True
+    return role in (Role.NOISE, Role.ASIDE, Role.REPLY) or tag == "svg"
+
+
+def _read_children(parent: LexborNode, role: Role, lines: list[Line], depth: int) -> None:
+    start = len(lines)
+    icons: list[LexborNode] = []
+    has_text = has_blocks = False
+    for child in parent.iter(include_text=True, skip_empty=True):
+        tag = child.tag or ""
+        if tag == "-text":
+            if text := " ".join((child.text_content or "").split()):
+                has_text = True
+                lines.append(Line(role, text, parent))
+        elif tag != "-comment" and depth < MAX_DEPTH and len(lines) < MAX_LINES:
+            attributes = child.attributes
+            own = role_of(tag, attributes)
+            if (own is Role.RATING or tag in _ICONS) and len(child.text().strip()) < 2:
+                icons.append(child)
+            has_blocks = has_blocks or (tag not in _INLINE and tag != "br" and own is not Role.NOISE)
+            _read_element(child, attributes, own, role, lines, depth + 1)
+    if 2 <= len(icons) <= 5:
+        _read_icons(icons, lines, start)
+    elif has_text and not has_blocks and len(lines) > start + 1 and _is_prose(lines[start:], role):
+        lines[start:] = [Line(role, paragraphs(parent), parent)]
+
+
+def _is_prose(lines: list[Line], role: Role) -> bool:
+    """Text with a word in bold or a line break is one piece; a byline is several."""
+    if role not in _PROSE or any(line.role is not role for line in lines):
+        return False
+    if role is Role.BODY:
+        return True
+    return not any(
+        len(text) < 60 and (DATE.search(text) or PHRASE.fullmatch(text) or words.BY.fullmatch(text))
+        for _, text, _ in lines
+    )
+
+
+def _read_icons(icons: list[LexborNode], lines: list[Line], start: int) -> None:
+    """Stars that stand side by side with no element of their own around them."""
+    markup = "".join([icon.html or "" for icon in icons])
+    alike = len({icon.tag for icon in icons}) == 1 and (len(icons) == 5 or markup.count("star") >= len(icons))
+    if alike and len(markup) < _LONGEST_WIDGET and (rating := read_widget(markup)[0]):
+        own = {icon.mem_id for icon in icons}
+        kept = [line for line in lines[start:] if line.element.mem_id not in own]
+        lines[start:] = [*kept, Line(Role.RATING, str(rating), icons[0])]
+
+
+def _read_element(
+    element: LexborNode, attributes: Attributes, own: Role, outer: Role, lines: list[Line], depth: int
+) -> None:
+    if own >= Role.PRODUCT:
+        if own is not Role.NOISE:
+            lines.append(Line(own, _marked_text(element, attributes, own) if own in _MARKED else "", element))
+        return
+    if own is Role.RATING:
+        _read_rating(element, outer, lines, depth)
+        return
+    if attributes and (line := _from_attributes(element, attributes, own)):
+        lines.append(line)
+        if own is Role.DATE and element.tag == "time":
+            return
+    role = own if own > Role.TEXT or (own and outer is Role.PLAIN) else outer
+    first = element.first_child
+    if first is None or element.tag == "svg":
+        return
+    if first.next is None and first.is_text_node:
+        if text := " ".join(element.text().split()):
+            lines.append(Line(role, text, element))
+        return
+    start = len(lines)
+    if role is Role.BODY and own is Role.BODY:
+        _read_children(element, Role.PLAIN, lines, depth)
+        if _is_only_text(lines[start:]):
+            replies = [line for line in lines[start:] if line.role is Role.REPLY]
+            lines[start:] = [Line(Role.BODY, paragraphs(element), element), *replies]
+    else:
+        _read_children(element, role, lines, depth)
+
+
+def _is_only_text(lines: list[Line]) -> bool:
+    """Names such as `review-body` also go to wrappers around the title, the byline and the text."""
+    if len(lines) == 1:
+        return lines[0].role in _PROSE
+    return bool(lines) and all(
+        role in (Role.ASIDE, Role.REPLY)
+        or (
+            role <= Role.TEXT
+            and not words.REPLY_LABEL.match(text)
+            and not (len(text) < 45 and DATE.search(text))
+        )
+        for role, text, _ in lines
+    )
+
+
+def _marked_text(element: LexborNode, attributes: Attributes, role: Role) -> str:
+    if content := attributes.get("content"):
+        return " ".join(content.split())
+    if role is Role.MARKED_AUTHOR and ("itemscope" in attributes or "typeof" in attributes):
+        name = element.css_first("[itemprop~=name], [property$=name]")
+        return _marked_text(name, name.attributes, Role.MARKED_TITLE) if name else paragraphs(element)
+    return paragraphs(element)
+
+
+def _from_attributes(element: LexborNode, attributes: Attributes, role: Role) -> Line | None:
+    if role is Role.DATE:
+        for name, value in attributes.items():
+            if value and (name == "content" or (name != "id" and _MACHINE_DATE.match(value))):
+                return Line(role, value, element)
+    elif role is Role.VERIFIED:
+        hidden = "hidden" in attributes or "none" in (attributes.get("style") or "")
+        denied = "false" in attributes.values() or re.search("(?i)(un|not?|non).?verif", str(attributes))
+        said = element.text().strip() or label_of(attributes) or "verified"
+        return None if hidden else Line(role, "not verified" if denied else said, element)
+    elif (label := label_of(attributes)) and len(label) < 50 and (rating := rating_in(label)):
+        return Line(Role.RATING, str(rating), element)
+    return None
+
+
+def _read_rating(element: LexborNode, outer: Role, lines: list[Line], depth: int) -> None:
+    markup = element.html or ""
+    rating, alone = read_widget(markup) if len(markup) < _LONGEST_WIDGET else (None, False)
+    if not alone:
+        start = len(lines)
+        _read_children(element, outer, lines, depth)
+        if sum(line.role is Role.RATING for line in lines[start:]) > 1:  # the rest names criteria
+            lines[start:] = [line for line in lines[start:] if line.role > Role.TEXT or len(line.text) > 30]
+    if rating:
+        lines.append(Line(Role.RATING, str(rating), element))

@@ -1,0 +1,189 @@
+"""What an element of a review is for, going by its schema.org property, its names and its tag."""
+
+import re
+from enum import IntEnum, auto
+from functools import lru_cache
+
+Attributes = dict[str, str | None]
+
+
+class Role(IntEnum):
+    """When an element's names disagree, the later role wins."""
+
+    PLAIN = 0
+    TEXT = auto()  # named only "text" or "content"
+    HEADING = auto()
+    BODY = auto()
+    TITLE = auto()
+    AUTHOR = auto()
+    RATING = auto()
+    DATE = auto()
+    VERIFIED = auto()
+    ASIDE = auto()  # may state a rating or a date, but is neither the review's text nor its author
+    PRODUCT = auto()
+    NOISE = auto()
+    REPLY = auto()
+    MARKED_AUTHOR = auto()
+    MARKED_TITLE = auto()
+    MARKED_BODY = auto()
+
+
+def _table(words: dict[Role, str]) -> dict[str, Role]:
+    return {word: role for role, listed in words.items() for word in listed.split()}
+
+
+_BY_PROPERTY = _table(
+    {
+        Role.MARKED_AUTHOR: "author creator",
+        Role.MARKED_TITLE: "name headline",
+        Role.MARKED_BODY: "reviewbody description text",
+        Role.RATING: "reviewrating ratingvalue",
+        Role.DATE: "datepublished datecreated",
+        Role.REPLY: "comment",
+        Role.PRODUCT: "itemreviewed",
+        Role.NOISE: "publisher aggregaterating datemodified bestrating worstrating",
+    }
+)
+_BY_TAG = _table(
+    {
+        Role.NOISE: "script style noscript template form select textarea nav button iframe -comment",
+        Role.HEADING: "h2 h3 h4 h5 h6",
+        Role.DATE: "time relative-time",
+        Role.AUTHOR: "cite address",
+        Role.RATING: "meter",
+    }
+)
+_BY_WORD = _table(
+    {
+        Role.TEXT: "text txt content copy texte texto testo tekst inhalt contenu contenido tresc",
+        Role.BODY: "body description desc comment message msg commentaire kommentar comentario commento",
+        Role.TITLE: "title headline heading subject titel titre titulo titolo tytul ueberschrift",
+        Role.AUTHOR: "author reviewer name nickname nick username user customer byline by who fn autor auteur"
+        " autore verfasser kunde nom nombre nome naam",
+        Role.RATING: "rating ratings stars star score rate grade starrating sterne note etoiles estrellas stelle"
+        " sterren ocena voto point points",
+        Role.DATE: "date time timestamp datetime published created posted dtreviewed when ago datum fecha",
+        Role.VERIFIED: "verified unverified verify verifiziert verifie verificado",
+        Role.ASIDE: "location country city badge badges variant attributes recommendation disclaimer sr reader"
+        " a11y screen visually tooltip dimensions source",
+        Role.NOISE: "helpful helpfulness vote votes voting actions report share social avatar initials more less"
+        " readmore prompt btn button translate karma pagination pager histogram",
+        Role.REPLY: "reply replies response responses answer children antwort reponse respuesta risposta resposta"
+        " reactie odpowiedz",
+    }
+)
+_NEUTRAL = {
+    "wrapper",
+    "wrap",
+    "container",
+    "inner",
+    "block",
+    "box",
+    "row",
+    "value",
+    "link",
+    "area",
+    "only",
+    "item",
+}
+_NEUTRAL |= {"buyer", "purchase", "owner", "label", "summary", "hidden", "section", "on", "at", "string"}
+_STATES = {
+    "is",
+    "has",
+    "with",
+    "no",
+    "without",
+    "font",
+    "bg",
+    "justify",
+    "align",
+    "flex",
+    "d",
+    "col",
+    "order",
+}
+_SHOP = {"shop", "store", "merchant", "seller", "owner", "admin", "vendor", "staff"}
+_WORD = re.compile(r"[A-Z]?[a-z]+(?:11y)?|[A-Z]+(?![a-z])")
+# The suffixes that CSS modules and BEM put after a name.
+_SUFFIX = re.compile(r"--.*|_+(?=[\w-]{0,7}\d|[\w-]{1,6}[A-Z][\w-]{0,3}[A-Z])[\w-]{5,8}$|_(?=\w*[A-Z])\w{5}$")
+_NAMING = re.compile(r"class|data-(?:hook|test-?id|test|qa|ui|automation(?:-id)?|role|cy)")
+_RATED = re.compile(r"data-(?:[\w-]*-)?(?:rating|rated|score|stars)")
+
+
+def words_of(name: str) -> list[str]:
+    """`["review", "author"]` from `ReviewAuthor_3xK9q`."""
+    return [word.lower() for word in _WORD.findall(_SUFFIX.sub("", name[:80]))]
+
+
+def names_of(attributes: Attributes) -> str:
+    """An element's classes, and the names that it has for its shop's own tests."""
+    naming = _kinds(tuple(attributes))[0]
+    if len(naming) == 1:
+        return attributes[naming[0]] or ""
+    return " ".join([attributes[name] or "" for name in naming])
+
+
+def role_of(tag: str, attributes: Attributes) -> Role:
+    if not attributes:
+        return _BY_TAG.get(tag, Role.PLAIN)
+    role = _named_role(tag, names_of(attributes), attributes.get("itemprop") or attributes.get("property"))
+    return role or _kinds(tuple(attributes))[1]
+
+
+def label_of(attributes: Attributes) -> str | None:
+    return attributes.get("aria-label") or attributes.get("title") or attributes.get("alt")
+
+
+@lru_cache(maxsize=2048)
+def _kinds(attributes: tuple[str, ...]) -> tuple[tuple[str, ...], Role]:
+    """Which of these attributes hold names, and the role that the others suggest."""
+    role = Role.PLAIN
+    for name in attributes:
+        if _RATED.fullmatch(name):
+            role = Role.RATING
+        elif name.startswith("data-") and name.endswith(("-date", "-time", "username", "author")):
+            role = _BY_WORD.get(name.rpartition("-")[2], role)
+    return tuple(filter(_NAMING.fullmatch, attributes)), role
+
+
+@lru_cache(maxsize=8192)
+def _named_role(tag: str, names: str, marked: str | None) -> Role:
+    for name in (marked or "").lower().split():
+        if role := _BY_PROPERTY.get(name.rpartition(":")[2]):
+            return role
+    by_tag = _BY_TAG.get(tag, Role.PLAIN)
+    role = max(map(_role_in, names.split()[:12]), default=Role.PLAIN)
+    if by_tag is Role.NOISE:
+        return role if tag == "button" and role in (Role.AUTHOR, Role.RATING) else by_tag
+    return by_tag if tag == "time" or (by_tag and role <= Role.TEXT) else role
+
+
+def _role_in(name: str) -> Role:
+    """The last word that says anything decides: `review-title-text` is a title."""
+    words = words_of(name)
+    if not words or words[0] in _STATES or {"has", "with", "no"} & set(words) or re.search(r"[:\[]", name):
+        return Role.PLAIN
+    if "text" in words[:2] and len(words) > 1 and words[0] != "review" and words[-1] != "text":
+        return Role.PLAIN  # a style, such as text-body or ui-text-title
+    while len(words) > 1 and words[-1] in _NEUTRAL:
+        words.pop()
+    role = _BY_WORD.get(words[-1], Role.PLAIN)
+    before = words[-2] if len(words) > 1 else ""
+    earlier = _BY_WORD.get(before, Role.PLAIN)
+    if (words[-1] == "product" and before) or (before == "product" and role in (Role.AUTHOR, Role.TITLE)):
+        return Role.PRODUCT
+    if role is Role.BODY and before in _SHOP:
+        return Role.REPLY
+    if (
+        role in (Role.TEXT, Role.BODY)
+        and earlier > Role.BODY
+        and before not in ("customer", "user", "rating")
+    ):
+        return earlier
+    if role is Role.TEXT and (
+        earlier is Role.BODY or before in ("review", "rev", "avis", "bewertung", "opinion")
+    ):
+        return Role.BODY
+    if earlier is Role.VERIFIED or (role is Role.PLAIN and earlier is Role.RATING and words[-1] != "list"):
+        return earlier
+    return role

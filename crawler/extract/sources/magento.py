@@ -1,0 +1,32 @@
+"""Magento 2's list of reviews, a fragment that the product page loads by script."""
+
+import re
+
+from crawler.extract.document import Document
+from crawler.extract.page import Route
+from crawler.extract.sources.answer import Answer, Fetched, UnexpectedAnswer, with_query
+from crawler.extract.sources.clues import in_language
+from crawler.extract.sources.html import comments_in
+
+MARKER = "#product-review-container"
+
+
+def routes(document: Document) -> list[Route]:
+    found = re.search(r'productReviewUrl"\s*:\s*"([^"]{1,2000})"', document.html)
+    escaped = found[1].replace("\\/", "/") if found else ""
+    url = document.absolute(
+        re.sub(r"\\(?:u00|x)([0-9a-fA-F]{2})", lambda code: chr(int(code[1], 16)), escaped)
+    )
+    return [Route(in_language("magento", document), with_query(url, {"limit": 50, "p": 1}))] if url else []
+
+
+def read(fetched: Fetched) -> Answer:
+    document = Document(fetched.text, fetched.route.url)
+    comments = comments_in(document, fetched)
+    if not comments and document.tree.text().strip():
+        raise UnexpectedAnswer("it is not a list of reviews")
+    # A page past the end repeats the last one, so only the pager can say that there is more.
+    has_next = document.tree.css_first(".pages-item-next a")
+    return Answer(
+        comments=comments, routes=fetched.then({"p": fetched.number("p", 1) + 1}) if has_next else []
+    )

@@ -1,0 +1,29 @@
+"""Shopware 6's list of reviews, whose pager is a form."""
+
+from crawler.extract.document import Document
+from crawler.extract.page import Route
+from crawler.extract.sources.answer import Answer, Fetched, UnexpectedAnswer, count, with_query
+from crawler.extract.sources.clues import attribute, in_language
+from crawler.extract.sources.html import comments_in
+
+MARKER = "form.product-detail-review-pagination-form"
+
+
+def routes(document: Document) -> list[Route]:
+    url = document.absolute(attribute(document, MARKER, "action"))
+    if not url:
+        return []
+    parent = attribute(document, f"{MARKER} [name=parentId]", "value")
+    query: dict[str, object] = {"parentId": parent} if parent else {}
+    return [Route(in_language("shopware", document), with_query(url, {**query, "p": 1}))]
+
+
+def read(fetched: Fetched) -> Answer:
+    document = Document(fetched.text, fetched.route.url)
+    if not document.tree.css_first('[class*="product-detail-review"]'):
+        raise UnexpectedAnswer("it is not a list of reviews")
+    comments = comments_in(document, fetched)
+    page = fetched.number("p", 1)
+    controls = [control.attributes for control in document.tree.css(f"{MARKER} :is([name=p], [data-page])")]
+    has_next = any((count(each.get("value") or each.get("data-page")) or 0) > page for each in controls)
+    return Answer(comments=comments, routes=fetched.then({"p": page + 1}) if comments and has_next else [])
