@@ -9,9 +9,10 @@ from selectolax.lexbor import LexborNode
 from crawler.extract.reviews import words
 from crawler.extract.reviews.roles import names_of, words_of
 
-OTHER_NAME = re.compile(
+_OTHER_NAME = re.compile(
     r"\b(?:testimonials?|questions?|quest|qn?a|faqs?|related|similar|recommended|recommendations|up ?sells?"
-    r"|cross ?sells?|recently|cloned|duplicate|fdbk|(?:shop|store|site|seller|company|other|recent) (?:reviews?|feedback))\b"
+    r"|cross ?sells?|recently|cloned|duplicate"
+    r"|(?:shop|store|site|seller|company|other|recent) (?:reviews?|feedback))\b"
 )
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _FURTHEST_HEADING = 6
@@ -47,29 +48,32 @@ def _topic(element: LexborNode) -> bool | None:
         return None
     if attributes.get("itemprop") in ("isRelatedTo", "isSimilarTo", "seller"):
         return False
-    named = topic_of_names(f"{names_of(attributes)} {attributes.get('id') or ''}")
-    return named if named is False else _either(heading_topic(element), named)
+    topics = topic_of_names(names_of(attributes)), topic_of_names(attributes.get("id") or "")
+    if False in topics:
+        return False
+    # A heading speaks only for what has no name of its own: reviews may follow a list of questions.
+    return True if True in topics else _heading_topic(element)
 
 
-def _either(first: bool | None, second: bool | None) -> bool | None:
-    return second if first is None else first
-
-
-def heading_topic(element: LexborNode) -> bool | None:
+def _heading_topic(element: LexborNode) -> bool | None:
     """What the nearest heading before an element, among its siblings, is about."""
     sibling = element.prev
     for _ in range(2 * _FURTHEST_HEADING):
         if sibling is None:
             break
         if sibling.tag in _HEADINGS:
-            text = sibling.text()[:120]
-            reviews = words.REVIEWS.search(text)
-            other = sibling.tag != "h1" and words.OTHER_TOPIC.search(text)
-            if other and reviews and other[0].lower().startswith(("q", "fra", "pre", "dom")):
-                return None  # "Reviews and questions"
-            return False if other else True if reviews else None
+            return _topic_of_heading(sibling.text().strip()[:120].lower(), is_main=sibling.tag == "h1")
         sibling = sibling.prev
     return None
+
+
+def _topic_of_heading(text: str, *, is_main: bool) -> bool | None:
+    """The main heading is mostly the product's name, which may hold any word."""
+    if not is_main and words.OTHER_TOPIC.search(text):
+        return False
+    if words.mentions_reviews(text):
+        return True
+    return False if not is_main and words.QUESTIONS.search(text) else None
 
 
 @lru_cache(maxsize=4096)
@@ -78,10 +82,10 @@ def topic_of_names(names: str) -> bool | None:
         " ".join(words_of(name)) for name in names.split()[:20] if not name.startswith(("has-", "with-"))
     ]
     for phrase in phrases:
-        other = OTHER_NAME.search(phrase)
+        other = _OTHER_NAME.search(phrase)
         if other and not (other[0].startswith("q") and re.search(r"reviews (?:and )?q|and reviews", phrase)):
             return False
-    return True if any(map(words.REVIEWS.search, phrases)) else None
+    return True if any(map(words.mentions_reviews, phrases)) else None
 
 
 def is_another_product(link: str, product_url: str) -> bool:

@@ -2,20 +2,23 @@
 
 import re
 from enum import Enum, auto
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
-from crawler.extract.reviews import ids
+from crawler.extract.reviews import candidates, ids
 from crawler.extract.reviews.belonging import Surroundings, is_another_product, topic_of_names
-from crawler.extract.reviews.candidates import Group, marked_groups, named_groups, repeated_groups
+from crawler.extract.reviews.candidates import Group
 from crawler.extract.reviews.fields import read_block, reply_in
 from crawler.extract.reviews.lines import MAX_LINES, Line, lines_of
 from crawler.extract.reviews.roles import Role, names_of, role_of
+from crawler.extract.reviews.sections import review_sections
 from crawler.items import Comment
 
 _PRICE = re.compile(r"\D{0,12}(?:[$€£¥] ?\d[\d.,]*|\d[\d., ]*(?:[€£$]|zł|kr|Kč|EUR|USD|CHF))\W{0,3}")
-_MAX_MISSES = 300
+_MAX_MISSES = 100
+_LONGEST_BLOCK = 20_000
 
 
 class Evidence(Enum):
@@ -40,15 +43,25 @@ class VisibleReviews:
         self._taken: set[int] = set()
         self._around_taken: set[int] = set()
         self._misses = 0
-        for group in marked_groups(document):
-            self._read_group(group, Evidence.MARKED)
-        # Markup often covers the first few reviews only, but then the others stand beside them.
+        self._read_group(candidates.marked_group(document), Evidence.MARKED)
+        # Markup often covers only the first few reviews, but then the others stand beside them.
         if not self._fills_its_list():
-            for group in named_groups(document):
+            named = candidates.named_elements(document)
+            for group in candidates.named_groups(named):
                 self._read_group(group, Evidence.NAMED)
-        if not self.blocks:
-            for group in repeated_groups(document):
-                self._read_group(group, Evidence.REPEATED)
+            if not self.blocks and (body := document.tree.body):
+                self._read_unnamed(document, body, named)
+
+    def _read_unnamed(self, document: Document, body: LexborNode, named: list[LexborNode]) -> None:
+        for section in [body] if self._expected else review_sections(document, named):
+            groups = candidates.repeated_groups(candidates.cues_within(section), section)
+            for group in groups:
+                if len(group) > 1 or not self.blocks:
+                    self._read_group(group, Evidence.REPEATED)
+        if not self.blocks and not self._expected:
+            for group in candidates.repeated_groups(candidates.plain_cues(document), body)[:8]:
+                if len(group) > 1:
+                    self._read_group(group, Evidence.REPEATED)
 
     def _fills_its_list(self) -> bool:
         parent = self.blocks[0].parent if len(self.blocks) > 1 else None
@@ -59,17 +72,27 @@ class VisibleReviews:
 
     def _read_group(self, group: Group, evidence: Evidence) -> None:
         found: list[tuple[LexborNode, Comment]] = []
-        for block in group:
-            if self._misses > _MAX_MISSES or self._overlaps(block):
+        is_promising = False
+        for place, block in enumerate(group):
+            if self._misses > _MAX_MISSES or (
+                evidence is not Evidence.MARKED and place > 3 and not is_promising
+            ):
+                break
+            if self._overlaps(block):
+                is_promising = True
+                continue
+            if evidence is Evidence.REPEATED and not is_promising and not _is_small(block):
                 continue
             topic = self._topic(block, evidence)
             if topic is False:
+                is_promising = is_promising or evidence is Evidence.NAMED
                 continue
             lines = lines_of(block)
             comment = read_block(block, lines, self._product_url, self._language)
             if not _is_review(comment, lines, evidence, bool(topic), alone=len(group) == 1):
                 self._misses += 1
                 continue
+            is_promising = True
             self._take(block)
             if not self._is_of_another_product(block, lines):
                 comment.reply = comment.reply or _reply_beside(block)
@@ -110,6 +133,12 @@ class VisibleReviews:
         return bool(link and is_another_product(link, self._product_url))
 
 
+def _is_small(block: LexborNode) -> bool:
+    """A quick way past the parts of a page's layout, before the trouble of reading them."""
+    size = sum(1 for _ in islice(block.traverse(), 151))
+    return size <= 150 and len(block.text()) < _LONGEST_BLOCK and not block.css_first("h1, table table")
+
+
 def _is_review(
     comment: Comment, lines: list[Line], evidence: Evidence, in_section: bool, *, alone: bool
 ) -> bool:
@@ -120,13 +149,16 @@ def _is_review(
         return False
     if not comment.body:
         return rated and signed and dated and not alone
-    if evidence is Evidence.NAMED:
-        return rated + signed + dated >= 2 or (rated and not alone and not _is_a_product_card(lines))
-    if _is_a_product_card(lines):
+    if evidence is Evidence.REPEATED and _is_a_product_card(lines):
         return False
-    if in_section:
-        return rated + signed + dated >= 2 and (not alone or dated or (rated and signed))
-    return rated and signed and dated and not alone
+    if alone:
+        # The summary of all the ratings looks much like one review, but has a mean and no date.
+        is_named = any(line.role in (Role.AUTHOR, Role.MARKED_AUTHOR) for line in lines)
+        is_mean = (comment.rating or 0) % 0.5 != 0
+        return not is_mean and ((dated and (rated or signed)) or (rated and is_named))
+    if evidence is Evidence.NAMED:
+        return rated + signed + dated >= 2 or (rated and not _is_a_product_card(lines))
+    return rated + signed + dated >= (2 if in_section else 3)
 
 
 def _holds_several(lines: list[Line]) -> bool:

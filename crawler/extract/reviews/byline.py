@@ -5,16 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from crawler.extract.reviews import words
-from crawler.extract.reviews.dates import DATE
+from crawler.extract.reviews.dates import find_date
 from crawler.extract.reviews.stars import PHRASE, rating_in
 
 _SEPARATOR = re.compile(r"[\0|·•()\[\]✓✔]|(?:^|\s)[-–—/]+(?:\s|$)|^[–—~]")
 _HOMETOWN = re.compile(r" (?:from|aus) [A-ZÄÖÜ].*")
 _PARTICLES = {"de", "van", "von", "der", "den", "di", "da", "del", "la", "le", "dos", "and", "&", "customer"}
-# Every date and rating has one of these, and most titles and names have none.
-_FACT = re.compile(
-    r"[\d★⭐]|ago|day|vor |il y|hace|há |ester|heute|hui|ayer|ieri|oggi|ontem| fa|eden|чера|oraj", re.I
-)
+_MAY_BE_RATED = re.compile(r"[\d★⭐]")
 
 
 class Byline(NamedTuple):
@@ -31,17 +28,18 @@ class Byline(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def read_byline(text: str) -> Byline:
-    rating = date = verified = None
+    rating = verified = None
     rest = text
-    if _FACT.search(rest):
-        if found := DATE.search(rest):
-            date, rest = found[0], rest.replace(found[0], "\0")
-        if rating := rating_in(rest):
-            rest = PHRASE.sub("\0", rest)
-    if found := words.VERIFIED.search(rest):
-        verified, rest = not found["no"], words.PURCHASE.sub("\0", rest.replace(found[0], "\0"))
+    if date := find_date(rest):
+        rest = rest.replace(date, "\0")
+    if _MAY_BE_RATED.search(rest) and (rating := rating_in(rest)):
+        rest = PHRASE.sub("\0", rest)
+    if found := words.VERIFIED.search(lower := rest.lower()):
+        negation = words.NEGATION.search(lower[: found.start()])
+        before, after = rest[: (negation or found).start()], rest[found.end() :].partition(" ")[2]
+        verified, rest = not negation, words.PURCHASE.sub("\0", f"{before}\0{after}")
     has_facts = rest is not text
-    signed = text[0] in "-–—~" and len(text) > 2
+    signed = text[:1] in "-–—~" and len(text) > 2
     pieces: list[str] = []
     for piece in _SEPARATOR.split(rest):
         piece = piece.strip(" ,:")

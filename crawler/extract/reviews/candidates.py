@@ -1,132 +1,128 @@
-"""The elements that may each hold one review, in groups of look-alikes, the likeliest group first."""
+"""The elements that may each hold one review, in groups of look-alikes, the likeliest group first.
+
+Each simple selector costs a pass over the whole page, so there are few of them.
+"""
 
 import re
-from collections import Counter
 from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
-from crawler.extract.reviews import words
 from crawler.extract.reviews.roles import names_of, words_of
 
 MAX_CANDIDATES = 5000
 
 Group = list[LexborNode]
 
-_MARKED = '[itemprop="review" i], [itemprop="reviews"], [itemtype$="/Review" i], [typeof$="Review"]'
-# Each selector costs a pass over the page, so only the page's own language adds to the English ones.
 _STEMS = {
-    "de": ("bewertung", "rezension", "kommentar"),
+    "de": ("bewertung", "rezension"),
     "fr": ("avis",),
-    "es": ("opinion", "resena", "comentario", "valoracion"),
-    "it": ("recension", "opinion"),
-    "pt": ("avalia", "comentario", "opinia"),
+    "es": ("opinion", "resena", "comentario"),
+    "it": ("recension",),
+    "pt": ("avalia", "comentario"),
     "nl": ("beoordeling",),
-    "pl": ("opini", "recenzj"),
+    "pl": ("opini",),
 }
 _ONE_REVIEW = re.compile(
-    r"\b(?:h?review|rev|comment|bewertung|kundenbewertung|rezension|kommentar|avis|commentaire|opinion|opinione"
-    r"|resena|comentario|valoracion|recensione|commento|avaliacao|opiniao|beoordeling|opinia|recenzja)"
-    r"(?:(?:s|en|es)?(?: list)? (?:item|card|entry|single|tile|row)|(?P<loose> (?:container|wrapper|wrap|block|box)))?$"
+    r"\b(?:h?review|rev|comment|(?:kunden)?bewertung|rezension|avis|commentaire|opinion|resena|comentario"
+    r"|recensione|commento|avaliacao|beoordeling|opinia)(?:(?:s|en|es)?(?: list)?"
+    r" (?:item|card|entry|single|tile|row)|(?P<loose> (?:container|wrapper|wrap|block|box)))?$"
 )
-_CUES = ", ".join(
-    (
-        'time, [class*="star" i], [class*="rating" i], [data-rating], [aria-label*="5"], [title*="5"], [alt*="5"]',
-        "svg + svg + svg + svg + svg",
-        *(f':lexbor-contains("{text}")' for text in ("★", "⭐", "5", "20")),
-    )
-)
+_NEVER_BLOCKS = frozenset(("span", "a", "p", "body", "html", "h2", "h3", "h4", "time", "button", "form", "i"))
 _CUE_TEXT = re.compile(
-    r"[★⭐]|\d ?(?:/|[a-z]{1,3} ?(?:of )?) ?(?:5|10)\b|\b20[0-3]\d(?!\d)|\d ?(?:st[ae]|étoi|estr)", re.I
+    r"[★⭐]|\d(?: ?(?:/|[a-z]{1,3} (?:of )?) ?(?:5|10)\b|\d{3}(?<=20\d\d)| ?(?:st[ae]|é|estr))"
 )
-_CUE_NAME = re.compile(r"(?<![a-z])(?:stars?|rating)(?![a-z])|Stars?(?![a-z])|Rating")
-_NO_CUES = frozenset(("script", "style", "option", "title", "meta", "html", "body"))
-_HEADINGS = frozenset(("h1", "h2", "h3"))
+_CUE_NAME = re.compile(r"(?:star|rating)(?!t)|Star(?!t)|Rating")
+_CUE_LABELS = ("aria-label", "title", "alt")
 
 
-def marked_groups(document: Document) -> list[Group]:
+def marked_group(document: Document) -> Group:
     """Elements that schema.org markup calls a review."""
-    return [group] if (group := document.tree.css(f":is({_MARKED})")[:MAX_CANDIDATES]) else []
+    found = document.tree.css('[itemtype$="/Review" i]') or document.tree.css('[typeof$="Review"]')
+    return found[:MAX_CANDIDATES]
 
 
-def named_groups(document: Document) -> list[Group]:
-    """Elements named like `review`, `review-item` or `commentCard`."""
+def named_elements(document: Document) -> list[LexborNode]:
+    """Elements with a class that hints at reviews, in English or in the page's language."""
     stems = ("rev", "comment", *_STEMS.get((document.language or "")[:2].lower(), ()))
-    selectors = [f'[class*="{stem}" i]' for stem in stems]
-    selectors += ["[data-review-id]", '[data-hook="review"]', '[data-testid*="review" i]']
-    groups: dict[tuple[int, str], Group] = {}
-    for element in document.tree.css(f":is({', '.join(selectors)}):not(span, a, p, body, h2, h3, h4, time)")[
-        :MAX_CANDIDATES
-    ]:
-        attributes = element.attributes
-        key = _review_name(names_of(attributes)) or (
-            (0, element.tag or "") if "data-review-id" in attributes else None
-        )
-        if key:
-            groups.setdefault(key, []).append(element)
-    # Of two single elements the inner is the review and the outer its section; of two lists, the outer has more fields.
-    ranked = [
-        ((-len(group), key[0], order if len(group) > 1 else -order), group)
+    selectors = [*(f'[class*="{stem}" i]' for stem in stems), "[data-review-id]", '[data-testid*="eview"]']
+    return document.tree.css(f":is({', '.join(selectors)})")[: 4 * MAX_CANDIDATES]
+
+
+def named_groups(elements: list[LexborNode]) -> list[Group]:
+    """Those named like `review`, `review-item` or `commentCard`."""
+    groups: dict[tuple[bool, str], Group] = {}
+    for element in elements:
+        if (tag := element.tag or "") not in _NEVER_BLOCKS:
+            attributes = element.attributes
+            key = _review_name(names_of(attributes))
+            if key or "data-review-id" in attributes:
+                groups.setdefault(key or (False, tag), []).append(element)
+    # Of two single elements, the inner is the review. Of two lists, the outer has more of the fields.
+    ranks = {
+        key: (-len(group), key[0], order if len(group) > 1 else -order)
         for order, (key, group) in enumerate(groups.items())
-    ]
-    return [group for _, group in sorted(ranked, key=lambda each: each[0])]
+    }
+    return [groups[key][:MAX_CANDIDATES] for key in sorted(groups, key=ranks.__getitem__)]
 
 
 @lru_cache(maxsize=4096)
-def _review_name(names: str) -> tuple[int, str] | None:
+def _review_name(names: str) -> tuple[bool, str] | None:
+    """Whether it may be only a part or a wrapper of a review, and the name."""
     for name in names.split()[:20]:
         phrase = " ".join(words_of(name))
         if found := _ONE_REVIEW.search(phrase):
-            is_part = bool(found["loose"]) or len(re.findall("rev|comment", phrase)) > 1
-            return int(is_part), phrase
+            return bool(found["loose"]) or len(re.findall("rev|comment", phrase)) > 1, phrase
     return None
 
 
-def repeated_groups(document: Document) -> list[Group]:
-    """With no names to go by: the elements that hold stars or a date and stand beside others that do."""
-    holders: dict[int, tuple[LexborNode, int]] = {}
-    branches: Counter[int] = Counter()
-    cues = [cue for cue in document.tree.css(f"body :is({_CUES})")[:MAX_CANDIDATES] if _is_cue(cue)]
-    for cue in cues:
-        element = cue
-        while (
-            element.mem_id not in holders and (parent := element.parent) is not None and element.tag != "body"
-        ):
-            holders[element.mem_id] = element, parent.mem_id
-            branches[parent.mem_id] += 1
-            element = parent
-    groups: dict[tuple[int, str | None], Group] = {}
-    for identity, (element, parent_id) in holders.items():
-        if identity in branches:
-            groups.setdefault((parent_id, element.tag), []).append(element)
-    several = sorted((group for group in groups.values() if len(group) > 1), key=len, reverse=True)
-    return several + [group for group in groups.values() if len(group) == 1 and _stands_alone(group[0])]
+def cues_within(section: LexborNode) -> list[LexborNode]:
+    """The elements of a section that show stars or a date, in any way."""
+    cues = []
+    for _, element in zip(range(2 * MAX_CANDIDATES), section.traverse(), strict=False):
+        tag = element.tag
+        if tag in ("time", "svg") or (tag not in ("script", "style", "option") and _is_cue(element)):
+            cues.append(element)
+    return cues
 
 
 def _is_cue(element: LexborNode) -> bool:
-    tag = element.tag
-    if tag in _NO_CUES:
-        return False
-    if tag in ("time", "svg"):
-        return True
     text = element.text(deep=False)
     if len(text) < 300 and _CUE_TEXT.search(text):
         return True
-    return any(
-        value and (name == "data-rating" or (_CUE_NAME if name == "class" else _CUE_TEXT).search(value[:200]))
-        for name, value in element.attributes.items()
-        if name in ("class", "data-rating", "aria-label", "title", "alt")
-    )
+    for name, value in element.attributes.items():
+        pattern = _CUE_NAME if name == "class" else _CUE_TEXT if name in _CUE_LABELS else None
+        if name == "data-rating" or (value and pattern and pattern.search(value[:200])):
+            return True
+    return False
 
 
-def _stands_alone(element: LexborNode) -> bool:
-    """A list's only item, or what follows the heading "Reviews"."""
-    if element.tag in ("li", "article", "tr", "blockquote"):
-        return True
-    parent = element.parent
-    if parent is None or parent.tag == "body":
-        return element.tag in ("div", "section")
-    siblings = list(zip(range(8), parent.iter(), strict=False))
-    headed = any(each.tag in _HEADINGS and words.REVIEWS.search(each.text()[:120]) for _, each in siblings)
-    return headed or (len(siblings) == 1 and element.tag == "div")
+def plain_cues(document: Document) -> list[LexborNode]:
+    """The stars and dates of a whole page that are cheap to find."""
+    selector = 'time, [class*="stars"], [class*="rating"]'
+    if "★★" in document.html:
+        selector += ', span:lexbor-contains("★"), div:lexbor-contains("★")'
+    return document.tree.css(selector)[:MAX_CANDIDATES]
+
+
+def repeated_groups(cues: list[LexborNode], within: LexborNode) -> list[Group]:
+    """With no names to go by: siblings that each hold a cue, most numerous first, and then lone holders."""
+    seen = {within.mem_id}
+    children: dict[int, list[LexborNode]] = {}
+    for element in cues:
+        while element.mem_id not in seen and (parent := element.parent) is not None:
+            seen.add(element.mem_id)
+            children.setdefault(parent.mem_id, []).append(element)
+            element = parent
+    groups: list[Group] = []
+    level = [within]
+    while level:
+        alike: dict[tuple[int, str | None], Group] = {}
+        for parent in level:
+            for child in children.get(parent.mem_id, ()):
+                if child.mem_id in children or child.tag in ("li", "p", "div", "blockquote"):
+                    alike.setdefault((parent.mem_id, child.tag), []).append(child)
+        groups += alike.values()
+        level = [child for group in alike.values() for child in group]
+    return sorted(groups, key=len, reverse=True)

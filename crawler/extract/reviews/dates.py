@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from crawler.extract.finish import WrittenDate
@@ -19,20 +20,36 @@ _UNIT = (
     r"|miesi|lat|rok|час|дн|день|недел|месяц|год|лет)[^\W\d]{0,5}"
 )
 _COUNT = r"(?:\d{1,3}|an?|one|eine[mr]|une?|un[ao]|uma?|een)"
-DATE = re.compile(
+_ABSOLUTE = re.compile(
     r"(?<![\d./])(?:\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| UTC| ?[+-]\d\d:?\d\d)?)?"
     r"|\d{4}([./])\s?\d\d?\1\s?\d\d?|\d\d?([./-])\s?\d\d?\2\s?(?:\d{4}|\d\d)"
-    r"|\d{4}\s?[年년]\s?\d\d?\s?[月월]\s?\d\d?\s?[日일]|\d{1,3}\s?(?:日|天|週間|周|か月|ヶ月|个月|年)前"
-    rf"|\d\d?(?:st|nd|rd|th|er|\.|º)?[ -](?:de |of )?{_MONTH},?[ -](?:de )?\d{{4}})(?!\d)"
-    rf"|\b(?:{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}|{_COUNT} {_UNIT} (?:ago|fa|geleden|temu|atrás|назад)"
-    rf"|(?:vor|il y a|hace|há) {_COUNT} {_UNIT}"
-    r"|yesterday|today|gestern|heute|aujourd'hui|ayer|ieri|oggi|ontem|gisteren|wczoraj|вчера)\b",
+    r"|\d{4}\s?[年년]\s?\d\d?\s?[月월]\s?\d\d?\s?[日일]"
+    rf"|\d\d?(?:st|nd|rd|th|er|\.|º)?[ -](?:de |of )?{_MONTH},?[ -](?:de )?\d{{4}}"
+    rf"|\b{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}})(?!\d)",
     re.IGNORECASE,
+)
+_RELATIVE = re.compile(
+    rf"\b(?:{_COUNT} {_UNIT} (?:ago|fa|geleden|temu|atrás|назад)|(?:vor|il y a|hace|há) {_COUNT} {_UNIT}"
+    r"|(?:yesterday|today|gestern|heute|aujourd'hui|ayer|ieri|oggi|ontem|gisteren|wczoraj|вчера)(?=$|,| \W))\b"
+    r"|\d{1,3}\s?(?:日|天|週間|周|か月|ヶ月|个月|年)前",
+    re.IGNORECASE,
+)
+# Most lines have no date, and these say so much sooner.
+_MAY_BE_ABSOLUTE = re.compile(r"\d(?:\d{3}|[./-]\s?\d)")
+_MAY_BE_RELATIVE = re.compile(
+    r" ago| fa\b|day|vor |il y|hace|há |ster|heute|hui|ayer|ieri|oggi|tem|eden|atr|азад|чера|oraj|前"
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z| UTC| ?[+-]\d\d:?\d\d)?)?", re.ASCII)
 _SLASHED = re.compile(r"(\d\d?)[/-](\d\d?)[/-]\d\d")
 # Country domains that are sold for their letters, or whose shops write the month first.
 _NO_COUNTRY = {"us", "ca", "ph", "co", "io", "ai", "me", "tv", "cc"}
+
+
+def find_date(text: str) -> str | None:
+    """The part of a short text that is a date."""
+    found = _MAY_BE_ABSOLUTE.search(text) and _ABSOLUTE.search(text)
+    found = found or (_MAY_BE_RELATIVE.search(text.lower()) and _RELATIVE.search(text))
+    return found[0] if found else None
 
 
 def read_date(value: object, language: str | None) -> str | None:
@@ -42,9 +59,13 @@ def read_date(value: object, language: str | None) -> str | None:
         return _iso(text)
     if len(text) in (10, 13) and text.isascii() and text.isdigit():
         return datetime.fromtimestamp(int(text[:10]), UTC).isoformat()
-    if found := DATE.search(text):
-        return _iso(found[0]) if _ISO.fullmatch(found[0]) else WrittenDate(found[0], language)
-    return WrittenDate(text, language) if text else None
+    text = _date_part(text)
+    return _iso(text) if _ISO.fullmatch(text) else WrittenDate(text, language) if text else None
+
+
+@lru_cache(maxsize=16_384)
+def _date_part(text: str) -> str:
+    return find_date(text) or text
 
 
 def _iso(text: str) -> str | None:

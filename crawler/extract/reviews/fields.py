@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.reviews import words
 from crawler.extract.reviews.byline import Byline, likeness_to_a_name, name_in, read_byline
-from crawler.extract.reviews.dates import DATE, read_date
+from crawler.extract.reviews.dates import find_date, read_date
 from crawler.extract.reviews.lines import LONGEST_BYLINE, Line, joined, lines_of
 from crawler.extract.reviews.roles import Role
 from crawler.extract.reviews.stars import out_of_five
@@ -60,7 +60,7 @@ def _reply_text(texts: list[str]) -> str | None:
     for text in texts:
         if label := words.REPLY_LABEL.match(text):
             text = text[label.end() :]
-        dated = len(text) < 45 and DATE.search(text) and not text.endswith((".", "!"))
+        dated = len(text) < 45 and find_date(text) and not text.endswith((".", "!"))
         if not dated and not (len(text) < 60 and (words.FURNITURE.fullmatch(text) or text.endswith(":"))):
             kept.append(text)
     return joined(kept) or None
@@ -217,6 +217,8 @@ def _author_score(line: Line) -> float:
 def _body_score(line: Line) -> int:
     """Among short lines the length says nothing, and the last is the text."""
     bonus = 40 * (line.role is Role.TEXT) + 40 * (line.element.tag in _PARAGRAPHS)
+    if len(line.text) < 30 and read_byline(line.text).rating and line.role is not Role.TEXT:
+        return 0  # the rating, said again
     return max(len(line.text), 45) + bonus - 40 * (line.element.tag in _EMPHASIS)
 
 

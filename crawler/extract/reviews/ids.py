@@ -12,7 +12,7 @@ _PREFIX = re.compile(
 )
 _SHAPE = re.compile(r"(?=.*\d)[\w-]{1,64}", re.ASCII)
 _BARE = re.compile(r"[A-Z0-9]{10,20}|r-?\d+")
-_LAST_NUMBER = re.compile(r"(?<!\d)\d{1,18}$")
+_LAST_NUMBER = re.compile(r"(?<![\dA-Z])\d{1,18}$")
 _LONGEST_PAGE = 1000
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.reviews import words
-from crawler.extract.reviews.dates import DATE
+from crawler.extract.reviews.dates import find_date
 from crawler.extract.reviews.roles import Attributes, Role, label_of, role_of
 from crawler.extract.reviews.stars import PHRASE, rating_in, read_widget
 
@@ -126,7 +126,7 @@ def _is_prose(lines: list[Line], role: Role) -> bool:
     if role is Role.BODY:
         return True
     return not any(
-        len(text) < 60 and (DATE.search(text) or PHRASE.fullmatch(text) or words.BY.fullmatch(text))
+        len(text) < 60 and (find_date(text) or PHRASE.fullmatch(text) or words.BY.fullmatch(text))
         for _, text, _ in lines
     )
 
@@ -182,7 +182,7 @@ def _is_only_text(lines: list[Line]) -> bool:
         or (
             role <= Role.TEXT
             and not words.REPLY_LABEL.match(text)
-            and not (len(text) < 45 and DATE.search(text))
+            and not (len(text) < 45 and find_date(text))
         )
         for role, text, _ in lines
     )

@@ -36,9 +36,9 @@ def comments_in(document: Document, fetched: Fetched) -> list[Comment]:
 def _read_html(fetched: Fetched, markup: str) -> Answer:
     document = Document(markup, fetched.route.url)
     comments = comments_in(document, fetched)
-    if not comments or document.tree.root is None:
+    if not comments:
         return Answer()
-    url = next_url(document) or load_more(document, document.tree.root)
+    url = next_url(document) or load_more(document)
     declared = _DECLARED.search(markup)
     return Answer(
         comments=comments,

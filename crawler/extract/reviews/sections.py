@@ -1,0 +1,56 @@
+"""The parts of a page that are about reviews."""
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract.document import Document
+from crawler.extract.reviews.belonging import Surroundings, topic_of_names
+from crawler.extract.reviews.roles import names_of
+from crawler.extract.reviews.words import mentions_reviews
+
+MAX_SECTIONS = 12
+
+_CONTAINERS = frozenset(("div", "section", "ul", "ol", "table", "article", "aside", "details", "main"))
+
+
+def review_sections(document: Document, named: list[LexborNode]) -> list[LexborNode]:
+    """The outermost elements that are named for reviews, or that hold a heading about them."""
+    found = [
+        section
+        for tag in ("h2", "h3", "h4")
+        for heading in document.tree.tags(tag)[:500]
+        if len(text := heading.text()) < 300 and mentions_reviews(text) and (section := _under(heading))
+    ]
+    found += [each for each in document.tree.css('[id*="review" i]')[:500] if each.tag in _CONTAINERS]
+    found += [each for each in named if each.tag in _CONTAINERS and topic_of_names(names_of(each.attributes))]
+    outermost = _outermost(found)
+    surroundings = Surroundings()
+    return [each for each in outermost[: 4 * MAX_SECTIONS] if surroundings.about_reviews(each) is not False][
+        :MAX_SECTIONS
+    ]
+
+
+def _under(heading: LexborNode) -> LexborNode | None:
+    """The element around a heading and what it heads. A heading may have a wrapper or two of its own."""
+    section = heading.parent
+    for _ in range(2):
+        if section is None or len(section.text(strip=True)) > len(heading.text(strip=True)) + 40:
+            break
+        section = section.parent
+    return section
+
+
+def _outermost(elements: list[LexborNode]) -> list[LexborNode]:
+    unique = {element.mem_id: element for element in elements}
+    is_inside: dict[int, bool] = dict.fromkeys(unique, True)  # whether a node's children are within a section
+    kept = []
+    for element in unique.values():
+        path = []
+        parent = element.parent
+        while parent is not None and parent.mem_id not in is_inside:
+            path.append(parent.mem_id)
+            parent = parent.parent
+        inside = parent is not None and is_inside[parent.mem_id]
+        is_inside.update(dict.fromkeys(path, inside))
+        if not inside:
+            kept.append(element)
+    return kept
