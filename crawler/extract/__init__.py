@@ -2,10 +2,13 @@
 
 from crawler.extract.document import Document
 from crawler.extract.finish import finish
-from crawler.extract.listing import product_urls
+from crawler.extract.kind import is_review_address, kind_of
+from crawler.extract.listing import Listing
+from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Page
-from crawler.extract.paging import next_url
-from crawler.extract.product import find_product
+from crawler.extract.paging import next_link, next_url
+from crawler.extract.product import ProductReader
+from crawler.extract.rendering import has_scripted_paging, is_shell
 from crawler.extract.reviews import find_comments, find_review_routes
 
 __all__ = ["Document", "Page", "extract", "read"]
@@ -21,13 +24,39 @@ def extract(html: str, url: str) -> Page:
 
 def read(document: Document) -> Page:
     """As `extract`, but long texts and dates are left for `finish`."""
-    page = Page(product=find_product(document), next_url=next_url(document))
+    if document.refusal:
+        return Page(obstacle=document.refusal)
+    listing = Listing(document)
+    reader = ProductReader(document)
+    page = Page(kind=kind_of(document, reader, listing))
+    if page.kind == "product":
+        page.product, page.next_url = reader.product(), next_link(document)
+    else:
+        page.product_urls, page.next_url = listing.urls, next_url(document)
     page.comments = find_comments(document, page.product.url if page.product else document.url)
     page.review_routes = find_review_routes(document)
-    if page.product:
-        page.kind = "product"
-    elif urls := product_urls(document):
-        page.kind, page.product_urls = "listing", urls
-    elif page.comments:
-        page.kind = "comments"
+    if page.comments and _is_review_page(document, page):
+        page.kind, page.product_urls = "comments", []
+    return _with_hindrances(document, page, listing)
+
+
+def _is_review_page(document: Document, page: Page) -> bool:
+    if is_review_address(document.url):
+        return True
+    return page.kind == "other" and any(comment.rating for comment in page.comments)
+
+
+def _with_hindrances(document: Document, page: Page, listing: Listing) -> Page:
+    """Only a page that gave nothing solid can be an obstacle or a shell."""
+    product = page.product
+    if page.kind == "comments" or (product and (product.price or product.sku)):
+        return page
+    obstacle = find_obstacle(document) if len(page.product_urls) <= 12 else None
+    # "Product not found" is a fair answer to a search.
+    if obstacle and not (obstacle == "soft 404" and listing.is_search and listing.found_nothing):
+        return Page(obstacle=obstacle)
+    if page.product_urls:
+        page.needs_rendering = not page.next_url and has_scripted_paging(document, listing)
+    elif product or not listing.found_nothing:
+        page.needs_rendering = is_shell(document)
     return page

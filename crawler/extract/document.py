@@ -1,18 +1,35 @@
 """A page parsed once, for every reader to share."""
 
+import re
 from functools import cached_property
 from urllib.parse import urljoin
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
+from crawler.extract.fragment import unwrapped
+from crawler.extract.limits import exceeded_limit
 from crawler.extract.structured import Node, read_structured
+from crawler.extract.text import plain, storable
+from crawler.extract.visible.view import View
+
+MAX_URL = 8_000
+
+_ORIGIN = re.compile(r"https?://(?:[^/?#@]*@)?([^/?#]+)", re.IGNORECASE)
+# Most links have nothing to tidy, and urljoin is slow.
+_TIDY = re.compile(r"(?:https?://[\w.:-]++)?(?:/[\w%~-][\w%~.,+=:-]*+)++/?(?:\?[!-~]+)?", re.ASCII)
 
 
 class Document:
+    """A page past a limit is read as an empty one, and `refusal` names the limit."""
+
     def __init__(self, html: str, url: str) -> None:
-        self.html = html
-        self.url = url
-        self.tree = LexborHTMLParser(html)
+        self.url = storable(url)
+        self.refusal = exceeded_limit(html)
+        if not self.refusal and (markup := unwrapped(html)) is not html:
+            self.refusal = exceeded_limit(markup)
+        self.html = "" if self.refusal else html
+        # With DOM events on, the parser takes seconds over a <select> of many options.
+        self.tree = LexborHTMLParser("" if self.refusal else markup, options=LexborDocumentOptions.WO_EVENTS)
 
     @cached_property
     def language(self) -> str | None:
@@ -20,9 +37,18 @@ class Document:
         return self.tree.root.attributes.get("lang") if self.tree.root else None
 
     @cached_property
+    def host(self) -> str:
+        return _host(self.url)
+
+    @cached_property
     def base_url(self) -> str:
         base = self.tree.css_first("base[href]")
         return (base and _resolve(self.url, base.attributes["href"])) or self.url
+
+    @cached_property
+    def canonical(self) -> str | None:
+        link = self.tree.css_first('link[rel="canonical" i][href]')
+        return self.absolute(link.attributes["href"]) if link else None
 
     @cached_property
     def structured(self) -> list[Node]:
@@ -40,14 +66,53 @@ class Document:
                 found.setdefault(name.lower(), content)
         return found
 
+    @cached_property
+    def title(self) -> str:
+        title = self.tree.css_first("title:not(svg title)")
+        return plain(title.text()) if title else ""
+
+    @cached_property
+    def titles(self) -> str:
+        """The names that the page gives itself in `<head>`, as one text."""
+        return f"{plain(self.meta.get('og:title', ''))} {self.title}".strip()
+
+    @cached_property
+    def view(self) -> View:
+        return View(self.tree, self.titles)
+
+    @cached_property
+    def links(self) -> list[tuple[LexborNode, str]]:
+        """Each link that leaves the page, with its `href` as written."""
+        pairs = ((link, link.attrs.get("href")) for link in self.tree.tags("a"))
+        return [(link, href) for link, href in pairs if href and not href.startswith(("#", "javascript:"))]
+
     def absolute(self, href: str | None) -> str | None:
         """The http(s) URL that a link on this page leads to."""
+        if href and len(href) < MAX_URL and _TIDY.fullmatch(href):
+            if href[0] != "/":
+                return href
+            origin = _ORIGIN.match(self.base_url)
+            return origin[0] + href if origin else None
         return _resolve(self.base_url, href)
+
+    def is_on_site(self, url: str) -> bool:
+        """Whether a URL is on this page's host or on one beside it, as `www.` is beside `search.`."""
+        host = _host(url)
+        if host == self.host:
+            return bool(host)
+        parent = self.host.partition(".")[2]
+        shared = self.host if len(parent) <= 6 or "." not in parent else parent
+        return host == shared or host.endswith(f".{shared}")
+
+
+def _host(url: str) -> str:
+    origin = _ORIGIN.match(url)
+    return origin[1].lower().removeprefix("www.") if origin else ""
 
 
 def _resolve(base: str, href: str | None) -> str | None:
     try:
-        url = urljoin(base, href.strip()) if href else ""
+        url = urljoin(base, storable(href).strip()) if href and len(href) < MAX_URL else ""
     except ValueError:
         return None
     return url if url.startswith(("http://", "https://")) else None

@@ -1,23 +1,54 @@
-"""One line of text from an element or from a string of markup."""
+"""One line of text from an element or from a string of markup, and how alike two such lines are."""
 
 import html
 import re
+import unicodedata
 
 from selectolax.lexbor import LexborNode
 
+MAX_LINE = 2_000
+
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,500}>")
+# JSON escapes can spell control characters and lone surrogates, which databases refuse.
+_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\ud800-\udfff]")
+_WORD = re.compile(r"[^\W_]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def squeeze(text: str) -> str:
     return " ".join(text.split())
 
 
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("", text)
+
+
 def plain(markup: str) -> str:
     """A short value without its tags and entities, which templates often encode twice."""
-    if "&" in markup:
-        markup = html.unescape(html.unescape(markup))
-    return squeeze(_TAG.sub(" ", markup) if "<" in markup else markup)
+    line = markup.strip()[:MAX_LINE]
+    if "<" in line:
+        line = _TAG.sub(" ", line) if "</" in line or "<br" in line else line
+    if "&" in line and ";" in line:
+        line = html.unescape(html.unescape(line))
+    return squeeze(storable(line))
 
 
 def text_of(element: LexborNode) -> str:
     return squeeze(element.text())
+
+
+def words(text: str) -> list[str]:
+    """The words of a name or a URL, in lower case and without accents."""
+    text = text[:MAX_LINE].casefold()
+    return _WORD.findall(text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+
+
+def share_in(part: str, whole: str) -> float:
+    """The share of one text's words that another holds too."""
+    wanted = set(words(part))
+    return len(wanted.intersection(words(whole))) / len(wanted) if wanted else 0.0
+
+
+def any_of(phrases: str) -> str:
+    """A pattern for any one of the phrases in a word list, which `|` or a line break separates."""
+    return "(?:" + "|".join(line.strip() for line in phrases.strip().splitlines()) + ")"

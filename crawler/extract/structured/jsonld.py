@@ -25,7 +25,7 @@ def read_jsonld(tree: LexborHTMLParser) -> list[Node]:
 
 
 class _Reader:
-    """Makes one node of all the objects that share an `@id`, which both joins parts and follows references."""
+    """Makes one node of all the objects that share an `@id`, which joins parts and follows references."""
 
     def __init__(self) -> None:
         self.named: dict[str, Node] = {}

@@ -1,0 +1,98 @@
+"""Whether a page is about one product, lists several, or is something else."""
+
+import re
+
+from crawler.extract import structured
+from crawler.extract.document import Document
+from crawler.extract.listing import Listing
+from crawler.extract.listing.cards import PRODUCT_PATH
+from crawler.extract.page import Kind
+from crawler.extract.product import ProductReader
+
+_ARTICLES = ("Article", "NewsArticle", "BlogPosting", "ScholarlyArticle", "Recipe")
+_LISTING_URL = re.compile(
+    r"/(?:collections|categor\w+|kategorie?n?|product-category|browse|catalog\w*|topics?|tags?|c|b)/(?!.*products?/)"
+)
+_REVIEWS_URL = re.compile(r"(?i)[/-](?:reviews|bewertungen|avis|opiniones|recensioni)(?:/|\.html|\?|$)")
+_PRODUCT_BODY = re.compile(
+    r"single-product|template-product|catalog-product-view|page-product\b|product-page"
+)
+_BEYOND_DOUBT = 7
+
+
+def kind_of(document: Document, reader: ProductReader, listing: Listing) -> Kind:
+    """`product`, `listing` or `other`."""
+    if _is_declared_product(reader, listing):
+        return "product"
+    for_product = _product_evidence(document, reader)
+    if for_product >= _BEYOND_DOUBT and not listing.is_search:
+        return "product"
+    for_listing = _listing_evidence(document, listing)
+    if for_product >= 3 and for_product > for_listing:
+        return "product"
+    if for_listing >= 2 or (listing.is_search and listing.found_nothing):
+        return "listing"
+    return "product" if not listing.cards and _is_in_state(document, reader) else "other"
+
+
+def is_review_address(url: str) -> bool:
+    return bool(_REVIEWS_URL.search(url.partition("://")[2]))
+
+
+def _is_declared_product(reader: ProductReader, listing: Listing) -> bool:
+    """Categories also pose as products, for the stars in search engines, but with a range of prices."""
+    if listing.is_search:
+        return False
+    offers = (offer for node in reader.nodes for offer in structured.children(node, "offers"))
+    if any("price" in offer or "priceSpecification" in offer for offer in offers):
+        return True
+    return any("hasVariant" in node for node in reader.nodes)
+
+
+def _product_evidence(document: Document, reader: ProductReader) -> float:
+    meta = document.meta
+    score = 0.0
+    if reader.nodes:
+        score += 3.5 + 1.5 * any("sku" in node for node in reader.nodes)
+    og_type = meta.get("og:type", "").lower()
+    score += 2 * (og_type in ("product", "product.item", "og:product") or og_type.endswith(":item"))
+    score += 2 * ("product:price:amount" in meta or "og:price:amount" in meta)
+    score += 1.5 * bool(PRODUCT_PATH.search(document.url))
+    body = document.tree.body
+    score += 2 * bool(body and _PRODUCT_BODY.search(body.attributes.get("class") or ""))
+    if shown := reader.shown_price:
+        score += 1.5 + 1.5 * (shown.score >= 4)
+    buttons = len(reader.area.buy_buttons)
+    score += 2 * (0 < buttons <= 5)
+    if sku := reader.shown_sku:
+        score += 2 + 2 * (sku in document.url)
+    return score - 3 * _is_article(document)
+
+
+def _listing_evidence(document: Document, listing: Listing) -> float:
+    og_type = document.meta.get("og:type", "").lower()
+    declared = any(
+        structured.is_a(node, "CollectionPage", "SearchResultsPage") for node in document.structured
+    )
+    score = 2.0 * (og_type == "product.group" or declared) + 2 * bool(_LISTING_URL.search(document.url))
+    score += 3 * listing.is_search + (len(listing.declared_urls) > 1)
+    cards = listing.cards
+    if not cards:
+        return score
+    flow = document.view.flow
+    prose = sum(len(line) for line in flow.lines if len(line) > 200)
+    share = sum(card.span[1] - card.span[0] for card in cards) / (prose + 1)
+    if sum(card.priced for card in cards) * 3 >= len(cards):
+        # A few priced links in a page of prose are offers in passing.
+        score += 2 + min(len(cards), 18) / 6 if len(cards) > 3 or prose < 1_000 else 1
+    elif len(cards) >= 3 and share > 0.5:
+        score += 2
+    return score - 2 * (_is_article(document) and share < 1)
+
+
+def _is_article(document: Document) -> bool:
+    return any(structured.is_a(node, *_ARTICLES) for node in document.structured)
+
+
+def _is_in_state(document: Document, reader: ProductReader) -> bool:
+    return len(document.view.flow.text) < 5_000 and reader.state is not None

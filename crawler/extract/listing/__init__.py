@@ -1,0 +1,92 @@
+"""The products that a page lists."""
+
+import re
+from functools import cached_property
+
+from crawler.extract import structured
+from crawler.extract.document import Document
+from crawler.extract.listing.cards import Card
+from crawler.extract.listing.grids import Grid, find_grids, main_cards
+from crawler.extract.text import any_of
+from crawler.extract.visible import zones
+from crawler.urls import without_tracking
+
+_NOTHING_FOUND = re.compile(
+    any_of(r"""
+    no (?:search |matching |exact )?(?:results?|products?|items?|matches)\b
+    nothing (?:was )?(?:found|match)|(?:did not|didn.t) (?:match|return|find|yield) any|couldn.t find any
+    could not find any
+    (?<![\d.,] )(?<![\d.,])0 (?:results|products|items found|treffer|ergebnisse|résultats?|resultados)
+    keine? (?:passenden )?(?:such)?(?:ergebnis|treffer|produkte?\b|artikel gefunden)|nichts gefunden
+    aucun (?:résultat|produit|article ne)
+    no (?:se (?:han? )?encontr|hay (?:resultados|productos)|hemos encontr)
+    sin resultados|nessun (?:risultato|prodotto)|nenhum (?:resultado|produto)
+    geen (?:zoek)?(?:resultaten|producten)
+    brak wyników|nie znaleziono|inga (?:resultat|produkter|träffar)|ingen (?:resultater|produkter|treff)
+    ничего не найдено|sonuç bulunamadı|見つかりませんでした|没有找到
+    """)
+)
+_OF_THE_BASKET = re.compile(r"cart|basket|bag\b|warenkorb|panier|carrito|carrello|winkelwagen|compar|wish")
+_SEARCH_URL = re.compile(
+    r"(?i)[?&](?:q|s|k|query|search\w*|keywords?|term|text)=|/(?:search|suche|recherche)\b"
+)
+
+
+class Listing:
+    """Each answer is worked out when first asked for, which most product pages never do."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    @cached_property
+    def grids(self) -> list[Grid]:
+        return find_grids(self._document)
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        return main_cards(self._document, self.grids)
+
+    @cached_property
+    def is_search(self) -> bool:
+        return bool(_SEARCH_URL.search(self._document.url))
+
+    @cached_property
+    def found_nothing(self) -> bool:
+        """The page says that nothing matched, before any card: what follows are suggestions."""
+        view = self._document.view
+        end = self.cards[0].span[0] if self.cards else len(view.flow.text)
+        if not self.is_search and (len(self.cards) > 12 or end > 5_000):
+            return False
+        unseen = zones.NAVIGATION | zones.HIDDEN | zones.OVERLAY | zones.FILTERS
+        for found in _NOTHING_FOUND.finditer(view.flow.lower, max(0, end - 20_000), end):
+            element = view.flow.element_at(found.start())
+            line = view.flow.lines[view.flow.line_at(found.start())].lower()
+            if len(line) < 250 and not view.zones.of(element) & unseen and not _OF_THE_BASKET.search(line):
+                # Shops keep this notice in the page for their scripts, hidden by a style sheet.
+                between = view.flow.text.count("\n", found.end(), end)
+                titled = any(grid.title for grid in self.grids if grid.cards[0].span[0] == end)
+                return not self.cards or titled or (len(self.cards) <= 12 and between > 1)
+        return False
+
+    @cached_property
+    def declared_urls(self) -> list[str]:
+        """The products of an ItemList, or the page's several Product nodes."""
+        document = self._document
+        entries = [
+            next(iter(structured.children(entry, "item")), entry)
+            for node in structured.of_type(document.structured, "ItemList", "OfferCatalog")
+            for entry in structured.children(node, "itemListElement")
+        ] or [node for node in document.structured if structured.is_a(node, "Product")]
+        addresses = (entry.get("url") or entry.get("item") or entry.get("@id") for entry in entries)
+        urls = (without_tracking(document.absolute(structured.markup(each)) or "") for each in addresses)
+        here = without_tracking(document.url)
+        return list(dict.fromkeys(url for url in urls if url != here and document.is_on_site(url)))
+
+    @cached_property
+    def urls(self) -> list[str]:
+        if self.found_nothing:
+            return []
+        shown = list(dict.fromkeys(card.url for card in self.cards))
+        if any(card.priced for card in self.cards) or len(self.declared_urls) < min(len(shown), 4):
+            return shown
+        return shown if set(self.declared_urls) <= set(shown) else self.declared_urls

@@ -1,0 +1,147 @@
+"""Grids: runs of like cards, and which of them is the page's main content."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+
+from crawler.extract.document import Document
+from crawler.extract.listing.cards import PRODUCT_PATH, Card, find_cards
+from crawler.extract.text import any_of
+from crawler.extract.visible import zones
+
+_RECOMMENDING = re.compile(
+    any_of(r"""
+    (?:may|might|'ll|will) (?:also )?(?:like|love|be interested)|also (?:bought|viewed|like)|recommend|related
+    recently viewed|similar|sponsored|suggest|bought together|complete the look|more (?:from|like)|you viewed
+    gefallen|interessieren|empfehl|empfohlen|ähnliche|zuletzt|kauften auch|gesponsert|passend dazu
+    aimerez|aussi|similaire|recommand|récemment|sponsorisé|también|relacionad|recomend|patrocinad|também
+    piacert|correlat|consigliat|sponsorizzat|aanbevolen|gerelateerd|vergelijkbare|ook leuk|onlangs
+    polecan|podobn|ostatnio|relaterade|rekommend|похожие|рекоменд|просмотренн|benzer|おすすめ|関連|推荐
+    """)
+)
+_ADVERT = re.compile(
+    r"(?m)^"
+    + any_of("""
+    sponsored|ad|advert(?:isement)?|promoted|anzeige|gesponsert|werbung|sponsorisé|publicité|patrocinado
+    publicidad|anuncio|sponsorizzato|gesponsord|advertentie|sponsorowane|reklama|реклама|スポンサー|广告
+    """)
+    + "$"
+)
+_PRODUCT_NAME = re.compile(r"product|produkt|produit|\bsku")
+_ELSEWHERE = zones.RELATED | zones.FILTERS | zones.OVERLAY | zones.REVIEWS
+
+
+@dataclass(slots=True)
+class Grid:
+    cards: list[Card]
+    zone: int
+    title: str  # the heading of its own section, if it has one
+
+    @property
+    def priced(self) -> bool:
+        return 3 * sum(card.priced for card in self.cards) >= len(self.cards)
+
+    @property
+    def recommends(self) -> bool:
+        return bool(self.zone & zones.RELATED or _RECOMMENDING.search(self.title))
+
+    @property
+    def of_products(self) -> bool:
+        first = self.cards[0]
+        named = _PRODUCT_NAME.search(zones.names(first.box) + zones.names(first.link))
+        return self.priced or bool(named or PRODUCT_PATH.search(first.url))
+
+    @property
+    def weight(self) -> float:
+        weight = len({card.url for card in self.cards}) * (
+            1 if self.priced else 0.3 if self.of_products else 0.1
+        )
+        weight *= 0.1 if self.zone & (zones.SIDE | zones.HIDDEN | zones.RELATED) else 1
+        return weight * (0.3 if self.title else 1)
+
+
+def find_grids(document: Document) -> list[Grid]:
+    """Every grid on the page, recommendations included."""
+    cards = find_cards(document)
+    sections = _Sections(document, cards)
+    groups: dict[tuple[int, int, str], list[Card]] = defaultdict(list)
+    for card in cards:
+        around = card.box.parent or card.box
+        zone = document.view.zones.of(around) | document.view.zones.of(card.box) & zones.RELATED
+        groups[card.shape, zone, sections.title_over(card)].append(card)
+    grids = [Grid(members, zone, title) for (_, zone, title), members in groups.items()]
+    return [grid for grid in grids if _is_grid(grid)]
+
+
+def main_cards(document: Document, grids: list[Grid]) -> list[Card]:
+    """The cards of the results, in page order and without adverts."""
+    candidates = [grid for grid in grids if _may_be_results(grid)]
+    if not candidates:
+        return []
+    best = max(candidates, key=lambda grid: grid.weight)
+    rows = {card.box.parent.mem_id for card in best.cards if card.box.parent}
+    chosen = [grid for grid in candidates if grid is best or _belongs_with(grid, best, rows)]
+    cards = sorted((card for grid in chosen for card in grid.cards), key=lambda card: card.span)
+    return [card for card in cards if not _is_advert(document, card)] or cards
+
+
+def _may_be_results(grid: Grid) -> bool:
+    if not grid.recommends and not grid.zone & _ELSEWHERE:
+        return True
+    # Shops also call the wrapper of their results "filter" or "accessories".
+    fewest = 8 if grid.zone & (_ELSEWHERE ^ zones.FILTERS) else 1
+    plain = not grid.title and not grid.zone & (zones.SIDE | zones.OVERLAY)
+    return plain and grid.priced and sum(card.pictured for card in grid.cards) >= fewest
+
+
+def _belongs_with(grid: Grid, best: Grid, rows: set[int]) -> bool:
+    first = grid.cards[0]
+    if grid.zone != best.zone:
+        return False
+    if first.shape == best.cards[0].shape:
+        # Results in titled groups, as against results followed by one titled box of other products.
+        return bool(best.title) or not grid.title or len(grid.cards) >= len(best.cards)
+    if first.box.parent and first.box.parent.mem_id in rows:
+        return grid.of_products
+    return grid.priced and grid.weight >= best.weight / 2 and len(grid.cards) > 1
+
+
+def _is_grid(grid: Grid) -> bool:
+    shown = sum(card.pictured or card.titled for card in grid.cards)
+    if grid.priced:
+        return shown > 0 or len(grid.cards) > 1 or bool(PRODUCT_PATH.search(grid.cards[0].url))
+    return 2 * shown > len(grid.cards) and (len(grid.cards) >= 3 or grid.of_products)
+
+
+def _is_advert(document: Document, card: Card) -> bool:
+    marked = "sponsored" in (card.link.attrs.get("rel") or "")
+    return marked or bool(_ADVERT.search(document.view.flow.lower[card.span[0] : card.span[1]]))
+
+
+class _Sections:
+    """The headings between cards, and the stretch of the page that each one governs."""
+
+    def __init__(self, document: Document, cards: list[Card]) -> None:
+        view = document.view
+        flow = view.flow
+        own = [card.span for card in cards if card.priced or card.pictured or card.titled]
+        main = flow.start(view.heading) if view.heading else -1
+        self._headings: list[tuple[int, int, str]] = []
+        for heading in document.tree.css("h1, h2, h3, h4"):
+            start, end = flow.span(heading)
+            index = bisect_right(own, (start, len(flow.text))) - 1
+            if start == end or (index >= 0 and start < own[index][1]):
+                continue
+            spans = (flow.span(node) for node in zones.ancestors(heading, 5))
+            reach = next((last for _, last in spans if last > end + 40), end)
+            text = flow.lower[start : min(end, start + 100)]
+            about_results = start == main or heading.tag == "h1" or re.search(r"\d|result|ergebnis", text)
+            self._headings.append((start, reach, "" if about_results else text))
+
+    def title_over(self, card: Card) -> str:
+        index = bisect_right(self._headings, (card.span[0],)) - 1
+        if index < 0:
+            return ""
+        _, reach, text = self._headings[index]
+        return text if card.span[0] < reach else ""

@@ -1,0 +1,104 @@
+"""Amounts and currencies, in any country's notation."""
+
+import re
+from decimal import Decimal
+
+from price_parser.parser import parse_number
+
+MAX_AMOUNT = 10**12
+
+CODES = frozenset(
+    re.findall(
+        r"\w+",
+        """AED AMD ARS AUD AZN BAM BDT BGN BHD BOB BRL BYN CAD CHF CLP CNY COP CRC CZK DKK DOP DZD EGP EUR GBP
+        GEL GHS GTQ HKD HRK HUF IDR ILS INR IQD IRR ISK JOD JPY KES KRW KWD KZT LKR MAD MDL MKD MXN MYR NGN
+        NOK NPR NZD OMR PEN PHP PKR PLN PYG QAR RON RSD RUB SAR SEK SGD THB TND TRY TWD TZS UAH UGX USD UYU
+        UZS VND XAF XOF ZAR""",
+    )
+)
+# Each sign with the currencies that it can mean. The page's country chooses among several.
+SIGNS: dict[str, tuple[str, ...]] = {
+    code: (code,) for code in CODES - {"AMD", "GEL", "PEN", "TRY", "MAD", "COP", "BOB"}
+} | {
+    sign: tuple(codes.split(","))
+    for sign, codes in re.findall(
+        r"(\S+)=(\S+)",
+        """€=EUR Euro=EUR euro=EUR euros=EUR Eur=EUR eur=EUR £=GBP ₹=INR ₽=RUB руб=RUB,BYN р=RUB,BYN ₴=UAH
+        грн=UAH ₺=TRY TL=TRY ₩=KRW 원=KRW ₪=ILS ש"ח=ILS ฿=THB บาท=THB ₫=VND đ=VND ₱=PHP ₦=NGN ₸=KZT ₾=GEL
+        ₼=AZN ֏=AMD ৳=BDT zł=PLN Kč=CZK Ft=HUF lei=RON Lei=RON лв=BGN kn=HRK din=RSD дин=RSD Fr=CHF 円=JPY
+        元=CNY,TWD ¥=JPY,CNY ￥=JPY,CNY kr=SEK,NOK,DKK,ISK Kr=SEK,NOK,DKK,ISK Rs=INR,PKR,LKR,NPR Rp=IDR RM=MYR
+        R$=BRL US$=USD U$S=USD C$=CAD CA$=CAD CDN$=CAD A$=AUD AU$=AUD NZ$=NZD HK$=HKD S$=SGD NT$=TWD MX$=MXN
+        S/=PEN KSh=KES R=ZAR ر.س=SAR ريال=SAR,QAR,OMR د.إ=AED درهم=AED,MAD ج.م=EGP جنيه=EGP د.ك=KWD KD=KWD
+        DT=TND $=USD,CAD,AUD,NZD,MXN,SGD,HKD,TWD,ARS,CLP,COP,UYU""",
+    )
+}
+THREE_DECIMALS = frozenset(["BHD", "JOD", "KWD", "OMR", "TND"])
+# An ISO 4217 code starts with its country's code; a few languages name a country as well.
+_COUNTRY_OF_LANGUAGE = {"sv": "se", "da": "dk", "nb": "no", "nn": "no", "ja": "jp", "zh": "cn", "hi": "in"}
+_USUAL = {"$": "USD", "¥": "JPY", "￥": "JPY", "руб": "RUB", "元": "CNY"}
+
+NUMBER = (
+    r"(?:\d{1,3}(?:[ '’]\d{3}(?!\d)){1,3}|\d{1,3}(?:,\d\d){1,3},\d{3}(?!\d)"
+    r"|\d{1,3}(?:[.,]\d{3}(?!\d)){1,3}|\d+)"
+    r"(?:[.,٫]\d+|\n[.,]\n?\d\d(?!\d)|[.,]\n\d\d(?!\d)|[.,] \d\d(?![\d.,%]))?"
+)
+_NUMBER = re.compile(NUMBER)
+_MACHINE = re.compile(r"\d{1,12}(\.\d{1,20})?")
+_SEPARATORS = str.maketrans({" ": "", "\n": "", "'": "", "’": "", "٫": "."})
+
+
+def written_amount(number: str, currency: str | None = None) -> Decimal | None:
+    """The value of a number written for people, such as `1.299,00` or `1'299.50`."""
+    if len(number) > 24:
+        return None
+    digits = number.translate(_SEPARATORS)
+    last = re.search(r"([.,])\d+$", digits)
+    decimal = last[1] if last and (currency in THREE_DECIMALS or digits.startswith("0")) else None
+    return _sensible(parse_number(digits, decimal))
+
+
+def amount(value: object, currency: str | None = None) -> Decimal | None:
+    """The value of a price in data, where a point should be a decimal point but any notation turns up."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        return None
+    if not isinstance(value, str):
+        return _sensible(Decimal(str(value))) if 0 < value < MAX_AMOUNT else None
+    text = " ".join(value[:200].split())
+    if _MACHINE.fullmatch(text):
+        return _sensible(Decimal(text))
+    number = _NUMBER.search(text)
+    return written_amount(number[0], currency) if number and not text.startswith("-") else None
+
+
+def _sensible(value: Decimal | None) -> Decimal | None:
+    """Zero is how shops write "no price", and digits past the fourth decimal are floating-point noise."""
+    if value is None or not Decimal("0.0001") <= value < MAX_AMOUNT:
+        return None
+    if len(str(value).partition(".")[2]) > 3:
+        value = round(value, 4)
+        return round(value, 2) if round(value, 2) == value else value
+    return value
+
+
+def currency_code(value: str | None) -> str | None:
+    """The ISO 4217 code for a code in any case, or for a sign that only one currency has."""
+    value = (value or "").strip()
+    if len(meanings := SIGNS.get(value.rstrip("."), ())) == 1:
+        return meanings[0]
+    return value.upper() if re.fullmatch("[A-Za-z]{3}", value) else None
+
+
+def currency_of_sign(sign: str, html: str, host: str, language: str) -> str | None:
+    """What a sign means on this page: the currency that its scripts name, or else that of its country."""
+    meanings = SIGNS[sign]
+    if len(meanings) == 1:
+        return meanings[0]
+    named = set(re.findall(r"urrency(?:_?[cC]ode)?\W{1,8}(?:active\W{1,8})?([A-Z]{3})\b", html))
+    if len(named := named.intersection(meanings)) == 1:
+        return str(named.pop())
+    tongue, _, region = language.lower().replace("_", "-").partition("-")
+    for country in (host.rpartition(".")[2], region, _COUNTRY_OF_LANGUAGE.get(tongue, tongue)):
+        for code in meanings:
+            if code[:2].lower() == country:
+                return code
+    return _USUAL.get(sign)

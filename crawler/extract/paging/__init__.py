@@ -1,0 +1,103 @@
+"""The address of the next page."""
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract.document import Document
+from crawler.extract.paging import addresses, words
+from crawler.extract.paging.buttons import control_url, more_controls
+from crawler.extract.paging.numbers import numbered_next
+from crawler.extract.visible.zones import ancestors, names
+
+_MARKED = 'a:is([rel~="next" i], [class*="next" i], [id*="next" i], [class*="more" i])'
+_ENOUGH = 4
+_MAX_LINKS = 20_000
+
+
+def next_url(document: Document, within: LexborNode | None = None) -> str | None:
+    """The page after this one. `within` confines the search to one section, such as the reviews."""
+    return next_link(document, within) or _by_control(document, within)
+
+
+def next_link(document: Document, within: LexborNode | None = None) -> str | None:
+    """As `next_url`, by plain links alone."""
+    links = document.links if within is None else [(a, a.attrs.get("href") or "") for a in within.css("a")]
+    numbered, forward = [], []
+    marked = {link.mem_id for link in (within or document.tree).css(_MARKED)}
+    for link, href in links[-_MAX_LINKS:]:
+        label = link.text(strip=True, separator=" ")
+        if len(label) > 60:
+            continue
+        label = label.strip().lower()
+        if len(label) > 3 and link.mem_id not in marked and not words.ANY_LABEL.fullmatch(label):
+            continue
+        if number := words.NUMBER.fullmatch(label):
+            if url := _onward(document, href):
+                numbered.append((link, url, int(number[1])))
+        elif (cue := _cue(link, label)) and (url := _onward(document, href)):
+            forward.append((link, url, cue))
+    by_number = numbered_next(document, numbered[:500])
+    scores = [(cue + _context(document, link, url, by_number), url) for link, url, cue in forward[:500]]
+    score, url = max(scores, key=lambda pair: pair[0], default=(0, None))
+    if score >= _ENOUGH + (2 if by_number else 0):
+        return url
+    return by_number or (None if within else _declared(document))
+
+
+def _onward(document: Document, href: str | None) -> str | None:
+    url = (document.absolute(href) or "").partition("#")[0]
+    usable = document.is_on_site(url) and url != document.url.partition("#")[0]
+    return url if usable and not (href or "").startswith("#") else None
+
+
+def _cue(link: LexborNode, label: str) -> int:
+    """How plainly a link says that it leads on."""
+    attributes = link.attributes
+    if "next" in (attributes.get("rel") or "").lower().split() or words.NEXT.fullmatch(label):
+        return 3
+    if words.MORE.fullmatch(label):
+        return 1
+    described = attributes.get("aria-label") or attributes.get("title")
+    if not described and not label and (image := link.css_first("img[alt]")):
+        described = image.attributes["alt"]
+    if described and words.NEXT.fullmatch(described[:60].lower()):
+        return 3
+    named = names(link) + (f" {names(link.parent)}" if link.parent and len(label) < 20 else "")
+    if ("next" in named or "forward" in named) and words.NEXT_NAME.search(named):
+        return 2
+    return 1 if words.ARROW.fullmatch(label) or ("more" in named and words.MORE_NAME.search(named)) else 0
+
+
+def _context(document: Document, link: LexborNode, url: str, by_number: str | None) -> int:
+    """How much a link's address and surroundings are those of a pager."""
+    around = [names(node) for node in ancestors(link, 4)]
+    everything = " ".join(around)
+    if addresses.goes_back(url, document.url) or "disabled" in " ".join(around[:2]).split():
+        return -9
+    if link.attributes.get("aria-disabled") == "true" or "jump" in around[0].split():
+        return -9
+    number, here = addresses.page_number(url), addresses.page_number(document.url)
+    paged = addresses.is_paged(url)
+    score = 2 * paged + bool(words.PAGER_NAME.search(everything)) + 3 * (url == by_number)
+    score += 1 if addresses.same_run(url, document.url) else -(not paged)
+    score -= 3 * (not paged and bool(words.NOT_A_PAGER.search(everything)))
+    if number is not None and url != by_number:
+        skips = number > (1 if here is None else here) + 1
+        score -= 2 * skips + 3 * (number == here and addresses.offset(url) is None)
+    return score
+
+
+def _declared(document: Document) -> str | None:
+    """`<link rel=next>`, unless it leads to the next article or product, as some templates make it."""
+    for link in document.tree.css('link[rel~="next" i]'):
+        url = _onward(document, link.attributes.get("href"))
+        if url and (addresses.is_paged(url) or addresses.same_run(url, document.url)):
+            return None if addresses.goes_back(url, document.url) else url
+    return None
+
+
+def _by_control(document: Document, within: LexborNode | None) -> str | None:
+    for control in more_controls(within or document.tree):
+        url = _onward(document, control_url(document, control))
+        if url and not addresses.goes_back(url, document.url):
+            return url
+    return None

@@ -1,0 +1,53 @@
+"""What a URL says about its place in a run of pages."""
+
+import re
+from urllib.parse import parse_qsl, unquote, urlencode
+
+_PAGE = re.compile(
+    r"(?:[?&;](?:[\w.\[\]-]{0,30}?page(?:_?(?:no|nr|num|number|index|id(?!=))|d)?\]?|p|pg|pn|_?pgn|pag|pagina|seite"
+    r"|strona|sida|side|sayfa|strana|pagen_\d)="
+    r"|[/_,-](?:c?page|pagina|seite|strona|sida|sayfa|strana)[/_=:,-]?|/p(?=\d{1,3}(?!\d)))(\d{1,5})(?!\d)"
+)
+_OFFSET = re.compile(
+    r"[?&;](?:\w{0,20}offset|(?:limit)?start(?:_?(?:index|at|row))?|from|skip|nao|no|b)=(\d{1,7})"
+)
+_CURSOR = re.compile(r"[?&;]\w{0,20}(?:cursor|after|token|continuation)=")
+
+
+def page_number(url: str) -> int | None:
+    found = _PAGE.findall(unquote(url).lower())
+    return int(found[-1]) if found else None
+
+
+def offset(url: str) -> int | None:
+    found = _OFFSET.search(url.lower())
+    return int(found[1]) if found else None
+
+
+def is_paged(url: str) -> bool:
+    return page_number(url) is not None or offset(url) is not None or bool(_CURSOR.search(url.lower()))
+
+
+def goes_back(url: str, here: str) -> bool:
+    for position in (page_number, offset):
+        there, now = position(url), position(here)
+        if there is not None and now is not None and there != now:
+            return there < now
+    return False
+
+
+def same_run(url: str, here: str) -> bool:
+    """Whether two URLs have the same path once page numbers are left out."""
+    return _stem(url) == _stem(here)
+
+
+def _stem(url: str) -> str:
+    path = unquote(url).lower().partition("#")[0].partition("?")[0].partition("://")[2].partition("/")[2]
+    path = re.sub(r"(?:index)?\.(?:html?|php|aspx?)$", "", _PAGE.sub("", f"/{path}"))
+    return re.sub(r"[/_-]\d{1,3}$", "", path.rstrip("/"))
+
+
+def with_parameter(url: str, name: str, value: str) -> str:
+    address, _, query = url.partition("#")[0].partition("?")
+    kept = [pair for pair in parse_qsl(query, keep_blank_values=True) if pair[0] != name]
+    return f"{address}?{urlencode([*kept, (name, value)])}"

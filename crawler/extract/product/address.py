@@ -1,0 +1,70 @@
+"""A product's one address. Two rows for one product are a blemish; one row for two is lost data."""
+
+import re
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+
+from crawler.extract.document import Document
+from crawler.extract.text import words
+from crawler.items import Product
+from crawler.urls import without_tracking
+
+_VARIANT = re.compile(r"variant(?:_?id)?|variation_id|attribute_\w+|dwvar_.*", re.IGNORECASE)
+_IDENTITY = re.compile(r"(?:\w*[_-]|p|product|prod|item|art)?(?:id|sku|code|no|nr)|p|product|item|article")
+
+
+def product_address(document: Document, product: Product) -> str:
+    own = without_tracking(document.url)
+    try:
+        page, canonical = urlsplit(own), urlsplit(without_tracking(document.canonical or ""))
+    except ValueError:
+        return own
+    if canonical.netloc.lower().removeprefix("www.") == document.host and _same(page, canonical, product):
+        return canonical._replace(scheme=page.scheme).geturl()
+    if product.offers or "/products/" in page.path:
+        kept = [pair for pair in page.query.split("&") if not _VARIANT.fullmatch(pair.partition("=")[0])]
+        if any(kept) or _names_product(_segments(page)[-1], product):
+            return page._replace(query="&".join(kept)).geturl()
+    return own
+
+
+def _same(page: SplitResult, canonical: SplitResult, product: Product) -> bool:
+    here, there = _segments(page), _segments(canonical)
+    asked, kept = dict(parse_qsl(page.query)), dict(parse_qsl(canonical.query))
+    identities = {key for key in asked if _IDENTITY.fullmatch(key.lower())}
+    if any(kept[key] != asked[key] for key in identities & kept.keys()):
+        return False
+    if identities & kept.keys() and not identities - kept.keys():
+        return True
+    whole = " ".join([*there, *kept.values()])
+    if there[-1] == here[-1]:
+        dropped = {key for key in asked.keys() - kept.keys() if not _VARIANT.fullmatch(key)}
+        if not dropped:
+            return bool(there[-1]) and (
+                there == here or not there[-1].isdigit() or _names_product(whole, product)
+            )
+        # product.php?id=7 is not product.php, but /blue-mug?sort=new is /blue-mug.
+        by_path = re.search(r"\d", there[-1]) or there[-2:-1] in (["products"], ["product"], ["p"])
+        return _names_product(whole, product) or bool(by_path and not dropped & identities)
+    numbers = [word for word in words(" ".join(here)) if re.search(r"\d{2}", word)]
+    numbers += [asked[key].lower() for key in identities]
+    if numbers and len(numbers[-1]) >= 4 and numbers[-1] in words(whole) and there != here[: len(there)]:
+        return True
+    is_ancestor = there == here[: len(there)]
+    return _names_product(whole, product) and not (is_ancestor and not here[-1].isalpha())
+
+
+def _segments(url: SplitResult) -> list[str]:
+    segments = unquote(url.path).lower().strip("/").split("/")
+    return segments[:-1] if len(segments) > 1 and segments[-1].startswith("ref=") else segments
+
+
+def _names_product(address: str, product: Product) -> bool:
+    """Whether an address holds the product's SKU, or most of its name with every number in that."""
+    held = words(address)
+    sku = words(product.sku or "")
+    if len("".join(sku)) >= 4 and f" {' '.join(sku)} " in f" {' '.join(held)} ":
+        return True
+    name = words(product.name or "")
+    joined = "".join(held)
+    missing = [word for word in name if word not in held and (len(word) < 3 or word not in joined)]
+    return bool(name) and 4 * len(missing) < len(name) and all(word.isalpha() for word in missing)

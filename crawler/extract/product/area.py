@@ -1,0 +1,123 @@
+"""The part of the visible page that is about its own product."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract.document import Document
+from crawler.extract.text import any_of
+from crawler.extract.visible import zones
+from crawler.urls import without_tracking
+
+_ELSEWHERE = zones.NAVIGATION | zones.RELATED | zones.REVIEWS | zones.FILTERS
+_BUY = re.compile(
+    r"(?m)^\W{0,3}"
+    + any_of(r"""
+    add(?: \w+)? to (?:my |shopping )?(?:cart|bag|basket|trolley|order)|buy(?: it)? now|buy$
+    pre-?order(?: now)?$
+    place bid|in (?:den|die) (?:warenkorb|einkaufswagen|tasche)|(?:jetzt |sofort.)?kaufen$|zum warenkorb hinzu
+    (?:j.)?ajouter? au panier|acheter(?: maintenant)?$|(?:añadir|agregar) a(?:l| la) (?:carr|cesta|bolsa)
+    comprar(?: ahora| agora)?$|aggiungi al carrello|acquista(?: ora)?$
+    adicionar a.{1,2} (?:carrinho|cesto|sacola)
+    (?:toevoegen aan|in(?: de| mijn)?) winkel(?:wagen|mand)|(?:dodaj |přidat |vložit |pridať )?do ko[sš][zíi]
+    lägg i (?:varu|kund)|köp$|læg i kurv|legg i handle|kjøp$|lisää ostoskoriin|kosárba|adaugă în coș
+    v košarico
+    sepete ekle|(?:добавить )?в корзину|купит[ьи]$|προσθήκη στο καλάθι|أضف إلى|הוספה לסל|הוסף לסל|カートに
+    加入购物车|장바구니 담기
+    """)
+)
+_BUY_CONTROLS = (
+    '[name="add-to-cart"], form[action*="/cart/add"], [id*="add-to-cart" i], [id*="addtocart" i], '
+    ':is(button, input):is([class*="add-to-cart"], [class*="add_to_cart"], [class*="addtocart" i])'
+)
+_LINKED_TITLE = ':is(h2, h3, h4, h5, [class*="title"], [class*="name"]) > a, a :is(h2, h3, h4, h5)'
+_CARD_LINKS = (
+    'a:is(:has(img, h2, h3, h4, h5), [class*="title"], [class*="name"]), '
+    ':is(h2, h3, h4, h5, [class*="title"], [class*="name"]) > a, :is(li, article):has(> img) > a'
+)
+_NOT_ANOTHER_PRODUCT = re.compile(
+    r"\.(?:jpe?g|png|gif|webp|pdf)\b|/(?:brands?|manufacturers?|marken?|sellers?)/"
+)
+_LONGEST_CARD = 700
+_TALLEST_CARD = 9
+
+
+def _has_twin(box: LexborNode) -> bool:
+    """Whether the box, or a wrapper that holds nothing else, stands beside another made like it."""
+    for node in zones.ancestors(box, 4):
+        siblings = (
+            [each for each in islice(node.parent.iter(), 50) if each.is_element_node] if node.parent else []
+        )
+        if len(siblings) > 1:
+            return sum(_make(each) == _make(node) for each in siblings) > 1
+    return False
+
+
+def _make(element: LexborNode) -> tuple[str | None, list[str]]:
+    return element.tag, (element.attributes.get("class") or "").split()[:1]
+
+
+class Area:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.view = document.view
+        self._in_card: dict[int, bool] = {}
+
+    @cached_property
+    def top(self) -> int:
+        """Where the product's heading stands in the text."""
+        return self.view.flow.start(self.view.heading) if self.view.heading else 0
+
+    def owns(self, element: LexborNode, unless: int = 0) -> bool:
+        """Whether an element is outside the menus, the reviews and other products' cards."""
+        return not self.view.zones.of(element) & (_ELSEWHERE | unless) and not self._is_in_a_card(element)
+
+    def _is_in_a_card(self, element: LexborNode) -> bool:
+        path = []
+        found = False
+        for box in zones.ancestors(element, _TALLEST_CARD):
+            if box.mem_id in self._in_card:
+                found = self._in_card[box.mem_id]
+                break
+            start, end = self.view.flow.span(box)
+            if end - start > _LONGEST_CARD or (self.view.heading and start <= self.top < end):
+                break
+            path.append(box.mem_id)
+            if found := self._is_card(box):
+                break
+        self._in_card.update(dict.fromkeys(path, found))
+        return found
+
+    def _is_card(self, box: LexborNode) -> bool:
+        """A small block that shows one other page's picture or title. A row of swatches shows several."""
+        document = self.document
+        urls = set()
+        for link in box.css(_CARD_LINKS)[:8]:
+            url = without_tracking(document.absolute(link.attributes.get("href")) or "")
+            if document.is_on_site(url) and not _NOT_ANOTHER_PRODUCT.search(url):
+                urls.add(url)
+        urls -= {without_tracking(document.url), document.canonical}
+        if len(urls) != 1:
+            return False
+        return box.tag in ("li", "article", "a") or _has_twin(box) or bool(box.css_first(_LINKED_TITLE))
+
+    def matches(self, pattern: re.Pattern[str], reach: int, unless: int = 0) -> Iterator[re.Match[str]]:
+        """The product's own matches in the lower-case text: those after its heading, then just before."""
+        flow = self.view.flow
+        before = flow.starts[max(0, flow.line_at(max(0, self.top - reach // 3)))]
+        for start, end in ((self.top, self.top + reach), (before, self.top)):
+            for found in pattern.finditer(flow.lower, start, end):
+                if found.start() < len(flow.text) and self.owns(flow.element_at(found.start()), unless):
+                    yield found
+
+    def elements(self, selector: str, unless: int = 0) -> Iterator[LexborNode]:
+        return (element for element in self.document.tree.css(selector)[:200] if self.owns(element, unless))
+
+    @cached_property
+    def buy_buttons(self) -> list[int]:
+        """Where the product's own "add to basket" controls stand."""
+        worded = [found.start() for found in self.matches(_BUY, 9_000)]
+        return worded[:50] or [self.view.flow.start(element) for element in self.elements(_BUY_CONTROLS)]

@@ -1,0 +1,124 @@
+"""The description, pictures and rating, as the visible page gives them."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract.product.area import Area
+from crawler.extract.product.fields import image_urls, long_text
+from crawler.extract.text import any_of, share_in
+from crawler.extract.visible import zones
+
+_DESCRIPTION_WORDS = ("descri", "beschreibung", "beschrijving", "omschrijving")
+_DESCRIPTIONS = ":is({}, .desc, #opis, .opis):not(meta, a, button, li, h2, h3, h4, input)".format(
+    ", ".join(f'[{name}*="{word}" i]' for word in _DESCRIPTION_WORDS for name in ("id", "class", "itemprop"))
+)
+_DESCRIPTION_TITLE = re.compile(
+    r"(?m)^(?:product |item |produkt|artikel)?"
+    + any_of("""
+    description(?: du produit)?|about this (?:item|product)|beschreibung|descripción|descrizione|descrição
+    (?:be|om)schrijving|opis(?: produktu)?|popis|beskrivning|beskrivelse|описание|商品説明
+    """)
+    + r":?\n"
+)
+_GALLERY = re.compile(r"gallery|product (?:image|media|photo|picture)|main image|\bzoom|fotorama")
+_NOT_A_PHOTO = re.compile(r"logo|icon|sprite|placeholder|spinner|loading|badge|blank|pixel|flag")
+_STARS = re.compile(
+    r"(?<![\d.,/])(\d{1,2}(?:[.,]\d{1,2})?)\s?(?:out of|of|von|sur|de|su|van|z|av|из|/)"
+    r"\s?(5|10)(?![\d/]|[.,][1-9])"
+)
+_REVIEWS = any_of(r"""
+    (?:customer |global |verified |product )?(?:reviews?|ratings?)
+    (?:kunden|sterne|produkt)?(?:bewertung|rezension)(?:en)?
+    avis|évaluations?|commentaires?|opini(?:ones|ón|oni|one|i|e|a)|reseñas?|valoraci(?:ones|ón)|recension[ie]r?|voti
+    avalia(?:ções|ção)|beoordeling(?:en)?|recenz\w+|hodnocení|omdömen|anmeldelser|отзыв\w*|yorum|件のレビュー|条评价
+""")
+_COUNT = re.compile(
+    rf"(?<![\d.,/])(\d{{1,3}}(?:[,. ]\d{{3}}){{1,2}}|\d{{1,7}})(?: ?|\n(?=\w+\)?\n)){_REVIEWS}\b(?!\s?\(\d)"
+    rf"|{_REVIEWS}\s?\(\s?(\d{{1,3}}(?:[,. ]\d{{3}}){{1,2}}|\d{{1,7}})\s?\)"
+)
+_RATED = '[class*="rating" i], [class*="stars" i], [data-rating], [role="img"][aria-label]'
+_OF_THE_SELLER = re.compile(r"seller|store|shop rating|trust")
+
+
+def shown_description(area: Area) -> str | None:
+    flow = area.view.flow
+    heading = area.top if area.view.heading else -1
+    sized = []
+    for element in area.elements(_DESCRIPTIONS, unless=zones.OVERLAY):
+        start, end = flow.span(element)
+        if end - start > 20 and start > heading:
+            sized.append((start, end, element))
+    if sized:
+        # The longest, and of its wrappers the innermost, which leaves out the "Description" heading.
+        longest = max(end - start for start, end, _ in sized)
+        return _markup([element for start, end, element in sized if end - start >= longest - 25][-1])
+    for title in area.matches(_DESCRIPTION_TITLE, 10_000):
+        if title.end() < len(flow.text) and len(flow.lines[flow.line_at(title.end())]) > 30:
+            boxes = zones.ancestors(flow.element_at(title.end()), 4)
+            after = [box for box in boxes if flow.start(box) >= title.end()]
+            if after:
+                return _markup(after[-1])
+    return None
+
+
+def _markup(element: LexborNode) -> str | None:
+    markup = element.html or ""
+    return long_text(
+        re.sub(r"(?is)<(h\d)[^<>]{0,200}>\s*\w*(?:descri|beschr)\w*:?\s*</\1>", "", markup, count=1)
+    )
+
+
+def first_paragraph(area: Area) -> str | None:
+    """The first prose after the heading."""
+    flow = area.view.flow
+    for paragraph in area.elements("p", unless=zones.OVERLAY | zones.HIDDEN | zones.SIDE):
+        start, end = span = flow.span(paragraph)
+        if 0 < start - area.top < 1_500 and end - start > 60 and not area.view.count_prices(span):
+            return _markup(paragraph)
+    return None
+
+
+def shown_images(area: Area, name: str) -> list[str]:
+    """The pictures in a gallery, and those that are captioned with the product's name."""
+    addresses = []
+    flow = area.view.flow
+    for image in area.document.tree.tags("img")[:500]:
+        attributes = image.attributes
+        keys = ("data-zoom-image", "data-large_image", "data-old-hires", "data-src", "src")
+        address = next(filter(None, map(attributes.get, keys)), "")
+        if _NOT_A_PHOTO.search(address.lower()) or abs(flow.start(image) - area.top) > 4_000:
+            continue
+        in_gallery = any(_GALLERY.search(zones.names(node)) for node in zones.ancestors(image, 4))
+        if (in_gallery or share_in(name, attributes.get("alt") or "") >= 0.8) and area.owns(image):
+            addresses.append(address)
+    return image_urls(area.document, addresses)
+
+
+def shown_rating(area: Area) -> float | None:
+    """A score such as "4.5 out of 5" just under the heading, in text or in the label of a row of stars."""
+    flow = area.view.flow
+    for element in area.elements(_RATED, unless=zones.OVERLAY):
+        if not -100 <= flow.start(element) - area.top < 600 or _OF_THE_SELLER.search(zones.names(element)):
+            continue
+        attributes = element.attributes
+        said = [attributes.get("aria-label"), attributes.get("title"), flow.text_in(element, 80)]
+        if found := _STARS.search(" | ".join(filter(None, said)).lower()):
+            return _out_of_five(found)
+    for found in area.matches(_STARS, 500, unless=zones.OVERLAY | zones.HIDDEN):
+        if re.search(r"\d[.,]\d|out of", found[0]):
+            return _out_of_five(found)
+    return None
+
+
+def _out_of_five(found: re.Match[str]) -> float | None:
+    score, best = float(found[1].replace(",", ".")), int(found[2])
+    return round(score * 5 / best, 2) if 0 < score <= best else None
+
+
+def shown_review_count(area: Area) -> int | None:
+    found = next(area.matches(_COUNT, 900, unless=zones.OVERLAY), None)
+    if not found:
+        titles = (area.view.flow.text_in(title, 100).lower() for title in area.document.tree.tags("h2")[:100])
+        found = next(filter(None, map(_COUNT.search, titles)), None)
+    return int(re.sub(r"\D", "", found[1] or found[2])) if found else None

@@ -1,0 +1,122 @@
+"""Values that the page prints after a label: SKU, brand and seller."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from urllib.parse import unquote
+
+from crawler.extract.product.area import Area
+from crawler.extract.product.fields import code
+from crawler.extract.text import any_of
+from crawler.extract.visible import zones
+
+
+def _label(phrases: str, value: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"(?m)(?:^|(?<=[|·•(])|(?<=[|·•] )){any_of(phrases)}(?![^\W\d])[\s.:：#]{{1,8}}({value})"
+    )
+
+
+_NUMBER = r"(?:no|nr|num|number|nummer|code|id|ref|#)"
+_SKU = _label(
+    rf"""(?:product |item )?sku(?: {_NUMBER})?|asin
+        (?:\w+ )?(?:item|product|article|stock|catalog(?:ue)?) ?{_NUMBER}
+    (?:item|style|cat|web|art)\.?[ -]?{_NUMBER}|item(?= ?#)|(?:ad|post|listing) id|code
+    r[ée]f(?:[ée]rence)?(?: produit)?
+    (?:artikel|bestell|best\.|produkt|vare|tuote)[ -]?(?:nummer|nr|numero|code)|productcode
+    code (?:produit|article)
+    referencia|referência|c[oó]d(?:igo)?(?:\.? d[eo]l? (?:produc?to|artículo))?|codice(?: articolo| prodotto)?
+    riferimento|(?:kod|kód)(?: produktu| zboží| tovaru)?|indeks|nr kat|cikkszám|cod produs|šifra(?: izdelka)?
+    (?:ürün|stok) kodu|артикул|код(?: товар[ау])?|κωδικός(?: προϊόντος)?|מק"ט|商品番号|商品コード|品番|货号
+    商品编号""",
+    r"[a-z0-9][\w./-]{1,40}(?: \d[\w./-]{0,12}$)?",
+)
+_BRAND = _label(
+    "brand(?: name)?|manufacturer|marke|hersteller|marque|fabricant|marca|merk|marka|producent"
+    "|značka|varumärke|бренд|производитель|ブランド|品牌",
+    r"[^\n|·•]{2,60}",
+)
+_SELLER = _label(
+    r"""(?:(?:ships|dispatched) from and )?sold(?: and \w+)? by|seller
+        verkauf(?:t)?(?: und versand)? (?:durch|von)
+    verkäufer|vendu(?: et expédié)? par|vendeur|vendido(?: y enviado| e entregue)? por|vendedor
+    venduto(?: e spedito)? da|venditore|verkoop door|verkocht door|verkoper|sprzedawca|продавец""",
+    r"[^\n|·•]{2,60}",
+)
+_SKU_ELEMENTS = '[itemprop="sku"], .sku, [class*="product-sku"], [class*="product__sku"], [data-product-sku]'
+_ID_NAME = re.compile(
+    r"sku|asin|(?:product|item|article|listing|ad)s?[_.-]?(?:id|code|no|number)|^p?id$|^product$"
+)
+
+
+def shown_sku(area: Area) -> str | None:
+    text = area.view.flow.text
+    labelled = [
+        value
+        for found in islice(area.matches(_SKU, 30_000, unless=zones.OVERLAY), 20)
+        if re.search(r"\d", value := text[found.start(1) : found.end(1)].rstrip("./-"))
+        or (value.isupper() and found[0].startswith("sku"))
+    ]
+    if labelled:
+        # A maker's reference often comes first; the shop's own code is the one in its URL.
+        return code(max(labelled, key=lambda value: len(value) > 4 and value in area.document.url))
+    for element in area.elements(_SKU_ELEMENTS):
+        attributes = element.attributes
+        value = (
+            attributes.get("data-product-sku") or attributes.get("content") or area.view.flow.text_in(element)
+        )
+        if re.fullmatch(r"[\w./-]{3,40}", value) and code(value):
+            return value
+    return None
+
+
+def sku_in_address(area: Area) -> str | None:
+    """A code in the URL that a form or an element of the page also names as the product's."""
+    document = area.document
+    path = unquote(document.url).partition("://")[2].partition("/")[2]
+    tokens: set[str] = {
+        token for token in re.findall(r"[A-Za-z0-9]{5,40}", path) if re.search(r"\d{2}|^[A-Z\d]+$", token)
+    }
+    tokens.update(re.findall(r"\d{7,40}", path))
+    for token in sorted(tokens, key=path.rfind, reverse=True)[:4]:
+        for field in document.tree.css(f'input[value="{token}"]'):
+            if _ID_NAME.search((field.attributes.get("name") or field.attributes.get("id") or "").lower()):
+                return token
+        if re.search(rf"(?m)(?:^|[:#] ?){token}$", area.view.flow.text):
+            return token
+        for place in list(re.finditer(token, document.html))[:100]:
+            key = re.search(
+                r"""([\w.-]+)["']?\s*[=:]\s*["']?\Z""", document.html[place.start() - 40 : place.start()]
+            )
+            if key and _ID_NAME.search(key[1].lower()) and len(key[1]) > 2:
+                return token
+    return None
+
+
+def shown_brand(area: Area) -> str | None:
+    if labelled := next(_values(area, _BRAND, 8_000), None):
+        return labelled
+    flow = area.view.flow
+    for element in area.elements('.brand, [class*="product" i]:is([class*="brand" i], [class*="vendor" i])'):
+        text = flow.text_in(element)
+        if 1 < len(text) <= 40 and ":" not in text and abs(flow.start(element) - area.top) < 400:
+            return text
+    return None
+
+
+def shown_seller(area: Area) -> str | None:
+    return next(_values(area, _SELLER, 4_000), None)
+
+
+def _values(area: Area, label: re.Pattern[str], reach: int) -> Iterator[str]:
+    flow = area.view.flow
+    for found in area.matches(label, reach, unless=zones.OVERLAY | zones.HIDDEN):
+        head = flow.lower[found.start() : found.start(1)]
+        # Without a colon or a cell of its own, "Brand new" and "Seller information" would be values.
+        if re.search(r"[:：\n]|(?:by|von|durch|par|por|da|door) $", head):
+            value = flow.text[found.start(1) : found.end(1)]
+            value = re.split(r" and (?:ships|fulfilled|sent)| und versand|(?<!Inc)(?<!Co)(?<!Ltd)\.$", value)[
+                0
+            ]
+            if len(value) < 50 and not value.endswith(":"):
+                yield value.strip()

@@ -1,0 +1,58 @@
+"""The data that shop frameworks embed in a page for their own scripts."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from crawler.extract.document import Document
+from crawler.extract.loose_json import object_at, objects_in
+
+_ASSIGNMENT = re.compile(
+    r"""(?:__[A-Z_]{4,30}|[pP]roduct(?:Json|JSON|Data|_data)?|var meta)["'\]]{0,2}\s?[=:]\s*(?=\{)"""
+)
+_FLIGHT = "self.__next_f.push("
+_FLIGHT_PRODUCT = re.compile(r'"(?:product|item)":(?=\{)')
+_MAX_PAYLOADS = 30
+_MAX_NUXT_VALUES = 50_000
+
+
+def payloads(document: Document) -> Iterator[Any]:
+    """JSON scripts (Next.js, Nuxt, Shopify themes), assigned state, and PrestaShop's `data-product`."""
+    for element in document.tree.css("[data-product^='{']")[:3]:
+        yield from objects_in(element.attributes["data-product"] or "")
+    flight = []
+    budget = _MAX_PAYLOADS
+    for script in document.tree.tags("script"):
+        source, kind = script.text(), script.attributes.get("type") or ""
+        if source.startswith(_FLIGHT):
+            chunk = object_at(source, len(_FLIGHT))
+            flight += [part for part in chunk if isinstance(part, str)] if isinstance(chunk, list) else []
+        elif "rice" not in source or "ld+json" in kind or budget <= 0:
+            continue
+        elif "json" in kind:
+            budget -= 1
+            for data in objects_in(source):
+                yield _unflattened(data) if script.id == "__NUXT_DATA__" and isinstance(data, list) else data
+        else:
+            for _, assignment in zip(range(3), _ASSIGNMENT.finditer(source), strict=False):
+                budget -= 1
+                yield object_at(source, assignment.end())
+    stream = "".join(flight)
+    for _, key in zip(range(5), _FLIGHT_PRODUCT.finditer(stream), strict=False):
+        yield {"product": object_at(stream, key.end())}
+
+
+def _unflattened(table: list[Any]) -> list[Any]:
+    """Nuxt 3 writes one flat list, in which objects and arrays hold the indexes of their members."""
+    table = table[:_MAX_NUXT_VALUES]
+    built: list[Any] = [type(entry)() if isinstance(entry, dict | list) else entry for entry in table]
+
+    def member(index: Any) -> Any:
+        return built[index] if type(index) is int and 0 <= index < len(built) else None
+
+    for entry, target in zip(table, built, strict=True):
+        if isinstance(entry, dict):
+            target.update({key: member(index) for key, index in entry.items()})
+        elif isinstance(entry, list):
+            target.extend(map(member, entry))
+    return built

@@ -1,0 +1,172 @@
+"""The selling price, among the crossed-out, unit, shipping, instalment and other products' prices."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from decimal import Decimal
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract.product.area import Area
+from crawler.extract.text import any_of
+from crawler.extract.visible import zones
+from crawler.extract.visible.prices import PRICE_NAME, PrintedPrice
+
+_STRUCK = re.compile(r"(?i)line-?through|strike|struck|crossed")
+_FORMER_NAME = re.compile(
+    r"\b(?:old|was|compare|rrp|msrp|uvp|before|previous|barre|list ?price|price list|oldprice|streichpreis"
+    r"|regular|original|normal|standard|retail)\b"
+)
+_CURRENT_NAME = re.compile(
+    r"current|final|\bsale|special|\bnow\b|\bnew\b|\bour|actual|\bdeal|selling|promo|main"
+)
+_OTHER_NAME = re.compile(
+    r"shipping|deliver|versand|\bunit\b|\bper\b|base ?price|grundpreis|saving|\bsave|instal+ment|financ|month"
+    r"|klarna|afterpay|affirm|warrant|protection|insurance|add ?on|coupon|\bexcl?\b|ex vat"
+    r"|no ?tax|price tax\b|netto|\btier|subtotal|\beco|conver|approx|loyalty|reward|bundle|\bgift"
+)
+_FORMER_BEFORE = re.compile(
+    any_of(r"""
+    \bwas|\brrp|msrp|list price|compare at|originally|(?:original|old|previous|retail) price|\breg\b|\buvp
+    statt|vorher|bisher|preisempfehlung|au lieu de|ancien prix|avant|prix conseillé|\bantes|\bpvpr?
+    precio (?:anterior|recom\w+)
+    anziché|invece di|prezzo (?:consigliato|di listino)|adviesprijs|\bvan|ord\. pris|førpris|старая цена
+    通常価格
+    """)
+    + r"\W{0,4}\Z"
+)
+_OTHER_BEFORE = re.compile(
+    any_of(r"""
+    shipping|delivery|postage|\bsave|saving|\bover|above|orders? of|spend|payments? of|instal+ments? of
+    up to|under
+    as low as|deposit|worth|value|approx\w*|\bfee|\btax|versand\w*|lieferung|sparen|ersparnis|\büber|pfand
+    raten? (?:à|von)
+    livraison|frais de port|économi\w+|\bdès|\bdont|\bsoit|env[ií]o|ahorr\w+|cuotas de|spedizione|risparmi\w*
+    ex(?:cl?)?\.? vat|frete|verzend\w*|bespaar|dostawa|доставка|送料|\d ?[x×](?: de)?|[+−]|(?<![\w ])-
+    """)
+    + r"(?: (?:costs?|from|ab|de|of|sie|for|à partir de|desde|da|only))?\W{0,3}\Z"
+)
+_OTHER_AFTER = re.compile(
+    r"\s?\(?"
+    + any_of(r"""
+    (?:/|per |pro |par |por |je |al? |le )\s?(?:\d+ ?)?(?:k?g|m?l|lit\w+|oz|ounce|fl|lb|count)\b
+    (?:/|per |pro |par |por |al? )\s?(?:mo|month|monat|mois|mes|mese|maand|wk|week)\b
+    off\b|(?:de )?(?:discount|rabatt|réduction|descuento|sconto|korting)|(?:mtl|monatlich)
+    """)
+)
+_OTHER_AFTER_ON_LINE = re.compile(
+    r" (?:shipping|delivery|postage|versand|de livraison|de envío|or more|d.achat)"
+)
+_BEFORE_TAX = re.compile(
+    r"\s?\(?(?:ex(?:cl?)?\.? (?:vat|tax|btw|moms)|ht\b|netto|zzgl\. (?:mwst|ust)|bez dph|sin iva)"
+)
+_PRICE_LABEL = re.compile(
+    r"(?:price|now|preis|jetzt|prix|precio|prezzo|preço|prijs|cena|цена|価格|bid)\W{0,3}\Z"
+)
+_CANDIDATES = 40
+_ENOUGH = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    price: PrintedPrice
+    score: float
+    former: bool
+    unsure: bool = False  # only its name, such as "regular", says that it is the former price
+
+
+def price_candidates(area: Area) -> list[Candidate]:
+    """The prices that could be the product's own, best first."""
+    view = area.view
+    around_heading = {node.mem_id for node in zones.ancestors(view.heading, -1)} if view.heading else set()
+    nearest = sorted(view.prices, key=lambda price: abs(price.start - area.top))[:_CANDIDATES]
+    scored = []
+    for price in nearest:
+        element = view.flow.element_at(price.end - 1)
+        if area.owns(element):
+            boxes = [node for node in zones.ancestors(element, 4) if node.mem_id not in around_heading]
+            boxes = boxes or [element]
+            own = [box for box in boxes if view.count_prices(view.flow.span(box)) <= 1]
+            score = _by_names(boxes, own) + _by_words(area, price) + _by_place(area, price, element)
+            if _is_crossed_out(area, price, boxes):
+                scored.append(Candidate(price, score - 6, former=True))
+            else:
+                named = _FORMER_NAME.search(" ".join(map(zones.names, own)))
+                scored.append(Candidate(price, score, former=bool(named), unsure=bool(named)))
+    scored = [_settled(each, scored) for each in scored]
+    repeats = Counter(each.price.amount for each in scored if each.score > 0)
+    scored = [Candidate(c.price, c.score + 0.3 * min(repeats[c.price.amount], 4), c.former) for c in scored]
+    return sorted(scored, key=lambda each: -each.score)
+
+
+def selling_price(candidates: list[Candidate]) -> Candidate | None:
+    if not candidates or candidates[0].score < _ENOUGH:
+        return None
+    best = candidates[0]
+    # Of two prices side by side with nothing to tell them apart, the higher is the one crossed out.
+    for other in candidates[1:4]:
+        gap = max(other.price.start - best.price.end, best.price.start - other.price.end)
+        lower = best.price.amount / 4 < other.price.amount < best.price.amount
+        if gap <= 2 and lower and other.score > best.score - 1.5 and other.price.sign == best.price.sign:
+            return other
+    return best
+
+
+def shown_only_as_former(amount: Decimal, candidates: list[Candidate]) -> bool:
+    same = [each for each in candidates if each.price.amount == amount]
+    return any(each.former for each in same) and all(each.score < candidates[0].score - 2 for each in same)
+
+
+def _settled(candidate: Candidate, others: list[Candidate]) -> Candidate:
+    """Themes call a price "old" or "regular" even when it is the only one."""
+    if not candidate.unsure:
+        return candidate
+    price = candidate.price
+    undercut = any(
+        abs(other.price.start - price.start) < 150
+        and price.amount / 10 < other.price.amount < price.amount
+        and other.score > candidate.score - 2
+        for other in others
+    )
+    return Candidate(price, candidate.score - (6 if undercut else 1), former=undercut)
+
+
+def _is_crossed_out(area: Area, price: PrintedPrice, boxes: list[LexborNode]) -> bool:
+    if _FORMER_BEFORE.search(area.view.flow.lower[max(0, price.start - 30) : price.start]):
+        return True
+    return any(box.tag in ("del", "s", "strike") or _STRUCK.search(str(box.attributes)) for box in boxes[:3])
+
+
+def _by_names(boxes: list[LexborNode], own_boxes: list[LexborNode]) -> float:
+    """`own_boxes` are those that hold no other price."""
+    everything = " ".join(map(zones.names, boxes))
+    own = " ".join(map(zones.names, own_boxes))
+    score = 2.0 if PRICE_NAME.search(own) else 1.2 if PRICE_NAME.search(everything) else 0.0
+    score += 1.0 * bool(score and (_CURRENT_NAME.search(own) or any(box.tag == "ins" for box in boxes)))
+    score -= 3.0 * bool(_OTHER_NAME.search(own))
+    tags = {box.tag for box in boxes}
+    return score - 2.0 * ("option" in tags) - 1.0 * ("a" in tags) - 0.7 * ("label" in tags)
+
+
+def _by_words(area: Area, price: PrintedPrice) -> float:
+    flow = area.view.flow
+    before = flow.lower[max(0, price.start - 30) : price.start]
+    line = flow.lines[flow.line_at(price.end - 1)]
+    other_words = len(line) - (price.end - price.start)
+    score = 1.0 if other_words <= 3 else 0.3 if other_words <= 25 else -1.5
+    score += 1.0 * bool(_PRICE_LABEL.search(before)) - 0.7 * (price.sign is None)
+    if label := _OTHER_BEFORE.search(before):
+        # "Free shipping" on the line above is no label, but "Shipping:" is.
+        score -= 4 if "\n" not in label[0] or ":" in label[0] or len(label[0]) < 3 else 1.5
+    if _OTHER_AFTER.match(flow.lower, price.end) or _OTHER_AFTER_ON_LINE.match(flow.lower, price.end):
+        score -= 3
+    return score - 1.5 * bool(_BEFORE_TAX.match(flow.lower, price.end))
+
+
+def _by_place(area: Area, price: PrintedPrice, element: LexborNode) -> float:
+    distance = price.start - area.top if price.start >= area.top else 2 * (area.top - price.start) + 50
+    score = 4 / (1 + distance / 600) - 1.5
+    if any(-100 < button - price.start < 500 for button in area.buy_buttons):
+        score += 1.2
+    zone = area.view.zones.of(element)
+    return score - 2 * bool(zone & (zones.HIDDEN | zones.OVERLAY)) - 0.7 * bool(zone & zones.SIDE)

@@ -1,0 +1,116 @@
+"""A product's fields from the state that a framework embeds."""
+
+from decimal import Decimal
+from typing import Any
+
+from crawler.extract import money, structured
+from crawler.extract.document import Document
+from crawler.extract.product.draft import Draft
+from crawler.extract.product.fields import code, image_urls, long_text
+from crawler.extract.product.payloads import payloads
+from crawler.extract.product.stock import availability_word
+from crawler.extract.structured import text
+from crawler.extract.text import words
+from crawler.items import Offer
+
+State = dict[str, Any]
+
+_NAMES = ("name", "title", "productName", "displayName")
+_PRICES = (
+    *("salePrice", "sale_price", "specialPrice", "special", "finalPrice", "final_price", "currentPrice"),
+    *("sellingPrice", "price_amount", "price", "prices", "priceRange", "price_range"),
+)
+_AMOUNTS = (*_PRICES, "current", "amount", "value", "minVariantPrice", "minimum_price", "regular")
+_IN_STOCK = (
+    "available",
+    "availableForSale",
+    "inStock",
+    "in_stock",
+    "isInStock",
+    "is_in_stock",
+    "isAvailable",
+)
+_MAX_OBJECTS = 30_000
+_MAX_VARIANTS = 2_000
+
+
+def product_state(document: Document, name: str | None) -> State | None:
+    """The embedded object with a price that has the page's name, or its address."""
+    wanted = words(name or "")
+    slug = document.url.partition("?")[0].rstrip("/").rpartition("/")[2]
+    found = []
+    for _, state in zip(range(_MAX_OBJECTS), structured.walk(payloads(document)), strict=False):
+        if "variants" not in state and state.keys().isdisjoint(_PRICES):
+            continue
+        own = words(_first_text(state, *_NAMES) or "")
+        keys = [state.get(key) for key in ("handle", "slug", "url_key", "urlKey", "id", "sku")]
+        if own and (own == wanted or (slug and slug in [str(k) for k in keys if isinstance(k, str | int)])):
+            found.append(state)
+    return max(found, key=lambda state: ("variants" in state, len(state)), default=None)
+
+
+def read_state(document: Document, state: State, draft: Draft) -> None:
+    # Shopify's product JSON counts in hundredths, whatever the currency.
+    hundredths = "handle" in state and "variants" in state
+    images = structured.values(state.get("images") or state.get("image"))
+    draft.fill(
+        "state",
+        name=_first_text(state, *_NAMES),
+        sku=code(_first_text(state, "sku", "reference", "articleNumber")),
+        brand=_first_text(state, "brand", "brandName", "vendor", "manufacturer_name"),
+        seller=_first_text(state, "seller", "sellerName"),
+        description=long_text(structured.markup(state.get("description"))),
+        images=image_urls(document, (_image(image) for image in images)),
+    )
+    variants = [_offer(variant, hundredths) for variant in _variants(state)[:_MAX_VARIANTS]]
+    draft.fill_from_offers("state", [offer for offer in variants if offer.price])
+    draft.fill_from_offers("state", [_offer(state, hundredths)])
+
+
+def _first_text(state: State, *keys: str) -> str | None:
+    return next(filter(None, (text(state[key]) for key in keys if key in state)), None)
+
+
+def _image(image: Any) -> str | None:
+    address = (image.get("url") or image.get("src")) if isinstance(image, dict) else image
+    return address if isinstance(address, str) and "/" in address else None
+
+
+def _variants(state: State) -> list[State]:
+    variants = state.get("variants")
+    if isinstance(variants, dict):  # a GraphQL connection
+        edges = structured.children(variants, "edges")
+        variants = variants.get("nodes") or [edge.get("node") for edge in edges]
+    return [variant for variant in structured.values(variants) if isinstance(variant, dict)]
+
+
+def _offer(state: State, hundredths: bool) -> Offer:
+    price, currency = _price(state, _PRICES, hundredths, depth=4)
+    in_stock = next((state[key] for key in _IN_STOCK if isinstance(state.get(key), bool)), None)
+    said = availability_word(_first_text(state, "availability", "stock_status", "stockStatus"))
+    return Offer(
+        name=_first_text(state, "public_title", "title", "name"),
+        sku=code(_first_text(state, "sku")),
+        price=price,
+        currency=currency,
+        availability=said or (None if in_stock is None else "InStock" if in_stock else "OutOfStock"),
+    )
+
+
+def _price(
+    state: State, keys: tuple[str, ...], hundredths: bool, depth: int
+) -> tuple[Decimal | None, str | None]:
+    currency = money.currency_code(_first_text(state, "currency", "currencyCode", "currency_code"))
+    if (cents := money.amount(state.get("centAmount"))) and state.get("fractionDigits", 2) in (0, 2, 3):
+        return cents.scaleb(-int(state.get("fractionDigits", 2))), currency
+    for value in (state[key] for key in keys if key in state):
+        if isinstance(value, dict) and depth:
+            price, inner = _price(value, _AMOUNTS, False, depth - 1)
+            if price:
+                return price, inner or currency
+        elif price := money.amount(value, currency):
+            if isinstance(value, int) and hundredths:
+                return price.scaleb(-2), currency
+            # A bare 1299 may as well be 12.99.
+            return (None if str(value).isdigit() and price >= 100 else price), currency
+    return None, currency

@@ -1,0 +1,57 @@
+"""Whether a page gives up its content only to a browser."""
+
+import re
+
+from crawler.extract.document import Document
+from crawler.extract.listing import Listing
+from crawler.extract.paging.buttons import more_controls
+from crawler.extract.visible import zones
+
+_SCRIPTS = 'script:not([type]), script[type*="javascript" i], script[type="module"]'
+_MOUNTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, [data-reactroot], [ng-view], main"
+_PLACEHOLDERS = (
+    '[class*="skeleton" i], [aria-busy="true"], '
+    ':is(div, ul, section):is([id*="results" i], [id*="products" i], [class*="product-grid"], '
+    '[class*="product-list"], [class*="search-results"])'
+)
+_WAITING = re.compile(
+    r"(?:enable|requires?|activate|turn on|need) javascript|javascript (?:is|aktiv)|^loading\b", re.M
+)
+_NOT_THE_RESULTS = (
+    zones.NAVIGATION | zones.FILTERS | zones.HIDDEN | zones.OVERLAY | zones.RELATED | zones.REVIEWS
+)
+
+
+def is_shell(document: Document) -> bool:
+    """Ask only of a page on which nothing was found: does it wait for a script to fill it?"""
+    if not document.tree.css_first(_SCRIPTS):
+        return False
+    view = document.view
+    length = len(view.opening)
+    if length < 100 or (length < 600 and _WAITING.search(view.opening)):
+        return True
+    if any(len(view.flow.text_in(mount)) < 30 for mount in document.tree.css(_MOUNTS)[:20]):
+        return length < 2_000
+    places = document.tree.css(_PLACEHOLDERS)[:50]
+    return length < 4_000 and any(
+        len(view.flow.text_in(place)) < 30 and not view.zones.of(place) & _NOT_THE_RESULTS for place in places
+    )
+
+
+def has_scripted_paging(document: Document, listing: Listing) -> bool:
+    """Ask only of a listing with no next address: does a button or a sentinel follow its last card?"""
+    if not listing.cards or not document.tree.css_first(_SCRIPTS):
+        return False
+    view = document.view
+    last = listing.cards[-1].span[1]
+    for control in more_controls(document.tree):
+        start, end = view.flow.span(control)
+        follows = last <= start <= last + 200 or (
+            start < last <= end and "infinite" in (control.html or "")[:300]
+        )
+        # A link with an address has been judged already, and leads to no next page.
+        is_link = control.tag == "a" and len(control.attributes.get("href") or "") > 1
+        scripted = not is_link or (control.attributes.get("href") or "").startswith(("#", "javascript"))
+        if follows and scripted and not view.zones.of(control) & (_NOT_THE_RESULTS ^ zones.NAVIGATION):
+            return True
+    return False

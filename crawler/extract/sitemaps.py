@@ -1,0 +1,110 @@
+"""A sitemap or a sitemap index, read into further sitemaps and the pages that may be products."""
+
+import re
+import zlib
+from dataclasses import dataclass, field
+from urllib.parse import urljoin
+from xml.parsers import expat
+
+from crawler.extract.listing.cards import PRODUCT_PATH
+
+MAX_BYTES = 50 * 1024 * 1024  # the protocol's own limit, once unpacked
+MAX_DEPTH = 20
+
+_PRODUCTS = re.compile(r"produ[ck]t|produit|prodott|\bitems?\b|\bpdp\b|artikel")
+_NOT_PRODUCTS = re.compile(
+    r"categor|kategor|collection|\b(?:cat|tags?|brands?|blogs?|posts?|news|authors?|reviews?)\b"
+)
+_NOT_A_PRODUCT_PAGE = re.compile(
+    r"^/?$|/(?:blogs?|news|pages|tags?|authors?|help|policies|product-category|product-tag)/"
+    r"|/collections/[^/]*/?$|\.(?:jpe?g|png|gif|webp|pdf)$"
+)
+
+
+class UnreadableSitemap(ValueError):
+    """The message says why, in words for the user."""
+
+
+@dataclass(slots=True)
+class Sitemap:
+    sitemaps: list[str] = field(default_factory=list)
+    product_urls: list[str] = field(default_factory=list)  # candidates: only the page itself can tell
+
+
+def read_sitemap(body: bytes, url: str) -> Sitemap:
+    """Read XML or a plain list of URLs, gzipped or not. Raises UnreadableSitemap."""
+    body = _unpacked(body).removeprefix(b"\xef\xbb\xbf").lstrip()
+    children: list[str]
+    if body.startswith(b"http"):
+        children, pages = [], body.decode(errors="replace").split()
+    else:
+        children, pages = _Locations().read(body)
+    children, pages = _absolute(children, url), _absolute(pages, url)
+    wanted = [child for child in children if not _NOT_PRODUCTS.search(_name(child))]
+    of_products = [child for child in wanted if _PRODUCTS.search(_name(child))]
+    pages = [
+        page for page in pages if PRODUCT_PATH.search(page) or not _NOT_A_PRODUCT_PAGE.search(_path(page))
+    ]
+    return Sitemap(of_products or wanted or children, pages)
+
+
+def _unpacked(body: bytes) -> bytes:
+    if body.startswith(b"\x1f\x8b"):
+        try:
+            body = zlib.decompressobj(wbits=31).decompress(body, MAX_BYTES + 1)
+        except zlib.error as error:
+            raise UnreadableSitemap("the sitemap is a damaged gzip file") from error
+    if len(body) > MAX_BYTES:
+        raise UnreadableSitemap(f"the sitemap is larger than the limit of {MAX_BYTES // 2**20} MiB")
+    return body
+
+
+def _absolute(locations: list[str], base: str) -> list[str]:
+    urls = (urljoin(base, each) if re.match(r"/\w", each) else each for each in locations)
+    return list(dict.fromkeys(url for url in urls if url.startswith(("http://", "https://"))))
+
+
+def _path(url: str) -> str:
+    return "/" + url.partition("://")[2].partition("/")[2].lower()
+
+
+def _name(url: str) -> str:
+    return re.sub(r"[_\d]", " ", _path(url))
+
+
+class _Locations:
+    def __init__(self) -> None:
+        self._open: list[str] = []
+        self._text: list[str] = []
+        self._found: dict[str, list[str]] = {"sitemap": [], "url": []}
+
+    def read(self, body: bytes) -> tuple[list[str], list[str]]:
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
+        parser.CharacterDataHandler = self._text.append
+        parser.EntityDeclHandler = self._refuse_entity
+        try:
+            # Hand-made sitemaps often leave the & of a query unescaped.
+            parser.Parse(body if b"<![CDATA[" in body else re.sub(rb"&(?!#?\w+;)", b"&amp;", body), True)
+        except UnreadableSitemap:
+            raise
+        except (expat.ExpatError, ValueError, LookupError) as error:
+            raise UnreadableSitemap(f"the sitemap is not well-formed XML: {error}") from error
+        return self._found["sitemap"], self._found["url"]
+
+    def _start(self, name: str, _attributes: dict[str, str]) -> None:
+        self._open.append(name.rpartition(":")[2])
+        self._text.clear()
+        if self._open[0] not in ("urlset", "sitemapindex"):
+            raise UnreadableSitemap("the answer is not a sitemap")
+        if len(self._open) > MAX_DEPTH:
+            raise UnreadableSitemap(f"the sitemap is nested past the limit of {MAX_DEPTH} levels")
+
+    def _end(self, _name: str) -> None:
+        if self._open.pop() == "loc" and self._open[-1] in self._found:
+            self._found[self._open[-1]].append("".join(self._text).strip())
+
+    def _refuse_entity(self, *_declaration: object) -> None:
+        raise UnreadableSitemap("the sitemap declares XML entities, which are never expanded")

@@ -1,0 +1,95 @@
+"""Every amount of money that the page prints."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+
+from crawler.extract.money import NUMBER, SIGNS, written_amount
+from crawler.extract.visible.flow import Flow
+from crawler.extract.visible.zones import ancestors, names
+
+MAX_NUMBERS = 50_000
+PRICE_NAME = re.compile(r"price|preis|prix|prezzo|precio|preco|prijs|\bpris|\bcena|\bprc|fiyat|hinta|money")
+
+_SIGN = "|".join(re.escape(sign) for sign in sorted(SIGNS, key=len, reverse=True))
+_NUMBER = re.compile(NUMBER)
+_SIGN_BEFORE = re.compile(rf"(?:(?<![^\W\d_])|(?=\W))({_SIGN})\.?:?\s?\Z")
+_SIGN_AFTER = re.compile(rf"(?:[.,:]\s?[-–—]{{1,2}})?(\s?)({_SIGN})(?![a-zа-я])(?:(\s?)(?=\d))?", re.ASCII)
+_COUNTRY_DOLLAR = re.compile(r"\b(US|C|CA|AU|NZ|HK) \$")
+_CENTS = re.compile(r"\n?([€$£]?)\n?(\d\d)(?![\d.,%])")
+_CENTS_NAME = re.compile(r"cent|fraction|decimal|penny|pence|\bsup")
+_DASH = re.compile(r"[.,:]\s?[-–—]|\n")
+_GAP = {"": 0, " ": 1, "\n": 2}
+
+
+@dataclass(frozen=True, slots=True)
+class PrintedPrice:
+    amount: Decimal
+    sign: str | None
+    start: int
+    end: int
+
+
+def printed_prices(flow: Flow) -> list[PrintedPrice]:
+    """Numbers beside a currency sign, and numbers alone in an element that is named as a price."""
+    text = flow.text
+    found: list[PrintedPrice] = []
+    taken = 0
+    for _, number in zip(range(MAX_NUMBERS), _NUMBER.finditer(text), strict=False):
+        start, end = number.span()
+        if start < taken:
+            continue
+        digits = number[0]
+        sign, length = _sign_before(text[max(taken, start - 7) : start])
+        if digits[-3:-2] not in (".", ",") and (cents := _CENTS.match(text, end)) and _are_cents(flow, cents):
+            digits = re.sub(r"\D", "", digits) + "." + cents[2]
+            sign, end = sign or cents[1] or None, cents.end()
+        after = _SIGN_AFTER.match(text, end)
+        if after and _follows(after, text[start - 1] if sign else None):
+            sign, end = _more_exact(sign, after[2]), after.end(2)
+        if sign or _stands_as_price(flow, start, end):
+            taken = end
+            if value := written_amount(digits, SIGNS[sign][0] if sign else None):
+                found.append(PrintedPrice(value, sign, start - length, end))
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _sign_before(text: str) -> tuple[str | None, int]:
+    found = _SIGN_BEFORE.search(text)
+    if not found or found[1] in ("р", "đ", "din", "円", "원", "元") or found[0] == "R\n":
+        return None, 0
+    country = _COUNTRY_DOLLAR.search(text)
+    return (f"{country[1]}$" if country else found[1]), len(found[0])
+
+
+def _follows(after: re.Match[str], gap_before: str | None) -> bool:
+    """A sign between two numbers belongs to the one that it is closer to."""
+    if after[2] == "R":
+        return False
+    if gap_before is not None and _GAP.get(gap_before, 0) < _GAP.get(after[1], 1) == 2:
+        return False
+    if after[3] is None:
+        return True
+    own, other = _GAP.get(after[1], 1), _GAP.get(after[3], 1)
+    return own < other or (own == other and gap_before is None and after[2][-1] not in "$£₹¥")
+
+
+def _more_exact(before: str | None, after: str) -> str:
+    return before if before and len(SIGNS[before]) == 1 and after not in ("€", "zł") else after
+
+
+def _are_cents(flow: Flow, cents: re.Match[str]) -> bool:
+    if "\n" not in cents[0]:
+        return cents[1] == "€"
+    element = flow.element_at(cents.start(2))
+    return element.tag == "sup" or bool(_CENTS_NAME.search(names(element).replace("center", "")))
+
+
+def _stands_as_price(flow: Flow, start: int, end: int) -> bool:
+    if (start and flow.text[start - 1] != "\n") or not _DASH.match(flow.text, end):
+        return False
+    has_decimals = flow.text[end] != "\n" or flow.text[end - 3 : end - 2] in (".", ",")
+    around = ancestors(flow.element_at(start), 3 if has_decimals else 1)
+    return any(PRICE_NAME.search(names(element)) for element in around)

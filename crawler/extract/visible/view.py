@@ -1,0 +1,57 @@
+"""What a visitor sees of one page. Each part is worked out when a reader first asks for it."""
+
+from bisect import bisect_left
+from functools import cached_property
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from crawler.extract.visible.flow import Flow, Span
+from crawler.extract.visible.heading import main_heading
+from crawler.extract.visible.prices import PrintedPrice, printed_prices
+from crawler.extract.visible.zones import HIDDEN, NAVIGATION, OVERLAY, RELATED, Zones
+
+OPENING = 5_000
+
+
+class View:
+    def __init__(self, tree: LexborHTMLParser, titles: str) -> None:
+        self._tree = tree
+        self._titles = titles
+
+    @cached_property
+    def flow(self) -> Flow:
+        return Flow(self._tree)
+
+    @cached_property
+    def heading(self) -> LexborNode | None:
+        return main_heading(self._tree, self._titles)
+
+    @cached_property
+    def zones(self) -> Zones:
+        return Zones(self.heading)
+
+    @cached_property
+    def opening(self) -> str:
+        """The start of the page's own text, in lower case: enough to tell a short page from a long one."""
+        kept, length = [], 0
+        for line, start in zip(self.flow.lines, self.flow.starts, strict=False):
+            if not self.zones.of(self.flow.element_at(start)) & (NAVIGATION | HIDDEN | OVERLAY | RELATED):
+                kept.append(line)
+                if (length := length + len(line)) > OPENING:
+                    break
+        return "\n".join(kept).lower()
+
+    @cached_property
+    def prices(self) -> list[PrintedPrice]:
+        return printed_prices(self.flow)
+
+    @cached_property
+    def _price_starts(self) -> list[int]:
+        return [price.start for price in self.prices]
+
+    def count_prices(self, span: Span) -> int:
+        return bisect_left(self._price_starts, span[1]) - bisect_left(self._price_starts, span[0])
+
+    def prices_in(self, span: Span) -> list[PrintedPrice]:
+        first = bisect_left(self._price_starts, span[0])
+        return self.prices[first : first + self.count_prices(span)]

@@ -1,0 +1,132 @@
+"""Which part of the page an element is in, by the names that it and its ancestors carry."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract.text import any_of
+
+# Bits, not a Flag: they are combined for every link and price of a page.
+NAVIGATION = 1  # header, footer, menus, the basket
+RELATED = 2  # recommendations and adverts
+FILTERS = 4
+HIDDEN = 8
+REVIEWS = 16
+SIDE = 32  # side bars and carousels
+OVERLAY = 64
+_FRAME = 128  # a header or footer, of the page or only of a card
+
+_NAMES = {
+    NAVIGATION: r"""nav|navbar|navigation|(?:mega|main|sub|top)?menu|breadcrumbs?|mini ?(?:cart|basket|bag)
+        (?:cart|basket) (?:drawer|dropdown|preview|popup)|blockcart|announcement|topbar|cookies?
+        newsletter""",
+    RELATED: r"""related|recommend\w*|recos?|recs|up ?sells?|cross ?sell\w*|xsell|similar\w*|recently|also
+        suggest\w*|sponsored|advert\w*|ads|ad (?:slot|banner|container|card|unit|tile)|accessories
+        bought together|complementary|you may|last ?(?:viewed|seen)|sims""",
+    FILTERS: r"filters?|facets?|refinements?|layered|sorter|sort ?by",
+    REVIEWS: r"reviews|review (?:list|item|card|body|text|content)|comments|commentlist|questions|jdgm rev",
+    SIDE: r"side ?bar|carousel|slider|swiper|slick|splide|owl|flickity|best ?sellers?|featured|trending",
+    OVERLAY: r"modal|popup|popover|dialog|drawer|tooltip|offcanvas",
+}
+_PATTERNS = re.compile(
+    r"\b(?:{})\b".format("|".join(f"(?P<z{zone}>{any_of(names)})" for zone, names in _NAMES.items()))
+)
+_FRAME_NAME = re.compile(r"(?:(?:site|page|main|global|top|shopify section) )?(?:header|footer|masthead)")
+# Classes that tell a state, a category or a style, and not what the element is.
+_NOT_A_NAME = re.compile(r"(?:has|with|no|is|not|product cat|product tag|category|tag|hover|group) |.*[:\[]")
+_TAGS = {"nav": NAVIGATION, "aside": SIDE, "dialog": OVERLAY, "header": _FRAME, "footer": _FRAME}
+_ROLES = {"navigation": NAVIGATION, "banner": _FRAME, "contentinfo": _FRAME, "dialog": OVERLAY}
+_OTHER_NAMES = frozenset(["id", "data-testid", "data-test", "itemprop"])
+_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[-_]+")
+_NOT_SHOWN = re.compile(r"display:\s*none|visibility:\s*hidden")
+_SHOWN_ON_WIDE_SCREENS = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline)")
+_LINKS_IN_A_FRAME = 6
+
+
+def ancestors(element: LexborNode, limit: int) -> Iterator[LexborNode]:
+    """The element itself and those around it, below `<body>`."""
+    node: LexborNode | None = element
+    while limit and node is not None and node.tag not in ("body", "html"):
+        yield node
+        node, limit = node.parent, limit - 1
+
+
+def names(element: LexborNode) -> str:
+    """An element's id, test name and classes as lower-case words: `old price` for `oldPrice`."""
+    return _as_words(_raw_names(element.attributes))
+
+
+def _raw_names(attributes: dict[str, str | None]) -> str:
+    raw = attributes.get("class") or ""
+    if not _OTHER_NAMES.isdisjoint(attributes):
+        raw = " ".join([attributes[key] or "" for key in attributes if key in _OTHER_NAMES] + [raw])
+    return raw[:300]
+
+
+@lru_cache(maxsize=8192)
+def _as_words(raw: str) -> str:
+    return _BREAK.sub(" ", raw).lower()
+
+
+@lru_cache(maxsize=8192)
+def _zone_of_names(raw: str) -> int:
+    zone = 0
+    for name in raw.split():
+        zone |= _zone_of_name(name)
+    return zone & ~HIDDEN if zone & HIDDEN and _SHOWN_ON_WIDE_SCREENS.search(raw) else zone
+
+
+@lru_cache(maxsize=32_768)
+def _zone_of_name(name: str) -> int:
+    words = _BREAK.sub(" ", name).lower()
+    if words in ("hidden", "hide", "d none", "aok hidden"):
+        return HIDDEN
+    if _NOT_A_NAME.match(words):
+        return 0
+    zone = _FRAME if _FRAME_NAME.fullmatch(words) else 0
+    for found in _PATTERNS.finditer(words):
+        zone |= int(str(found.lastgroup)[1:])
+    return zone
+
+
+class Zones:
+    def __init__(self, heading: LexborNode | None) -> None:
+        # Whatever holds the page's heading is the page itself, however it is named.
+        self._known = {node.mem_id: 0 for node in ancestors(heading, -1)} if heading else {}
+
+    def of(self, element: LexborNode) -> int:
+        path = []
+        node: LexborNode | None = element
+        zone = None
+        while node is not None and (zone := self._known.get(node.mem_id)) is None:
+            path.append(node)
+            node = node.parent
+        zone = zone or 0
+        for node in reversed(path):
+            tag = node.tag or ""
+            if tag in ("main", "body", "html", "-document"):
+                zone = 0
+            elif not zone & NAVIGATION:
+                zone |= self._own(node, tag)
+            self._known[node.mem_id] = zone
+        return zone
+
+    def _own(self, element: LexborNode, tag: str) -> int:
+        zone = _TAGS.get(tag, 0)
+        if attributes := element.attributes:
+            zone |= _zone_of_names(_raw_names(attributes))
+            if "role" in attributes:
+                zone |= _ROLES.get(attributes["role"] or "", 0)
+            if "hidden" in attributes or (
+                "style" in attributes and _NOT_SHOWN.search(attributes["style"] or "")
+            ):
+                zone |= HIDDEN
+        if zone & _FRAME and self._frames_the_page(element):
+            zone |= NAVIGATION
+        return zone & ~_FRAME
+
+    def _frames_the_page(self, element: LexborNode) -> bool:
+        at_the_top = element.parent is not None and element.parent.tag == "body"
+        return at_the_top or len(element.css("a")) >= _LINKS_IN_A_FRAME
