@@ -30,12 +30,13 @@ class Evidence(Enum):
 
 
 class VisibleReviews:
-    """`lists` holds the reviews of each list on the page, and `blocks` their elements."""
+    """`lists` holds the reviews of each list on the page, and `found` each review with its element."""
 
     def __init__(self, document: Document, product_url: str, language: str | None, *, expected: bool) -> None:
         """With `expected`, the page was fetched for its reviews, so it needs no heading to say so."""
         self.lists: list[list[Comment]] = []
-        self.blocks: list[LexborNode] = []
+        self.found: list[tuple[LexborNode, Comment]] = []
+        self._blocks: list[LexborNode] = []
         self._product_url = product_url
         self._language = language
         self._expected = expected
@@ -49,26 +50,26 @@ class VisibleReviews:
             named = candidates.named_elements(document)
             for group in candidates.named_groups(named):
                 self._read_group(group, Evidence.NAMED)
-            if not self.blocks and (body := document.tree.body):
+            if not self._blocks and (body := document.tree.body):
                 self._read_unnamed(document, body, named)
 
     def _read_unnamed(self, document: Document, body: LexborNode, named: list[LexborNode]) -> None:
         for section in [body] if self._expected else review_sections(document, named):
             groups = candidates.repeated_groups(candidates.cues_within(section), section)
             for group in groups:
-                if len(group) > 1 or not self.blocks:
+                if len(group) > 1 or not self._blocks:
                     self._read_group(group, Evidence.REPEATED)
-        if not self.blocks and not self._expected:
+        if not self._blocks and not self._expected:
             for group in candidates.repeated_groups(candidates.plain_cues(document), body)[:8]:
                 if len(group) > 1:
                     self._read_group(group, Evidence.REPEATED)
 
     def _fills_its_list(self) -> bool:
-        parent = self.blocks[0].parent if len(self.blocks) > 1 else None
-        if parent is None or not self.blocks[0].text().strip():
+        parent = self._blocks[0].parent if len(self._blocks) > 1 else None
+        if parent is None or not self._blocks[0].text().strip():
             return False
-        tag = self.blocks[0].tag
-        return sum(child.tag == tag for child in parent.iter()) == len(self.blocks)
+        tag = self._blocks[0].tag
+        return sum(child.tag == tag for child in parent.iter()) == len(self._blocks)
 
     def _read_group(self, group: Group, evidence: Evidence) -> None:
         found: list[tuple[LexborNode, Comment]] = []
@@ -98,7 +99,8 @@ class VisibleReviews:
                 comment.reply = comment.reply or _reply_beside(block)
                 found.append((block, comment))
         if found:
-            self.lists.append(_with_ids(found))
+            self.found += found
+            self.lists.append(with_ids(found))
 
     def _topic(self, block: LexborNode, evidence: Evidence) -> bool | None:
         attributes = block.attributes
@@ -118,7 +120,7 @@ class VisibleReviews:
         return False
 
     def _take(self, block: LexborNode) -> None:
-        self.blocks.append(block)
+        self._blocks.append(block)
         self._taken.add(block.mem_id)
         element = block.parent
         while element is not None and element.mem_id not in self._around_taken:
@@ -192,7 +194,7 @@ def _reply_beside(block: LexborNode) -> str | None:
     return reply_in(after) if after and role_of("div", after.attributes) is Role.REPLY else None
 
 
-def _with_ids(found: list[tuple[LexborNode, Comment]]) -> list[Comment]:
+def with_ids(found: list[tuple[LexborNode, Comment]]) -> list[Comment]:
     attributes = [block.attributes for block, _ in found]
     review_ids = [ids.declared_id(each) for each in attributes]
     declared = any(review_ids)

@@ -1,40 +1,33 @@
 """A review from a JSON object, whatever its shop calls the keys."""
 
-import re
 from typing import Any
 
-from crawler.extract.finish import Markup
+from crawler.extract.product import fields
 from crawler.extract.reviews import ids
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.stars import out_of_five
-from crawler.extract.text import plain, squeeze
+from crawler.extract.text import plain
 from crawler.items import Comment
 
 _KEYS = {
     "body": "reviewtext reviewbody body bodyhtml text content comment comments review message description",
     "title": "reviewtitle title headline subject summary",
-    "author": "displayname usernickname nickname reviewername authorname customername author reviewer username user"
-    " customer name",
+    "author": """displayname usernickname nickname reviewername authorname customername author reviewer
+        username user customer name""",
     "rating": "rating ratingvalue overallrating score stars starrating grade rate note",
     "best": "ratingrange bestrating maxrating",
-    "date": "datepublished publishedat published submissiontime reviewsubmissiontime createdat datecreated"
-    " createddate created reviewdate submittedat date",
-    "verified": "verified isverified verifiedbuyer isverifiedbuyer verifiedpurchase isverifiedpurchase"
-    " isverifiedpurchaser",
+    "date": """datepublished publishedat published submissiontime reviewsubmissiontime createdat datecreated
+        createddate created reviewdate submittedat date""",
+    "verified": """verified isverified verifiedbuyer isverifiedbuyer verifiedpurchase isverifiedpurchase
+        isverifiedpurchaser""",
     "reply": "reply response shopreply merchantresponse clientresponses replies",
     "id": "reviewid id uuid",
 }
 _ALIASES = {field: names.split() for field, names in _KEYS.items()}
-_MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,500}>|&#?\w{2,8};")
 
 
 def long_text(value: object) -> str | None:
-    """A review's text or a reply: marked for `finish` if it is HTML, and otherwise with its paragraphs kept."""
-    if not isinstance(value, str):
-        return None
-    if found := _MARKUP.search(value):
-        return Markup(value if found[0][0] == "<" or "</" in value else value.replace("\n", "<br>"))
-    return "\n".join(filter(None, map(squeeze, value.splitlines()))) or None
+    return fields.long_text(value) if isinstance(value, str) else None
 
 
 def short_text(value: object) -> str | None:
@@ -51,40 +44,43 @@ def flag(value: object) -> bool | None:
 
 def read_records(rows: list[Any], product_url: str, language: str | None) -> list[Comment]:
     """The rows that are rated reviews."""
-    comments = [each for row in rows if isinstance(row, dict) and (each := _read(row, product_url, language))]
+    read = (
+        read_record(row, product_url, language)
+        for row in rows
+        if isinstance(row, dict) and "price" not in row
+    )
+    comments = [
+        each for each in read if each.rating and (each.body or each.title) and (each.author or each.published)
+    ]
     stable = ids.stable([each.review_id for each in comments], declared=True)
     for comment, review_id in zip(comments, stable, strict=True):
         comment.review_id = review_id
     return comments
 
 
-def _read(row: dict[Any, Any], product_url: str, language: str | None) -> Comment | None:
-    fields = _plain_keys(row["node"] if isinstance(row.get("node"), dict) else row)
-    if "price" in fields or "reviewcount" in fields:
-        return None
-    comment = Comment(
+def read_record(row: dict[Any, Any], product_url: str, language: str | None) -> Comment:
+    values = _plain_keys(row["node"] if isinstance(row.get("node"), dict) else row)
+    return Comment(
         product_url=product_url,
-        author=short_text(_pick(fields, "author", inner="author")),
-        rating=out_of_five(_pick(fields, "rating", inner="rating"), _pick(fields, "best") or 5),
-        title=short_text(_pick(fields, "title")),
-        body=long_text(_pick(fields, "body", inner="body")),
-        published=read_date(_pick(fields, "date"), language),
-        verified=flag(_pick(fields, "verified")),
-        reply=long_text(_pick(fields, "reply", inner="reply")),
-        review_id=ids.without_prefix(short_text(_pick(fields, "id")) or ""),
+        author=short_text(_pick(values, "author", inner="author")),
+        rating=out_of_five(_pick(values, "rating", inner="rating"), _pick(values, "best") or 5),
+        title=short_text(_pick(values, "title")),
+        body=long_text(_pick(values, "body", inner="body")),
+        published=read_date(_pick(values, "date"), language),
+        verified=flag(_pick(values, "verified")),
+        reply=long_text(_pick(values, "reply", inner="reply")),
+        review_id=ids.without_prefix(short_text(_pick(values, "id")) or ""),
     )
-    is_signed = comment.author or comment.published
-    return comment if comment.rating and (comment.body or comment.title) and is_signed else None
 
 
 def _plain_keys(row: dict[Any, Any]) -> dict[str, Any]:
     return {str(key).replace("_", "").lower(): value for key, value in row.items()}
 
 
-def _pick(fields: dict[str, Any], field: str, inner: str | None = None) -> object:
+def _pick(values: dict[str, Any], field: str, inner: str | None = None) -> object:
     """The first plain value under one of a field's names, or one level further in: `user.display_name`."""
     for name in _ALIASES[field]:
-        value = fields.get(name)
+        value = values.get(name)
         if inner and isinstance(value, list) and value:
             value = value[0]
         if inner and isinstance(value, dict):
@@ -92,6 +88,10 @@ def _pick(fields: dict[str, Any], field: str, inner: str | None = None) -> objec
             value = _pick(nested, inner) or (
                 _pick(nested, "body") if inner == "reply" else nested.get("value")
             )
-        if isinstance(value, str | int | float) and value != "":
+        if (
+            isinstance(value, str | int | float)
+            and value != ""
+            and (field == "verified" or type(value) is not bool)
+        ):
             return value
     return None

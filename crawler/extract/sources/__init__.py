@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from crawler.extract.document import Document
+from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Route
 from crawler.extract.sources import (
     bazaarvoice,
@@ -62,7 +63,7 @@ _ANY_MARKER = ", ".join(platform.MARKER for platform in _PLATFORMS.values())
 
 
 def review_routes(document: Document) -> list[Route]:
-    """The routes that a product page offers: APIs, which are complete and have large pages, and then links."""
+    """The routes that a product page offers: first APIs, whose pages are large, and then links."""
     markers = document.tree.css(_ANY_MARKER)[:50]
     routes = [
         route
@@ -82,4 +83,7 @@ def read_route(route: Route, text: str, product_url: str) -> Answer:
     try:
         return _READERS[name](Fetched(route, text, product_url))
     except UnexpectedAnswer as error:
+        document = Document(text, route.url)
+        if obstacle := document.refusal or (text.lstrip().startswith("<") and find_obstacle(document)):
+            return Answer(obstacle=obstacle)
         raise UnexpectedAnswer(f"unexpected answer from the {name} source: {error}") from None

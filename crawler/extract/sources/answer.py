@@ -21,6 +21,7 @@ class Answer:
     routes: list[Route] = field(default_factory=list)  # what to fetch next
     declared: int | None = None  # the total that the answer states
     obstacle: str | None = None
+    needs_rendering: bool = False  # a page of reviews that a script has yet to fill
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,15 +43,6 @@ def html_routes(document: Document) -> list[Route]:
     return list({route.url: route for route in routes}.values())
 
 
-def load_more(document: Document) -> str | None:
-    """The address behind a "load more" button on a page of reviews."""
-    for element in document.tree.css(_LOADERS)[:200]:
-        url = _loader_url(document, element)
-        if url and _PAGED.search(url) and (_says_more(element) or "data-next-url" in element.attributes):
-            return url
-    return None
-
-
 def _all_reviews(document: Document, sections: list[LexborNode]) -> str | None:
     surroundings = Surroundings()
     in_section = {link.mem_id for section in sections for link in section.css("a")}

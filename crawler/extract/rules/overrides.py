@@ -1,0 +1,129 @@
+"""Automatic extraction, with a user's rules in place of the guesses that they name."""
+
+from dataclasses import dataclass
+
+from crawler.extract import read, sources
+from crawler.extract.document import Document
+from crawler.extract.page import Kind, Page, Route
+from crawler.extract.product import ProductReader
+from crawler.extract.reviews import find_comments, find_review_routes
+from crawler.extract.rules.reviews import overrides_reviews, ruled_comments
+from crawler.extract.rules.selectors import Rule, Scope
+from crawler.extract.rules.values import PRODUCT_FIELDS, Found, links, price_and_currency
+from crawler.extract.sources import Answer, UnexpectedAnswer
+from crawler.extract.sources.html import following
+from crawler.items import Product
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A rule that matches nothing gives nothing: the guess that it replaces was wrong."""
+
+    product: dict[str, Rule]
+    listing: dict[str, Rule]
+    reviews: dict[str, Rule]
+
+    def read(self, document: Document, expected: Kind | None = None) -> Page:
+        """As `crawler.extract.read`. `expected` settles the kind of a page that fits rules of both kinds."""
+        page = read(document)
+        if page.obstacle:
+            return page
+        scope = Scope(document)
+        found = {field: rule.select(scope) for field, rule in self.product.items()}
+        listed = _links(self.listing, "products", scope, document)
+        if _is_product(page, found, listed, expected):
+            if page.product is None:
+                page.product = ProductReader(document).product()
+                page.comments = find_comments(document, page.product.url)
+                page.review_routes = find_review_routes(document)
+            _override(page.product, found, document)
+            page.kind, page.product_urls = "product", []
+            page.needs_rendering = page.needs_rendering and not page.product.price
+        elif listed:
+            page = Page(
+                kind="listing",
+                product_urls=listed,
+                next_url=page.next_url,
+                needs_rendering=page.needs_rendering and bool(page.product_urls),
+            )
+        elif listed is not None:
+            page.product_urls = []
+        if page.kind != "listing":
+            self._read_reviews(page, scope, document)
+        rules = self.reviews if page.kind == "comments" else self.listing
+        if (urls := _links(rules, "next", scope, document)) is not None:
+            page.next_url = next(iter(urls), None)
+            page.needs_rendering = page.needs_rendering and not urls
+        return page
+
+    def read_route(self, route: Route, text: str, product_url: str) -> Answer:
+        """As `crawler.extract.sources.read_route`. Rules apply to ordinary pages, not to platforms' APIs."""
+        is_ruled = overrides_reviews(self.reviews)
+        if route.source.partition(":")[0] != "html" or not (is_ruled or "next" in self.reviews):
+            return sources.read_route(route, text, product_url)
+        try:
+            answer = sources.read_route(route, text, product_url)
+        except UnexpectedAnswer:
+            if "block" not in self.reviews:
+                raise
+            answer = Answer()
+        document = Document(text, route.url)
+        scope = Scope(document)
+        if is_ruled:
+            comments = ruled_comments(self.reviews, scope, document, product_url, expected=True)
+            if comments and not answer.comments:
+                answer = Answer(routes=following(document, route))
+            answer.comments = comments if "block" in self.reviews else comments or answer.comments
+        if (urls := _links(self.reviews, "next", scope, document)) is not None:
+            answer.routes = [Route(route.source, url) for url in urls[:1]]
+        return answer
+
+    def _read_reviews(self, page: Page, scope: Scope, document: Document) -> None:
+        if overrides_reviews(self.reviews):
+            url = page.product.url if page.product else document.url
+            page.comments = ruled_comments(self.reviews, scope, document, url, expected=False)
+            if page.comments and page.kind == "other":
+                page.kind = "comments"
+        link, pager = (_links(self.reviews, key, scope, document) for key in ("link", "next"))
+        ruled = [Route("html", urls[0]) for urls in (link, pager) if urls]
+        page.review_routes = list(dict.fromkeys(ruled + (page.review_routes if link is None else [])))
+
+
+def _links(rules: dict[str, Rule], key: str, scope: Scope, document: Document) -> list[str] | None:
+    """None when there is no such rule."""
+    if key not in rules:
+        return None
+    return [url for url in links(rules[key].select(scope), document) if url != document.url]
+
+
+def _is_product(page: Page, found: dict[str, Found], listed: list[str] | None, expected: Kind | None) -> bool:
+    """A product page has cards of related products, and a listing's cards have names and prices."""
+    identifying = [found[field] for field in ("name", "price", "sku") if field in found]
+    if page.product is None:
+        if expected == "product":
+            return any(identifying)
+        is_listing = page.product_urls if listed is None else listed
+        has_one_each = len(identifying) > 1 and all(len(matches) == 1 for matches in identifying)
+        return has_one_each or (page.kind == "other" and not is_listing and all(identifying or [[]]))
+    if not listed or expected == "product":
+        return True
+    if identifying:
+        return all(identifying)
+    return expected is None or page.product.sources.get("name") not in (None, "page", "meta")
+
+
+def _override(product: Product, found: dict[str, Found], document: Document) -> None:
+    values = {
+        field: PRODUCT_FIELDS[field](matches, document) if matches else None
+        for field, matches in found.items()
+    }
+    if "currency" not in found and (currency := price_and_currency(found.get("price", []), document)[1]):
+        # A sign such as $ says less than a code that the page states elsewhere.
+        if product.sources.get("currency") in (None, "page"):
+            values["currency"] = currency
+    for field, value in values.items():
+        setattr(product, field, [] if field == "images" and value is None else value)
+        if value in (None, []):
+            product.sources.pop(field, None)
+        else:
+            product.sources[field] = "rules"

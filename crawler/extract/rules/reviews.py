@@ -1,0 +1,50 @@
+"""The reviews of a page, under the rules for their block and fields."""
+
+from typing import Any
+
+from lxml.html import HtmlElement
+
+from crawler.extract.document import Document
+from crawler.extract.reviews.blocks import VisibleReviews, with_ids
+from crawler.extract.reviews.comments import with_embedded
+from crawler.extract.reviews.dates import settle_day_order
+from crawler.extract.reviews.fields import read_block
+from crawler.extract.reviews.lines import lines_of
+from crawler.extract.reviews.records import read_record
+from crawler.extract.rules.selectors import Rule, Scope, as_node
+from crawler.extract.rules.values import REVIEW_FIELDS
+from crawler.items import Comment
+
+
+def overrides_reviews(rules: dict[str, Rule]) -> bool:
+    return any(key == "block" or key in REVIEW_FIELDS for key in rules)
+
+
+def ruled_comments(
+    rules: dict[str, Rule], page: Scope, document: Document, product_url: str, *, expected: bool
+) -> list[Comment]:
+    if "block" in rules:
+        blocks = _blocks(rules["block"].select(page), document, product_url)
+        comments = [comment for _, comment in blocks]
+    else:
+        visible = VisibleReviews(document, product_url, document.language, expected=expected)
+        comments = with_embedded(visible, document, product_url, document.language)
+        blocks = [(Scope(block), comment) for block, comment in visible.found]
+    for scope, comment in blocks:
+        for field in REVIEW_FIELDS.keys() & rules.keys():
+            found = rules[field].select(scope)
+            setattr(comment, field, REVIEW_FIELDS[field](found, document) if found else None)
+    settle_day_order(comments, product_url)
+    return [comment for comment in comments if comment.body or comment.title or comment.rating]
+
+
+def _blocks(found: list[Any], document: Document, product_url: str) -> list[tuple[Scope, Comment]]:
+    """Each block, with what the automatic reader makes of it."""
+    language = document.language
+    if rows := [each for each in found if isinstance(each, dict)]:
+        return [(Scope(row), read_record(row, product_url, language)) for row in rows]
+    elements = [(each, node) for each in found if isinstance(each, HtmlElement) and (node := as_node(each))]
+    comments = with_ids(
+        [(node, read_block(node, lines_of(node), product_url, language)) for _, node in elements]
+    )
+    return [(Scope(element), comment) for (element, _), comment in zip(elements, comments, strict=True)]

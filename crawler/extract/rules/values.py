@@ -1,0 +1,147 @@
+"""From what a rule selects to a field's value, by the same parsing as the automatic readers use."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from html import escape
+from typing import Any
+
+from lxml.html import HtmlElement
+
+from crawler.extract import money
+from crawler.extract.document import Document
+from crawler.extract.finish import Markup
+from crawler.extract.product.fields import code, image_urls, long_text
+from crawler.extract.product.stock import availability_word
+from crawler.extract.reviews import ids
+from crawler.extract.reviews.byline import read_byline
+from crawler.extract.reviews.dates import read_date
+from crawler.extract.reviews.stars import out_of_five, rating_in, read_widget
+from crawler.extract.rules.selectors import markup_of
+from crawler.extract.text import plain
+
+Found = list[Any]
+
+_LONGEST_WIDGET = 12_000
+
+
+def _text(found: Any, *attributes: str) -> str:
+    if isinstance(found, HtmlElement):
+        stated = next(filter(None, map(found.get, (*attributes, "content"))), None)
+        return plain(stated or found.text_content() or found.get("value") or "")
+    if isinstance(found, float) and found.is_integer():
+        return str(int(found))
+    return plain(str(found)) if isinstance(found, str | int | float) else ""
+
+
+def _line(found: Found, document: Document) -> str | None:
+    return next(filter(None, map(_text, found)), None)
+
+
+def _long_text(found: Found, document: Document) -> str | None:
+    """Every match is a paragraph, so that `.text p` gives them all."""
+    if all(isinstance(each, str) for each in found):
+        return long_text("\n".join(found))
+    parts = (each.get("content") or markup_of(each) for each in found if isinstance(each, HtmlElement))
+    return Markup(markup) if (markup := "<br>".join(parts)) else None
+
+
+def _printed(found: Any, document: Document) -> tuple[Decimal | None, str | None]:
+    """An amount and its currency. An element keeps its markup, since that may set the cents apart."""
+    if isinstance(found, HtmlElement) and not found.get("content") and found.text_content().strip():
+        markup = markup_of(found)[:_LONGEST_WIDGET]
+    elif re.fullmatch(r"\d+(\.\d+)?", text := _text(found)):
+        return money.amount(text), None
+    else:
+        markup = escape(text)
+    prices = Document(f'<div class="price">{markup}</div>', document.url).view.prices
+    if not prices:
+        return money.amount(_text(found)), None
+    sign = prices[0].sign
+    language = document.language or ""
+    return prices[0].amount, sign and money.currency_of_sign(sign, document.html, document.host, language)
+
+
+def price_and_currency(found: Found, document: Document) -> tuple[Decimal | None, str | None]:
+    printed = (_printed(each, document) for each in found[:20])
+    return next((each for each in printed if each[0]), (None, None))
+
+
+def _currency(found: Found, document: Document) -> str | None:
+    text = _line(found, document) or ""
+    if text in money.SIGNS:
+        return money.currency_of_sign(text, document.html, document.host, document.language or "")
+    return money.currency_code(text) or price_and_currency(found, document)[1]
+
+
+def _availability(found: Found, document: Document) -> str | None:
+    if isinstance(found[0], bool):
+        return "InStock" if found[0] else "OutOfStock"
+    return availability_word(_text(found[0], "href")) or availability_word(_text(found[0]))
+
+
+def _rating(found: Found, document: Document) -> float | None:
+    if isinstance(found[0], HtmlElement) and not found[0].get("content"):
+        return read_widget(markup_of(found[0])[:_LONGEST_WIDGET])[0]
+    text = _text(found[0])
+    # An attribute may be a number, a label, a class or a style.
+    return out_of_five(text) or rating_in(text) or read_widget(f'<i title="{escape(text)}"></i>')[0]
+
+
+def _count(found: Found, document: Document) -> int | None:
+    number = re.search(r"[0-9]{1,3}(?:[., ][0-9]{3}){1,2}(?![0-9])|[0-9]{1,9}", _text(found[0]))
+    return int(re.sub(r"\D", "", number[0])) if number else None
+
+
+def _verified(found: Found, document: Document) -> bool:
+    """That a badge is there says yes, unless its text says no."""
+    text = _text(found[0])[:120]
+    return text.lower() not in ("false", "0", "no") and read_byline(text).verified is not False
+
+
+def _address(found: Any, *attributes: str) -> str | None:
+    """From the element, or else from a link within it or around it."""
+    if not isinstance(found, HtmlElement):
+        return found if isinstance(found, str) else None
+    for element in (found, *found.iterdescendants("a", "img"), *found.iterancestors("a")):
+        if value := next(filter(None, map(element.get, attributes)), None):
+            return str(value)
+    return None
+
+
+def links(found: Found, document: Document) -> list[str]:
+    written = (_address(each, "href", "data-href", "data-url", "hx-get") for each in found)
+    urls = (document.absolute(link) for link in written if link and not link.startswith("#"))
+    return list(dict.fromkeys(url.partition("#")[0] for url in urls if url))
+
+
+def _images(found: Found, document: Document) -> list[str]:
+    return image_urls(document, (_address(each, "data-src", "src", "content", "href") for each in found))
+
+
+# Each is given at least one match.
+Reader = Callable[[Found, Document], object]
+
+PRODUCT_FIELDS: dict[str, Reader] = {
+    "name": _line,
+    "sku": lambda found, document: code(_line(found, document)),
+    "price": lambda found, document: price_and_currency(found, document)[0],
+    "currency": _currency,
+    "availability": _availability,
+    "description": _long_text,
+    "seller": _line,
+    "brand": _line,
+    "images": _images,
+    "rating": _rating,
+    "review_count": _count,
+}
+REVIEW_FIELDS: dict[str, Reader] = {
+    "author": _line,
+    "rating": _rating,
+    "title": _line,
+    "body": _long_text,
+    "published": lambda found, document: read_date(_text(found[0], "datetime"), document.language),
+    "verified": _verified,
+    "reply": _long_text,
+    "review_id": lambda found, document: ids.without_prefix(text := _text(found[0])) or text or None,
+}
