@@ -51,7 +51,7 @@ def write_comments(backend: Backend, pages: Pages, *, recount: bool) -> None:
     growth = {url: changes.take_in(stored[url], its_pages) for url, its_pages in pages.items()}
 
     counts = {row[0]: row[1:] for row in backend.find(COMMENT_COUNTS, "product_url", pages)}
-    doubtful = {url for url, count in counts.items() if recount or count == _UNKNOWN}
+    doubtful = {url for url, count in counts.items() if recount or count[0] is None}
     moving = [url for url in pages if url in doubtful or any(growth[url])]
     counted = set(counts)
     if not backend.atomic:
@@ -84,7 +84,7 @@ def _candidates(backend: Backend, pages: Pages) -> defaultdict[str, dict[str, Re
     if reviews:
         unchanged = {(review.product_url, said(review)) for review in reviews if review.review_id}
         sightings = [seen for seen in sightings if (seen.product_url, said(seen)) not in unchanged]
-    if text_keys := {seen.text_key for seen in sightings}:
+    if text_keys := {key for seen in sightings for key in seen.similar_keys()}:
         rows = backend.find(COMMENTS, "text_key", text_keys | {key & ~AUTHOR_BITS for key in text_keys})
         if any_author := {(key, key | AUTHOR_BITS) for key in text_keys if not key & AUTHOR_BITS}:
             rows += backend.find_between(COMMENTS, "text_key", any_author)

@@ -70,19 +70,19 @@ class Matcher:
 
     def _alike(self, seen: Review) -> list[str]:
         """The ids of the reviews that this could be, likeliest first."""
-        by_author = self._by_text.get(seen.text_key | AUTHOR_BITS)
-        if not by_author and not self._edited:
+        candidates = list(self._edited)
+        for key in seen.similar_keys():
+            if by_author := self._by_text.get(key | AUTHOR_BITS):
+                for author in (key & AUTHOR_BITS, 0) if key & AUTHOR_BITS else by_author:
+                    candidates += by_author.get(author, ())
+        if not candidates:
             return []
-        by_author = by_author or {}
-        author = seen.text_key & AUTHOR_BITS
-        groups = [by_author.get(author, []), by_author.get(0, [])] if author else by_author.values()
         scores = {}
-        for group in (*groups, self._edited):
-            for candidate in group:
-                review = self.reviews[candidate]
-                for version in (*review.earlier_versions(), review):
-                    if (score := likeness(version, seen)) is not None:
-                        scores[candidate] = score
+        for candidate in candidates:
+            review = self.reviews[candidate]
+            for version in (*review.earlier_versions(), review):
+                if (score := likeness(version, seen)) is not None:
+                    scores[candidate] = score
         return sorted(scores, key=lambda candidate: (-scores[candidate], candidate))
 
     def _new_id(self, seen: Review) -> str:

@@ -72,10 +72,9 @@ def could_be_edit(a: Version, b: Version) -> bool:
 
 def likeness(a: Version, b: Version) -> int | None:
     """None if they are two reviews; otherwise the higher, the surer that they are one."""
-    both_ids = bool(a.review_id and b.review_id)
-    ids_differ = both_ids and a.review_id != b.review_id
+    ids_differ = bool(a.review_id and b.review_id and a.review_id != b.review_id)
     body = a.body or ""
-    if (ids_differ and len(body) < OPENING) or _authors_differ(a, b) or not same_text(body, b.body or ""):
+    if _authors_differ(a, b) or not same_text(body, b.body or ""):
         return None
     named = _is_named(a.author) and _is_named(b.author)
     conflicts = _ratings_differ(a, b) + _titles_differ(a, b) + _dates_differ(a.published, b.published, named)

@@ -17,8 +17,9 @@ from crawler.store.backend import ANSWER_SECONDS, CONNECT_SECONDS, Backend, Fiel
 from crawler.store.tables import JSON_COLUMNS, META, READABLE, Table
 
 _DUPLICATE_KEY = 11000
+_TOO_DEEP = 15
 # Bad value, type, depth or field name; failed validation; unfit for a user's index; too large.
-_THE_ROW = {2, 14, 15, 22, 52, 55, 56, 57, 121, 171, 10334, _DUPLICATE_KEY, 16755, 17262, 17419, 17420}
+_THE_ROW = {2, 14, _TOO_DEEP, 22, 52, 55, 56, 57, 121, 171, 10334, _DUPLICATE_KEY, 16755, 17262, 17419, 17420}
 
 
 class Database(Backend):
@@ -27,7 +28,7 @@ class Database(Backend):
 
     def __init__(self, url: str, *, create: bool) -> None:
         super().__init__(url)
-        self._revisions: dict[tuple[str, str], int] | None = None  # kept only within a transaction
+        self._revisions: dict[tuple[str, str], int | None] | None = None  # only within a transaction
         try:
             self._client: MongoClient[Fields] = MongoClient(
                 url,
@@ -63,6 +64,8 @@ class Database(Backend):
                 str(error).partition(" (configured")[0].partition(", Timeout")[0]
             ) from None
         except PyMongoError as error:
+            if getattr(error, "code", None) == _TOO_DEEP:  # fails the whole command, unlike the others
+                raise Refused("the document is nested too deeply") from None
             # The driver cancels an operation when its heartbeat to the server times out.
             cause = str(error).replace("operation cancelled", "no answer from the server")
             raise self.unavailable(cause.partition(", full error")[0].partition(" (configured")[0]) from None
@@ -120,7 +123,7 @@ class Database(Backend):
         for document in _documents(table, rows):
             key = document.pop("_id")
             read = self._revisions[table.name, key]
-            document["_rev"] = self._revisions[table.name, key] = read + 1
+            document["_rev"] = self._revisions[table.name, key] = (read or 0) + 1
             writes.append(UpdateOne({"_id": key, "_rev": read}, {"$set": document}))
         if self._database[table.name].bulk_write(writes).matched_count < len(writes):
             raise Overtaken
@@ -131,7 +134,7 @@ class Database(Backend):
     def _row(self, table: Table, document: Fields, columns: Sequence[str]) -> Row:
         if self._revisions is not None:
             # The first reading counts: a later one may already show another writer's work.
-            self._revisions.setdefault((table.name, document["_id"]), document["_rev"])
+            self._revisions.setdefault((table.name, document["_id"]), document.get("_rev"))
         for name in JSON_COLUMNS.intersection(columns):
             if document.get(name) is not None:
                 document[name] = orjson.dumps(document[name], default=str).decode()

@@ -1,6 +1,7 @@
 """Writes a batch's products and the history of their prices."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from operator import itemgetter
 
 from crawler.items import Product
@@ -20,13 +21,14 @@ def product_row(product: Product) -> Fields:
         "url": values.address(product.url),
         "price": values.amount(product.price),
         "rating": values.number(product.rating),
+        "offers": values.as_json([replace(o, price=values.amount(o.price)) for o in product.offers]),
         "fetched_at": fetched_at,
         "first_seen": fetched_at,
         # A bit for each field, so that a report need not read the descriptions.
         "filled": sum(bit << place for place, bit in enumerate(filled)),
         **{name: values.text(getattr(product, name)) for name in _TEXTS},
         **{n: values.whole(getattr(product, n)) for n in ("review_count", "search_page", "search_rank")},
-        **{n: values.as_json(getattr(product, n)) for n in ("images", "offers", "sources", "extra")},
+        **{n: values.as_json(getattr(product, n)) for n in ("images", "sources", "extra")},
     }
 
 

@@ -9,10 +9,12 @@ import orjson
 
 from crawler.items import Comment
 from crawler.store import values
-from crawler.store.likeness import Version, is_cut_from, letters, opening, same_wording
+from crawler.store.likeness import LONG, Version, is_cut_from, letters, opening, same_wording
 from crawler.store.tables import COMMENT_FIELDS
 
 AUTHOR_BITS = 0xFFFFF
+# A product may have thousands of "Great" by "Anonymous". Those with shop ids need not be compared.
+_SHORT_WITH_ID = 1 << 20
 _EARLIER_KEPT = 4
 
 
@@ -35,13 +37,22 @@ class Review(Version):
         Both begin with a hash of the product, which keeps one page's entries together in an index.
         """
         product = product_key(self.product_url)
-        start = crc32(opening(self.body)) & 0xFFFFF if self.body else 0
+        start = crc32(opening(self.body)) & 0x7FFFF if self.body else 0
         author = crc32(letters(self.author)) & AUTHOR_BITS | 1 if self.author else 0
-        self.text_key = product | start << 20 | author
+        self.text_key = product | start << 21 | author
+        body = self.body or ""
+        if self.review_id and len(body) < LONG and len(letters(body)) < LONG:
+            self.text_key |= _SHORT_WITH_ID
         if self.earlier:
             self.id_key = product  # always looked up, since its text_key leads to one wording only
         elif self.review_id:
             self.id_key = product | crc32(self.review_id.encode())
+
+    def similar_keys(self) -> tuple[int, ...]:
+        """The text keys, for this author, of the reviews that its text could match."""
+        if self.review_id:
+            return (self.text_key & ~_SHORT_WITH_ID,)
+        return self.text_key, self.text_key | _SHORT_WITH_ID
 
     def earlier_versions(self) -> list[Version]:
         return [Version(**each) for each in orjson.loads(self.earlier)] if self.earlier else []
@@ -76,7 +87,7 @@ def sighting(comment: Comment) -> Review:
         reply or None,
         fetched_at,
         fetched_at,
-        values.as_json(comment.extra) if comment.extra else "{}",
+        values.as_json({**comment.extra}) if comment.extra else "{}",
         url,
     )
     review.set_keys()

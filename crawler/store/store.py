@@ -1,5 +1,6 @@
 """The store as the rest of the program sees it."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -130,7 +131,7 @@ class Store:
                     row = dict(zip(public, values, strict=False))
                     row.update({name: orjson.loads(row[name]) for name in nested})
                     for offer in row.get("offers", ()):
-                        offer["price"] = None if offer["price"] is None else Decimal(str(offer["price"]))
+                        offer["price"] = None if offer["price"] is None else Decimal(offer["price"])
                     yield row
 
     @contextmanager
@@ -145,6 +146,8 @@ class Store:
 def open_store(url: str, *, create: bool = True) -> Store:
     """Connects, migrates and proves that it can write; with create=False, only connects, for reading."""
     kind = kind_of(url)
+    # With pyOpenSSL installed, as Scrapy has it, importing pymongo prints a warning that is not for users.
+    warnings.filterwarnings("ignore", module=r"pymongo\.ocsp_support")
     try:
         module = import_module(f"crawler.store.{kind}")
     except ImportError:

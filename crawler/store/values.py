@@ -13,7 +13,7 @@ from typing import Any
 
 import orjson
 
-UNFIT = (TypeError, ValueError, ArithmeticError, RecursionError)
+UNFIT = (TypeError, AttributeError, ValueError, ArithmeticError, RecursionError)
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 

@@ -1,8 +1,10 @@
 """What a store does with records, the same in all three databases."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 
@@ -132,6 +134,8 @@ def test_a_value_that_cannot_be_stored_costs_only_its_record(store):
         product(url="b", review_count=2**70),
         product(url="c", price=Decimal("NaN")),
         product(url=None),
+        product(url="d", offers=["red"]),
+        comment("Odd", extra=["a list"]),
         comment(body=["a list"]),
         comment("Good", rating="five"),
         {"not": "a record"},
@@ -141,6 +145,17 @@ def test_a_value_that_cannot_be_stored_costs_only_its_record(store):
     assert all(each.reason for each in rejected)
     assert column(store, "job_products", "product_url") == column(store, "price_history", "product_url")
     assert (column(store, "products", "url"), column(store, "comments", "body")) == ([URL], ["Fine"])
+
+
+@only("mongodb")
+def test_a_document_that_is_too_deep_or_too_large_costs_only_its_record(store):
+    deep = {}
+    for _ in range(230):
+        deep = {"in": deep}
+    store.write("job", 1, [[product(url="stored")]])
+    bad = [product(extra=deep), product(1, "stored", extra=deep), product(description="x" * 17_000_000)]
+    assert len(store.write("job", 1, [[*bad, product(url="fine")]])) == 3
+    assert column(store, "products", "url") == ["fine", "stored"]
 
 
 @only("sqlite", "mongodb")
@@ -212,3 +227,18 @@ def test_rows_stream_whole_or_by_job_while_another_thread_writes(store, url, mon
         assert column(reader, "comments", "id", "unknown") == []
         with pytest.raises(WrongUsage, match="no table 'reviews'"):
             reader.rows("reviews")
+
+
+@only("sqlite", "postgresql")
+def test_the_queries_in_the_manual_find_what_they_promise(store, url):
+    store.write("default", 1, [[product(0, price=Decimal(10)), comment("Old")]])
+    cheaper = product(1, price=Decimal(9), availability="InStock", review_count=3)
+    store.write("default", 2, [[cheaper, comment("Old", 1), comment("New", 1)]])
+    manual = (Path(__file__).parents[2] / "docs" / "data.md").read_text("utf-8")
+    results = [as_user(url, sql=query) for query in re.findall(r"```sql\n(.*?)```", manual, re.DOTALL)]
+    assert [[row[-2:] for row in rows] for rows in results] == [
+        [(9, None)],
+        [(3, 2)],
+        [(9, 10)],
+        [(None, "New")],
+    ]

@@ -144,6 +144,14 @@ def test_a_store_holds_one_connection(store, url):
     assert as_user(url, sql=f"SELECT count(*) FROM pg_stat_activity WHERE {ours}") == [(1,)]
 
 
+@only("mongodb")
+def test_a_store_holds_one_connection_besides_the_drivers_monitor(store, url):
+    store.write("job", 1, batch(URL, 10))
+    contents(store)
+    ours = {"currentOp": True, "$all": True, "appName": "fleet-crawler"}
+    assert len(as_user(url.rpartition("/")[0] + "/admin", mongodb=ours)["inprog"]) == 2
+
+
 @only("sqlite")
 def test_a_locked_full_or_deleted_file_is_unavailable_and_rejects_nothing(store, url):
     pages = [[product(description="long " * 10_000)]]
