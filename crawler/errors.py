@@ -11,3 +11,9 @@ class WrongUsage(CannotRun):
     """The command line, or a file that it names, is at fault."""
 
     exit_status = 2
+
+
+class FoundNothing(CannotRun):
+    """It ran, but there was nothing to show for it."""
+
+    exit_status = 3

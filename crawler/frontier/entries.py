@@ -1,0 +1,87 @@
+"""Requests as the queue holds them. A body is the URL, followed only by what differs from a bare request."""
+
+from hashlib import blake2b
+from typing import Any, Final, NamedTuple
+
+import msgpack
+from scrapy import Request, Spider
+from scrapy.utils.httpobj import urlparse_cached
+
+from crawler.frontier import values
+
+STAGE: Final = "crawler_stage"  # meta key: the stage that a request is for, if not its parent's
+# Meta key: texts that stand for what the parent page held. The request is queued only if the run has
+# not met them all before, which ends a pager that goes on for ever.
+NEWS: Final = "crawler_news"
+START: Final = "s"  # precedes the fingerprint of a start request that has dont_filter; see lua/seed.lua
+FEED_MARKER: Final = b"\xc1"  # the one byte that msgpack never uses; a raw feed entry follows
+
+_UNSAID: Final = {"method": "GET", "encoding": "utf-8"}
+
+
+class Found(NamedTuple):
+    """A page on its way into the queue; see lua/shared/offer.lua."""
+
+    stage: str
+    priority: int
+    host: str
+    body: bytes
+    fingerprint: str  # empty to pass the seen-set
+    news: list[str] | None = None
+
+
+def host_of(request: Request) -> str:
+    """What lanes and the pace are kept for: the host's name, and its port unless that is the usual one."""
+    return urlparse_cached(request).netloc.rpartition("@")[2].removesuffix(":80").removesuffix(":443")
+
+
+def short_fingerprint(fingerprint: bytes, scope: str) -> str:
+    """A signed 64-bit number, which Redis keeps in 8 bytes."""
+    digest = blake2b(fingerprint + scope.encode(), digest_size=8).digest()
+    return str(int.from_bytes(digest, signed=True))
+
+
+def found(request: Request, stage: str, fingerprint: str, spider: Spider | None = None) -> Found:
+    fields = request.to_dict(spider=spider)
+    fields["meta"] = {name: value for name, value in request.meta.items() if name not in (STAGE, NEWS)}
+    if fields.pop("_class", None):
+        fields["class"] = values.class_name(type(request))
+    url, priority = fields.pop("url"), fields.pop("priority")
+    fields = {name: value for name, value in fields.items() if value and _UNSAID.get(name) != value}
+    news = request.meta.get(NEWS)
+    news = news and [short_fingerprint(text.encode(), NEWS) for text in news]
+    return Found(stage, int(priority), host_of(request), _body(url, fields), fingerprint, news)
+
+
+def to_request(body: bytes, priority: int, spider: Spider) -> Request:
+    url, fields = _parts(body)
+    cls = Request
+    if name := fields.pop("class", None):
+        cls = values.known_class(name, lambda candidate: issubclass(candidate, Request))
+    for role in fields.keys() & {"callback", "errback"}:
+        fields[role] = getattr(spider, fields[role])
+    return cls(url=url, priority=priority, **fields)
+
+
+def url_of(body: bytes) -> str:
+    """The page's URL, or a feed entry's text. It needs none of the spider's classes."""
+    if body.startswith(FEED_MARKER):
+        return body[1:].decode(errors="replace")
+    return str(msgpack.unpackb(body, strict_map_key=False, unicode_errors="replace")[0])
+
+
+def with_meta(body: bytes, **changes: int) -> bytes:
+    """The body with these counters in its meta. A counter of 0 is left out."""
+    url, fields = _parts(body)
+    meta = fields.get("meta", {}) | changes
+    fields["meta"] = {name: value for name, value in meta.items() if name not in changes or value}
+    return _body(url, fields)
+
+
+def _body(url: str, fields: dict[str, Any]) -> bytes:
+    return values.pack([url, fields] if fields else [url])
+
+
+def _parts(body: bytes) -> tuple[str, dict[str, Any]]:
+    url, *fields = values.unpack(body)
+    return url, fields[0] if fields else {}

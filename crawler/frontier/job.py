@@ -1,0 +1,127 @@
+"""A job in Redis, as operators see it: look, seed, control, and read what went wrong."""
+
+import re
+from collections.abc import AsyncIterator, Mapping
+from typing import Any, Literal, NamedTuple
+
+import msgpack
+import orjson
+
+from crawler.errors import WrongUsage
+from crawler.frontier import entries, keys
+from crawler.frontier.link import Link
+from crawler.frontier.snapshot import Snapshot
+
+HIDDEN = "."  # a job whose name starts with it is not listed
+
+_BATCH = 500
+
+
+class SetAside(NamedTuple):
+    """A page that failed or was skipped, or a record that the database refused."""
+
+    stage: str
+    url: str
+    reason: str
+
+
+def job_name(name: str) -> str:
+    if not re.fullmatch(r"[\w.-]{1,100}", name, re.ASCII):
+        raise WrongUsage(
+            f"a job's name is up to 100 letters, digits, dots, dashes and underscores, not {name!r}"
+        )
+    return name
+
+
+async def job_names(link: Link) -> list[str]:
+    names = (name.decode() for name in await link.command("SMEMBERS", keys.JOBS))
+    return sorted(name for name in names if not name.startswith(HIDDEN))
+
+
+class Job:
+    def __init__(self, link: Link, name: str) -> None:
+        self.link = link
+        self.name = name
+
+    def call(self, verb: str, /, **arguments: Any) -> Any:
+        return self.link.call(verb, job=self.name, **arguments)
+
+    def key(self, template: str, run: int = 0) -> str:
+        return template.format(job=self.name, run=run)
+
+    async def look(self) -> Snapshot:
+        return Snapshot.parse(await self.call("look"))
+
+    async def configure(self, options: Mapping[str, str]) -> dict[str, str]:
+        """Sets these options of the run under way, and returns all that it has."""
+        return dict(orjson.loads(await self.call("configure", options=dict(options))) or {})
+
+    async def control(self, action: Literal["pause", "resume", "cancel", "flush"]) -> bool:
+        """Says whether there was a run to act on."""
+        run = await self.call("control", action=action)
+        if run and action in ("cancel", "flush"):
+            await self.free(keys.WORK, run)
+        return bool(run)
+
+    async def finish(self, run: int, *, keep_seen: bool = False) -> None:
+        """Ends the run if it is done. Its seen-set stays while it has failed pages that could be retried."""
+        finished, failed = await self.call("finish", run=run)
+        if finished and not failed and not keep_seen:
+            await self.free(keys.WORK, run)
+
+    async def delete(self) -> None:
+        await self.link.command("UNLINK", self.key(keys.JOB))
+        await self.free(keys.JOB + ":", 0)
+        await self.link.command("SREM", keys.JOBS, self.name)
+
+    async def free(self, prefix: str, run: int) -> None:
+        """Deletes the keys under a run's prefix, a few at a time."""
+        cursor = 0
+        while True:
+            pattern = self.key(prefix, run) + "*"
+            cursor, found = await self.link.command("SCAN", cursor, "MATCH", pattern, "COUNT", 2000)
+            if found:
+                await self.link.command("UNLINK", *found)
+            if not int(cursor):
+                return
+
+    async def retry_failed(self, run: int) -> tuple[int, int]:
+        """Queues the pages that have failed so far and the rejected records, and says how many of each."""
+        pages = await self.link.command("LLEN", self.key(keys.FAILED, run))
+        records = await self.link.command("LLEN", self.key(keys.REJECTED, run))
+        moved = [0, 0]
+        for done in range(0, max(pages, records), _BATCH):
+            most = [max(0, min(_BATCH, total - done)) for total in (pages, records)]
+            more = await self.call("retry", run=run, pages=most[0], records=most[1])
+            moved = [moved[0] + more[0], moved[1] + more[1]]
+        return moved[0], moved[1]
+
+    async def rejected(self, run: int) -> AsyncIterator[SetAside]:
+        async for record in self._list(self.key(keys.REJECTED, run)):
+            yield SetAside("store", record[b"url"].decode(), record[b"reason"].decode())
+
+    def failed(self, run: int) -> AsyncIterator[SetAside]:
+        return self._set_aside(self.key(keys.FAILED, run))
+
+    def skipped(self, run: int) -> AsyncIterator[SetAside]:
+        """The first few pages for each reason."""
+        return self._set_aside(self.key(keys.SKIPPED, run))
+
+    async def totals(self, template: str, run: int) -> dict[str, int]:
+        """One of the run's hashes of counts: keys.TALLY or keys.SKIP_COUNTS."""
+        counts = await self.link.command("HGETALL", self.key(template, run))
+        return {name.decode(): int(count) for name, count in counts.items()}
+
+    async def names_host(self, run: int, hostname: str) -> bool:
+        return bool(await self.link.command("SISMEMBER", self.key(keys.NAMED_HOSTS, run), hostname))
+
+    async def _set_aside(self, key: str) -> AsyncIterator[SetAside]:
+        async for page in self._list(key):
+            yield SetAside(page[b"stage"].decode(), entries.url_of(page[b"body"]), page[b"reason"].decode())
+
+    async def _list(self, key: str) -> AsyncIterator[dict[bytes, Any]]:
+        start = 0
+        while batch := await self.link.command("LRANGE", key, start, start + _BATCH - 1):
+            start += len(batch)
+            for packed in batch:
+                yield msgpack.unpackb(packed, raw=True)

@@ -1,0 +1,48 @@
+"""The name of every Redis key. The Lua scripts get a function for each: QUEUE is `queue_key(...)`."""
+
+from typing import Final
+
+# Stamped on each job. Raise it when a key, an entry or a record changes shape, and migrate.
+FORMAT: Final = 1
+
+# Shared by all jobs.
+JOBS: Final = "crawler:jobs"  # set of names
+WORKERS: Final = "crawler:workers"  # hash: worker -> what it last said of itself
+PRESENCE: Final = "crawler:presence"  # sorted set: worker, by when it counts as dead
+PACE: Final = "crawler:pace:{host}"  # hash: the host's delay, brake and pause
+TURNS: Final = "crawler:turns:{host}"  # hash: worker -> its requests in flight and its place in line
+ROBOTS: Final = "crawler:robots:{origin}"  # hash: the file, or who is fetching it
+
+# One job, across its runs.
+JOB: Final = "crawler:job:{job}"  # hash: format, run, state, options, store
+RECORDS: Final = "crawler:job:{job}:records"  # stream: one entry for each page, until it is stored
+WRITER: Final = "crawler:job:{job}:writer"  # string: who drains the stream
+
+# What a run has to report. Kept until the next run starts.
+RUN: Final = "crawler:job:{job}:{run}:"
+COUNTS: Final = RUN + "counts"  # hash: "stage:outcome" -> pages
+TALLY: Final = RUN + "tally"  # hash: totals that pages bring along, such as cache hits
+FAILED: Final = RUN + "failed"  # list of entries with their reason
+REJECTED: Final = RUN + "rejected"  # list of the records that the database refused, with its reason
+SKIP_COUNTS: Final = RUN + "skip-counts"  # hash: reason -> pages
+SKIPPED: Final = RUN + "skipped"  # list: the first few pages skipped for each reason
+SEEDERS: Final = RUN + "seeders"  # sorted set: who is still adding start pages, by deadline
+
+# What a run works with. Freed when it ends.
+WORK: Final = RUN + "work:"
+LEVELS: Final = WORK + "levels:{stage}"  # sorted set of the priorities in use
+LANES: Final = WORK + "lanes:{stage}:{priority}"  # sorted set: host, by when its turn comes
+QUEUE: Final = WORK + "queue:{stage}:{priority}:{host}"  # list of entries
+DELAYED: Final = WORK + "delayed"  # sorted set: entry, by its not-before time
+SUSPECTS: Final = WORK + "suspects:{stage}"  # list of entries that workers died holding
+LEASES: Final = WORK + "leases"  # hash: token -> entry
+DEADLINES: Final = WORK + "deadlines"  # sorted set: token, by when it expires
+SEEN: Final = WORK + "seen:{bucket}"  # set of 64-bit fingerprints
+SEEN_SIZE: Final = WORK + "seen"  # hash: members, buckets
+STARTS: Final = WORK + "starts"  # set of the fingerprints of start requests that pass the seen-set
+NAMED_HOSTS: Final = WORK + "named-hosts"  # set: the hosts of the start pages
+
+# In the cache's own Redis.
+CACHE_ENTRY: Final = "crawler:cache:entry:{digest}"  # string
+CACHE_AGES: Final = "crawler:cache:ages"  # sorted set: digest, by when it was stored
+CACHE_SIZES: Final = "crawler:cache:sizes"  # hash: digest -> bytes, and their total

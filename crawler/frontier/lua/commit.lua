@@ -1,0 +1,52 @@
+#!lua flags=no-cluster,allow-oom
+-- Ends leases. For each page, in one step: its outcome, the pages that it found and its records.
+-- In:  job, run, pages: {token, outcome (done, failed, skipped or again), reason, found, aliases
+--      (fingerprints of where it redirected), hosts (named by a feed entry), records, tally,
+--      body (with its attempts counted), delay_ms}.
+-- Out: how many of the leases were still held.
+-- On replay, or after the lease has expired: the token is gone, so nothing happens.
+-- When memory is full: runs, since work in hand must be able to finish.
+--use offer
+
+local state = redis.call('HMGET', job_key(), 'state', 'run')
+if state[1] ~= 'running' or tonumber(state[2]) ~= run then return 0 end
+
+local function put_back(page, ended)
+  if ended.delay_ms > 0 then
+    page.token = ended.token -- keeps two equal pages apart in the sorted set
+    redis.call('ZADD', delayed_key(), now + ended.delay_ms, cmsgpack.pack(page))
+    count(page.stage, 'delayed', 1)
+  else
+    enqueue(page, 'LPUSH')
+  end
+end
+
+local held, tally = 0, {}
+for _, ended in ipairs(input.pages) do
+  if redis.call('HEXISTS', leases_key(), ended.token) == 1 then
+    held = held + 1
+    for _, fingerprint in ipairs(ended.aliases) do see(fingerprint) end
+    for _, found in ipairs(ended.found) do offer(found) end
+    for _, host in ipairs(ended.hosts) do redis.call('SADD', named_hosts_key(), host) end
+    if ended.records ~= '' then
+      redis.call('XADD', records_key(), '*', 'token', ended.token, 'run', run, 'records', ended.records)
+    end
+    for name, change in pairs(ended.tally) do tally[name] = (tally[name] or 0) + change end
+
+    -- Last, because Lua has no rollback: an error above leaves the page leased, not lost.
+    local page = end_lease(ended.token)
+    page.body = ended.body
+    if ended.outcome == 'again' then
+      put_back(page, ended)
+    elseif ended.outcome == 'failed' then
+      fail(page, ended.reason)
+    elseif ended.outcome == 'skipped' then
+      skip(page, ended.reason)
+    else
+      count(page.stage, 'done', 1)
+    end
+  end
+end
+for name, change in pairs(tally) do redis.call('HINCRBY', tally_key(), name, change) end
+save_offers()
+return held

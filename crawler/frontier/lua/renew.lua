@@ -1,0 +1,22 @@
+#!lua flags=no-cluster,allow-oom
+-- A worker's sign of life: extends the leases that it still holds.
+-- In:  job, run, worker, about (JSON), tokens, lease_ms.
+-- Out: the tokens that are no longer leased.
+-- On replay: the same. When memory is full: runs.
+
+for _, worker in ipairs(redis.call('ZRANGE', presence_key(), 0, now, 'BYSCORE', 'LIMIT', 0, 100)) do
+  redis.call('ZREM', presence_key(), worker)
+  redis.call('HDEL', workers_key(), worker)
+end
+redis.call('ZADD', presence_key(), now + input.lease_ms, input.worker)
+redis.call('HSET', workers_key(), input.worker, input.about)
+
+local lost = {}
+for _, token in ipairs(input.tokens) do
+  if redis.call('ZSCORE', deadlines_key(), token) then
+    redis.call('ZADD', deadlines_key(), now + input.lease_ms, token)
+  else
+    lost[#lost + 1] = token
+  end
+end
+return lost

@@ -1,0 +1,35 @@
+-- How a newly found page enters the run: once, and only within the run's page limit.
+--use queue
+--use seen
+local limit, admitted
+
+local function any_new(fingerprints)
+  local new = false
+  for _, fingerprint in ipairs(fingerprints) do new = see(fingerprint) or new end
+  return new
+end
+
+-- `found` is a Found of entries.py: {stage, priority, host, body, fingerprint, news}.
+local function offer(found)
+  if found[6] and not any_new(found[6]) then return false end
+  if found[5] ~= '' and not see(found[5]) then return false end
+  if not admitted then
+    local budget = redis.call('HMGET', job_key(), 'option:max_pages', 'admitted')
+    limit, admitted = tonumber(budget[1]) or math.huge, tonumber(budget[2])
+  end
+  local page = { stage = found[1], priority = found[2], host = found[3], body = found[4] }
+  count(page.stage, 'found', 1)
+  if admitted < limit then
+    admitted = admitted + 1
+    enqueue(page, 'RPUSH')
+  else
+    skip(page, 'cut short by max_pages')
+  end
+  return true
+end
+
+local function save_offers()
+  if admitted then redis.call('HSET', job_key(), 'admitted', admitted) end
+  save_seen()
+  save_counts()
+end

@@ -1,0 +1,47 @@
+-- The queue and its counts. A page is {stage, priority, host, body, deaths}. In a lane it is only
+-- one digit for `deaths` and its body, since the lane's key says the rest.
+local SKIPS_NAMED = 20
+local changes = {}
+
+local function count(stage, outcome, change)
+  local field = stage .. ':' .. outcome
+  changes[field] = (changes[field] or 0) + change
+end
+
+local function save_counts()
+  for field, change in pairs(changes) do redis.call('HINCRBY', counts_key(), field, change) end
+end
+
+-- `push` is RPUSH for the back of the lane, or LPUSH for its front.
+local function enqueue(page, push)
+  local lane = queue_key(page.stage, page.priority, page.host)
+  if redis.call(push, lane, (page.deaths or 0) .. page.body) == 1 then
+    redis.call('ZADD', lanes_key(page.stage, page.priority), now, page.host)
+    redis.call('ZADD', levels_key(page.stage), page.priority, page.priority)
+  end
+end
+
+local function fail(page, reason)
+  page.reason = reason
+  redis.call('RPUSH', failed_key(), cmsgpack.pack(page))
+  count(page.stage, 'failed', 1)
+end
+
+local function skip(page, reason)
+  if redis.call('HINCRBY', skip_counts_key(), reason, 1) <= SKIPS_NAMED then
+    page.reason = reason
+    redis.call('RPUSH', skipped_key(), cmsgpack.pack(page))
+  end
+  count(page.stage, 'skipped', 1)
+end
+
+-- Ends a lease and returns its page, or nothing if the lease has already ended.
+local function end_lease(token)
+  local packed = redis.call('HGET', leases_key(), token)
+  if not packed then return nil end
+  redis.call('HDEL', leases_key(), token)
+  redis.call('ZREM', deadlines_key(), token)
+  local page = cmsgpack.unpack(packed)
+  count(page.stage, 'leased', -1)
+  return page
+end

@@ -1,0 +1,71 @@
+"""One atomic look at a job."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, Self
+
+import orjson
+
+
+@dataclass(slots=True)
+class StageCounts:
+    """Pages of one stage. found = done + failed + skipped + open."""
+
+    found: int = 0
+    done: int = 0
+    failed: int = 0
+    skipped: int = 0
+    leased: int = 0
+    delayed: int = 0
+
+    @property
+    def ended(self) -> int:
+        return self.done + self.failed + self.skipped
+
+    @property
+    def open(self) -> int:
+        """Ready, delayed or leased."""
+        return self.found - self.ended
+
+
+@dataclass(slots=True)
+class Snapshot:
+    """Times are Redis's own, in milliseconds."""
+
+    state: Literal["new", "running", "finished", "cancelled"] = "new"
+    format: int = 0
+    run: int = 0  # the run's id, which is also when it started
+    number: int = 0  # 1 for the job's first run
+    revision: int = 0  # of its options
+    opened: int = 0  # when it started or was last reopened
+    ended: int = 0
+    now: int = 0
+    paused: int = 0
+    seeding: int = 0
+    dead_seeders: int = 0  # who stopped before adding all their start pages
+    backlog: int = 0  # pages whose records are not stored yet
+    stored_until: int = 0  # the records of every page committed up to this time are stored
+    rejected: int = 0  # records that the database refused
+    writer: str | None = None
+    store_id: str | None = None
+    store_place: str | None = None
+    store_machine: str | None = None  # for a file; empty for a server
+    store_trouble: str | None = None
+    stages: dict[str, StageCounts] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, reply: bytes) -> Self:
+        fields = orjson.loads(reply)
+        counts = fields.pop("counts") or {}
+        snapshot = cls(**fields)
+        for name, pages in counts.items():
+            stage, _, outcome = name.rpartition(":")
+            setattr(snapshot.stages.setdefault(stage, StageCounts()), outcome, pages)
+        return snapshot
+
+    def counts(self, stage: str) -> StageCounts:
+        return self.stages.get(stage) or StageCounts()
+
+    def is_done(self, stages: Iterable[str] | None = None) -> bool:
+        """Whether seeding has ended and these stages, by default all, have nothing open."""
+        return not self.seeding and not any(self.counts(stage).open for stage in stages or self.stages)

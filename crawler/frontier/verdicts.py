@@ -1,0 +1,27 @@
+"""Exceptions by which a middleware or a callback says what is to become of a page."""
+
+from scrapy.exceptions import IgnoreRequest
+
+
+class Verdict(IgnoreRequest):
+    """Its message is the reason that users see. It is logged without a traceback."""
+
+
+class Skip(Verdict):
+    """The page is left out on purpose. Skips are counted by reason, so keep the URL out of it."""
+
+
+class Fail(Verdict):
+    """The page goes to the failed list now: trying again would not help."""
+
+
+class TryAgain(Verdict):
+    """The page spends one of its retries."""
+
+
+class Postpone(Verdict):
+    """The page goes back to the queue, through no fault of its own."""
+
+
+class Refused(Postpone):
+    """The host answered 429. That spends no retry, but a page is refused only so often."""

@@ -1,0 +1,251 @@
+"""One crawler's membership of a job: a loop that commits, renews, claims and looks, one round trip a turn."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Self
+
+from scrapy import Spider, signals
+from scrapy.crawler import Crawler
+
+from crawler.errors import CannotRun
+from crawler.frontier import presence
+from crawler.frontier.endings import Ending
+from crawler.frontier.entries import Found
+from crawler.frontier.holdings import Holdings
+from crawler.frontier.intake import Intake
+from crawler.frontier.job import Job
+from crawler.frontier.lease import Lease
+from crawler.frontier.link import Link, RedisFull
+from crawler.frontier.role import role_of
+from crawler.frontier.server import Server
+from crawler.frontier.snapshot import Snapshot
+
+logger = logging.getLogger(__name__)
+
+_SHORTEST_POLL, _LONGEST_POLL = 0.02, 0.2
+_LEAVE_SECONDS = 1
+
+
+class Worker:
+    """Shared by all components of a crawler, through `Worker.of`."""
+
+    # Set once it has joined.
+    job: Job
+    intake: Intake
+
+    def __init__(self, crawler: Crawler, spider: Spider) -> None:
+        self.id = presence.new_worker_id()
+        self.role = role_of(spider)
+        self.holdings = Holdings(crawler.settings)
+        self.snapshot = Snapshot()
+        self.options: dict[str, str] = {}  # the run's
+        self.unseeded: list[Found] = []  # requests that no leased page found
+        self.joined = asyncio.Event()
+        self.stopping = False
+        self.finished = False  # whether it is leaving because its work is done
+        self.may_write: Callable[[], bool] = lambda: False  # whether it could be the job's writer
+        self.error: CannotRun | None = None
+        self.lease_ms = round(crawler.settings.getfloat("CRAWLER_LEASE_SECONDS") * 1000)
+        # Components add themselves: to start before the first claim, to end after the last commit,
+        # and to drop what they are waiting for when a stop can wait no longer.
+        self.on_join: list[Callable[[], Awaitable[None]]] = []
+        self.on_leave: list[Callable[[], Awaitable[None]]] = []
+        self.on_abandon: list[Callable[[], None]] = []
+        self._spider = spider
+        self._settings = crawler.settings
+        self._server: Server | None = None
+        self._woken = asyncio.Event()
+        self._poll = _SHORTEST_POLL
+        self._next_heartbeat = 0.0
+        self._options_read = (0, 0)
+        self._redis_full = False
+        self._hold_up: str | None = None
+        crawler.signals.connect(self._disconnect, signals.engine_stopped)
+
+    @classmethod
+    def of(cls, crawler: Crawler) -> Self:
+        assert crawler.spider
+        if "frontier_worker" not in vars(crawler):
+            vars(crawler)["frontier_worker"] = cls(crawler, crawler.spider)
+        worker: Self = vars(crawler)["frontier_worker"]
+        return worker
+
+    @property
+    def may_fetch(self) -> bool:
+        return not (self.stopping or self.snapshot.paused or self.snapshot.state == "cancelled")
+
+    @property
+    def hold_up(self) -> str | None:
+        """Why no pages are being claimed, if it is not for want of any."""
+        return self.job.link.trouble or self._hold_up if self.joined.is_set() else None
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def end(self, ending: Ending) -> None:
+        self.holdings.end(ending)
+        self.wake()
+
+    async def join(self) -> None:
+        self._server = Server(self._settings)
+        self.job = Job(Link(self._server), self.role.job)
+        self.intake = Intake(self._spider, self.job, self.role.stages[-1])
+        await self.job.link.connect()
+        await presence.evict_dead_neighbours(self.job.link)
+        if self._settings.getbool("SCHEDULER_FLUSH_ON_START"):
+            await self.job.control("flush")
+        self.snapshot = await self.job.look()
+        await self._heartbeat()
+        for start in self.on_join:
+            await start()
+        self.job.link.patient = True
+        self.joined.set()
+
+    async def turn(self, *, starting: bool) -> list[Lease]:
+        """Returns the leases that it claimed. `starting` says that more start requests may come."""
+        self._woken.clear()
+        try:
+            await self.intake.seed(self.unseeded, more_to_come=starting)
+            if not self.stopping:
+                await self.intake.take_feed(self.holdings.wanted, self.snapshot)
+        except RedisFull:
+            self._redis_full = True
+        _, _, leases, snapshot = await asyncio.gather(
+            self._commit(), self._heartbeat(), self._claim(), self.job.look()
+        )
+        await self._take_in(snapshot)
+        self._poll = _SHORTEST_POLL if leases else min(self._poll * 1.5, _LONGEST_POLL)
+        return leases
+
+    async def rest(self) -> None:
+        if not self.holdings.has_endings and not (self.unseeded and not self._redis_full):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._poll):
+                    await self._woken.wait()
+
+    async def leave(self, *, finished: bool) -> None:
+        """Gives back what it holds. If Redis is away, the leases expire instead."""
+        self.finished = finished
+        if not self.joined.is_set():
+            await asyncio.gather(*(end() for end in self.on_leave))
+            return
+        for lease in list(self.holdings.leases.values()):
+            self.holdings.end(Ending(lease, "again"))
+        with suppress(TimeoutError, CannotRun):
+            async with asyncio.timeout(_LEAVE_SECONDS):
+                await self.intake.seed(self.unseeded, more_to_come=not finished)
+                while self.holdings.has_endings:
+                    await self._commit()
+        await asyncio.gather(*(end() for end in self.on_leave))
+        with suppress(TimeoutError, CannotRun):
+            async with asyncio.timeout(None if finished else _LEAVE_SECONDS):
+                await self.job.call("evict", worker=self.id)
+                self.snapshot = await self.job.look()
+                if finished:
+                    await self._finish_run()
+
+    async def _commit(self) -> None:
+        if endings := self.holdings.take_endings():
+            pages = [ending.for_commit() for ending in endings]
+            await self.job.call("commit", run=endings[0].lease.run, pages=pages)
+
+    async def _claim(self) -> list[Lease]:
+        wanted = self.holdings.wanted
+        if self.stopping or not wanted:
+            return []
+        try:
+            run, *pages = await self.job.call(
+                "claim",
+                prefix=f"{self.id}:{secrets.token_hex(4)}",
+                stages=self.role.stages,
+                wanted=wanted,
+                lease_ms=self.lease_ms,
+                idle=not self.holdings.leases,
+                waiting=dict(self.holdings.unfetched),
+                host_cap=self.holdings.host_cap,
+                max_backlog=self._settings.getint("CRAWLER_MAX_BACKLOG"),
+            )
+        except RedisFull:
+            self._redis_full = True
+            return []
+        self._redis_full = False
+        leases = [
+            Lease(run, token, stage.decode(), priority, host.decode(), body, bool(alone))
+            for token, stage, priority, host, body, alone in pages
+        ]
+        for lease in leases:
+            self.holdings.add(lease)
+        return leases
+
+    async def _heartbeat(self) -> None:
+        if time.monotonic() < self._next_heartbeat:
+            return
+        self._next_heartbeat = time.monotonic() + min(2, self.lease_ms / 4000)
+        for lease in self.holdings.overdue():
+            self.holdings.forget(lease)
+        held = dict(self.holdings.leases)
+        about = presence.about(
+            job=self.job.name,
+            spider=self._spider.name,
+            held=len(held),
+            pages=self.holdings.ended_count,
+            hosts=list(self.holdings.recent_hosts),
+        )
+        lost = await self.job.call(
+            "renew",
+            run=self.snapshot.run,
+            worker=self.id,
+            about=about,
+            tokens=list(held),
+            lease_ms=self.lease_ms,
+        )
+        for token in lost:
+            self.holdings.forget(held[token])
+        if not held:
+            await presence.evict_dead_neighbours(self.job.link)
+
+    async def _take_in(self, snapshot: Snapshot) -> None:
+        if snapshot.state == "new" and self.snapshot.state == "running":
+            raise CannotRun(
+                f"{self.job.link.server.name} has lost the job; turn on its persistence (appendonly)"
+            )
+        if snapshot.state == "running" and self._options_read != (snapshot.run, snapshot.revision):
+            own = self.role.options if self._options_read[0] != snapshot.run else {}
+            self.options = await self.job.configure(own)
+            self._options_read = (snapshot.run, snapshot.revision)
+        self.snapshot = snapshot
+        self._say_what_holds_up()
+        if self.role.joins:
+            await self._finish_run()
+
+    async def _finish_run(self) -> None:
+        snapshot = self.snapshot
+        if snapshot.state == "running" and snapshot.is_done() and not snapshot.backlog:
+            await self.job.finish(snapshot.run, keep_seen=self._settings.getbool("SCHEDULER_PERSIST"))
+
+    def _say_what_holds_up(self) -> None:
+        hold_up = None
+        if self.snapshot.paused:
+            hold_up = "the job is paused"
+        elif self._redis_full:
+            hold_up = f"{self.job.link.server.name} is full (maxmemory)"
+        elif self.snapshot.store_trouble and self.snapshot.backlog:
+            hold_up = self.snapshot.store_trouble
+        elif self.snapshot.backlog and not self.snapshot.writer and self._is_backlog_full():
+            hold_up = "no writer is storing this job's records; start `scrapy write` beside its database"
+        if hold_up != self._hold_up:
+            logger.warning(f"Waiting: {hold_up}" if hold_up else "Going on")
+        self._hold_up = hold_up
+
+    def _is_backlog_full(self) -> bool:
+        return self.snapshot.backlog >= self._settings.getint("CRAWLER_MAX_BACKLOG")
+
+    async def _disconnect(self) -> None:
+        if hasattr(self, "job"):
+            await self.job.link.close()
+        if self._server:
+            self._server.release()
