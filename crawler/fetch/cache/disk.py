@@ -1,0 +1,53 @@
+"""The cache in a folder, shared by the processes of one machine."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from diskcache import Cache, Timeout
+
+from crawler.fetch.cache.shelf import ShelfUnavailable
+
+
+class DiskShelf:
+    def __init__(self, folder: Path, max_bytes: int) -> None:
+        self._thread = ThreadPoolExecutor(1, "cache")
+        self._folder = folder
+        self._max_bytes = max_bytes
+        self._cache: Cache | None = None
+
+    async def get(self, keys: list[str]) -> list[bytes | None]:
+        found: list[bytes | None] = await self._run(lambda cache: [cache.get(key) for key in keys])
+        return found
+
+    async def put(self, entries: dict[str, bytes | None]) -> None:
+        def write(cache: Cache) -> None:
+            with cache.transact():
+                for key, packed in entries.items():
+                    if packed is None:
+                        cache.delete(key)
+                    else:
+                        cache.set(key, packed)
+
+        await self._run(write)
+
+    async def close(self) -> None:
+        await self._run(Cache.close)
+        self._thread.shutdown()
+
+    async def _run(self, work: Callable[[Cache], Any]) -> Any:
+        def with_cache() -> Any:
+            try:
+                if self._cache is None:
+                    # Values stay in the database: a file beside it would outlive a kill, and escape the cap.
+                    self._cache = Cache(
+                        self._folder, timeout=2, size_limit=self._max_bytes, disk_min_file_size=2**30
+                    )
+                return work(self._cache)
+            except (OSError, sqlite3.Error, Timeout) as error:
+                raise ShelfUnavailable(f"{self._folder}: {error!r}") from None
+
+        return await asyncio.get_running_loop().run_in_executor(self._thread, with_cache)

@@ -1,0 +1,69 @@
+"""Keeps a site's links and redirects from leading the crawler into a private network."""
+
+import asyncio
+import socket
+import time
+from ipaddress import IPv6Address, ip_address, ip_network
+from typing import Any, Self
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CannotResolveHostError
+from scrapy.utils.datatypes import LocalCache
+
+from crawler.frontier.verdicts import Skip
+from crawler.frontier.worker import Worker
+
+PRIVATE = "leads to a private address"
+
+_KEEP_SECONDS = 300
+_NAT64 = ip_network("64:ff9b::/96")
+
+
+def is_public(address: str) -> bool:
+    ip = ip_address(address)
+    if isinstance(ip, IPv6Address):
+        # These forms carry an IPv4 address, and reach it.
+        carried = ip_address(int(ip) & 0xFFFFFFFF) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour
+        ip = carried or ip
+    return ip.is_global and not ip.is_multicast
+
+
+class AddressGuard:
+    """The only resolver that downloads use, so that the address checked is the address connected to."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._worker = Worker.of(crawler)
+        self._allowed = {host.lower() for host in crawler.settings.getlist("CRAWLER_PRIVATE_HOSTS")}
+        self._passed: LocalCache[str, tuple[float, int, list[str]]] = LocalCache(10_000)
+
+    @classmethod
+    def of(cls, crawler: Crawler) -> Self:
+        if "address_guard" not in vars(crawler):
+            vars(crawler)["address_guard"] = cls(crawler)
+        guard: Self = vars(crawler)["address_guard"]
+        return guard
+
+    async def addresses(self, hostname: str) -> list[str]:
+        """Where the host is. Raises Skip if that is private, unless the user named the host."""
+        run = self._worker.snapshot.run
+        expires, passed_in, addresses = self._passed.get(hostname) or (0, 0, [])
+        if time.monotonic() > expires or passed_in != run:
+            addresses = await self.resolve(hostname)
+            if not all(map(is_public, addresses)) and not await self._is_named(hostname):
+                raise Skip(PRIVATE)
+            self._passed[hostname] = (time.monotonic() + _KEEP_SECONDS, run, addresses)
+        return addresses
+
+    async def resolve(self, hostname: str) -> list[str]:
+        try:
+            found: list[Any] = await asyncio.to_thread(
+                socket.getaddrinfo, hostname, 0, type=socket.SOCK_STREAM
+            )
+        except (OSError, UnicodeError) as error:
+            raise CannotResolveHostError(f"no address for {hostname}: {error}") from None
+        return list(dict.fromkeys(place[0] for *_, place in found))
+
+    async def _is_named(self, hostname: str) -> bool:
+        if self._allowed & {"*", hostname}:
+            return True
+        return await self._worker.job.names_host(self._worker.snapshot.run, hostname)

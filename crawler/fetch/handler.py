@@ -1,0 +1,79 @@
+"""Downloads through aiohttp, connecting only where the address guard allows."""
+
+import socket
+from contextlib import suppress
+from typing import Any
+
+import aiohttp
+from aiohttp.abc import AbstractResolver, ResolveResult
+from scrapy import Request
+from scrapy.core.downloader.handlers._aiohttp import AiohttpDownloadHandler, _ClientResponse
+from scrapy.core.downloader.handlers._base_streaming import BaseStreamingDownloadHandler
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CannotResolveHostError
+from scrapy.http import Response
+from scrapy.utils.httpobj import urlparse_cached
+from scrapy.utils.ssl import _make_ssl_context
+from scrapy.utils.url import add_http_if_no_scheme
+from yarl import URL
+
+from crawler.fetch.guard import AddressGuard
+
+_LONGEST_HEADER = 65_536  # aiohttp's own 8 KB is less than many shops' Content-Security-Policy
+
+
+class _Resolver(AbstractResolver):
+    def __init__(self, guard: AddressGuard) -> None:
+        self.proxies: set[str | None] = set()  # chosen by the user, so they may be private
+        self._guard = guard
+
+    async def resolve(self, host: str, port: int = 0, family: Any = socket.AF_INET) -> list[ResolveResult]:
+        addresses = await (self._guard.resolve if host in self.proxies else self._guard.addresses)(host)
+        return [
+            ResolveResult(
+                hostname=host,
+                host=address,
+                port=port,
+                family=socket.AF_INET6 if ":" in address else socket.AF_INET,
+                proto=0,
+                flags=socket.AI_NUMERICHOST | socket.AI_NUMERICSERV,
+            )
+            for address in addresses
+        ]
+
+    async def close(self) -> None:
+        """It holds nothing."""
+
+
+class GuardedHandler(AiohttpDownloadHandler):
+    lazy = True
+    experimental = False
+
+    def __init__(self, crawler: Crawler) -> None:
+        # Past the parent, which builds a session with no way to give it a resolver.
+        BaseStreamingDownloadHandler.__init__(self, crawler)
+        self._guard = AddressGuard.of(crawler)
+        self._resolver = _Resolver(self._guard)
+        self._ssl_context = _make_ssl_context(crawler.settings)
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(
+                local_addr=self._bind_address, limit=0, resolver=self._resolver, use_dns_cache=False
+            ),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            auto_decompress=False,
+            response_class=_ClientResponse,
+            skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
+            max_line_size=_LONGEST_HEADER,
+            max_field_size=_LONGEST_HEADER,
+        )
+
+    async def download_request(self, request: Request) -> Response:
+        # aiohttp does not ask its resolver about an address written out, nor about a host behind a proxy.
+        hostname = URL(request.url).raw_host or urlparse_cached(request).hostname or ""
+        if proxy := request.meta.get("proxy"):
+            self._resolver.proxies.add(URL(add_http_if_no_scheme(proxy)).raw_host)
+            with suppress(CannotResolveHostError):  # only the proxy may know the name
+                await self._guard.addresses(hostname)
+        else:
+            await self._guard.addresses(hostname)
+        return await super().download_request(request)

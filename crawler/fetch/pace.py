@@ -1,0 +1,144 @@
+"""Keeps the whole fleet as polite as one client. It stands after the cache, so that hits are free."""
+
+import asyncio
+import time
+from contextlib import suppress
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+from typing import Any, Final, Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
+from scrapy.utils.httpobj import urlparse_cached
+
+from crawler.fetch.turns import Turns
+from crawler.frontier.endings import REFUSALS
+from crawler.frontier.entries import host_of
+from crawler.frontier.lease import current_lease
+from crawler.frontier.verdicts import Refused
+from crawler.frontier.worker import Worker
+
+# Meta keys.
+CRAWL_DELAY: Final = "crawler_crawl_delay"  # seconds, from robots.txt
+CAN_POSTPONE: Final = "crawler_can_postpone"  # not a leased page, but its sender copes with Postpone
+
+_LONGEST_RETRY_AFTER = 86_400
+_REFUSALS_THAT_COUNT = 2  # beyond these it is the page that is refused, not the pace
+
+
+class PaceMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self._worker = Worker.of(crawler)
+        self._crawler = crawler
+        self._limits = _limits(crawler.settings)
+        self._slots = crawler.settings.getdict("DOWNLOAD_SLOTS")
+        self._hosts: dict[str, Turns] = {}
+        self._sent: dict[Request, tuple[Turns, int]] = {}
+        self._worker.on_leave.append(self._close)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        if not host_of(request):
+            return
+        await self._worker.joined.wait()
+        turns = self._turns(request)
+        turns.crawl_delay = request.meta.pop(CRAWL_DELAY, turns.crawl_delay)
+        turn = await turns.take(current_lease(), can_postpone=_can_postpone(request))
+        self._sent[request] = (turns, turn.epoch)
+        # A cancelled download reaches neither of the other two methods.
+        task = asyncio.current_task()
+        assert task
+        task.add_done_callback(lambda _: self.process_exception(request, None))
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if request not in self._sent:
+            return response
+        turns, epoch = self._sent.pop(request)
+        pause = retry_after(response) if response.status in (429, 503) else None
+        if pause:
+            turns.paused_until = max(turns.paused_until, time.monotonic() + pause)
+        if response.status == 429:
+            adjust = request.meta.get(REFUSALS, 0) < _REFUSALS_THAT_COUNT
+        else:
+            adjust = not request.meta.get("autothrottle_dont_adjust_delay")
+        turns.report(
+            {
+                "status": response.status,
+                "latency": request.meta.get("download_latency", 0) * 1000,
+                "retry_after": round(pause * 1000) if pause else None,
+                "epoch": epoch,
+                "adjust": adjust,
+            }
+        )
+        if response.status == 429 and _can_postpone(request) and not self._spider_wants_429(request):
+            raise Refused("HTTP 429 Too Many Requests, again and again")
+        return response
+
+    def process_exception(self, request: Request, exception: Exception | None) -> None:
+        if sent := self._sent.pop(request, None):
+            sent[0].report({"status": 0})
+
+    def _turns(self, request: Request) -> Turns:
+        host = host_of(request)
+        if host not in self._hosts:
+            own = self._slots.get(urlparse_cached(request).hostname, {})
+            limits = self._limits | {name: own[name] for name in ("concurrency", "jitter") if name in own}
+            if "delay" in own:
+                limits["delay"] = own["delay"] * 1000
+            self._hosts[host] = Turns(self._worker, host, limits, lambda: self._hosts.pop(host))
+        return self._hosts[host]
+
+    def _spider_wants_429(self, request: Request) -> bool:
+        spiders = getattr(self._crawler.spider, "handle_httpstatus_list", ())
+        return 429 in request.meta.get("handle_httpstatus_list", spiders)
+
+    async def _close(self) -> None:
+        """The last answers are still reported, since one may hold a Retry-After."""
+        if tasks := [turns.task for turns in self._hosts.values()]:
+            await asyncio.wait(tasks, timeout=0.5)
+        for task in tasks:
+            task.cancel()
+
+
+def retry_after(response: Response) -> float | None:
+    """Seconds to stay away. A date is counted from the server's own clock, which may differ from ours."""
+    value = (response.headers.get("Retry-After") or b"").decode("latin-1").strip()
+    seconds = None
+    with suppress(ValueError):
+        if value.replace(".", "", 1).isdigit():
+            seconds = float(value)
+        else:
+            date = response.headers.get("Date")
+            seconds = _timestamp(value) - (_timestamp(date.decode("latin-1")) if date else time.time())
+    return min(seconds, _LONGEST_RETRY_AFTER) if seconds and seconds > 0 else None
+
+
+def _timestamp(http_date: str) -> float:
+    moment = parsedate_to_datetime(http_date)
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+def _can_postpone(request: Request) -> bool:
+    lease = current_lease()
+    return (lease is not None and lease.request is request) or CAN_POSTPONE in request.meta
+
+
+def _limits(settings: BaseSettings) -> dict[str, Any]:
+    jitter = settings.getfloat("DOWNLOAD_DELAY_JITTER")
+    if (settings.getpriority("RANDOMIZE_DOWNLOAD_DELAY") or 0) > SETTINGS_PRIORITIES["default"]:
+        jitter = 0.5 * settings.getbool("RANDOMIZE_DOWNLOAD_DELAY")
+    limits = {
+        "concurrency": settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
+        "delay": settings.getfloat("DOWNLOAD_DELAY") * 1000,
+        "jitter": min(jitter, 1),
+        "max_delay": settings.getfloat("AUTOTHROTTLE_MAX_DELAY") * 1000,
+    }
+    if settings.getbool("AUTOTHROTTLE_ENABLED"):
+        limits["start_delay"] = settings.getfloat("AUTOTHROTTLE_START_DELAY") * 1000
+        limits["target"] = settings.getfloat("AUTOTHROTTLE_TARGET_CONCURRENCY")
+    return limits

@@ -1,0 +1,134 @@
+"""robots.txt as RFC 9309 has it: obeyed from the very first request, and fetched once for the fleet."""
+
+import asyncio
+import time
+from contextvars import Context
+from typing import NamedTuple, Self
+from urllib.parse import urlsplit
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadFailedError, IgnoreRequest, NotConfigured
+from scrapy.robotstxt import RobotParser
+from scrapy.utils.datatypes import LocalCache
+from scrapy.utils.httpobj import urlparse_cached
+from scrapy.utils.misc import build_from_crawler, load_object
+from scrapy.utils.sitemap import sitemap_urls_from_robots
+
+from crawler.fetch.pace import CAN_POSTPONE, CRAWL_DELAY
+from crawler.frontier.endings import describe
+from crawler.frontier.verdicts import Postpone, Skip, Verdict
+from crawler.frontier.worker import Worker
+
+FORBIDDEN = "forbidden by robots.txt"
+
+_KEEP_SECONDS = 3600
+_LONGEST_FILE = 512_000  # what the RFC asks a crawler to read at least
+_LONGEST_CRAWL_DELAY = 3600
+_SITES_IN_MEMORY = 5000
+
+
+class RobotsUnavailable(DownloadFailedError):
+    """The file could not be read, so nothing on its site may be fetched for now. The page is retried."""
+
+
+class Robots(NamedTuple):
+    parser: RobotParser
+    sitemaps: list[str]
+    run: int
+    expires: float
+
+
+class RobotsMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        settings = crawler.settings
+        # With HTTPCACHE_IGNORE_MISSING, nothing is asked of any site.
+        offline = settings.getbool("HTTPCACHE_ENABLED") and settings.getbool("HTTPCACHE_IGNORE_MISSING")
+        if offline or not settings.getbool("ROBOTSTXT_OBEY"):
+            raise NotConfigured
+        self._crawler = crawler
+        self._worker = Worker.of(crawler)
+        self._agent = settings.get("ROBOTSTXT_USER_AGENT")
+        self._default_agent = settings.get("USER_AGENT") or "*"
+        self._parser_class = load_object(settings["ROBOTSTXT_PARSER"])
+        self._known: LocalCache[str, Robots] = LocalCache(_SITES_IN_MEMORY)
+        self._reading: dict[str, asyncio.Task[Robots]] = {}
+        self._worker.on_leave.append(self._close)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        url = urlparse_cached(request)
+        if request.meta.get("dont_obey_robotstxt") or url.scheme not in ("http", "https"):
+            return
+        parser = (await self._robots(f"{url.scheme}://{url.netloc.rpartition('@')[2]}", request)).parser
+        agent = self._agent or request.headers.get("User-Agent") or self._default_agent
+        if not parser.allowed(request.url, agent):
+            self._crawler.stats.inc_value("robotstxt/forbidden")
+            raise Skip(FORBIDDEN)
+        request.meta[CRAWL_DELAY] = min(parser.crawl_delay(agent) or 0, _LONGEST_CRAWL_DELAY)
+
+    def sitemaps(self, origin: str) -> list[str]:
+        """Those that robots.txt names, for a site that a page has just been fetched from."""
+        return self._known[origin].sitemaps if origin in self._known else []
+
+    async def _robots(self, origin: str, asker: Request) -> Robots:
+        known = self._known.get(origin)
+        if known and known.run == self._worker.snapshot.run and time.monotonic() < known.expires:
+            return known
+        if origin not in self._reading:
+            task = self._reading[origin] = asyncio.create_task(self._read(origin, asker), context=Context())
+            task.add_done_callback(
+                lambda _: (self._reading.pop(origin), task.cancelled() or task.exception())
+            )
+        return await asyncio.shield(self._reading[origin])
+
+    async def _read(self, origin: str, asker: Request) -> Robots:
+        await self._worker.joined.wait()
+        text = await self._fleet_copy(origin, asker)
+        parser = build_from_crawler(self._parser_class, self._crawler, text)
+        sitemaps = list(sitemap_urls_from_robots(text, base_url=origin))
+        self._known[origin] = Robots(
+            parser, sitemaps, self._worker.snapshot.run, time.monotonic() + _KEEP_SECONDS
+        )
+        return self._known[origin]
+
+    async def _fleet_copy(self, origin: str, asker: Request) -> bytes:
+        job, names = self._worker.job, {"origin": origin, "worker": self._worker.id}
+        while (reply := await job.call("robots", **names))[0] == b"wait":
+            if not self._worker.may_fetch:
+                raise Postpone
+            await asyncio.sleep(0.05)
+        if reply[0] == b"text":
+            return bytes(reply[1])
+        try:
+            text = await self._download(origin, asker)
+        except Exception:
+            await job.call("robots", gave_up=True, **names)
+            raise
+        await job.call("robots", text=text, keep_ms=_KEEP_SECONDS * 1000, **names)
+        return text
+
+    async def _download(self, origin: str, asker: Request) -> bytes:
+        meta = dict.fromkeys(
+            ("dont_obey_robotstxt", "dont_cache", "dont_retry", "allow_offsite", CAN_POSTPONE), True
+        )
+        if "proxy" in asker.meta:
+            meta["proxy"] = asker.meta["proxy"]
+        try:
+            response = await self._crawler.engine.download_async(Request(f"{origin}/robots.txt", meta=meta))
+        except Verdict:
+            raise
+        except IgnoreRequest:  # endless redirects, which count as there being no file
+            return b""
+        except Exception as error:
+            raise RobotsUnavailable(f"cannot reach {urlsplit(origin).netloc}: {describe(error)}") from None
+        if response.status >= 500:
+            raise RobotsUnavailable(f"robots.txt answers HTTP {response.status}, so nothing may be fetched")
+        return response.body[:_LONGEST_FILE] if response.status < 300 else b""
+
+    async def _close(self) -> None:
+        for task in self._reading.values():
+            task.cancel()
