@@ -1,0 +1,1 @@
+"""Thin Scrapy commands. A module's name is its command's."""

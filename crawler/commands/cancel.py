@@ -1,0 +1,8 @@
+from crawler import command
+
+
+class Command(command.ControlCommand):
+    action = "cancel"
+
+    def short_desc(self) -> str:
+        return "End a job's run and drop its queue; what was stored stays"

@@ -1,0 +1,74 @@
+import argparse
+import os
+import sys
+
+from crawler import command
+from crawler.frontier import presence
+from crawler.frontier.job import Job
+from crawler.monitor.lines import typed
+from crawler.monitor.wording import STAGE_ORDER, counted
+from crawler.urls import without_secrets
+
+
+class Command(command.JobCommand):
+    _spider: str | None = None  # to run once the pages are queued again
+
+    def syntax(self) -> str:
+        return "[--job NAME] [--retry]"
+
+    def short_desc(self) -> str:
+        return "List the pages that failed, with their reasons, or try them again"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument(
+            "--retry",
+            action="store_true",
+            help="queue them again, and crawl them here if no worker is running",
+        )
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        super().run(args, opts)
+        if self._spider:
+            settings = [word for setting in opts.set for word in ("-s", setting)]
+            crawl = [
+                "crawl",
+                self._spider,
+                "-a",
+                f"job={opts.job}",
+                *settings,
+                "-s",
+                "CRAWLER_KEEP_WAITING=0",
+            ]
+            sys.stdout.flush()
+            launcher = sys.orig_argv[: len(sys.orig_argv) - len(sys.argv)]
+            os.execv(sys.executable, [sys.executable, *launcher[1:], *crawl])
+
+    async def act(self, job: Job, opts: argparse.Namespace) -> None:
+        snapshot = await job.look()
+        if not opts.retry:
+            await self._list(job, snapshot.run)
+            return
+        pages, records = await job.retry_failed(snapshot.run)
+        if not pages + records:
+            command.say(
+                f"Job {job.name!r} has nothing to retry"
+                + " (it was cancelled)" * (snapshot.state == "cancelled")
+            )
+            return
+        command.say(f"Queued {counted(pages, 'page')}{f' and {records:,} records' * bool(records)} again")
+        await presence.evict_dead_neighbours(job.link)
+        workers = await presence.workers(job.link)
+        if set(snapshot.stages) <= set(STAGE_ORDER) and all(
+            facts["job"] != job.name or facts["spider"] == "write" for facts in workers.values()
+        ):
+            self._spider = "links" if "links" in snapshot.stages else "shop"
+
+    async def _list(self, job: Job, run: int) -> None:
+        count = 0
+        for listed in (job.failed(run), job.rejected(run)):
+            async for stage, url, reason in listed:
+                command.say(f"{stage:<9} {without_secrets(url)}  {reason}")
+                count += 1
+        hint = f"{count:,} in all; `{typed('failed --retry', job.name)}` tries them again"
+        print(hint if count else f"Nothing has failed in job {job.name!r}", file=sys.stderr)

@@ -1,0 +1,8 @@
+from crawler import command
+
+
+class Command(command.ControlCommand):
+    action = "pause"
+
+    def short_desc(self) -> str:
+        return "Stop a job's workers from fetching, until resume"

@@ -1,0 +1,8 @@
+from crawler import command
+
+
+class Command(command.ControlCommand):
+    action = "resume"
+
+    def short_desc(self) -> str:
+        return "Let a paused job go on"

@@ -1,0 +1,74 @@
+import argparse
+
+from scrapy.utils.conf import arglist_to_dict
+
+from crawler import command
+from crawler.arguments import Arguments
+from crawler.errors import WrongUsage
+from crawler.fetch.fingerprint import Fingerprinter
+from crawler.frontier.job import Job
+from crawler.monitor.lines import typed
+from crawler.monitor.wording import STAGE_ORDER, counted
+from crawler.start_pages import add_start_pages
+
+
+class Command(command.Command):
+    def syntax(self) -> str:
+        return "[URL...] [--file FILE] [--stage STAGE] [--job NAME] [-a NAME=VALUE]"
+
+    def short_desc(self) -> str:
+        return "Queue start pages for workers to crawl"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument("urls", nargs="*", metavar="URL")
+        parser.add_argument("--file", help="a file of URLs")
+        parser.add_argument("--stage", default="search", help=f"{', '.join(STAGE_ORDER)} (default: search)")
+        parser.add_argument("--job", metavar="NAME", help="the job (default: default)")
+        parser.add_argument(
+            "-a",
+            dest="given",
+            action="append",
+            default=[],
+            metavar="NAME=VALUE",
+            help="an argument, as for a spider",
+        )
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        # URLs that follow an option are left over by the parser.
+        opts.urls += [word for word in args if not word.startswith("-")]
+        super().run([word for word in args if word.startswith("-")], opts)
+
+    async def execute(self, opts: argparse.Namespace) -> None:
+        arguments = _arguments(opts)
+        async with self.redis() as link:
+            job = Job(link, arguments.job)
+            before = await job.look()
+            if before.state == "running" and not before.backlog:
+                await job.finish(before.run, keep_seen=self.settings.getbool("SCHEDULER_PERSIST"))
+            persist = self.settings.getbool("SCHEDULER_PERSIST")
+            seeding = await add_start_pages(job, arguments, opts.stage, Fingerprinter(), persist=persist)
+            run = f"run {(await job.look()).number} of job {job.name!r}"
+        seen = seeding.offered - seeding.added
+        command.say(
+            f"{'Started' if seeding.started else 'Added to the unfinished'} {run}:"
+            f" {counted(seeding.added, opts.stage + ' page')} queued"
+            + (f", {seen:,} already seen" if seen else "")
+        )
+        spider = "links" if opts.stage == "links" else "shop"
+        in_job = "" if job.name == "default" else f" -a job={job.name}"
+        command.say(f"Next: {typed(f'crawl {spider}', 'default')}{in_job}, unless workers are waiting")
+
+
+def _arguments(opts: argparse.Namespace) -> Arguments:
+    if opts.stage not in STAGE_ORDER:
+        raise WrongUsage(f"there is no stage {opts.stage!r}; choose from {', '.join(STAGE_ORDER)}")
+    if not all("=" in pair for pair in opts.given):
+        raise WrongUsage("-a takes NAME=VALUE")
+    given = arglist_to_dict(opts.given) | {
+        name: value for name, value in (("job", opts.job), ("urls", opts.file)) if value
+    }
+    arguments = Arguments.parse(given, opts.urls)
+    if not arguments.has_start_pages:
+        raise WrongUsage("give a URL, or --file")
+    return arguments

@@ -1,0 +1,66 @@
+import argparse
+import asyncio
+import json
+from contextlib import suppress
+
+from crawler import command
+from crawler.frontier.job import Job, job_names
+from crawler.frontier.presence import evict_dead_neighbours
+from crawler.monitor import lines
+from crawler.monitor.status import Status
+from crawler.monitor.wording import duration
+from crawler.store import Report, StoreUnavailable, open_store
+from crawler.store.writer import store_url_of
+
+
+class Command(command.Command):
+    def syntax(self) -> str:
+        return "[--job NAME] [--json]"
+
+    def short_desc(self) -> str:
+        return "Show how far each job is, and what holds it up"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument("--job", metavar="NAME", help="only this job")
+        parser.add_argument("--json", action="store_true", help="print JSON")
+
+    async def execute(self, opts: argparse.Namespace) -> None:
+        async with self.redis() as link:
+            await evict_dead_neighbours(link)
+            if opts.job:
+                jobs = [await command.existing_job(link, opts.job)]
+            else:
+                jobs = [Job(link, name) for name in await job_names(link)]
+            statuses = [await Status.read(job, await job.look()) for job in jobs]
+        for status in statuses:
+            status.report = await asyncio.to_thread(self._report, status)
+        if opts.json:
+            print(json.dumps({"jobs": [status.as_json() for status in statuses]}, indent=2))
+            return
+        if not statuses:
+            command.say(f"No job has been started in {link.server.name}")
+        for status in statuses:
+            _show(status)
+
+    def _report(self, status: Status) -> Report | None:
+        """Nothing if the job's database is not at hand."""
+        url = store_url_of(status.snapshot, self.settings)
+        with suppress(StoreUnavailable), open_store(url, create=False) as store:
+            if store.id == status.snapshot.store_id:
+                return store.report(status.job, status.snapshot.run)
+        return None
+
+
+def _show(status: Status) -> None:
+    command.say(
+        f"Job {status.job!r}, run {status.snapshot.number}: {status.state} after {duration(status.seconds)}"
+    )
+    stored = [f"  stored: {lines.stored(status)}"] if status.snapshot.store_place else []
+    for line in (
+        *lines.stage_table(status),
+        *lines.fleet_lines(status),
+        *stored,
+        *lines.result_lines(status),
+    ):
+        command.say(line)

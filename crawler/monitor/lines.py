@@ -1,0 +1,112 @@
+"""A job's status in lines of text, for `status` and for the end of a crawl."""
+
+import os
+import socket
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from crawler.frontier.snapshot import Snapshot
+from crawler.monitor.status import Status
+from crawler.monitor.wording import counted, duration, in_stage_order
+from crawler.store import Report
+from crawler.urls import without_secrets
+
+_NAMED = 5  # URLs under each heading
+_REASONS = 5
+
+
+def typed(command: str, job: str) -> str:
+    """A command as this user would type it."""
+    program = os.environ.get("CRAWLER_COMMAND") or (
+        "crawler" if Path(sys.argv[0]).name == "crawler" else "scrapy"
+    )
+    return f"{program} {command}" + ("" if job == "default" else f" --job {job}")
+
+
+def store_place(snapshot: Snapshot) -> str:
+    elsewhere = snapshot.store_machine and snapshot.store_machine != socket.gethostname()
+    return f"{snapshot.store_place or 'the database'}{f' on {snapshot.store_machine}' if elsewhere else ''}"
+
+
+def stored(status: Status) -> str:
+    place = store_place(status.snapshot)
+    if status.report is None:
+        return f"the records of {counted(status.total('done'), 'page')} in {place}"
+    return f"{counted(status.report.products, 'product')} and {counted(status.report.comments, 'review')} in {place}"
+
+
+def stage_table(status: Status) -> Iterator[str]:
+    yield f"  {'stage':<10}" + "".join(
+        f"{name:>11}" for name in ("found", "done", "waiting", "failed", "skipped")
+    )
+    for stage in in_stage_order(status.snapshot.stages):
+        counts = status.snapshot.stages[stage]
+        numbers = (counts.found, counts.done, counts.open, counts.failed, counts.skipped)
+        yield f"  {stage:<10}" + "".join(f"{number:>11,}" for number in numbers)
+
+
+def fleet_lines(status: Status) -> Iterator[str]:
+    snapshot = status.snapshot
+    if status.workers:
+        spiders = Counter(facts["spider"] for facts in status.workers.values())
+        yield "  workers: " + ", ".join(f"{count} {spider}" for spider, count in sorted(spiders.items()))
+    for host in status.hosts[:_NAMED]:
+        if host.paused_for:
+            yield f"  {host.host}: paused for {duration(host.paused_for)} ({host.why})"
+        elif host.seconds_between:
+            yield f"  {host.host}: a request every {host.seconds_between:.2f} s ({host.why})"
+    if snapshot.backlog:
+        writer = "" if snapshot.writer else "; there is no writer"
+        yield f"  to be stored: the records of {counted(snapshot.backlog, 'page')}{writer}"
+    if snapshot.store_trouble:
+        yield f"  held up: {snapshot.store_trouble}"
+
+
+def result_lines(status: Status) -> Iterator[str]:
+    if status.report and (status.report.products or status.report.comments):
+        yield from _completeness(status.report)
+    tally = status.tally
+    if asked := tally.get("cache_hit", 0) + tally.get("cache_miss", 0):
+        confirmed = tally.get("cache_revalidate", 0)
+        also = f", and {confirmed:,} more once the site had confirmed them" if confirmed else ""
+        yield f"  cache: {tally.get('cache_hit', 0):,} of {counted(asked, 'answer')} came from it{also}"
+    for reason, pages in Counter(status.skip_counts).most_common(_REASONS):
+        yield f"  skipped: {counted(pages, 'page')}, {reason}"
+        yield from _named([page.url for page in status.skipped if page.reason == reason], pages)
+    if failed := status.total("failed"):
+        yield f"  failed: {counted(failed, 'page')}"
+        yield from _named([f"{page.url} ({page.reason})" for page in status.failed], failed)
+    if status.snapshot.rejected:
+        yield f"  set aside: {counted(status.snapshot.rejected, 'record')} that the database refused"
+
+
+def _completeness(report: Report) -> Iterator[str]:
+    if report.completeness:
+        yield f"  reviews: {report.completeness}"
+        short = [f"{product.url} ({product.stored:,} of {product.declared:,})" for product in report.short]
+        yield from _named(short, report.short_products)
+    for name, count, fill in (
+        ("product", report.products, report.product_fill),
+        ("review", report.comments, report.comment_fill),
+    ):
+        if count:
+            yield f"  {name} fields filled: {_fill_rates(fill)}"
+
+
+def _fill_rates(fill: dict[str, float]) -> str:
+    """Fields with the same rate are named together. Only a field that is never missing shows as 100%."""
+    by_percent: dict[int, list[str]] = {}
+    for name, share in fill.items():
+        by_percent.setdefault(max(int(share * 100), share > 0), []).append(name)
+    return "; ".join(
+        f"{percent:d}% {', '.join(names)}" for percent, names in sorted(by_percent.items(), reverse=True)
+    )
+
+
+def _named(lines: list[str], total: int) -> Iterator[str]:
+    for line in lines[:_NAMED]:
+        yield f"    {without_secrets(line)}"
+    if total > _NAMED:
+        yield f"    and {total - _NAMED:,} more"

@@ -1,0 +1,51 @@
+"""The progress of each stage, redrawn in place on a terminal."""
+
+import logging
+import sys
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Column, Table
+from rich.text import Text
+from scrapy.utils.log import get_scrapy_root_handler
+
+from crawler.monitor.progress import StageProgress
+from crawler.monitor.wording import duration
+
+
+class LiveView:
+    def __init__(self) -> None:
+        self._live = Live(
+            console=Console(file=sys.stderr), auto_refresh=False, transient=True, redirect_stdout=False
+        )
+        self._live.start()
+        self._follow_stderr()
+
+    def show(self, rows: list[StageProgress], note: str | None) -> None:
+        numbers = (
+            Column(name, justify="right") for name in ("done", "waiting", "failed", "pages/s", "time left")
+        )
+        table = Table("stage", "", *numbers, box=None, header_style="dim")
+        for stage, counts, rate, seconds_left in rows:
+            table.add_row(
+                stage,
+                ProgressBar(total=counts.found or 1, completed=counts.ended, width=20, complete_style="cyan"),
+                f"{counts.done:,}",
+                f"{counts.open:,}",
+                Text(f"{counts.failed:,}", style="red" if counts.failed else ""),
+                f"{rate:.1f}",
+                duration(seconds_left) if seconds_left else "",
+            )
+        self._live.update(Group(table, Text(f" {note}", style="yellow")) if note else table, refresh=True)
+
+    def close(self) -> None:
+        self._live.stop()
+        self._follow_stderr()
+
+    @staticmethod
+    def _follow_stderr() -> None:
+        """While the view is up, sys.stderr is a stand-in that prints above it."""
+        handler = get_scrapy_root_handler()
+        if type(handler) is logging.StreamHandler:
+            handler.setStream(sys.stderr)

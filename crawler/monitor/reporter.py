@@ -1,0 +1,126 @@
+"""Tells the user how a crawl is going, and how it went."""
+
+import asyncio
+import logging
+import sys
+import time
+from contextlib import suppress
+from contextvars import Context
+from typing import TYPE_CHECKING, Self, TextIO
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.utils.log import get_scrapy_root_handler
+
+from crawler.errors import CannotRun
+from crawler.frontier.seeding import Seeding, run_entered
+from crawler.frontier.snapshot import Snapshot
+from crawler.frontier.worker import Worker
+from crawler.monitor import summary
+from crawler.monitor.progress import Progress
+from crawler.monitor.status import Status
+from crawler.monitor.summary import Summary
+from crawler.monitor.wording import counted, printable
+from crawler.store.extension import WriterExtension
+
+if TYPE_CHECKING:
+    from crawler.monitor.live_view import LiveView
+
+_TICK_SECONDS = 0.25
+
+
+class Reporter:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._worker = Worker.of(crawler)
+        if not self._worker.role.joins:
+            raise NotConfigured
+        self.summary: Summary | None = None
+        self._began = time.monotonic()
+        self._view: LiveView | None = None
+        self._task: asyncio.Task[None] | None = None
+        crawler.signals.connect(self._start, signals.spider_opened)
+        crawler.signals.connect(self._greet, run_entered)
+        crawler.signals.connect(self._sum_up, signals.spider_closed)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def _start(self) -> None:
+        self._task = asyncio.create_task(self._follow(), context=Context())
+
+    async def _follow(self) -> None:
+        worker, settings = self._worker, self._crawler.settings
+        await worker.joined.wait()
+        if sys.stderr.isatty() and settings.getbool("LOG_ENABLED"):
+            from crawler.monitor.live_view import LiveView
+
+            self._view = LiveView()
+        progress = Progress(worker.role.stages)
+        interval = settings.getfloat("CRAWLER_PROGRESS_SECONDS")
+        due = time.monotonic() + min(interval, 2)
+        while True:
+            rows = progress.update(worker.snapshot)
+            if self._view:
+                self._view.show(rows, worker.hold_up and f"Waiting: {worker.hold_up}")
+            elif time.monotonic() >= due and worker.snapshot.state == "running":
+                due = time.monotonic() + interval
+                self._log(" | ".join(map(str, rows)))
+            await asyncio.sleep(_TICK_SECONDS)
+
+    def _greet(self, seeding: Seeding | None, snapshot: Snapshot) -> None:
+        job = self._worker.role.job
+        run = f"run {snapshot.number} of job {job!r}"
+        if seeding and seeding.started:
+            self._log(f"Started {run}")
+        elif snapshot.state == "running":
+            done = sum(counts.ended for counts in snapshot.stages.values())
+            added = f"; added {counted(seeding.added, 'start page')}" if seeding and seeding.added else ""
+            self._log(
+                f"{'Resuming' if seeding else 'Joined'} {run}, with {counted(done, 'page')} done{added}"
+            )
+        elif snapshot.state == "new" or self._crawler.settings.getbool("CRAWLER_KEEP_WAITING"):
+            self._log(f"Waiting for job {job!r} to be seeded; -a url=URL would start it")
+        else:
+            self._log(f"Nothing to do: {run} is {snapshot.state}; -a url=URL would start another")
+
+    async def _sum_up(self, reason: str) -> None:
+        if self._task:
+            self._task.cancel()
+        if self._view:
+            self._view.close()
+        self.summary = await self._summary(reason)
+        feeds = self._crawler.settings.getdict("FEEDS")
+        for line in self.summary.lines:
+            self._print(line, sys.stderr if "stdout:" in feeds else sys.stdout)
+        if self.summary.cause:
+            label = "" if self.summary.exit_status == summary.INTERRUPTED else "error: "
+            self._print(label + self.summary.cause, sys.stderr)
+
+    async def _summary(self, reason: str) -> Summary:
+        worker = self._worker
+        if worker.error:
+            return Summary(worker.error.exit_status, str(worker.error))
+        status = None
+        if worker.joined.is_set() and (worker.finished or not worker.hold_up):
+            with suppress(TimeoutError, CannotRun):
+                async with asyncio.timeout(None if worker.finished else 0.5):
+                    status = await Status.read(worker.job, worker.snapshot)
+        if not (worker.finished and status):
+            return summary.stopped(reason, status)
+        writer = self._crawler.get_extension(WriterExtension)
+        status.report = writer.report if writer else None
+        return summary.finished(status, worker.role, time.monotonic() - self._began)
+
+    def _print(self, line: str, stream: TextIO) -> None:
+        print(printable(line), file=stream, flush=True)
+        if self._crawler.settings["LOG_FILE"]:
+            self._log(line)
+
+    def _log(self, line: str) -> None:
+        """Progress shows at the default level, which hides Scrapy's own INFO lines."""
+        handler = get_scrapy_root_handler()
+        if handler and handler.level <= logging.WARNING:
+            handler.handle(logging.LogRecord("crawler", logging.INFO, "", 0, printable(line), None, None))

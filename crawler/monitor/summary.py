@@ -1,0 +1,102 @@
+"""What a crawl says at its end: what it stored, what went wrong, what to type next, and its exit status."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from crawler.fetch.robots import FORBIDDEN
+from crawler.frontier.role import Role
+from crawler.monitor.lines import result_lines, store_place, stored, typed
+from crawler.monitor.status import Status
+from crawler.monitor.wording import counted, duration
+from crawler.urls import without_secrets
+
+INCOMPLETE = 3
+INTERRUPTED = 130  # as a shell reports Ctrl-C
+
+
+@dataclass(slots=True)
+class Summary:
+    exit_status: int = 0
+    cause: str | None = None  # one line, for any status but 0
+    lines: list[str] = field(default_factory=list)
+
+
+def stopped(reason: str, status: Status | None) -> Summary:
+    if reason == "cancelled" or (status and status.state == "cancelled"):
+        return Summary(INCOMPLETE, "the job was cancelled")
+    waiting = f" with {counted(status.total('open'), 'page')} waiting" if status else ""
+    if reason == "shutdown":
+        return Summary(INTERRUPTED, f"stopped{waiting}; the same command goes on from here")
+    return Summary(INCOMPLETE, f"stopped by {reason}{waiting}; the same command goes on from here")
+
+
+def finished(status: Status, role: Role, seconds: float) -> Summary:
+    if status.state == "cancelled":
+        return stopped("cancelled", status)
+    if _found_nothing(status):
+        return Summary(INCOMPLETE, _why_nothing(status))
+    lines = [_headline(status, seconds), *result_lines(status)]
+    summary = Summary(lines=lines)
+    failures = [page for page in status.failed if page.stage in role.stages]
+    if failed := sum(status.snapshot.counts(stage).failed for stage in role.stages):
+        reasons = Counter(page.reason for page in failures).most_common(1)
+        summary.cause = f"{counted(failed, 'page')} failed" + "".join(
+            f"{':' if count == failed else ', most often with'} {reason}" for reason, count in reasons
+        )
+    elif status.snapshot.rejected:
+        summary.cause = f"the database refused {counted(status.snapshot.rejected, 'record')}"
+    elif status.snapshot.dead_seeders:
+        summary.cause = "seeding was interrupted, so some start pages were never queued; seed them again"
+    summary.exit_status = INCOMPLETE if summary.cause else 0
+    lines.append(f"Next: {_next_step(status)}")
+    return summary
+
+
+def _headline(status: Status, seconds: float) -> str:
+    snapshot = status.snapshot
+    done = f"Done in {duration(seconds)}"
+    if not (status.tally.get("products") or status.tally.get("comments")):
+        return f"{done}: found {counted(snapshot.counts('product').found, 'product page')}"
+    if _lacks_writer(status):
+        return f"{done}; the records of {counted(snapshot.backlog, 'page')} wait in Redis for a writer"
+    return f"{done}: {stored(status)}"
+
+
+def _lacks_writer(status: Status) -> bool:
+    """Another worker takes over from a writer that leaves."""
+    return bool(status.snapshot.backlog) and not status.snapshot.writer and not status.workers
+
+
+def _found_nothing(status: Status) -> bool:
+    return status.snapshot.is_done() and not (status.tally.get("products") or status.tally.get("comments"))
+
+
+def _why_nothing(status: Status) -> str:
+    if status.failed:
+        page, more = status.failed[0], status.total("failed") - 1
+        others = f" (and {counted(more, 'more page')} failed)" if more else ""
+        return f"nothing was stored: {without_secrets(page.url)} failed: {page.reason}{others}"
+    if not status.skipped:
+        return f"no products were found; `{typed('extract URL', 'default')}` shows what a page is read as"
+    page = next((page for page in status.skipped if page.reason == FORBIDDEN), status.skipped[0])
+    if page.reason == FORBIDDEN and page.stage == "search":
+        return (
+            f"robots.txt forbids {without_secrets(page.url)}; start from a category's URL instead,"
+            " or from the home page with no query for the whole catalogue"
+        )
+    pages = counted(status.skip_counts[page.reason], "page")
+    return f"no products were found: {pages} skipped ({page.reason}), such as {without_secrets(page.url)}"
+
+
+def _next_step(status: Status) -> str:
+    snapshot, job = status.snapshot, status.job
+    for stage in ("product", "comments"):
+        if snapshot.counts(stage).open and not any(
+            facts["spider"] in (stage, "shop") for facts in status.workers.values()
+        ):
+            return typed(f"crawl {stage}", "default") + ("" if job == "default" else f" -a job={job}")
+    if _lacks_writer(status):
+        return f"{typed('write', job)}, beside {store_place(snapshot)}"
+    if status.total("failed") or snapshot.rejected:
+        return f"{typed('failed', job)} to list what failed, with --retry to try it again"
+    return typed("status", job)

@@ -1,0 +1,33 @@
+"""Numbers, times and crawled text as people read them in a terminal."""
+
+import re
+from collections.abc import Iterable
+
+STAGE_ORDER = ("search", "product", "comments", "links")
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 10:
+        return f"{seconds:.1f} s"
+    minutes, seconds = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    if hours:
+        return f"{hours} h {minutes:02} min"
+    return f"{minutes} min {seconds:02} s" if minutes else f"{seconds} s"
+
+
+def printable(text: str) -> str:
+    """Crawled text must not steer the terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+def in_stage_order(stages: Iterable[str]) -> list[str]:
+    return sorted(
+        stages, key=lambda stage: STAGE_ORDER.index(stage) if stage in STAGE_ORDER else len(STAGE_ORDER)
+    )

@@ -1,0 +1,95 @@
+"""What all of this project's spiders share: arguments, start pages, the feed, and their place in a job."""
+
+from collections.abc import AsyncIterator, Iterable
+from typing import Any, ClassVar
+
+import orjson
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy_redis import defaults
+from scrapy_redis.spiders import RedisSpider
+from twisted.python.failure import Failure
+
+from crawler.arguments import Arguments
+from crawler.errors import CannotRun
+from crawler.frontier.entries import STAGE
+from crawler.frontier.lease import CURRENT
+from crawler.frontier.role import Role
+from crawler.frontier.seeding import run_entered
+from crawler.frontier.worker import Worker
+from crawler.start_pages import add_start_pages
+from crawler.urls import start_url
+
+
+class StageSpider(RedisSpider):  # type: ignore[misc]
+    """A page of stage S goes to the method `parse_S`. With no start pages, the spider is a worker."""
+
+    stages: ClassVar[tuple[str, ...]]  # the most urgent first; start pages go to the last
+    upstream: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, **given: Any) -> None:
+        self.arguments = Arguments.parse(given)
+        super().__init__(redis_key=given.get("redis_key"), _job=given.get("_job"))
+        self.role = Role(
+            job=self.arguments.job,
+            stages=self.stages,
+            upstream=self.upstream,
+            options={} if self.arguments.has_start_pages else self.arguments.options,
+            errback=self.on_failure,
+            joins=True,
+        )
+
+    @property
+    def worker(self) -> Worker:
+        return Worker.of(self.crawler)
+
+    def setup_redis(self, crawler: Crawler) -> None:
+        """Only names the feed. The frontier has the connection, and decides when the spider is idle."""
+        key: str = self.redis_key or crawler.settings.get("REDIS_START_URLS_KEY", defaults.START_URLS_KEY)
+        self.redis_key: str = key % {"name": self.name}
+
+    async def start(self) -> AsyncIterator[Any]:
+        """Yields nothing: start pages go straight to Redis, whichever worker then gets them."""
+        await self.worker.joined.wait()
+        try:
+            await self._enter_run()
+        except CannotRun as error:
+            self.worker.error = error
+        self.worker.wake()
+        nothing: Iterable[Request] = ()
+        for request in nothing:  # Scrapy wants a generator
+            yield request
+
+    def make_request_from_data(self, data: bytes) -> Request:
+        """A feed entry is a URL, or JSON with a `url` and perhaps a `meta`."""
+        text = data.decode(self.settings.get("REDIS_ENCODING") or "utf-8").strip()
+        entry: dict[str, Any] = orjson.loads(text) if text.startswith("{") else {"url": text}
+        return Request(start_url(str(entry.get("url"))), meta=entry.get("meta"))
+
+    def parse(self, response: Response, **context: Any) -> Any:
+        lease = CURRENT.get()
+        assert lease
+        return getattr(self, f"parse_{lease.stage}")(response, **context)
+
+    def on_failure(self, failure: Failure) -> Any:
+        """Yielding anything makes up for the failure."""
+        return failure
+
+    async def _enter_run(self) -> None:
+        job, seeding = self.worker.job, None
+        if self.arguments.has_start_pages:
+            fingerprinter, persist = (
+                self.crawler.request_fingerprinter,
+                self.settings.getbool("SCHEDULER_PERSIST"),
+            )
+            seeding = await add_start_pages(
+                job, self.arguments, self.stages[-1], fingerprinter, persist=persist
+            )
+        self.crawler.signals.send_catch_log(run_entered, seeding=seeding, snapshot=await job.look())
+
+
+def request_for(stage: str, url: str, meta: dict[str, Any] | None = None, **context: Any) -> Request:
+    """The context is passed to the page's method. What is empty is left out, to keep the queue small."""
+    context = {name: value for name, value in context.items() if value}
+    return Request(url, meta={STAGE: stage, **(meta or {})}, cb_kwargs=context)

@@ -1,0 +1,76 @@
+"""Has each worker stand for the job's writer."""
+
+import asyncio
+import logging
+from contextvars import Context
+from typing import Self
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+
+from crawler.errors import CannotRun
+from crawler.frontier.job import Job
+from crawler.frontier.link import Link
+from crawler.frontier.worker import Worker
+from crawler.store import Report, describe
+from crawler.store.writer import Writer, store_url
+
+logger = logging.getLogger(__name__)
+
+_CATCH_UP_SECONDS = 1
+
+
+class WriterExtension:
+    def __init__(self, crawler: Crawler) -> None:
+        if not crawler.settings.getbool("CRAWLER_WRITER"):
+            raise NotConfigured
+        self._url = store_url(crawler.settings)
+        self.place = describe(self._url)
+        self.report: Report | None = None  # if it was the writer when the worker finished
+        self._worker = Worker.of(crawler)
+        self._worker.on_join.append(self._start)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def _start(self) -> None:
+        worker = self._worker
+        # A connection of its own, so that a large batch delays no claim.
+        self._link = Link(worker.job.link.server, announce=False)
+        self._writer = Writer(Job(self._link, worker.job.name), self._url, worker.id, worker.lease_ms)
+        try:
+            await self._writer.start()
+            if self._writer.elsewhere and self._link.server.is_private:
+                raise CannotRun(
+                    f"job {worker.job.name!r} began its run in another database ({self._writer.elsewhere});"
+                    " go on with that one, or `cancel` the job and start again"
+                )
+        except BaseException:
+            await self._close()
+            raise
+        self._link.patient = True
+        worker.may_write = lambda: not self._writer.elsewhere
+        self._task = asyncio.create_task(self._write(), context=Context())
+        worker.on_leave.append(self._stop)
+
+    async def _write(self) -> None:
+        try:
+            await self._writer.run()
+        except CannotRun as error:
+            self._worker.error = error
+        except Exception as error:
+            logger.exception("The writer has failed")
+            self._worker.error = CannotRun(f"the writer has failed: {error!r}")
+
+    async def _stop(self) -> None:
+        self._writer.stop()
+        await asyncio.wait([self._task], timeout=_CATCH_UP_SECONDS)
+        self._task.cancel()
+        if self._worker.finished:
+            self.report = await self._writer.report(self._worker.snapshot.run)
+        await self._close()
+
+    async def _close(self) -> None:
+        self._writer.close()
+        await self._link.close()

@@ -1,0 +1,34 @@
+"""Records on their way through Redis: a line of JSON for each, and a stream entry for each page."""
+
+from decimal import Decimal
+from typing import Any
+
+import orjson
+
+from crawler.items import Comment, Offer, Product, Record
+
+_KINDS: dict[str, type[Record]] = {"product": Product, "comment": Comment}
+_NAMES = {cls: name for name, cls in _KINDS.items()}
+
+
+def encode(record: Record) -> bytes:
+    name = _NAMES.get(type(record)) or next(name for name, cls in _KINDS.items() if isinstance(record, cls))
+    return orjson.dumps((name, record), default=_plain, option=orjson.OPT_NON_STR_KEYS)
+
+
+def decode(line: bytes) -> Record:
+    name, fields = orjson.loads(line)
+    if name == "product":
+        fields = _priced(fields)
+        fields["offers"] = [Offer(**_priced(offer)) for offer in fields["offers"]]
+    return _KINDS[name](**fields)
+
+
+def _priced(fields: dict[str, Any]) -> dict[str, Any]:
+    return fields | {"price": None if fields["price"] is None else Decimal(str(fields["price"]))}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Decimal):
+        return str(value)
+    raise TypeError

@@ -1,0 +1,169 @@
+"""Drains a job's stream of records into its database. Any process may stand; one at a time is the writer."""
+
+import asyncio
+import logging
+import socket
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import takewhile
+from typing import Any, TypeVar
+
+from scrapy.settings import BaseSettings
+
+from crawler.data_folder import data_folder
+from crawler.errors import CannotRun
+from crawler.frontier.job import Job
+from crawler.frontier.snapshot import Snapshot
+from crawler.items import Product, Record
+from crawler.store import Report, Store, StoreUnavailable, describe, open_store, stream
+from crawler.store.location import kind_of
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_PAGES_PER_BATCH = 250
+_IDLE_SECONDS = 0.1
+_STAND_SECONDS = 0.3
+_RETRY_SECONDS = 1
+
+
+def store_url(settings: BaseSettings) -> str:
+    return str(settings.get("STORE_URL") or data_folder(settings) / "crawl.db")
+
+
+def store_url_of(snapshot: Snapshot, settings: BaseSettings) -> str:
+    """Where to read a job's records: in the file that it remembers, if that is on this machine."""
+    if (
+        not settings.get("STORE_URL")
+        and snapshot.store_place
+        and snapshot.store_machine == socket.gethostname()
+    ):
+        return snapshot.store_place
+    return store_url(settings)
+
+
+class Writer:
+    def __init__(self, job: Job, url: str, worker: str, lock_ms: int) -> None:
+        self.place = describe(url)
+        self.elsewhere: str | None = None  # the job's database, if that is not this one
+        self._job = job
+        self._url = url
+        self._worker = worker
+        self._lock_ms = lock_ms
+        self._machine = socket.gethostname() if kind_of(url) == "sqlite" else ""
+        self._thread = ThreadPoolExecutor(1, "writer")
+        self._store: Store | None = None
+        self._identity: dict[str, str] | None = None
+        self._stored: dict[str, Any] = {}  # what Redis is yet to be told
+        self._stopping = asyncio.Event()
+
+    async def start(self) -> None:
+        """Raises CannotRun if it is elected and cannot write."""
+        if await self._ask(most=0) is not None:
+            try:
+                await self._open()
+            except CannotRun:
+                await self._ask(most=0, lock_ms=1)
+                raise
+            await self._ask(most=0, trouble="")
+
+    async def run(self) -> None:
+        """Until `stop`, and then until it has caught up."""
+        while not self._stopping.is_set():
+            pause = await self._step()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(pause):
+                    await self._stopping.wait()
+        while await self._step() == 0 or self._stored:
+            pass
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    async def report(self, run: int) -> Report | None:
+        """Only the writer has a connection to ask through."""
+        if store := self._store:
+            with suppress(StoreUnavailable):
+                return await self._in_thread(store.report, self._job.name, run)
+        return None
+
+    def close(self) -> None:
+        self._disconnect()
+        self._thread.shutdown(wait=False)
+
+    async def _step(self) -> float:
+        """Returns how long to rest."""
+        pages = await self._ask(
+            most=_PAGES_PER_BATCH if self._store else 0, trouble="" if self._store else None
+        )
+        if pages is None:
+            self._disconnect()
+            return _STAND_SECONDS
+        try:
+            if not self._store:
+                await self._holding_lock(self._open())
+                return 0
+            if pages:
+                self._stored = await self._holding_lock(self._in_thread(self._write, self._store, pages))
+        except StoreUnavailable as error:
+            self._disconnect()
+            # The lock lapses meanwhile, in case another worker can reach the database.
+            await self._ask(most=0, trouble=str(error), lock_ms=_RETRY_SECONDS * 500)
+            return _RETRY_SECONDS
+        return 0 if len(pages) == _PAGES_PER_BATCH else _IDLE_SECONDS
+
+    async def _ask(self, *, most: int, trouble: str | None = None, lock_ms: int = 0) -> list[Any] | None:
+        """The next pages, or None if this is not the writer."""
+        stored, self._stored = self._stored, {}
+        verdict, *rest = await self._job.call(
+            "drain",
+            worker=self._worker,
+            lock_ms=lock_ms or self._lock_ms,
+            most=most,
+            trouble=trouble,
+            store=self._identity,
+            **stored,
+        )
+        if verdict != b"taken":
+            self.elsewhere = rest[0].decode() if verdict == b"elsewhere" else None
+        return rest if verdict == b"yours" else None
+
+    async def _holding_lock(self, work: Any) -> Any:
+        task = asyncio.ensure_future(work)
+        while not (await asyncio.wait([task], timeout=self._lock_ms / 4000))[0]:
+            await self._ask(most=0)
+        return task.result()
+
+    async def _open(self) -> None:
+        self._store = await self._in_thread(open_store, self._url)
+        self._identity = {"id": self._store.id, "place": self.place, "machine": self._machine}
+
+    def _disconnect(self) -> None:
+        if self._store:
+            self._thread.submit(self._store.close)
+            self._store = None
+
+    def _write(self, store: Store, entries: list[Any]) -> dict[str, Any]:
+        run = entries[0][2]
+        entries = list(takewhile(lambda entry: entry[2] == run, entries))
+        pages: list[list[Record]] = []
+        rejected = []
+        for *_, lines in entries:
+            pages.append([])
+            for line in lines.split(b"\n"):
+                try:
+                    pages[-1].append(stream.decode(line))
+                except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+                    rejected.append({"url": "", "reason": f"not a record: {error!r}", "record": line})
+        for refusal in store.write(self._job.name, int(run), pages):
+            record = refusal.record
+            url = str(record.url if isinstance(record, Product) else record.product_url)
+            rejected.append({"url": url, "reason": refusal.reason, "record": stream.encode(record)})
+        for record_set_aside in rejected:
+            logger.warning("Set aside a record of %(url)s: %(reason)s", record_set_aside)
+        return {"stored": entries[-1][:2], "rejected": rejected}
+
+    async def _in_thread(self, function: Callable[..., T], *args: Any) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, function, *args)
