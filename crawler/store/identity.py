@@ -5,7 +5,7 @@ out. No two comments of a page take the same review. The rest are new.
 """
 
 from collections import OrderedDict, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import blake2b
 from operator import attrgetter
 
@@ -60,13 +60,17 @@ class Matcher:
         rivals = self._by_shop_id[seen.review_id or ""]
         # An id that several reviews carry is no evidence of an edit.
         fits = could_be_edit if len(rivals) == 1 else same_wording
-        return next(
-            (rival for rival in rivals if rival not in taken and fits(self.reviews[rival], seen)), None
-        )
+        return self._first([rival for rival in rivals if rival not in taken], fits, seen)
 
     def _shown_twice(self, seen: Review) -> str | None:
-        rivals = self._by_shop_id[seen.review_id or ""]
-        return next((rival for rival in rivals if likeness(self.reviews[rival], seen) is not None), None)
+        return self._first(self._by_shop_id[seen.review_id or ""], same_wording, seen)
+
+    def _first(self, ids: list[str], fits: Callable[[Version, Version], bool], seen: Review) -> str | None:
+        for candidate in ids:
+            review = self.reviews[candidate]
+            if fits(review, seen) or any(fits(version, seen) for version in review.earlier_versions()):
+                return candidate
+        return None
 
     def _alike(self, seen: Review) -> list[str]:
         """The ids of the reviews that this could be, likeliest first."""

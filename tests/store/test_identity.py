@@ -109,6 +109,11 @@ def test_twins_on_one_page_are_two_unless_they_share_an_id():
     assert [row.body for row in reviews_after(careless, careless[::-1])] == ["Good", "Bad"]
 
 
+def test_a_page_that_showed_a_review_twice_can_be_replayed_after_an_edit():
+    twice = [great(review_id="1"), great(review_id="1")]
+    assert [row.body for row in reviews_after(twice, [comment("Bad", 1, review_id="1")], twice)] == ["Bad"]
+
+
 def test_a_vague_comment_leaves_another_the_only_review_that_fits_it():
     stored = [great(None, rating=5, title="Yes"), great(None, rating=4)]
     assert len(reviews_after(stored, [great("Ann", title="Yes"), great(None, rating=5)])) == 2
