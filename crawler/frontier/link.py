@@ -48,10 +48,11 @@ class Link:
         await self.server.revive()
         while True:
             try:
+                await self.client.ping()
                 return await self.server.check(self.client)
             except exceptions.BusyLoadingError:
                 await asyncio.sleep(0.05)
-            except _CUT_OFF as error:
+            except (*_CUT_OFF, exceptions.ResponseError) as error:
                 raise CannotRun(f"cannot reach {self.server.name}: {error}") from None
 
     def call(self, verb: str, /, **arguments: Any) -> asyncio.Future[Any]:
