@@ -2,16 +2,19 @@
 
 from crawler.extract.document import Document
 from crawler.extract.finish import finish
-from crawler.extract.kind import is_review_address, kind_of
+from crawler.extract.kind import is_article, is_review_address, kind_of
 from crawler.extract.listing import Listing
 from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Page
-from crawler.extract.paging import next_link, next_url
+from crawler.extract.paging import has_paged_links, next_by_control, next_link
+from crawler.extract.paging.buttons import more_controls
 from crawler.extract.product import ProductReader
 from crawler.extract.rendering import has_scripted_paging, is_shell
 from crawler.extract.reviews import find_comments, find_review_routes
 
 __all__ = ["Document", "Page", "extract", "read"]
+
+_A_FULL_PAGE = 4_000
 
 
 def extract(html: str, url: str) -> Page:
@@ -30,9 +33,15 @@ def read(document: Document) -> Page:
     reader = ProductReader(document)
     page = Page(kind=kind_of(document, reader, listing))
     if page.kind == "product":
-        page.product, page.next_url = reader.product(), next_link(document)
-    else:
-        page.product_urls, page.next_url = listing.urls, next_url(document)
+        page.product = reader.product()
+    elif page.kind == "listing" or not is_article(document):
+        page.product_urls = listing.urls
+    if not page.product or has_paged_links(document):
+        page.next_url = next_link(document)
+    if page.product_urls and not page.next_url:
+        controls = more_controls(listing.surroundings)
+        page.next_url = next_by_control(document, controls)
+        page.needs_rendering = not page.next_url and has_scripted_paging(document, listing, controls)
     page.comments = find_comments(document, page.product.url if page.product else document.url)
     page.review_routes = find_review_routes(document)
     if page.comments and _is_review_page(document, page):
@@ -51,12 +60,15 @@ def _with_hindrances(document: Document, page: Page, listing: Listing) -> Page:
     product = page.product
     if page.kind == "comments" or (product and (product.price or product.sku)):
         return page
+    if document.view.prose > _A_FULL_PAGE and page.kind != "listing":
+        return page
     obstacle = find_obstacle(document) if len(page.product_urls) <= 12 else None
     # "Product not found" is a fair answer to a search.
     if obstacle and not (obstacle == "soft 404" and listing.is_search and listing.found_nothing):
         return Page(obstacle=obstacle)
-    if page.product_urls:
-        page.needs_rendering = not page.next_url and has_scripted_paging(document, listing)
-    elif product or not listing.found_nothing:
-        page.needs_rendering = is_shell(document)
+    has_results = page.product_urls and (listing.declared_urls or listing.shows_products)
+    if product or not (has_results or (page.kind == "listing" and listing.found_nothing)):
+        page.needs_rendering |= is_shell(
+            document, expects_results=page.kind == "listing" and not page.product_urls
+        )
     return page

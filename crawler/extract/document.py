@@ -42,7 +42,7 @@ class Document:
 
     @cached_property
     def base_url(self) -> str:
-        base = self.tree.css_first("base[href]")
+        base = self.tree.head.css_first("base[href]") if self.tree.head else None
         return (base and _resolve(self.url, base.attributes["href"])) or self.url
 
     @cached_property

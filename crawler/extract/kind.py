@@ -17,20 +17,27 @@ _REVIEWS_URL = re.compile(r"(?i)[/-](?:reviews|bewertungen|avis|opiniones|recens
 _PRODUCT_BODY = re.compile(
     r"single-product|template-product|catalog-product-view|page-product\b|product-page"
 )
-_BEYOND_DOUBT = 7
+_MOST_FOR_A_GRID = 5
 
 
 def kind_of(document: Document, reader: ProductReader, listing: Listing) -> Kind:
     """`product`, `listing` or `other`."""
     if _is_declared_product(reader, listing):
         return "product"
-    for_product = _product_evidence(document, reader)
-    if for_product >= _BEYOND_DOUBT and not listing.is_search:
+    for_product, for_listing = _product_hints(document, reader), _listing_hints(document, listing)
+    if not for_product and not document.view.prices and is_article(document):
+        return "other"
+    if for_listing > for_product and for_listing + _grid_evidence(document, listing) >= for_product + 6:
+        return "listing"
+    for_product += _product_evidence(document, reader)
+    if for_product > for_listing + _MOST_FOR_A_GRID:
         return "product"
-    for_listing = _listing_evidence(document, listing)
+    for_listing += _grid_evidence(document, listing)
     if for_product >= 3 and for_product > for_listing:
         return "product"
     if for_listing >= 2 or (listing.is_search and listing.found_nothing):
+        return "listing"
+    if sum(len(grid.cards) for grid in listing.grids if grid.of_products) >= 8 and not is_article(document):
         return "listing"
     return "product" if not listing.cards and _is_in_state(document, reader) else "other"
 
@@ -49,7 +56,8 @@ def _is_declared_product(reader: ProductReader, listing: Listing) -> bool:
     return any("hasVariant" in node for node in reader.nodes)
 
 
-def _product_evidence(document: Document, reader: ProductReader) -> float:
+def _product_hints(document: Document, reader: ProductReader) -> float:
+    """What the URL and the markup for machines say."""
     meta = document.meta
     score = 0.0
     if reader.nodes:
@@ -60,37 +68,46 @@ def _product_evidence(document: Document, reader: ProductReader) -> float:
     score += 1.5 * bool(PRODUCT_PATH.search(document.url))
     body = document.tree.body
     score += 2 * bool(body and _PRODUCT_BODY.search(body.attributes.get("class") or ""))
+    return score
+
+
+def _product_evidence(document: Document, reader: ProductReader) -> float:
+    score = 0.0
     if shown := reader.shown_price:
         score += 1.5 + 1.5 * (shown.score >= 4)
     buttons = len(reader.area.buy_buttons)
     score += 2 * (0 < buttons <= 5)
     if sku := reader.shown_sku:
         score += 2 + 2 * (sku in document.url)
-    return score - 3 * _is_article(document)
+    return score - 3 * is_article(document)
 
 
-def _listing_evidence(document: Document, listing: Listing) -> float:
+def _listing_hints(document: Document, listing: Listing) -> float:
     og_type = document.meta.get("og:type", "").lower()
     declared = any(
         structured.is_a(node, "CollectionPage", "SearchResultsPage") for node in document.structured
     )
     score = 2.0 * (og_type == "product.group" or declared) + 2 * bool(_LISTING_URL.search(document.url))
     score += 3 * listing.is_search + (len(listing.declared_urls) > 1)
+    return score
+
+
+def _grid_evidence(document: Document, listing: Listing) -> float:
     cards = listing.cards
     if not cards:
-        return score
-    flow = document.view.flow
-    prose = sum(len(line) for line in flow.lines if len(line) > 200)
+        return 0
+    prose = document.view.prose
     share = sum(card.span[1] - card.span[0] for card in cards) / (prose + 1)
-    if sum(card.priced for card in cards) * 3 >= len(cards):
-        # A few priced links in a page of prose are offers in passing.
-        score += 2 + min(len(cards), 18) / 6 if len(cards) > 3 or prose < 1_000 else 1
-    elif len(cards) >= 3 and share > 0.5:
-        score += 2
-    return score - 2 * (_is_article(document) and share < 1)
+    if sum(card.priced for card in cards) * 3 < len(cards):
+        score = 2.0 * (share > 0.5 and (len(cards) >= 3 or listing.shows_products))
+    elif len(cards) <= 3 and prose >= 1_000:
+        score = 1  # a few priced links in a page of prose are offers in passing
+    else:
+        score = min(2 + len(cards) / 6, _MOST_FOR_A_GRID)
+    return score - 2 * (is_article(document) and share < 1)
 
 
-def _is_article(document: Document) -> bool:
+def is_article(document: Document) -> bool:
     return any(structured.is_a(node, *_ARTICLES) for node in document.structured)
 
 

@@ -5,9 +5,16 @@ import re
 MAX_CHARACTERS = 16_000_000
 MAX_TAGS = 200_000
 MAX_DEPTH = 1_000
+MAX_ATTRIBUTES = 2_000
 # A parser reopens every unclosed <b> or <font> in each later block, so a small page can make a vast tree.
 MAX_REOPENED = 1_000_000
 
+_SAMPLE_GAP = 2 * MAX_ATTRIBUTES
+_ATTRIBUTE = r"""[\s/]*+[\w:@.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+"""
+_CROWDED_TAG = re.compile(rf"<[a-zA-Z][\w:-]*+(?:{_ATTRIBUTE}){{{MAX_ATTRIBUTES}}}")
+_ORDINARY_TAGS = 12_000
+# Of identical tags, a parser reopens only three.
+_FORMATTING_WITH_ATTRIBUTES = re.compile(r"<[bcefistuBCEFISTU](?i:|ig|ode|m|ont|mall|trike|trong|t)[\s/]")
 _TAG = re.compile(
     r"<(?:!--(?:[^-]++|-(?!->))*+"
     r"|(?i:script)\b(?:[^<]++|<(?!/(?i:script)))*+"
@@ -33,9 +40,31 @@ def exceeded_limit(html: str) -> str | None:
     tags = html.count("<")
     if tags > MAX_TAGS:
         return f"page has more than the limit of {MAX_TAGS:,} tags"
-    if tags > MAX_DEPTH and _too_deep(" ".join(_TAG.findall(html)).lower().split()):
+    if _has_crowded_tag(html):
+        return f"page has a tag with more than the limit of {MAX_ATTRIBUTES:,} attributes"
+    if (
+        tags > MAX_DEPTH
+        and _may_be_costly(html, tags)
+        and _too_deep(" ".join(_TAG.findall(html)).lower().split())
+    ):
         return f"page is nested past the limit of {MAX_DEPTH:,} levels, or leaves too many tags unclosed"
     return None
+
+
+def _has_crowded_tag(html: str) -> bool:
+    """A parser compares each attribute with all before it. A tag that long cannot hide between samples."""
+    for position in range(_SAMPLE_GAP, len(html), _SAMPLE_GAP):
+        start = html.rfind("<", position - _SAMPLE_GAP, position)
+        if start >= 0 and _CROWDED_TAG.match(html, start):
+            return True
+    return False
+
+
+def _may_be_costly(html: str, tags: int) -> bool:
+    """Following the nesting costs as much as parsing, and an ordinary page is cheap however it is nested."""
+    if tags > _ORDINARY_TAGS or len(html) < 20 * tags:
+        return True
+    return len(_FORMATTING_WITH_ATTRIBUTES.findall(html)) * tags > MAX_REOPENED
 
 
 def _too_deep(tags: list[str]) -> bool:

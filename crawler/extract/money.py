@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from price_parser.parser import parse_number
 
@@ -37,16 +38,18 @@ THREE_DECIMALS = frozenset(["BHD", "JOD", "KWD", "OMR", "TND"])
 _COUNTRY_OF_LANGUAGE = {"sv": "se", "da": "dk", "nb": "no", "nn": "no", "ja": "jp", "zh": "cn", "hi": "in"}
 _USUAL = {"$": "USD", "¥": "JPY", "￥": "JPY", "руб": "RUB", "元": "CNY"}
 
+# It opens with a bare digit, which lets the regex engine skip quickly from one number to the next.
 NUMBER = (
-    r"(?:\d{1,3}(?:[ '’]\d{3}(?!\d)){1,3}|\d{1,3}(?:,\d\d){1,3},\d{3}(?!\d)"
-    r"|\d{1,3}(?:[.,]\d{3}(?!\d)){1,3}|\d+)"
-    r"(?:[.,٫]\d+|\n[.,]\n?\d\d(?!\d)|[.,]\n\d\d(?!\d)|[.,] \d\d(?![\d.,%]))?"
+    r"\d(?:\d{0,2}(?:[ '’]\d{3}(?!\d)){1,3}|\d{0,2}(?:,\d\d){1,3},\d{3}(?!\d)"
+    r"|\d{0,2}(?:[.,]\d{3}(?!\d)){1,3}|\d*)"
+    r"(?:[.,٫]\d+|\n[.,]\n?\d\d(?!\d)|[.,]\n\d\d(?![\d.,])|[.,] \d\d(?![\d.,%]))?"
 )
 _NUMBER = re.compile(NUMBER)
 _MACHINE = re.compile(r"\d{1,12}(\.\d{1,20})?")
 _SEPARATORS = str.maketrans({" ": "", "\n": "", "'": "", "’": "", "٫": "."})
 
 
+@lru_cache(maxsize=4096)
 def written_amount(number: str, currency: str | None = None) -> Decimal | None:
     """The value of a number written for people, such as `1.299,00` or `1'299.50`."""
     if len(number) > 24:

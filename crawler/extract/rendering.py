@@ -2,9 +2,10 @@
 
 import re
 
+from selectolax.lexbor import LexborNode
+
 from crawler.extract.document import Document
 from crawler.extract.listing import Listing
-from crawler.extract.paging.buttons import more_controls
 from crawler.extract.visible import zones
 
 _SCRIPTS = 'script:not([type]), script[type*="javascript" i], script[type="module"]'
@@ -22,13 +23,13 @@ _NOT_THE_RESULTS = (
 )
 
 
-def is_shell(document: Document) -> bool:
+def is_shell(document: Document, *, expects_results: bool = False) -> bool:
     """Ask only of a page on which nothing was found: does it wait for a script to fill it?"""
     if not document.tree.css_first(_SCRIPTS):
         return False
     view = document.view
     length = len(view.opening)
-    if length < 100 or (length < 600 and _WAITING.search(view.opening)):
+    if expects_results or length < 100 or (length < 600 and _WAITING.search(view.opening)):
         return True
     if any(len(view.flow.text_in(mount)) < 30 for mount in document.tree.css(_MOUNTS)[:20]):
         return length < 2_000
@@ -38,13 +39,13 @@ def is_shell(document: Document) -> bool:
     )
 
 
-def has_scripted_paging(document: Document, listing: Listing) -> bool:
+def has_scripted_paging(document: Document, listing: Listing, controls: list[LexborNode]) -> bool:
     """Ask only of a listing with no next address: does a button or a sentinel follow its last card?"""
     if not listing.cards or not document.tree.css_first(_SCRIPTS):
         return False
     view = document.view
     last = listing.cards[-1].span[1]
-    for control in more_controls(document.tree):
+    for control in controls:
         start, end = view.flow.span(control)
         follows = last <= start <= last + 200 or (
             start < last <= end and "infinite" in (control.html or "")[:300]

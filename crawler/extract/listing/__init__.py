@@ -3,6 +3,8 @@
 import re
 from functools import cached_property
 
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
 from crawler.extract import structured
 from crawler.extract.document import Document
 from crawler.extract.listing.cards import Card
@@ -45,6 +47,21 @@ class Listing:
     @cached_property
     def cards(self) -> list[Card]:
         return main_cards(self._document, self.grids)
+
+    @cached_property
+    def shows_products(self) -> bool:
+        """Cards can also lead to articles or to categories."""
+        first = self.cards[0] if self.cards else None
+        return any(card.priced for card in self.cards) or bool(first and Grid([first], 0, "").of_products)
+
+    @cached_property
+    def surroundings(self) -> LexborNode | LexborHTMLParser:
+        """The block that holds the last card and what follows it, such as a "load more" button."""
+        flow = self._document.view.flow
+        for box in zones.ancestors(self.cards[-1].box, -1) if self.cards else ():
+            if flow.span(box)[1] > self.cards[-1].span[1] + 300:
+                return box
+        return self._document.tree
 
     @cached_property
     def is_search(self) -> bool:

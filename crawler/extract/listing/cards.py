@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
@@ -24,10 +25,11 @@ _NOT_A_PRODUCT = re.compile(
     r"[/=](?:cart|basket|checkout|wishlist|compare|login|account|signin|quick-?view)(?:[/?&.]|$)"
     r"|[?&](?:add[-_]to[-_]\w+|action=(?:add|buy)\w*)|\.(?:jpe?g|png|gif|webp|pdf|zip)(?:\?|$)"
 )
-_LISTING_PATH = re.compile(r"/(?:collections|categor\w+|brands?|manufacturers?|sellers?|tags?|c)/[^/]*/?$")
-_TITLE_NAME = re.compile(r"title|name|titel|titre|heading|product (?:item )?link")
+LISTING_PATH = re.compile(
+    r"/(?:collections|categor\w+|brands?|manufacturers?|sellers?|tags?)/[^/]*/?$|/c/(?!product)|[?&]filter"
+)
+_TITLES = ':is(h2, h3, h4, h5, [class*="title" i], [class*="name" i], .product-item-link)'
 _SIDE_LINK = re.compile(r"brand|vendor|seller|manufacturer|categor|swatch|review|rating|wish|compare|badge")
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 @dataclass(slots=True)
@@ -55,20 +57,54 @@ def find_cards(document: Document) -> list[Card]:
 
 
 def _links(document: Document) -> list[Card]:
-    view = document.view
+    flow = document.view.flow
     here = without_tracking(document.url)
+    pictured = _links_around(document, "a :is(img, picture)")
+    titled = _links_around(document, f"a {_TITLES}, {_TITLES} > a, a{_TITLES}")
     paths: dict[int, int] = {}
     cards = []
-    for link, href in document.links[:MAX_LINKS]:
-        if view.zones.of(link) & NAVIGATION or not (url := document.absolute(href)):
-            continue
-        url = without_tracking(url)
+    for link, href in _outside_menus(document, pictured | titled):
+        url = without_tracking(document.absolute(href) or "")
         if url == here or not document.is_on_site(url) or _NOT_A_PRODUCT.search(url):
             continue
         parent = link.parent or link
         shape = hash((_tag_path(parent, paths), _first_class(link), _first_class(parent)))
-        cards.append(Card(url, link, link, view.flow.span(link), shape, view.flow.text_in(link, 200)))
+        start, end = span = flow.span(link)
+        card = Card(url, link, link, span, shape, flow.text[start : min(end - 1, start + 200)])
+        card.pictured, card.titled = link.mem_id in pictured, bool(card.text) and link.mem_id in titled
+        cards.append(card)
     return cards
+
+
+def _links_around(document: Document, selector: str) -> set[int]:
+    links = set()
+    for element in document.tree.css(selector)[:MAX_LINKS]:
+        node: LexborNode | None = element
+        while node is not None and node.tag != "a":
+            node = node.parent
+        links.add(node.mem_id if node else 0)
+    return links
+
+
+def _outside_menus(document: Document, prominent: set[int]) -> Iterator[tuple[LexborNode, str]]:
+    """The links that could be a card's: prominent, close to a price, or with a product's kind of path."""
+    view = document.view
+    menu_end = 0
+    for link, href in document.links[:MAX_LINKS]:
+        start = view.flow.start(link)
+        if start < menu_end:
+            continue
+        if not (
+            link.mem_id in prominent or view.count_prices((start - 150, start + 400)) or "/product" in href
+        ):
+            continue
+        if not view.zones.of(link) & NAVIGATION:
+            yield link, href
+            continue
+        menu = [link, *(node for node in ancestors(link, 30) if view.zones.of(node) & NAVIGATION)][-1]
+        start, end = view.flow.span(menu)
+        # A menu whose end tag is missing holds the whole page.
+        menu_end = 0 if menu.css_first("main") else end
 
 
 def _tag_path(element: LexborNode, known: dict[int, int]) -> int:
@@ -92,22 +128,23 @@ def _with_boxes(document: Document, alike: list[Card]) -> list[Card]:
     """Grow each link's box until it would meet a like link to another page, or the page's heading."""
     view = document.view
     owner: dict[int, str | None] = {}
-    for card in alike:
+    for card in alike if len(alike) > 1 else ():
         for node in ancestors(card.link, _TALLEST_CARD):
             if owner.setdefault(node.mem_id, card.url) != card.url:
-                if owner[node.mem_id] is None:
-                    break
                 owner[node.mem_id] = None
+                break
     heading = view.flow.start(view.heading) if view.heading else -1
     for card in alike:
+        prices = 0
         for node in ancestors(card.link, _TALLEST_CARD):
+            if owner.get(node.mem_id, card.url) is None:
+                break
             start, end = span = view.flow.span(node)
-            if owner.get(node.mem_id) is None or end - start > _LONGEST_CARD or start <= heading < end:
+            count = prices if prices and span == card.span else view.count_prices(span)
+            if end - start > _LONGEST_CARD or start <= heading < end or (prices and count > prices + 2):
                 break
-            if card.priced and view.count_prices(span) > view.count_prices(card.span) + 2:
-                break
-            card.box, card.span, card.priced = node, span, view.count_prices(span) > 0
-            if card.priced and (len(alike) == 1 or node.tag in ("li", "article", "tr")):
+            card.box, card.span, card.priced, prices = node, span, count > 0, count
+            if prices and (len(alike) == 1 or node.tag in ("li", "article", "tr")):
                 break
     return alike
 
@@ -116,21 +153,17 @@ def _weigh(cards: list[Card]) -> None:
     """A product's link shows its picture or its name; other links say the same in every card."""
     labels = Counter(text for text, _ in {(card.text, card.url) for card in cards})
     repeats = Counter((card.shape, card.url) for card in cards)
-    pictured, titled = set(), set()
+    pictured = {card.url for card in cards if card.pictured}
+    titled = {card.url for card in cards if card.titled}
+    aside: dict[int, bool] = {}
     for card in cards:
-        link, parent = card.link, card.link.parent or card.link
-        named = f"{names(link)} {names(parent)}"
-        if _SIDE_LINK.search(named):
-            card.merit -= 1.5
-        if link.css_first("img, picture"):
-            pictured.add(card.url)
-        if card.text and (parent.tag in _HEADINGS or _TITLE_NAME.search(named) or link.css_first("h2,h3,h4")):
-            titled.add(card.url)
-    for card in cards:
+        if card.shape not in aside:
+            aside[card.shape] = any(_SIDE_LINK.search(names(node)) for node in ancestors(card.link, 2))
+        card.merit -= 1.5 * aside[card.shape]
         card.pictured, card.titled = card.url in pictured, card.url in titled
         own_words = len(card.text) > 2 and labels[card.text] <= 2
         card.merit += 0.5 + 2 * card.pictured + 2 * card.titled + own_words + min(len(card.text), 50) / 100
-        card.merit += 2 * bool(PRODUCT_PATH.search(card.url)) - 2 * bool(_LISTING_PATH.search(card.url))
+        card.merit += 2 * bool(PRODUCT_PATH.search(card.url)) - 2 * bool(LISTING_PATH.search(card.url))
         card.merit -= 2 * (repeats[card.shape, card.url] > 3)
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from crawler.extract.document import Document
-from crawler.extract.listing.cards import PRODUCT_PATH, Card, find_cards
+from crawler.extract.listing.cards import LISTING_PATH, PRODUCT_PATH, Card, find_cards
 from crawler.extract.text import any_of
 from crawler.extract.visible import zones
 
@@ -92,7 +92,7 @@ def _may_be_results(grid: Grid) -> bool:
     # Shops also call the wrapper of their results "filter" or "accessories".
     fewest = 8 if grid.zone & (_ELSEWHERE ^ zones.FILTERS) else 1
     plain = not grid.title and not grid.zone & (zones.SIDE | zones.OVERLAY)
-    return plain and grid.priced and sum(card.pictured for card in grid.cards) >= fewest
+    return plain and grid.priced and sum(card.pictured or card.titled for card in grid.cards) >= fewest
 
 
 def _belongs_with(grid: Grid, best: Grid, rows: set[int]) -> bool:
@@ -111,6 +111,8 @@ def _is_grid(grid: Grid) -> bool:
     shown = sum(card.pictured or card.titled for card in grid.cards)
     if grid.priced:
         return shown > 0 or len(grid.cards) > 1 or bool(PRODUCT_PATH.search(grid.cards[0].url))
+    if 2 * sum(bool(LISTING_PATH.search(card.url)) for card in grid.cards) > len(grid.cards):
+        return False
     return 2 * shown > len(grid.cards) and (len(grid.cards) >= 3 or grid.of_products)
 
 

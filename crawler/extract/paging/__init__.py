@@ -1,5 +1,8 @@
 """The address of the next page."""
 
+import re
+from functools import lru_cache
+
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
@@ -9,13 +12,20 @@ from crawler.extract.paging.numbers import numbered_next
 from crawler.extract.visible.zones import ancestors, names
 
 _MARKED = 'a:is([rel~="next" i], [class*="next" i], [id*="next" i], [class*="more" i])'
+_PAGING_HINT = re.compile(r"age|[?&/]pg?[=\d]|start|offset|seite|/\d{1,3}/?$")
 _ENOUGH = 4
 _MAX_LINKS = 20_000
 
 
 def next_url(document: Document, within: LexborNode | None = None) -> str | None:
     """The page after this one. `within` confines the search to one section, such as the reviews."""
-    return next_link(document, within) or _by_control(document, within)
+    return next_link(document, within) or next_by_control(document, more_controls(within or document.tree))
+
+
+def has_paged_links(document: Document) -> bool:
+    """A quick look, which spares most product pages the search for a pager."""
+    hrefs = " ".join([href for _, href in document.links])
+    return any(mark in hrefs for mark in ("page=", "page/", "page-", "?p=", "&p=", "seite="))
 
 
 def next_link(document: Document, within: LexborNode | None = None) -> str | None:
@@ -28,12 +38,12 @@ def next_link(document: Document, within: LexborNode | None = None) -> str | Non
         if len(label) > 60:
             continue
         label = label.strip().lower()
-        if len(label) > 3 and link.mem_id not in marked and not words.ANY_LABEL.fullmatch(label):
+        if link.mem_id not in marked and not (_may_page(label) if label else _PAGING_HINT.search(href)):
             continue
         if number := words.NUMBER.fullmatch(label):
             if url := _onward(document, href):
                 numbered.append((link, url, int(number[1])))
-        elif (cue := _cue(link, label)) and (url := _onward(document, href)):
+        elif (cue := _cue(document, link, label)) and (url := _onward(document, href)):
             forward.append((link, url, cue))
     by_number = numbered_next(document, numbered[:500])
     scores = [(cue + _context(document, link, url, by_number), url) for link, url, cue in forward[:500]]
@@ -43,17 +53,24 @@ def next_link(document: Document, within: LexborNode | None = None) -> str | Non
     return by_number or (None if within else _declared(document))
 
 
+@lru_cache(maxsize=16_384)
+def _may_page(label: str) -> bool:
+    return len(label) <= 3 or bool(words.ANY_LABEL.fullmatch(label))
+
+
 def _onward(document: Document, href: str | None) -> str | None:
     url = (document.absolute(href) or "").partition("#")[0]
     usable = document.is_on_site(url) and url != document.url.partition("#")[0]
     return url if usable and not (href or "").startswith("#") else None
 
 
-def _cue(link: LexborNode, label: str) -> int:
+def _cue(document: Document, link: LexborNode, label: str) -> int:
     """How plainly a link says that it leads on."""
     attributes = link.attributes
     if "next" in (attributes.get("rel") or "").lower().split() or words.NEXT.fullmatch(label):
         return 3
+    if words.OLDER.fullmatch(label):
+        return 3 * ("?" in document.url or "woocommerce" in document.html)
     if words.MORE.fullmatch(label):
         return 1
     described = attributes.get("aria-label") or attributes.get("title")
@@ -95,8 +112,8 @@ def _declared(document: Document) -> str | None:
     return None
 
 
-def _by_control(document: Document, within: LexborNode | None) -> str | None:
-    for control in more_controls(within or document.tree):
+def next_by_control(document: Document, controls: list[LexborNode]) -> str | None:
+    for control in controls:
         url = _onward(document, control_url(document, control))
         if url and not addresses.goes_back(url, document.url):
             return url

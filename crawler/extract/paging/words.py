@@ -28,8 +28,10 @@ MORE = re.compile(
     """)
     + r"[\W\d]*"
 )
-NUMBER = re.compile(r"\W{0,2}(?:(?:page|seite|página|pagina) ?)?(\d{1,4})\W{0,2}")
-ANY_LABEL = re.compile(f"{NEXT.pattern}|{MORE.pattern}|{NUMBER.pattern}")
+# WordPress themes page a product search with the words that they use for a blog.
+OLDER = re.compile(r"\W*older (?:posts|entries)\W*")
+NUMBER = re.compile(r"\W{0,2}(?:[^\d]{0,25}(?:page|seite|página|pagina|strona|sida|side) ?)?(\d{1,4})\W{0,2}")
+ANY_LABEL = re.compile(f"{NEXT.pattern}|{MORE.pattern}|{NUMBER.pattern}|{OLDER.pattern}")
 NEXT_NAME = re.compile(r"(?<![a-z])next|next\b|\bforward\b")
 MORE_NAME = re.compile(r"load ?more|show ?more|more (?:results|products)|infinite|endless|sentinel")
 PAGER_NAME = re.compile(r"pagin|pager|paging|page ?(?:nav|numbers?|links?|list)|\bpages\b|pagenavi")

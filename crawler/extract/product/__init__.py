@@ -79,7 +79,7 @@ class ProductReader:
         if (draft.lacks("price") or (draft.lacks("offers") and '"variants"' in document.html)) and self.state:
             read_state(document, self.state, draft)
         if draft.lacks("offers"):
-            draft.fill_from_offers("page", listed_variants(self.area))
+            draft.fill_from_offers("page", listed_variants(self.area, draft.product.sku))
         self._read_last_resorts(draft)
         product = draft.product
         for offer in product.offers:
@@ -91,10 +91,7 @@ class ProductReader:
         # Markup on the heading itself takes in its hidden words and badges.
         name = draft.product.name
         on_heading = (
-            name
-            and self.heading
-            and name.endswith(self.heading)
-            and draft.product.sources["name"] != "json-ld"
+            name and self.heading and self.heading in name and draft.product.sources["name"] != "json-ld"
         )
         if name and on_heading and share_in(name, self._document.titles) < 1:
             draft.product.name = self.heading
@@ -103,7 +100,7 @@ class ProductReader:
     def _read_price(self, draft: Draft) -> None:
         document, product = self._document, draft.product
         declared = product.price and product.currency and product.sources["price"] != "opengraph"
-        if (declared and not document.tree.css_first(_CROSSED_OUT)) or not (shown := self.shown_price):
+        if (declared and not self._may_be_crossed_out(product)) or not (shown := self.shown_price):
             return
         if product.price is None:
             draft.fill("page", price=shown.price.amount)
@@ -115,6 +112,10 @@ class ProductReader:
                 "page",
                 currency=money.currency_of_sign(sign, document.html, document.host, document.language or ""),
             )
+
+    def _may_be_crossed_out(self, product: Product) -> bool:
+        elements = [] if product.offers else self._document.tree.css(_CROSSED_OUT)[:30]
+        return any(money.amount(element.text()) == product.price for element in elements)
 
     def _is_outdated(self, product: Product, shown: Candidate) -> bool:
         """Data can hold the price before a discount, and OpenGraph the price before tax."""

@@ -1,11 +1,12 @@
 """The part of the visible page that is about its own product."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.document import Document
 from crawler.extract.text import any_of
@@ -14,7 +15,7 @@ from crawler.urls import without_tracking
 
 _ELSEWHERE = zones.NAVIGATION | zones.RELATED | zones.REVIEWS | zones.FILTERS
 _BUY = re.compile(
-    r"(?m)^\W{0,3}"
+    r"(?m)\n[^\w\n]{0,3}"
     + any_of(r"""
     add(?: \w+)? to (?:my |shopping )?(?:cart|bag|basket|trolley|order)|buy(?: it)? now|buy$
     pre-?order(?: now)?$
@@ -41,6 +42,9 @@ _CARD_LINKS = (
 _NOT_ANOTHER_PRODUCT = re.compile(
     r"\.(?:jpe?g|png|gif|webp|pdf)\b|/(?:brands?|manufacturers?|marken?|sellers?)/"
 )
+_SUMMARY = 1_000
+_STARS_UNDER_HEADING = 300
+_MAX_MATCHES = 100
 _LONGEST_CARD = 700
 _TALLEST_CARD = 9
 
@@ -69,11 +73,18 @@ class Area:
     @cached_property
     def top(self) -> int:
         """Where the product's heading stands in the text."""
-        return self.view.flow.start(self.view.heading) if self.view.heading else 0
+        return self.view.flow.start(self.view.heading) if self.view.heading else 1
+
+    @cached_property
+    def _link_starts(self) -> list[int]:
+        return [self.view.flow.start(link) for link, _ in self.document.links]
 
     def owns(self, element: LexborNode, unless: int = 0) -> bool:
         """Whether an element is outside the menus, the reviews and other products' cards."""
-        return not self.view.zones.of(element) & (_ELSEWHERE | unless) and not self._is_in_a_card(element)
+        zone = self.view.zones.of(element)
+        if zone & zones.REVIEWS and 0 <= self.view.flow.start(element) - self.top < _STARS_UNDER_HEADING:
+            zone &= ~(zones.REVIEWS | zones.OVERLAY)
+        return not zone & (_ELSEWHERE | unless) and not self._is_in_a_card(element)
 
     def _is_in_a_card(self, element: LexborNode) -> bool:
         path = []
@@ -94,6 +105,9 @@ class Area:
     def _is_card(self, box: LexborNode) -> bool:
         """A small block that shows one other page's picture or title. A row of swatches shows several."""
         document = self.document
+        start, end = self.view.flow.span(box)
+        if bisect_left(self._link_starts, start) == bisect_right(self._link_starts, end):
+            return False
         urls = set()
         for link in box.css(_CARD_LINKS)[:8]:
             url = without_tracking(document.absolute(link.attributes.get("href")) or "")
@@ -107,17 +121,30 @@ class Area:
     def matches(self, pattern: re.Pattern[str], reach: int, unless: int = 0) -> Iterator[re.Match[str]]:
         """The product's own matches in the lower-case text: those after its heading, then just before."""
         flow = self.view.flow
-        before = flow.starts[max(0, flow.line_at(max(0, self.top - reach // 3)))]
-        for start, end in ((self.top, self.top + reach), (before, self.top)):
-            for found in pattern.finditer(flow.lower, start, end):
-                if found.start() < len(flow.text) and self.owns(flow.element_at(found.start()), unless):
+        for start, end in ((self.top - 1, self.top + reach), (max(0, self.top - reach // 3), self.top)):
+            for found in islice(pattern.finditer(flow.lower, start, end), _MAX_MATCHES):
+                if self.owns(flow.element_at(found.start() + 1), unless):
                     yield found
 
-    def elements(self, selector: str, unless: int = 0) -> Iterator[LexborNode]:
-        return (element for element in self.document.tree.css(selector)[:200] if self.owns(element, unless))
+    @cached_property
+    def summary(self) -> LexborNode | LexborHTMLParser:
+        """The block around the heading, which has the price and the choices. Searching less is quicker."""
+        for box in zones.ancestors(self.view.heading, -1) if self.view.heading else ():
+            if self.view.flow.span(box)[1] - self.top > _SUMMARY:
+                return box
+        return self.document.tree
+
+    def in_summary(self, selector: str, unless: int = 0) -> Iterator[LexborNode]:
+        return (
+            element for element in self.summary.css(selector)[:_MAX_MATCHES] if self.owns(element, unless)
+        )
+
+    def in_page(self, selector: str, unless: int = 0) -> Iterator[LexborNode]:
+        elements = self.document.tree.css(selector)[:_MAX_MATCHES]
+        return (element for element in elements if self.owns(element, unless))
 
     @cached_property
     def buy_buttons(self) -> list[int]:
         """Where the product's own "add to basket" controls stand."""
-        worded = [found.start() for found in self.matches(_BUY, 9_000)]
-        return worded[:50] or [self.view.flow.start(element) for element in self.elements(_BUY_CONTROLS)]
+        worded = [found.start() + 1 for found in islice(self.matches(_BUY, 9_000), 6)]
+        return worded or [self.view.flow.start(element) for element in self.in_summary(_BUY_CONTROLS)]

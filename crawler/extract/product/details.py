@@ -9,12 +9,12 @@ from crawler.extract.product.fields import image_urls, long_text
 from crawler.extract.text import any_of, share_in
 from crawler.extract.visible import zones
 
-_DESCRIPTION_WORDS = ("descri", "beschreibung", "beschrijving", "omschrijving")
-_DESCRIPTIONS = ":is({}, .desc, #opis, .opis):not(meta, a, button, li, h2, h3, h4, input)".format(
-    ", ".join(f'[{name}*="{word}" i]' for word in _DESCRIPTION_WORDS for name in ("id", "class", "itemprop"))
+_DESCRIPTIONS = (
+    ':is(div, section, p, span, td, article):is([id*="escri"], [class*="escri"], [itemprop="description"], '
+    '[id*="schreibung"], [class*="schreibung"], [class*="schrijving"], .desc)'
 )
 _DESCRIPTION_TITLE = re.compile(
-    r"(?m)^(?:product |item |produkt|artikel)?"
+    r"\n(?:product |item |produkt|artikel)?"
     + any_of("""
     description(?: du produit)?|about this (?:item|product)|beschreibung|descripción|descrizione|descrição
     (?:be|om)schrijving|opis(?: produktu)?|popis|beskrivning|beskrivelse|описание|商品説明
@@ -45,9 +45,9 @@ def shown_description(area: Area) -> str | None:
     flow = area.view.flow
     heading = area.top if area.view.heading else -1
     sized = []
-    for element in area.elements(_DESCRIPTIONS, unless=zones.OVERLAY):
+    for element in area.in_page(_DESCRIPTIONS, unless=zones.OVERLAY):
         start, end = flow.span(element)
-        if end - start > 20 and start > heading:
+        if end - start > 35 and start > heading and 60 * len(element.css("a")) < end - start:
             sized.append((start, end, element))
     if sized:
         # The longest, and of its wrappers the innermost, which leaves out the "Description" heading.
@@ -72,7 +72,7 @@ def _markup(element: LexborNode) -> str | None:
 def first_paragraph(area: Area) -> str | None:
     """The first prose after the heading."""
     flow = area.view.flow
-    for paragraph in area.elements("p", unless=zones.OVERLAY | zones.HIDDEN | zones.SIDE):
+    for paragraph in area.in_summary("p", unless=zones.OVERLAY | zones.HIDDEN | zones.SIDE):
         start, end = span = flow.span(paragraph)
         if 0 < start - area.top < 1_500 and end - start > 60 and not area.view.count_prices(span):
             return _markup(paragraph)
@@ -98,7 +98,7 @@ def shown_images(area: Area, name: str) -> list[str]:
 def shown_rating(area: Area) -> float | None:
     """A score such as "4.5 out of 5" just under the heading, in text or in the label of a row of stars."""
     flow = area.view.flow
-    for element in area.elements(_RATED, unless=zones.OVERLAY):
+    for element in area.in_summary(_RATED, unless=zones.OVERLAY):
         if not -100 <= flow.start(element) - area.top < 600 or _OF_THE_SELLER.search(zones.names(element)):
             continue
         attributes = element.attributes

@@ -31,6 +31,8 @@ class Draft:
         self.fill(
             source, price=lead.price, currency=lead.currency, availability=lead.availability, sku=lead.sku
         )
-        distinct = {(offer.name, offer.sku, offer.price): offer for offer in offers}
+        distinct = {
+            (offer.name, offer.sku, offer.price): offer for offer in offers if offer.price or offer.name
+        }
         if len(distinct) > 1:
             self.fill(source, offers=list(distinct.values()))

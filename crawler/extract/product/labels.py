@@ -12,9 +12,7 @@ from crawler.extract.visible import zones
 
 
 def _label(phrases: str, value: str) -> re.Pattern[str]:
-    return re.compile(
-        rf"(?m)(?:^|(?<=[|·•(])|(?<=[|·•] )){any_of(phrases)}(?![^\W\d])[\s.:：#]{{1,8}}({value})"
-    )
+    return re.compile(rf"(?m)[\n|·•(] ?{any_of(phrases)}(?![^\W\d])[\s.:：#]{{1,8}}({value})")
 
 
 _NUMBER = r"(?:no|nr|num|number|nummer|code|id|ref|#)"
@@ -55,12 +53,12 @@ def shown_sku(area: Area) -> str | None:
         value
         for found in islice(area.matches(_SKU, 30_000, unless=zones.OVERLAY), 20)
         if re.search(r"\d", value := text[found.start(1) : found.end(1)].rstrip("./-"))
-        or (value.isupper() and found[0].startswith("sku"))
+        or (value.isupper() and "sku" in found[0] and text[found.end()] != ":")
     ]
     if labelled:
         # A maker's reference often comes first; the shop's own code is the one in its URL.
         return code(max(labelled, key=lambda value: len(value) > 4 and value in area.document.url))
-    for element in area.elements(_SKU_ELEMENTS):
+    for element in area.in_summary(_SKU_ELEMENTS):
         attributes = element.attributes
         value = (
             attributes.get("data-product-sku") or attributes.get("content") or area.view.flow.text_in(element)
@@ -82,7 +80,7 @@ def sku_in_address(area: Area) -> str | None:
         for field in document.tree.css(f'input[value="{token}"]'):
             if _ID_NAME.search((field.attributes.get("name") or field.attributes.get("id") or "").lower()):
                 return token
-        if re.search(rf"(?m)(?:^|[:#] ?){token}$", area.view.flow.text):
+        if any(f"{before}{token}\n" in area.view.flow.text for before in ("\n", ": ", "#")):
             return token
         for place in list(re.finditer(token, document.html))[:100]:
             key = re.search(
@@ -97,7 +95,9 @@ def shown_brand(area: Area) -> str | None:
     if labelled := next(_values(area, _BRAND, 8_000), None):
         return labelled
     flow = area.view.flow
-    for element in area.elements('.brand, [class*="product" i]:is([class*="brand" i], [class*="vendor" i])'):
+    for element in area.in_summary(
+        '.brand, [class*="product" i]:is([class*="brand" i], [class*="vendor" i])'
+    ):
         text = flow.text_in(element)
         if 1 < len(text) <= 40 and ":" not in text and abs(flow.start(element) - area.top) < 400:
             return text
@@ -111,12 +111,13 @@ def shown_seller(area: Area) -> str | None:
 def _values(area: Area, label: re.Pattern[str], reach: int) -> Iterator[str]:
     flow = area.view.flow
     for found in area.matches(label, reach, unless=zones.OVERLAY | zones.HIDDEN):
-        head = flow.lower[found.start() : found.start(1)]
+        head = flow.lower[found.start() + 1 : found.start(1)]
         # Without a colon or a cell of its own, "Brand new" and "Seller information" would be values.
         if re.search(r"[:：\n]|(?:by|von|durch|par|por|da|door) $", head):
             value = flow.text[found.start(1) : found.end(1)]
             value = re.split(r" and (?:ships|fulfilled|sent)| und versand|(?<!Inc)(?<!Co)(?<!Ltd)\.$", value)[
                 0
             ]
-            if len(value) < 50 and not value.endswith(":"):
+            is_label = value.endswith(":") or flow.element_at(found.start(1)).tag in ("th", "dt")
+            if len(value) < 50 and not is_label and not label.match(f"\n{value.lower()}"):
                 yield value.strip()

@@ -63,7 +63,7 @@ _BEFORE_TAX = re.compile(
 _PRICE_LABEL = re.compile(
     r"(?:price|now|preis|jetzt|prix|precio|prezzo|preço|prijs|cena|цена|価格|bid)\W{0,3}\Z"
 )
-_CANDIDATES = 40
+_CANDIDATES = 24
 _ENOUGH = 2.0
 
 
@@ -91,7 +91,7 @@ def price_candidates(area: Area) -> list[Candidate]:
             if _is_crossed_out(area, price, boxes):
                 scored.append(Candidate(price, score - 6, former=True))
             else:
-                named = _FORMER_NAME.search(" ".join(map(zones.names, own)))
+                named = _FORMER_NAME.search(" , ".join(map(zones.names, own)))
                 scored.append(Candidate(price, score, former=bool(named), unsure=bool(named)))
     scored = [_settled(each, scored) for each in scored]
     repeats = Counter(each.price.amount for each in scored if each.score > 0)
@@ -139,8 +139,8 @@ def _is_crossed_out(area: Area, price: PrintedPrice, boxes: list[LexborNode]) ->
 
 def _by_names(boxes: list[LexborNode], own_boxes: list[LexborNode]) -> float:
     """`own_boxes` are those that hold no other price."""
-    everything = " ".join(map(zones.names, boxes))
-    own = " ".join(map(zones.names, own_boxes))
+    everything = " , ".join(map(zones.names, boxes))
+    own = " , ".join(map(zones.names, own_boxes))
     score = 2.0 if PRICE_NAME.search(own) else 1.2 if PRICE_NAME.search(everything) else 0.0
     score += 1.0 * bool(score and (_CURRENT_NAME.search(own) or any(box.tag == "ins" for box in boxes)))
     score -= 3.0 * bool(_OTHER_NAME.search(own))

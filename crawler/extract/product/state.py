@@ -42,7 +42,7 @@ def product_state(document: Document, name: str | None) -> State | None:
     for _, state in zip(range(_MAX_OBJECTS), structured.walk(payloads(document)), strict=False):
         if "variants" not in state and state.keys().isdisjoint(_PRICES):
             continue
-        own = words(_first_text(state, *_NAMES) or "")
+        own = words(_name(state) or "")
         keys = [state.get(key) for key in ("handle", "slug", "url_key", "urlKey", "id", "sku")]
         if own and (own == wanted or (slug and slug in [str(k) for k in keys if isinstance(k, str | int)])):
             found.append(state)
@@ -51,11 +51,11 @@ def product_state(document: Document, name: str | None) -> State | None:
 
 def read_state(document: Document, state: State, draft: Draft) -> None:
     # Shopify's product JSON counts in hundredths, whatever the currency.
-    hundredths = "handle" in state and "variants" in state
+    hundredths = "variants" in state and ("handle" in state or "gid" in state)
     images = structured.values(state.get("images") or state.get("image"))
     draft.fill(
         "state",
-        name=_first_text(state, *_NAMES),
+        name=_name(state),
         sku=code(_first_text(state, "sku", "reference", "articleNumber")),
         brand=_first_text(state, "brand", "brandName", "vendor", "manufacturer_name"),
         seller=_first_text(state, "seller", "sellerName"),
@@ -65,6 +65,15 @@ def read_state(document: Document, state: State, draft: Draft) -> None:
     variants = [_offer(variant, hundredths) for variant in _variants(state)[:_MAX_VARIANTS]]
     draft.fill_from_offers("state", [offer for offer in variants if offer.price])
     draft.fill_from_offers("state", [_offer(state, hundredths)])
+
+
+def _name(state: State) -> str | None:
+    """Shopify's analytics object names only its variants, as "Product - Variant"."""
+    if "gid" in state and "title" not in state and (variants := _variants(state)):
+        return (text(variants[0].get("name")) or "").removesuffix(
+            f" - {text(variants[0].get('public_title'))}"
+        )
+    return _first_text(state, *_NAMES)
 
 
 def _first_text(state: State, *keys: str) -> str | None:

@@ -25,7 +25,8 @@ _PHRASES = {
         niedostępny|brak w magazynie|wyprzedan[ye]|vyprodáno|vypredané|není skladem|nedostupn[ýé]|ni na zalogi
         slut i lager|slutsåld|udsolgt|utsolgt|ikke på lager|elfogyott|stoc epuizat|tükendi|stokta yok
         нет в наличии|немає в наявності|εξαντλήθηκε|غير متوفر|אזל מהמלאי|在庫切れ|売り切れ|缺货|售罄|품절""",
-    "PreOrder": r"pre-?order|vorbestell\w+|précommande|preventa|preordin\w+|przedsprzedaż|предзаказ",
+    "PreOrder": r"(?:available (?:to|for|on) )?pre-?order|vorbestell\w+|précommande
+        preventa|preordin\w+|przedsprzedaż|предзаказ",
     "BackOrder": r"(?:available )?(?:on )?back-?order(?:ed)?|lieferrückstand|nachbestellt",
     "InStock": r"""(?:only )?(?:\d+ )?(?:left )?in stock|available(?: now)?\W*$|(?:nur noch \d+ )?auf lager
         vorrätig
@@ -41,7 +42,7 @@ _LEAD = any_of(r"""
     actualmente|temporalmente|tijdelijk|produ[ck]t[o]?|produit|artikel|article|item|dieser artikel ist
 """)
 _STATEMENT = re.compile(
-    rf"(?m)^[^\w\n]{{0,3}}(?:{_LEAD}\W{{1,3}}){{0,3}}(?:"
+    rf"(?m)\n[^\w\n]{{0,3}}(?:{_LEAD}\W{{1,3}}){{0,3}}(?:"
     + "|".join(f"(?P<{word}>{any_of(phrases)})" for word, phrases in _PHRASES.items())
     + r")(?![^\W\d])(?P<rest>.*)"
 )
@@ -54,7 +55,7 @@ def availability_word(value: str | None) -> str | None:
         return None
     if word := _WORDS.get(re.sub(r"[\s_-]", "", value.rstrip("/").rpartition("/")[2].lower())):
         return word
-    found = _STATEMENT.match(value.lower())
+    found = _STATEMENT.match(f"\n{value.lower()}")
     return _word(found) if found else None
 
 
@@ -65,14 +66,19 @@ def _word(found: re.Match[str]) -> str:
 def shown_availability(area: Area) -> str | None:
     """The first statement about stock near the heading that is not about one size or one shop."""
     flow = area.view.flow
-    for found in area.matches(_STATEMENT, 3_000, unless=zones.HIDDEN | zones.OVERLAY | zones.SIDE):
+    for found in area.matches(_STATEMENT, 9_000, unless=zones.HIDDEN | zones.OVERLAY):
+        by_heading = -1_000 < found.start() - area.top < 3_000
+        if not (by_heading or any(abs(found.start() - button) < 400 for button in area.buy_buttons)):
+            continue
         if len(found["rest"]) > 60 or (not found["InStock"] and _ELSEWHERE.search(found["rest"])):
             continue
-        around = list(zones.ancestors(flow.element_at(found.start()), 3))
+        around = list(zones.ancestors(flow.element_at(found.start() + 1), 3))
         if any(node.tag in ("option", "label") for node in around):
             continue
         named = " ".join(zones.names(node) for node in around[:2])
-        if found["OutOfStock"] and _VARIANT_OR_BADGE.search(named) and _can_be_bought(area):
+        # Themes keep a spare "sold out" label in the button, or on the sizes that are gone.
+        spare = _VARIANT_OR_BADGE.search(named) or any(node.tag in ("a", "button") for node in around)
+        if found["OutOfStock"] and spare and _can_be_bought(area):
             continue
         return _word(found)
     return None

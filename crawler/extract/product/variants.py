@@ -17,16 +17,16 @@ _MAX_VARIANTS = 2_000
 _CHOICE = re.compile(r"varia|size|colou?r|option|sku|größe|farbe|taille|talla|\bid\b")
 
 
-def listed_variants(area: Area) -> list[Offer]:
-    for form in area.elements("form[data-product_variations^='[']"):
+def listed_variants(area: Area, sku: str | None) -> list[Offer]:
+    for form in area.in_summary("form[data-product_variations^='[']"):
         listed = structured.values(
             next(iter(objects_in(form.attributes["data-product_variations"] or "")), None)
         )
         return [_woocommerce(each) for each in listed[:_MAX_VARIANTS] if isinstance(each, dict)]
-    for select in area.elements("select"):
+    for select in area.in_summary("select"):
         if _CHOICE.search(f"{zones.names(select)} {select.attributes.get('name')}".lower()):
             options = select.css("option")[:_MAX_VARIANTS]
-            offers = [offer for option in options if (offer := _choice(area, option))]
+            offers = [offer for option in options if (offer := _choice(area, option, sku))]
             if len(offers) > 1 and len(offers) >= len(options) - 1:
                 return offers
     return []
@@ -44,7 +44,7 @@ def _woocommerce(variation: dict[str, object]) -> Offer:
     )
 
 
-def _choice(area: Area, option: LexborNode) -> Offer | None:
+def _choice(area: Area, option: LexborNode, sku: str | None) -> Offer | None:
     flow = area.view.flow
     start, end = span = flow.span(option)
     prices = area.view.prices_in(span)
@@ -53,9 +53,10 @@ def _choice(area: Area, option: LexborNode) -> Offer | None:
     parts = re.split(
         r" [-–—|·] |[(),:]", flow.text[start : prices[0].start] + "," + flow.text[prices[-1].end : end]
     )
+    value = option.attributes.get("value") or ""
     return Offer(
         name=plain(flow.text[start : prices[0].start]).strip(" -–—|·(:,") or None,
-        sku=code(option.attributes.get("data-sku")),
+        sku=code(option.attributes.get("data-sku") or (value if sku and value.startswith(sku) else None)),
         price=prices[0].amount,
         availability=next(filter(None, (availability_word(part.strip()) for part in parts)), None),
     )

@@ -7,6 +7,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from crawler.extract.structured.nodes import Node, short_name
 from crawler.extract.text import text_of
 
+# Nested properties each repeat the text of those inside them.
+MAX_TEXT = 5_000_000
+
 _VALUE_ATTRIBUTES = {"img": "src", "link": "href", "time": "datetime", "data": "value", "input": "value"}
 _ADDRESSES = {"url", "image", "availability", "item", "contentUrl"}
 _LONG_TEXTS = {"description", "reviewBody"}
@@ -29,6 +32,7 @@ def read_attributes(tree: LexborHTMLParser, syntax: Syntax) -> list[Node]:
         return []
     roots: list[Node] = []
     scopes: dict[int, Node | None] = {}
+    budget = MAX_TEXT
     for element in tree.css(f":is([{syntax.scope}], [{syntax.type}], [{syntax.property}])"):
         attributes = element.attributes
         owner = _owner(element, scopes)
@@ -41,9 +45,11 @@ def read_attributes(tree: LexborHTMLParser, syntax: Syntax) -> list[Node]:
             node = scopes[element.mem_id] = {"@type": types, "@syntax": syntax.name, "@element": element}
             if owner is None or not names:
                 roots.append(node)
-        if owner is not None:
+        if owner is not None and names and budget > 0:
+            value = node or _value(element, names[0])
+            budget -= len(value)
             for name in names:
-                _add(owner, name, node or _value(element, name))
+                _add(owner, name, value)
     return roots
 
 

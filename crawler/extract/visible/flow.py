@@ -1,47 +1,54 @@
 """The visible text as one string, so that a pattern can run over it and lead back to the elements."""
 
+import re
 from bisect import bisect_right
+from functools import cached_property
 from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 Span = tuple[int, int]
 
-_DIRECTION_MARKS = ("\u200e", "\u200f", "\u200b")
+_SILENT = frozenset(["script", "style", "textarea", "title", "iframe"])
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff]")
 
 
 class Flow:
-    """`text` holds a line for each text node. Positions and spans count its characters."""
+    """`text` holds each text node between two line breaks. Positions and spans count its characters."""
 
     def __init__(self, tree: LexborHTMLParser) -> None:
-        self._nodes: list[LexborNode] = []
-        self._line_of: dict[int, int] = {}
         self._ends: dict[int, int] = {}
+        line_of: dict[int, int] = {}
         lines: list[str] = []
-        silent = {
-            child.mem_id
-            for element in tree.css("script, style, textarea, title, iframe")
-            if (child := element.first_child)
-        }
-        line_of, nodes = self._line_of, self._nodes
+        nodes: list[LexborNode] = []
+        count = 0
+        silent = False
         for node in tree.body.traverse(include_text=True, skip_empty=True) if tree.body else ():
             if not node.is_text_node:
-                line_of[node.mem_id] = len(lines)
-            elif node.mem_id not in silent and (line := " ".join((node.text_content or "").split())):
-                if not line.isascii():
-                    for mark in _DIRECTION_MARKS:
-                        line = line.replace(mark, "").strip()
-                line_of[node.mem_id] = len(lines)
-                lines.append(line)
+                line_of[node.mem_id] = count
+                silent = (
+                    node.tag in _SILENT
+                    and (child := node.first_child) is not None
+                    and not child.is_empty_text_node
+                )
+            elif silent:
+                silent = False
+            elif line := " ".join((node.text_content or "").split()):
+                line_of[node.mem_id] = count
+                lines.append(line if line.isascii() else _INVISIBLE.sub("", line).strip())
                 nodes.append(node)
-        self.lines = lines
-        self.starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
-        self.text = "\n".join([*lines, ""])
+                count += 1
+        self._line_of, self._nodes, self.lines = line_of, nodes, lines
+        self.starts = list(accumulate([len(line) + 1 for line in lines], initial=1))
+        self.text = "\n".join(["", *lines, ""])
+
+    @cached_property
+    def lower(self) -> str:
         # İ is the one letter whose lower case is longer, which would shift every position after it.
-        self.lower = self.text.replace("İ", "i").lower()
+        return self.text.replace("İ", "i").lower()
 
     def line_at(self, position: int) -> int:
-        return min(bisect_right(self.starts, position), len(self.lines)) - 1
+        return max(min(bisect_right(self.starts, position), len(self.lines)) - 1, 0)
 
     def element_at(self, position: int) -> LexborNode:
         node = self._nodes[self.line_at(position)]
@@ -51,7 +58,8 @@ class Flow:
         return self.starts[self._line_of.get(element.mem_id, 0)]
 
     def span(self, element: LexborNode) -> Span:
-        return self.start(element), self._end(element)
+        key = element.mem_id
+        return self.starts[self._line_of.get(key, 0)], self._ends.get(key) or self._end(element)
 
     def text_in(self, element: LexborNode, limit: int = 500) -> str:
         start, end = self.span(element)

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
 
 from crawler.extract.money import NUMBER, SIGNS, written_amount
 from crawler.extract.visible.flow import Flow
@@ -14,12 +13,15 @@ PRICE_NAME = re.compile(r"price|preis|prix|prezzo|precio|preco|prijs|\bpris|\bce
 
 _SIGN = "|".join(re.escape(sign) for sign in sorted(SIGNS, key=len, reverse=True))
 _NUMBER = re.compile(NUMBER)
-_SIGN_BEFORE = re.compile(rf"(?:(?<![^\W\d_])|(?=\W))({_SIGN})\.?:?\s?\Z")
+# Matched backwards from the number, so that it is tried at one place and not at each.
+_REVERSED = "|".join(re.escape(sign[::-1]) for sign in sorted(SIGNS, key=len, reverse=True))
+_SIGN_BEFORE = re.compile(rf"\s?:?\.?({_REVERSED})(?:(?![^\W\d_])|(?<=\W))")
 _SIGN_AFTER = re.compile(rf"(?:[.,:]\s?[-–—]{{1,2}})?(\s?)({_SIGN})(?![a-zа-я])(?:(\s?)(?=\d))?", re.ASCII)
 _COUNTRY_DOLLAR = re.compile(r"\b(US|C|CA|AU|NZ|HK) \$")
 _CENTS = re.compile(r"\n?([€$£]?)\n?(\d\d)(?![\d.,%])")
 _CENTS_NAME = re.compile(r"cent|fraction|decimal|penny|pence|\bsup")
 _DASH = re.compile(r"[.,:]\s?[-–—]|\n")
+_ONLY_AFTER = frozenset(["р", "đ", "din", "円", "원", "元"])
 _GAP = {"": 0, " ": 1, "\n": 2}
 
 
@@ -42,7 +44,7 @@ def printed_prices(flow: Flow) -> list[PrintedPrice]:
             continue
         digits = number[0]
         sign, length = _sign_before(text[max(taken, start - 7) : start])
-        if digits[-3:-2] not in (".", ",") and (cents := _CENTS.match(text, end)) and _are_cents(flow, cents):
+        if (cents := _CENTS.match(text, end)) and digits[-3:-2] not in (".", ",") and _are_cents(flow, cents):
             digits = re.sub(r"\D", "", digits) + "." + cents[2]
             sign, end = sign or cents[1] or None, cents.end()
         after = _SIGN_AFTER.match(text, end)
@@ -55,13 +57,12 @@ def printed_prices(flow: Flow) -> list[PrintedPrice]:
     return found
 
 
-@lru_cache(maxsize=4096)
 def _sign_before(text: str) -> tuple[str | None, int]:
-    found = _SIGN_BEFORE.search(text)
-    if not found or found[1] in ("р", "đ", "din", "円", "원", "元") or found[0] == "R\n":
+    found = _SIGN_BEFORE.match(text[::-1])
+    if not found or (sign := found[1][::-1]) in _ONLY_AFTER or found[0] == "\nR":
         return None, 0
-    country = _COUNTRY_DOLLAR.search(text)
-    return (f"{country[1]}$" if country else found[1]), len(found[0])
+    country = _COUNTRY_DOLLAR.search(text) if sign == "$" else None
+    return (f"{country[1]}$" if country else sign), len(found[0])
 
 
 def _follows(after: re.Match[str], gap_before: str | None) -> bool:
@@ -88,7 +89,7 @@ def _are_cents(flow: Flow, cents: re.Match[str]) -> bool:
 
 
 def _stands_as_price(flow: Flow, start: int, end: int) -> bool:
-    if (start and flow.text[start - 1] != "\n") or not _DASH.match(flow.text, end):
+    if flow.text[start - 1] != "\n" or not _DASH.match(flow.text, end):
         return False
     has_decimals = flow.text[end] != "\n" or flow.text[end - 3 : end - 2] in (".", ",")
     around = ancestors(flow.element_at(start), 3 if has_decimals else 1)

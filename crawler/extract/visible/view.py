@@ -31,6 +31,11 @@ class View:
         return Zones(self.heading)
 
     @cached_property
+    def prose(self) -> int:
+        """How much of the text is in long paragraphs."""
+        return sum(len(line) for line in self.flow.lines if len(line) > 200)
+
+    @cached_property
     def opening(self) -> str:
         """The start of the page's own text, in lower case: enough to tell a short page from a long one."""
         kept, length = [], 0
