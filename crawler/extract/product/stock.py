@@ -25,8 +25,8 @@ _PHRASES = {
         niedostępny|brak w magazynie|wyprzedan[ye]|vyprodáno|vypredané|není skladem|nedostupn[ýé]|ni na zalogi
         slut i lager|slutsåld|udsolgt|utsolgt|ikke på lager|elfogyott|stoc epuizat|tükendi|stokta yok
         нет в наличии|немає в наявності|εξαντλήθηκε|غير متوفر|אזל מהמלאי|在庫切れ|売り切れ|缺货|售罄|품절""",
-    "PreOrder": r"(?:available (?:to|for|on) )?pre-?order|vorbestell\w+|précommande
-        preventa|preordin\w+|przedsprzedaż|предзаказ",
+    "PreOrder": r"""(?:available (?:to|for|on) )?pre-?order|vorbestell\w+|précommande
+        preventa|preordin\w+|przedsprzedaż|предзаказ""",
     "BackOrder": r"(?:available )?(?:on )?back-?order(?:ed)?|lieferrückstand|nachbestellt",
     "InStock": r"""(?:only )?(?:\d+ )?(?:left )?in stock|available(?: now)?\W*$|(?:nur noch \d+ )?auf lager
         vorrätig
