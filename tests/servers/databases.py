@@ -51,7 +51,7 @@ class Sqlite:
 
 
 class _Server:
-    kind = driver = None
+    kind = driver = quick_exit = None
     user = None  # whom to run as
 
     def __init__(self, folder):
@@ -77,10 +77,10 @@ class _Server:
             time.sleep(0.05)
 
     def stop(self):
-        """Shuts down cleanly."""
+        """Ends it with no last checkpoint, which is slow, yet leaves no process or shared memory behind."""
         if self.process.poll() is None:
             self.thaw()
-            self.process.send_signal(signal.SIGINT)
+            self.process.send_signal(self.quick_exit)
             self.process.wait(60)
 
     def kill(self):
@@ -108,6 +108,7 @@ class _Server:
 
 class Postgres(_Server):
     kind, driver = "postgresql", "psycopg"
+    quick_exit = signal.SIGQUIT
 
     def __init__(self, folder):
         super().__init__(folder)
@@ -151,6 +152,7 @@ class Postgres(_Server):
 
 class Mongo(_Server):
     kind, driver = "mongodb", "pymongo"
+    quick_exit = signal.SIGKILL
 
     def __init__(self, folder):
         super().__init__(folder)
