@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 from typing import Any, Self, TypeVar
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from crawler.items import Comment, Product, Record
 
@@ -62,7 +62,7 @@ def finish(record: R) -> R:
 
 
 def _plain_text(markup: str) -> str | None:
-    tree = LexborHTMLParser(markup)
+    tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
     tree.strip_tags(["script", "style"])
     for block in tree.css("p,div,li,br,tr,h1,h2,h3,h4,h5,h6"):
         block.insert_before("\0")
@@ -77,8 +77,10 @@ def _iso_date(written: WrittenDate, fetched: datetime) -> str | None:
     language = (written.language or "").strip().lower().replace("_", "-")
     if numeric := _NUMERIC.search(written):
         return _numeric_date(numeric, language, fetched.year)
-    hour = fetched.replace(minute=0, second=0, microsecond=0, tzinfo=None)
-    return _worded_date(str(written), language.partition("-")[0], hour)
+    # A date with a year does not depend on the time, so it is worked out only once a day.
+    has_year = re.search(r"\d{4}", written)
+    now = datetime.combine(fetched.date(), time.max if has_year else time(fetched.hour, fetched.minute))
+    return _worded_date(str(written), language.partition("-")[0], now)
 
 
 def _numeric_date(match: re.Match[str], language: str, this_year: int) -> str | None:
@@ -109,7 +111,8 @@ def _worded_date(text: str, language: str, now: datetime) -> str | None:
             found = _parser(languages, now).get_date_data(text).date_obj
         except (ValueError, OverflowError):
             continue
-        if found and found.year >= 1990:
+        # The shop's time zone may be a day ahead.
+        if found and found.year >= 1990 and found.date() <= now.date() + timedelta(days=1):
             return str(found.date().isoformat())
     return None
 

@@ -15,56 +15,58 @@ _OTHER_NAME = re.compile(
     r"|(?:shop|store|site|seller|company|other|recent) (?:reviews?|feedback))\b"
 )
 _HEADINGS = ("h1", "h2", "h3", "h4")
-_FURTHEST_HEADING = 6
+_PAGE = ("body", "html", "-document")
+_FURTHEST_HEADING = 12
 
 
 class Surroundings:
     """What the elements around a block say of it. Blocks share ancestors, so each is looked at once."""
 
     def __init__(self) -> None:
-        self._known: dict[int, bool | None] = {}
+        self._verdicts: dict[int, bool | None] = {}
+        self._headings: dict[int, bool | None] = {}
 
     def about_reviews(self, element: LexborNode | None) -> bool | None:
         """True within a section of reviews, False within one on another topic, None where nothing says."""
         path: list[LexborNode] = []
-        while (
-            element is not None and element.mem_id not in self._known and element.tag not in ("body", "html")
-        ):
+        while element is not None and element.mem_id not in self._verdicts and element.tag not in _PAGE:
             path.append(element)
             element = element.parent
-        verdict = self._known.get(element.mem_id) if element else None
+        verdict = self._verdicts.get(element.mem_id) if element else None
         for each in reversed(path):
-            if verdict is not False and (own := _topic(each)) is not None:
+            if verdict is not False and (own := self._topic(each)) is not None:
                 verdict = own
-            self._known[each.mem_id] = verdict
+            self._verdicts[each.mem_id] = verdict
         return verdict
 
+    def _topic(self, element: LexborNode) -> bool | None:
+        attributes = element.attributes
+        if element.tag == "footer" or attributes.get("itemprop") in ("isRelatedTo", "isSimilarTo", "seller"):
+            return False
+        names = names_of(attributes)
+        if (name := attributes.get("id")) and not name[-1].isdigit():
+            names = f"{names} {name}"
+        named, headed = topic_of_names(names), self._heading_topic(element)
+        if named is False or headed is None:
+            return named
+        # A section that is named for reviews need not have a heading to part it from the one before.
+        return headed or "reviews" in names.lower()
 
-def _topic(element: LexborNode) -> bool | None:
-    if element.tag == "footer":
-        return False
-    attributes = element.attributes
-    if not element.is_element_node:
-        return None
-    if attributes.get("itemprop") in ("isRelatedTo", "isSimilarTo", "seller"):
-        return False
-    topics = topic_of_names(names_of(attributes)), topic_of_names(attributes.get("id") or "")
-    if False in topics:
-        return False
-    # A heading speaks only for what has no name of its own: reviews may follow a list of questions.
-    return True if True in topics else _heading_topic(element)
-
-
-def _heading_topic(element: LexborNode) -> bool | None:
-    """What the nearest heading before an element, among its siblings, is about."""
-    sibling = element.prev
-    for _ in range(2 * _FURTHEST_HEADING):
-        if sibling is None:
-            break
-        if sibling.tag in _HEADINGS:
-            return _topic_of_heading(sibling.text().strip()[:120].lower(), is_main=sibling.tag == "h1")
-        sibling = sibling.prev
-    return None
+    def _heading_topic(self, element: LexborNode) -> bool | None:
+        """What the nearest heading before an element, among its siblings, is about."""
+        topic, sibling = None, element.prev
+        for _ in range(_FURTHEST_HEADING):
+            if sibling is None:
+                break
+            if sibling.mem_id in self._headings:
+                topic = self._headings[sibling.mem_id]
+                break
+            if sibling.tag in _HEADINGS:
+                topic = _topic_of_heading(sibling.text().strip()[:120].lower(), is_main=sibling.tag == "h1")
+                break
+            sibling = sibling.prev
+        self._headings[element.mem_id] = topic
+        return topic
 
 
 def _topic_of_heading(text: str, *, is_main: bool) -> bool | None:
@@ -78,14 +80,19 @@ def _topic_of_heading(text: str, *, is_main: bool) -> bool | None:
 
 @lru_cache(maxsize=4096)
 def topic_of_names(names: str) -> bool | None:
-    phrases = [
-        " ".join(words_of(name)) for name in names.split()[:20] if not name.startswith(("has-", "with-"))
-    ]
-    for phrase in phrases:
-        other = _OTHER_NAME.search(phrase)
-        if other and not (other[0].startswith("q") and re.search(r"reviews (?:and )?q|and reviews", phrase)):
-            return False
-    return True if any(map(words.mentions_reviews, phrases)) else None
+    topics = [_topic_of_name(name) for name in names.split()[:20]]
+    return False if False in topics else True if True in topics else None
+
+
+@lru_cache(maxsize=16_384)
+def _topic_of_name(name: str) -> bool | None:
+    phrase = " ".join(words_of(name))
+    if phrase.startswith(("has ", "with ")):
+        return None
+    other = _OTHER_NAME.search(phrase)
+    if other and not (other[0].startswith("q") and re.search(r"reviews (?:and )?q|and reviews", phrase)):
+        return False
+    return words.mentions_reviews(phrase) or None
 
 
 def is_another_product(link: str, product_url: str) -> bool:

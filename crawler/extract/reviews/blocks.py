@@ -8,11 +8,11 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
 from crawler.extract.reviews import candidates, ids
-from crawler.extract.reviews.belonging import Surroundings, is_another_product, topic_of_names
+from crawler.extract.reviews.belonging import Surroundings, is_another_product
 from crawler.extract.reviews.candidates import Group
 from crawler.extract.reviews.fields import read_block, reply_in
 from crawler.extract.reviews.lines import MAX_LINES, Line, lines_of
-from crawler.extract.reviews.roles import Role, names_of, role_of
+from crawler.extract.reviews.roles import Role, role_of
 from crawler.extract.reviews.sections import review_sections
 from crawler.items import Comment
 
@@ -84,13 +84,12 @@ class VisibleReviews:
                 continue
             if evidence is Evidence.REPEATED and not is_promising and not _is_small(block):
                 continue
-            topic = self._topic(block, evidence)
-            if topic is False:
+            if (in_section := self._is_in_section(block)) is None:
                 is_promising = is_promising or evidence is Evidence.NAMED
                 continue
             lines = lines_of(block)
             comment = read_block(block, lines, self._product_url, self._language)
-            if not _is_review(comment, lines, evidence, bool(topic), alone=len(group) == 1):
+            if not _is_review(comment, lines, evidence, in_section, alone=len(group) == 1):
                 self._misses += 1
                 continue
             is_promising = True
@@ -102,12 +101,12 @@ class VisibleReviews:
             self.found += found
             self.lists.append(with_ids(found))
 
-    def _topic(self, block: LexborNode, evidence: Evidence) -> bool | None:
-        attributes = block.attributes
-        if role_of("div", attributes) is Role.REPLY or topic_of_names(names_of(attributes)) is False:
-            return False
-        topic = self._surroundings.about_reviews(block if evidence is Evidence.REPEATED else block.parent)
-        return True if topic is None and self._expected else topic
+    def _is_in_section(self, block: LexborNode) -> bool | None:
+        """None for a block that is ruled out."""
+        topic = self._surroundings.about_reviews(block)
+        if topic is False or role_of("div", block.attributes) is Role.REPLY:
+            return None
+        return bool(topic) or self._expected
 
     def _overlaps(self, block: LexborNode) -> bool:
         if block.mem_id in self._around_taken:
@@ -149,7 +148,7 @@ def _is_review(
         return bool(comment.body or comment.title or (rated and (signed or dated)))
     if len(lines) >= MAX_LINES or _holds_several(lines):
         return False
-    if not comment.body:
+    if not comment.body or comment.body.strip("0123456789%() ") == "":
         return rated and signed and dated and not alone
     if evidence is Evidence.REPEATED and _is_a_product_card(lines):
         return False

@@ -5,8 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from crawler.extract.reviews import words
-from crawler.extract.reviews.dates import find_date
+from crawler.extract.reviews.dates import find_date, read_date
 from crawler.extract.reviews.stars import PHRASE, rating_in
+from crawler.items import Comment
 
 _SEPARATOR = re.compile(r"[\0|·•()\[\]✓✔]|(?:^|\s)[-–—/]+(?:\s|$)|^[–—~]")
 _HOMETOWN = re.compile(r" (?:from|aus) [A-ZÄÖÜ].*")
@@ -43,13 +44,25 @@ def read_byline(text: str) -> Byline:
     pieces: list[str] = []
     for piece in _SEPARATOR.split(rest):
         piece = piece.strip(" ,:")
-        if (by := words.BY.match(piece)) and not piece[by.end() :].partition(" ")[2][:1].islower():
-            piece, signed, pieces = piece[by.end() :], True, []
-        if has_facts or piece.endswith(("says", "wrote", "schrieb")):
-            piece = words.BYLINE_FILLER.sub("", piece).strip(" ,:")
-        if any(map(str.isalpha, piece)):
-            pieces.append(" ".join(piece.split()))
+        by = words.BY.match(piece)
+        name = piece[by.end() :] if by else piece
+        if has_facts or name.endswith(("says", "wrote", "schrieb")):
+            name = words.BYLINE_FILLER.sub("", name).strip(" ,:")
+        if by and name.partition(" ")[2][:1].islower() and not _HOMETOWN.search(name):
+            name = piece  # "By far the best"
+        elif by:
+            signed, pieces = True, []
+        if any(map(str.isalpha, name)):
+            pieces.append(" ".join(name.split()))
     return Byline(rating, date, verified, tuple(pieces), signed)
+
+
+def take_facts(byline: Byline, comment: Comment, language: str | None) -> None:
+    comment.rating = comment.rating or byline.rating
+    if byline.date and comment.published is None:
+        comment.published = read_date(byline.date, language)
+    if comment.verified is None:
+        comment.verified = byline.verified
 
 
 def name_in(byline: Byline) -> str | None:
@@ -59,7 +72,7 @@ def name_in(byline: Byline) -> str | None:
 def likeness_to_a_name(text: str) -> int:
     """0 for a sentence, up to 3 for "Anna K."."""
     parts = text.replace(",", " ").split()
-    if not parts or len(parts) > 4 or len(text) > 40 or re.search(r"[!?:。！]|[^\W\d]{3}\.$", text):
+    if not parts or len(parts) > 4 or len(text) > 40 or re.search(r"[!?:。！]|[^\W\d]{3}\.$|^[\W\d]", text):
         return 0
     if len(parts) == 1:
         return 1

@@ -9,7 +9,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
-from crawler.extract.reviews.roles import names_of, words_of
+from crawler.extract.reviews.roles import Attributes, names_of, words_of
 
 MAX_CANDIDATES = 5000
 
@@ -27,7 +27,7 @@ _STEMS = {
 _ONE_REVIEW = re.compile(
     r"\b(?:h?review|rev|comment|(?:kunden)?bewertung|rezension|avis|commentaire|opinion|resena|comentario"
     r"|recensione|commento|avaliacao|beoordeling|opinia)(?:(?:s|en|es)?(?: list)?"
-    r" (?:item|card|entry|single|tile|row)|(?P<loose> (?:container|wrapper|wrap|block|box)))?$"
+    r" (?:item|card|entry|single|tile|row)(?: root| container| wrapper)?|(?P<loose> (?:container|wrapper|wrap|block|box)))?$"
 )
 _NEVER_BLOCKS = frozenset(("span", "a", "p", "body", "html", "h2", "h3", "h4", "time", "button", "form", "i"))
 _CUE_TEXT = re.compile(
@@ -39,8 +39,14 @@ _CUE_LABELS = ("aria-label", "title", "alt")
 
 def marked_group(document: Document) -> Group:
     """Elements that schema.org markup calls a review."""
-    found = document.tree.css('[itemtype$="/Review" i]') or document.tree.css('[typeof$="Review"]')
-    return found[:MAX_CANDIDATES]
+    scopes = document.tree.css("[itemscope]")
+    found = [each for each in scopes if _is_marked(each.attributes)]
+    return (found or document.tree.css('[typeof$="Review"]'))[:MAX_CANDIDATES]
+
+
+def _is_marked(attributes: Attributes) -> bool:
+    name = attributes.get("itemtype") or f"/{attributes.get('itemprop')}"
+    return name.lower().endswith("/review")
 
 
 def named_elements(document: Document) -> list[LexborNode]:

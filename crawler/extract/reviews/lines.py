@@ -6,6 +6,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.reviews import words
+from crawler.extract.reviews.byline import read_byline
 from crawler.extract.reviews.dates import find_date
 from crawler.extract.reviews.roles import Attributes, Role, label_of, role_of
 from crawler.extract.reviews.stars import PHRASE, rating_in, read_widget
@@ -39,6 +40,9 @@ _INLINE = frozenset(
 )
 _ICONS = frozenset(("svg", "img", "i"))
 _MARKED = (Role.MARKED_AUTHOR, Role.MARKED_TITLE, Role.MARKED_BODY)
+_WHOLE = frozenset((*_MARKED, Role.RATING, Role.VERIFIED, Role.PRODUCT, Role.NOISE, Role.REPLY))
+_WEAK = (Role.PLAIN, Role.TEXT)
+_UNVERIFIED = re.compile(r"(?i)(?:un|not?|non).?verif")
 _PROSE = (Role.PLAIN, Role.TEXT, Role.BODY)
 _MACHINE_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{10}(?:\d{3})?$")
 _LONGEST_WIDGET = 12_000
@@ -144,33 +148,57 @@ def _read_icons(icons: list[LexborNode], lines: list[Line], start: int) -> None:
 def _read_element(
     element: LexborNode, attributes: Attributes, own: Role, outer: Role, lines: list[Line], depth: int
 ) -> None:
-    if own >= Role.PRODUCT:
-        if own is not Role.NOISE:
-            lines.append(Line(own, _marked_text(element, attributes, own) if own in _MARKED else "", element))
-        return
-    if own is Role.RATING:
-        _read_rating(element, outer, lines, depth)
+    if own in _WHOLE:
+        _read_whole(element, attributes, own, outer, lines, depth)
         return
     if attributes and (line := _from_attributes(element, attributes, own)):
         lines.append(line)
-        if own is Role.DATE and element.tag == "time":
+        if element.tag == "time":
             return
-    role = own if own > Role.TEXT or (own and outer is Role.PLAIN) else outer
+    role = own if own not in _WEAK or (own and not outer) else outer
     first = element.first_child
     if first is None or element.tag == "svg":
         return
-    if first.next is None and first.is_text_node:
+    if first.is_text_node and first.next is None:
         if text := " ".join(element.text().split()):
             lines.append(Line(role, text, element))
-        return
-    start = len(lines)
-    if role is Role.BODY and own is Role.BODY:
-        _read_children(element, Role.PLAIN, lines, depth)
-        if _is_only_text(lines[start:]):
-            replies = [line for line in lines[start:] if line.role is Role.REPLY]
-            lines[start:] = [Line(Role.BODY, paragraphs(element), element), *replies]
+    elif own is Role.BODY:
+        _read_body(element, lines, depth)
     else:
         _read_children(element, role, lines, depth)
+
+
+def _read_whole(
+    element: LexborNode, attributes: Attributes, own: Role, outer: Role, lines: list[Line], depth: int
+) -> None:
+    if own in _MARKED:
+        lines.append(Line(own, _marked_text(element, attributes, own), element))
+    elif own is Role.RATING:
+        _read_rating(element, outer, lines, depth)
+    elif own is Role.VERIFIED:
+        _read_verified(element, attributes, outer, lines, depth)
+    elif own is not Role.NOISE:
+        lines.append(Line(own, "", element))
+
+
+def _read_body(element: LexborNode, lines: list[Line], depth: int) -> None:
+    start = len(lines)
+    _read_children(element, Role.PLAIN, lines, depth)
+    if _is_only_text(lines[start:]):
+        replies = [line for line in lines[start:] if line.role is Role.REPLY]
+        lines[start:] = [Line(Role.BODY, paragraphs(element), element), *replies]
+
+
+def _read_verified(
+    element: LexborNode, attributes: Attributes, outer: Role, lines: list[Line], depth: int
+) -> None:
+    if "hidden" in attributes or "none" in (attributes.get("style") or ""):
+        return
+    text = " ".join(element.text().split())
+    is_denied = "false" in attributes.values() or _UNVERIFIED.search(attributes.get("class") or "")
+    lines.append(Line(Role.VERIFIED, "not verified" if is_denied else text or "verified", element))
+    if text and read_byline(text[:LONGEST_BYLINE]).rest:  # the class is also put on a name or a whole byline
+        _read_children(element, outer if len(text) > LONGEST_BYLINE else Role.ASIDE, lines, depth)
 
 
 def _is_only_text(lines: list[Line]) -> bool:
@@ -202,11 +230,6 @@ def _from_attributes(element: LexborNode, attributes: Attributes, role: Role) ->
         for name, value in attributes.items():
             if value and (name == "content" or (name != "id" and _MACHINE_DATE.match(value))):
                 return Line(role, value, element)
-    elif role is Role.VERIFIED:
-        hidden = "hidden" in attributes or "none" in (attributes.get("style") or "")
-        denied = "false" in attributes.values() or re.search("(?i)(un|not?|non).?verif", str(attributes))
-        said = element.text().strip() or label_of(attributes) or "verified"
-        return None if hidden else Line(role, "not verified" if denied else said, element)
     elif (label := label_of(attributes)) and len(label) < 50 and (rating := rating_in(label)):
         return Line(Role.RATING, str(rating), element)
     return None

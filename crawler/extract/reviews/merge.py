@@ -91,7 +91,10 @@ def _same_opening(one: _Seen, other: _Seen) -> bool:
 def _may_be_one_person(one: _Seen, other: _Seen) -> bool:
     """The page may show "Anna K." where its data says "Anna Kowalska"."""
     short, long = sorted((one.author, other.author), key=len)
-    return short in long or (short[0] == long[0] and len(one.words) >= _DISTINCTIVE)
+    if short in long:
+        return True
+    first_names = {(each.comment.author or "").casefold().partition(" ")[0] for each in (one, other)}
+    return len(first_names) == 1 and len(one.words) >= _DISTINCTIVE
 
 
 def _compatible(one: Comment, other: Comment) -> bool:

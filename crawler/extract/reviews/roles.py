@@ -58,50 +58,23 @@ _BY_WORD = _table(
         Role.TEXT: "text txt content copy texte texto testo tekst inhalt contenu contenido tresc",
         Role.BODY: "body description desc comment message msg commentaire kommentar comentario commento",
         Role.TITLE: "title headline heading subject titel titre titulo titolo tytul ueberschrift",
-        Role.AUTHOR: "author reviewer name nickname nick username user customer byline by who fn autor auteur"
-        " autore verfasser kunde nom nombre nome naam",
-        Role.RATING: "rating ratings stars star score rate grade starrating sterne note etoiles estrellas stelle"
-        " sterren ocena voto point points",
+        Role.AUTHOR: """author reviewer name nickname nick username user customer byline by who fn autor
+            auteur autore verfasser kunde nom nombre nome naam""",
+        Role.RATING: """rating ratings stars star score rate grade starrating sterne note etoiles estrellas
+            stelle sterren ocena voto point points""",
         Role.DATE: "date time timestamp datetime published created posted dtreviewed when ago datum fecha",
         Role.VERIFIED: "verified unverified verify verifiziert verifie verificado",
-        Role.ASIDE: "location country city badge badges variant attributes recommendation disclaimer sr reader"
-        " a11y screen visually tooltip dimensions source",
-        Role.NOISE: "helpful helpfulness vote votes voting actions report share social avatar initials more less"
-        " readmore prompt btn button translate karma pagination pager histogram",
-        Role.REPLY: "reply replies response responses answer children antwort reponse respuesta risposta resposta"
-        " reactie odpowiedz",
+        Role.ASIDE: """location country city badge badges variant attributes recommendation disclaimer sr
+            reader a11y screen visually tooltip dimensions source""",
+        Role.NOISE: """helpful helpfulness vote votes voting actions report share social avatar initials more
+            less readmore prompt btn button translate karma pagination pager histogram""",
+        Role.REPLY: """reply replies response responses answer children antwort reponse respuesta risposta
+            resposta reactie odpowiedz""",
     }
 )
-_NEUTRAL = {
-    "wrapper",
-    "wrap",
-    "container",
-    "inner",
-    "block",
-    "box",
-    "row",
-    "value",
-    "link",
-    "area",
-    "only",
-    "item",
-}
-_NEUTRAL |= {"buyer", "purchase", "owner", "label", "summary", "hidden", "section", "on", "at", "string"}
-_STATES = {
-    "is",
-    "has",
-    "with",
-    "no",
-    "without",
-    "font",
-    "bg",
-    "justify",
-    "align",
-    "flex",
-    "d",
-    "col",
-    "order",
-}
+_NEUTRAL = {"wrapper", "wrap", "container", "inner", "block", "box", "row", "value", "link", "area", "only"}
+_NEUTRAL |= {"item", "buyer", "purchase", "owner", "label", "hidden", "section", "on", "at", "summary"}
+_STATES = {"is", "font", "bg", "justify", "align", "flex", "d", "col", "order", "items", "leading"}
 _SHOP = {"shop", "store", "merchant", "seller", "owner", "admin", "vendor", "staff"}
 _WORD = re.compile(r"[A-Z]?[a-z]+(?:11y)?|[A-Z]+(?![a-z])")
 # The suffixes that CSS modules and BEM put after a name.
@@ -126,8 +99,13 @@ def names_of(attributes: Attributes) -> str:
 def role_of(tag: str, attributes: Attributes) -> Role:
     if not attributes:
         return _BY_TAG.get(tag, Role.PLAIN)
-    role = _named_role(tag, names_of(attributes), attributes.get("itemprop") or attributes.get("property"))
-    return role or _kinds(tuple(attributes))[1]
+    if len(attributes) == 1 and "class" in attributes:
+        return _named_role(tag, attributes["class"] or "")
+    if (marked := attributes.get("itemprop") or attributes.get("property")) and (
+        role := _marked_role(marked)
+    ):
+        return role
+    return _named_role(tag, names_of(attributes)) or _kinds(tuple(attributes))[1]
 
 
 def label_of(attributes: Attributes) -> str | None:
@@ -146,11 +124,14 @@ def _kinds(attributes: tuple[str, ...]) -> tuple[tuple[str, ...], Role]:
     return tuple(filter(_NAMING.fullmatch, attributes)), role
 
 
+@lru_cache(maxsize=256)
+def _marked_role(properties: str) -> Role:
+    roles = (_BY_PROPERTY.get(name.rpartition(":")[2], Role.PLAIN) for name in properties.lower().split())
+    return max(roles, default=Role.PLAIN)
+
+
 @lru_cache(maxsize=8192)
-def _named_role(tag: str, names: str, marked: str | None) -> Role:
-    for name in (marked or "").lower().split():
-        if role := _BY_PROPERTY.get(name.rpartition(":")[2]):
-            return role
+def _named_role(tag: str, names: str) -> Role:
     by_tag = _BY_TAG.get(tag, Role.PLAIN)
     role = max(map(_role_in, names.split()[:12]), default=Role.PLAIN)
     if by_tag is Role.NOISE:
@@ -158,6 +139,7 @@ def _named_role(tag: str, names: str, marked: str | None) -> Role:
     return by_tag if tag == "time" or (by_tag and role <= Role.TEXT) else role
 
 
+@lru_cache(maxsize=8192)
 def _role_in(name: str) -> Role:
     """The last word that says anything decides: `review-title-text` is a title."""
     words = words_of(name)

@@ -4,10 +4,7 @@ import tomllib
 from collections.abc import Collection
 from difflib import get_close_matches
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
-
-from w3lib.encoding import read_bom
 
 from crawler.errors import WrongUsage
 from crawler.extract.rules.overrides import Rules
@@ -35,30 +32,13 @@ _USUAL_GUESSES = {
     "comments": "reviews",
     "search": "listing",
 }
-_TOO_LARGE = f"the rules file is larger than the limit of {MAX_SIZE // 1024} KiB"
-
-
-def read_file(path: str) -> str:
-    """The text of a rules file that has no mistake in it."""
-    try:
-        with Path(path).expanduser().open("rb") as file:
-            data = file.read(MAX_SIZE + 1)
-        if len(data) > MAX_SIZE:
-            raise WrongUsage(_TOO_LARGE)
-        text = data.decode(read_bom(data)[0] or "utf-8")
-    except OSError as error:
-        raise WrongUsage(f"cannot read the rules file {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise WrongUsage(f"the rules file {path} is not UTF-8 text; save it as that") from None
-    parse(text)
-    return text
 
 
 @lru_cache(maxsize=32)
 def parse(text: str) -> Rules:
     """Raises WrongUsage, naming the key at fault. Cached, as every page of a job brings the same text."""
     if len(text) > MAX_SIZE:
-        raise WrongUsage(_TOO_LARGE)
+        raise WrongUsage(f"the rules file is longer than the limit of {MAX_SIZE:,} characters")
     try:
         tables = _lower_case(
             tomllib.loads(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")), ""

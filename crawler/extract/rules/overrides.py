@@ -117,10 +117,10 @@ def _override(product: Product, found: dict[str, Found], document: Document) -> 
         field: PRODUCT_FIELDS[field](matches, document) if matches else None
         for field, matches in found.items()
     }
-    if "currency" not in found and (currency := price_and_currency(found.get("price", []), document)[1]):
-        # A sign such as $ says less than a code that the page states elsewhere.
-        if product.sources.get("currency") in (None, "page"):
-            values["currency"] = currency
+    # A sign such as $ says less than a code that the page states elsewhere.
+    is_open = "currency" not in found and product.sources.get("currency") in (None, "page")
+    if is_open and (currency := price_and_currency(found.get("price", []), document)[1]):
+        values["currency"] = currency
     for field, value in values.items():
         setattr(product, field, [] if field == "images" and value is None else value)
         if value in (None, []):

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborNode
 from crawler.extract.document import Document
 from crawler.extract.page import Route
 from crawler.extract.paging import next_url
+from crawler.extract.paging.addresses import page_number
 from crawler.extract.reviews.belonging import Surroundings
 from crawler.extract.reviews.sections import review_sections
 from crawler.extract.reviews.words import OTHER_TOPIC, mentions_reviews
@@ -29,6 +30,7 @@ _ALL = re.compile(r"(?i)\b(?:all[ea]?|tou(?:s|tes)|tod[ao]s|tutt[ei]|wszystkie|�
 _MORE = re.compile(
     r"(?i)\b(?:more|older|next|mehr|weitere|plus|m[áa]i?s|altr[ei]|più|meer|więcej|fler)\b|もっと|更多"
 )
+_ENDS_IN_REVIEWS = re.compile(r"reviews/?(?:$|#)")
 _PAGED = re.compile(r"(?i)(?:pag[ei]\w{0,9}|seite|\bp|offset|start|cursor|after)[=/_-]\w")
 
 
@@ -47,11 +49,14 @@ def _all_reviews(document: Document, sections: list[LexborNode]) -> str | None:
     surroundings = Surroundings()
     in_section = {link.mem_id for section in sections for link in section.css("a")}
     scores: dict[str, int] = {}
-    for link in document.tree.tags("a")[:MAX_LINKS]:
+    for link, href in document.links[:MAX_LINKS]:
         text, is_inside = link.text(strip=True, separator=" "), link.mem_id in in_section
-        if len(text) > 90 or not (mentions_reviews(text) or (is_inside and _says_all(text))):
+        is_likely = (
+            _ENDS_IN_REVIEWS.search(href) or mentions_reviews(text[:90]) or (is_inside and _says_all(text))
+        )
+        if not is_likely or len(text) > 90:
             continue
-        url = usable(document, link.attributes.get("href"))
+        url = usable(document, href)
         score = _score(text, url, document, is_inside=is_inside) if url else 0
         if url and score and surroundings.about_reviews(link) is not False:
             scores[url] = max(score, scores.get(url, 0))
@@ -65,6 +70,8 @@ def _says_all(text: str) -> bool:
 def _score(text: str, url: str, document: Document, *, is_inside: bool) -> int:
     if NOT_FOR_READING.search(text) or OTHER_TOPIC.search(text.lower()) or is_filtered(url):
         return 0
+    if (page_number(url) or 1) > 1:
+        return 0  # a pager's link, which may skip pages
     about, is_named = subject(url, document), names_reviews(url, document)
     is_all = _says_all(text) or bool(_MORE.search(text))
     if about is Subject.THIS:

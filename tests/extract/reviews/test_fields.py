@@ -1,0 +1,133 @@
+import pytest
+
+from tests.extract.reviews.reading import block, fields, reviews_on
+
+
+@pytest.mark.parametrize(
+    ("widget", "rating"),
+    [
+        ('<span class="stars">★★★☆☆</span>', 3),
+        ('<span class="stars">⭐⭐</span>', 2),
+        ('<span class="stars">★★★<span class="off">★★</span></span>', 3),
+        ('<span class="stars">' + '<b class="on">★</b>' * 2 + "<b>★</b>" * 3 + "</span>", 2),
+        ('<span class="stars">★★★★★<span style="width: 60%">★★★★★</span></span>', 3),
+        ('<span class="rating">8/10</span>', 4),
+        ('<span class="rating">4,5</span>', 4.5),
+        ('<span class="rating" data-score="2"></span>', 2),
+        ('<span class="a-icon a-star-4-5"></span>', 4.5),
+        ('<img class="rating" src="/img/stars_3.png">', 3),
+        ('<meter value="2" max="5"></meter>', 2),
+        ('<span class="stars"><i class="fa fa-star"></i></span>', 1),
+        ('<span class="stars">' + '<i class="fa fa-star"></i>' * 3 + "</span>", 3),
+        ('<i class="star full"></i>' * 3 + '<i class="star half"></i><i class="star"></i>', 3.5),
+        ("".join(f'<i class="star {"lit" * (n < 3)}" data-value="{n}"></i>' for n in range(1, 6)), 2),
+        ('<span class="stars">' + '<i class="star-empty"></i>' * 5 + "</span>", None),
+        ('<span class="rating">17</span>', None),
+    ],
+)
+def test_a_rating_is_read_however_it_is_drawn(widget, rating):
+    review = f'<div class="review"><b class="author">Ada</b><time>2024-03-05</time>{widget}<p>Fine.</p></div>'
+    assert fields(reviews_on(review), "rating", "body") == [(rating, "Fine.")]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        '<div class="shop-reply"><b>Response from Kettle Co:</b> <p>Sorry, Ada.</p></div>',
+        '<div class="review-response"><h5>Kettle Co</h5><time>2024-04-01</time><p>Sorry, Ada.</p></div>',
+        '<ul class="children"><li class="comment"><b class="author">Kettle Co</b><time>2024-04-01</time>'
+        '<div class="description"><p>Sorry, Ada.</p></div></li></ul>',
+        "<p><strong>Antwort des Händlers:</strong> Sorry, Ada.</p>",
+        "<div><h5>Shop reply</h5><p>Sorry, Ada.</p></div>",
+        '<blockquote class="review-item-comment">Our feedback: Sorry, Ada.</blockquote>',
+        "<blockquote>Sorry, Ada.</blockquote>",
+        '<div itemprop="comment" itemscope><span itemprop="text">Sorry, Ada.</span></div>',
+    ],
+)
+def test_the_shops_reply_belongs_to_its_review_and_is_not_one(reply):
+    found = reviews_on(block(more=reply) + block("Bo", "Loud."))
+    assert fields(found, "author", "body", "published", "reply") == [
+        ("Ada K.", "Boils fast.", "2024-03-05", "Sorry, Ada."),
+        ("Bo", "Loud.", "2024-03-05", None),
+    ]
+
+
+def test_a_reply_may_follow_its_review_as_a_sibling():
+    reply = '<div class="review reply"><b class="author">Shop</b><time>2024-04-01</time><p>Thanks!</p></div>'
+    assert fields(reviews_on(block() + reply + block("Bo")), "author", "reply") == [
+        ("Ada K.", "Thanks!"),
+        ("Bo", None),
+    ]
+
+
+def test_a_link_for_replying_is_no_reply():
+    assert reviews_on(block(more='<div class="reply"><a href="#r">Reply</a></div>'))[0].reply is None
+
+
+@pytest.mark.parametrize(
+    ("badge", "verified"),
+    [
+        ("<span>Verified purchase</span>", True),
+        ("<em>(Achat vérifié)</em>", True),
+        ('<i class="icon-verified"></i>', True),
+        ("<span>Nicht verifizierter Kauf</span>", False),
+        ('<span class="verified">Unverified</span>', False),
+        ('<span class="verified" hidden>Verified</span>', None),
+        ("", None),
+    ],
+)
+def test_verified_is_what_the_page_says(badge, verified):
+    assert reviews_on(block(more=badge))[0].verified is verified
+
+
+def test_words_of_the_text_are_not_taken_for_other_fields():
+    text = "I verified it on 3 May 2020: 2/5 stars"
+    assert fields(reviews_on(block(body=text)), "body", "rating", "published", "verified") == [
+        (text, 4, "2024-03-05", None)
+    ]
+
+
+def test_paragraphs_are_kept_and_controls_are_dropped():
+    text = (
+        '<p>One <b>bold</b> <i>word</i>.</p><p>Two<br>three <a href="#">Read more</a></p><script>x</script>'
+    )
+    review = block(body="").replace('<p class="review-text"></p>', f'<div class="review-text">{text}</div>')
+    assert reviews_on(review)[0].body == "One bold word.\nTwo\nthree"
+
+
+def test_a_rating_with_no_text_is_a_review():
+    assert fields(reviews_on(block() + block("Bo", "", 2)), "rating", "body") == [
+        (4, "Boils fast."),
+        (2, None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("attribute", "values", "expected"),
+    [
+        ("data-review-id", ["501", "502", "503"], ["501", "502", "503"]),
+        ("id", ["li-comment-88", "li-comment-97"], ["88", "97"]),
+        ("id", ["review-1", "review-2", "review-3"], [None] * 3),
+        ("id", ["review-1021", "review-1022"], [None] * 2),
+        ("id", ["review-11"], [None]),
+        ("data-review-id", ["p7-0", "p7-1"], [None] * 2),
+        ("data-id", ["9001", "9001"], [None] * 2),
+        ("id", ["slide-7", "slide-19"], [None] * 2),
+    ],
+)
+def test_an_id_is_kept_only_if_it_cannot_be_a_position(attribute, values, expected):
+    found = reviews_on("".join(block(attributes=f'{attribute}="{value}"') for value in values))
+    assert [each.review_id for each in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("url", "other", "expected"),
+    [
+        ("https://shop.example/p/a", "25/03/2024", "2024-03-04"),
+        ("https://shop.example.co.uk/p/a", "03/25/2024", "2024-04-03"),
+        ("https://shop.example.co.uk/p/a", "01/02/2024", "2024-03-04"),
+        ("https://shop.example/p/a", "01/02/2024", "2024-04-03"),
+    ],
+)
+def test_other_dates_and_then_the_domain_settle_day_and_month(url, other, expected):
+    assert reviews_on(block(date="04/03/2024") + block(date=other), url=url)[0].published == expected

@@ -1,0 +1,185 @@
+"""The same three reviews, in the many ways that shops lay them out."""
+
+from datetime import date
+
+import pytest
+
+from tests.extract.reviews.reading import fields, reviews_on
+
+REVIEWS = [
+    (
+        "Ada K.",
+        4,
+        "Does the job",
+        "Boils a litre in three minutes & pours without a drip.",
+        date(2024, 3, 25),
+    ),
+    ("Bruno Silva", 1, "Leaks", "Arrived 2 days ago", date(2023, 11, 2)),
+    ("tea_fan_77", 5, "Five stars", "Great", date(2022, 1, 9)),
+]
+GERMAN = {1: "Januar", 3: "März", 11: "November"}
+FRENCH = {1: "janvier", 3: "mars", 11: "novembre"}
+POLISH = {1: "stycznia", 3: "marca", 11: "listopada"}
+
+# Each is a language, what stands around the list, and one review.
+LAYOUTS = {
+    "microdata": (
+        "en",
+        "<div>{}</div>",
+        """<div itemprop=review itemscope itemtype="https://schema.org/Review"><b itemprop=name>{title}</b>
+        <span itemprop=author itemscope><span itemprop=name>{author}</span></span>
+        <div itemprop=reviewRating itemscope><meta itemprop=ratingValue content={tenths}>
+        <meta itemprop=bestRating content=10></div><meta itemprop=datePublished content={day}>
+        <div itemprop=reviewBody>{body}</div></div>""",
+    ),
+    "microdata with no type": (
+        "en",
+        "<div>{}</div>",
+        """<div itemprop=review itemscope><b itemprop=name>{title}</b><i itemprop=author>{author}</i>
+        <span itemprop=ratingValue>{stars}</span><meta itemprop=datePublished content={day}>
+        <div itemprop=reviewBody>{body}</div></div>""",
+    ),
+    "rdfa": (
+        "en",
+        '<div vocab="https://schema.org/">{}</div>',
+        """<div property=review typeof=Review><b property=name>{title}</b><i property=author>{author}</i>
+        <div property=reviewRating typeof=Rating><span property=ratingValue>{stars}</span></div>
+        <meta property=datePublished content={day}><div property=reviewBody>{body}</div></div>""",
+    ),
+    "css modules": (
+        "en",
+        "<div>{}</div>",
+        """<div class=ReviewCard_root__x7Gq2><div class=ReviewCard_stars__9aKd1 style="--rating: {stars}"></div>
+        <div class=ReviewCard_title__Qw3rT>{title}</div><div class=ReviewCard_body__1pLm0>{body}</div>
+        <div class=ReviewCard_author__Zx81k>{author}</div><div class=ReviewCard_date__b6Hh2>{english}</div></div>""",
+    ),
+    "bootstrap cards": (
+        "en",
+        "<h2>Customer reviews</h2><div class=row>{}</div>",
+        """<div class=col-md-6><div class="card mb-3"><div class=card-body><h5 class=card-title>{title}</h5>
+        <div class=text-warning>{awesome}</div><p class=card-text>{body}</p>
+        <footer class="blockquote-footer">{author}, <small class=text-muted>{english}</small></footer>
+        </div></div></div>""",
+    ),
+    "tailwind": (
+        "en",
+        "<section><h2>Reviews</h2><div class='mt-6 space-y-10'>{}</div></section>",
+        """<div class="py-6 lg:grid"><div class="flex items-center">{svgs}</div>
+        <h3 class="text-sm font-medium">{title}</h3><div class="mt-3 text-sm text-gray-500"><p>{body}</p></div>
+        <div class="mt-6 flex text-sm"><p class="font-medium text-gray-900">{author}</p>
+        <time datetime={day} class=ml-4>{english}</time></div></div>""",
+    ),
+    "bare tags": (
+        "en",
+        "<h2>Reviews</h2><ul>{}</ul>",
+        "<li><b>{author}</b> <span>{glyphs}</span> <small>{english}</small><h4>{title}</h4><p>{body}</p></li>",
+    ),
+    "bare tags with no heading": (
+        "en",
+        "<div>{}</div>",
+        "<div><span>{glyphs}</span><h4>{title}</h4><p>{body}</p><p>by {author} on {english}</p></div>",
+    ),
+    "hashed classes": (
+        "en",
+        "<div class=k1><div class=k2><h2>What buyers think: reviews</h2></div><div class=k3>{}</div></div>",
+        """<div class=a1><div class=a2>{author}</div><div class=a3>{stars}/5</div><div class=a4>{english}</div>
+        <div class=a5>{title}</div><div class=a6>{body}</div><div class=a7><a href=#>Report</a></div></div>""",
+    ),
+    "a table": (
+        "en",
+        "<div id=reviews><table><tr><th>Name</th><th>Rating</th></tr>{}</table></div>",
+        """<tr><td>{author}</td><td><img src=s.gif alt="{stars} stars"></td><td>{day}</td>
+        <td><strong>{title}</strong><p>{body}</p></td></tr>""",
+    ),
+    "line breaks": (
+        "en",
+        "<h3>Reviews</h3><div>{}</div>",
+        "<p>{glyphs} <b>{title}</b><br>{body}<br><i>— {author}, {english}</i></p>",
+    ),
+    "quotations": (
+        "en",
+        "<h3>Reviews</h3>{}",
+        """<blockquote><h4>{title}</h4><p>Rating: {stars} out of 5</p><p>{body}</p>
+        <footer><cite>{author}</cite>, {english}</footer></blockquote>""",
+    ),
+    "german": (
+        "de",
+        "<h2>Kundenmeinungen</h2><div>{}</div>",
+        """<article><header><h3>{title}</h3><span>{stars},0 von 5 Sternen</span></header>
+        <p>Von {author} am {german}</p><p>{body}</p><p>War diese Bewertung hilfreich?</p></article>""",
+    ),
+    "german names": (
+        "de",
+        "<div>{}</div>",
+        """<div class=bewertung><div class="sterne sterne-{stars}"></div><div class=titel>{title}</div>
+        <div class=text>{body}</div><span class=autor>{author}</span><span class=datum>{day:%d.%m.%Y}</span></div>""",
+    ),
+    "french": (
+        "fr",
+        "<h2>Avis clients</h2><div>{}</div>",
+        """<div><div>Note : {stars}/5</div><strong>{title}</strong><div>{body}</div>
+        <div>Par {author}, le {french}</div></div>""",
+    ),
+    "spanish": (
+        "es",
+        "<h2>Opiniones</h2><ol>{}</ol>",
+        """<li><h4>{title}</h4><div title="{stars} de 5 estrellas"></div>
+        <div>{author} | {day:%d/%m/%Y}</div><div>{body}</div></li>""",
+    ),
+    "polish": (
+        "pl",
+        "<div>{}</div>",
+        """<div class=opinia><div class=ocena><span style="width:{percent}%"></span></div><h4>{title}</h4>
+        <p>{body}</p><span>{author}</span> <span>{polish}</span></div>""",
+    ),
+    "japanese": (
+        "ja",
+        "<h2>レビュー</h2><ul>{}</ul>",
+        """<li><span>5つ星のうち{stars}.0</span><h4>{title}</h4><span>{author}</span>
+        <span>{day.year}年{day.month}月{day.day}日</span><p>{body}</p></li>""",
+    ),
+    "a wrapper named like the text": (
+        "en",
+        "<div>{}</div>",
+        """<div class=review-item><div class=avatar>AK</div><div class=review-content><div class=review-header>
+        <strong>{author}</strong><span class="rating rating-{stars}0"></span><span>{english}</span></div>
+        <h4>{title}</h4><p>{body}</p><button>Helpful (3)</button></div></div>""",
+    ),
+}
+
+
+def written(template, author, stars, title, body, day):
+    return template.format(
+        author=author,
+        stars=stars,
+        title=title,
+        body=body.replace("&", "&amp;"),
+        day=day,
+        tenths=2 * stars,
+        percent=20 * stars,
+        glyphs="★" * stars + "☆" * (5 - stars),
+        awesome='<i class="fas fa-star"></i>' * stars + '<i class="far fa-star"></i>' * (5 - stars),
+        svgs='<svg class="text-yellow-400"><path/></svg>' * stars
+        + '<svg class="text-gray-200"><path/></svg>' * (5 - stars),
+        english=f"{day:%B} {day.day}, {day.year}",
+        german=f"{day.day}. {GERMAN[day.month]} {day.year}",
+        french=f"{day.day} {FRENCH[day.month]} {day.year}",
+        polish=f"{day.day} {POLISH[day.month]} {day.year}",
+    )
+
+
+def check(layout, reviews):
+    language, frame, template = LAYOUTS[layout]
+    found = reviews_on(frame.format("".join(written(template, *review) for review in reviews)), language)
+    expected = [(*review[:4], review[4].isoformat()) for review in reviews]
+    assert fields(found, "author", "rating", "title", "body", "published") == expected
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_field_of_a_list_is_read(layout):
+    check(layout, REVIEWS)
+
+
+@pytest.mark.parametrize("layout", sorted(LAYOUTS.keys() - {"bare tags with no heading"}))
+def test_a_single_review_is_read(layout):
+    check(layout, REVIEWS[:1])

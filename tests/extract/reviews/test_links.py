@@ -1,0 +1,82 @@
+import pytest
+
+from crawler.extract.document import Document
+from crawler.extract.reviews import find_review_routes
+from tests.extract.reviews.reading import URL, block, page
+
+
+def routes(body, url=URL):
+    found = find_review_routes(Document(page(body), url))
+    return [route.url.removeprefix("https://shop.example") for route in found]
+
+
+@pytest.mark.parametrize(
+    ("address", "label"),
+    [
+        ("/p/blue-kettle/reviews", "See all 137 reviews"),
+        ("/reviews/blue-kettle", "Reviews (137)"),
+        ("/reviews?product=58", "Read all reviews"),
+        ("/product-reviews/58", "137 reviews"),
+        ("/p/blue-kettle?tab=reviews", "Customer reviews"),
+        ("/p/blue-kettle_reviews.html", "Reviews"),
+        ("/p/blue-kettle/bewertungen", "Alle Bewertungen anzeigen"),
+        ("/avis/58", "Voir tous les avis"),
+        ("/p/blue-kettle/r", "Ver todas las opiniones"),
+        ("/p/blue-kettle/reviews", "See all"),
+        ("/p/blue-kettle/reviews", "4.5 (137)"),
+    ],
+)
+def test_the_link_to_all_of_this_products_reviews_is_a_route(address, label):
+    assert routes(f'<div><a href="{address}#top">{label}</a></div>') == [address]
+
+
+@pytest.mark.parametrize(
+    ("address", "label"),
+    [
+        ("#reviews", "137 reviews"),
+        ("/p/blue-kettle#reviews", "137 reviews"),
+        ("/reviews", "See all reviews"),
+        ("/pages/reviews?page=1", "Our 5,000 reviews"),
+        ("/p/blue-kettle/reviews/new", "Review it"),
+        ("/p/blue-kettle/review", "Write a review"),
+        ("/login?next=/p/blue-kettle/reviews", "All reviews"),
+        ("/p/blue-kettle/reviews?rating=5", "5-star reviews"),
+        ("/p/red-toaster/reviews", "12 reviews"),
+        ("/p/toaster-2000#reviews", "12 reviews"),
+        ("/blog/blue-kettle-review-the-best-of-2024", "Read our review"),
+        ("https://ratings.example/blue-kettle/reviews", "All reviews"),
+    ],
+)
+def test_other_links_about_reviews_are_not(address, label):
+    assert routes(f'<div class="reviews"><a href="{address}">{label}</a></div>') == []
+
+
+def test_a_product_is_known_by_its_id_in_the_query():
+    links = '<a href="/reviews.php?id=8">3 reviews</a><a href="/reviews.php?id=7">Reviews</a>'
+    assert routes(links, "https://shop.example/item.php?id=7") == ["/reviews.php?id=7"]
+
+
+def test_a_products_name_may_hold_any_word():
+    url = "https://shop.example/p/new-post-box"
+    assert routes('<a href="/p/new-post-box/reviews">Reviews</a>', url) == ["/p/new-post-box/reviews"]
+
+
+def test_the_page_of_all_reviews_comes_before_the_product_pages_own_pager():
+    pager = '<nav class="pagination"><a href="?page=2" rel="next">Next</a></nav>'
+    body = f'<section id="reviews">{block()}{pager}<a href="/p/blue-kettle/reviews">All reviews</a></section>'
+    assert routes(body) == ["/p/blue-kettle/reviews", "/p/blue-kettle?page=2"]
+
+
+def test_the_next_product_is_not_the_next_page_of_reviews():
+    assert routes(f'<div><h2>Reviews</h2>{block()}<a rel="next" href="/p/red-toaster">Next</a></div>') == []
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        '<button data-url="/ajax/reviews/58?page=2">Load more</button>',
+        '<div data-url="/ajax/reviews/58?page=2"></div>',
+    ],
+)
+def test_an_address_that_a_script_would_load_is_a_route(control):
+    assert routes(f'<section class="reviews">{control}</section>') == ["/ajax/reviews/58?page=2"]
