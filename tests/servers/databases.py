@@ -140,7 +140,9 @@ class Postgres(_Server):
         return self.url(name)
 
     def _command(self):
-        return [self._programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        # Only a power cut needs fsync, and with it a restart first flushes every test's database.
+        options = f"-D data -h 127.0.0.1 -p {self.port} -c unix_socket_directories= -c fsync=off"
+        return [self._programs / "postgres", *options.split()]
 
     def _ready(self):
         import psycopg
