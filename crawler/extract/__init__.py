@@ -4,7 +4,7 @@ from crawler.extract.document import Document
 from crawler.extract.finish import finish
 from crawler.extract.kind import is_article, is_review_address, kind_of
 from crawler.extract.listing import Listing
-from crawler.extract.obstacles import find_obstacle
+from crawler.extract.obstacles import SOFT_404, find_obstacle
 from crawler.extract.page import Page
 from crawler.extract.paging import has_paged_links, next_by_control, next_link
 from crawler.extract.paging.buttons import more_controls
@@ -46,7 +46,7 @@ def read(document: Document) -> Page:
     page.review_routes = find_review_routes(document)
     if page.comments and _is_review_page(document, page):
         page.kind, page.product_urls = "comments", []
-    return _with_hindrances(document, page, listing)
+    return _with_hindrances(document, page, reader, listing)
 
 
 def _is_review_page(document: Document, page: Page) -> bool:
@@ -55,20 +55,25 @@ def _is_review_page(document: Document, page: Page) -> bool:
     return page.kind == "other" and any(comment.rating for comment in page.comments)
 
 
-def _with_hindrances(document: Document, page: Page, listing: Listing) -> Page:
+def _with_hindrances(document: Document, page: Page, reader: ProductReader, listing: Listing) -> Page:
     """Only a page that gave nothing solid can be an obstacle or a shell."""
     product = page.product
-    if page.kind == "comments" or (product and (product.price or product.sku)):
+    if page.kind == "comments" or (product and product.price):
         return page
-    if document.view.prose > _A_FULL_PAGE and page.kind != "listing":
+    if page.kind != "listing" and document.view.prose > _A_FULL_PAGE:
         return page
-    obstacle = find_obstacle(document) if len(page.product_urls) <= 12 else None
-    # "Product not found" is a fair answer to a search.
-    if obstacle and not (obstacle == "soft 404" and listing.is_search and listing.found_nothing):
+    listed = bool(page.product_urls and (listing.declared_urls or listing.shows_products))
+    on_sale = bool(product and (reader.nodes or reader.area.buy_buttons))
+    obstacle = None if on_sale or len(page.product_urls) > 12 else find_obstacle(document)
+    if obstacle == SOFT_404:
+        # It may come with suggestions; but "product not found" is a fair answer to a search.
+        stands = not (listing.is_search and (listed or listing.found_nothing))
+    else:
+        stands = bool(obstacle) and not listed
+    if stands:
         return Page(obstacle=obstacle)
-    has_results = page.product_urls and (listing.declared_urls or listing.shows_products)
-    if product or not (has_results or (page.kind == "listing" and listing.found_nothing)):
-        page.needs_rendering |= is_shell(
+    if not (listed or (page.kind == "listing" and listing.found_nothing)):
+        page.needs_rendering = is_shell(
             document, expects_results=page.kind == "listing" and not page.product_urls
         )
     return page

@@ -9,7 +9,12 @@ import orjson
 
 MAX_OBJECTS = 50
 
-_OPENING = re.compile(r"\{|\[(?!CDATA)")
+_OPENING = re.compile(r"\{|(?<!CDATA)\[(?!CDATA)")
+# A string runs on past any quote that JSON's own punctuation does not follow.
+_TOKEN = re.compile(
+    r'"((?:[^"\\]++|\\.|"(?!\s*+(?:[:}\]]|,\s*+["{\[}\]])))*+)"?|:(?=\s*+[,}])|,(?=\s*+[}\]])', re.DOTALL
+)
+_TO_ESCAPE = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|["\\]')
 _LENIENT = json.JSONDecoder(strict=False)
 
 
@@ -25,7 +30,8 @@ def objects_in(source: str) -> list[Any]:
         try:
             value, position = _LENIENT.raw_decode(source, opening.start())
         except (ValueError, RecursionError):
-            return [*found, _literal(source[opening.start() :])]
+            rest = source[opening.start() :]
+            return [*found, _repaired(rest) or _literal(rest)]
         found.append(value)
     return found
 
@@ -36,6 +42,24 @@ def object_at(source: str, position: int) -> Any:
         return _LENIENT.raw_decode(source, position)[0]
     except (ValueError, RecursionError):
         return _literal(source[position:])
+
+
+def _repaired(source: str) -> Any:
+    """JSON from a template that left quotes unescaped, values empty or commas trailing."""
+
+    def mend(token: re.Match[str]) -> str:
+        if token[1] is not None:
+            return (
+                '"'
+                + _TO_ESCAPE.sub(lambda found: found[1] or "\\" + found[0], token[1].replace("\\'", "'"))
+                + '"'
+            )
+        return ":null" if token[0] == ":" else ""
+
+    try:
+        return _LENIENT.raw_decode(_TOKEN.sub(mend, source))[0]
+    except (ValueError, RecursionError):
+        return None
 
 
 def _literal(source: str) -> Any:

@@ -6,6 +6,8 @@ from crawler.extract.document import Document
 from crawler.extract.text import any_of
 from crawler.extract.visible.heading import heading_text
 
+SOFT_404 = "soft 404"
+
 _SHORT = 1_500
 
 _CHALLENGES = (
@@ -55,7 +57,7 @@ _LOGIN = re.compile(
 
 
 def find_obstacle(document: Document) -> str | None:
-    """Ask only of a page on which no product, results or reviews were found."""
+    """What a page looks like. The caller rules out pages that gave a product, results or reviews."""
     view, tree = document.view, document.tree
     heading = heading_text(view.heading) if view.heading else ""
     titles = [part.lower() for part in (heading, *re.split(r" [|–—·-] ", document.title)) if len(part) < 120]
@@ -78,8 +80,8 @@ def find_obstacle(document: Document) -> str | None:
         if incapsula or says(_BLOCK) or (len(content) < 600 and _BLOCK.search(content)):
             return "block page"
     if len(content) < 3 * _SHORT and says(_MISSING):
-        return "soft 404"
+        return SOFT_404
     if len(content) < 300 and _MISSING.search(content):
-        return "soft 404"
+        return SOFT_404
     passwords = (field for field in tree.css('input[type="password"]') if not view.zones.of(field))
     return "login wall" if short and any(passwords) and (says(_LOGIN) or len(content) < 400) else None

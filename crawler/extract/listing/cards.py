@@ -28,7 +28,7 @@ _NOT_A_PRODUCT = re.compile(
 LISTING_PATH = re.compile(
     r"/(?:collections|categor\w+|brands?|manufacturers?|sellers?|tags?)/[^/]*/?$|/c/(?!product)|[?&]filter"
 )
-_TITLES = ':is(h2, h3, h4, h5, [class*="title" i], [class*="name" i], .product-item-link)'
+_TITLES = ':is(h2, h3, h4, h5, [class*="title" i], [class*="name" i], .product-item-link, .product)'
 _SIDE_LINK = re.compile(r"brand|vendor|seller|manufacturer|categor|swatch|review|rating|wish|compare|badge")
 
 
@@ -72,8 +72,16 @@ def _links(document: Document) -> list[Card]:
         start, end = span = flow.span(link)
         card = Card(url, link, link, span, shape, flow.text[start : min(end - 1, start + 200)])
         card.pictured, card.titled = link.mem_id in pictured, bool(card.text) and link.mem_id in titled
-        cards.append(card)
+        if card.pictured or not _is_filter(document, card):
+            cards.append(card)
     return cards
+
+
+def _is_filter(document: Document, card: Card) -> bool:
+    """A link that narrows this page's query, or names a range of prices on it."""
+    path, _, query = document.url.partition("?")
+    narrows = (query and query in card.url) or document.view.count_prices(card.span)
+    return bool(narrows) and card.url.startswith(f"{path}?") and not PRODUCT_PATH.search(card.url)
 
 
 def _links_around(document: Document, selector: str) -> set[int]:

@@ -20,6 +20,12 @@ _RECOMMENDING = re.compile(
     polecan|podobn|ostatnio|relaterade|rekommend|похожие|рекоменд|просмотренн|benzer|おすすめ|関連|推荐
     """)
 )
+_SHOWCASE = re.compile(
+    any_of("""
+    (?:best|top) ?sell|popul|featured|trending|new arrivals|our picks|beliebt|neuheiten|meilleures ventes
+    más vendidos|più venduti|mais vendidos
+    """)
+)
 _ADVERT = re.compile(
     r"(?m)^"
     + any_of("""
@@ -69,7 +75,8 @@ def find_grids(document: Document) -> list[Grid]:
     for card in cards:
         around = card.box.parent or card.box
         zone = document.view.zones.of(around) | document.view.zones.of(card.box) & zones.RELATED
-        groups[card.shape, zone, sections.title_over(card)].append(card)
+        title = sections.title_over(card)
+        groups[card.shape, zone | zones.SIDE * bool(_SHOWCASE.search(title)), title].append(card)
     grids = [Grid(members, zone, title) for (_, zone, title), members in groups.items()]
     return [grid for grid in grids if _is_grid(grid)]
 
@@ -138,7 +145,11 @@ class _Sections:
             spans = (flow.span(node) for node in zones.ancestors(heading, 5))
             reach = next((last for _, last in spans if last > end + 40), end)
             text = flow.lower[start : min(end, start + 100)]
-            about_results = start == main or heading.tag == "h1" or re.search(r"\d|result|ergebnis", text)
+            about_results = (
+                start == main
+                or heading.tag == "h1"
+                or re.search(r"r[eé]sult|ergebnis|treffer|\d (?:produ|item|arti)", text)
+            )
             self._headings.append((start, reach, "" if about_results else text))
 
     def title_over(self, card: Card) -> str:

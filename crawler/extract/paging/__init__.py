@@ -11,7 +11,7 @@ from crawler.extract.paging.buttons import control_url, more_controls
 from crawler.extract.paging.numbers import numbered_next
 from crawler.extract.visible.zones import ancestors, names
 
-_MARKED = 'a:is([rel~="next" i], [class*="next" i], [id*="next" i], [class*="more" i])'
+_MARKED = 'a:is([rel~="next" i], [class*="next" i], [id*="next" i], [class*="more" i]), [class*="next"] > a'
 _PAGING_HINT = re.compile(r"age|[?&/]pg?[=\d]|start|offset|seite|/\d{1,3}/?$")
 _ENOUGH = 4
 _MAX_LINKS = 20_000
@@ -38,7 +38,7 @@ def next_link(document: Document, within: LexborNode | None = None) -> str | Non
         if len(label) > 60:
             continue
         label = label.strip().lower()
-        if link.mem_id not in marked and not (_may_page(label) if label else _PAGING_HINT.search(href)):
+        if link.mem_id not in marked and not (_may_page(label) if label else _may_be_arrow(link, href)):
             continue
         if number := words.NUMBER.fullmatch(label):
             if url := _onward(document, href):
@@ -58,6 +58,10 @@ def _may_page(label: str) -> bool:
     return len(label) <= 3 or bool(words.ANY_LABEL.fullmatch(label))
 
 
+def _may_be_arrow(link: LexborNode, href: str) -> bool:
+    return bool(_PAGING_HINT.search(href)) or "aria-label" in link.attrs
+
+
 def _onward(document: Document, href: str | None) -> str | None:
     url = (document.absolute(href) or "").partition("#")[0]
     usable = document.is_on_site(url) and url != document.url.partition("#")[0]
@@ -67,7 +71,9 @@ def _onward(document: Document, href: str | None) -> str | None:
 def _cue(document: Document, link: LexborNode, label: str) -> int:
     """How plainly a link says that it leads on."""
     attributes = link.attributes
-    if "next" in (attributes.get("rel") or "").lower().split() or words.NEXT.fullmatch(label):
+    if words.NEXT.fullmatch(label):
+        return 5 if words.PAGE.search(label) else 3
+    if "next" in (attributes.get("rel") or "").lower().split():
         return 3
     if words.OLDER.fullmatch(label):
         return 3 * ("?" in document.url or "woocommerce" in document.html)
@@ -80,7 +86,7 @@ def _cue(document: Document, link: LexborNode, label: str) -> int:
         return 3
     named = names(link) + (f" {names(link.parent)}" if link.parent and len(label) < 20 else "")
     if ("next" in named or "forward" in named) and words.NEXT_NAME.search(named):
-        return 2
+        return 2 if len(label) > 2 else 3
     return 1 if words.ARROW.fullmatch(label) or ("more" in named and words.MORE_NAME.search(named)) else 0
 
 
@@ -94,8 +100,10 @@ def _context(document: Document, link: LexborNode, url: str, by_number: str | No
         return -9
     number, here = addresses.page_number(url), addresses.page_number(document.url)
     paged = addresses.is_paged(url)
+    if not paged and words.NEIGHBOUR_NAME.search(everything):
+        return -9
     score = 2 * paged + bool(words.PAGER_NAME.search(everything)) + 3 * (url == by_number)
-    score += 1 if addresses.same_run(url, document.url) else -(not paged)
+    score += addresses.same_run(url, document.url)
     score -= 3 * (not paged and bool(words.NOT_A_PAGER.search(everything)))
     if number is not None and url != by_number:
         skips = number > (1 if here is None else here) + 1

@@ -52,6 +52,7 @@ def _brings_more(element: LexborNode) -> bool:
 def control_url(document: Document, control: LexborNode) -> str | None:
     """The address that a control asks for, when the page states it."""
     attributes = control.attributes
+    loads = re.search("load ?more", zones.names(control))
     for name, value in attributes.items():
         value = (value or "").strip()
         if name == "onclick" and (quoted := _IN_A_HANDLER.search(value)):
@@ -59,7 +60,11 @@ def control_url(document: Document, control: LexborNode) -> str | None:
         elif not (name.startswith(("data-", "hx-get")) and _ADDRESS.fullmatch(value)):
             continue
         url = document.absolute(value)
-        if url and "prev" not in name and (addresses.is_paged(url) or "next" in name):
+        if (
+            url
+            and "prev" not in name
+            and (addresses.is_paged(url) or "next" in name or (loads and re.search(r"\d", value)))
+        ):
             return url
     return _submitted_url(document, control)
 

@@ -10,6 +10,7 @@ from crawler.extract.paging import addresses
 from crawler.extract.paging.words import CURRENT_NAME, NOT_A_PAGER, PAGER_NAME
 from crawler.extract.visible.zones import ancestors, names
 
+_A_CHOICE = re.compile(r"size|rating|star|qty|quantity|variant|filter|day|month")
 _MAX_PAGERS = 30
 
 
@@ -31,7 +32,7 @@ def numbered_next(document: Document, links: list[tuple[LexborNode, str, int]]) 
                 continue
             paged, in_pager = addresses.is_paged(url), bool(PAGER_NAME.search(named))
             same = addresses.same_run(url, document.url)
-            counts_up = same and "?" not in url and marked is not None
+            counts_up = same and marked is not None and not _A_CHOICE.search(url.replace(document.url, ""))
             score = (paged or in_pager or counts_up) * (paged + in_pager + 2 * same + (marked is not None))
             if score > best_score and (same or marked):
                 best, best_score = url, score

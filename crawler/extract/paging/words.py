@@ -13,6 +13,7 @@ _NEXT = any_of("""
 _FILLER = r"(?:go to |zur |eine )?(?:the )?(?:page |pagina |página |seite )?"
 _NOUN = any_of(r"page|seite|pagina|página|strona|sida|side|sayfa|страница|ページ|posts|results|\d+")
 NEXT = re.compile(rf"\W*{_FILLER}{_NEXT}(?: ?{_NOUN}){{0,2}}\W*")
+PAGE = re.compile("page|seite|p[aá]gina|stron|sid[ae]|страниц|ページ|[页頁]")
 ARROW = re.compile(r"[>›»→⟩❯▶►〉⇒＞]{1,2}|->")
 MORE = re.compile(
     r"\W*"
@@ -36,4 +37,7 @@ NEXT_NAME = re.compile(r"(?<![a-z])next|next\b|\bforward\b")
 MORE_NAME = re.compile(r"load ?more|show ?more|more (?:results|products)|infinite|endless|sentinel")
 PAGER_NAME = re.compile(r"pagin|pager|paging|page ?(?:nav|numbers?|links?|list)|\bpages\b|pagenavi")
 CURRENT_NAME = re.compile(r"current|(?<!in)active|selected")
+NEIGHBOUR_NAME = re.compile(
+    r"next (?:post|product|article)\b|(?:post|product|article|single) (?:nav|next|pagin)"
+)
 NOT_A_PAGER = re.compile(r"carousel|slide|swiper|slick|\bowl|gallery|calendar|lightbox|datepicker|\bmonth")

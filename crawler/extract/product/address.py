@@ -4,6 +4,7 @@ import re
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from crawler.extract.document import Document
+from crawler.extract.listing.cards import LISTING_PATH
 from crawler.extract.text import words
 from crawler.items import Product
 from crawler.urls import without_tracking
@@ -22,7 +23,7 @@ def product_address(document: Document, product: Product) -> str:
         return canonical._replace(scheme=page.scheme).geturl()
     if product.offers or "/products/" in page.path:
         kept = [pair for pair in page.query.split("&") if not _VARIANT.fullmatch(pair.partition("=")[0])]
-        if any(kept) or _names_product(_segments(page)[-1], product):
+        if any(kept) or "/products/" in page.path or _names_product(_segments(page)[-1], product):
             return page._replace(query="&".join(kept)).geturl()
     return own
 
@@ -49,8 +50,12 @@ def _same(page: SplitResult, canonical: SplitResult, product: Product) -> bool:
     numbers += [asked[key].lower() for key in identities]
     if numbers and len(numbers[-1]) >= 4 and numbers[-1] in words(whole) and there != here[: len(there)]:
         return True
-    is_ancestor = there == here[: len(there)]
-    return _names_product(whole, product) and not (is_ancestor and not here[-1].isalpha())
+    # A page that has a name of its own was copied from the other product, canonical link and all.
+    is_copy = _names_product(here[-1], product) and not set(words(here[-1])) <= {*words(whole), "html"}
+    is_category = there == here[: len(there)] and not here[-1].isalpha()
+    return _names_product(whole, product) and not (
+        is_copy or is_category or LISTING_PATH.search(canonical.path)
+    )
 
 
 def _segments(url: SplitResult) -> list[str]:
@@ -65,6 +70,5 @@ def _names_product(address: str, product: Product) -> bool:
     if len("".join(sku)) >= 4 and f" {' '.join(sku)} " in f" {' '.join(held)} ":
         return True
     name = words(product.name or "")
-    joined = "".join(held)
-    missing = [word for word in name if word not in held and (len(word) < 3 or word not in joined)]
+    missing = [word for word in name if word not in held]
     return bool(name) and 4 * len(missing) < len(name) and all(word.isalpha() for word in missing)

@@ -42,7 +42,7 @@ _OTHER_BEFORE = re.compile(
     as low as|deposit|worth|value|approx\w*|\bfee|\btax|versand\w*|lieferung|sparen|ersparnis|\büber|pfand
     raten? (?:à|von)
     livraison|frais de port|économi\w+|\bdès|\bdont|\bsoit|env[ií]o|ahorr\w+|cuotas de|spedizione|risparmi\w*
-    ex(?:cl?)?\.? vat|frete|verzend\w*|bespaar|dostawa|доставка|送料|\d ?[x×](?: de)?|[+−]|(?<![\w ])-
+    ex(?:cl?)?\.? vat(?=:)|frete|verzend\w*|bespaar|dostawa|доставка|送料|\d ?[x×](?: de)?|[+−]|(?<![\w ])-
     """)
     + r"(?: (?:costs?|from|ab|de|of|sie|for|à partir de|desde|da|only))?\W{0,3}\Z"
 )

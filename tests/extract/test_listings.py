@@ -1,0 +1,139 @@
+import json
+
+import pytest
+
+from crawler.extract import extract
+from tests.extract.markup import SHOP, card, grid, jsonld, page, things
+
+SEARCH = f"{SHOP}/search?q=thing"
+SCRIPT = '<script src="/app.js"></script>'
+
+
+def results(body, url=SEARCH, head=""):
+    return extract(page(f"<h1>Results</h1>{body}", head, title="Results"), url)
+
+
+@pytest.mark.parametrize("url", [SEARCH, f"{SHOP}/things"])
+@pytest.mark.parametrize("count", [1, 2, 3, 24])
+def test_results_are_listed_once_each_in_page_order(count, url):
+    numbers = range(count, 0, -1)
+    found = results(grid(numbers), url)
+    assert (found.kind, found.product_urls) == ("listing", things(numbers))
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        f"<section><h2>You may also like</h2>{grid(range(50, 58))}</section>",
+        f"<h2>Zuletzt angesehen</h2>{grid(range(50, 58))}",
+        f"<section><h2>Our 8 bestsellers</h2>{grid(range(50, 58))}</section>",
+        f'<div class="recommendations">{grid(range(50, 58))}</div>',
+        f"<aside>{grid(range(50, 58))}</aside>",
+        '<ul><li><a href="/search?q=thing&max=10">Under $10</a><li><a href="/search?q=thing&max=20">Under $20</a></ul>',
+        '<div><a href="https://ads.example/click"><img src="/ad.png">Loans from $5</a></div>',
+    ],
+)
+def test_recommendations_filters_and_adverts_are_left_out(other):
+    assert results(grid([1, 2]) + other).product_urls == things([1, 2])
+
+
+def test_a_sponsored_card_among_the_results_is_left_out():
+    cards = card(1) + card(9, "<small>Sponsored</small>") + card(2)
+    assert results(f"<div>{cards}</div>").product_urls == things([1, 2])
+
+
+def test_a_card_s_other_links_are_not_products():
+    def links(n):
+        return (
+            f'<a href="/maker-{n % 2}">Maker {n % 2}</a><a href="/save/{n}">Save</a>'
+            f'<ul><li><a href="/thing-{n}?c=red"><img src="r.png"></a><li><a href="/thing-{n}?c=blue"><img src="b.png"></a></ul>'
+        )
+
+    assert results(f"<div>{''.join(card(n, links(n)) for n in range(1, 6))}</div>").product_urls == things(
+        range(1, 6)
+    )
+
+
+def test_sold_out_cards_without_a_price_are_kept():
+    cards = grid(range(1, 30))
+    for number in range(3, 30):
+        cards = cards.replace(f"${number}.50", "Sold out")
+    assert results(cards).product_urls == things(range(1, 30))
+
+
+@pytest.mark.parametrize(
+    ("outer", "row"),
+    [
+        ("table", '<tr><td><a href="/thing-{0}">Thing {0}</a></td><td>{0},50 €</td></tr>'),
+        ("ul", '<li><a href="/thing-{0}">Thing {0}</a> £{0}.50</li>'),
+        ("div", '<a href="/thing-{0}"><img src="a.jpg"><b>Thing {0}</b><i>${0}</i></a>'),
+        ("ul", '<li class="product"><a href="/thing-{0}">Thing {0}</a></li>'),
+        (
+            "div",
+            '<div class="c{0}x"><div class="x{0}y"><a href="/thing-{0}"><img src="a.jpg"></a></div>${0}</div>',
+        ),
+        (
+            "div",
+            '<article><header><h2><a href="/thing-{0}">Thing {0}</a></h2></header><footer>${0}</footer></article>',
+        ),
+    ],
+)
+def test_results_are_found_in_any_layout(outer, row):
+    rows = "".join(row.format(number) for number in range(1, 5))
+    assert results(f"<{outer}>{rows}</{outer}>").product_urls == things(range(1, 5))
+
+
+def test_results_in_titled_groups_are_all_kept():
+    groups = f"<section><h2>Pots</h2>{grid(range(1, 9))}</section><section><h2>Lids</h2>{grid([9])}</section>"
+    assert results(groups).product_urls == things(range(1, 10))
+
+
+@pytest.mark.parametrize("notice", ["No results for “thing”.", "Leider keine Treffer", "0 results"])
+@pytest.mark.parametrize("below", ["", f"<h2>Popular right now</h2>{grid(range(1, 5))}"])
+def test_a_search_that_found_nothing_lists_nothing(notice, below):
+    found = results(f"<p>{notice}</p>{below}{SCRIPT}")
+    assert (found.kind, found.product_urls, found.obstacle, found.needs_rendering) == (
+        "listing",
+        [],
+        None,
+        False,
+    )
+
+
+@pytest.mark.parametrize(
+    "notice", ["<p>20 results</p>", "<p hidden>No results</p>", "<p>No products in the cart.</p>"]
+)
+def test_other_notices_do_not_hide_the_results(notice):
+    assert results(f"{notice}<p>Sort by</p><p>Price</p>{grid([1, 2])}").product_urls == things([1, 2])
+
+
+def test_an_item_list_stands_in_for_a_grid_that_a_script_draws():
+    entries = [{"@type": "ListItem", "url": url} for url in things([1, 2])]
+    found = results(SCRIPT, head=jsonld({"@type": "ItemList", "itemListElement": entries}))
+    assert (found.product_urls, found.needs_rendering) == (things([1, 2]), False)
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_load_more_fragment_is_a_listing(count):
+    cards = "".join(map(card, range(1, count + 1)))
+    html = f'{cards}<button data-url="/more?page=3">Load more</button>'
+    for body in (html, json.dumps({"html": cards, "next_url": "/more?page=3"})):
+        found = extract(body, f"{SHOP}/more?page=2")
+        assert (found.kind, found.product_urls) == ("listing", things(range(1, count + 1)))
+        assert found.next_url == f"{SHOP}/more?page=3"
+
+
+@pytest.mark.parametrize(
+    ("control", "needed"),
+    [
+        ("<button>Load more</button>", True),
+        ('<div class="infinite-scroll-sentinel"></div>', True),
+        ('<div class="pagination"><button>1</button><button>2</button><button>Next</button></div>', True),
+        ('<button data-url="?page=2">Load more</button>', False),
+        ("<button disabled>Load more</button>", False),
+        ('<div class="filters"><button>Show more</button></div>', False),
+        ("", False),
+    ],
+)
+def test_a_listing_needs_a_browser_only_when_a_script_alone_brings_the_rest(control, needed):
+    assert results(grid([1, 2, 3]) + control + SCRIPT).needs_rendering is needed

@@ -1,0 +1,29 @@
+import pytest
+
+from crawler.extract import Document
+from crawler.extract.search_form import search_url
+from tests.extract.markup import SHOP, jsonld
+
+ACTION = jsonld({"@type": "WebSite", "potentialAction": {"@type": "SearchAction", "target": "/find/{words}"}})
+WOOCOMMERCE = '<form action="/"><input name="s"><input type="hidden" name="post_type" value="product"></form>'
+
+
+@pytest.mark.parametrize(
+    ("html", "path"),
+    [
+        ('<form action="/search?old=1"><input name="q"></form>', "/search?q=th%C3%A9+%26+co"),
+        (
+            '<form><select name="in"><option value="all"></select><input type="search" name="w"></form>',
+            "/?in=all&w=th%C3%A9+%26+co",
+        ),
+        (
+            f'{ACTION}<form action="/"><input name="s"></form>{WOOCOMMERCE}',
+            "/?s=th%C3%A9+%26+co&post_type=product",
+        ),
+        (f'{ACTION}<form method="post"><input name="q"></form>', "/find/th%C3%A9%20%26%20co"),
+        ('<form action="/newsletter"><input name="email"></form>', None),
+        ('<form action="https://other.example/"><input name="q"></form>', None),
+    ],
+)
+def test_the_search_address_is_the_one_that_a_browser_would_ask_for(html, path):
+    assert search_url(Document(html, f"{SHOP}/"), "thé & co") == (path and SHOP + path)

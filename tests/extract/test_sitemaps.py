@@ -1,0 +1,55 @@
+import gzip
+
+import pytest
+
+from crawler.extract.sitemaps import MAX_BYTES, UnreadableSitemap, read_sitemap
+from tests.extract.markup import SHOP
+
+URL = f"{SHOP}/sitemap.xml"
+
+
+def xml(root, entry, paths):
+    entries = "".join(f"<{entry}><loc>\n {SHOP}{path} </loc></{entry}>" for path in paths)
+    return f'<?xml version="1.0"?><{root} xmlns="urn:sitemap">{entries}</{root}>'.encode()
+
+
+@pytest.mark.parametrize(
+    ("listed", "followed"),
+    [
+        (
+            ["/sitemap_products_1.xml", "/sitemap_pages_1.xml", "/product_cat-sitemap.xml"],
+            ["/sitemap_products_1.xml"],
+        ),
+        (["/a.xml", "/b.xml", "/blog.xml"], ["/a.xml", "/b.xml"]),
+    ],
+)
+def test_an_index_leads_to_its_product_sitemaps_when_it_has_them(listed, followed):
+    assert read_sitemap(xml("sitemapindex", "sitemap", listed), URL).sitemaps == [SHOP + p for p in followed]
+
+
+@pytest.mark.parametrize("save", [bytes, gzip.compress, lambda body: b"\xef\xbb\xbf\r\n" + body])
+def test_pages_that_may_be_products_are_listed_once(save):
+    body = xml("urlset", "url", ["/", "/kettle", "/blog/tea", "/kettle", "/?p=1&v=2"])
+    body = body.replace(b"</url>", b"<i:image><i:loc>https://shop.example/x</i:loc></i:image></url>")
+    assert read_sitemap(save(body), URL).product_urls == [f"{SHOP}/kettle", f"{SHOP}/?p=1&v=2"]
+
+
+def test_a_plain_list_of_urls_is_a_sitemap():
+    assert read_sitemap(f"{SHOP}/a\r\n\r\n{SHOP}/b".encode(), URL).product_urls == [f"{SHOP}/a", f"{SHOP}/b"]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (b'<!DOCTYPE urlset [<!ENTITY a "aaaa">]><urlset>&a;</urlset>', "entities"),
+        (gzip.compress(bytes(MAX_BYTES + 1), 1), "limit of 50 MiB"),
+        (b"<urlset>" + b"<a>" * 100, "nested"),
+        (b"<html><body>Not found", "not a sitemap"),
+        (b"<urlset><url>", "not well-formed"),
+        (b"\x1f\x8bbroken", "gzip"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unreadable_sitemap_is_refused_with_its_cause(body, cause):
+    with pytest.raises(UnreadableSitemap, match=cause):
+        read_sitemap(body, URL)
