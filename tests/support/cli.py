@@ -91,6 +91,7 @@ class Cli:
             "CRAWLER_POOL_SIZE": "1",
             "CRAWLER_RETRY_BACKOFF": "0.02",
         }
+        self.prefix = []  # a program to run commands through
         self._started = []
         self._numbers = itertools.count(1)
 
@@ -99,13 +100,21 @@ class Cli:
             words += ("-s" if name.isupper() else "-a", f"{name}={value}")
         log = self.folder / f"command-{next(self._numbers)}"
         command = Command(
-            [sys.executable, "-m", "scrapy", *map(str, words)], self.folder, self.environment, log
+            [*self.prefix, sys.executable, "-m", "scrapy", *map(str, words)],
+            self.folder,
+            self.environment,
+            log,
         )
         self._started.append(command)
         return command
 
     def run(self, *words, status=0, **named):
         return self.start(*words, **named).wait(status)
+
+    def start_workers(self, count, spider="shop", **named):
+        """Returns once they all wait for their job."""
+        workers = [self.start("crawl", spider, **named) for _ in range(count)]
+        return [worker.wait_to_say("Waiting for job") for worker in workers]
 
     def crawl(self, url, status=0, **named):
         return self.run("crawl", "shop", url=url, status=status, **named)

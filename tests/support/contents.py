@@ -9,14 +9,21 @@ PRODUCT_FIELDS = (
 COMMENT_FIELDS = ("product_url", "author", "rating", "title", "body", "published", "verified", "reply")
 
 
+def tallies(cli, *shops):
+    """How often each record is in the database, and how often it should be."""
+    stored, expected = Counter(), Counter()
+    for table, names in (("products", PRODUCT_FIELDS), ("comments", COMMENT_FIELDS)):
+        stored.update(_hashable(row[name] for name in names) for row in cli.rows(table))
+        records = (record for shop in shops for record in getattr(shop, table)())
+        expected.update(_hashable(getattr(record, name) for name in names) for record in records)
+    return stored, expected
+
+
 def assert_stored_exactly(cli, *shops):
     """Every product and review, once each, with the right values."""
-    stored = sorted(tuple(row[name] for name in PRODUCT_FIELDS) for row in cli.rows("products"))
-    products = (product for shop in shops for product in shop.products())
-    assert stored == sorted(tuple(getattr(product, name) for name in PRODUCT_FIELDS) for product in products)
+    stored, expected = tallies(cli, *shops)
+    assert list(stored - expected) == list(expected - stored) == []
 
-    stored = Counter(tuple(row[name] for name in COMMENT_FIELDS) for row in cli.rows("comments"))
-    comments = (comment for shop in shops for comment in shop.comments())
-    expected = Counter(tuple(getattr(comment, name) for name in COMMENT_FIELDS) for comment in comments)
-    assert not expected - stored, "lost"
-    assert not stored - expected, "doubled or wrong"
+
+def _hashable(values):
+    return tuple(tuple(value) if isinstance(value, list) else value for value in values)
