@@ -10,8 +10,10 @@ from scrapy.http import Response
 from crawler.extract import Page
 from crawler.extract.finish import finish
 from crawler.frontier.job import HIDDEN
+from crawler.frontier.verdicts import Fail
 from crawler.monitor.wording import counted
-from crawler.spiders.products import ProductPages, refuse, stamped
+from crawler.reading import Purpose
+from crawler.spiders.products import ProductPages, stamped
 
 _SHOWN = 5
 _WIDTH = 100
@@ -37,13 +39,17 @@ class PreviewSpider(ProductPages):
     def __init__(self, **given: Any) -> None:
         super().__init__(**given, job=HIDDEN + secrets.token_hex(6), redis_key=secrets.token_hex(6))
         self.page: Page | None = None
+        self.was_rendered = False
         self.problem: str | None = None
 
     async def parse_product(self, response: Response, found: Any = None) -> AsyncIterator[Any]:
-        page = await self.read_page(response)
-        stamped(page.comments, response)
-        self.page = finished(page)
-        refuse(page.obstacle)
+        result = await self.reader.read(response, Purpose("start"))
+        page = result.reading.page
+        stamped(page.comments, result)
+        self.page, self.was_rendered = finished(page), result.was_rendered
+        if page.obstacle:
+            raise Fail(page.obstacle)
+        self.conclude(result)
         yield None
 
     async def closed(self, reason: str) -> None:
@@ -61,11 +67,13 @@ def finished(page: Page) -> Page:
     return page
 
 
-def page_lines(page: Page) -> Iterator[str]:
+def page_lines(page: Page, *, was_rendered: bool) -> Iterator[str]:
     yield _line("kind", page.kind)
     if page.obstacle:
         yield _line("obstacle", page.obstacle)
-    if page.needs_rendering:
+    if was_rendered:
+        yield _line("rendering", "read in a browser")
+    elif page.needs_rendering:
         yield _line("rendering", "the page needs a browser to show everything")
     if product := page.product:
         values = asdict(product)

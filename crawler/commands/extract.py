@@ -38,25 +38,28 @@ class Command(crawl.Command):
             if not args:
                 raise WrongUsage("give a URL or a saved page")
             refuse_extras(args[1:])
-            page = self._fetch(args[0], opts) if "://" in args[0] else self._open(Path(args[0]), opts)
+            spider = self._fetch(args[0], opts) if "://" in args[0] else None
+            page = spider.page if spider and spider.page else self._open(Path(args[0]), opts)
             if opts.json:
                 print(json.dumps(asdict(page), indent=2, ensure_ascii=False, default=str))
             else:
-                for line in page_lines(page):
+                for line in page_lines(page, was_rendered=bool(spider and spider.was_rendered)):
                     say(line)
+            if spider and spider.problem:
+                raise FoundNothing(spider.problem)
             if not (page.product or page.product_urls or page.comments):
                 raise FoundNothing(
                     page.obstacle or "no product, product link or review was found on the page"
                 )
 
-    def _fetch(self, url: str, opts: argparse.Namespace) -> Page:
+    def _fetch(self, url: str, opts: argparse.Namespace) -> PreviewSpider:
         spider = self.run_spider(PreviewSpider, opts.spargs | {"url": url}).spider
         assert isinstance(spider, PreviewSpider)
         if spider.worker.error:
             raise spider.worker.error
         if spider.page is None:
             raise FoundNothing(f"{without_secrets(url)}: {spider.problem or 'stopped'}")
-        return spider.page
+        return spider
 
     def _open(self, path: Path, opts: argparse.Namespace) -> Page:
         assert self.settings is not None
@@ -69,4 +72,5 @@ class Command(crawl.Command):
             raise WrongUsage(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
         if limit and len(data) > limit:
             raise WrongUsage(f"{path} is larger than DOWNLOAD_MAXSIZE ({limit:,} bytes)")
-        return finished(reading.read_page(reading.Body(start_url(opts.url), "", data), site))
+        body = reading.Body(start_url(opts.url), "", data)
+        return finished(reading.read(body, reading.Purpose("start", site)).page)

@@ -40,6 +40,7 @@ DEADLINES: Final = WORK + "deadlines"  # sorted set: token, by when it expires
 SEEN: Final = WORK + "seen:{bucket}"  # set of 64-bit fingerprints
 SEEN_SIZE: Final = WORK + "seen"  # hash: members, buckets
 STARTS: Final = WORK + "starts"  # set of the fingerprints of start requests that pass the seen-set
+RENDERING: Final = WORK + "rendering"  # hash: "host stage" -> whether its pages gain from a browser
 NAMED_HOSTS: Final = WORK + "named-hosts"  # set: the hosts of the start pages
 
 # In the cache's own Redis.

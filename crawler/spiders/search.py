@@ -5,27 +5,28 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from scrapy import Request
-from scrapy.http import Response
+from scrapy.http import Response, XmlResponse
 from scrapy.spidermiddlewares.httperror import HttpError
+from scrapy.utils.sitemap import sitemap_urls_from_robots
 from twisted.python.failure import Failure
 
-from crawler import reading
-from crawler.extract import Page
 from crawler.extract.page import Route
-from crawler.extract.sitemaps import UnreadableSitemap, read_sitemap
-from crawler.fetch.robots import RobotsMiddleware
+from crawler.extract.sitemaps import MAX_BYTES, UnreadableSitemap, read_sitemap
 from crawler.frontier.entries import NEWS
 from crawler.frontier.verdicts import Fail, Skip
+from crawler.page_reader import Result
 from crawler.pool import Pool
+from crawler.reading import Purpose
 from crawler.spiders.base import request_for
-from crawler.spiders.products import Found, ProductPages, Routes, refuse, route_request
+from crawler.spiders.pages import Routes, asked_url, is_home, leads_home, route_request
+from crawler.spiders.products import Found, ProductPages
 from crawler.urls import without_tracking
 
 NO_SITEMAP = "no sitemap there, so only what the home page lists was crawled"
 
+_ROBOTS = "robots"  # robots.txt as a page, for the sitemaps that it names
 _SITEMAP = "sitemap"
 _GUESSED_SITEMAP = "guessed-sitemap"
-_LARGEST_SITEMAP = 50 * 2**20  # the protocol's limit
 
 
 class SearchPages(ProductPages):
@@ -36,53 +37,57 @@ class SearchPages(ProductPages):
         source: str | None = None,
         fallbacks: Routes = (),
     ) -> AsyncIterator[Any]:
-        """`after` is where the page before this one ended. With neither it nor a source, this is a start page."""
-        if source in (_SITEMAP, _GUESSED_SITEMAP):
-            outputs = await self._sitemap(response, source)
+        """`after` is where the previous page ended. With neither it nor a source, this is a start page."""
+        if source == _ROBOTS:
+            outputs = self._named_sitemaps(response)
+        elif source in (_SITEMAP, _GUESSED_SITEMAP) or (not source and _is_sitemap(response)):
+            outputs = self._sitemap(response, source)
         elif source:
-            answer = await self.read_route(response, source, "")
-            outputs = [request_for("product", url) for url in answer.product_urls]
-            outputs += [route_request("search", route, fallbacks) for route in answer.routes]
-        elif after:
-            outputs = list(self._results(response, await self.read_page(response), after))
+            outputs = self._catalogue(response, source, fallbacks)
         else:
-            outputs = await self._entrance(response)
-        for output in outputs:
+            outputs = self._page(response, after)
+        async for output in outputs:
             yield output
 
     def on_failure(self, failure: Failure) -> Any:
-        guessed = failure.request.cb_kwargs.get("source") == _GUESSED_SITEMAP  # type: ignore[attr-defined]
-        if guessed and isinstance(failure.value, HttpError) and failure.value.response.status in (404, 410):
+        context, error = failure.request.cb_kwargs, failure.value  # type: ignore[attr-defined]
+        # A Fail here is a miss in the cache, when nothing may be fetched.
+        is_absent = isinstance(error, Fail) or (isinstance(error, HttpError) and error.response.status < 500)
+        if context.get("source") == _GUESSED_SITEMAP and is_absent and not context.get("fallbacks"):
             raise Skip(NO_SITEMAP)
         return super().on_failure(failure)
 
-    async def _entrance(self, response: Response) -> list[Any]:
-        query = self.worker.options.get("query")
-        entrance = await self.read(reading.read_entrance, response, query)
-        refuse(entrance.page.obstacle)
-        if query:
-            if not entrance.search_url:
-                raise Fail(
-                    "no search form on the page; give the URL of a search's results instead of a query"
-                )
-            return [request_for("search", entrance.search_url, after=(entrance.search_url, 0, 0))]
-        typed = response.meta.get("redirect_urls", [response.url])[0]
-        if not _is_home(typed):
-            return list(self._results(response, entrance.page, (typed, 0, 0)))
-        sitemaps = self._sitemaps(response)
-        if entrance.catalogue:
-            fallbacks = [[_SITEMAP, sitemaps[0].url], ["html", response.urljoin("/collections/all")]]
-            return [route_request("search", entrance.catalogue, fallbacks)]
-        requests = [_sitemap_request(route) for route in sitemaps]
-        return [*self._results(response, entrance.page, (typed, 0, 0)), *requests]
+    async def _page(self, response: Response, after: Found | None) -> AsyncIterator[Any]:
+        query = None if after else self.worker.options.get("query")
+        if leads_home(response) and not query:
+            if after and after[1]:
+                raise Skip("past the last page, it redirects to the home page")
+            raise Fail("it redirects to the home page, whose products are not its results")
+        is_later = after and after[1]  # a search's first page may be a product's
+        result = await self.read(response, Purpose("listing" if is_later else "start", query=query))
+        typed = asked_url(response)
+        outputs = self._search(result) if query else self._results(response, result, after or (typed, 0, 0))
+        if not (after or query) and is_home(typed):
+            outputs = _whole_shop(response, result, outputs)
+        for output in outputs:
+            yield output
+        self.conclude(result)
 
-    def _results(self, response: Response, page: Page, after: Found) -> Iterator[Any]:
-        refuse(page.obstacle)
+    def _search(self, result: Result) -> Iterator[Any]:
+        if url := result.reading.search_url:
+            yield request_for("search", url, after=(url, 0, 0))
+        elif not result.shortfall:
+            raise Fail("no search form on the page; give the URL of a search's results instead of a query")
+
+    def _results(self, response: Response, result: Result, after: Found) -> Iterator[Any]:
+        page = result.reading.page
         search, number, rank = after[0], after[1] + 1, after[2]
         if page.product:  # a product's own URL, or a search with one result
-            searched = response.url != search and urlsplit(search).query
-            yield from self.product_output(response, page, (search, number, rank + 1) if searched else None)
+            searched = number > 1 or _is_search_for(search, response.url)
+            yield from self.product_output(response, result, (search, number, rank + 1) if searched else None)
             return
+        if page.needs_rendering and not (page.product_urls or result.shortfall or is_home(search)):
+            raise Skip("it needs a browser, and render is never")
         for place, url in enumerate(page.product_urls, rank + 1):
             yield request_for("product", url, found=(search, number, place))
         if page.next_url and page.product_urls:
@@ -90,26 +95,54 @@ class SearchPages(ProductPages):
             ended = (search, number, rank + len(page.product_urls))
             yield request_for("search", page.next_url, {NEWS: news}, after=ended)
 
-    def _sitemaps(self, response: Response) -> list[Route]:
-        url = urlsplit(response.url)
-        origin = f"{url.scheme}://{url.netloc}"
-        robots = self.crawler.get_downloader_middleware(RobotsMiddleware)
-        named = [Route(_SITEMAP, sitemap) for sitemap in (robots.sitemaps(origin) if robots else [])]
-        return named or [Route(_GUESSED_SITEMAP, f"{origin}/sitemap.xml")]
+    async def _catalogue(self, response: Response, source: str, fallbacks: Routes) -> AsyncIterator[Any]:
+        page = (await self.read(response, Purpose("route", source=source))).reading.page
+        for url in page.product_urls:
+            yield request_for("product", url)
+        for route in page.review_routes:
+            yield route_request("search", route, fallbacks, {NEWS: page.product_urls})
 
-    async def _sitemap(self, response: Response, source: str) -> list[Any]:
+    async def _named_sitemaps(self, response: Response) -> AsyncIterator[Any]:
+        urls = list(sitemap_urls_from_robots(response.body, base_url=response.url))
+        for url in urls:
+            yield _sitemap_request(url)
+        if not urls:
+            self.fall_back(response.request)
+
+    async def _sitemap(self, response: Response, source: str | None) -> AsyncIterator[Any]:
         try:
             sitemap = await Pool.of(self.crawler).run(read_sitemap, response.body, response.url)
         except UnreadableSitemap as error:
+            if self.fall_back(response.request):
+                raise Skip(str(error)) from None
             raise (Skip(NO_SITEMAP) if source == _GUESSED_SITEMAP else Fail(str(error))) from None
-        children = [_sitemap_request(Route(_SITEMAP, url)) for url in sitemap.sitemaps]
-        return children + [request_for("product", url) for url in sitemap.product_urls]
+        for url in sitemap.sitemaps:
+            yield _sitemap_request(url)
+        for url in sitemap.product_urls:
+            yield request_for("product", url)
 
 
-def _sitemap_request(route: Route) -> Request:
-    return request_for("search", route.url, {"download_maxsize": _LARGEST_SITEMAP}, source=route.source)
+def _whole_shop(response: Response, home: Result, listed: Iterator[Any]) -> Iterator[Any]:
+    robots = Route(_ROBOTS, response.urljoin("/robots.txt"))
+    guess = [_GUESSED_SITEMAP, response.urljoin("/sitemap.xml")]
+    if catalogue := home.reading.catalogue:
+        fallbacks = [[robots.source, robots.url], guess, ["html", response.urljoin("/collections/all")]]
+        yield route_request("search", catalogue, fallbacks)
+    else:
+        yield from listed
+        yield route_request("search", robots, [guess])
 
 
-def _is_home(url: str) -> bool:
-    parts = urlsplit(without_tracking(url))
-    return parts.path in ("", "/") and not parts.query
+def _sitemap_request(url: str) -> Request:
+    return request_for("search", url, {"download_maxsize": MAX_BYTES}, source=_SITEMAP)
+
+
+def _is_sitemap(response: Response) -> bool:
+    opening = response.body[:1000]
+    return isinstance(response, XmlResponse) and (b"<urlset" in opening or b"<sitemapindex" in opening)
+
+
+def _is_search_for(asked: str, product_url: str) -> bool:
+    """Whether a URL that led to a product was a search, and not the product's own."""
+    before, after = urlsplit(without_tracking(asked)), urlsplit(product_url)
+    return bool(before.query) and before.path != after.path

@@ -25,6 +25,8 @@ from crawler.frontier.worker import Worker
 _FETCHED: Final = "crawler_fetched"
 _LOOKUP: Final = "crawler_cache_lookup"
 
+INCOMPLETE: Final = "incomplete"  # a response's flag: it is used again only when nothing may be fetched
+
 _PARTIAL = frozenset({"dataloss", "download_stopped"})
 _GOOD = frozenset({200, 203, 301, 302, 303, 307, 308})
 # Request headers that do not choose the page. Any other might be a login, such as X-Api-Key.
@@ -72,6 +74,8 @@ class CacheMiddleware:
                 self._key(request, visitor, with_cookies="Cookie" not in request.headers)
             )
         entry = Entry.unpack(packed) if packed else None
+        if entry and INCOMPLETE in entry.flags and not self._offline:
+            entry = None
         if entry and (self._offline or time.time() < entry.fetched + self._fresh_for):
             self._count("hit")
             request.meta[_FETCHED] = entry.fetched

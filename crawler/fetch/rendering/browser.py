@@ -1,0 +1,118 @@
+"""One browser's life, through scrapy-playwright: from its first page to its last."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from contextvars import Context
+
+from playwright.async_api import Error, Page
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+
+from crawler.fetch.rendering.explorer import Explorer
+from crawler.fetch.rendering.launch import SealedChromium
+from crawler.fetch.rendering.network import Network
+from crawler.fetch.rendering.relay import Relay
+from crawler.fetch.rendering.rendered import Look, Rendered
+from crawler.fetch.rendering.tab import Tab
+from crawler.frontier.verdicts import TryAgain, Verdict
+
+_CLOSE_SECONDS = 5
+
+# It logs a traceback for each page that fails, which the frontier reports in one line.
+logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)
+
+
+class Browser:
+    def __init__(self, crawler: Crawler, run: int) -> None:
+        self.run = run
+        self.pages = 0
+        self.is_broken = False
+        self._settings = crawler.settings
+        self._network = Network(crawler)
+        self._handler = ScrapyPlaywrightDownloadHandler(crawler)
+        self._handler.browser_provider_cls = SealedChromium
+        self._handler.config.target_closed_max_retries = 0  # the frontier retries
+        self._spare: list[Page | None] = []
+        self._open = 0
+        self._unused = asyncio.Event()
+        # In a context of its own, or every event of this browser would seem to belong to its first page.
+        self._starting = asyncio.create_task(self._start(), context=Context())
+
+    async def render(self, request: Request, plain: Response, look: Look) -> Rendered:
+        self.pages += 1
+        self._open += 1
+        self._unused.clear()
+        relay = Relay(self._network, plain)
+        tab = Tab(relay, self._settings)
+        try:
+            await asyncio.shield(self._starting)
+            await self._load(request, tab)
+            rendered = await Explorer(tab, relay, look, self._settings).explore()
+            relay.close()
+            self._spare.append(await tab.hand_on())
+            return rendered
+        except Verdict:
+            raise
+        except TimeoutError:
+            self.is_broken = True
+            raise TryAgain("the page stopped responding in the browser") from None
+        except Exception as error:  # when its driver has died, Playwright raises a bare Exception
+            self.is_broken = True
+            raise TryAgain(f"the browser failed: {str(error).partition(chr(10))[0]}") from None
+        finally:
+            relay.close()
+            try:
+                await tab.close()
+            finally:
+                self._open -= 1
+                if not self._open:
+                    self._unused.set()
+
+    async def close_when_unused(self) -> None:
+        await self._unused.wait()
+        self._network.close()
+        with suppress(Exception):
+            await self._starting
+        # Stopping the driver also kills a browser that would not close.
+        for close in (self._handler.close, self._handler.browser_provider.close):
+            with suppress(Exception):
+                await asyncio.wait_for(close(), _CLOSE_SECONDS)
+
+    async def _start(self) -> None:
+        # Left alone, the handler would start with the engine, whether or not a page needs it.
+        await self._handler._launch()
+        await self._handler._maybe_launch_browser()
+
+    async def _load(self, request: Request, tab: Tab) -> None:
+        async def prepare(page: Page, _: Request) -> None:
+            await tab.attach(page)
+            if cookies := _cookies(request):
+                with suppress(Error):  # one that Chromium would not have accepted from the site either
+                    await page.context.add_cookies(cookies)  # type: ignore[arg-type]
+
+        meta = {
+            "playwright": True,
+            "playwright_page": self._spare.pop() if self._spare else None,
+            "playwright_include_page": True,
+            "playwright_page_init_callback": prepare,
+            "playwright_page_goto_kwargs": {"wait_until": "commit", "timeout": 0},
+            "playwright_context_kwargs": {
+                "user_agent": request.headers.to_unicode_dict().get("User-Agent"),
+                "viewport": {"width": 1280, "height": 1000},
+                "service_workers": "block",
+                "accept_downloads": False,
+                "reduced_motion": "reduce",
+            },
+        }
+        await tab.in_time(self._handler.download_request(Request(request.url, meta=meta)))
+
+
+def _cookies(request: Request) -> list[dict[str, str]]:
+    """The crawl's session, which may have chosen a currency."""
+    header = (request.headers.get("Cookie") or b"").decode("latin-1")
+    origin = "/".join(request.url.split("/")[:3])
+    pairs = (pair.strip().partition("=") for pair in header.split(";") if "=" in pair)
+    return [{"name": name, "value": value, "url": origin} for name, _, value in pairs]

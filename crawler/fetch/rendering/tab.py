@@ -1,0 +1,109 @@
+"""One page in the browser, and the few things that are done to it. None can hang."""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
+from importlib.resources import files
+from typing import Any, TypeVar
+
+from playwright.async_api import Error, Page
+from scrapy.settings import BaseSettings
+
+from crawler.fetch.rendering.relay import Relay
+from crawler.snapshots import CLICKABLE, MARK, Snapshot
+
+T = TypeVar("T")
+
+_ACTIONS = files("crawler.fetch.rendering").joinpath("tab.js").read_text("utf-8")
+_QUIET_MS, _RESTLESS_MS = 80, 1000
+_MOST_ROUNDS = 20  # of requests that lead to further requests
+_MOST_NAVIGATIONS = 5
+_EMPTYING_MS = 5000
+_CLOSE_SECONDS = 1
+
+
+class Tab:
+    def __init__(self, relay: Relay, settings: BaseSettings) -> None:
+        self._relay = relay
+        self._timeout = settings.getfloat("DOWNLOAD_TIMEOUT")
+        self._limit = settings.getint("DOWNLOAD_MAXSIZE")
+        self._page: Page | None = None
+        self._top = 0.0
+
+    async def attach(self, page: Page) -> None:
+        self._page = page
+        page.on("popup", _close)
+        await page.route("**", self._relay.take)
+
+    async def in_time(self, action: Awaitable[T], extra: float = 0) -> T:
+        """Raises TimeoutError if the page's scripts keep it from answering. Waiting for the site is free."""
+        task = asyncio.ensure_future(action)
+        try:
+            for _ in range(_MOST_ROUNDS):
+                await asyncio.wait([task], timeout=self._timeout + extra)
+                if task.done():
+                    return task.result()
+                if not await self._relay.drain():
+                    break
+            raise TimeoutError
+        finally:
+            task.cancel()
+
+    async def settle(self) -> None:
+        """Waits until the page has what it asked for, and has drawn it."""
+        await self._relay.drain()
+        for _ in range(_MOST_ROUNDS):
+            await self._do("watch", quiet=_QUIET_MS, longest=_RESTLESS_MS)
+            if not await self._relay.drain():
+                return
+
+    async def stirs_within(self, seconds: float) -> bool:
+        """Whether the page changes or asks for something, as one does that works by a timer."""
+        changed = await self._do("watch", seconds, quiet=0, longest=seconds * 1000)
+        return await self._relay.drain() or bool(changed)
+
+    async def snapshot(self) -> Snapshot | None:
+        """None if the page has outgrown the size limit."""
+        html = await self._do("snapshot", mark=MARK, clickable=CLICKABLE, limit=self._limit)
+        assert self._page
+        return Snapshot(self._page.url, html) if isinstance(html, str) else None
+
+    async def scroll(self) -> bool:
+        """Says whether it reached the end."""
+        self._top, is_at_end = await self._do("scroll", top=self._top)
+        return bool(is_at_end)
+
+    async def click(self, number: int) -> None:
+        await self._do("click", mark=MARK, number=number)
+
+    async def hand_on(self) -> Page | None:
+        """Empties the browser's tab for another page, which costs much less than a new one."""
+        assert self._page
+        with suppress(Error):
+            await self._page.goto("about:blank", timeout=_EMPTYING_MS)
+            page, self._page = self._page, None
+            return page
+        return None
+
+    async def close(self) -> None:
+        if self._page:
+            await _close(self._page)
+
+    async def _do(self, action: str, seconds: float = 0, /, **arguments: Any) -> Any:
+        assert self._page
+        script = f"(given) => (\n{_ACTIONS}).{action}(given)"
+        for _ in range(_MOST_NAVIGATIONS):
+            try:
+                return await self.in_time(self._page.evaluate(script, arguments), seconds)
+            except Error as error:
+                if "context was destroyed" not in error.message:
+                    raise
+                self._top = 0
+                await self._relay.drain()
+        raise TimeoutError
+
+
+async def _close(page: Page) -> None:
+    """One that will not close goes with its browser."""
+    with suppress(Exception):
+        await asyncio.wait_for(page.close(), _CLOSE_SECONDS)

@@ -1,0 +1,118 @@
+"""What goes for every page of a shop: reading it, refusing an obstacle, and falling back on another route."""
+
+import re
+from collections.abc import AsyncIterator, Sequence
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlsplit
+
+from scrapy import Request
+from scrapy.http import Response, TextResponse
+from scrapy.spidermiddlewares.httperror import HttpError
+from twisted.python.failure import Failure
+
+from crawler import reading
+from crawler.extract.page import Route
+from crawler.extract.sources import UnexpectedAnswer
+from crawler.frontier.endings import describe
+from crawler.frontier.lease import CURRENT
+from crawler.frontier.verdicts import Fail, Skip
+from crawler.page_reader import PageReader, Result
+from crawler.pool import Pool
+from crawler.reading import Purpose
+from crawler.spiders.base import StageSpider, request_for
+from crawler.urls import without_tracking
+
+Routes = Sequence[Sequence[str]]  # [source, url] pairs, the best first
+
+_OBSTACLE_STATUSES = (401, 403, 405, 503)
+_HOME_PATH = re.compile(r"/?|/(?:index|default)\.\w{3,4}")
+_LANGUAGE_PATH = re.compile(r"/[a-z]{2}(?:[-_][a-zA-Z]{2})?/?")
+
+
+class PageSpider(StageSpider):
+    @cached_property
+    def reader(self) -> PageReader:
+        return PageReader(self.crawler)
+
+    async def start(self) -> AsyncIterator[Any]:
+        Pool.of(self.crawler).warm_up(reading.__name__)
+        async for request in super().start():
+            yield request
+
+    async def read(self, response: Response, purpose: Purpose) -> Result:
+        """An answer of no use fails its page, so that users see it, and the next best route is taken."""
+        if purpose.kind != "route" and not isinstance(response, TextResponse):
+            raise Skip("not a web page")
+        try:
+            result = await self.reader.read(response, purpose)
+            if obstacle := result.reading.page.obstacle:
+                raise Fail(obstacle)
+        except (UnexpectedAnswer, Fail) as error:
+            self.fall_back(response.request)
+            raise Fail(str(error)) from None
+        return result
+
+    def conclude(self, result: Result) -> None:
+        """Call after yielding what a page gave. That is stored even if the page now fails as incomplete."""
+        if result.shortfall:
+            self.keep_in_cache()
+            raise Fail(result.shortfall)
+
+    def keep_in_cache(self) -> None:
+        """For a real page that does not end as done, so that it can be extracted again."""
+        lease = CURRENT.get()
+        while lease and lease.when_done:
+            lease.when_done.pop()()
+
+    def on_failure(self, failure: Failure) -> Any:
+        error = failure.value
+        has_fallback = self.fall_back(failure.request)  # type: ignore[attr-defined]
+        if isinstance(error, HttpError) and error.response.status in _OBSTACLE_STATUSES:
+            return self._name_obstacle(error, has_fallback)
+        return None if has_fallback else failure
+
+    def fall_back(self, request: Request | None) -> bool:
+        """Queues the next best route, if there is one."""
+        lease = CURRENT.get()
+        if not (request and lease and (fallbacks := request.cb_kwargs.get("fallbacks"))):
+            return False
+        context = {name: request.cb_kwargs.get(name) for name in ("product", "uncounted")}
+        self.crawler.engine.crawl(route_request(lease.stage, Route(*fallbacks[0]), fallbacks[1:], **context))
+        return True
+
+    async def _name_obstacle(self, error: HttpError, has_fallback: bool) -> None:
+        obstacle = (await self.reader.plainly(error.response, Purpose("product"))).page.obstacle
+        # An API that is switched off says "Forbidden" too, and then the fallback makes up for it.
+        is_bare = len(error.response.body) < 20 or error.response.body.lstrip().startswith(b"{")
+        if obstacle and not is_bare:
+            raise Fail(f"{describe(error)} ({obstacle})")
+        if not has_fallback:
+            raise Fail(describe(error))
+
+
+def route_request(
+    stage: str, route: Route, fallbacks: Routes, meta: dict[str, Any] | None = None, **context: Any
+) -> Request:
+    source = None if route.source == "html" else route.source
+    return request_for(stage, route.url, meta, source=source, fallbacks=fallbacks, **context)
+
+
+def asked_url(response: Response) -> str:
+    """Before any redirect."""
+    return str(response.meta.get("redirect_urls", [response.url])[0])
+
+
+def is_home(url: str) -> bool:
+    parts = urlsplit(without_tracking(url))
+    return bool(_HOME_PATH.fullmatch(parts.path)) and not parts.query
+
+
+def leads_home(response: Response) -> bool:
+    """Whether a shop answered with its home page, as many do for what they no longer have."""
+    if "redirect_urls" not in response.meta:
+        return False
+    asked, landed = (urlsplit(without_tracking(url)) for url in (asked_url(response), response.url))
+    if is_home(asked.geturl()) or (asked.path.rstrip("/") == landed.path.rstrip("/") and not asked.query):
+        return False
+    return is_home(response.url) or (bool(_LANGUAGE_PATH.fullmatch(landed.path)) and not landed.query)
