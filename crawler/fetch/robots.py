@@ -13,7 +13,6 @@ from scrapy.robotstxt import RobotParser
 from scrapy.utils.datatypes import LocalCache
 from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.misc import build_from_crawler, load_object
-from scrapy.utils.sitemap import sitemap_urls_from_robots
 
 from crawler.fetch.pace import CAN_POSTPONE, CRAWL_DELAY
 from crawler.frontier.endings import describe
@@ -34,7 +33,6 @@ class RobotsUnavailable(DownloadFailedError):
 
 class Robots(NamedTuple):
     parser: RobotParser
-    sitemaps: list[str]
     run: int
     expires: float
 
@@ -70,10 +68,6 @@ class RobotsMiddleware:
             raise Skip(FORBIDDEN)
         request.meta[CRAWL_DELAY] = min(parser.crawl_delay(agent) or 0, _LONGEST_CRAWL_DELAY)
 
-    def sitemaps(self, origin: str) -> list[str]:
-        """Those that robots.txt names, for a site that a page has just been fetched from."""
-        return self._known[origin].sitemaps if origin in self._known else []
-
     async def _robots(self, origin: str, asker: Request) -> Robots:
         known = self._known.get(origin)
         if known and known.run == self._worker.snapshot.run and time.monotonic() < known.expires:
@@ -89,10 +83,7 @@ class RobotsMiddleware:
         await self._worker.joined.wait()
         text = await self._fleet_copy(origin, asker)
         parser = build_from_crawler(self._parser_class, self._crawler, text)
-        sitemaps = list(sitemap_urls_from_robots(text, base_url=origin))
-        self._known[origin] = Robots(
-            parser, sitemaps, self._worker.snapshot.run, time.monotonic() + _KEEP_SECONDS
-        )
+        self._known[origin] = Robots(parser, self._worker.snapshot.run, time.monotonic() + _KEEP_SECONDS)
         return self._known[origin]
 
     async def _fleet_copy(self, origin: str, asker: Request) -> bytes:
