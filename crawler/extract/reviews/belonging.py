@@ -11,7 +11,7 @@ from crawler.extract.reviews.roles import names_of, words_of
 
 _OTHER_NAME = re.compile(
     r"\b(?:testimonials?|questions?|quest|qn?a|faqs?|related|similar|recommended|recommendations|up ?sells?"
-    r"|cross ?sells?|recently|cloned|duplicate"
+    r"|cross ?sells?|recently|cloned|duplicate|popover"
     r"|(?:shop|store|site|seller|company|other|recent) (?:reviews?|feedback))\b"
 )
 _HEADINGS = ("h1", "h2", "h3", "h4")
@@ -87,7 +87,7 @@ def topic_of_names(names: str) -> bool | None:
 @lru_cache(maxsize=16_384)
 def _topic_of_name(name: str) -> bool | None:
     phrase = " ".join(words_of(name))
-    if phrase.startswith(("has ", "with ")):
+    if phrase.startswith(("has ", "with ", "tag ", "category ")):
         return None
     other = _OTHER_NAME.search(phrase)
     if other and not (other[0].startswith("q") and re.search(r"reviews (?:and )?q|and reviews", phrase)):

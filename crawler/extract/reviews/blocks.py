@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import cached_property
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
@@ -14,6 +15,7 @@ from crawler.extract.reviews.fields import read_block, reply_in
 from crawler.extract.reviews.lines import MAX_LINES, Line, lines_of
 from crawler.extract.reviews.roles import Role, role_of
 from crawler.extract.reviews.sections import review_sections
+from crawler.extract.text import text_of
 from crawler.items import Comment
 
 _PRICE = re.compile(r"\D{0,12}(?:[$€£¥] ?\d[\d.,]*|\d[\d., ]*(?:[€£$]|zł|kr|Kč|EUR|USD|CHF))\W{0,3}")
@@ -37,6 +39,7 @@ class VisibleReviews:
         self.lists: list[list[Comment]] = []
         self.found: list[tuple[LexborNode, Comment]] = []
         self._blocks: list[LexborNode] = []
+        self._document = document
         self._product_url = product_url
         self._language = language
         self._expected = expected
@@ -87,9 +90,15 @@ class VisibleReviews:
             if (in_section := self._is_in_section(block)) is None:
                 is_promising = is_promising or evidence is Evidence.NAMED
                 continue
-            lines = lines_of(block)
+            lines = [
+                line
+                for line in lines_of(block)
+                if line.role > Role.TEXT or not self._is_product_name(line.text)
+            ]
             comment = read_block(block, lines, self._product_url, self._language)
-            if not _is_review(comment, lines, evidence, in_section, alone=len(group) == 1):
+            # Beside a list that is dated, undated look-alikes are teasers.
+            is_teaser = self.found and self.found[0][1].published and not comment.published
+            if is_teaser or not _is_review(comment, lines, evidence, in_section, alone=len(group) == 1):
                 self._misses += 1
                 continue
             is_promising = True
@@ -107,6 +116,16 @@ class VisibleReviews:
         if topic is False or role_of("div", block.attributes) is Role.REPLY:
             return None
         return bool(topic) or self._expected
+
+    def _is_product_name(self, text: str) -> bool:
+        """The line that says which variant was bought: "Blue Kettle | 1.7 l"."""
+        rest = text.removeprefix(self.product_name)
+        return len(rest) < min(len(text), 40) and (not rest or rest.startswith((" |", " (", " /")))
+
+    @cached_property
+    def product_name(self) -> str:
+        heading = self._document.tree.css_first("h1")
+        return text_of(heading) if heading else ""
 
     def _overlaps(self, block: LexborNode) -> bool:
         if block.mem_id in self._around_taken:
@@ -152,11 +171,12 @@ def _is_review(
         return rated and signed and dated and not alone
     if evidence is Evidence.REPEATED and _is_a_product_card(lines):
         return False
+    # A summary of all the ratings looks much like one review, but has a mean and no date.
+    if not dated and (comment.rating or 0) % 0.5:
+        return False
     if alone:
-        # The summary of all the ratings looks much like one review, but has a mean and no date.
         is_named = any(line.role in (Role.AUTHOR, Role.MARKED_AUTHOR) for line in lines)
-        is_mean = (comment.rating or 0) % 0.5 != 0
-        return not is_mean and ((dated and (rated or signed)) or (rated and is_named))
+        return (rated and (dated or is_named)) or (dated and is_named and evidence is Evidence.NAMED)
     if evidence is Evidence.NAMED:
         return rated + signed + dated >= 2 or (rated and not _is_a_product_card(lines))
     return rated + signed + dated >= (2 if in_section else 3)

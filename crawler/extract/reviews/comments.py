@@ -23,5 +23,13 @@ def with_embedded(
         *state_reviews(document, product_url, language),
     ]
     comments = merge([each for each in lists if each])
+    # Some shops give the product's name as the name of every review.
+    if (
+        len(comments) > 1
+        and all(each.title == comments[0].title for each in comments)
+        and comments[0].title == visible.product_name
+    ):
+        for comment in comments:
+            comment.title = None
     settle_day_order(comments, product_url)
     return comments

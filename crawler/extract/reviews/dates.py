@@ -30,14 +30,14 @@ _ABSOLUTE = re.compile(
 )
 _RELATIVE = re.compile(
     rf"\b(?:{_COUNT} {_UNIT} (?:ago|fa|geleden|temu|atrás|назад)|(?:vor|il y a|hace|há) {_COUNT} {_UNIT}"
-    r"|(?:yesterday|today|gestern|heute|aujourd'hui|ayer|ieri|oggi|ontem|gisteren|wczoraj|вчера)(?=$|,| \W))\b"
+    r"|(?:last (?:week|month|year)|yesterday|today|gestern|heute|aujourd'hui|ayer|ieri|oggi|ontem|gisteren|wczoraj|вчера)(?=$|,| \W))\b"
     r"|\d{1,3}\s?(?:日|天|週間|周|か月|ヶ月|个月|年)前",
     re.IGNORECASE,
 )
 # Most lines have no date, and these say so much sooner.
 _MAY_BE_ABSOLUTE = re.compile(r"\d(?:\d{3}|[./-]\s?\d)")
 _MAY_BE_RELATIVE = re.compile(
-    r" ago| fa\b|day|vor |il y|hace|há |ster|heute|hui|ayer|ieri|oggi|tem|eden|atr|азад|чера|oraj|前"
+    r" ago|last | fa\b|day|vor |il y|hace|há |ster|heute|hui|ayer|ieri|oggi|tem|eden|atr|азад|чера|oraj|前"
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z| UTC| ?[+-]\d\d:?\d\d)?)?", re.ASCII)
 _SLASHED = re.compile(r"(\d\d?)[/-](\d\d?)[/-]\d\d")

@@ -151,10 +151,14 @@ def _read_element(
     if own in _WHOLE:
         _read_whole(element, attributes, own, outer, lines, depth)
         return
-    if attributes and (line := _from_attributes(element, attributes, own)):
+    if (len(attributes) > 1 or (attributes and "class" not in attributes)) and (
+        line := _from_attributes(element, attributes, own)
+    ):
         lines.append(line)
         if element.tag == "time":
             return
+    if own is Role.BODY and outer is Role.TITLE and element.tag == "span":
+        own = Role.PLAIN
     role = own if own not in _WEAK or (own and not outer) else outer
     first = element.first_child
     if first is None or element.tag == "svg":

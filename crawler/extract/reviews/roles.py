@@ -56,7 +56,7 @@ _BY_TAG = _table(
 _BY_WORD = _table(
     {
         Role.TEXT: "text txt content copy texte texto testo tekst inhalt contenu contenido tresc",
-        Role.BODY: "body description desc comment message msg commentaire kommentar comentario commento",
+        Role.BODY: "body prose description desc comment message msg commentaire kommentar comentario commento",
         Role.TITLE: "title headline heading subject titel titre titulo titolo tytul ueberschrift",
         Role.AUTHOR: """author reviewer name nickname nick username user customer byline by who fn autor
             auteur autore verfasser kunde nom nombre nome naam""",

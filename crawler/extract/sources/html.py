@@ -6,7 +6,7 @@ from typing import Any
 from crawler.extract.document import Document
 from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Route
-from crawler.extract.paging import addresses, next_url
+from crawler.extract.paging import next_link, next_url
 from crawler.extract.rendering import is_shell
 from crawler.extract.reviews.blocks import VisibleReviews
 from crawler.extract.reviews.comments import with_embedded
@@ -15,6 +15,7 @@ from crawler.extract.reviews.merge import merge
 from crawler.extract.sources.answer import Answer, Fetched, UnexpectedAnswer, at, count
 from crawler.items import Comment
 
+_PAGER_DISTANCE = 10
 _JSON = re.compile(r'\ufeff?\s*(?:\{\s*["}]|\[\s*[{\]])')
 _WHOLE_PAGE = re.compile(r"<(?:html|body|head|!doctype|nav)\b", re.IGNORECASE)
 _DECLARED = re.compile(r'reviewCount"(?:\s?:\s?"?| content="|>)(\d{1,9})["<,}\s]')
@@ -29,28 +30,33 @@ def read(fetched: Fetched) -> Answer:
         return Answer(obstacle=document.refusal)
     if _JSON.match(fetched.text):
         return _read_json(fetched, document)
-    comments = comments_in(document, fetched)
+    visible, comments = _reviews(document, fetched)
     if not comments:
         obstacle = find_obstacle(document)
         return Answer(obstacle=obstacle, needs_rendering=not obstacle and is_shell(document))
+    url = _next_beside(visible, document)
     declared = _DECLARED.search(fetched.text)
     return Answer(
         comments=comments,
-        routes=following(document, fetched.route),
+        routes=[Route(fetched.route.source, url)] if url else following(document, fetched.route),
         declared=int(declared[1]) if declared else None,
     )
 
 
 def comments_in(document: Document, fetched: Fetched) -> list[Comment]:
     """The reviews of a page or fragment that was fetched for them."""
+    return _reviews(document, fetched)[1]
+
+
+def _reviews(document: Document, fetched: Fetched) -> tuple[VisibleReviews, list[Comment]]:
     language = document.language or fetched.language
     visible = VisibleReviews(document, fetched.product_url, language, expected=True)
-    return with_embedded(visible, document, fetched.product_url, language)
+    return visible, with_embedded(visible, document, fetched.product_url, language)
 
 
 def following(document: Document, route: Route) -> list[Route]:
     """The route to the next page of a page that has reviews."""
-    if url := _plainly_next(document) or next_url(document):
+    if url := next_url(document):
         return [Route(route.source, url)]
     if _WHOLE_PAGE.search(document.html):
         return []
@@ -60,12 +66,16 @@ def following(document: Document, route: Route) -> list[Route]:
     return fetched.then({name: fetched.number(name, 1) + 1}) if name else []
 
 
-def _plainly_next(document: Document) -> str | None:
-    """The usual pager, found without weighing every link of the page."""
-    link = document.tree.css_first('a[rel~="next"]')
-    url = document.absolute(link.attributes.get("href")) if link else None
-    if url and addresses.page_number(url) == (addresses.page_number(document.url) or 1) + 1:
-        return url.partition("#")[0] if addresses.same_run(url, document.url) else None
+def _next_beside(visible: VisibleReviews, document: Document) -> str | None:
+    """The pager is mostly right after the list, which spares weighing every link of the page."""
+    element = visible.found[-1][0] if visible.found else None
+    for _ in range(_PAGER_DISTANCE):
+        if element is None:
+            break
+        after = element.next
+        if after and after.is_element_node and (url := next_link(document, after)):
+            return url
+        element = after or element.parent
     return None
 
 
