@@ -104,6 +104,8 @@ class Seam:
             if task not in self._abandoned:
                 raise
             task.uncancel()
+            if lease := current_lease():  # a media pipeline would swallow the exception
+                lease.error = lease.error or Postpone()
             raise Postpone from None
         finally:
             self._downloads.discard(task)
