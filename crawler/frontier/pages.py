@@ -11,7 +11,7 @@ from twisted.python.failure import Failure
 from crawler.frontier import entries
 from crawler.frontier.endings import Ending, Judge, describe
 from crawler.frontier.entries import Found
-from crawler.frontier.intake import once_only
+from crawler.frontier.intake import StartFingerprints, once_only
 from crawler.frontier.lease import CURRENT, Lease, current_lease
 from crawler.frontier.verdicts import Fail
 from crawler.frontier.worker import Worker
@@ -27,6 +27,7 @@ class Pages:
         self._worker = worker
         self._holdings = worker.holdings
         self._judge = Judge(crawler.settings)
+        self._starts = StartFingerprints()
         # By identity and not through meta, which spiders copy from one request to the next.
         self._in_engine: dict[Request, Lease] = {}
         self._redirected: Lease | None = None
@@ -126,8 +127,7 @@ class Pages:
         elif parent:
             fingerprint = ""
         elif request.meta.get("is_start_request"):
-            # Every worker yields the start requests, and so does every restart.
-            fingerprint = entries.START + self._fingerprint(request, stage)
+            fingerprint = self._starts.next_for(self._fingerprint(request, stage))
         else:
             fingerprint = once_only()
         return entries.found(request, stage, fingerprint, self._spider)

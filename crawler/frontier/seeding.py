@@ -12,7 +12,11 @@ from crawler.frontier.job import Job
 run_entered = object()  # a signal, with `seeding` (None for a worker that brought no pages) and `snapshot`
 
 BATCH = 1000
-_HOLD_MS = 30_000
+HOLD_MS = 30_000
+
+
+class RunEnded(CannotRun):
+    """The run that the first batch went to is over."""
 
 
 @dataclass
@@ -37,11 +41,11 @@ class Seeding:
             entry=urls[0] if urls else None,
             persist=self.persist,
             seeder=self.source,
-            hold_ms=0 if last else _HOLD_MS,
+            hold_ms=0 if last else HOLD_MS,
             run=self.run or None,
         )
         if not reply:
-            raise CannotRun(f"job {self.job.name!r} ended or was cancelled while it was being seeded")
+            raise RunEnded(f"job {self.job.name!r} ended or was cancelled while it was being seeded")
         self.run, started, replaced, added = reply
         self.started |= bool(started)
         self.offered += len(pages)

@@ -93,7 +93,7 @@ class Worker:
     async def join(self) -> None:
         self._server = Server(self._settings)
         self.job = Job(Link(self._server), self.role.job)
-        self.intake = Intake(self._spider, self.job, self.role.stages[-1])
+        self.intake = Intake(self._spider, self.job, self.role.stages[-1], self.id)
         await self.job.link.connect()
         await presence.evict_dead_neighbours(self.job.link)
         if self._settings.getbool("SCHEDULER_FLUSH_ON_START"):

@@ -9,6 +9,7 @@ if redis.call('GET', writer_key()) == input.worker then redis.call('DEL', writer
 
 run = redis.call('HGET', job_key(), 'run')
 if not run then return end
+redis.call('ZREM', seeders_key(), input.worker)
 for _, token in ipairs(redis.call('ZRANGE', deadlines_key(), 0, -1)) do
   if string.sub(token, 1, #input.worker) == input.worker then
     redis.call('ZADD', deadlines_key(), 0, token)

@@ -1,28 +1,38 @@
 #!lua flags=no-cluster
 -- Moves entries from a scrapy-redis feed into the queue as they are, so that a crash loses none.
--- In:  job, feed (its key), stage, most, persist, marker (the bytes that precede a feed entry),
---      run (if the worker believes one to be under way; its cancellation must not start the next).
--- Out: {entries moved, replaced run}.
+-- While entries are left, the feed counts as a seeder, so that the run and its seen-set go on.
+-- In:  job, feed (its key), stage, most (may be 0), persist, marker (the bytes that precede an entry),
+--      hold_ms, run (if the worker believes one to be under way; its cancellation must not start the next).
+-- Out: {the key's type, entries moved, 1 if more are left, replaced run}.
 -- On replay: moves the next ones. When memory is full: refused.
 --use runs
 --use queue
 
-local kind, taken = redis.call('TYPE', input.feed).ok, {}
-if kind ~= 'list' and kind ~= 'set' and kind ~= 'zset' then return { 0, 0 } end
-if run and redis.call('HGET', job_key(), 'state') == 'cancelled' then return { 0, 0 } end
+local kind, seeder = redis.call('TYPE', input.feed).ok, 'feed:' .. input.feed
+if kind ~= 'list' and kind ~= 'set' and kind ~= 'zset' then
+  if run then redis.call('ZREM', seeders_key(), seeder) end
+  return { kind, 0, 0, 0 }
+end
+if run and redis.call('HGET', job_key(), 'state') == 'cancelled' then return { kind, 0, 0, 0 } end
 local _, replaced = ensure_run(input.persist)
 
-if kind == 'list' then
-  taken = redis.call('LPOP', input.feed, input.most)
-elseif kind == 'set' then
-  taken = redis.call('SPOP', input.feed, input.most)
-else
+local taken = {}
+if kind == 'zset' then
   local scored = redis.call('ZPOPMAX', input.feed, input.most)
   for i = 1, #scored, 2 do taken[#taken + 1] = scored[i] end
+else
+  taken = redis.call(kind == 'list' and 'LPOP' or 'SPOP', input.feed, input.most)
 end
 for _, entry in ipairs(taken) do
   enqueue({ stage = input.stage, priority = 0, host = '', body = input.marker .. entry }, 'RPUSH')
 end
 count(input.stage, 'found', #taken)
 save_counts()
-return { #taken, replaced }
+
+local left = redis.call('EXISTS', input.feed)
+if left == 1 then
+  redis.call('ZADD', seeders_key(), now + input.hold_ms, seeder)
+else
+  redis.call('ZREM', seeders_key(), seeder)
+end
+return { kind, #taken, left, replaced }
