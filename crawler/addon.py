@@ -1,24 +1,34 @@
 """One ADDONS line gives any Scrapy project the crash-safe frontier and the fleet's shared pace."""
 
 import os
-from typing import Self
+import sys
+from typing import NoReturn, Self
 
+from scrapy import Spider, signals
 from scrapy.crawler import Crawler
-from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
 from scrapy.utils.misc import load_object
+from scrapy.utils.reactor import is_asyncio_reactor_installed, is_reactor_installed
 from scrapy_redis.spiders import RedisMixin
 
-from crawler.frontier.role import Role
+from crawler import moving_over
+from crawler.errors import CannotRun, WrongUsage
+from crawler.frontier.worker import Worker
+from crawler.liveness import keep_touching
 
 DEFAULTS = {
     "CRAWLER_DATA_DIR": "crawl-data",
     "CRAWLER_JOB": None,
     "CRAWLER_KEEP_WAITING": False,
     "CRAWLER_LEASE_SECONDS": 20.0,
+    "CRAWLER_LIVENESS_FILE": None,
     "CRAWLER_MAX_BACKLOG": 2000,
     "CRAWLER_PAGE_TIMEOUT": 600.0,
     "CRAWLER_RETRY_BACKOFF": 0.4,
 }
+
+# Above the project's settings and the spider's, which may name scrapy-redis's classes.
+_OVERRIDE = SETTINGS_PRIORITIES["cmdline"]
 
 
 class Addon:
@@ -29,18 +39,24 @@ class Addon:
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
+    @classmethod
+    def update_pre_crawler_settings(cls, settings: BaseSettings) -> None:
+        try:
+            _require_asyncio(settings)
+        except WrongUsage as error:
+            exit_with(error)
+
     def update_settings(self, settings: BaseSettings) -> None:
         for name, value in DEFAULTS.items():
             settings.set(name, os.environ.get(name) or value, "addon")
-        if not any(settings[name] for name in ("REDIS_URL", "REDIS_HOST", "REDIS_PORT", "REDIS_PARAMS")):
-            if url := os.environ.get("REDIS_URL"):
-                settings.set("REDIS_URL", url, "addon")
-            elif self._was_on_scrapy_redis(settings):
-                settings.set(
-                    "REDIS_HOST", "localhost", "addon"
-                )  # its default, where ours is a private server
-        # Above the project's and the spider's own, which name scrapy-redis's scheduler.
-        settings.set("SCHEDULER", "crawler.frontier.scheduler.Scheduler", SETTINGS_PRIORITIES["cmdline"])
+        spider = self._crawler.spider
+        if spider is None or is_trial(self._crawler):
+            self._stay_out_of_the_job(settings)
+            return
+        _require_asyncio(settings)  # again, for the spider's custom_settings
+        moving_over.choose_redis(settings, spider)
+        moving_over.warn_of_unused_classes(settings)
+        settings.set("SCHEDULER", "crawler.frontier.scheduler.Scheduler", _OVERRIDE)
         add_component(settings, "DOWNLOADER_MIDDLEWARES", "crawler.fetch.pace.PaceMiddleware", 990)
         replace_component(
             settings,
@@ -49,12 +65,62 @@ class Addon:
             "crawler.fetch.robots.RobotsMiddleware",
         )
         replace_component(settings, "EXTENSIONS", "scrapy.extensions.throttle.AutoThrottle", None)
+        self._crawler.signals.connect(self._opened, signals.spider_opened)
 
-    def _was_on_scrapy_redis(self, settings: BaseSettings) -> bool:
-        spider = self._crawler.spider
-        if isinstance(getattr(spider, "role", None), Role):
-            return False
-        return isinstance(spider, RedisMixin) or "scrapy_redis" in str(settings["SCHEDULER"])
+    def _stay_out_of_the_job(self, settings: BaseSettings) -> None:
+        settings.set("SCHEDULER", default_settings.SCHEDULER, _OVERRIDE)
+        if "scrapy_redis" in str(settings["DUPEFILTER_CLASS"]):
+            settings.set("DUPEFILTER_CLASS", "scrapy.dupefilters.BaseDupeFilter", _OVERRIDE)
+        self._crawler.signals.connect(self._leave_the_feed_alone, signals.spider_opened)
+
+    def _leave_the_feed_alone(self, spider: Spider) -> None:
+        if isinstance(spider, RedisMixin) and spider.server:
+            self._crawler.signals.disconnect(spider.spider_idle, signals.spider_idle)
+
+    def _opened(self, spider: Spider) -> None:
+        worker = Worker.of(self._crawler)
+
+        async def joining() -> None:
+            keep_touching(spider.settings)
+            if not worker.role.joins:
+                await moving_over.warn_of_old_queue(worker.job.link, spider)
+
+        worker.on_join.append(joining)
+        self._crawler.signals.connect(self._stopped, signals.engine_stopped)
+
+    def _stopped(self) -> None:
+        worker = Worker.of(self._crawler)
+        if worker.error and not worker.role.joins:
+            # Short of a traceback, this is the only way to have Scrapy's own commands exit with 1.
+            self._crawler.spider = None
+
+
+def is_trial(crawler: Crawler) -> bool:
+    """Whether this is `shell`, `fetch`, `view`, `parse` or `check`, which must not take a job's pages.
+
+    The first has no spider yet, and the others give the spider a start() of their own.
+    """
+    return crawler.spider is None or crawler.spidercls.start.__module__.startswith("scrapy.commands.")
+
+
+def exit_with(error: CannotRun) -> NoReturn:
+    """For add-ons, whose exceptions Scrapy would show with a traceback."""
+    print(f"error: {error}", file=sys.stderr)
+    raise SystemExit(error.exit_status) from None
+
+
+def _require_asyncio(settings: BaseSettings) -> None:
+    if not settings.getbool("TWISTED_REACTOR_ENABLED"):
+        return
+    if reactor := settings["TWISTED_REACTOR"]:
+        fits = reactor == default_settings.TWISTED_REACTOR
+    else:
+        fits = is_reactor_installed() and is_asyncio_reactor_installed()
+    if not fits:
+        raise WrongUsage(
+            f"crawler.addon.Addon needs the asyncio reactor, which is Scrapy's default;"
+            f" remove the setting TWISTED_REACTOR = {reactor!r}"
+        )
 
 
 def add_component(settings: BaseSettings, kind: str, component: str, order: int) -> None:

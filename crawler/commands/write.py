@@ -6,6 +6,7 @@ from crawler import command
 from crawler.errors import CannotRun
 from crawler.frontier import presence
 from crawler.frontier.job import Job, job_name
+from crawler.liveness import keep_touching
 from crawler.store.writer import Writer, store_url
 
 _LOOK_SECONDS = 0.5
@@ -17,6 +18,7 @@ class Command(command.JobCommand):
         return "Be a job's writer, and crawl nothing"
 
     async def execute(self, opts: argparse.Namespace) -> None:
+        keep_touching(self.settings)
         async with self.redis() as link:  # the job need not exist yet
             await self.act(Job(link, job_name(opts.job)), opts)
 
