@@ -104,6 +104,8 @@ class Judge:
         message = str(error)
         if message.startswith("max redirections"):
             return self.failed(lease, Fail("redirects without end"))
+        if "DOWNLOAD_MAXSIZE" in message:
+            return self.failed(lease, Fail("larger than DOWNLOAD_MAXSIZE once unpacked"))
         return Ending(
             lease, "skipped", message.partition(": ")[0][:_LONGEST_REASON] or "ignored by a middleware"
         )

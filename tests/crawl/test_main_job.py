@@ -5,9 +5,8 @@ from collections import Counter
 from decimal import Decimal
 from math import inf
 
-import psutil
-
 from tests.support.contents import assert_stored_exactly
+from tests.support.processes import is_alive
 from tests.support.waiting import wait_for
 
 
@@ -34,8 +33,7 @@ def test_a_run_killed_at_three_random_moments_stores_exactly_the_shop(cli, open_
         wait_for(lambda: len(shop.requests) > moment, f"request {moment}")  # noqa: B023
         family = crawl.process.children(recursive=True)
         crawl.kill()
-        _, alive = psutil.wait_procs(family, timeout=1)
-        wait_for(lambda: not any(map(is_alive, alive)), "the pool and the private Redis to end")  # noqa: B023
+        wait_for(lambda: not any(map(is_alive, family)), "the pool and the private Redis to end")  # noqa: B023
 
     last = cli.crawl(shop.search_url)
 
@@ -43,13 +41,6 @@ def test_a_run_killed_at_three_random_moments_stores_exactly_the_shop(cli, open_
     assert_stored_exactly(cli, shop)
     fetches = Counter(request.path for request in shop.page_requests)
     assert fetches.total() - len(fetches) <= 3 * 30, "only the pages in hand are fetched again"
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_ctrl_c_does_not_wait_for_a_hanging_page_and_the_same_command_resumes(cli, shop):

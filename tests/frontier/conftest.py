@@ -1,0 +1,70 @@
+import asyncio
+import itertools
+
+import pytest
+from scrapy import Request
+from scrapy.settings import Settings
+
+from crawler.frontier import entries
+from crawler.frontier.endings import Ending
+from crawler.frontier.job import Job
+from crawler.frontier.lease import Lease
+from crawler.frontier.link import Link
+from crawler.frontier.seeding import Seeding
+from crawler.frontier.server import Server
+
+
+class Queue:
+    """The frontier's scripts, called one at a time, with pages known by their URLs."""
+
+    def __init__(self, url, name="test"):
+        self._runner = asyncio.Runner()
+        self._claims = itertools.count()
+        self.job = Job(Link(Server(Settings({"REDIS_URL": url}))), name)
+
+    def wait(self, make_awaitable):
+        async def waiting():
+            return await make_awaitable()
+
+        return self._runner.run(waiting())
+
+    def call(self, verb, **arguments):
+        return self.wait(lambda: self.job.call(verb, **arguments))
+
+    @staticmethod
+    def page(url, stage="pages", priority=0):
+        fingerprint = entries.short_fingerprint(url.encode(), stage)
+        return entries.found(Request(url, priority=priority), stage, fingerprint)
+
+    def seed(self, *pages, last=True, **options):
+        seeding = Seeding(self.job, "seeder", options)
+        pages = [self.page(page) if isinstance(page, str) else page for page in pages]
+        self.wait(lambda: seeding.add(pages, last=last))
+        return seeding
+
+    def claim(self, wanted=100, lease_ms=60_000, **changes):
+        usual = {"stages": ["pages"], "idle": False, "waiting": {}, "host_cap": 1000, "max_backlog": 1000}
+        prefix = f"worker:{next(self._claims)}"
+        run, *pages = self.call("claim", prefix=prefix, wanted=wanted, lease_ms=lease_ms, **usual | changes)
+        return [
+            Lease(run, token, stage.decode(), priority, host.decode(), body, bool(alone))
+            for token, stage, priority, host, body, alone in pages
+        ]
+
+    def commit(self, lease, outcome="done", found=(), records=(), **ending):
+        lease.found, lease.records = [self.page(url) for url in found], list(records)
+        return self.call("commit", run=lease.run, pages=[Ending(lease, outcome, **ending).for_commit()])
+
+    def look(self):
+        return self.wait(self.job.look)
+
+    def close(self):
+        self.wait(self.job.link.close)
+        self._runner.close()
+
+
+@pytest.fixture
+def queue(redis_server, cleanup):
+    queue = Queue(redis_server.url)
+    cleanup.callback(queue.close)
+    return queue
