@@ -14,7 +14,8 @@ from crawler.store import open_store
 from tests.support.waiting import wait_for
 
 ROOT = Path(__file__).parents[2]
-_NOT_INHERITED = ("CRAWLER_", "REDIS_", "STORE_", "HTTPCACHE_", "SCRAPY_")
+# The last would have each of hundreds of processes compile the project anew.
+_NOT_INHERITED = ("CRAWLER_", "REDIS_", "STORE_", "HTTPCACHE_", "SCRAPY_", "PYTHONDONTWRITEBYTECODE")
 
 
 class Command:
