@@ -14,7 +14,8 @@ from crawler.extract.reviews import find_comments, find_review_routes
 
 __all__ = ["Document", "Page", "extract", "read"]
 
-_A_FULL_PAGE = 4_000
+_A_FULL_PAGE = 4_000  # characters of prose
+_A_FULL_GRID = 12
 
 
 def extract(html: str, url: str) -> Page:
@@ -42,11 +43,20 @@ def read(document: Document) -> Page:
         controls = more_controls(listing.surroundings)
         page.next_url = next_by_control(document, controls)
         page.needs_rendering = not page.next_url and has_scripted_paging(document, listing, controls)
-    page.comments = find_comments(document, page.product.url if page.product else document.url)
-    page.review_routes = find_review_routes(document)
+    if _may_hold_reviews(document, page, listing):
+        page.comments = find_comments(document, page.product.url if page.product else document.url)
+        page.review_routes = find_review_routes(document)
     if page.comments and _is_review_page(document, page):
         page.kind, page.product_urls = "comments", []
     return _with_hindrances(document, page, reader, listing)
+
+
+def _may_hold_reviews(document: Document, page: Page, listing: Listing) -> bool:
+    if page.product or is_review_address(document.url):
+        return True
+    if page.kind == "listing":
+        return len(page.product_urls) < _A_FULL_GRID or listing.is_side_show
+    return not is_article(document)
 
 
 def _is_review_page(document: Document, page: Page) -> bool:
@@ -58,13 +68,13 @@ def _is_review_page(document: Document, page: Page) -> bool:
 def _with_hindrances(document: Document, page: Page, reader: ProductReader, listing: Listing) -> Page:
     """Only a page that gave nothing solid can be an obstacle or a shell."""
     product = page.product
-    if page.kind == "comments" or (product and product.price):
+    if page.kind == "comments" or (product and (product.price or product.availability == "OutOfStock")):
         return page
     if page.kind != "listing" and document.view.prose > _A_FULL_PAGE:
         return page
     listed = bool(page.product_urls and (listing.declared_urls or listing.shows_products))
     on_sale = bool(product and (reader.nodes or reader.area.buy_buttons))
-    obstacle = None if on_sale or len(page.product_urls) > 12 else find_obstacle(document)
+    obstacle = None if on_sale or len(page.product_urls) > _A_FULL_GRID else find_obstacle(document)
     if obstacle == SOFT_404:
         # It may come with suggestions; but "product not found" is a fair answer to a search.
         stands = not (listing.is_search and (listed or listing.found_nothing))

@@ -13,7 +13,9 @@ _ARTICLES = ("Article", "NewsArticle", "BlogPosting", "ScholarlyArticle", "Recip
 _LISTING_URL = re.compile(
     r"/(?:collections|categor\w+|kategorie?n?|product-category|browse|catalog\w*|topics?|tags?|c|b)/(?!.*products?/)"
 )
-_REVIEWS_URL = re.compile(r"(?i)[/-](?:reviews|bewertungen|avis|opiniones|recensioni)(?:/|\.html|\?|$)")
+_REVIEWS_URL = re.compile(
+    r"(?i)/(?:(?:product-|customer-)?reviews|bewertungen|avis|opiniones|recensioni)(?:/|\.html|\?|$)"
+)
 _PRODUCT_BODY = re.compile(
     r"single-product|template-product|catalog-product-view|page-product\b|product-page"
 )
@@ -21,7 +23,7 @@ _MOST_FOR_A_GRID = 5
 
 
 def kind_of(document: Document, reader: ProductReader, listing: Listing) -> Kind:
-    """`product`, `listing` or `other`."""
+    """`product`, `listing` or `other`, by points for each. Grids are costly, so they are found last."""
     if _is_declared_product(reader, listing):
         return "product"
     for_product, for_listing = _product_hints(document, reader), _listing_hints(document, listing)
@@ -35,7 +37,7 @@ def kind_of(document: Document, reader: ProductReader, listing: Listing) -> Kind
     for_listing += _grid_evidence(document, listing)
     if for_product >= 3 and for_product > for_listing:
         return "product"
-    if for_listing >= 2 or (listing.is_search and listing.found_nothing):
+    if for_listing >= 2:
         return "listing"
     if sum(len(grid.cards) for grid in listing.grids if grid.of_products) >= 8 and not is_article(document):
         return "listing"
@@ -88,7 +90,7 @@ def _listing_hints(document: Document, listing: Listing) -> float:
         structured.is_a(node, "CollectionPage", "SearchResultsPage") for node in document.structured
     )
     score = 2.0 * (og_type == "product.group" or declared) + 2 * bool(_LISTING_URL.search(document.url))
-    score += 3 * listing.is_search + (len(listing.declared_urls) > 1)
+    score += 2 * listing.is_search + (len(listing.declared_urls) > 1)
     return score
 
 
@@ -103,7 +105,7 @@ def _grid_evidence(document: Document, listing: Listing) -> float:
     elif len(cards) <= 3 and prose >= 1_000:
         score = 1  # a few priced links in a page of prose are offers in passing
     else:
-        score = min(2 + len(cards) / 6, _MOST_FOR_A_GRID)
+        score = min(2 + len(cards) / 6, 2.5 if listing.is_side_show else _MOST_FOR_A_GRID)
     return score - 2 * (is_article(document) and share < 1)
 
 

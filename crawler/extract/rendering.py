@@ -27,14 +27,18 @@ def is_shell(document: Document, *, expects_results: bool = False) -> bool:
     """Ask only of a page on which nothing was found: does it wait for a script to fill it?"""
     if not document.tree.css_first(_SCRIPTS):
         return False
+    if expects_results:
+        return True
     view = document.view
     length = len(view.opening)
-    if expects_results or length < 100 or (length < 600 and _WAITING.search(view.opening)):
+    if length > 2_000:
+        return False
+    if length < 100 or (length < 600 and _WAITING.search(view.opening)):
         return True
     if any(len(view.flow.text_in(mount)) < 30 for mount in document.tree.css(_MOUNTS)[:20]):
-        return length < 2_000
+        return True
     places = document.tree.css(_PLACEHOLDERS)[:50]
-    return length < 4_000 and any(
+    return any(
         len(view.flow.text_in(place)) < 30 and not view.zones.of(place) & _NOT_THE_RESULTS for place in places
     )
 

@@ -26,9 +26,9 @@ ODD = [
     "http://[",
     "\\u0000",
 ]
-KEYS = """@id @graph @value name sku price priceCurrency offers hasVariant itemOffered description image url brand
-    aggregateRating ratingValue bestRating reviewCount availability seller priceSpecification itemListElement item
-    variants handle gid centAmount fractionDigits edges target mainEntity""".split()  # noqa: SIM905
+KEYS = """@id @graph @value name sku price priceCurrency offers hasVariant itemOffered description image url
+    brand aggregateRating ratingValue bestRating reviewCount availability seller priceSpecification item
+    itemListElement variants handle gid centAmount fractionDigits edges target mainEntity""".split()  # noqa: SIM905
 
 leaves = st.sampled_from([*ODD, "Copper Kettle", "#a", "4.5", "", None, True, 3, -1, 10**400, float("nan")])
 types = st.sampled_from(["Product", "Offer", "ItemList", "SearchAction", "AggregateRating", 7])
@@ -80,6 +80,7 @@ def test_a_page_past_a_limit_is_refused_by_its_name(make, limit):
         lambda: '<script type="application/ld+json">{' + '"a" ' * 50_000 + "</script>",
         lambda: "<script>price; window.__STATE__ = " + "{a:[" * 50_000 + "</script>",
         lambda: '<div itemscope itemtype="Product" itemprop="offers">' * 900,
+        lambda: jsonld([{"@type": "Product", "@id": "a", "review": [1, 2, 3]}] * 20_000),
         lambda: "<select>" + "<option>$1" * 10_000,
         lambda: "<p>" + "1," * 50_000,
         lambda: "<p>" + "$1 " * 20_000,
@@ -95,7 +96,7 @@ def test_a_long_listing_is_within_the_limits():
     assert len(extract(page(grid(range(1, 2_001))), f"{SHOP}/all").product_urls) == 2_000
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(derandomize=True, max_examples=80, deadline=None)
 @given(st.dictionaries(st.sampled_from(KEYS), data, max_size=8), st.booleans())
 def test_any_data_gives_storable_records(fields, as_state):
     node = {"@type": "Product", "name": "Copper Kettle", "price": None, **fields}

@@ -29,7 +29,7 @@ def test_results_are_listed_once_each_in_page_order(count, url):
         f"<section><h2>Our 8 bestsellers</h2>{grid(range(50, 58))}</section>",
         f'<div class="recommendations">{grid(range(50, 58))}</div>',
         f"<aside>{grid(range(50, 58))}</aside>",
-        '<ul><li><a href="/search?q=thing&max=10">Under $10</a><li><a href="/search?q=thing&max=20">Under $20</a></ul>',
+        '<ul><li><a href="/search?q=thing&max=10">Under $10</a><li><a href="?max=20">Under $20</a></ul>',
         '<div><a href="https://ads.example/click"><img src="/ad.png">Loans from $5</a></div>',
     ],
 )
@@ -46,7 +46,8 @@ def test_a_card_s_other_links_are_not_products():
     def links(n):
         return (
             f'<a href="/maker-{n % 2}">Maker {n % 2}</a><a href="/save/{n}">Save</a>'
-            f'<ul><li><a href="/thing-{n}?c=red"><img src="r.png"></a><li><a href="/thing-{n}?c=blue"><img src="b.png"></a></ul>'
+            f'<ul><li><a href="/thing-{n}?c=red"><img src="r.png"></a>'
+            f'<li><a href="/thing-{n}?c=blue"><img src="b.png"></a></ul>'
         )
 
     assert results(f"<div>{''.join(card(n, links(n)) for n in range(1, 6))}</div>").product_urls == things(
@@ -70,11 +71,11 @@ def test_sold_out_cards_without_a_price_are_kept():
         ("ul", '<li class="product"><a href="/thing-{0}">Thing {0}</a></li>'),
         (
             "div",
-            '<div class="c{0}x"><div class="x{0}y"><a href="/thing-{0}"><img src="a.jpg"></a></div>${0}</div>',
+            '<div class="c{0}x"><div class="x{0}y"><a href="/thing-{0}"><img></a></div>${0}</div>',
         ),
         (
             "div",
-            '<article><header><h2><a href="/thing-{0}">Thing {0}</a></h2></header><footer>${0}</footer></article>',
+            '<article><header><h2><a href="/thing-{0}">Thing {0}</a></h2></header>${0}</article>',
         ),
     ],
 )

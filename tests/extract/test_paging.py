@@ -36,7 +36,8 @@ def numbers(template, *labels):
         ("/s", '<div hx-get="/s?page=2" hx-trigger="revealed"></div>', "/s?page=2"),
         (
             "/s?q=a",
-            '<form><input type="hidden" name="q" value="a"><button name="page" value="2">Next</button></form>',
+            '<form><input type="hidden" name="q" value="a">'
+            '<button name="page" value="2">Next</button></form>',
             "/s?q=a&page=2",
         ),
         (

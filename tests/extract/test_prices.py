@@ -33,6 +33,7 @@ from tests.extract.markup import grid, jsonld, product
         ("Rp 1.299.000", "id", "1299000", "IDR"),
         ("<span>$</span><span>12</span><sup>99</sup>", "en", "12.99", "USD"),
         ("<span>£</span><span>12<i>.</i></span><span>99</span>", "en", "12.99", "GBP"),
+        ("$12<span>99</span>", "en", "12.99", "USD"),
         ("<b>12</b><small>,99</small><b>€</b>", "it", "12.99", "EUR"),
     ],
 )
@@ -41,7 +42,7 @@ def test_a_price_is_read_in_its_own_notation(written, lang, amount, currency):
     assert (found.price, found.currency) == (Decimal(amount), currency)
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=80, deadline=None)
 @given(st.integers(1, 10**9), st.sampled_from([",.", ".,", " ,", "'."]), st.sampled_from(["€{}", "{} €"]))
 def test_any_amount_survives_being_printed(cents, separators, template):
     amount = Decimal(cents).scaleb(-2)

@@ -73,6 +73,7 @@ def test_a_number_in_the_url_is_a_sku_only_when_the_page_confirms_it():
         ("/copper-kettles/1234", "/copper-kettles", "/copper-kettles/1234"),
         ("/p/1234", "/category/copper-kettles", "/p/1234"),
         ("/p/1234", "/shop/copper-kettles", "/p/1234"),
+        ("/dp/B07FW264WL", "/Copper-Kettle/dp/B07FW111AA", "/dp/B07FW264WL"),
         ("/copper-kettle", "/steel-kettle", "/copper-kettle"),
         ("/copper-kettle-2", "/copper-kettle", "/copper-kettle-2"),
         ("/copper-kettle", "https://other.example/copper-kettle", "/copper-kettle"),
@@ -98,6 +99,29 @@ def test_related_products_in_the_data_are_not_the_product():
     other = {"@type": "Product", "name": "Tea Pot", "url": "/tea-pot", "offers": {"price": "9"}}
     assert product("", head=jsonld([other, KETTLE])).price == 40
     assert product(PRICE, head=jsonld(other)).price == 40
+
+
+@pytest.mark.parametrize("path", ["/copper-kettle?q=kettle", "/products/ck?search=kettle", "/search-light"])
+def test_a_product_reached_from_a_search_is_still_a_product(path):
+    others = f"<section><h2>Hearth range</h2>{grid(range(1, 25))}</section>"
+    body = f"<div><h1>Copper Kettle</h1><p>$40.00</p><button>Add to cart</button></div>{others}"
+    assert extract(page(body), SHOP + path).product.price == 40
+
+
+def test_a_page_of_reviews_is_of_its_own_kind():
+    review = {"@type": "Review", "author": "A. Buyer", "reviewBody": "Boils fast.", "reviewRating": 5}
+    found = extract(page("<h1>Reviews</h1>", jsonld(review)), f"{SHOP}/copper-kettle/reviews?page=2")
+    assert (found.kind, len(found.comments)) == ("comments", 1)
+
+
+def test_an_article_that_mentions_prices_is_no_product():
+    prose = f"<p>{'A kettle may cost $40 or more. ' * 20}</p>" * 5
+    assert extract(page(f"<h1>How to choose</h1>{prose}"), f"{SHOP}/guide").kind == "other"
+
+
+def test_a_number_in_the_name_is_no_count_of_reviews():
+    body = "<h1>Kettle 12</h1><p>$40.00</p><button>Add to cart</button><h2>Kettle 12 reviews</h2>"
+    assert extract(page(body, title="Kettle 12"), f"{SHOP}/k").product.review_count is None
 
 
 def test_a_category_that_poses_as_a_product_is_a_listing():
@@ -132,7 +156,8 @@ FLIGHT = json.dumps([1, '5:["$","div",null,' + json.dumps({"product": STATE}, se
         f'<script id="__NEXT_DATA__" type="application/json">{json.dumps({"props": {"p": STATE}})}</script>',
         f'<script id="__NUXT_DATA__" type="application/json">{json.dumps(NUXT)}</script>',
         f"<script>self.__next_f.push({FLIGHT})</script>",
-        "<script>window.__STATE__ = {item: {name: 'Copper Kettle', sku: 'CK-1', price: 40, currency: 'EUR',}};</script>",
+        "<script>window.__STATE__ = {item: {name: 'Copper Kettle', sku: 'CK-1',"
+        " price: 40, currency: 'EUR',}};</script>",
     ],
 )
 def test_a_framework_s_state_is_read_without_a_browser(script):

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract import structured
 from crawler.extract.document import Document
-from crawler.extract.listing.cards import Card
+from crawler.extract.listing.cards import PRODUCT_PATH, Card
 from crawler.extract.listing.grids import Grid, find_grids, main_cards
 from crawler.extract.text import any_of
 from crawler.extract.visible import zones
@@ -29,9 +29,8 @@ _NOTHING_FOUND = re.compile(
     """)
 )
 _OF_THE_BASKET = re.compile(r"cart|basket|bag\b|warenkorb|panier|carrito|carrello|winkelwagen|compar|wish")
-_SEARCH_URL = re.compile(
-    r"(?i)[?&](?:q|s|k|query|search\w*|keywords?|term|text)=|/(?:search|suche|recherche)\b"
-)
+_SEARCH_PATH = re.compile(r"/(?:(?:catalog)?search|suche|recherche)(?:[/?&.]|$)")
+_SEARCH_QUERY = re.compile(r"(?i)[?&](?:q|s|k|query|search\w*|keywords?|term|text)=")
 
 
 class Listing:
@@ -65,7 +64,15 @@ class Listing:
 
     @cached_property
     def is_search(self) -> bool:
-        return bool(_SEARCH_URL.search(self._document.url))
+        url = self._document.url
+        # Links to products often carry the words that found them.
+        return bool(_SEARCH_PATH.search(url) or (_SEARCH_QUERY.search(url) and not PRODUCT_PATH.search(url)))
+
+    @cached_property
+    def is_side_show(self) -> bool:
+        """The best grid is a carousel or has a heading of its own, as the grids on a product page do."""
+        holders = (grid for grid in self.grids if any(card is self.cards[0] for card in grid.cards))
+        return bool(self.cards) and any(grid.title or grid.zone & zones.SIDE for grid in holders)
 
     @cached_property
     def found_nothing(self) -> bool:

@@ -95,6 +95,9 @@ class ProductReader:
         )
         if name and on_heading and share_in(name, self._document.titles) < 1:
             draft.product.name = self.heading
+        meta = self._document.meta
+        if meta.get("og:type") == "product" and share_in(self.heading or "", self._document.titles) < 0.7:
+            draft.fill("opengraph", name=self.head_name if "og:title" in meta else None)
         draft.fill("page", name=self.heading)
 
     def _read_price(self, draft: Draft) -> None:

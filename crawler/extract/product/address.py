@@ -52,9 +52,10 @@ def _same(page: SplitResult, canonical: SplitResult, product: Product) -> bool:
         return True
     # A page that has a name of its own was copied from the other product, canonical link and all.
     is_copy = _names_product(here[-1], product) and not set(words(here[-1])) <= {*words(whole), "html"}
+    is_sibling = len(here[-1]) == len(there[-1]) and bool(re.search(r"\d", here[-1]))
     is_category = there == here[: len(there)] and not here[-1].isalpha()
     return _names_product(whole, product) and not (
-        is_copy or is_category or LISTING_PATH.search(canonical.path)
+        is_copy or is_sibling or is_category or LISTING_PATH.search(canonical.path)
     )
 
 

@@ -1,6 +1,7 @@
 """The description, pictures and rating, as the visible page gives them."""
 
 import re
+from itertools import chain
 
 from selectolax.lexbor import LexborNode
 
@@ -34,7 +35,7 @@ _REVIEWS = any_of(r"""
     avalia(?:ções|ção)|beoordeling(?:en)?|recenz\w+|hodnocení|omdömen|anmeldelser|отзыв\w*|yorum|件のレビュー|条评价
 """)
 _COUNT = re.compile(
-    rf"(?<![\d.,/])(\d{{1,3}}(?:[,. ]\d{{3}}){{1,2}}|\d{{1,7}})(?: ?|\n(?=\w+\)?\n)){_REVIEWS}\b(?!\s?\(\d)"
+    rf"(?<![\w.,/])(\d{{1,3}}(?:[,. ]\d{{3}}){{1,2}}|\d{{1,7}})(?: ?|\n(?=\w+\)?\n)){_REVIEWS}\b(?!\s?\(\d)"
     rf"|{_REVIEWS}\s?\(\s?(\d{{1,3}}(?:[,. ]\d{{3}}){{1,2}}|\d{{1,7}})\s?\)"
 )
 _RATED = '[class*="rating" i], [class*="stars" i], [data-rating], [role="img"][aria-label]'
@@ -117,8 +118,13 @@ def _out_of_five(found: re.Match[str]) -> float | None:
 
 
 def shown_review_count(area: Area) -> int | None:
-    found = next(area.matches(_COUNT, 900, unless=zones.OVERLAY), None)
-    if not found:
-        titles = (area.view.flow.text_in(title, 100).lower() for title in area.document.tree.tags("h2")[:100])
-        found = next(filter(None, map(_COUNT.search, titles)), None)
-    return int(re.sub(r"\D", "", found[1] or found[2])) if found else None
+    flow = area.view.flow
+    name = flow.text_in(area.view.heading).lower() if area.view.heading else ""
+    titles = (flow.text_in(title, 100).lower() for title in area.document.tree.tags("h2")[:100])
+    for found in chain(
+        area.matches(_COUNT, 900, unless=zones.OVERLAY), filter(None, map(_COUNT.search, titles))
+    ):
+        # In "Phone 12 reviews" the number is the end of the product's name.
+        if not (found[1] and name.endswith(f" {found[1]}") and found.string.endswith(name, 0, found.end(1))):
+            return int(re.sub(r"\D", "", found[1] or found[2]))
+    return None

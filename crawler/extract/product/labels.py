@@ -119,5 +119,5 @@ def _values(area: Area, label: re.Pattern[str], reach: int) -> Iterator[str]:
                 0
             ]
             is_label = value.endswith(":") or flow.element_at(found.start(1)).tag in ("th", "dt")
-            if len(value) < 50 and not is_label and not label.match(f"\n{value.lower()}"):
+            if len(value) < 50 and not is_label and not label.match(f"\n{value.lower()}: xx"):
                 yield value.strip()

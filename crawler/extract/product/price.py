@@ -37,19 +37,20 @@ _FORMER_BEFORE = re.compile(
 )
 _OTHER_BEFORE = re.compile(
     any_of(r"""
-    shipping|delivery|postage|\bsave|saving|\bover|above|orders? of|spend|payments? of|instal+ments? of
+    shipping|delivery|postage|\bsave|saving|\bover|above|orders?(?: of)?|spend|payments? of|instal+ments? of
     up to|under
     as low as|deposit|worth|value|approx\w*|\bfee|\btax|versand\w*|lieferung|sparen|ersparnis|\büber|pfand
     raten? (?:à|von)
     livraison|frais de port|économi\w+|\bdès|\bdont|\bsoit|env[ií]o|ahorr\w+|cuotas de|spedizione|risparmi\w*
-    ex(?:cl?)?\.? vat(?=:)|frete|verzend\w*|bespaar|dostawa|доставка|送料|\d ?[x×](?: de)?|[+−]|(?<![\w ])-
+    ex(?:cl?)?\.? vat(?=:)|frete|verzend\w*|bespaar|dostawa|доставка|送料|\d ?[x×](?: de)?|[+−]
+    (?<![\w ])-(?!\s)
     """)
     + r"(?: (?:costs?|from|ab|de|of|sie|for|à partir de|desde|da|only))?\W{0,3}\Z"
 )
 _OTHER_AFTER = re.compile(
     r"\s?\(?"
     + any_of(r"""
-    (?:/|per |pro |par |por |je |al? |le )\s?(?:\d+ ?)?(?:k?g|m?l|lit\w+|oz|ounce|fl|lb|count)\b
+    (?:/|per |pro |par |por |je |al? |le )\s?(?:\d+ ?)?(?:k?g|m?l|lit\w+|oz|ounce|fl|lb|count|serving)\b
     (?:/|per |pro |par |por |al? )\s?(?:mo|month|monat|mois|mes|mese|maand|wk|week)\b
     off\b|(?:de )?(?:discount|rabatt|réduction|descuento|sconto|korting)|(?:mtl|monatlich)
     """)
@@ -154,6 +155,8 @@ def _by_words(area: Area, price: PrintedPrice) -> float:
     line = flow.lines[flow.line_at(price.end - 1)]
     other_words = len(line) - (price.end - price.start)
     score = 1.0 if other_words <= 3 else 0.3 if other_words <= 25 else -1.5
+    if area.view.heading and area.top <= price.start < flow.span(area.view.heading)[1]:
+        score = 1.0
     score += 1.0 * bool(_PRICE_LABEL.search(before)) - 0.7 * (price.sign is None)
     if label := _OTHER_BEFORE.search(before):
         # "Free shipping" on the line above is no label, but "Shipping:" is.
@@ -166,7 +169,8 @@ def _by_words(area: Area, price: PrintedPrice) -> float:
 def _by_place(area: Area, price: PrintedPrice, element: LexborNode) -> float:
     distance = price.start - area.top if price.start >= area.top else 2 * (area.top - price.start) + 50
     score = 4 / (1 + distance / 600) - 1.5
-    if any(-100 < button - price.start < 500 for button in area.buy_buttons):
-        score += 1.2
+    # Buttons after the first tend to sell bundles and extras.
+    near = [rank for rank, button in enumerate(area.buy_buttons) if -100 < button - price.start < 500]
+    score += (0.6 if near[0] else 1.2) if near else 0
     zone = area.view.zones.of(element)
     return score - 2 * bool(zone & (zones.HIDDEN | zones.OVERLAY)) - 0.7 * bool(zone & zones.SIDE)

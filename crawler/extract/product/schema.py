@@ -2,11 +2,12 @@
 
 import re
 from decimal import Decimal
+from itertools import islice
 
 from crawler.extract import money, structured
 from crawler.extract.document import Document
 from crawler.extract.product.draft import Draft
-from crawler.extract.product.fields import code, image_urls, long_text
+from crawler.extract.product.fields import MAX_IMAGES, code, image_urls, long_text
 from crawler.extract.product.stock import availability_word
 from crawler.extract.structured import Node, children, text
 from crawler.items import Offer
@@ -18,7 +19,7 @@ _GROUPED_OR_DECIMAL = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 def read_schema(document: Document, nodes: list[Node], draft: Draft) -> None:
-    for node in nodes:
+    for node in nodes[:5]:
         source = node["@syntax"]
         draft.fill(
             source,
@@ -32,17 +33,18 @@ def read_schema(document: Document, nodes: list[Node], draft: Draft) -> None:
     # Some shops describe each variant as a product of its own, under the same name.
     for syntax in dict.fromkeys(node["@syntax"] for node in nodes):
         alike = [node for node in nodes if node["@syntax"] == syntax]
-        draft.fill_from_offers(syntax, [offer for node in alike for offer in _offers(node)][:MAX_OFFERS])
-    for node in nodes:
+        offers = (offer for node in alike for offer in _offers(node))
+        draft.fill_from_offers(syntax, list(islice(offers, MAX_OFFERS)))
+    for node in nodes[:5]:
         variants = children(node, "hasVariant")[:MAX_OFFERS]
-        for offer in (each for owner in (node, *variants[:1]) for each in _offer_nodes(owner)):
+        for offer in (each for owner in (node, *variants[:1]) for each in _offer_nodes(owner)[:20]):
             draft.fill(
                 node["@syntax"],
                 seller=text(offer.get("seller") or offer.get("offeredBy")),
                 availability=availability_word(text(offer.get("availability"))),
             )
         draft.fill(
-            node["@syntax"], images=image_urls(document, [url for v in variants for url in _images(v)])
+            node["@syntax"], images=image_urls(document, [url for v in variants for url in _images(v)[:10]])
         )
     _read_rating([root for root in document.structured if _rates(root, nodes, draft)], draft)
 
@@ -66,13 +68,13 @@ def _read_rating(ratings: list[Node], draft: Draft) -> None:
 def _images(node: Node) -> list[str | None]:
     return [
         structured.markup((image.get("contentUrl") or image.get("url")) if isinstance(image, dict) else image)
-        for image in structured.values(node.get("image"))
+        for image in structured.values(node.get("image"))[:MAX_IMAGES]
     ]
 
 
 def _offer_nodes(node: Node) -> list[Node]:
     outer = children(node, "offers")[:MAX_OFFERS] or children(node, "offer")[:MAX_OFFERS]
-    return [*outer, *(inner for offer in outer[:10] for inner in children(offer, "offers")[:MAX_OFFERS])]
+    return [*outer, *(inner for offer in outer[:10] for inner in children(offer, "offers"))][:MAX_OFFERS]
 
 
 def _offers(node: Node) -> list[Offer]:

@@ -13,6 +13,7 @@ from crawler.urls import without_tracking
 PRODUCT_TYPES = ("Product", "ProductGroup", "ProductModel", "IndividualProduct", "Vehicle", "Car")
 # These are products only when they are on sale.
 _GOODS = ("Book", "SoftwareApplication", "VideoGame", "Movie", "MusicAlbum")
+_MAX_ROOTS = 2_000
 _MAX_CANDIDATES = 200
 
 
@@ -43,7 +44,7 @@ def subject_nodes(document: Document) -> list[Node]:
 
 def _candidates(roots: list[Node]) -> list[Node]:
     found: dict[int, Node] = {}
-    for root in roots:
+    for root in roots[:_MAX_ROOTS]:
         held = [
             child for key in ("mainEntity", "about", "object") for child in structured.children(root, key)
         ]

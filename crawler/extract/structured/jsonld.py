@@ -9,13 +9,19 @@ from crawler.extract.loose_json import objects_in
 from crawler.extract.structured.nodes import Node, short_name, values
 
 MAX_DEPTH = 32
+MAX_SCRIPTS = 2_000
+MAX_CHARACTERS = 4_000_000
 
 
 def read_jsonld(tree: LexborHTMLParser) -> list[Node]:
     reader = _Reader()
     roots: list[Node] = []
-    for script in tree.css('script[type*="ld+json" i]'):
+    budget = MAX_CHARACTERS
+    for script in tree.css('script[type*="ld+json" i]')[:MAX_SCRIPTS]:
         source = script.text()
+        if len(source) > budget:
+            continue
+        budget -= len(source)
         for data in objects_in(source if '"' in source else html.unescape(source)):
             for node in values(reader.tidy(data, 0)):
                 if isinstance(node, dict):
@@ -59,7 +65,8 @@ class _Reader:
             if not known.get(key):
                 known[key] = value
             elif key == "review":
-                known[key] = values(known[key]) + values(value)
+                known[key] = values(known[key])
+                known[key] += values(value)
         return known
 
 

@@ -85,7 +85,13 @@ def _are_cents(flow: Flow, cents: re.Match[str]) -> bool:
     if "\n" not in cents[0]:
         return cents[1] == "€"
     element = flow.element_at(cents.start(2))
-    return element.tag == "sup" or bool(_CENTS_NAME.search(names(element).replace("center", "")))
+    if element.tag == "sup" or _CENTS_NAME.search(names(element).replace("center", "")):
+        return True
+    # Two digits that end a price's own element, with no sign of their own after them.
+    box = element.parent or element
+    start, end = flow.span(box)
+    alone = start < cents.start() and end == cents.end() + 1 and end - start < 16
+    return alone and bool(PRICE_NAME.search(names(box)))
 
 
 def _stands_as_price(flow: Flow, start: int, end: int) -> bool:
