@@ -11,3 +11,7 @@ def main() -> None:
     # Last, so that users' own steps and pipelines are found here without shadowing anything.
     sys.path.append(os.curdir)
     execute()
+
+
+if __name__ == "__main__":
+    main()
