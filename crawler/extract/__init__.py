@@ -6,7 +6,7 @@ from crawler.extract.kind import is_article, is_review_address, kind_of
 from crawler.extract.listing import Listing
 from crawler.extract.obstacles import SOFT_404, find_obstacle
 from crawler.extract.page import Page
-from crawler.extract.paging import has_paged_links, next_by_control, next_link
+from crawler.extract.paging import next_by_control, next_link, next_paged_link
 from crawler.extract.paging.buttons import more_controls
 from crawler.extract.product import ProductReader
 from crawler.extract.rendering import has_scripted_paging, is_shell
@@ -37,8 +37,7 @@ def read(document: Document) -> Page:
         page.product = reader.product()
     elif page.kind == "listing" or not is_article(document):
         page.product_urls = listing.urls
-    if not page.product or has_paged_links(document):
-        page.next_url = next_link(document)
+    page.next_url = next_paged_link(document) if page.product else next_link(document)
     if page.product_urls and not page.next_url:
         controls = more_controls(listing.surroundings)
         page.next_url = next_by_control(document, controls)

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.document import Document
 from crawler.extract.paging import addresses, words
@@ -22,17 +22,25 @@ def next_url(document: Document, within: LexborNode | None = None) -> str | None
     return next_link(document, within) or next_by_control(document, more_controls(within or document.tree))
 
 
-def has_paged_links(document: Document) -> bool:
-    """A quick look, which spares most product pages the search for a pager."""
-    hrefs = " ".join([href for _, href in document.links])
-    return any(mark in hrefs for mark in ("page=", "page/", "page-", "?p=", "&p=", "seite="))
-
-
 def next_link(document: Document, within: LexborNode | None = None) -> str | None:
     """As `next_url`, by plain links alone."""
     links = document.links if within is None else [(a, a.attrs.get("href") or "") for a in within.css("a")]
+    return _best_link(document, links, within or document.tree) or (None if within else _declared(document))
+
+
+def next_paged_link(document: Document) -> str | None:
+    """As `next_link`, among addresses with a page number: enough on a product page, and much quicker."""
+    hrefs = " ".join([href for _, href in document.links])
+    marks = [mark for mark in ("page=", "page/", "page-", "?p=", "&p=", "seite=") if mark in hrefs]
+    links = [pair for mark in marks for pair in document.links if mark in pair[1]]
+    return _best_link(document, links, document.tree) if links else None
+
+
+def _best_link(
+    document: Document, links: list[tuple[LexborNode, str]], root: LexborNode | LexborHTMLParser
+) -> str | None:
     numbered, forward = [], []
-    marked = {link.mem_id for link in (within or document.tree).css(_MARKED)}
+    marked = {link.mem_id for link in root.css(_MARKED)}
     for link, href in links[-_MAX_LINKS:]:
         label = link.text(strip=True, separator=" ")
         if len(label) > 60:
@@ -50,7 +58,7 @@ def next_link(document: Document, within: LexborNode | None = None) -> str | Non
     score, url = max(scores, key=lambda pair: pair[0], default=(0, None))
     if score >= _ENOUGH + (2 if by_number else 0):
         return url
-    return by_number or (None if within else _declared(document))
+    return by_number
 
 
 @lru_cache(maxsize=16_384)
