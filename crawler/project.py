@@ -1,11 +1,13 @@
 """Wires this project's own components. As an add-on, so that a user's ITEM_PIPELINES adds to them."""
 
-import sys
+from typing import Self
 
+from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
-from crawler.addon import add_component, replace_component
+from crawler.addon import add_component, exit_with, is_trial, replace_component
 from crawler.errors import WrongUsage
+from crawler.frontier.role import role_of
 from crawler.profiles import apply_profiles
 
 _STOCK = "scrapy.downloadermiddlewares"
@@ -13,19 +15,29 @@ _PIPELINES = {"PoolSteps": 10, "ThreadSteps": 20, "ToStore": 2000, "DropRepeats"
 
 
 class Project:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
     @classmethod
     def update_pre_crawler_settings(cls, settings: BaseSettings) -> None:
         try:
             apply_profiles(settings)
-        except WrongUsage as error:  # Scrapy's own commands would show a traceback
-            print(f"error: {error}", file=sys.stderr)
-            raise SystemExit(error.exit_status) from None
+        except WrongUsage as error:
+            exit_with(error)
 
     def update_settings(self, settings: BaseSettings) -> None:
+        if is_trial(self._crawler):
+            self._wire_for_trial(settings)
+            return
         for name, order in _PIPELINES.items():
             add_component(settings, "ITEM_PIPELINES", f"crawler.pipelines.{name}", order)
         add_component(settings, "EXTENSIONS", "crawler.store.extension.WriterExtension", 100)
         add_component(settings, "EXTENSIONS", "crawler.monitor.reporter.Reporter", 200)
+        add_component(settings, "DOWNLOADER_MIDDLEWARES", "crawler.fetch.rendering.RenderMiddleware", 950)
         for stock, ours in {
             f"{_STOCK}.httpcache.HttpCacheMiddleware": "crawler.fetch.cache.CacheMiddleware",
             f"{_STOCK}.cookies.CookiesMiddleware": "crawler.fetch.cookies.CookiesMiddleware",
@@ -36,3 +48,12 @@ class Project:
         settings["DOWNLOAD_HANDLERS_BASE"].update(handlers)
         settings.set("REQUEST_FINGERPRINTER_CLASS", "crawler.fetch.fingerprint.Fingerprinter", "addon")
         settings.set("LOG_FORMATTER", "crawler.monitor.log_formatter.LogFormatter", "addon")
+
+    def _wire_for_trial(self, settings: BaseSettings) -> None:
+        """Scrapy's own parts serve, since ours need a job."""
+        if self._crawler.spider and role_of(self._crawler.spider).joins:
+            exit_with(WrongUsage("this spider works only in a job; `extract URL` shows what a page yields"))
+        middlewares = "DOWNLOADER_MIDDLEWARES"
+        replace_component(settings, middlewares, f"{_STOCK}.httpcache.HttpCacheMiddleware", None)
+        cookies = "crawler.fetch.cookies.CookiesMiddleware"
+        replace_component(settings, middlewares, f"{_STOCK}.cookies.CookiesMiddleware", cookies)
