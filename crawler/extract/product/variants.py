@@ -18,6 +18,8 @@ _CHOICE = re.compile(r"varia|size|colou?r|option|sku|größe|farbe|taille|talla|
 
 
 def listed_variants(area: Area, sku: str | None) -> list[Offer]:
+    if not area.document.tree.css_first("select, form[data-product_variations]"):
+        return []
     for form in area.in_summary("form[data-product_variations^='[']"):
         listed = structured.values(
             next(iter(objects_in(form.attributes["data-product_variations"] or "")), None)
