@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 from urllib.parse import unquote, urljoin, urlsplit
 
 from selectolax.lexbor import LexborNode
@@ -10,8 +11,8 @@ from crawler.extract.reviews import words
 from crawler.extract.reviews.roles import names_of, words_of
 
 _OTHER_NAME = re.compile(
-    r"\b(?:testimonials?|questions?|quest|qn?a|faqs?|related|similar|recommended|recommendations|up ?sells?"
-    r"|cross ?sells?|recently|cloned|duplicate|popover"
+    r"\b(?:testimonials?|questions?|quest|qn?a|faqs?|related|similar|recommendations|up ?sells?"
+    r"|recommended (?:products?|items?)|cross ?sells?|recently|cloned|duplicate|popover"
     r"|(?:shop|store|site|seller|company|other|recent) (?:reviews?|feedback))\b"
 )
 _HEADINGS = ("h1", "h2", "h3", "h4")
@@ -49,8 +50,7 @@ class Surroundings:
         named, headed = topic_of_names(names), self._heading_topic(element)
         if named is False or headed is None:
             return named
-        # A section that is named for reviews need not have a heading to part it from the one before.
-        return headed or "reviews" in names.lower()
+        return headed or bool(named and _begins_a_section(element))
 
     def _heading_topic(self, element: LexborNode) -> bool | None:
         """What the nearest heading before an element, among its siblings, is about."""
@@ -58,15 +58,34 @@ class Surroundings:
         for _ in range(_FURTHEST_HEADING):
             if sibling is None:
                 break
+            if heading := _heading_in(sibling):
+                topic = _topic_of_heading(heading.text().strip()[:120].lower(), is_main=heading.tag == "h1")
+                break
             if sibling.mem_id in self._headings:
                 topic = self._headings[sibling.mem_id]
-                break
-            if sibling.tag in _HEADINGS:
-                topic = _topic_of_heading(sibling.text().strip()[:120].lower(), is_main=sibling.tag == "h1")
                 break
             sibling = sibling.prev
         self._headings[element.mem_id] = topic
         return topic
+
+
+def _heading_in(element: LexborNode) -> LexborNode | None:
+    """The element if it is a heading, or the heading that is its only child."""
+    tag = element.tag
+    if tag in ("div", "header"):
+        children = list(islice(element.iter(), 2))
+        return children[0] if len(children) == 1 and children[0].tag in _HEADINGS else None
+    return element if tag in _HEADINGS else None
+
+
+def _begins_a_section(element: LexborNode) -> bool:
+    """Reviews may follow related products with no heading of their own, but not straight after theirs."""
+    before = element.prev
+    while before is not None and not before.is_element_node:
+        before = before.prev
+    if before is None or _heading_in(before):
+        return False
+    return "class" not in element.attributes or names_of(before.attributes) != names_of(element.attributes)
 
 
 def _topic_of_heading(text: str, *, is_main: bool) -> bool | None:
@@ -87,7 +106,7 @@ def topic_of_names(names: str) -> bool | None:
 @lru_cache(maxsize=16_384)
 def _topic_of_name(name: str) -> bool | None:
     phrase = " ".join(words_of(name))
-    if phrase.startswith(("has ", "with ", "tag ", "category ")):
+    if phrase.startswith(("is ", "has ", "with ", "tag ", "category ")):
         return None
     other = _OTHER_NAME.search(phrase)
     if other and not (other[0].startswith("q") and re.search(r"reviews (?:and )?q|and reviews", phrase)):

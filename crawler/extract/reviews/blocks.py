@@ -1,9 +1,6 @@
 """The reviews that a page shows, marked up or not."""
 
-import re
-from enum import Enum, auto
 from functools import cached_property
-from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -11,24 +8,15 @@ from crawler.extract.document import Document
 from crawler.extract.reviews import candidates, ids
 from crawler.extract.reviews.belonging import Surroundings, is_another_product
 from crawler.extract.reviews.candidates import Group
+from crawler.extract.reviews.evidence import Evidence, is_review, is_small
 from crawler.extract.reviews.fields import read_block, reply_in
-from crawler.extract.reviews.lines import MAX_LINES, Line, lines_of
+from crawler.extract.reviews.lines import Line, lines_of
 from crawler.extract.reviews.roles import Role, role_of
 from crawler.extract.reviews.sections import review_sections
 from crawler.extract.text import text_of
 from crawler.items import Comment
 
-_PRICE = re.compile(r"\D{0,12}(?:[$€£¥] ?\d[\d.,]*|\d[\d., ]*(?:[€£$]|zł|kr|Kč|EUR|USD|CHF))\W{0,3}")
 _MAX_MISSES = 100
-_LONGEST_BLOCK = 20_000
-
-
-class Evidence(Enum):
-    """What speaks for an element being a review, before it is read."""
-
-    MARKED = auto()
-    NAMED = auto()
-    REPEATED = auto()
 
 
 class VisibleReviews:
@@ -85,7 +73,7 @@ class VisibleReviews:
             if self._overlaps(block):
                 is_promising = True
                 continue
-            if evidence is Evidence.REPEATED and not is_promising and not _is_small(block):
+            if evidence is Evidence.REPEATED and not is_promising and not is_small(block):
                 continue
             if (in_section := self._is_in_section(block)) is None:
                 is_promising = is_promising or evidence is Evidence.NAMED
@@ -98,7 +86,7 @@ class VisibleReviews:
             comment = read_block(block, lines, self._product_url, self._language)
             # Beside a list that is dated, undated look-alikes are teasers.
             is_teaser = self.found and self.found[0][1].published and not comment.published
-            if is_teaser or not _is_review(comment, lines, evidence, in_section, alone=len(group) == 1):
+            if is_teaser or not is_review(comment, lines, evidence, in_section, alone=len(group) == 1):
                 self._misses += 1
                 continue
             is_promising = True
@@ -151,59 +139,6 @@ class VisibleReviews:
             if line.role is Role.PRODUCT and (anchor := line.element.css_first("[href]")):
                 link = anchor.attributes["href"]
         return bool(link and is_another_product(link, self._product_url))
-
-
-def _is_small(block: LexborNode) -> bool:
-    """A quick way past the parts of a page's layout, before the trouble of reading them."""
-    size = sum(1 for _ in islice(block.traverse(), 151))
-    return size <= 150 and len(block.text()) < _LONGEST_BLOCK and not block.css_first("h1, table table")
-
-
-def _is_review(
-    comment: Comment, lines: list[Line], evidence: Evidence, in_section: bool, *, alone: bool
-) -> bool:
-    rated, signed, dated = bool(comment.rating), bool(comment.author), bool(comment.published)
-    if evidence is Evidence.MARKED:
-        return bool(comment.body or comment.title or (rated and (signed or dated)))
-    if len(lines) >= MAX_LINES or _holds_several(lines):
-        return False
-    if not comment.body or comment.body.strip("0123456789%() ") == "":
-        return rated and signed and dated and not alone
-    if evidence is Evidence.REPEATED and _is_a_product_card(lines):
-        return False
-    # A summary of all the ratings looks much like one review, but has a mean and no date.
-    if not dated and (comment.rating or 0) % 0.5:
-        return False
-    if alone:
-        is_named = any(line.role in (Role.AUTHOR, Role.MARKED_AUTHOR) for line in lines)
-        return (rated and (dated or is_named)) or (dated and is_named and evidence is Evidence.NAMED)
-    if evidence is Evidence.NAMED:
-        return rated + signed + dated >= 2 or (rated and not _is_a_product_card(lines))
-    return rated + signed + dated >= (2 if in_section else 3)
-
-
-def _holds_several(lines: list[Line]) -> bool:
-    """Several dates or names, each in its own element of one kind, make this a list."""
-    if len(lines) < 6:
-        return False
-    seen: dict[tuple[Role, str | None, str | None], Line] = {}
-    for line in lines:
-        if line.role in (Role.DATE, Role.AUTHOR, Role.BODY):
-            element = line.element
-            first = seen.setdefault((line.role, element.tag, element.attributes.get("class")), line)
-            if (
-                first.text != line.text
-                and first.element.mem_id != element.mem_id
-                and "class" in element.attributes
-            ):
-                return True
-    return False
-
-
-def _is_a_product_card(lines: list[Line]) -> bool:
-    return any(
-        len(line.text) < 30 and _PRICE.fullmatch(line.text) for line in lines if line.role <= Role.TEXT
-    )
 
 
 def _reply_beside(block: LexborNode) -> str | None:

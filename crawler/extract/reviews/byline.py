@@ -76,6 +76,8 @@ def likeness_to_a_name(text: str) -> int:
         return 0
     if len(parts) == 1:
         return 1
+    if len(parts) == 2 and len(parts[1].rstrip(".")) == 1 and parts[1][0].isalpha():
+        return 3
     if any(part[0].islower() and part not in _PARTICLES for part in parts):
         return 0
     return 3 if any(len(part.rstrip(".")) == 1 and part.isupper() for part in parts[1:]) else 2

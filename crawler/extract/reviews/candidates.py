@@ -27,7 +27,8 @@ _STEMS = {
 _ONE_REVIEW = re.compile(
     r"\b(?:h?review|rev|comment|(?:kunden)?bewertung|rezension|avis|commentaire|opinion|resena|comentario"
     r"|recensione|commento|avaliacao|beoordeling|opinia)(?:(?:s|en|es)?(?: list)?"
-    r" (?:item|card|entry|single|tile|row)(?: root| container| wrapper)?|(?P<loose> (?:container|wrapper|wrap|block|box)))?$"
+    r" (?:item|card|entry|single|tile|row)(?: root| container| wrapper)?"
+    r"|(?P<loose> (?:container|wrapper|wrap|block|box)))?$"
 )
 _NEVER_BLOCKS = frozenset(("span", "a", "p", "body", "html", "h2", "h3", "h4", "time", "button", "form", "i"))
 _CUE_TEXT = re.compile(

@@ -30,7 +30,8 @@ _ABSOLUTE = re.compile(
 )
 _RELATIVE = re.compile(
     rf"\b(?:{_COUNT} {_UNIT} (?:ago|fa|geleden|temu|atrás|назад)|(?:vor|il y a|hace|há) {_COUNT} {_UNIT}"
-    r"|(?:last (?:week|month|year)|yesterday|today|gestern|heute|aujourd'hui|ayer|ieri|oggi|ontem|gisteren|wczoraj|вчера)(?=$|,| \W))\b"
+    r"|(?:last (?:week|month|year)|yesterday|today|gestern|heute|aujourd'hui"
+    r"|ayer|ieri|oggi|ontem|gisteren|wczoraj|вчера)(?=$|,| \W))\b"
     r"|\d{1,3}\s?(?:日|天|週間|周|か月|ヶ月|个月|年)前",
     re.IGNORECASE,
 )

@@ -7,7 +7,8 @@ from selectolax.lexbor import LexborNode
 from crawler.extract.reviews import words
 from crawler.extract.reviews.byline import name_in, read_byline, take_facts
 from crawler.extract.reviews.dates import find_date, read_date
-from crawler.extract.reviews.lines import LONGEST_BYLINE, Line, joined, lines_of
+from crawler.extract.reviews.lines import LONGEST_BYLINE, Line, lines_of
+from crawler.extract.reviews.prose import joined
 from crawler.extract.reviews.roles import Role
 from crawler.extract.reviews.stars import out_of_five
 from crawler.extract.reviews.unnamed import read_unnamed
@@ -38,8 +39,9 @@ def read_block(block: LexborNode, lines: list[Line], product_url: str, language:
         read_unnamed(
             loose if Role.REPLY in named else _without_reply(loose, comment), lines, comment, language
         )
-    if comment.published is None and Role.DATE in named:
-        comment.published = read_date(named[Role.DATE][-1].text, language)
+    # A date in a form that is not known here may still be one that `finish` can read.
+    if comment.published is None and len(dates := named.get(Role.DATE, [])) == 1:
+        comment.published = read_date(dates[0].text, language)
     return comment
 
 

@@ -8,36 +8,13 @@ from selectolax.lexbor import LexborNode
 from crawler.extract.reviews import words
 from crawler.extract.reviews.byline import read_byline
 from crawler.extract.reviews.dates import find_date
+from crawler.extract.reviews.prose import INLINE, MAX_DEPTH, paragraphs
 from crawler.extract.reviews.roles import Attributes, Role, label_of, role_of
 from crawler.extract.reviews.stars import PHRASE, rating_in, read_widget
 
-MAX_DEPTH = 24
 MAX_LINES = 400
 LONGEST_BYLINE = 120
 
-_INLINE = frozenset(
-    [
-        "a",
-        "abbr",
-        "b",
-        "bdi",
-        "code",
-        "em",
-        "font",
-        "i",
-        "mark",
-        "q",
-        "s",
-        "small",
-        "span",
-        "strong",
-        "sub",
-        "sup",
-        "u",
-        "wbr",
-        "img",
-    ]
-)
 _ICONS = frozenset(("svg", "img", "i"))
 _MARKED = (Role.MARKED_AUTHOR, Role.MARKED_TITLE, Role.MARKED_BODY)
 _WHOLE = frozenset((*_MARKED, Role.RATING, Role.VERIFIED, Role.PRODUCT, Role.NOISE, Role.REPLY))
@@ -60,46 +37,6 @@ def lines_of(block: LexborNode) -> list[Line]:
     return lines
 
 
-def paragraphs(element: LexborNode) -> str:
-    """An element's text, a line for each paragraph, without its buttons and "read more" links."""
-    first = element.first_child
-    if first is not None and first.next is None and first.is_text_node:
-        return " ".join(element.text().split())
-    parts: list[str] = []
-    _gather(element, parts, 0)
-    return joined([" ".join(part.split()) for part in "".join(parts).split("\0")])
-
-
-def joined(texts: list[str]) -> str:
-    """Paragraphs as one text. A teaser that the full text repeats is dropped."""
-    texts = [text for text in texts if text]
-    if len(texts) > 1 and len(teaser := texts[0].rstrip(".… ")) > 30 and texts[1].startswith(teaser):
-        del texts[0]
-    return "\n".join(texts)
-
-
-def _gather(element: LexborNode, parts: list[str], depth: int) -> None:
-    for child in element.iter(include_text=True):
-        tag = child.tag or ""
-        if tag == "-text":
-            parts.append(child.text_content or "")
-        elif depth < MAX_DEPTH and not _is_control(child, tag):
-            edge = "" if tag in _INLINE else "\0"
-            parts.append(edge)
-            _gather(child, parts, depth + 1)
-            parts.append(edge)
-
-
-def _is_control(element: LexborNode, tag: str) -> bool:
-    role = role_of(tag, element.attributes if element.is_element_node else {})
-    if role is Role.NOISE and tag in ("span", "div"):  # "more" may also name the folded rest of the text
-        text = element.text().strip()
-        return len(text) < 25 or bool(words.FURNITURE.fullmatch(text[:200]))
-    if tag == "a" and words.FURNITURE.fullmatch(element.text().strip(" .…\n")[:200]):
-        return True
-    return role in (Role.NOISE, Role.ASIDE, Role.REPLY) or tag == "svg"
-
-
 def _read_children(parent: LexborNode, role: Role, lines: list[Line], depth: int) -> None:
     start = len(lines)
     icons: list[LexborNode] = []
@@ -115,7 +52,7 @@ def _read_children(parent: LexborNode, role: Role, lines: list[Line], depth: int
             own = role_of(tag, attributes)
             if (own is Role.RATING or tag in _ICONS) and len(child.text().strip()) < 2:
                 icons.append(child)
-            has_blocks = has_blocks or (tag not in _INLINE and tag != "br" and own is not Role.NOISE)
+            has_blocks = has_blocks or (tag not in INLINE and tag != "br" and own is not Role.NOISE)
             _read_element(child, attributes, own, role, lines, depth + 1)
     if 2 <= len(icons) <= 5:
         _read_icons(icons, lines, start)

@@ -7,6 +7,7 @@ from crawler.extract.finish import Markup, WrittenDate, finish
 from crawler.items import Comment
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_NOBODY = re.compile(r"anonym|an[oó]nim|customer|kunde|client|guest")
 # Two people can both write "Great", but hardly the same two sentences.
 _DISTINCTIVE = 50
 _MAX_COMPARISONS = 40_000
@@ -94,7 +95,8 @@ def _may_be_one_person(one: _Seen, other: _Seen) -> bool:
     if short in long:
         return True
     first_names = {(each.comment.author or "").casefold().partition(" ")[0] for each in (one, other)}
-    return len(first_names) == 1 and len(one.words) >= _DISTINCTIVE
+    is_unnamed = _NOBODY.search(one.author) or _NOBODY.search(other.author)
+    return (len(first_names) == 1 or bool(is_unnamed)) and len(one.words) >= _DISTINCTIVE
 
 
 def _compatible(one: Comment, other: Comment) -> bool:

@@ -56,7 +56,8 @@ _BY_TAG = _table(
 _BY_WORD = _table(
     {
         Role.TEXT: "text txt content copy texte texto testo tekst inhalt contenu contenido tresc",
-        Role.BODY: "body prose description desc comment message msg commentaire kommentar comentario commento",
+        Role.BODY: """body prose description desc comment message msg commentaire kommentar comentario
+            commento""",
         Role.TITLE: "title headline heading subject titel titre titulo titolo tytul ueberschrift",
         Role.AUTHOR: """author reviewer name nickname nick username user customer byline by who fn autor
             auteur autore verfasser kunde nom nombre nome naam""",
@@ -66,8 +67,8 @@ _BY_WORD = _table(
         Role.VERIFIED: "verified unverified verify verifiziert verifie verificado",
         Role.ASIDE: """location country city badge badges variant attributes recommendation disclaimer sr
             reader a11y screen visually tooltip dimensions source""",
-        Role.NOISE: """helpful helpfulness vote votes voting actions report share social avatar initials more
-            less readmore prompt btn button translate karma pagination pager histogram""",
+        Role.NOISE: """helpful helpfulness vote votes voting actions report share social avatar initials
+            more less readmore prompt btn button translate karma pagination pager histogram""",
         Role.REPLY: """reply replies response responses answer children antwort reponse respuesta risposta
             resposta reactie odpowiedz""",
     }

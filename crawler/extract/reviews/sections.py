@@ -14,19 +14,14 @@ _CONTAINERS = frozenset(("div", "section", "ul", "ol", "table", "article", "asid
 
 def review_sections(document: Document, named: list[LexborNode]) -> list[LexborNode]:
     """The outermost elements that are named for reviews, or that hold a heading about them."""
-    found = [
-        section
-        for tag in ("h2", "h3", "h4")
-        for heading in document.tree.tags(tag)[:500]
-        if len(text := heading.text()) < 300 and mentions_reviews(text) and (section := _under(heading))
-    ]
+    headings = [each for tag in ("h2", "h3", "h4") for each in document.tree.tags(tag)[:500]]
+    about_reviews = [each for each in headings if len(text := each.text()) < 300 and mentions_reviews(text)]
+    found = [section for each in about_reviews[: 2 * MAX_SECTIONS] if (section := _under(each))]
     found += [each for each in document.tree.css('[id*="review" i]')[:500] if each.tag in _CONTAINERS]
     found += [each for each in named if each.tag in _CONTAINERS and topic_of_names(names_of(each.attributes))]
-    outermost = _outermost(found)
     surroundings = Surroundings()
-    return [each for each in outermost[: 4 * MAX_SECTIONS] if surroundings.about_reviews(each) is not False][
-        :MAX_SECTIONS
-    ]
+    outermost = _outermost(found)[: 4 * MAX_SECTIONS]
+    return [each for each in outermost if surroundings.about_reviews(each) is not False][:MAX_SECTIONS]
 
 
 def _under(heading: LexborNode) -> LexborNode | None:

@@ -4,7 +4,8 @@ import re
 
 from crawler.extract.reviews import words
 from crawler.extract.reviews.byline import Byline, likeness_to_a_name, name_in, read_byline, take_facts
-from crawler.extract.reviews.lines import LONGEST_BYLINE, Line, joined
+from crawler.extract.reviews.lines import LONGEST_BYLINE, Line
+from crawler.extract.reviews.prose import joined
 from crawler.extract.reviews.roles import Role
 from crawler.items import Comment
 

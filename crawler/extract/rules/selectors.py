@@ -92,7 +92,10 @@ def compile_rule(language: str, expression: str) -> Rule:
     try:
         if language == "jmespath":
             return Rule(language, _jmespath(expression))
-        return Rule(language, _xpath(css2xpath(expression) if language == "css" else expression))
+        # Pasting from a page brings no-break spaces, which CSS would take for part of a name.
+        return Rule(
+            language, _xpath(css2xpath(expression.replace("\xa0", " ")) if language == "css" else expression)
+        )
     except (SelectorError, etree.XPathError, ValueError, RecursionError) as error:
         raise ValueError(
             str(error).partition("\n")[0].removesuffix(", for expression:").rstrip(":")

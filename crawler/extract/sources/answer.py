@@ -34,7 +34,7 @@ class Fetched:
 
     @property
     def language(self) -> str | None:
-        """The product page's language, which a source such as `magento:de-DE` carries to answers that name none."""
+        """A source such as `magento:de-DE` carries the product page's language to answers that name none."""
         return self.route.source.partition(":")[2] or None
 
     def json(self) -> Any:

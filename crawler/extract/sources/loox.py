@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from crawler.extract.document import Document
 from crawler.extract.page import Route
 from crawler.extract.reviews.dates import read_date
-from crawler.extract.reviews.lines import paragraphs
+from crawler.extract.reviews.prose import paragraphs
 from crawler.extract.reviews.stars import out_of_five
 from crawler.extract.sources.answer import Answer, Fetched, UnexpectedAnswer
 from crawler.extract.sources.clues import attribute

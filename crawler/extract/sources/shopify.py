@@ -14,7 +14,7 @@ _CATALOGUE_PAGE = re.compile(r"(https?://[^/?]+(?:/[a-z]{2}(?:-[A-Za-z]{2})?)?)(
 
 
 def catalogue_route(document: Document) -> Route | None:
-    """For a home page or a collection. The API knows no filter, tag or order, so a URL with one has no route."""
+    """For a home page or a collection, unless its URL has a filter, tag or order: the API knows none."""
     page = _CATALOGUE_PAGE.fullmatch(without_tracking(document.url))
     if not page or not shopify_domain(document):
         return None

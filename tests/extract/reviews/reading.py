@@ -9,8 +9,8 @@ from crawler.extract.reviews import find_comments
 URL = "https://shop.example/p/blue-kettle"
 
 
-def page(body, language="en", head=""):
-    return f'<!doctype html><html lang="{language}"><head>{head}</head><body><h1>Blue Kettle</h1>{body}</body></html>'
+def page(body, language="en"):
+    return f'<!doctype html><html lang="{language}"><body><h1>Blue Kettle</h1>{body}</body></html>'
 
 
 def reviews_on(body, language="en", url=URL):

@@ -42,7 +42,8 @@ def state(value):
         block("Cy", attributes='data-product-url="/p/red-toaster"'),
         block("Cy", more='<a class="review-product" href="/p/red-toaster">Red Toaster</a>'),
         f"<h2>Best reviews</h2><ul>{CARD.format(1)}{CARD.format(2)}</ul>",
-        '<div class="review"><form><label>Name</label><span class="stars">★★★★★</span><textarea>Hi</textarea></form></div>',
+        '<div class="review"><form><label>Name</label><span class="stars">★★★★★</span>'
+        "<textarea>Hi</textarea></form></div>",
         '<div class="reviews">'
         + "".join(
             f'<div class="review-row"><span>{n} stars</span><span>{n}0%</span></div>' for n in range(1, 6)
@@ -68,6 +69,15 @@ def state(value):
 def test_what_only_looks_like_a_review_is_none(other):
     assert reviews_on(other) == []
     assert fields(reviews_on(f"<div>{block()}</div><div>{other}</div>"), "author") == [("Ada K.",)]
+
+
+def test_reviews_may_follow_related_products_with_no_heading_of_their_own():
+    related = f"<h2>Related products</h2><ul>{CARD.format(1)}</ul>"
+    assert len(reviews_on(f'{related}<div class="review-list">{block()}{block("Bo")}</div>')) == 2
+
+
+def test_a_review_may_be_named_as_recommending():
+    assert len(reviews_on(block().replace('"review"', '"review recommended is-question"'))) == 1
 
 
 def test_reviews_may_follow_questions_in_one_section():

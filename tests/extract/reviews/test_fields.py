@@ -95,6 +95,12 @@ def test_paragraphs_are_kept_and_controls_are_dropped():
     assert reviews_on(review)[0].body == "One bold word.\nTwo\nthree"
 
 
+def test_a_lone_review_needs_neither_text_nor_a_rating():
+    assert fields(reviews_on(block(body="")), "author", "rating") == [("Ada K.", 4)]
+    unrated = '<div class="review"><b class="author">Bo</b><p>Loud.</p></div>'
+    assert fields(reviews_on(unrated), "author", "body") == [("Bo", "Loud.")]
+
+
 def test_a_rating_with_no_text_is_a_review():
     assert fields(reviews_on(block() + block("Bo", "", 2)), "rating", "body") == [
         (4, "Boils fast."),

@@ -49,9 +49,11 @@ LAYOUTS = {
     "css modules": (
         "en",
         "<div>{}</div>",
-        """<div class=ReviewCard_root__x7Gq2><div class=ReviewCard_stars__9aKd1 style="--rating: {stars}"></div>
+        """<div class=ReviewCard_root__x7Gq2>
+        <div class=ReviewCard_stars__9aKd1 style="--rating: {stars}"></div>
         <div class=ReviewCard_title__Qw3rT>{title}</div><div class=ReviewCard_body__1pLm0>{body}</div>
-        <div class=ReviewCard_author__Zx81k>{author}</div><div class=ReviewCard_date__b6Hh2>{english}</div></div>""",
+        <div class=ReviewCard_author__Zx81k>{author}</div>
+        <div class=ReviewCard_date__b6Hh2>{english}</div></div>""",
     ),
     "bootstrap cards": (
         "en",
@@ -65,14 +67,16 @@ LAYOUTS = {
         "en",
         "<section><h2>Reviews</h2><div class='mt-6 space-y-10'>{}</div></section>",
         """<div class="py-6 lg:grid"><div class="flex items-center">{svgs}</div>
-        <h3 class="text-sm font-medium">{title}</h3><div class="mt-3 text-sm text-gray-500"><p>{body}</p></div>
+        <h3 class="text-sm font-medium">{title}</h3><div class="mt-3 text-sm text-gray-500">
+        <p>{body}</p></div>
         <div class="mt-6 flex text-sm"><p class="font-medium text-gray-900">{author}</p>
         <time datetime={day} class=ml-4>{english}</time></div></div>""",
     ),
     "bare tags": (
         "en",
         "<h2>Reviews</h2><ul>{}</ul>",
-        "<li><b>{author}</b> <span>{glyphs}</span> <small>{english}</small><h4>{title}</h4><p>{body}</p></li>",
+        "<li><b>{author}</b> <span>{glyphs}</span> <small>{english}</small><h4>{title}</h4>"
+        "<p>{body}</p></li>",
     ),
     "bare tags with no heading": (
         "en",
@@ -82,8 +86,10 @@ LAYOUTS = {
     "hashed classes": (
         "en",
         "<div class=k1><div class=k2><h2>What buyers think: reviews</h2></div><div class=k3>{}</div></div>",
-        """<div class=a1><div class=a2>{author}</div><div class=a3>{stars}/5</div><div class=a4>{english}</div>
-        <div class=a5>{title}</div><div class=a6>{body}</div><div class=a7><a href=#>Report</a></div></div>""",
+        """<div class=a1><div class=a2>{author}</div><div class=a3>{stars}/5</div>
+        <div class=a4>{english}</div>
+        <div class=a5>{title}</div><div class=a6>{body}</div><div class=a7><a href=#>Report</a>
+        </div></div>""",
     ),
     "a table": (
         "en",
@@ -112,7 +118,8 @@ LAYOUTS = {
         "de",
         "<div>{}</div>",
         """<div class=bewertung><div class="sterne sterne-{stars}"></div><div class=titel>{title}</div>
-        <div class=text>{body}</div><span class=autor>{author}</span><span class=datum>{day:%d.%m.%Y}</span></div>""",
+        <div class=text>{body}</div><span class=autor>{author}</span>
+        <span class=datum>{day:%d.%m.%Y}</span></div>""",
     ),
     "french": (
         "fr",
@@ -141,7 +148,8 @@ LAYOUTS = {
     "a wrapper named like the text": (
         "en",
         "<div>{}</div>",
-        """<div class=review-item><div class=avatar>AK</div><div class=review-content><div class=review-header>
+        """<div class=review-item><div class=avatar>AK</div><div class=review-content>
+        <div class=review-header>
         <strong>{author}</strong><span class="rating rating-{stars}0"></span><span>{english}</span></div>
         <h4>{title}</h4><p>{body}</p><button>Helpful (3)</button></div></div>""",
     ),

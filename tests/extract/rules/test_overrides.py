@@ -13,7 +13,8 @@ PRODUCT = jsonld(
     {"@type": "Product", "name": "Blue Kettle", "sku": "K1", "offers": {"price": "9", "priceCurrency": "EUR"}}
 )
 ROWS = "".join(
-    f"<tr class=r id=review-{number}><td>{name}</td><td data-n={stars}>25.03.2024</td><td><p>Hm.</p><p>Well.</p></td></tr>"
+    f"<tr class=r id=review-{number}><td>{name}</td><td data-n={stars}>25.03.2024</td><td>"
+    "<p>Hm.</p><p>Well.</p></td></tr>"
     for number, name, stars in [(71, "Ada", 4), (93, "Bo", 2)]
 )
 ROW_RULES = """[reviews]
@@ -79,7 +80,10 @@ def test_rules_make_a_product_of_a_page_that_was_not_seen_as_one():
 
 def test_the_same_rules_tell_a_listing_from_a_product_with_related_cards():
     rules = '[product]\nprice = "i"\nsku = "u"\n[listing]\nproducts = ".c"\nnext = "#n"'
-    cards = '<p class=c><a href="/a#x">A</a><i>1</i></p><a href=/b><b class=c>B</b></a><i>2</i><a id=n href="?from=b">?</a>'
+    cards = (
+        '<p class=c><a href="/a#x">A</a><i>1</i></p><a href=/b><b class=c>B</b></a><i>2</i>'
+        '<a id=n href="?from=b">?</a>'
+    )
     listing = read(rules, cards, "https://shop.example/s")
     assert (listing.kind, listing.next_url) == ("listing", "https://shop.example/s?from=b")
     assert listing.product_urls == ["https://shop.example/a", "https://shop.example/b"]

@@ -50,6 +50,11 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(saved):
     assert "größe" in parse(saved).product["price"].compiled.path.lower()
 
 
+def test_a_no_break_space_in_css_is_a_space():
+    pasted, typed = (parse(f'product.sku = ".a{space}.b"').product["sku"] for space in "\xa0 ")
+    assert pasted.compiled.path == typed.compiled.path
+
+
 def test_the_same_text_is_compiled_once():
     assert parse(RULES) is parse(RULES)
 

@@ -71,7 +71,8 @@ def test_a_captcha_in_place_of_an_answer_is_an_obstacle():
     "page",
     [
         "<div data-bv-show=reviews data-bv-product-id=K58></div>",
-        f'<script>mail = {{"passKey": "{PASSKEY}"}}</script><div data-bv-show=reviews data-bv-product-id=K58></div>',
+        f'<script>mail = {{"passKey": "{PASSKEY}"}}</script>'
+        "<div data-bv-show=reviews data-bv-product-id=K58></div>",
         SHOPIFY + "<div id=stamped-main-widget data-product-id=58></div>",
         "<div id=judgeme_product_reviews data-id=58></div>",
         "<div data-yotpo-product-id=58></div>",
@@ -83,7 +84,10 @@ def test_there_is_no_route_unless_the_page_gives_all_that_it_needs(page):
 
 
 def test_an_api_comes_first_and_the_pages_are_its_fallback():
-    pager = f'<nav class=woocommerce-pagination><a href="{URL}/comment-page-1/#comments">1</a><span>2</span></nav>'
+    pager = (
+        f'<nav class=woocommerce-pagination><a href="{URL}/comment-page-1/#comments">1</a>'
+        "<span>2</span></nav>"
+    )
     routes = routes_of(f"{VENDORS['woocommerce'].page}<div id=reviews>{pager}</div>")
     assert [route.source for route in routes] == ["woocommerce", "html"]
     assert routes[1].url == f"{URL}/comment-page-1/"

@@ -58,7 +58,8 @@ def magento(query, reviews):
     size = int(query["limit"]) if query["limit"] in ("10", "20", "50") else 10
     last = -(-len(reviews) // size)
     page = min(int(query["p"]), last)
-    criterion = """<div class="rating-summary item" itemprop=reviewRating itemscope><span class="label rating-label">
+    criterion = """<div class="rating-summary item" itemprop=reviewRating itemscope>
+        <span class="label rating-label">
         <span>{}</span></span><div class=rating-result><meta itemprop=bestRating content=100>
         <span style="width:{percent}%"><span itemprop=ratingValue>{percent}%</span></span></div></div>"""
     items = "".join(
@@ -101,12 +102,17 @@ def shopware(query, reviews):
         f"""<div class=product-detail-review-item itemprop=review itemscope itemtype="https://schema.org/Review">
         <meta itemprop=datePublished content="{r.iso}"><div itemprop=author itemscope>
         <meta itemprop=name content="{r.author}"></div><div class=product-detail-review-item-points>
-        <div class=product-review-rating>{point.format("full") * r.stars}{point.format("blank") * (5 - r.stars)}
-        </div></div><p class=h5 itemprop=name>{r.title}</p><p itemprop=description>{escape(r.body)}</p></div>"""
+        <div class=product-review-rating>{point.format("full") * r.stars}
+        {point.format("blank") * (5 - r.stars)}
+        </div></div><p class=h5 itemprop=name>{r.title}</p>
+        <p itemprop=description>{escape(r.body)}</p></div>"""
         for r in paged(reviews if query["parentId"] == "b2" else [], query["p"], 10, 10)
     )
     pages = "".join(f"<input type=radio name=p value={n + 1}>" for n in range(-(-len(reviews) // 10)))
-    return f"<div class=product-detail-review>{items}<form class=product-detail-review-pagination-form>{pages}</form></div>"
+    return (
+        f"<div class=product-detail-review>{items}<form "
+        f"class=product-detail-review-pagination-form>{pages}</form></div>"
+    )
 
 
 def judgeme_page(query, reviews):
@@ -123,7 +129,8 @@ def judgeme_page(query, reviews):
 def judgeme_html(query, reviews):
     items = (
         f"""<div class="jdgm-rev jdgm-divider-top" data-review-id=u{r.id} data-product-url=/products/kettle>
-        <div class=jdgm-rev__header><div class=jdgm-rev__icon>R</div><span class=jdgm-rev__rating data-score={r.stars}></span>
+        <div class=jdgm-rev__header><div class=jdgm-rev__icon>R</div>
+        <span class=jdgm-rev__rating data-score={r.stars}></span>
         <span class=jdgm-rev__timestamp data-content="{r.when:%Y-%m-%d %H:%M:%S} UTC"></span>
         <span class=jdgm-rev__author>{r.author}</span></div><div class=jdgm-rev__content>
         <b class=jdgm-rev__title>{r.title}</b><div class=jdgm-rev__body>{r.html}</div></div></div>"""
@@ -244,7 +251,8 @@ SHOPIFY = '<script>Shopify.shop = "k.myshopify.com";</script>'
 JUDGEME = SHOPIFY + "<div id=judgeme_product_reviews class=jdgm-review-widget data-id=58></div>"
 VENDORS = {
     "woocommerce": Vendor(
-        '<link rel="https://api.w.org/" href="https://shop.example/wp-json/"><body class="single-product postid-58">',
+        '<link rel="https://api.w.org/" href="https://shop.example/wp-json/">'
+        '<body class="single-product postid-58">',
         "shop.example/wp-json/wc/store/v1/products/reviews",
         woocommerce,
         2,
@@ -258,13 +266,15 @@ VENDORS = {
         3,
     ),
     "prestashop": Vendor(
-        '<div id=product-comments-list data-list-comments-url="/module/productcomments/ListComments?id_product=58">',
+        "<div id=product-comments-list "
+        'data-list-comments-url="/module/productcomments/ListComments?id_product=58">',
         "shop.example/module/productcomments/ListComments",
         prestashop,
         28,
     ),
     "shopware": Vendor(
-        '<form class=product-detail-review-pagination-form action="/product/a1/reviews?parentId=b2" method=post>',
+        "<form class=product-detail-review-pagination-form "
+        'action="/product/a1/reviews?parentId=b2" method=post>',
         "shop.example/product/a1/reviews",
         shopware,
         14,
@@ -294,21 +304,23 @@ VENDORS = {
         2,
     ),
     "stamped": Vendor(
-        SHOPIFY
-        + "<script>StampedFn.init({ apiKey: 'pubkey-1' })</script><div id=stamped-main-widget data-product-id=58>",
+        SHOPIFY + "<script>StampedFn.init({ apiKey: 'pubkey-1' })</script>"
+        "<div id=stamped-main-widget data-product-id=58>",
         "stamped.io/api/widget/reviews",
         stamped,
         2,
     ),
     "loox": Vendor(
-        '<script src="https://loox.io/widget/W1/loox.162.js?shop=k"></script><div id=looxReviews data-product-id=58>',
+        '<script src="https://loox.io/widget/W1/loox.162.js?shop=k"></script>'
+        "<div id=looxReviews data-product-id=58>",
         "loox.io/widget/W1/reviews/58",
         loox,
         7,
     ),
     "powerreviews": Vendor(
         """<script src="https://ui.powerreviews.com/stable/4.0/ui.js"></script><script>POWERREVIEWS.display.render({
-        api_key: 'key-1', locale: 'en_GB', merchant_group_id: '5', merchant_id: '77', page_id: 'K58'})</script>""",
+        api_key: 'key-1', locale: 'en_GB', merchant_group_id: '5', merchant_id: '77',
+        page_id: 'K58'})</script>""",
         "display.powerreviews.com/m/77/l/en_GB/product/K58/reviews",
         powerreviews,
         6,

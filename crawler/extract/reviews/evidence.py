@@ -1,0 +1,86 @@
+"""Whether what was read from a block is enough to call it a review."""
+
+import re
+from enum import Enum, auto
+from itertools import islice
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract.reviews.lines import MAX_LINES, Line
+from crawler.extract.reviews.roles import Role
+from crawler.items import Comment
+
+_PRICE = re.compile(r"\D{0,12}(?:[$€£¥] ?\d[\d.,]*|\d[\d., ]*(?:[€£$]|zł|kr|Kč|EUR|USD|CHF))\W{0,3}")
+_MOST_ELEMENTS = 150
+_LONGEST_BLOCK = 20_000
+
+
+class Evidence(Enum):
+    """What speaks for an element being a review, before it is read."""
+
+    MARKED = auto()
+    NAMED = auto()
+    REPEATED = auto()
+
+
+def is_small(block: LexborNode) -> bool:
+    """A quick way past the parts of a page's layout, before the trouble of reading them."""
+    size = sum(1 for _ in islice(block.traverse(), _MOST_ELEMENTS + 1))
+    return (
+        size <= _MOST_ELEMENTS
+        and len(block.text()) < _LONGEST_BLOCK
+        and not block.css_first("h1, table table")
+    )
+
+
+def is_review(
+    comment: Comment, lines: list[Line], evidence: Evidence, in_section: bool, *, alone: bool
+) -> bool:
+    rated, signed, dated = bool(comment.rating), bool(comment.author), bool(comment.published)
+    if evidence is Evidence.MARKED:
+        return bool(comment.body or comment.title or (rated and (signed or dated)))
+    # A summary of all the ratings looks much like one review, but has a mean and no date.
+    is_summary = not dated and (comment.rating or 0) % 0.5 != 0
+    if is_summary or len(lines) >= MAX_LINES or _holds_several(lines):
+        return False
+    has_text = bool((comment.body or "").strip("0123456789%() "))
+    if evidence is Evidence.REPEATED:
+        if _is_a_product_card(lines):
+            return False
+        if not (has_text and in_section):
+            return rated and signed and dated and (in_section or not alone)
+        return rated and (dated or _names_its_author(lines)) if alone else rated + signed + dated >= 2
+    if not has_text:
+        return rated and signed and (dated or _names_its_author(lines))
+    if dated and (rated or (signed and not alone)):
+        return True
+    is_enough = (rated and not alone) or (signed and _names_its_author(lines))
+    return is_enough and not _is_a_product_card(lines)
+
+
+def _names_its_author(lines: list[Line]) -> bool:
+    return any(line.role in (Role.AUTHOR, Role.MARKED_AUTHOR) for line in lines)
+
+
+def _holds_several(lines: list[Line]) -> bool:
+    """Several dates or names, each in its own element of one kind, make this a list."""
+    if len(lines) < 6:
+        return False
+    seen: dict[tuple[Role, str | None, str | None], Line] = {}
+    for line in lines:
+        if line.role in (Role.DATE, Role.AUTHOR, Role.BODY):
+            element = line.element
+            first = seen.setdefault((line.role, element.tag, element.attributes.get("class")), line)
+            if (
+                first.text != line.text
+                and first.element.mem_id != element.mem_id
+                and "class" in element.attributes
+            ):
+                return True
+    return False
+
+
+def _is_a_product_card(lines: list[Line]) -> bool:
+    return any(
+        len(line.text) < 30 and _PRICE.fullmatch(line.text) for line in lines if line.role <= Role.TEXT
+    )

@@ -1,0 +1,72 @@
+"""The running text of an element, a line for each paragraph."""
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract.reviews import words
+from crawler.extract.reviews.roles import Role, role_of
+
+MAX_DEPTH = 24
+
+INLINE = frozenset(
+    [
+        "a",
+        "abbr",
+        "b",
+        "bdi",
+        "code",
+        "em",
+        "font",
+        "i",
+        "mark",
+        "q",
+        "s",
+        "small",
+        "span",
+        "strong",
+        "sub",
+        "sup",
+        "u",
+        "wbr",
+        "img",
+    ]
+)
+
+
+def paragraphs(element: LexborNode) -> str:
+    """An element's text, a line for each paragraph, without its buttons and "read more" links."""
+    first = element.first_child
+    if first is not None and first.next is None and first.is_text_node:
+        return " ".join(element.text().split())
+    parts: list[str] = []
+    _gather(element, parts, 0)
+    return joined([" ".join(part.split()) for part in "".join(parts).split("\0")])
+
+
+def joined(texts: list[str]) -> str:
+    """Paragraphs as one text. A teaser that the full text repeats is dropped."""
+    texts = [text for text in texts if text]
+    if len(texts) > 1 and len(teaser := texts[0].rstrip(".… ")) > 30 and texts[1].startswith(teaser):
+        del texts[0]
+    return "\n".join(texts)
+
+
+def _gather(element: LexborNode, parts: list[str], depth: int) -> None:
+    for child in element.iter(include_text=True):
+        tag = child.tag or ""
+        if tag == "-text":
+            parts.append(child.text_content or "")
+        elif depth < MAX_DEPTH and not _is_control(child, tag):
+            edge = "" if tag in INLINE else "\0"
+            parts.append(edge)
+            _gather(child, parts, depth + 1)
+            parts.append(edge)
+
+
+def _is_control(element: LexborNode, tag: str) -> bool:
+    role = role_of(tag, element.attributes if element.is_element_node else {})
+    if role is Role.NOISE and tag in ("span", "div"):  # "more" may also name the folded rest of the text
+        text = element.text().strip()
+        return len(text) < 25 or bool(words.FURNITURE.fullmatch(text[:200]))
+    if tag == "a" and words.FURNITURE.fullmatch(element.text().strip(" .…\n")[:200]):
+        return True
+    return role in (Role.NOISE, Role.ASIDE, Role.REPLY) or tag == "svg"
