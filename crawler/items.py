@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, Final
+
+REDIRECTS: Final = frozenset({301, 302, 303, 307, 308})
 
 
 @dataclass(slots=True, kw_only=True)
@@ -56,4 +58,27 @@ class Comment:
     extra: dict[str, Any] = field(default_factory=dict)
 
 
-Record = Product | Comment
+@dataclass(slots=True)
+class Link:
+    target: str
+    text: str | None = None
+    nofollow: bool = False
+
+
+@dataclass(slots=True, kw_only=True)
+class WebPage:
+    """A page of the link map. A redirect is a page whose one link is where it leads."""
+
+    url: str
+    depth: int = 0  # clicks from a start page
+    status: int | None = None
+    error: str | None = None  # why there was no answer
+    skipped: str | None = None  # why we chose not to fetch or read it
+    title: str | None = None
+    content_type: str | None = None
+    seconds: float | None = None  # until the answer began; None if it came from the cache
+    links: list[Link] = field(default_factory=list)
+    fetched_at: str | None = None
+
+
+Record = Product | Comment | WebPage

@@ -17,11 +17,13 @@ from crawler.extract.finish import is_finished
 from crawler.frontier.lease import CURRENT, Lease, current_lease
 from crawler.frontier.verdicts import Fail, Postpone
 from crawler.frontier.worker import Worker
-from crawler.items import Comment, Product
+from crawler.items import Comment, Product, Record, WebPage
 from crawler.pool import Pool
 from crawler.steps import Step, run_steps
 from crawler.store import stream
 from crawler.store.identity import SeenComments
+
+_TALLIES = {Product: "products", Comment: "comments", WebPage: "pages"}
 
 
 class _Pipeline:
@@ -78,7 +80,7 @@ class ToStore(_Pipeline):
     """Adds the record to its page's commit. It stands after users' pipelines, which may change or drop it."""
 
     def process_item(self, item: Any) -> Any:
-        if isinstance(item, Product | Comment):
+        if isinstance(item, Record):
             if (lease := CURRENT.get()) is None:
                 raise DropItem("only a record that comes from a page can be stored")
             add_to_commit(lease, item)
@@ -113,12 +115,12 @@ class DropRepeats(_Pipeline):
         return False
 
 
-def add_to_commit(lease: Lease, record: Product | Comment) -> None:
+def add_to_commit(lease: Lease, record: Record) -> None:
     try:
         lease.records.append(stream.encode(record))
     except TypeError as error:
         raise Fail(f"a record holds a value that cannot be stored: {error}") from None
-    lease.tally["products" if isinstance(record, Product) else "comments"] += 1
+    lease.tally[next(name for kind, name in _TALLIES.items() if isinstance(record, kind))] += 1
 
 
 def load_steps(settings: BaseSettings, setting: str) -> list[Step]:

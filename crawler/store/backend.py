@@ -72,6 +72,10 @@ class Backend(ABC):
         """Rewrites rows that this transaction has read or written."""
 
     @abstractmethod
+    def delete(self, table: Table, only: Mapping[str, Sequence[Any]]) -> None:
+        """Removes the rows that `scan` would give."""
+
+    @abstractmethod
     def close(self) -> None: ...
 
     def read(self, table: Table, **only: Sequence[Any]) -> Iterator[Fields]:

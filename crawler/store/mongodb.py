@@ -128,6 +128,9 @@ class Database(Backend):
         if self._database[table.name].bulk_write(writes).matched_count < len(writes):
             raise Overtaken
 
+    def delete(self, table: Table, only: Mapping[str, Sequence[Any]]) -> None:
+        self._database[table.name].delete_many({column: {"$in": values} for column, values in only.items()})
+
     def close(self) -> None:
         self._client.close()
 

@@ -113,6 +113,9 @@ class Database(SqlBackend):
         query = f"SELECT {', '.join(columns)} FROM {rest}"
         return self._connection.execute(query, parameters, prepare=False).fetchall()
 
+    def execute(self, statement: str, parameters: Sequence[Any]) -> None:
+        self._connection.execute(statement, parameters, prepare=False)
+
     def among(self, column: str, values: Collection[Any]) -> tuple[str, Any]:
         if len(values) == 1:
             return f"{column} = %s", next(iter(values))

@@ -7,7 +7,15 @@ from itertools import islice
 
 from crawler.store.backend import Backend
 from crawler.store.comments import count_afresh
-from crawler.store.tables import COMMENT_COUNTS, COMMENT_FIELDS, JOB_PRODUCTS, PRODUCT_FIELDS, PRODUCTS, RUNS
+from crawler.store.tables import (
+    COMMENT_COUNTS,
+    COMMENT_FIELDS,
+    JOB_PRODUCTS,
+    PAGES,
+    PRODUCT_FIELDS,
+    PRODUCTS,
+    RUNS,
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,9 @@ class Report:
     short: list[Short] = field(default_factory=list)  # the first few, by URL
     product_fill: dict[str, float] = field(default_factory=dict)  # field -> share that has it, 0 to 1
     comment_fill: dict[str, float] = field(default_factory=dict)
+    pages: int = 0  # of the link map
+    links: int = 0
+    broken_pages: int = 0
 
     @property
     def completeness(self) -> str | None:
@@ -72,6 +83,11 @@ def build_report(backend: Backend, job: str, run: int | None, short_limit: int) 
         report.product_fill[name] = having / (report.products or 1)
     for name, having in zip(COMMENT_FIELDS, with_field, strict=True):
         report.comment_fill[name] = having / (report.comments or 1)
+    for page in backend.read(PAGES, job=[job]):
+        if page["run"] == run:
+            report.pages += 1
+            report.links += page["link_count"]
+            report.broken_pages += bool(page["error"] or (page["status"] or 0) >= 400)
     return report
 
 

@@ -18,6 +18,9 @@ class SqlBackend(Backend):
         """The result of SELECT columns FROM rest."""
 
     @abstractmethod
+    def execute(self, statement: str, parameters: Sequence[Any]) -> None: ...
+
+    @abstractmethod
     def among(self, column: str, values: Collection[Any]) -> tuple[str, Any]:
         """The condition that a column has one of the values, and its one parameter."""
 
@@ -46,6 +49,10 @@ class SqlBackend(Backend):
                 self.among(column, [v for v in values if column != table.key[0] or v >= last[0]])
                 for column, values in only.items()
             ]
+
+    def delete(self, table: Table, only: Mapping[str, Sequence[Any]]) -> None:
+        conditions, parameters = zip(*(self.among(*pair) for pair in only.items()), strict=True)
+        self.execute(f"DELETE FROM {table.name} WHERE {' AND '.join(conditions)}", parameters)
 
     def update_statement(self, table: Table) -> str:
         """Its parameters are a row's, with the key moved to the end."""

@@ -79,7 +79,11 @@ class Database(SqlBackend):
 
     def select(self, columns: Sequence[str], rest: str, parameters: Sequence[Any]) -> list[Row]:
         rows = self._connection.execute(f"SELECT {', '.join(columns)} FROM {rest}", parameters).fetchall()
-        return list(_converted(_converted(rows, columns, "price", _exact), columns, "verified", bool))
+        flag = "nofollow" if "nofollow" in columns else "verified"
+        return list(_converted(_converted(rows, columns, "price", _exact), columns, flag, bool))
+
+    def execute(self, statement: str, parameters: Sequence[Any]) -> None:
+        self._connection.execute(statement, parameters)
 
     def among(self, column: str, values: Collection[Any]) -> tuple[str, Any]:
         if len(values) == 1:

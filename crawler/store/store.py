@@ -12,11 +12,12 @@ from typing import Self, TypeVar
 import orjson
 
 from crawler.errors import WrongUsage
-from crawler.items import Comment, Product, Record
+from crawler.items import Comment, Product, Record, WebPage
 from crawler.store import schema
 from crawler.store.backend import Backend, Fields, Overtaken, Refused, StoreUnavailable
 from crawler.store.comments import Pages, write_comments
 from crawler.store.jobs import write_run
+from crawler.store.links import Visit, visit, write_visits
 from crawler.store.location import kind_of
 from crawler.store.products import product_row, write_products
 from crawler.store.report import Report, build_report, job_urls
@@ -76,14 +77,17 @@ class Store:
 
     def _write(self, job: str, run: int, pages: Sequence[Sequence[Record]]) -> list[Rejected]:
         def attempt(overtaken: bool) -> list[Rejected]:
-            products, comments, rejected = _sort_out(pages)
+            products, comments, visits, rejected = _sort_out(pages)
             times = {seen.fetched_at for its in comments.values() for page in its for seen in page}
             times.update(row["fetched_at"] for row in products)
+            times.update(seen.page["fetched_at"] for seen in visits)
             if times:
                 with self._backend.transaction():
                     write_products(self._backend, products)
                     if comments:
                         write_comments(self._backend, comments, recount=overtaken)
+                    if visits:
+                        write_visits(self._backend, job, run, visits)
                     write_run(self._backend, job, run, {*comments, *(row["url"] for row in products)}, times)
             return rejected
 
@@ -164,9 +168,10 @@ def open_store(url: str, *, create: bool = True) -> Store:
         raise
 
 
-def _sort_out(pages: Sequence[Sequence[Record]]) -> tuple[list[Fields], Pages, list[Rejected]]:
+def _sort_out(pages: Sequence[Sequence[Record]]) -> tuple[list[Fields], Pages, list[Visit], list[Rejected]]:
     products: list[Fields] = []
     comments: Pages = defaultdict(list)
+    visits: list[Visit] = []
     rejected: list[Rejected] = []
     for page in pages:
         by_product: defaultdict[str, list[Review]] = defaultdict(list)
@@ -177,10 +182,12 @@ def _sort_out(pages: Sequence[Sequence[Record]]) -> tuple[list[Fields], Pages, l
                     by_product[seen.product_url].append(seen)
                 elif isinstance(record, Product):
                     products.append(product_row(record))
+                elif isinstance(record, WebPage):
+                    visits.append(visit(record))
                 else:
                     raise TypeError(f"a {type(record).__name__} is not a product or a comment")
             except UNFIT as error:
                 rejected.append(Rejected(record, f"a value cannot be stored: {error}"))
         for url, sightings in by_product.items():
             comments[url].append(sightings)
-    return products, comments, rejected
+    return products, comments, visits, rejected

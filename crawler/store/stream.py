@@ -5,9 +5,9 @@ from typing import Any
 
 import orjson
 
-from crawler.items import Comment, Offer, Product, Record
+from crawler.items import Comment, Link, Offer, Product, Record, WebPage
 
-_KINDS: dict[str, type[Record]] = {"product": Product, "comment": Comment}
+_KINDS: dict[str, type[Record]] = {"product": Product, "comment": Comment, "page": WebPage}
 _NAMES = {cls: name for name, cls in _KINDS.items()}
 
 
@@ -21,6 +21,8 @@ def decode(line: bytes) -> Record:
     if name == "product":
         fields = _priced(fields)
         fields["offers"] = [Offer(**_priced(offer)) for offer in fields["offers"]]
+    elif name == "page":
+        fields["links"] = [Link(**link) for link in fields["links"]]
     return _KINDS[name](**fields)
 
 

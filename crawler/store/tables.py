@@ -47,6 +47,25 @@ RUNS = Table("runs", ("job", "run"), ("first_fetch", "last_fetch"))
 COMMENT_COUNTS = Table(
     "comment_counts", ("product_url",), ("comments", *(f"with_{field}" for field in COMMENT_FIELDS))
 )
+PAGES = Table(
+    "pages",
+    ("job", "url"),
+    (
+        "status",
+        "error",
+        "skipped",
+        "depth",
+        "title",
+        "content_type",
+        "seconds",
+        "link_count",
+        "fetched_at",
+        "run",
+    ),
+)
+LINKS = Table("links", ("job", "source", "position"), ("target", "text", "nofollow"))
 META = Table("store_meta", ("name",), ("value",))
 
-READABLE = {table.name: table for table in (PRODUCTS, COMMENTS, PRICE_HISTORY, JOB_PRODUCTS, RUNS)}
+READABLE = {
+    table.name: table for table in (PRODUCTS, COMMENTS, PRICE_HISTORY, JOB_PRODUCTS, RUNS, PAGES, LINKS)
+}

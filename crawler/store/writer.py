@@ -15,7 +15,7 @@ from crawler.data_folder import data_folder
 from crawler.errors import CannotRun
 from crawler.frontier.job import Job
 from crawler.frontier.snapshot import Snapshot
-from crawler.items import Product, Record
+from crawler.items import Comment, Record
 from crawler.store import Report, Store, StoreUnavailable, describe, open_store, stream
 from crawler.store.location import kind_of
 
@@ -159,7 +159,7 @@ class Writer:
                     rejected.append({"url": "", "reason": f"not a record: {error!r}", "record": line})
         for refusal in store.write(self._job.name, int(run), pages):
             record = refusal.record
-            url = str(record.url if isinstance(record, Product) else record.product_url)
+            url = str(record.product_url if isinstance(record, Comment) else record.url)
             rejected.append({"url": url, "reason": refusal.reason, "record": stream.encode(record)})
         for record_set_aside in rejected:
             logger.warning("Set aside a record of %(url)s: %(reason)s", record_set_aside)

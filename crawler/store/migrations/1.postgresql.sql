@@ -84,3 +84,31 @@ CREATE TABLE comment_counts (
     with_reply BIGINT,
     with_review_id BIGINT
 );
+
+CREATE TABLE pages (
+    job TEXT COLLATE "C" NOT NULL,
+    url TEXT COLLATE "C" NOT NULL,
+    status BIGINT,
+    error TEXT,
+    skipped TEXT,
+    depth BIGINT NOT NULL,
+    title TEXT,
+    content_type TEXT,
+    seconds DOUBLE PRECISION,
+    link_count BIGINT NOT NULL,
+    fetched_at TIMESTAMPTZ NOT NULL,
+    run BIGINT NOT NULL,
+    PRIMARY KEY (job, url)
+);
+
+CREATE TABLE links (
+    job TEXT COLLATE "C" NOT NULL,
+    source TEXT COLLATE "C" NOT NULL,
+    position BIGINT NOT NULL,
+    target TEXT COLLATE "C" NOT NULL,
+    text TEXT,
+    nofollow BOOLEAN NOT NULL,
+    PRIMARY KEY (job, source, position)
+);
+-- Unlike a B-tree, it takes a URL of any length; unlike a hash, it stays fast when one is in every menu.
+CREATE INDEX links_by_target ON links USING spgist (target);

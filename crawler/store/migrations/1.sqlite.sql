@@ -83,3 +83,30 @@ CREATE TABLE comment_counts (
     with_reply INTEGER,
     with_review_id INTEGER
 ) WITHOUT ROWID;
+
+CREATE TABLE pages (
+    job TEXT NOT NULL,
+    url TEXT NOT NULL,
+    status INTEGER,
+    error TEXT,
+    skipped TEXT,
+    depth INTEGER NOT NULL,
+    title TEXT,
+    content_type TEXT,
+    seconds REAL,
+    link_count INTEGER NOT NULL,
+    fetched_at TEXT NOT NULL,
+    run INTEGER NOT NULL,
+    PRIMARY KEY (job, url)
+) WITHOUT ROWID;
+
+CREATE TABLE links (
+    job TEXT NOT NULL,
+    source TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    target TEXT NOT NULL,
+    text TEXT,
+    nofollow BOOLEAN NOT NULL,
+    PRIMARY KEY (job, source, position)
+) WITHOUT ROWID;
+CREATE INDEX links_by_target ON links (target);
