@@ -28,6 +28,7 @@ class Found(NamedTuple):
     body: bytes
     fingerprint: str  # empty to pass the seen-set
     news: list[str] | None = None
+    distance: int = 0  # from the start; a page that was only seen farther away is queued again
 
 
 def host_of(request: Request) -> str:

@@ -9,10 +9,10 @@ local function any_new(fingerprints)
   return new
 end
 
--- `found` is a Found of entries.py: {stage, priority, host, body, fingerprint, news}.
+-- `found` is a Found of entries.py: {stage, priority, host, body, fingerprint, news, distance}.
 local function offer(found)
   if found[6] and not any_new(found[6]) then return false end
-  if found[5] ~= '' and not see(found[5]) then return false end
+  if found[5] ~= '' and not see_nearer(found[5], found[7] or 0) then return false end
   if not admitted then
     local budget = redis.call('HMGET', job_key(), 'option:max_pages', 'admitted')
     limit, admitted = tonumber(budget[1]) or math.huge, tonumber(budget[2])
