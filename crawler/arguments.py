@@ -9,10 +9,11 @@ from typing import Any, Self
 
 from crawler.errors import WrongUsage
 from crawler.frontier.job import job_name
+from crawler.link_scope import parse_domains
 from crawler.url_lists import read_urls
 from crawler.urls import start_url
 
-_NAMES = ("url", "urls", "query", "job", "site", "render", "max_pages", "depth", "redis_key")
+_NAMES = ("url", "urls", "query", "job", "site", "render", "max_pages", "depth", "domains", "redis_key")
 _RENDER_MODES = ("auto", "always", "never")
 _LONGEST_RULES = 2**20
 
@@ -82,6 +83,8 @@ def _options(texts: Mapping[str, str]) -> dict[str, str]:
         value = options.get(name, str(least))
         if not (value.isascii() and value.isdigit() and len(value) < 15 and int(value) >= least):
             raise WrongUsage(f"{name} must be a whole number, {least} or more, not {value!r}")
+    if "domains" in texts:
+        options["domains"] = parse_domains(texts["domains"])
     if "site" in texts:
         options["site"] = read_rules(texts["site"])
     return options

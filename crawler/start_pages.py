@@ -3,26 +3,52 @@
 from itertools import islice
 
 from scrapy import Request
+from scrapy.settings import BaseSettings
 from scrapy.utils.request import RequestFingerprinterProtocol
 
+from crawler import link_scope
 from crawler.arguments import Arguments
+from crawler.errors import WrongUsage
 from crawler.frontier import entries
 from crawler.frontier.job import Job
 from crawler.frontier.seeding import BATCH, Seeding
 
+_ERROR_RATES = (1e-12, 0.1)
+
 
 async def add_start_pages(
-    job: Job, arguments: Arguments, stage: str, fingerprinter: RequestFingerprinterProtocol, *, persist: bool
+    job: Job,
+    arguments: Arguments,
+    stage: str,
+    fingerprinter: RequestFingerprinterProtocol,
+    settings: BaseSettings,
 ) -> Seeding:
     """Streams them. A resumed run has seen its start pages, so they are not added again."""
-    seeding = Seeding(job, arguments.source, arguments.options, persist)
-    requests = map(Request, arguments.start_urls())
-    pages = (
-        entries.found(request, stage, entries.short_fingerprint(fingerprinter.fingerprint(request), stage))
-        for request in requests
-    )
+
+    def entry(url: str) -> entries.Found:
+        request = Request(url)
+        return entries.found(
+            request, stage, entries.short_fingerprint(fingerprinter.fingerprint(request), stage)
+        )
+
+    options = {**_options(settings), **arguments.options}
+    seeding = Seeding(job, arguments.source, options, settings.getbool("SCHEDULER_PERSIST"))
+    pages = map(link_scope.queue_entry if stage == link_scope.STAGE else entry, arguments.start_urls())
     while True:
         batch = list(islice(pages, BATCH))
         await seeding.add(batch, last=len(batch) < BATCH)
         if len(batch) < BATCH:
             return seeding
+
+
+def _options(settings: BaseSettings) -> dict[str, str]:
+    """The settings that travel with the job, so that all its workers act alike."""
+    options = {}
+    if domains := settings.getlist("CRAWLER_DOMAINS"):
+        options["domains"] = link_scope.parse_domains(",".join(domains))
+    if rate := settings.getfloat("CRAWLER_SEEN_ERROR_RATE"):
+        least, most = _ERROR_RATES
+        if not least <= rate <= most:
+            raise WrongUsage(f"CRAWLER_SEEN_ERROR_RATE must be 0, or from {least} to {most}, not {rate:g}")
+        options["seen_error_rate"] = str(rate)
+    return options

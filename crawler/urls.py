@@ -4,6 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from w3lib.url import safe_url_string
+from yarl import URL
 
 from crawler.errors import WrongUsage
 
@@ -14,6 +15,7 @@ _TRACKING = re.compile(
     r"|_hsmi|_pos|_sid|_ss|_psq|_fid)(=|$)",
     re.IGNORECASE,
 )
+_HOST = re.compile(r"[\w.:-]+", re.ASCII)
 
 
 def without_tracking(url: str) -> str:
@@ -21,6 +23,26 @@ def without_tracking(url: str) -> str:
     address, _, query = url.partition("#")[0].partition("?")
     kept = "&".join(pair for pair in query.split("&") if pair and not _TRACKING.match(pair))
     return f"{address}?{kept}" if kept else address
+
+
+def page_address(written: str, base: str | None = None) -> str | None:
+    """A link's target as it goes over the wire, less login, fragment and tracking; None if not HTTP."""
+    path, mark, query = written.strip().partition("?")
+    try:
+        url = URL(path.replace("\\", "/") + mark + query)
+        if base:
+            url = URL(base, encoded=True).join(url)
+        if url.scheme not in ("http", "https") or not _HOST.fullmatch(url.raw_host or ""):
+            return None
+        port = "" if url.is_default_port() else f":{url.port}"
+        return without_tracking(f"{url.scheme}://{url.host_subcomponent}{port}{url.raw_path_qs}")
+    except (ValueError, IndexError):
+        return None
+
+
+def site_of(address: str) -> str:
+    """The host and port of a `page_address`. With or without www, it is one site."""
+    return address.split("/", 3)[2].removeprefix("www.")
 
 
 def without_secrets(url: str) -> str:

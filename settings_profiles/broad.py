@@ -1,5 +1,6 @@
 """For many hosts at once, each visited gently."""
 
+CRAWLER_DOMAINS = ["*"]  # the links spider follows links to any site
 CONCURRENT_REQUESTS = 256
 CONCURRENT_REQUESTS_PER_DOMAIN = 2
 DOWNLOAD_DELAY = 1.0

@@ -7,6 +7,10 @@ REDIS_URL = None
 STORE_URL = None
 CRAWLER_WRITER = True
 
+# Read where a run is seeded; they travel with the job.
+CRAWLER_DOMAINS: list[str] = []
+CRAWLER_SEEN_ERROR_RATE = 0.0
+
 USER_AGENT = f"fleet-crawler/{__version__}"
 ROBOTSTXT_OBEY = True
 # No Accept-Language: a shop then answers in its own language and currency.

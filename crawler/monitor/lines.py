@@ -32,9 +32,12 @@ def store_place(snapshot: Snapshot) -> str:
 
 def stored(status: Status) -> str:
     place = store_place(status.snapshot)
-    if status.report is None:
+    report = status.report
+    if report is None:
         return f"the records of {counted(status.total('done'), 'page')} in {place}"
-    return f"{counted(status.report.products, 'product')} and {counted(status.report.comments, 'review')} in {place}"
+    if report.pages and not report.products:
+        return f"{counted(report.pages, 'page')} and {counted(report.links, 'link')} in {place}"
+    return f"{counted(report.products, 'product')} and {counted(report.comments, 'review')} in {place}"
 
 
 def stage_table(status: Status) -> Iterator[str]:
@@ -67,6 +70,8 @@ def fleet_lines(status: Status) -> Iterator[str]:
 def result_lines(status: Status) -> Iterator[str]:
     if status.report and (status.report.products or status.report.comments):
         yield from _completeness(status.report)
+    if status.report and status.report.broken_pages:
+        yield f"  broken: {counted(status.report.broken_pages, 'page')} answered with an error, or not at all"
     tally = status.tally
     if asked := tally.get("cache_hit", 0) + tally.get("cache_miss", 0):
         confirmed = tally.get("cache_revalidate", 0)

@@ -33,7 +33,10 @@ def stopped(reason: str, status: Status | None) -> Summary:
 def finished(status: Status, role: Role, seconds: float) -> Summary:
     if status.state == "cancelled":
         return stopped("cancelled", status)
-    if _found_nothing(status):
+    is_map = role.stages == ("links",)
+    if is_map and not status.tally.get("answered"):
+        return Summary(INCOMPLETE, _why_no_map(status))
+    if not is_map and _found_nothing(status):
         return Summary(INCOMPLETE, _why_nothing(status))
     lines = [_headline(status, seconds), *result_lines(status)]
     summary = Summary(lines=lines)
@@ -55,7 +58,7 @@ def finished(status: Status, role: Role, seconds: float) -> Summary:
 def _headline(status: Status, seconds: float) -> str:
     snapshot = status.snapshot
     done = f"Done in {duration(seconds)}"
-    if not (status.tally.get("products") or status.tally.get("comments")):
+    if not any(map(status.tally.get, ("products", "comments", "pages"))):
         return f"{done}: found {counted(snapshot.counts('product').found, 'product page')}"
     if _lacks_writer(status):
         return f"{done}; the records of {counted(snapshot.backlog, 'page')} wait in Redis for a writer"
@@ -88,6 +91,13 @@ def _why_nothing(status: Status) -> str:
     return f"no products were found: {pages} skipped ({page.reason}), such as {without_secrets(page.url)}"
 
 
+def _why_no_map(status: Status) -> str:
+    pages = [*status.failed, *status.skipped]
+    trouble = [name.removeprefix("start: ") for name in status.tally if name.startswith("start: ")]
+    causes = trouble + [f"{without_secrets(page.url)}: {page.reason}" for page in pages]
+    return "no page could be read" + "".join(f": {cause}" for cause in causes[:1])
+
+
 def _next_step(status: Status) -> str:
     snapshot, job = status.snapshot, status.job
     for stage in ("product", "comments"):
@@ -99,4 +109,4 @@ def _next_step(status: Status) -> str:
         return f"{typed('write', job)}, beside {store_place(snapshot)}"
     if status.total("failed") or snapshot.rejected:
         return f"{typed('failed', job)} to list what failed, with --retry to try it again"
-    return typed("status", job)
+    return typed("graph -o map.html" if status.tally.get("pages") else "status", job)

@@ -79,12 +79,9 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
     async def _enter_run(self) -> None:
         job, seeding = self.worker.job, None
         if self.arguments.has_start_pages:
-            fingerprinter, persist = (
-                self.crawler.request_fingerprinter,
-                self.settings.getbool("SCHEDULER_PERSIST"),
-            )
+            fingerprinter = self.crawler.request_fingerprinter
             seeding = await add_start_pages(
-                job, self.arguments, self.stages[-1], fingerprinter, persist=persist
+                job, self.arguments, self.stages[-1], fingerprinter, self.settings
             )
         self.crawler.signals.send_catch_log(run_entered, seeding=seeding, snapshot=await job.look())
 

@@ -1,0 +1,52 @@
+"""For the link map: hands redirects to the spider, and hangs up on a body that is not HTML."""
+
+from typing import Final, Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import StopDownload
+from scrapy.http import Headers
+
+from crawler.frontier.lease import current_lease
+
+_ROOM: Final = "crawler_room"  # meta key: how many more bytes the body may have
+_HTML = ("text/html", "application/xhtml+xml", None)
+
+
+def media_type(headers: Headers) -> str | None:
+    return (headers.get("Content-Type") or b"").decode("latin-1").partition(";")[0].strip().lower() or None
+
+
+def is_html(headers: Headers) -> bool:
+    return media_type(headers) in _HTML
+
+
+class PagesOnlyMiddleware:
+    """Scrapy refuses a large file before it shows the headers, so the size limit is kept here instead."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._largest = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        crawler.signals.connect(self._look_at_headers, signals.headers_received)
+        crawler.signals.connect(self._count_bytes, signals.bytes_received)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_request(self, request: Request) -> None:
+        if (lease := current_lease()) and lease.request is request:  # not robots.txt
+            room = self._largest or float("inf")
+            request.meta.update({"handle_httpstatus_all": True, "download_maxsize": 0, _ROOM: room})
+
+    def _look_at_headers(self, request: Request, headers: Headers) -> None:
+        if _ROOM in request.meta:
+            request.meta["download_maxsize"] = self._largest  # still bounds decompression
+            if not is_html(headers):
+                headers.pop("Content-Encoding", None)
+                raise StopDownload(fail=False)
+
+    def _count_bytes(self, request: Request, data: bytes) -> None:
+        if _ROOM in request.meta:
+            request.meta[_ROOM] -= len(data)
+            if request.meta[_ROOM] < 0:
+                raise StopDownload(fail=True)
