@@ -1,0 +1,66 @@
+import argparse
+from pathlib import Path
+
+from crawler import command
+from crawler.errors import CannotRun, FoundNothing, WrongUsage
+from crawler.frontier.job import job_name
+from crawler.graph.answers import answers
+from crawler.graph.model import Node, build
+from crawler.monitor.lines import typed
+from crawler.store import Store, describe, open_store
+from crawler.store.writer import store_url
+
+_FORMATS = (".html", ".graphml", ".gexf", ".csv")
+_LISTED = 20
+
+
+class Command(command.Command):
+    def syntax(self) -> str:
+        return "[-o FILE]... [--job NAME] [--all]"
+
+    def short_desc(self) -> str:
+        return "List a link map's broken links and redirects, and draw or export it"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument(
+            "-o", "--output", action="append", default=[], type=Path, metavar="FILE", help=", ".join(_FORMATS)
+        )
+        parser.add_argument("--job", default="default", metavar="NAME", help="the job (default: default)")
+        parser.add_argument("--all", action="store_true", help="list every broken link and redirect")
+
+    async def execute(self, opts: argparse.Namespace) -> None:
+        for path in opts.output:
+            if path.suffix.lower() not in _FORMATS:
+                raise WrongUsage(f"cannot tell the format of {path}; end its name in {', '.join(_FORMATS)}")
+        job, url = job_name(opts.job), store_url(self.settings)
+        with open_store(url, create=False) as store:
+            nodes = build(store.rows("pages", job), store.rows("links", job))
+            if not nodes:
+                crawl = typed("crawl links -a url=URL", "default")
+                raise FoundNothing(f"job {job!r} has no link map in {describe(url)}; `{crawl}` makes one")
+            # Before anything is printed, so that `| head` cuts no file short.
+            written = [_write(path.expanduser(), nodes, store, job) for path in opts.output]
+        for line in (*answers(nodes, None if opts.all else _LISTED), *written):
+            command.say(line)
+
+
+def _write(path: Path, nodes: list[Node], store: Store, job: str) -> str:
+    from crawler.graph import formats, picture
+
+    writers = {".graphml": formats.write_graphml, ".gexf": formats.write_gexf, ".csv": formats.write_csv}
+    unfinished, notice = path.with_name(f".{path.name}.part"), None
+    try:
+        file = unfinished.open("wb")
+        try:
+            with file:
+                if writer := writers.get(path.suffix.lower()):
+                    writer(nodes, store.rows("links", job), file)
+                else:
+                    notice = picture.write_picture(nodes, file)
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)
+    except OSError as error:
+        raise CannotRun(f"cannot write {path}: {error.strerror}") from None
+    return f"Wrote {path}" + (f". {notice}" if notice else "")

@@ -1,0 +1,76 @@
+"""What people ask of a link map, in lines of text."""
+
+from collections.abc import Iterator
+from heapq import nlargest
+
+from crawler.graph.model import Node
+from crawler.monitor.wording import counted
+
+_TOP = 5
+
+
+def answers(nodes: list[Node], most: int | None) -> Iterator[str]:
+    """`most` bounds each list of faults; None lists them all."""
+    pages = [node for node in nodes if node.was_tried]
+    links = counted(sum(len(node.targets) for node in nodes), "link")
+    yield f"{counted(len(pages), 'page')} and {links}; {len(nodes) - len(pages):,} more linked to, but not fetched"
+    yield from _broken(nodes, most)
+    yield from _redirects(nodes, most)
+    yield "Most linked:"
+    for node in nlargest(_TOP, pages, key=lambda node: len(node.sources)):
+        yield f"  {len(node.sources):>7,}  {node.url}"
+    yield "Deepest, in clicks from the start:"
+    for node in nlargest(_TOP, pages, key=lambda node: node.depth):
+        yield f"  {node.depth:>7,}  {node.url}"
+
+
+def _broken(nodes: list[Node], most: int | None) -> Iterator[str]:
+    broken = sorted((node for node in nodes if node.is_broken), key=lambda node: -len(node.sources))
+    links = counted(sum(len(node.sources) for node in broken), "link")
+    yield f"Broken: {counted(len(broken), 'page')}, with {links} to them" if broken else "Broken: none"
+    for node in broken[:most]:
+        yield f"  {node.url} ({node.outcome})"
+        holders = list(_holders(nodes, node))
+        shown = holders[: most and _TOP]
+        yield from (f"    on {holder}" for holder in shown)
+        yield from _rest(len(holders) - len(shown), "    ")
+    yield from _rest(len(broken) - len(broken[:most]), "  ")
+
+
+def _holders(nodes: list[Node], broken: Node) -> Iterator[str]:
+    """The pages to mend, which may lie behind redirects."""
+    ways = [broken]
+    for way in ways:
+        for source in map(nodes.__getitem__, way.sources):
+            if not source.is_redirect:
+                yield source.url if way is broken else f"{source.url}, as {way.url}"
+            elif source not in ways:
+                ways.append(source)
+
+
+def _redirects(nodes: list[Node], most: int | None) -> Iterator[str]:
+    chains, told = [], set()
+    redirects = (node for node in nodes if node.is_redirect)
+    # First those that no redirect leads to; what is left over then is in a loop.
+    for node in sorted(redirects, key=lambda node: any(nodes[source].is_redirect for source in node.sources)):
+        if node not in told:
+            chains.append(chain := _chain(nodes, node))
+            told.update(chain)
+    chains.sort(key=len, reverse=True)
+    yield f"Redirects: {counted(len(chains), 'chain')}" if chains else "Redirects: none"
+    for *hops, last in chains[:most]:
+        end = "a loop" if last in hops else last.outcome
+        yield "  " + "".join(f"{hop.url} -{hop.status}-> " for hop in hops) + f"{last.url} ({end})"
+    yield from _rest(len(chains) - len(chains[:most]), "  ")
+
+
+def _chain(nodes: list[Node], first: Node) -> list[Node]:
+    chain = [first]
+    while chain[-1].is_redirect and chain[-1].targets and chain[-1] not in chain[:-1]:
+        chain.append(nodes[chain[-1].targets[0]])
+    return chain
+
+
+def _rest(count: int, indent: str) -> Iterator[str]:
+    if count:
+        yield f"{indent}and {count:,} more; --all lists them"

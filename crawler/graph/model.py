@@ -1,0 +1,135 @@
+"""The link map in memory: numbered nodes, and for each the numbers of those it links to and from."""
+
+from collections import deque
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from os.path import commonprefix
+from typing import Any, Literal
+
+from crawler.items import REDIRECTS
+from crawler.urls import site_of
+
+Kind = Literal[
+    "start", "ordinary", "single parent", "dead end", "redirect", "failed", "external", "unvisited"
+]
+
+_DAMPING = 0.85
+_SETTLED = 1e-4
+_PAGE_FIELDS = ("status", "error", "skipped", "title", "content_type", "seconds")
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """A page, a URL that was only linked to, or a group of them."""
+
+    url: str
+    status: int | None = None
+    error: str | None = None
+    skipped: str | None = None
+    title: str | None = None
+    content_type: str | None = None
+    seconds: float | None = None
+    members: int = 0  # of a group
+
+    kind: Kind = "ordinary"
+    depth: int = -1
+    parent: int | None = None  # the step before it on a shortest way from a start page
+    targets: list[int] = field(default_factory=list)
+    sources: list[int] = field(default_factory=list)  # other than itself
+
+    @property
+    def was_tried(self) -> bool:
+        return bool(self.status or self.error)
+
+    @property
+    def is_broken(self) -> bool:
+        return bool(self.error) or (self.status or 0) >= 400
+
+    @property
+    def is_redirect(self) -> bool:
+        return self.status in REDIRECTS
+
+    @property
+    def outcome(self) -> str:
+        said = [self.status and f"HTTP {self.status}", self.error, self.skipped]
+        return ", ".join(filter(None, said)) or "not fetched"
+
+
+def build(pages: Iterable[Mapping[str, Any]], links: Iterable[Mapping[str, Any]]) -> list[Node]:
+    """From the rows of the store's two tables."""
+    by_depth = sorted(pages, key=lambda page: page["depth"])
+    nodes = [Node(page["url"], *map(page.get, _PAGE_FIELDS)) for page in by_depth]
+    starts = [number for number, page in enumerate(by_depth) if page["depth"] == 0]
+    numbers = {node.url: number for number, node in enumerate(nodes)}
+    for link in links:
+        # A crawl that is under way may have stored more since its pages were read.
+        if (source := numbers.get(link["source"], len(nodes))) < len(by_depth):
+            if (target := numbers.setdefault(link["target"], len(nodes))) == len(nodes):
+                nodes.append(Node(link["target"]))
+            connect(nodes, source, target)
+    led_to = {target for start in starts if nodes[start].is_redirect for target in nodes[start].targets}
+    find_ways(nodes, [start for start in starts if start not in led_to])
+    crawled_sites = {site_of(node.url) for node in nodes if node.was_tried}
+    for node in nodes:
+        node.kind = _kind(node, crawled_sites)
+    return nodes
+
+
+def connect(nodes: list[Node], source: int, target: int) -> None:
+    nodes[source].targets.append(target)
+    if source != target:
+        nodes[target].sources.append(source)
+
+
+def find_ways(nodes: list[Node], starts: list[int]) -> None:
+    """Sets depths and parents. What no start leads to becomes a start itself."""
+    _search(nodes, starts)
+    for number, node in enumerate(nodes):
+        if node.depth < 0:
+            _search(nodes, [number])
+
+
+def page_ranks(nodes: list[Node]) -> list[float]:
+    """They add up to 1. Self-links count for nothing."""
+    fan_outs = [len(node.targets) - (number in node.targets) for number, node in enumerate(nodes)]
+    ranks = [1 / len(nodes)] * len(nodes)
+    while True:
+        shares = [_DAMPING * rank / (fan_out or 1) for rank, fan_out in zip(ranks, fan_outs, strict=True)]
+        passed_on = [sum(map(shares.__getitem__, node.sources)) for node in nodes]
+        rest = (1 - sum(passed_on)) / len(nodes)
+        before, ranks = ranks, [rank + rest for rank in passed_on]
+        if sum(abs(new - old) for new, old in zip(ranks, before, strict=True)) < _SETTLED:
+            return ranks
+
+
+def _search(nodes: list[Node], starts: list[int]) -> None:
+    """Breadth first; a redirect is no click. Of equally short ways, the one through the likest URL wins."""
+    queue = deque(starts)
+    for start in starts:
+        nodes[start].depth = 0
+    while queue:
+        source = nodes[number := queue.popleft()]
+        depth = source.depth + (not source.is_redirect)
+        for target in source.targets:
+            node = nodes[target]
+            if node.depth < 0 or depth < node.depth:
+                node.depth, node.parent = depth, number
+                (queue.appendleft if source.is_redirect else queue.append)(target)
+            elif node.depth == depth > source.depth and node.parent is not None:
+                rival = nodes[node.parent]
+                if len(commonprefix([source.url, node.url])) > len(commonprefix([rival.url, node.url])):
+                    node.parent = number
+
+
+def _kind(node: Node, crawled_sites: set[str]) -> Kind:
+    if node.is_broken:
+        return "failed"
+    if not node.was_tried:
+        return "unvisited" if node.skipped or site_of(node.url) in crawled_sites else "external"
+    if node.depth == 0:
+        return "start"
+    if node.is_redirect:
+        return "redirect"
+    if not node.targets:
+        return "dead end"
+    return "single parent" if len(node.sources) == 1 else "ordinary"

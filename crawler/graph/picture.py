@@ -1,0 +1,98 @@
+"""The map as one HTML file that needs no network."""
+
+import math
+from base64 import b64encode
+from hashlib import sha256
+from importlib.resources import files
+from string import Template
+from typing import Any, BinaryIO
+
+import orjson
+
+from crawler.graph import groups
+from crawler.graph.layout import lay_out
+from crawler.graph.model import Node, page_ranks
+from crawler.graph.sigma import library_script
+from crawler.urls import site_of
+
+MOST_NODES = 30_000
+MOST_LINKS = 3_000_000
+
+_SCRIPTS = ("modules.js", "view.js", "labels.js", "drawing.js", "panel.js", "search.js", "app.js")
+
+
+def write_picture(nodes: list[Node], file: BinaryIO) -> str | None:
+    """Returns what the picture says of itself, if it is too large to show every page."""
+    views, notice = _views(nodes)
+    data = {
+        "site": site_of(nodes[0].url),
+        "pages": sum(node.was_tried for node in nodes),
+        "links": sum(len(node.targets) for node in nodes),
+        "notice": notice,
+        "views": views,
+    }
+    static = files("crawler.graph") / "static"
+    script = "\n".join([library_script(), *((static / name).read_text("utf-8") for name in _SCRIPTS)])
+    html = Template((static / "map.html").read_text("utf-8")).substitute(
+        style=(static / "map.css").read_text("utf-8"),
+        script=script,
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        data=orjson.dumps(data).decode().replace("<", "\\u003c"),  # so that no title can end the element
+    )
+    file.write(html.encode())
+    return notice
+
+
+def _views(nodes: list[Node]) -> tuple[dict[str, Any], str | None]:
+    notice = None
+    pages: list[Node] | None = nodes
+    if not _fits(nodes):
+        too_large = f"More than {MOST_NODES:,} addresses or {MOST_LINKS:,} links"
+        pages = groups.group(nodes, groups.host_if_unfetched, len(nodes)).nodes
+        notice = f"{too_large}, so those that were not fetched are grouped by host."
+        if not _fits(pages):
+            pages, notice = (
+                None,
+                f"{too_large}, so pages are drawn in groups: the {MOST_NODES:,} largest at most.",
+            )
+    views = {"page": _view(pages)} if pages else {}
+    for name, name_of in (("folder", groups.folder), ("host", groups.host)):
+        grouping = groups.group(pages or nodes, name_of, MOST_NODES)
+        views[name] = _view(grouping.nodes) | {"places": grouping.places if pages else []}
+    return views, notice
+
+
+def _fits(nodes: list[Node]) -> bool:
+    return len(nodes) <= MOST_NODES and sum(len(node.targets) for node in nodes) <= MOST_LINKS
+
+
+def _view(nodes: list[Node]) -> dict[str, Any]:
+    """By column, which is compact and quick to parse; see static/view.js."""
+    ranks = page_ranks(nodes)
+    link_count = sum(len(node.sources) for node in nodes)
+    by_links = [_radius(len(node.sources) + node.members) for node in nodes]
+    by_rank = [_radius(rank * link_count) for rank in ranks]
+    places = lay_out([node.parent for node in nodes], list(map(max, by_links, by_rank)))
+    stored = (
+        "url",
+        "title",
+        "kind",
+        "depth",
+        "parent",
+        "targets",
+        "members",
+        "outcome",
+        "content_type",
+        "seconds",
+    )
+    return {
+        **{name: [getattr(node, name) for node in nodes] for name in stored},
+        "x": [round(place.real, 2) for place in places],
+        "y": [round(place.imag, 2) for place in places],
+        "radius": {"links": by_links, "rank": by_rank},
+        "rank": [round(rank * len(nodes), 2) for rank in ranks],
+    }
+
+
+def _radius(weight: float) -> float:
+    return round(1 + math.log1p(weight) ** 2 / 14, 2)

@@ -1,0 +1,52 @@
+"""Link maps made without a crawl, and a browser to open their pictures in."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from crawler.demo.web import generate_site
+from crawler.graph.model import build
+from crawler.graph.picture import write_picture
+
+SITE = "https://site.example"
+
+
+def rows_of(pages):
+    """`pages` maps a path to its status, title and links. The first is the start."""
+    page_rows = [
+        {"url": SITE + path, "status": status, "title": title, "depth": min(number, 1)}
+        for number, (path, (status, title, _)) in enumerate(pages.items())
+    ]
+    link_rows = [
+        {
+            "source": SITE + path,
+            "target": SITE * link.startswith("/") + link,
+            "text": title,
+            "nofollow": False,
+        }
+        for path, (_, title, links) in pages.items()
+        for link in links
+    ]
+    return page_rows, link_rows
+
+
+def generated_map(size):
+    pages = {path: (page.status, page.title, page.links) for path, page in generate_site(size).items()}
+    return build(*rows_of(pages))
+
+
+def save_picture(nodes, path):
+    with path.open("wb") as file:
+        write_picture(nodes, file)
+    return path.as_uri()
+
+
+@contextmanager
+def offline_browser():
+    """With no GPU, and no name that resolves."""
+    switches = ["--disable-gpu", "--enable-unsafe-swiftshader", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=switches)
+        yield browser
+        browser.close()
