@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from contextlib import suppress
 from contextvars import Context
 
@@ -20,6 +21,7 @@ from crawler.fetch.rendering.tab import Tab
 from crawler.frontier.verdicts import TryAgain, Verdict
 
 _CLOSE_SECONDS = 5
+_MOVED_ON = re.compile("page is navigating|interrupted by another navigation")  # the tab follows it
 
 # It logs a traceback for each page that fails, which the frontier reports in one line.
 logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)
@@ -107,7 +109,11 @@ class Browser:
                 "reduced_motion": "reduce",
             },
         }
-        await tab.in_time(self._handler.download_request(Request(request.url, meta=meta)))
+        try:
+            await tab.in_time(self._handler.download_request(Request(request.url, meta=meta)))
+        except Error as error:
+            if not _MOVED_ON.search(error.message):
+                raise
 
 
 def _cookies(request: Request) -> list[dict[str, str]]:

@@ -22,24 +22,22 @@ _SITES_IN_MEMORY = 10_000
 
 @dataclass(slots=True)
 class _Site:
-    outcomes: Counter[Outcome] = field(default_factory=Counter)  # of this worker's pages
+    outcomes: Counter[str] = field(default_factory=Counter)  # of this worker's pages
     said: str = ""
     habit: str = ""  # the fleet's
     expires: float = 0
 
-    @property
-    def evidence(self) -> str:
-        gained, vain = self.outcomes["gained"], self.outcomes["vain"]
-        if gained >= _ENOUGH_GAINS and 2 * gained > self.outcomes.total():
-            return "needed"
-        if vain >= _ENOUGH_IN_VAIN:
-            return "sometimes" if gained else "useless"
-        return "sometimes" if self.said else ""
+
+def habit_from(plain: int = 0, gained: int = 0, vain: int = 0) -> str:
+    """`needed`, `useless`, `sometimes`, or nothing while the pages seen settle nothing."""
+    if gained >= _ENOUGH_GAINS and gained > plain + vain:
+        return "needed"
+    if vain >= _ENOUGH_IN_VAIN:
+        return "sometimes" if gained else "useless"
+    return ""
 
 
 class Habits:
-    """A habit is `needed`, `useless`, `sometimes`, or empty while too few pages have been seen."""
-
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
         self._sites: LocalCache[tuple[int, str], _Site] = LocalCache(_SITES_IN_MEMORY)
@@ -54,8 +52,8 @@ class Habits:
     async def note(self, lease: Lease, outcome: Outcome) -> None:
         site = self._site(lease)
         site.outcomes[outcome] += 1
-        if site.evidence != site.said and not lease.ended:
-            site.said = site.habit = site.evidence
+        if (habit := habit_from(**site.outcomes)) != site.said and not lease.ended:
+            site.said = site.habit = habit
             with suppress(RedisFull):
                 await self._command("HSET", lease, site.said)
 

@@ -1,0 +1,19 @@
+import pytest
+
+from crawler.fetch.rendering.habits import habit_from
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "habit"),
+    [
+        ({"gained": 1}, ""),
+        ({"gained": 3}, "needed"),
+        ({"gained": 3, "plain": 50}, ""),
+        ({"vain": 3}, ""),
+        ({"vain": 10}, "useless"),
+        ({"vain": 10, "gained": 1}, "sometimes"),
+        ({"vain": 10, "gained": 11}, "needed"),
+    ],
+)
+def test_only_pages_that_mostly_gain_make_a_site_need_the_browser(outcomes, habit):
+    assert habit_from(**outcomes) == habit
