@@ -38,13 +38,10 @@ class WrittenDate(str):
 
 
 def is_finished(record: Record) -> bool:
-    if isinstance(record, Product):
-        return type(record.description) is not Markup and type(record.name) is not Markup
-    return type(record.published) is not WrittenDate and Markup not in (
-        type(record.body),
-        type(record.title),
-        type(record.reply),
-    )
+    if isinstance(record, Comment):
+        texts = type(record.body), type(record.title), type(record.reply)
+        return type(record.published) is not WrittenDate and Markup not in texts
+    return not isinstance(record, Product) or Markup not in (type(record.description), type(record.name))
 
 
 def finish(record: R) -> R:
