@@ -61,6 +61,7 @@ for _, answer in ipairs(input.answers) do
   elseif answer.status > 0 and answer.adjust then
     if answer.epoch == pace.epoch then pace.streak = 0 end
     pace.answered = 1
+    pace.latency = pace.latency > 0 and 0.9 * pace.latency + 0.1 * answer.latency or answer.latency
     if input.target then throttle(answer) end
     if pace.brake > 0 then ease() end
   end
@@ -91,7 +92,7 @@ end
 
 local reply = { 'go', POLL, pace.epoch }
 if input.wanted > 0 then pace.crawl_delay = input.crawl_delay end
-pace.floor = input.delay
+pace.floor, pace.concurrency = input.delay, input.concurrency
 pace.gap = math.max(gap(), pace.crawl_delay)
 if pace.gave_up > 0 then
   reply[1] = 'refusing'

@@ -9,7 +9,9 @@ for _, worker in ipairs(redis.call('ZRANGE', presence_key(), 0, now, 'BYSCORE', 
   redis.call('HDEL', workers_key(), worker)
 end
 redis.call('ZADD', presence_key(), now + input.lease_ms, input.worker)
-redis.call('HSET', workers_key(), input.worker, input.about)
+local about = cjson.decode(input.about)
+about.seen = now
+redis.call('HSET', workers_key(), input.worker, cjson.encode(about))
 
 local lost = {}
 for _, token in ipairs(input.tokens) do
