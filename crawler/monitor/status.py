@@ -1,43 +1,20 @@
-"""Everything that is known about a job: the one model behind `status` and the summary of a crawl."""
+"""Everything that is known about a job: the one model behind `status`, the dashboard and the summary."""
 
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from crawler.frontier import keys, presence
 from crawler.frontier.job import Job, SetAside
-from crawler.frontier.link import Link
 from crawler.frontier.snapshot import Snapshot
+from crawler.monitor.hosts import HostPace, slowest
 from crawler.monitor.wording import in_stage_order
 from crawler.store import Report
+from crawler.urls import without_secrets
 
 _FAILURES_READ = 1000
-_HOSTS_SHOWN = 50
-
-
-@dataclass(slots=True)
-class HostPace:
-    host: str
-    seconds_between: float
-    paused_for: float
-    why: str
-
-    @classmethod
-    async def read(cls, link: Link, host: str, now: int) -> Self:
-        stored = await link.command("HGETALL", keys.PACE.format(host=host))
-        pace = {name.decode(): float(value) for name, value in stored.items()}
-        gap, paused_for = pace.get("gap", 0), max(0, pace.get("paused_until", 0) - now) / 1000
-        if paused_for:
-            why = "it answered 429 or sent Retry-After"
-        elif not gap:
-            why = "no delay"
-        elif pace.get("crawl_delay") == gap:
-            why = f"its robots.txt has Crawl-delay: {gap / 1000:g}"
-        elif pace.get("brake") == gap:
-            why = "slowed down after HTTP 429"
-        else:
-            why = "AutoThrottle follows its response time" if pace.get("floor") != gap else "DOWNLOAD_DELAY"
-        return cls(host, gap / 1000, paused_for, why)
+_URLS_OF_A_CAUSE = 5
 
 
 @dataclass(slots=True)
@@ -66,7 +43,7 @@ class Status:
             await _first(job.skipped(run)),
             await _first(job.failed(run)),
             workers,
-            [await HostPace.read(job.link, host, snapshot.now) for host in hosts[:_HOSTS_SHOWN]],
+            await slowest(job.link, hosts, snapshot.now),
         )
 
     @property
@@ -97,18 +74,16 @@ class Status:
             "waiting": self.total("open"),
             "stages": {stage: asdict(counts) | {"waiting": counts.open} for stage, counts in stages.items()},
             "skip_reasons": {
-                reason: {"pages": pages, "urls": [page.url for page in self.skipped if page.reason == reason]}
+                reason: {
+                    "pages": pages,
+                    "urls": [without_secrets(page.url) for page in self.skipped if page.reason == reason],
+                }
                 for reason, pages in self.skip_counts.items()
             },
+            "failure_causes": self._failure_causes(),
             "seeding_interrupted": bool(snapshot.dead_seeders),
             "cache": {name: self.tally.get(f"cache_{name}", 0) for name in ("hit", "miss", "revalidate")},
-            "workers": [
-                {
-                    "id": worker,
-                    **{name: value for name, value in facts.items() if name not in ("job", "machine")},
-                }
-                for worker, facts in sorted(self.workers.items())
-            ],
+            "workers": [self._worker(worker) for worker in sorted(self.workers)],
             "hosts": [asdict(host) for host in self.hosts],
             "store": {
                 "place": snapshot.store_place,
@@ -118,6 +93,25 @@ class Status:
                 "trouble": snapshot.store_trouble,
             },
             "stored": self.report and asdict(self.report),
+        }
+
+    def _worker(self, worker: str) -> dict[str, Any]:
+        facts, now = self.workers[worker], self.snapshot.now
+        return {
+            "id": worker,
+            **{name: value for name, value in facts.items() if name not in ("job", "machine", "seen")},
+            "hosts": list(facts.get("hosts", ())),  # Lua writes an empty list as {}
+            "silent_for": max(0, now - facts.get("seen", now)) / 1000,
+        }
+
+    def _failure_causes(self) -> dict[str, dict[str, Any]]:
+        """The commonest first."""
+        urls: defaultdict[str, list[str]] = defaultdict(list)
+        for page in self.failed:
+            urls[page.reason].append(page.url)
+        return {
+            reason: {"pages": len(its), "urls": [without_secrets(url) for url in its[:_URLS_OF_A_CAUSE]]}
+            for reason, its in sorted(urls.items(), key=lambda cause: -len(cause[1]))
         }
 
 

@@ -1,0 +1,33 @@
+import argparse
+import asyncio
+import signal
+
+from crawler import command
+
+
+class Command(command.Command):
+    def syntax(self) -> str:
+        return "[--host ADDRESS] [--port N]"
+
+    def short_desc(self) -> str:
+        return "Serve a live page of the jobs, and /metrics for Prometheus"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument(
+            "--host",
+            default="127.0.0.1",
+            metavar="ADDRESS",
+            help="where to listen (default: 127.0.0.1); any but loopback needs CRAWLER_DASHBOARD_TOKEN",
+        )
+        parser.add_argument("--port", type=int, default=8080, metavar="N", help="default: 8080; 0 for any")
+
+    async def execute(self, opts: argparse.Namespace) -> None:
+        from crawler.monitor.dashboard.server import serving
+
+        stop = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        async with serving(self.settings, opts.host, opts.port) as url:
+            print(f"The dashboard is at {url}", flush=True)
+            await stop.wait()

@@ -1,0 +1,1 @@
+"""The web page that shows and steers the fleet, and its /metrics."""

@@ -1,0 +1,51 @@
+"""The dashboard's routes, and its life from the first request to a signal."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from aiohttp import web
+from scrapy.settings import BaseSettings
+
+from crawler.errors import CannotRun, WrongUsage
+from crawler.frontier.link import Link
+from crawler.frontier.server import Server
+from crawler.monitor.dashboard.api import Api
+from crawler.monitor.dashboard.guard import add_headers, guard, is_loopback
+from crawler.monitor.dashboard.watcher import Watcher
+
+
+@asynccontextmanager
+async def serving(settings: BaseSettings, host: str, port: int) -> AsyncIterator[str]:
+    """Yields the page's URL. It starts even if Redis is away, to say so."""
+    token = str(settings["CRAWLER_DASHBOARD_TOKEN"] or "").strip() or None
+    if not token and not is_loopback(host):
+        raise WrongUsage(f"other machines could reach {host!r}, so set CRAWLER_DASHBOARD_TOKEN to a secret")
+    if not 0 <= port <= 65535:
+        raise WrongUsage(f"a port is a number from 0 to 65535, not {port}")
+    server = Server(settings)
+    watcher = Watcher(Link(server, announce=False))
+    app = web.Application(middlewares=[guard(token)])
+    app.on_response_prepare.append(add_headers)
+    app.add_routes(Api(watcher, settings).routes())
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await server.revive()
+    await runner.setup()
+    watching = asyncio.create_task(watcher.watch())
+    try:
+        yield await _listen(runner, host, port)
+    finally:
+        watching.cancel()
+        await runner.cleanup()
+        await watcher.link.close()
+        server.release()
+
+
+async def _listen(runner: web.AppRunner, host: str, port: int) -> str:
+    try:
+        await web.TCPSite(runner, host, port).start()
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise CannotRun(f"cannot listen on {host}:{port}: {cause}; try another --host or --port") from None
+    return f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}/"

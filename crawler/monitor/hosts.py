@@ -1,0 +1,51 @@
+"""How fast the fleet may ask a host, and why no faster."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from crawler.frontier import keys
+from crawler.frontier.link import Link
+
+_READ, _SHOWN = 500, 50
+
+
+@dataclass(slots=True)
+class HostPace:
+    host: str
+    seconds_between: float
+    paused_for: float
+    why: str
+    response_seconds: float | None  # a moving average; None until the host has answered
+    at_once: int | None  # requests that the fleet may have in flight; None until it has asked
+
+    @classmethod
+    async def read(cls, link: Link, host: str, now: int) -> Self:
+        stored = await link.command("HGETALL", keys.PACE.format(host=host))
+        pace = {name.decode(): float(value) for name, value in stored.items()}
+        paused_for = max(0, pace.get("paused_until", 0) - now) / 1000
+        return cls(
+            host,
+            pace.get("gap", 0) / 1000,
+            paused_for,
+            "it answered 429 or sent Retry-After" if paused_for else _why(pace),
+            pace.get("latency", 0) / 1000 or None,
+            int(pace.get("concurrency", 0)) or None,
+        )
+
+
+async def slowest(link: Link, hosts: Sequence[str], now: int) -> list[HostPace]:
+    paces = await asyncio.gather(*(HostPace.read(link, host, now) for host in hosts[:_READ]))
+    return sorted(paces, key=lambda pace: (-pace.paused_for, -pace.seconds_between))[:_SHOWN]
+
+
+def _why(pace: dict[str, float]) -> str:
+    gap = pace.get("gap", 0)
+    if not gap:
+        return "no delay"
+    if pace.get("crawl_delay") == gap:
+        return f"its robots.txt has Crawl-delay: {gap / 1000:g}"
+    if pace.get("brake") == gap:
+        return "slowed down after HTTP 429"
+    return "DOWNLOAD_DELAY" if pace.get("floor") == gap else "AutoThrottle follows its response time"
