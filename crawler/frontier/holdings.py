@@ -66,6 +66,7 @@ class Holdings:
         if lease.ended:
             return
         self._close(lease)
+        lease.lost = ending.outcome == "again"
         self._endings.append(ending)
         self.ended_count += ending.outcome != "again"
         if ending.outcome == "done":

@@ -25,7 +25,7 @@ class Lease:
     busy_since: float = field(default_factory=time.monotonic)  # waiting for a turn does not count
     fetched: bool = False
     ended: bool = False
-    lost: bool = False  # it ended by passing to another worker
+    lost: bool = False  # it ended unfinished, and will run again
 
     found: list[Found] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)  # fingerprints of where it redirected

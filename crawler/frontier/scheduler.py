@@ -126,7 +126,7 @@ class Scheduler(BaseScheduler):
 
     def _abandon(self) -> None:
         if self._worker.holdings.leases or self._crawler.engine.downloader.active:
-            self._seam.abandon_downloads()
+            self._seam.abandon()
             for abandon in self._worker.on_abandon:
                 abandon()
 

@@ -5,7 +5,7 @@ after its callback, errback and pipelines. tests/frontier/test_request_paths.py 
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextvars import copy_context
 from typing import Any, Protocol
 
@@ -17,6 +17,8 @@ from twisted.python.failure import Failure
 
 from crawler.frontier.lease import CURRENT, Lease, current_lease
 from crawler.frontier.verdicts import Postpone, Verdict
+
+_END = object()
 
 
 class Follower(Protocol):
@@ -33,7 +35,7 @@ class Seam:
         self._on_closing = on_closing
         self._engine = engine
         self._follower = follower
-        self._downloads: set[asyncio.Task[Any]] = set()
+        self._waiting: set[asyncio.Task[Any]] = set()
         self._abandoned: set[asyncio.Task[Any]] = set()
         self._wrap(engine, "_handle_downloader_output", self._handle_downloader_output)
         self._wrap(engine, "close_spider_async", self._close_spider)
@@ -56,8 +58,9 @@ class Seam:
         if self._engine._slot and not self._engine._slot.closing:
             self._engine._slot.nextcall.schedule()
 
-    def abandon_downloads(self) -> None:
-        for task in self._downloads - self._abandoned:
+    def abandon(self) -> None:
+        """Ends every download and callback that is waiting, with Postpone. Pipelines are left to finish."""
+        for task in self._waiting - self._abandoned:
             self._abandoned.add(task)
             task.cancel()
 
@@ -83,10 +86,17 @@ class Seam:
             return context.run(original, result, request).addBoth(lambda _: self._follower.scraped(lease))
         return None
 
-    def _call_spider(self, original: Callable[..., Any], result: Response | Failure, request: Request) -> Any:
+    async def _call_spider(
+        self, original: Callable[..., Any], result: Response | Failure, request: Request
+    ) -> Any:
         if isinstance(result, Failure) and (lease := current_lease()):
             lease.fetch_error = result.value
-        return original(result, request)
+        output = await self._unless_abandoned(original(result, request))
+        return self._each_unless_abandoned(output) if isinstance(output, AsyncIterator) else output
+
+    async def _each_unless_abandoned(self, output: AsyncIterator[Any]) -> AsyncIterator[Any]:
+        while (produced := await self._unless_abandoned(anext(output, _END))) is not _END:
+            yield produced
 
     def _handle_spider_error(self, original: Callable[..., None], failure: Failure, *args: Any) -> None:
         if lease := current_lease():
@@ -94,12 +104,15 @@ class Seam:
         if not isinstance(failure.value, Verdict):
             original(failure, *args)
 
-    async def _download(self, original: Callable[..., Any], *args: Any) -> Any:
+    def _download(self, original: Callable[..., Any], *args: Any) -> Awaitable[Any]:
+        return self._unless_abandoned(original(*args))
+
+    async def _unless_abandoned(self, work: Awaitable[Any]) -> Any:
         task = asyncio.current_task()
         assert task
-        self._downloads.add(task)
+        self._waiting.add(task)
         try:
-            return await original(*args)
+            return await work
         except asyncio.CancelledError:
             if task not in self._abandoned:
                 raise
@@ -108,7 +121,7 @@ class Seam:
                 lease.error = lease.error or Postpone()
             raise Postpone from None
         finally:
-            self._downloads.discard(task)
+            self._waiting.discard(task)
             self._abandoned.discard(task)
 
     async def _close_spider(self, original: Callable[..., Any], **kwargs: Any) -> None:
