@@ -35,12 +35,15 @@ class Project:
             return
         for name, order in _PIPELINES.items():
             add_component(settings, "ITEM_PIPELINES", f"crawler.pipelines.{name}", order)
+        add_component(settings, "SPIDER_MIDDLEWARES", "crawler.shortcut.Shortcut", 2000)
         add_component(settings, "EXTENSIONS", "crawler.store.extension.WriterExtension", 100)
         add_component(settings, "EXTENSIONS", "crawler.monitor.reporter.Reporter", 200)
         add_component(settings, "DOWNLOADER_MIDDLEWARES", "crawler.fetch.rendering.RenderMiddleware", 950)
+        add_component(settings, "SPIDER_MIDDLEWARES", "crawler.incremental.IncrementalMiddleware", 950)
         for stock, ours in {
             f"{_STOCK}.httpcache.HttpCacheMiddleware": "crawler.fetch.cache.CacheMiddleware",
             f"{_STOCK}.cookies.CookiesMiddleware": "crawler.fetch.cookies.CookiesMiddleware",
+            f"{_STOCK}.redirect.MetaRefreshMiddleware": "crawler.fetch.meta_refresh.MetaRefreshMiddleware",
         }.items():
             replace_component(settings, "DOWNLOADER_MIDDLEWARES", stock, ours)
         guarded = "crawler.fetch.handler.GuardedHandler"

@@ -1,5 +1,6 @@
 """Requests as the queue holds them. A body is the URL, followed only by what differs from a bare request."""
 
+import zlib
 from hashlib import blake2b
 from typing import Any, Final, NamedTuple
 
@@ -17,6 +18,16 @@ START: Final = "s"  # precedes the fingerprint of a start request that has dont_
 FEED_MARKER: Final = b"\xc1"  # the one byte that msgpack never uses; a raw feed entry follows
 
 _UNSAID: Final = {"method": "GET", "encoding": "utf-8"}
+
+# A Referer or a search's URL mostly repeats the page's own, so a body with more than a URL is deflated.
+# The dictionary is part of the stored format.
+_DEFLATED: Final = b"z"
+_DICTIONARY: Final = (
+    b"dont_filter\xc3\xa8callback\xa5parse\xa7errback\xabretry_times.html?page=/reviews/products//search?q="
+    b"\xa9fallbacks\xa6source\xa6before\xa7product\xa5found\xa9cb_kwargs\x81\xa5found"
+    b"\x83\xa7headers\x81\xc4\x07Referer\x91\xc4\xa4meta\x81\xa5depth\x01\xa9cb_kwargshttp://https://www."
+)
+_RAW_DEFLATE: Final = -11  # no header or checksum, and a window small enough to set up quickly
 
 
 class Found(NamedTuple):
@@ -68,7 +79,7 @@ def url_of(body: bytes) -> str:
     """The page's URL, or a feed entry's text. It needs none of the spider's classes."""
     if body.startswith(FEED_MARKER):
         return body[1:].decode(errors="replace")
-    return str(msgpack.unpackb(body, strict_map_key=False, unicode_errors="replace")[0])
+    return str(msgpack.unpackb(_inflated(body), strict_map_key=False, unicode_errors="replace")[0])
 
 
 def with_meta(body: bytes, **changes: int) -> bytes:
@@ -80,9 +91,18 @@ def with_meta(body: bytes, **changes: int) -> bytes:
 
 
 def _body(url: str, fields: dict[str, Any]) -> bytes:
-    return values.pack([url, fields] if fields else [url])
+    if not fields:
+        return values.pack([url])
+    deflater = zlib.compressobj(wbits=_RAW_DEFLATE, memLevel=2, zdict=_DICTIONARY)
+    return _DEFLATED + deflater.compress(values.pack([url, fields])) + deflater.flush()
+
+
+def _inflated(body: bytes) -> bytes:
+    if not body.startswith(_DEFLATED):
+        return body
+    return zlib.decompressobj(_RAW_DEFLATE, _DICTIONARY).decompress(body[1:])
 
 
 def _parts(body: bytes) -> tuple[str, dict[str, Any]]:
-    url, *fields = values.unpack(body)
+    url, *fields = values.unpack(_inflated(body))
     return url, fields[0] if fields else {}
