@@ -3,10 +3,10 @@ import threading
 
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
 
+from crawler import demo
 from crawler.command import one_line_errors, refuse_extras
 from crawler.commands import crawl
 from crawler.data_folder import data_folder
-from crawler.demo import DemoShop, add_arguments, from_arguments
 from crawler.profiles import apply_profiles
 
 
@@ -21,7 +21,7 @@ class Command(crawl.Command):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        add_arguments(parser)
+        demo.add_arguments(parser)
         parser.add_argument("--port", type=int, default=0, metavar="N", help="the shop's port (default: any)")
         parser.add_argument("--serve", action="store_true", help="only serve the shop, until Ctrl-C")
 
@@ -43,7 +43,7 @@ class Command(crawl.Command):
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         with one_line_errors():
             refuse_extras(args)
-            with DemoShop(from_arguments(opts), port=opts.port, log=False) as shop:
+            with demo.DemoShop(demo.from_arguments(opts), port=opts.port, log=False) as shop:
                 print(f"The demo shop is at {shop.search_url}", flush=True)
                 if opts.serve:
                     threading.Event().wait()

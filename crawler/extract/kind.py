@@ -5,8 +5,8 @@ import re
 from crawler.extract import structured
 from crawler.extract.document import Document
 from crawler.extract.listing import Listing
-from crawler.extract.listing.cards import PRODUCT_PATH
 from crawler.extract.page import Kind
+from crawler.extract.paths import PRODUCT_PATH
 from crawler.extract.product import ProductReader
 
 _ARTICLES = ("Article", "NewsArticle", "BlogPosting", "ScholarlyArticle", "Recipe")

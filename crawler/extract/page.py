@@ -1,4 +1,4 @@
-"""What extraction finds on a page."""
+"""What extraction finds on a page, or in the answer to a route."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -26,3 +26,17 @@ class Page:
     review_routes: list[Route] = field(default_factory=list)
     obstacle: str | None = None  # why this is not the page asked for: a CAPTCHA, a login wall, a soft 404
     needs_rendering: bool = False
+
+
+class UnexpectedAnswer(Exception):
+    """A route answered with something other than what its source reads."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Answer:
+    comments: list[Comment] = field(default_factory=list)
+    product_urls: list[str] = field(default_factory=list)
+    routes: list[Route] = field(default_factory=list)  # what to fetch next
+    declared: int | None = None  # the total that the answer states
+    obstacle: str | None = None
+    needs_rendering: bool = False  # a page of reviews that a script has yet to fill

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urljoin
 from xml.parsers import expat
 
-from crawler.extract.listing.cards import PRODUCT_PATH
+from crawler.extract.paths import PRODUCT_PATH
 
 MAX_BYTES = 50 * 1024 * 1024  # the protocol's own limit, once unpacked
 MAX_DEPTH = 20

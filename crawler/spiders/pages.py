@@ -12,8 +12,7 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from crawler import reading
-from crawler.extract.page import Route
-from crawler.extract.sources import UnexpectedAnswer
+from crawler.extract.page import Route, UnexpectedAnswer
 from crawler.frontier.endings import describe
 from crawler.frontier.lease import CURRENT
 from crawler.frontier.verdicts import Fail, Skip
@@ -36,7 +35,7 @@ class PageSpider(StageSpider):
         return PageReader(self.crawler)
 
     async def start(self) -> AsyncIterator[Any]:
-        Pool.of(self.crawler).warm_up(reading.__name__)
+        Pool.of(self.crawler).warm_up(reading.READERS)
         async for request in super().start():
             yield request
 

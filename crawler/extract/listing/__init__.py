@@ -7,8 +7,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract import structured
 from crawler.extract.document import Document
-from crawler.extract.listing.cards import PRODUCT_PATH, Card
+from crawler.extract.listing.cards import Card
 from crawler.extract.listing.grids import Grid, find_grids, main_cards
+from crawler.extract.paths import PRODUCT_PATH
 from crawler.extract.text import any_of
 from crawler.extract.visible import zones
 from crawler.urls import without_tracking

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
+from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
 from crawler.extract.visible.flow import Span
 from crawler.extract.visible.zones import NAVIGATION, ancestors, names
 from crawler.urls import without_tracking
@@ -16,17 +17,9 @@ MAX_LINKS = 20_000
 _LONGEST_CARD = 2_000
 _TALLEST_CARD = 10
 
-PRODUCT_PATH = re.compile(
-    r"/(?:products?|produ[ck]t[eos]?|produits?|prodott[oi]|artikel|items?|itm|dp|pdp?|ip|p|detail)/[^/?]"
-    r"|[-_/]p-?\d{3,}|[?&](?:products?_?id|pid|sku)=",
-    re.IGNORECASE,
-)
 _NOT_A_PRODUCT = re.compile(
     r"[/=](?:cart|basket|checkout|wishlist|compare|login|account|signin|quick-?view)(?:[/?&.]|$)"
     r"|[?&](?:add[-_]to[-_]\w+|action=(?:add|buy)\w*)|\.(?:jpe?g|png|gif|webp|pdf|zip)(?:\?|$)"
-)
-LISTING_PATH = re.compile(
-    r"/(?:collections|categor\w+|brands?|manufacturers?|sellers?|tags?)/[^/]*/?$|/c/(?!product)|[?&]filter"
 )
 _TITLES = ':is(h2, h3, h4, h5, [class*="title" i], [class*="name" i], .product-item-link, .product)'
 _SIDE_LINK = re.compile(r"brand|vendor|seller|manufacturer|categor|swatch|review|rating|wish|compare|badge")

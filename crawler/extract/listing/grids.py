@@ -6,7 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from crawler.extract.document import Document
-from crawler.extract.listing.cards import LISTING_PATH, PRODUCT_PATH, Card, find_cards
+from crawler.extract.listing.cards import Card, find_cards
+from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
 from crawler.extract.text import any_of
 from crawler.extract.visible import zones
 

@@ -4,7 +4,7 @@ import re
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from crawler.extract.document import Document
-from crawler.extract.listing.cards import LISTING_PATH
+from crawler.extract.paths import LISTING_PATH
 from crawler.extract.text import words
 from crawler.items import Product
 from crawler.urls import without_tracking

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from crawler.extract.document import Document
 from crawler.extract.obstacles import find_obstacle
-from crawler.extract.page import Route
+from crawler.extract.page import Answer, Route, UnexpectedAnswer
 from crawler.extract.sources import (
     bazaarvoice,
     html,
@@ -25,7 +25,7 @@ from crawler.extract.sources import (
     woocommerce,
     yotpo,
 )
-from crawler.extract.sources.answer import Answer, Fetched, UnexpectedAnswer
+from crawler.extract.sources.answer import Fetched
 from crawler.extract.sources.links import html_routes
 from crawler.extract.sources.shopify import catalogue_route
 

@@ -1,27 +1,12 @@
-"""What every source is given, and what it gives back."""
+"""The answer that a source is given, and ways to read it and to ask for the next."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 import orjson
 
-from crawler.extract.page import Route
-from crawler.items import Comment
-
-
-class UnexpectedAnswer(Exception):
-    """A route answered with something other than what its source reads."""
-
-
-@dataclass(slots=True, kw_only=True)
-class Answer:
-    comments: list[Comment] = field(default_factory=list)
-    product_urls: list[str] = field(default_factory=list)
-    routes: list[Route] = field(default_factory=list)  # what to fetch next
-    declared: int | None = None  # the total that the answer states
-    obstacle: str | None = None
-    needs_rendering: bool = False  # a page of reviews that a script has yet to fill
+from crawler.extract.page import Route, UnexpectedAnswer
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,11 +7,11 @@ import re
 from typing import Any
 
 from crawler.extract.document import Document
-from crawler.extract.page import Route
+from crawler.extract.page import Answer, Route, UnexpectedAnswer
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
-from crawler.extract.sources.answer import Answer, Fetched, UnexpectedAnswer, at, count, rows_at, with_query
+from crawler.extract.sources.answer import Fetched, at, count, rows_at, with_query
 from crawler.items import Comment
 
 MARKER = "[data-bv-product-id], [data-bv-productid]"

@@ -5,14 +5,14 @@ from typing import Any
 
 from crawler.extract.document import Document
 from crawler.extract.obstacles import find_obstacle
-from crawler.extract.page import Route
+from crawler.extract.page import Answer, Route, UnexpectedAnswer
 from crawler.extract.paging import next_link, next_url
 from crawler.extract.rendering import is_shell
 from crawler.extract.reviews.blocks import VisibleReviews
 from crawler.extract.reviews.comments import with_embedded
 from crawler.extract.reviews.embedded import reviews_in
 from crawler.extract.reviews.merge import merge
-from crawler.extract.sources.answer import Answer, Fetched, UnexpectedAnswer, at, count
+from crawler.extract.sources.answer import Fetched, at, count
 from crawler.items import Comment
 
 _PAGER_DISTANCE = 10

@@ -3,12 +3,12 @@
 from typing import Any
 
 from crawler.extract.document import Document
-from crawler.extract.page import Route
+from crawler.extract.page import Answer, Route
 from crawler.extract.reviews.belonging import is_another_product
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import flag, long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
-from crawler.extract.sources.answer import Answer, Fetched, at, count, rows_at, with_query
+from crawler.extract.sources.answer import Fetched, at, count, rows_at, with_query
 from crawler.extract.sources.clues import attribute, shopify_domain
 from crawler.extract.sources.html import comments_in
 from crawler.items import Comment

@@ -6,11 +6,11 @@ from urllib.parse import quote
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
-from crawler.extract.page import Route
+from crawler.extract.page import Answer, Route, UnexpectedAnswer
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.prose import paragraphs
 from crawler.extract.reviews.stars import out_of_five
-from crawler.extract.sources.answer import Answer, Fetched, UnexpectedAnswer
+from crawler.extract.sources.answer import Fetched
 from crawler.extract.sources.clues import attribute
 from crawler.items import Comment
 

@@ -3,8 +3,8 @@
 import re
 
 from crawler.extract.document import Document
-from crawler.extract.page import Route
-from crawler.extract.sources.answer import Answer, Fetched, UnexpectedAnswer, with_query
+from crawler.extract.page import Answer, Route, UnexpectedAnswer
+from crawler.extract.sources.answer import Fetched, with_query
 from crawler.extract.sources.clues import in_language
 from crawler.extract.sources.html import comments_in
 

@@ -4,9 +4,9 @@ import re
 from urllib.parse import quote
 
 from crawler.extract.document import Document
-from crawler.extract.page import Route
+from crawler.extract.page import Answer, Route
 from crawler.extract.reviews.records import short_text
-from crawler.extract.sources.answer import Answer, Fetched, rows_at
+from crawler.extract.sources.answer import Fetched, rows_at
 from crawler.extract.sources.clues import shopify_domain
 from crawler.urls import without_tracking
 

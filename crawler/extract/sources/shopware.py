@@ -1,8 +1,8 @@
 """Shopware 6's list of reviews, whose pager is a form."""
 
 from crawler.extract.document import Document
-from crawler.extract.page import Route
-from crawler.extract.sources.answer import Answer, Fetched, UnexpectedAnswer, count, with_query
+from crawler.extract.page import Answer, Route, UnexpectedAnswer
+from crawler.extract.sources.answer import Fetched, count, with_query
 from crawler.extract.sources.clues import attribute, in_language
 from crawler.extract.sources.html import comments_in
 

@@ -3,11 +3,11 @@
 import re
 
 from crawler.extract.document import Document
-from crawler.extract.page import Route
+from crawler.extract.page import Answer, Route
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
-from crawler.extract.sources.answer import Answer, Fetched, count, rows_at, with_query
+from crawler.extract.sources.answer import Fetched, count, rows_at, with_query
 from crawler.extract.sources.clues import attribute, endpoint, setting, shopify_domain
 from crawler.items import Comment
 

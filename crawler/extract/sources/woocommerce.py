@@ -3,11 +3,11 @@
 import re
 
 from crawler.extract.document import Document
-from crawler.extract.page import Route
+from crawler.extract.page import Answer, Route
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import flag, long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
-from crawler.extract.sources.answer import Answer, Fetched, rows_at
+from crawler.extract.sources.answer import Fetched, rows_at
 from crawler.extract.sources.clues import attribute
 from crawler.items import Comment
 
