@@ -13,7 +13,11 @@ from crawler.link_scope import parse_domains
 from crawler.url_lists import read_urls
 from crawler.urls import start_url
 
-_NAMES = ("url", "urls", "query", "job", "site", "render", "max_pages", "depth", "domains", "redis_key")
+_NAMES = (
+    *("url", "urls", "query", "job", "site", "render", "max_pages", "depth", "domains"),
+    *("incremental", "redis_key"),
+)
+_SWITCH = {"1": "1", "true": "1", "yes": "1", "0": "0", "false": "0", "no": "0"}
 _RENDER_MODES = ("auto", "always", "never")
 _LONGEST_RULES = 2**20
 
@@ -83,6 +87,10 @@ def _options(texts: Mapping[str, str]) -> dict[str, str]:
         value = options.get(name, str(least))
         if not (value.isascii() and value.isdigit() and len(value) < 15 and int(value) >= least):
             raise WrongUsage(f"{name} must be a whole number, {least} or more, not {value!r}")
+    if (switch := texts.get("incremental")) is not None:
+        if switch.lower() not in _SWITCH:
+            raise WrongUsage(f"incremental must be 1 or 0, not {switch!r}")
+        options["incremental"] = _SWITCH[switch.lower()]
     if "domains" in texts:
         options["domains"] = parse_domains(texts["domains"])
     if "site" in texts:

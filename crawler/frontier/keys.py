@@ -18,6 +18,7 @@ LOGS: Final = "crawler:logs"  # capped stream: the workers' warnings and errors
 JOB: Final = "crawler:job:{job}"  # hash: format, run, state, options, store
 RECORDS: Final = "crawler:job:{job}:records"  # stream: one entry for each page, until it is stored
 WRITER: Final = "crawler:job:{job}:writer"  # string: who drains the stream
+ENDINGS: Final = "crawler:job:{job}:endings"  # list: how runs ended, until that is stored
 
 # What a run has to report. Kept until the next run starts.
 RUN: Final = "crawler:job:{job}:{run}:"
@@ -27,6 +28,8 @@ FAILED: Final = RUN + "failed"  # list of entries with their reason
 REJECTED: Final = RUN + "rejected"  # list of the records that the database refused, with its reason
 SKIP_COUNTS: Final = RUN + "skip-counts"  # hash: reason -> pages
 SKIPPED: Final = RUN + "skipped"  # list: the first few pages skipped for each reason
+SKIP_KINDS: Final = RUN + "skip-kinds"  # set of "stage:reason"
+SCOPE: Final = RUN + "scope"  # hash: stage -> a checksum of its start pages
 SEEDERS: Final = RUN + "seeders"  # sorted set: who is still adding start pages, by deadline
 
 # What a run works with. Freed when it ends.
@@ -43,6 +46,7 @@ SEEN_SIZE: Final = WORK + "seen"  # hash: members, buckets, error_rate
 BLOOM: Final = WORK + "bloom:{layer}"  # string of bits, in place of the sets
 STARTS: Final = WORK + "starts"  # set of the fingerprints of start requests that pass the seen-set
 RENDERING: Final = WORK + "rendering"  # hash: "host stage" -> whether its pages gain from a browser
+KNOWN_COUNTS: Final = WORK + "known-counts"  # set: digests of the review counts that are stored in full
 NAMED_HOSTS: Final = WORK + "named-hosts"  # set: the hosts of the start pages
 
 # In the cache's own Redis.

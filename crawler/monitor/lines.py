@@ -73,6 +73,8 @@ def result_lines(status: Status) -> Iterator[str]:
     if status.report and status.report.broken_pages:
         yield f"  broken: {counted(status.report.broken_pages, 'page')} answered with an error, or not at all"
     tally = status.tally
+    if unchanged := tally.get("reviews_unchanged"):
+        yield f"  incremental: skipped the review pages of {counted(unchanged, 'product')} with no new review"
     if asked := tally.get("cache_hit", 0) + tally.get("cache_miss", 0):
         confirmed = tally.get("cache_revalidate", 0)
         also = f", and {confirmed:,} more once the site had confirmed them" if confirmed else ""

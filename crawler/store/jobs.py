@@ -16,7 +16,15 @@ def write_run(backend: Backend, job: str, run: int, urls: Collection[str], times
         ],
     )
     stored = next(backend.read(RUNS, job=[job], run=[run]), None)
-    backend.save(RUNS, [(stored, {"job": job, "run": run, **_span(stored, "fetch", times)})])
+    known = stored or {"job": job, "run": run, "outcome": None, "scope": None}
+    backend.save(RUNS, [(stored, known | _span(stored, "fetch", times))])
+
+
+def write_outcome(backend: Backend, job: str, run: int, outcome: str, scope: str) -> None:
+    """A run that stored nothing has no row, and so is evidence of nothing."""
+    with backend.transaction():
+        if stored := next(backend.read(RUNS, job=[job], run=[run]), None):
+            backend.save(RUNS, [(stored, stored | {"outcome": outcome, "scope": scope})])
 
 
 def _span(stored: Fields | None, name: str, seen: Collection[int] | Collection[str]) -> Fields:

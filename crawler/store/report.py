@@ -17,6 +17,8 @@ from crawler.store.tables import (
     RUNS,
 )
 
+Count = tuple[str, int]  # a product's URL, and the number of reviews that it declares
+
 
 @dataclass(frozen=True)
 class Short:
@@ -89,6 +91,15 @@ def build_report(backend: Backend, job: str, run: int | None, short_limit: int) 
             report.links += page["link_count"]
             report.broken_pages += bool(page["error"] or (page["status"] or 0) >= 400)
     return report
+
+
+def full_counts(backend: Backend, job: str) -> Iterator[list[Count]]:
+    """In portions, the job's products that have as many reviews stored as they last declared."""
+    for urls in job_urls(backend, job):
+        counted = backend.find(COMMENT_COUNTS, "product_url", urls, ("product_url", "comments"))
+        stored = {url: count_afresh(backend, url)[0] if count is None else count for url, count in counted}
+        declared = backend.find(PRODUCTS, "url", urls, ("url", "review_count"))
+        yield [(url, count) for url, count in declared if count and stored.get(url, 0) >= count]
 
 
 def _compare(report: Report, product: Short, short_limit: int) -> None:

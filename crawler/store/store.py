@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from importlib import import_module
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import orjson
 
@@ -16,11 +16,11 @@ from crawler.items import Comment, Product, Record, WebPage
 from crawler.store import schema
 from crawler.store.backend import Backend, Fields, Overtaken, Refused, StoreUnavailable
 from crawler.store.comments import Pages, write_comments
-from crawler.store.jobs import write_run
+from crawler.store.jobs import write_outcome, write_run
 from crawler.store.links import Visit, visit, write_visits
 from crawler.store.location import kind_of
 from crawler.store.products import product_row, write_products
-from crawler.store.report import Report, build_report, job_urls
+from crawler.store.report import Count, Report, build_report, full_counts, job_urls
 from crawler.store.review import Review, sighting
 from crawler.store.tables import JSON_COLUMNS, READABLE, Table
 from crawler.store.values import UNFIT
@@ -55,6 +55,14 @@ class Store:
         half = len(pages) // 2
         return self.write(job, run, pages[:half]) + self.write(job, run, pages[half:])
 
+    def end_run(self, job: str, run: int, outcome: str, scope: str) -> None:
+        with self._reading():
+            self._until_alone(lambda _: write_outcome(self._backend, job, run, outcome, scope))
+
+    def full_counts(self, job: str) -> Iterator[list[Count]]:
+        with self._reading():
+            yield from full_counts(self._backend, job)
+
     def report(self, job: str, run: int | None = None, *, short_limit: int = 10) -> Report:
         """On the products of a run: by default the latest that stored anything."""
         with self._reading():
@@ -65,6 +73,11 @@ class Store:
         if table not in READABLE:
             raise WrongUsage(f"There is no table {table!r}; choose from {', '.join(READABLE)}")
         return self._rows(READABLE[table], job)
+
+    def part(self, table: Table, **only: Sequence[Any]) -> Iterator[Fields]:
+        """Streams, in key order and as stored, the rows whose key columns have one of the given values."""
+        with self._reading():
+            yield from self._backend.read(table, **only)
 
     def close(self) -> None:
         self._backend.close()

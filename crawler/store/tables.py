@@ -43,7 +43,7 @@ COMMENTS = Table(
 COMMENT_TIMES = Table("comments", COMMENTS.key, ("fetched_at",))  # all that most later runs change
 PRICE_HISTORY = Table("price_history", ("product_url", "seen_at"), ("price", "currency", "availability"))
 JOB_PRODUCTS = Table("job_products", ("job", "product_url"), ("first_run", "last_run"))
-RUNS = Table("runs", ("job", "run"), ("first_fetch", "last_fetch"))
+RUNS = Table("runs", ("job", "run"), ("first_fetch", "last_fetch", "outcome", "scope"))
 COMMENT_COUNTS = Table(
     "comment_counts", ("product_url",), ("comments", *(f"with_{field}" for field in COMMENT_FIELDS))
 )

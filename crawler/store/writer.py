@@ -17,6 +17,7 @@ from crawler.frontier.job import Job
 from crawler.frontier.snapshot import Snapshot
 from crawler.items import Comment, Record
 from crawler.store import Report, Store, StoreUnavailable, describe, open_store, stream
+from crawler.store.errands import Errands
 from crawler.store.location import kind_of
 
 logger = logging.getLogger(__name__)
@@ -57,6 +58,7 @@ class Writer:
         self._store: Store | None = None
         self._identity: dict[str, str] | None = None
         self._stored: dict[str, Any] = {}  # what Redis is yet to be told
+        self._errands = Errands(job, self._in_thread)
         self._stopping = asyncio.Event()
 
     async def start(self) -> None:
@@ -105,6 +107,7 @@ class Writer:
             if not self._store:
                 await self._holding_lock(self._open())
                 return 0
+            await self._holding_lock(self._errands.run(self._store, caught_up=not pages))
             if pages:
                 self._stored = await self._holding_lock(self._in_thread(self._write, self._store, pages))
         except StoreUnavailable as error:

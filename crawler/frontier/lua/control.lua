@@ -4,6 +4,7 @@
 -- In:  job, action.
 -- Out: the run, or 0 if there was none to act on.
 -- On replay: changes nothing more. When memory is full: runs.
+--use ending
 
 local state = redis.call('HMGET', job_key(), 'state', 'run')
 if not state[1] or (state[1] ~= 'running' and input.action ~= 'flush') then return 0 end
@@ -16,6 +17,8 @@ end
 if input.action == 'pause' or input.action == 'resume' then
   redis.call('HSET', job_key(), 'paused', input.action == 'pause' and 1 or 0)
 else
+  run = tonumber(state[2])
+  if state[1] == 'running' then leave_ending('cancelled') end
   redis.call('HSET', job_key(), 'state', 'cancelled', 'paused', 0, 'ended', now)
 end
 return tonumber(state[2])

@@ -8,6 +8,7 @@
 --use runs
 --use options
 --use offer
+--use scope
 
 if run then
   local current = redis.call('HMGET', job_key(), 'state', 'run')
@@ -23,7 +24,10 @@ for _, found in ipairs(input.pages) do
   local is_start = string.sub(found[5], 1, 1) == 's'
   if not is_start or redis.call('SADD', starts_key(), string.sub(found[5], 2)) == 1 then
     if is_start then found[5] = '' end
-    if offer(found) then added = added + 1 end
+    if offer(found) then
+      added = added + 1
+      add_to_scope(found[1], found[4])
+    end
   end
 end
 save_offers()

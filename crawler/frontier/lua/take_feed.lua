@@ -7,6 +7,7 @@
 -- On replay: moves the next ones. When memory is full: refused.
 --use runs
 --use queue
+--use scope
 
 local kind, seeder = redis.call('TYPE', input.feed).ok, 'feed:' .. input.feed
 if kind ~= 'list' and kind ~= 'set' and kind ~= 'zset' then
@@ -25,6 +26,7 @@ else
 end
 for _, entry in ipairs(taken) do
   enqueue({ stage = input.stage, priority = 0, host = '', body = input.marker .. entry }, 'RPUSH')
+  add_to_scope(input.stage, entry)
 end
 count(input.stage, 'found', #taken)
 save_counts()

@@ -69,6 +69,8 @@ CREATE TABLE runs (
     run BIGINT NOT NULL,
     first_fetch TIMESTAMPTZ NOT NULL,
     last_fetch TIMESTAMPTZ NOT NULL,
+    outcome TEXT,
+    scope TEXT,
     PRIMARY KEY (job, run)
 );
 

@@ -68,6 +68,8 @@ CREATE TABLE runs (
     run INTEGER NOT NULL,
     first_fetch TEXT NOT NULL,
     last_fetch TEXT NOT NULL,
+    outcome TEXT,
+    scope TEXT,
     PRIMARY KEY (job, run)
 ) WITHOUT ROWID;
 

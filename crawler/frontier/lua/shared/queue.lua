@@ -32,6 +32,7 @@ local function skip(page, reason)
     page.reason = reason
     redis.call('RPUSH', skipped_key(), cmsgpack.pack(page))
   end
+  redis.call('SADD', skip_kinds_key(), page.stage .. ':' .. reason)
   count(page.stage, 'skipped', 1)
 end
 

@@ -1,0 +1,49 @@
+"""What the writer does besides storing records, because it alone reaches the database."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from crawler.frontier import keys
+from crawler.frontier.job import Job
+from crawler.frontier.link import RedisFull
+from crawler.store.known_counts import KnownCounts
+from crawler.store.outcome import waiting_outcomes
+from crawler.store.store import Store
+
+logger = logging.getLogger(__name__)
+
+
+class Errands:
+    def __init__(self, job: Job, in_thread: Callable[..., Awaitable[Any]]) -> None:
+        self._job = job
+        self._in_thread = in_thread
+        self._handed_over = 0  # the run
+
+    async def run(self, store: Store, *, caught_up: bool) -> None:
+        """Call before each batch, so that the counts handed over are those from before the run."""
+        job = self._job
+        (state, run, incremental), outcomes = await asyncio.gather(
+            job.link.command("HMGET", job.key(keys.JOB), "state", "run", "option:incremental"),
+            waiting_outcomes(job),
+        )
+        if state == b"running" and incremental == b"1" and int(run) != self._handed_over:
+            await self._hand_over(store, KnownCounts(job, int(run)))
+            self._handed_over = int(run)
+        # A cancelled run ends ahead of its records.
+        for outcome in outcomes if caught_up else ():
+            if outcome.store_id == store.id:
+                await self._in_thread(store.end_run, job.name, outcome.run, outcome.verdict, outcome.scope)
+                await job.link.command("LREM", job.key(keys.ENDINGS), 1, outcome.entry)
+
+    async def _hand_over(self, store: Store, known: KnownCounts) -> None:
+        if await known.is_sealed():
+            return
+        portions = store.full_counts(self._job.name)
+        try:
+            while (counts := await self._in_thread(next, portions, None)) is not None:
+                await known.add(counts)
+            await known.seal()
+        except RedisFull as error:
+            logger.warning("Some unchanged reviews will be fetched again: %s", error)
