@@ -22,6 +22,7 @@ from crawler.frontier.verdicts import Fail
 from crawler.frontier.worker import Worker
 
 # Meta keys.
+NOT_BEFORE: Final = "crawler_not_before"  # a time: what was fetched earlier is stale
 _FETCHED: Final = "crawler_fetched"
 _LOOKUP: Final = "crawler_cache_lookup"
 
@@ -76,7 +77,8 @@ class CacheMiddleware:
         entry = Entry.unpack(packed) if packed else None
         if entry and INCOMPLETE in entry.flags and not self._offline:
             entry = None
-        if entry and (self._offline or time.time() < entry.fetched + self._fresh_for):
+        oldest = max(time.time() - self._fresh_for, request.meta.get(NOT_BEFORE, 0))
+        if entry and (self._offline or entry.fetched > oldest):
             self._count("hit")
             request.meta[_FETCHED] = entry.fetched
             response = entry.response(request)
