@@ -30,7 +30,7 @@ class Outline(NamedTuple):
 
 def read_links(body: bytes, content_type: str, url: str) -> Outline:
     """Each target once, in the page's order, with its first text. It is nofollow if every link to it is."""
-    html = html_to_unicode(content_type, body, default_encoding="utf-8")[1]
+    html = html_to_unicode(content_type, body, url=url)[1]
     if refusal := exceeded_limit(html):
         return Outline(None, [], refusal)
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)

@@ -5,8 +5,10 @@ from typing import Final, Self
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
-from scrapy.http import Headers
+from scrapy.http import Headers, Response
+from scrapy.settings import SETTINGS_PRIORITIES
 
+from crawler.fetch.cache.middleware import NOT_BEFORE
 from crawler.frontier.lease import current_lease
 
 _ROOM: Final = "crawler_room"  # meta key: how many more bytes the body may have
@@ -26,6 +28,9 @@ class PagesOnlyMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._largest = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        # Whoever mends a link and crawls again expects to see it mended, unless they set the cache's age.
+        chosen = crawler.settings.getpriority("HTTPCACHE_EXPIRATION_SECS") or 0
+        self._asks_afresh = chosen <= SETTINGS_PRIORITIES["project"]
         crawler.signals.connect(self._look_at_headers, signals.headers_received)
         crawler.signals.connect(self._count_bytes, signals.bytes_received)
 
@@ -37,13 +42,18 @@ class PagesOnlyMiddleware:
         if (lease := current_lease()) and lease.request is request:  # not robots.txt
             room = self._largest or float("inf")
             request.meta.update({"handle_httpstatus_all": True, "download_maxsize": 0, _ROOM: room})
+            if self._asks_afresh:
+                request.meta[NOT_BEFORE] = lease.run / 1000
 
-    def _look_at_headers(self, request: Request, headers: Headers) -> None:
+    def process_response(self, request: Request, response: Response) -> Response:
         if _ROOM in request.meta:
             request.meta["download_maxsize"] = self._largest  # still bounds decompression
-            if not is_html(headers):
-                headers.pop("Content-Encoding", None)
-                raise StopDownload(fail=False)
+        return response
+
+    def _look_at_headers(self, request: Request, headers: Headers) -> None:
+        if _ROOM in request.meta and not is_html(headers):
+            headers.pop("Content-Encoding", None)
+            raise StopDownload(fail=False)
 
     def _count_bytes(self, request: Request, data: bytes) -> None:
         if _ROOM in request.meta:

@@ -13,7 +13,8 @@ def answers(nodes: list[Node], most: int | None) -> Iterator[str]:
     """`most` bounds each list of faults; None lists them all."""
     pages = [node for node in nodes if node.was_tried]
     links = counted(sum(len(node.targets) for node in nodes), "link")
-    yield f"{counted(len(pages), 'page')} and {links}; {len(nodes) - len(pages):,} more linked to, but not fetched"
+    unfetched = counted(len(nodes) - len(pages), "more page")
+    yield f"{counted(len(pages), 'page')} and {links}; {unfetched} linked to, but not fetched"
     yield from _broken(nodes, most)
     yield from _redirects(nodes, most)
     yield "Most linked:"
@@ -27,7 +28,7 @@ def answers(nodes: list[Node], most: int | None) -> Iterator[str]:
 def _broken(nodes: list[Node], most: int | None) -> Iterator[str]:
     broken = sorted((node for node in nodes if node.is_broken), key=lambda node: -len(node.sources))
     links = counted(sum(len(node.sources) for node in broken), "link")
-    yield f"Broken: {counted(len(broken), 'page')}, with {links} to them" if broken else "Broken: none"
+    yield f"Broken: {links} to {counted(len(broken), 'page')}" if broken else "Broken: none"
     for node in broken[:most]:
         yield f"  {node.url} ({node.outcome})"
         holders = list(_holders(nodes, node))

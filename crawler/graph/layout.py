@@ -8,12 +8,41 @@ import cmath
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _LEAF_ROOM = 2.6  # times a leaf's own area
 _MARGIN = 1.5  # around a flower
 _FAN = math.radians(230)
 _CELL = 16
+
+
+class _Aim(NamedTuple):
+    """Where a flower looks for room."""
+
+    start: complex
+    direction: complex
+    distance: float  # at least
+    sector: tuple[float, float]  # the angles, seen from the centre, that its branch should keep to
+    steps: int
+
+    def onwards(
+        self, place: complex, share: tuple[float, float], distance: float, *, is_centre: bool
+    ) -> "_Aim":
+        low, high = (self.sector[0] + end * (self.sector[1] - self.sector[0]) for end in share)
+        if is_centre:
+            direction = cmath.rect(1, (low + high) / 2)
+        elif share == (0, 1):  # a long chain, such as a pager's, coils up
+            direction = self.direction * cmath.rect(1, 0.5 / math.sqrt(self.steps))
+        else:
+            fanned = self.direction * cmath.rect(1, (sum(share) / 2 - 0.5) * _FAN)
+            to_sector = _unit(cmath.rect(abs(place) + 0.7 * distance, (low + high) / 2) - place)
+            direction = _unit(fanned + to_sector)
+        return _Aim(place, direction, distance, (low, high), self.steps + 1)
+
+
+def _unit(vector: complex) -> complex:
+    return cmath.rect(1, cmath.phase(vector))
 
 
 def lay_out(parents: Sequence[int | None], radii: Sequence[float]) -> list[complex]:
@@ -32,20 +61,17 @@ def lay_out(parents: Sequence[int | None], radii: Sequence[float]) -> list[compl
         areas[hub] = reaches[hub] ** 2 + sum(areas[branch] for branch in branches[hub])
 
     places, ground = [0j] * (top + 1), _Ground()
-    # For each hub: where its parent is, which way it lies from there, how far at least, and how many steps out.
-    aims = {top: (0j, 0.0, 0.0, 0)}
+    aims = {top: _Aim(0, 1, 0, (0, 2 * math.pi), 0)}
     for hub in sorted(hubs, key=lambda hub: -areas[hub]):  # the largest choose first
-        start, angle, distance, steps = aims[hub]
-        places[hub] = ground.take(start, cmath.rect(1, angle), distance, reaches[hub])
+        aim = aims[hub]
+        places[hub] = ground.take(aim.start, aim.direction, aim.distance, reaches[hub])
         for leaf, offset in flowers[hub].items():
             places[leaf] = places[hub] + offset
         is_centre = hub == top or children[top] == [hub]
-        bend = 0.6 / math.sqrt(steps + 1)  # coils a long chain, such as a pager's
-        for branch, share in _fan({branch: areas[branch] for branch in branches[hub]}):
-            turn = share * (2 * math.pi if is_centre else _FAN) if share else bend
+        for branch, share in _shares({branch: areas[branch] for branch in branches[hub]}):
             crowd = areas[branch] - max((areas[next_one] for next_one in branches[branch]), default=0)
-            distance = reaches[hub] + 1.25 * math.sqrt(crowd) + reaches[branch] / 4
-            aims[branch] = (places[hub], angle + turn, distance, steps + 1)
+            distance = reaches[hub] + 1.3 * math.sqrt(crowd) + reaches[branch] / 4
+            aims[branch] = aim.onwards(places[hub], share, distance, is_centre=is_centre)
     return places[:top]
 
 
@@ -60,12 +86,12 @@ def _flower(own_radius: float, leaves: dict[int, float]) -> tuple[dict[int, comp
     return offsets, reach + _MARGIN
 
 
-def _fan(areas: dict[int, float]) -> Iterator[tuple[int, float]]:
-    """Each branch's place in the fan, from -0.5 to 0.5."""
-    widths = {branch: area**0.7 for branch, area in areas.items()}
+def _shares(areas: dict[int, float]) -> Iterator[tuple[int, tuple[float, float]]]:
+    """Divides 0 to 1 among branches."""
+    widths = {branch: area**0.8 for branch, area in areas.items()}
     total, used = sum(widths.values()), 0.0
     for branch, width in widths.items():
-        yield branch, (used + width / 2) / total - 0.5
+        yield branch, (used / total, (used + width) / total)
         used += width
 
 

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from os.path import commonprefix
 from typing import Any, Literal
 
 from crawler.items import REDIRECTS
@@ -103,7 +102,7 @@ def page_ranks(nodes: list[Node]) -> list[float]:
 
 
 def _search(nodes: list[Node], starts: list[int]) -> None:
-    """Breadth first; a redirect is no click. Of equally short ways, the one through the likest URL wins."""
+    """Breadth first; a redirect is no click. Of equally short ways, the one through its own folder wins."""
     queue = deque(starts)
     for start in starts:
         nodes[start].depth = 0
@@ -117,8 +116,13 @@ def _search(nodes: list[Node], starts: list[int]) -> None:
                 (queue.appendleft if source.is_redirect else queue.append)(target)
             elif node.depth == depth > source.depth and node.parent is not None:
                 rival = nodes[node.parent]
-                if len(commonprefix([source.url, node.url])) > len(commonprefix([rival.url, node.url])):
+                if _closeness(source, node) > _closeness(rival, node):
                     node.parent = number
+
+
+def _closeness(source: Node, target: Node) -> int:
+    folder = source.url.rpartition("/")[0] + "/"
+    return len(folder) if target.url.startswith(folder) else 0
 
 
 def _kind(node: Node, crawled_sites: set[str]) -> Kind:

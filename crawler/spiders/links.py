@@ -41,7 +41,7 @@ class LinksSpider(StageSpider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, **given: Any) -> Any:
         pages_only = "crawler.fetch.pages_only.PagesOnlyMiddleware"
-        add_component(crawler.settings, "DOWNLOADER_MIDDLEWARES", pages_only, 940)
+        add_component(crawler.settings, "DOWNLOADER_MIDDLEWARES", pages_only, 890)  # before the cache
         return super().from_crawler(crawler, **given)
 
     async def start(self) -> AsyncIterator[Any]:

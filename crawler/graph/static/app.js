@@ -1,4 +1,5 @@
 const NO_WEBGL = "This browser has WebGL turned off, so the map is not drawn. Search still finds every page and its links.";
+const CROWDED = 10000; // nodes, beyond which cross-links are drawn only on request
 
 // What the user has chosen to see.
 class State {
@@ -34,6 +35,7 @@ class App {
     byId("zoom-out").onclick = () => this.drawing?.zoom(1 / 1.6);
     byId("reset").onclick = () => this.reset();
     addEventListener("keydown", (event) => this.onKey(event));
+    byId("cross-links").checked = Object.values(data.views)[0].url.length <= CROWDED;
     wireSearch(this);
     this.open();
   }

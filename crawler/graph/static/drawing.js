@@ -25,8 +25,8 @@ class Drawing {
       labelFont: getComputedStyle(container).fontFamily,
       labelRenderer: (...offer) => labels.offer(...offer),
       hoverRenderer: drawHover,
-      labelGridCellSize: 170,
-      labelRenderedSizeThreshold: view.nodes.length > 300 ? 4.5 : 0,
+      labelGridCellSize: 60,
+      labelRenderedSizeThreshold: view.nodes.length > 300 ? 4 : 0,
       stagePadding: view.nodes.length > 300 ? 30 : 130,
       minCameraRatio: Math.min(0.2, 20 / this.span),
       maxCameraRatio: 3,
@@ -42,20 +42,23 @@ class Drawing {
   fill() {
     const { view, graph } = this;
     for (const node of view.nodes) graph.addNode(node, { x: view.x[node], y: view.y[node] });
-    const cross = view.crossLinks(MOST_CROSS_LINKS);
-    this.leftOut = cross.total - cross.links.length;
-    const crowding = Math.min(1, 14 / Math.sqrt(cross.links.length + 1));
-    const faint = faded("#7f9bd6", 0.3 * crowding);
-    for (const [source, target] of cross.links) this.add(source, target, { color: faint, size: 0.4, cross: true });
+    if (this.state.crossLinks) this.addCrossLinks();
     const hues = new Map();
     for (const node of [...view.nodes].sort((a, b) => view.depth[a] - view.depth[b])) {
       const parent = view.parent[node];
       if (parent === null) continue;
       const inherits = view.depth[parent] > 0 && hues.has(parent);
       hues.set(node, inherits ? hues.get(parent) : BRANCH_COLOURS[hues.size % BRANCH_COLOURS.length]);
-      const opacity = view.isLeaf(node) ? Math.max(0.1, 0.55 / Math.cbrt(view.children[parent])) : 0.6;
+      const opacity = view.isLeaf(node) ? Math.max(0.1, 0.55 / Math.cbrt(view.children[parent])) : view.depth[node] > 2 ? 0.45 : 0.75;
       this.add(parent, node, { color: faded(hues.get(node), opacity), size: Math.min(1.8, 0.5 + this.pixels / 6) });
     }
+  }
+
+  addCrossLinks() {
+    const { links, total } = this.view.crossLinks(MOST_CROSS_LINKS);
+    this.leftOut = total - links.length;
+    const color = faded("#7f9bd6", 0.3 * Math.min(1, 14 / Math.sqrt(links.length + 1)));
+    for (const [source, target] of links) this.add(source, target, { color, size: 0.4, cross: true });
   }
 
   add(source, target, look) {
@@ -78,7 +81,7 @@ class Drawing {
       name,
       color: isDim ? faded(colour, 0.2) : colour,
       label: isDim ? null : name,
-      forceLabel: this.way?.has(node),
+      forceLabel: this.way ? this.way.has(node) : node === 0 && !isDim,
       highlighted: node === state.chosen,
       hidden: !state.isShown(node),
     };
@@ -96,6 +99,7 @@ class Drawing {
     const { chosen, found } = this.state;
     for (const key of this.borrowed.splice(0)) graph.dropEdge(key);
     lit.clear();
+    if (this.state.crossLinks && this.leftOut === undefined) this.addCrossLinks();
     this.way = chosen === null ? null : new Set(view.pathTo(chosen));
     this.near = chosen === null ? found : view.neighbourhood(chosen);
     const light = (source, target, color, size) => {

@@ -1,22 +1,34 @@
--- A scalable Bloom filter on plain strings. Each layer holds more than the last, at a tighter error
--- rate, so that the rates add up to no more than the one asked for. Slow growth wastes little room.
-local FIRST_LAYER, GROWTH, LARGEST_LAYER = 20000, 1.2, 20000000
+-- A scalable Bloom filter on plain strings: when a layer is full, another is added. The layers' error
+-- rates add up to the one asked for. Each adds at most an eighth, so that little room lies unused.
+local FIRST_BYTES, MOST_BYTES, GROWTH = 320 * 2 ^ 10, 2 ^ 28, 1 / 8
+local STRING_HEADER = 16
+-- The first layers, which hold about 100 million URLs, get one share of the error rate each.
+-- All later ones divide the rest.
+local SHARES, EVEN_LAYERS = 75, 66
 
-local function bloom_layer(error_rate, number)
-  local capacity = math.min(math.floor(FIRST_LAYER * GROWTH ^ (number - 1)), LARGEST_LAYER)
-  -- These shares add up to 1, and shrink slowly enough for a late layer to cost little more.
-  local rate = error_rate * 10 / ((number + 9) * (number + 10))
-  local bits = math.ceil(-capacity * math.log(rate) / math.log(2) ^ 2)
-  local probes = math.floor(-math.log(rate) / math.log(2) + 0.5)
-  return { key = bloom_key(number), capacity = capacity, bits = bits, probes = probes }
+local function bloom_share(number)
+  local rest, late = SHARES - EVEN_LAYERS, number - EVEN_LAYERS
+  return (late <= 0 and 1 or rest * rest / ((late + rest - 1) * (late + rest))) / SHARES
+end
+
+-- Redis's allocator rounds up to one of four sizes in each doubling.
+local function allocated_exactly(bytes)
+  local step = 2 ^ (math.floor(math.log(bytes) / math.log(2)) - 2)
+  return math.floor(bytes / step) * step
+end
+
+local function bloom_grow(filter)
+  local number = #filter + 1
+  local bytes = number == 1 and FIRST_BYTES or allocated_exactly(math.min(filter.bytes * GROWTH, MOST_BYTES))
+  local bits, halvings = (bytes - STRING_HEADER) * 8, -math.log(filter.error_rate * bloom_share(number)) / math.log(2)
+  filter[number] = { key = bloom_key(number), bits = bits, probes = math.floor(halvings + 0.5) }
+  filter.bytes, filter.room = filter.bytes + bytes, filter.room + math.floor(bits * math.log(2) / halvings)
+  return filter[number]
 end
 
 local function bloom_open(error_rate, members)
-  local filter = { error_rate = error_rate, room = -members }
-  while filter.room < 0 do
-    filter[#filter + 1] = bloom_layer(error_rate, #filter + 1)
-    filter.room = filter.room + filter[#filter].capacity
-  end
+  local filter = { error_rate = error_rate, bytes = 0, room = -members }
+  while filter.room < 0 do bloom_grow(filter) end
   return filter
 end
 
@@ -44,8 +56,7 @@ end
 
 local function bloom_add(filter, fingerprint)
   if filter.room == 0 then
-    local layer = bloom_layer(filter.error_rate, #filter + 1)
-    filter[#filter + 1], filter.room = layer, layer.capacity
+    local layer = bloom_grow(filter)
     -- Whole at once: Redis doubles the room of a string that grows.
     redis.call('SETBIT', layer.key, layer.bits - 1, 0)
   end
