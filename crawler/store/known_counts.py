@@ -1,4 +1,4 @@
-"""For an incremental run: the review counts that are stored in full, passed from the writer to the workers."""
+"""For an incremental run: the review counts that are stored in full, from the writer to the workers."""
 
 from collections.abc import Sequence
 from hashlib import blake2b

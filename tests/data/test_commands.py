@@ -1,0 +1,52 @@
+import json
+import shutil
+
+from tests.support.contents import assert_stored_exactly
+
+
+def test_an_incremental_run_fetches_only_changed_reviews_and_changes_lists_the_news(cli, open_shop):
+    shop = open_shop(products=4, reviews=(11, 14))
+    shop.set_availability(3, "OutOfStock")
+    cli.crawl(shop.search_url, HTTPCACHE_ENABLED=False)
+    cut, reviewed, back, gone = shop.products()
+    shop.set_price(1, "5.50")
+    shop.add_review(2, author="Reviewer 1", rating=2, title=None, body="\x1b[2J It broke.")
+    shop.set_availability(3, "InStock")
+    shop.fault(f"{gone.url.removeprefix(shop.url)}", 302, headers={"Location": "/"})
+    shop.clear_log()
+
+    second = cli.crawl(shop.search_url, incremental=1, HTTPCACHE_ENABLED=False)
+
+    asked = {
+        shop.url + asked.path.partition("/reviews")[0] for asked in shop.requests if "/reviews" in asked.path
+    }
+    assert asked == {reviewed.url}
+    assert "skipped the review pages of 2 products" in second.stdout
+    declared = shop.catalogue.declared_count - gone.review_count
+    assert f"reviews: {declared} of {declared} declared\n" in second.stdout
+    assert_stored_exactly(cli, shop)
+    assert [run["outcome"] for run in cli.rows("runs")] == ["complete", "complete"]
+
+    changes = json.loads(cli.run("changes", "--json").stdout)
+    urls = {
+        kind: [row["url"] for row in changes[kind]] for kind in ("new", "repriced", "restocked", "vanished")
+    }
+    assert urls == {"new": [], "repriced": [cut.url], "restocked": [back.url], "vanished": [gone.url]}
+    assert [review["author"] for review in changes["new_reviews"]] == ["Reviewer 1"]
+
+    no_redis = f"unix://{cli.folder}/absent.sock"
+    text = cli.run("changes", REDIS_URL=no_redis).stdout
+    assert f"Repriced: 1\n  {cut.name}  {cut.price} EUR -> 5.50 EUR  {cut.url}\n" in text
+    assert "\x1b" not in text
+
+
+def test_the_demo_is_exported_whether_or_not_redis_remembers_it(cli):
+    cli.run("demo", "--products", "2")
+    assert "Wrote 2 rows" in cli.run("export", "products", "-o", "products.xlsx", "--job", "demo").stdout
+    moved = shutil.copytree(cli.data, cli.folder / "moved", ignore=shutil.ignore_patterns("redis", "cache"))
+    cli.run("export", "-o", "prices.csv", "price_history", CRAWLER_DATA_DIR=moved)
+    assert len((cli.folder / "prices.csv").read_text().splitlines()) == 3
+    mistyped = cli.run(
+        "export", "products", "-o", "a.csv", "--job", "dem", STORE_URL=moved / "demo.db", status=3
+    )
+    assert "--job can be demo" in mistyped.cause
