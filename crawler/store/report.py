@@ -64,9 +64,11 @@ def job_urls(backend: Backend, job: str, run: int | None = None) -> Iterator[lis
 
 
 def build_report(backend: Backend, job: str, run: int | None, short_limit: int) -> Report:
+    report = Report()
+    _count_map(backend, job, run, report)
     if run is None:
         run = max((row["run"] for row in backend.read(RUNS, job=[job])), default=None)
-    report = Report(run)
+    report.run = run
     masks: Counter[int] = Counter()
     with_field = [0] * len(COMMENT_FIELDS)
     for urls in job_urls(backend, job, run):
@@ -85,11 +87,6 @@ def build_report(backend: Backend, job: str, run: int | None, short_limit: int) 
         report.product_fill[name] = having / (report.products or 1)
     for name, having in zip(COMMENT_FIELDS, with_field, strict=True):
         report.comment_fill[name] = having / (report.comments or 1)
-    for page in backend.read(PAGES, job=[job]):
-        if page["run"] == run:
-            report.pages += 1
-            report.links += page["link_count"]
-            report.broken_pages += bool(page["error"] or (page["status"] or 0) >= 400)
     return report
 
 
@@ -100,6 +97,14 @@ def full_counts(backend: Backend, job: str) -> Iterator[list[Count]]:
         stored = {url: count_afresh(backend, url)[0] if count is None else count for url, count in counted}
         declared = backend.find(PRODUCTS, "url", urls, ("url", "review_count"))
         yield [(url, count) for url, count in declared if count and stored.get(url, 0) >= count]
+
+
+def _count_map(backend: Backend, job: str, run: int | None, report: Report) -> None:
+    for page in backend.read(PAGES, job=[job]):
+        if run in (None, page["run"]):
+            report.pages += 1
+            report.links += page["link_count"]
+            report.broken_pages += bool(page["error"] or (page["status"] or 0) >= 400)
 
 
 def _compare(report: Report, product: Short, short_limit: int) -> None:

@@ -93,15 +93,15 @@ class Store:
             products, comments, visits, rejected = _sort_out(pages)
             times = {seen.fetched_at for its in comments.values() for page in its for seen in page}
             times.update(row["fetched_at"] for row in products)
-            times.update(seen.page["fetched_at"] for seen in visits)
             if times:
                 with self._backend.transaction():
                     write_products(self._backend, products)
                     if comments:
                         write_comments(self._backend, comments, recount=overtaken)
-                    if visits:
-                        write_visits(self._backend, job, run, visits)
                     write_run(self._backend, job, run, {*comments, *(row["url"] for row in products)}, times)
+            if visits:
+                with self._backend.transaction():
+                    write_visits(self._backend, job, run, visits)
             return rejected
 
         return self._until_alone(attempt)
