@@ -39,7 +39,7 @@ class Project:
         add_component(settings, "EXTENSIONS", "crawler.store.extension.WriterExtension", 100)
         add_component(settings, "EXTENSIONS", "crawler.monitor.reporter.Reporter", 200)
         add_component(settings, "DOWNLOADER_MIDDLEWARES", "crawler.fetch.rendering.RenderMiddleware", 950)
-        add_component(settings, "SPIDER_MIDDLEWARES", "crawler.incremental.IncrementalMiddleware", 950)
+        add_component(settings, "SPIDER_MIDDLEWARES", "crawler.incremental.IncrementalMiddleware", 2010)
         for stock, ours in {
             f"{_STOCK}.httpcache.HttpCacheMiddleware": "crawler.fetch.cache.CacheMiddleware",
             f"{_STOCK}.cookies.CookiesMiddleware": "crawler.fetch.cookies.CookiesMiddleware",

@@ -17,13 +17,12 @@ from scrapy.http import Response
 from crawler.extract.finish import is_finished
 from crawler.frontier.lease import CURRENT
 from crawler.frontier.pages import Pages
+from crawler.incremental import IncrementalMiddleware
 from crawler.items import Comment, Product
 from crawler.pipelines import PoolSteps, ToStore, add_to_commit
 
 
 class Shortcut:
-    """The spider middleware nearest to the spider."""
-
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
 
@@ -49,7 +48,11 @@ class Shortcut:
     def _is_unwatched(self) -> bool:
         crawler, scraper = self._crawler, self._crawler.engine.scraper
         listeners = liveReceivers(getAllReceivers(crawler, signals.item_scraped))
-        others = [middleware for middleware in scraper.spidermw.middlewares if middleware is not self]
+        others = [
+            middleware
+            for middleware in scraper.spidermw.middlewares
+            if not isinstance(middleware, Shortcut | IncrementalMiddleware)
+        ]
         return (
             [type(pipeline) for pipeline in scraper.itemproc.middlewares] == [PoolSteps, ToStore]
             and not crawler.settings.getlist("CRAWLER_CPU_STEPS")

@@ -39,7 +39,8 @@ class Command(command.JobCommand):
         ended, _ = await asyncio.wait([writing, watching], return_when=asyncio.FIRST_COMPLETED)
         writer.stop()
         await asyncio.wait([writing], timeout=_CATCH_UP_SECONDS)
-        writer.close()
+        writing.cancel()
+        await writer.disconnect()
         await asyncio.wait([job.call("evict", worker=self._id)], timeout=1)
         for task in ended:
             if not task.cancelled():

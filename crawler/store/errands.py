@@ -2,26 +2,24 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from typing import Any
 
 from crawler.frontier import keys
 from crawler.frontier.job import Job
 from crawler.frontier.link import RedisFull
 from crawler.store.known_counts import KnownCounts
 from crawler.store.outcome import waiting_outcomes
+from crawler.store.process import StoreProcess
 from crawler.store.store import Store
 
 logger = logging.getLogger(__name__)
 
 
 class Errands:
-    def __init__(self, job: Job, in_thread: Callable[..., Awaitable[Any]]) -> None:
+    def __init__(self, job: Job) -> None:
         self._job = job
-        self._in_thread = in_thread
         self._handed_over = 0  # the run
 
-    async def run(self, store: Store, *, caught_up: bool) -> None:
+    async def run(self, store: StoreProcess, *, caught_up: bool) -> None:
         """Call before each batch, so that the counts handed over are those from before the run."""
         job = self._job
         (state, run, incremental), outcomes = await asyncio.gather(
@@ -34,15 +32,14 @@ class Errands:
         # A cancelled run ends ahead of its records.
         for outcome in outcomes if caught_up else ():
             if outcome.store_id == store.id:
-                await self._in_thread(store.end_run, job.name, outcome.run, outcome.verdict, outcome.scope)
+                await store.call(Store.end_run, job.name, outcome.run, outcome.verdict, outcome.scope)
                 await job.link.command("LREM", job.key(keys.ENDINGS), 1, outcome.entry)
 
-    async def _hand_over(self, store: Store, known: KnownCounts) -> None:
+    async def _hand_over(self, store: StoreProcess, known: KnownCounts) -> None:
         if await known.is_sealed():
             return
-        portions = store.full_counts(self._job.name)
         try:
-            while (counts := await self._in_thread(next, portions, None)) is not None:
+            async for counts in store.portions(Store.full_counts, self._job.name):
                 await known.add(counts)
             await known.seal()
         except RedisFull as error:

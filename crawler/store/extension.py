@@ -72,5 +72,5 @@ class WriterExtension:
         await self._close()
 
     async def _close(self) -> None:
-        self._writer.close()
+        await self._writer.disconnect()
         await self._link.close()

@@ -3,11 +3,9 @@
 import asyncio
 import logging
 import socket
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Awaitable
 from contextlib import suppress
-from itertools import takewhile
-from typing import Any, TypeVar
+from typing import Any
 
 from scrapy.settings import BaseSettings
 
@@ -15,14 +13,12 @@ from crawler.data_folder import data_folder
 from crawler.errors import CannotRun
 from crawler.frontier.job import Job
 from crawler.frontier.snapshot import Snapshot
-from crawler.items import Comment, Record
-from crawler.store import Report, Store, StoreUnavailable, describe, open_store, stream
+from crawler.store import Report, Store, StoreUnavailable, describe, held
 from crawler.store.errands import Errands
 from crawler.store.location import kind_of
+from crawler.store.process import StoreProcess
 
 logger = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 _PAGES_PER_BATCH = 250
 _IDLE_SECONDS = 0.1
@@ -54,11 +50,10 @@ class Writer:
         self._worker = worker
         self._lock_ms = lock_ms
         self._machine = socket.gethostname() if kind_of(url) == "sqlite" else ""
-        self._thread = ThreadPoolExecutor(1, "writer")
-        self._store: Store | None = None
+        self._store: StoreProcess | None = None
         self._identity: dict[str, str] | None = None
         self._stored: dict[str, Any] = {}  # what Redis is yet to be told
-        self._errands = Errands(job, self._in_thread)
+        self._errands = Errands(job)
         self._stopping = asyncio.Event()
 
     async def start(self) -> None:
@@ -88,12 +83,13 @@ class Writer:
         """Only the writer has a connection to ask through."""
         if store := self._store:
             with suppress(StoreUnavailable):
-                return await self._in_thread(store.report, self._job.name, run)
+                return await store.call(Store.report, self._job.name, run)
         return None
 
-    def close(self) -> None:
-        self._disconnect()
-        self._thread.shutdown(wait=False)
+    async def disconnect(self) -> None:
+        if store := self._store:
+            self._store = None
+            await store.close()
 
     async def _step(self) -> float:
         """Returns how long to rest."""
@@ -101,17 +97,15 @@ class Writer:
             most=_PAGES_PER_BATCH if self._store else 0, trouble="" if self._store else None
         )
         if pages is None:
-            self._disconnect()
+            await self.disconnect()
             return _STAND_SECONDS
         try:
             if not self._store:
                 await self._holding_lock(self._open())
                 return 0
-            await self._holding_lock(self._errands.run(self._store, caught_up=not pages))
-            if pages:
-                self._stored = await self._holding_lock(self._in_thread(self._write, self._store, pages))
+            await self._holding_lock(self._write(self._store, pages))
         except StoreUnavailable as error:
-            self._disconnect()
+            await self.disconnect()
             # The lock lapses meanwhile, in case another worker can reach the database.
             await self._ask(most=0, trouble=str(error), lock_ms=_RETRY_SECONDS * 500)
             return _RETRY_SECONDS
@@ -133,40 +127,22 @@ class Writer:
             self.elsewhere = rest[0].decode() if verdict == b"elsewhere" else None
         return rest if verdict == b"yours" else None
 
-    async def _holding_lock(self, work: Any) -> Any:
+    async def _holding_lock(self, work: Awaitable[None]) -> None:
         task = asyncio.ensure_future(work)
-        while not (await asyncio.wait([task], timeout=self._lock_ms / 4000))[0]:
-            await self._ask(most=0)
-        return task.result()
+        try:
+            while not (await asyncio.wait([task], timeout=self._lock_ms / 4000))[0]:
+                await self._ask(most=0)
+        finally:
+            task.cancel()
+        task.result()
 
     async def _open(self) -> None:
-        self._store = await self._in_thread(open_store, self._url)
+        self._store = await StoreProcess.open(self._url)
         self._identity = {"id": self._store.id, "place": self.place, "machine": self._machine}
 
-    def _disconnect(self) -> None:
-        if self._store:
-            self._thread.submit(self._store.close)
-            self._store = None
-
-    def _write(self, store: Store, entries: list[Any]) -> dict[str, Any]:
-        run = entries[0][2]
-        entries = list(takewhile(lambda entry: entry[2] == run, entries))
-        pages: list[list[Record]] = []
-        rejected = []
-        for *_, lines in entries:
-            pages.append([])
-            for line in lines.split(b"\n"):
-                try:
-                    pages[-1].append(stream.decode(line))
-                except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-                    rejected.append({"url": "", "reason": f"not a record: {error!r}", "record": line})
-        for refusal in store.write(self._job.name, int(run), pages):
-            record = refusal.record
-            url = str(record.product_url if isinstance(record, Comment) else record.url)
-            rejected.append({"url": url, "reason": refusal.reason, "record": stream.encode(record)})
-        for record_set_aside in rejected:
-            logger.warning("Set aside a record of %(url)s: %(reason)s", record_set_aside)
-        return {"stored": entries[-1][:2], "rejected": rejected}
-
-    async def _in_thread(self, function: Callable[..., T], *args: Any) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, function, *args)
+    async def _write(self, store: StoreProcess, pages: list[Any]) -> None:
+        await self._errands.run(store, caught_up=not pages)
+        if pages:
+            self._stored = await store.call(held.write_entries, self._job.name, pages)
+            for record in self._stored["rejected"]:
+                logger.warning("Set aside a record of %s: %s", record["url"], record["reason"])
