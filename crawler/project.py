@@ -8,6 +8,7 @@ from scrapy.settings import BaseSettings
 from crawler.addon import add_component, exit_with, is_trial, replace_component
 from crawler.errors import WrongUsage
 from crawler.frontier.role import role_of
+from crawler.monitor.logs.as_json import log_as_json
 from crawler.profiles import apply_profiles
 
 _STOCK = "scrapy.downloadermiddlewares"
@@ -28,6 +29,7 @@ class Project:
             apply_profiles(settings)
         except WrongUsage as error:
             exit_with(error)
+        log_as_json(settings)
 
     def update_settings(self, settings: BaseSettings) -> None:
         if is_trial(self._crawler):
@@ -38,6 +40,7 @@ class Project:
         add_component(settings, "SPIDER_MIDDLEWARES", "crawler.shortcut.Shortcut", 2000)
         add_component(settings, "EXTENSIONS", "crawler.store.extension.WriterExtension", 100)
         add_component(settings, "EXTENSIONS", "crawler.monitor.reporter.Reporter", 200)
+        add_component(settings, "EXTENSIONS", "crawler.monitor.logs.shipper.LogShipper", 300)
         add_component(settings, "DOWNLOADER_MIDDLEWARES", "crawler.fetch.rendering.RenderMiddleware", 950)
         add_component(settings, "SPIDER_MIDDLEWARES", "crawler.incremental.IncrementalMiddleware", 2010)
         for stock, ours in {

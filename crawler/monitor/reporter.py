@@ -54,7 +54,8 @@ class Reporter:
     async def _follow(self) -> None:
         worker, settings = self._worker, self._crawler.settings
         await worker.joined.wait()
-        if sys.stderr.isatty() and settings.getbool("LOG_ENABLED"):
+        is_for_people = settings.getbool("LOG_ENABLED") and not settings.getbool("CRAWLER_LOG_JSON")
+        if sys.stderr.isatty() and is_for_people:
             from crawler.monitor.live_view import LiveView
 
             self._view = LiveView()

@@ -1,0 +1,103 @@
+"""Sends a worker's warnings and errors to the stream in Redis.
+
+Logging only adds to a bounded buffer. A task empties that over a connection of its own, which logs
+nothing, so an absent or full Redis neither holds up the crawl nor gives rise to more lines.
+"""
+
+import asyncio
+import logging
+from collections import deque
+from contextlib import suppress
+from contextvars import Context
+from typing import Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+
+from crawler.frontier.link import Link
+from crawler.frontier.worker import Worker
+from crawler.monitor.logs import stream
+from crawler.monitor.logs.as_json import log_as_json
+from crawler.monitor.logs.line import Line
+from crawler.monitor.logs.redaction import Redactor
+from crawler.monitor.wording import counted
+
+_BUFFERED = 200
+_SEND_SECONDS = 0.5
+_LAST_SEND_SECONDS = 1
+
+
+class LogShipper(logging.Handler):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(logging.WARNING)
+        self._crawler = crawler
+        self._worker = Worker.of(crawler)
+        self._redact = Redactor(crawler.settings)
+        self._lines: deque[Line] = deque()
+        self._dropped = 0
+        self._closing = asyncio.Event()
+        self._task: asyncio.Task[None] | None = None
+        log_as_json(crawler.settings, self._worker.role.job, self._worker.id)
+        logging.root.addHandler(self)
+        crawler.signals.connect(self._start, signals.spider_opened)
+        crawler.signals.connect(self._stop, signals.spider_closed)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if getattr(record, "spider", None) not in (None, self._crawler.spider):  # of another crawler
+            return
+        if len(self._lines) >= _BUFFERED:  # the first lines of a flood name its cause
+            self._dropped += 1
+            return
+        try:
+            self._lines.append(self._line(record))
+        except Exception:
+            self.handleError(record)
+
+    def _line(self, record: logging.LogRecord) -> Line:
+        return stream.shortened(Line.of(record, self._redact, self._worker.role.job, self._worker.id))
+
+    def _note(self, level: int, message: str) -> None:
+        self._lines.append(self._line(logging.LogRecord(__name__, level, "", 0, message, None, None)))
+
+    def _start(self) -> None:
+        self._task = asyncio.create_task(self._keep_sending(), context=Context())
+
+    async def _keep_sending(self) -> None:
+        await self._worker.joined.wait()
+        link = Link(self._worker.job.link.server, announce=False)  # connects at the first line
+        try:
+            while not self._closing.is_set():
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._closing.wait(), _SEND_SECONDS)
+                await self._send(link)
+            await self._send(link)
+        finally:
+            await link.close()
+
+    async def _send(self, link: Link) -> None:
+        """What Redis does not take waits for the next time."""
+        lines = list(self._lines.copy())  # copying is atomic, and other threads log too
+        results = await asyncio.gather(*(stream.append(link, line) for line in lines), return_exceptions=True)
+        refused = [line for line, error in zip(lines, results, strict=True) if error]
+        for _ in lines:
+            self._lines.popleft()
+        self._lines.extendleft(reversed(refused))
+        if self._dropped and not refused:
+            dropped, self._dropped = self._dropped, 0
+            self._note(logging.WARNING, f"{counted(dropped, 'more line')} reached only this worker's own log")
+
+    async def _stop(self) -> None:
+        logging.root.removeHandler(self)
+        worker = self._worker
+        if worker.error and worker.role.joins:  # its summary prints this, and does not log it
+            self._note(logging.ERROR, f"Stopped: {worker.error}")
+        self._closing.set()
+        if self._task:
+            if worker.joined.is_set() and self._lines and not worker.job.link.trouble:
+                await asyncio.wait([self._task], timeout=_LAST_SEND_SECONDS)
+            self._task.cancel()
+            await asyncio.wait([self._task])
