@@ -3,6 +3,7 @@
 import asyncio
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 from ipaddress import IPv6Address, ip_address, ip_network
 from typing import Any, Self
 
@@ -16,6 +17,8 @@ from crawler.frontier.worker import Worker
 PRIVATE = "leads to a private address"
 
 _KEEP_SECONDS = 300
+# A dead name holds its thread for many seconds, and the event loop's own pool has only a few.
+_LOOKUPS = ThreadPoolExecutor(256, "lookup")
 _NAT64 = ip_network("64:ff9b::/96")
 
 
@@ -56,8 +59,8 @@ class AddressGuard:
 
     async def resolve(self, hostname: str) -> list[str]:
         try:
-            found: list[Any] = await asyncio.to_thread(
-                socket.getaddrinfo, hostname, 0, type=socket.SOCK_STREAM
+            found: list[Any] = await asyncio.wrap_future(
+                _LOOKUPS.submit(socket.getaddrinfo, hostname, 0, type=socket.SOCK_STREAM)
             )
         except (OSError, UnicodeError) as error:
             raise CannotResolveHostError(f"no address for {hostname}: {error}") from None
