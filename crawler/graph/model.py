@@ -1,7 +1,7 @@
 """The link map in memory: numbered nodes, and for each the numbers of those it links to and from."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -67,7 +67,7 @@ def build(pages: Iterable[Mapping[str, Any]], links: Iterable[Mapping[str, Any]]
                 nodes.append(Node(link["target"]))
             connect(nodes, source, target)
     led_to = {target for start in starts if nodes[start].is_redirect for target in nodes[start].targets}
-    find_ways(nodes, [start for start in starts if start not in led_to])
+    find_ways(nodes, [start for start in starts if start not in led_to], [page["depth"] for page in by_depth])
     crawled_sites = {site_of(node.url) for node in nodes if node.was_tried}
     for node in nodes:
         node.kind = _kind(node, crawled_sites)
@@ -80,12 +80,12 @@ def connect(nodes: list[Node], source: int, target: int) -> None:
         nodes[target].sources.append(source)
 
 
-def find_ways(nodes: list[Node], starts: list[int]) -> None:
-    """Sets depths and parents. What no start leads to becomes a start itself."""
-    _search(nodes, starts)
+def find_ways(nodes: list[Node], starts: list[int], known_depths: Sequence[int] = ()) -> None:
+    """Sets depths and parents. What no start leads to has no parent, and keeps its known depth."""
+    _search(nodes, starts, 0)
     for number, node in enumerate(nodes):
         if node.depth < 0:
-            _search(nodes, [number])
+            _search(nodes, [number], known_depths[number] if known_depths else 0)
 
 
 def page_ranks(nodes: list[Node]) -> list[float]:
@@ -101,11 +101,11 @@ def page_ranks(nodes: list[Node]) -> list[float]:
             return ranks
 
 
-def _search(nodes: list[Node], starts: list[int]) -> None:
+def _search(nodes: list[Node], starts: list[int], first_depth: int) -> None:
     """Breadth first; a redirect is no click. Of equally short ways, the one through its own folder wins."""
     queue = deque(starts)
     for start in starts:
-        nodes[start].depth = 0
+        nodes[start].depth = first_depth
     while queue:
         source = nodes[number := queue.popleft()]
         depth = source.depth + (not source.is_redirect)

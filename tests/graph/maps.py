@@ -10,6 +10,15 @@ from crawler.graph.model import build
 from crawler.graph.picture import write_picture
 
 SITE = "https://site.example"
+HOSTILE = """</script><img src=x onerror="throw 1"> $script <!-- ]]>"""
+SMALL = {
+    "/": (200, "Home", ["/docs/", "/old", "https://other.example/"]),
+    "/docs/": (200, "Docs", ["/", "/docs/", "/docs/install"]),
+    "/docs/install": (200, "Install", ["/docs/", "/docs/odd", "/docs/later"]),
+    "/docs/odd": (200, HOSTILE, []),
+    "/old": (301, None, ["/gone"]),
+    "/gone": (404, None, []),
+}
 
 
 def rows_of(pages):

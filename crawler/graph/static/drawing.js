@@ -1,4 +1,5 @@
 const MOST_CROSS_LINKS = 8000;
+const MOST_CROSSINGS = 250; // their length in all, in widths of the map: it is what costs time without a GPU
 const MOST_LIT_LINKS = 1500;
 const BRANCH_COLOURS = ["#4f9dff", "#9d7bff", "#2fd3c0", "#ff7eb6", "#ffb45c", "#6fd96f", "#52c7ff"];
 const [WAY, LINK_IN, LINK_OUT] = ["#ffffff", "#3fe0bd", "#ffc24b"];
@@ -16,6 +17,7 @@ class Drawing {
     const span = (values) => values.reduce((a, b) => Math.max(a, b)) - values.reduce((a, b) => Math.min(a, b));
     this.span = Math.max(span(view.x), span(view.y), 1);
     this.pixels = Math.min(container.clientWidth, container.clientHeight) / this.span;
+    this.linkWidth = Math.min(2.6, 0.5 + this.pixels / 5);
     this.fill();
     const labels = new Labels();
     this.sigma = new Sigma(this.graph, container, {
@@ -49,16 +51,17 @@ class Drawing {
       if (parent === null) continue;
       const inherits = view.depth[parent] > 0 && hues.has(parent);
       hues.set(node, inherits ? hues.get(parent) : BRANCH_COLOURS[hues.size % BRANCH_COLOURS.length]);
-      const opacity = view.isLeaf(node) ? Math.max(0.1, 0.55 / Math.cbrt(view.children[parent])) : view.depth[node] > 2 ? 0.45 : 0.75;
-      this.add(parent, node, { color: faded(hues.get(node), opacity), size: Math.min(1.8, 0.5 + this.pixels / 6) });
+      const siblings = view.children[parent];
+      const opacity = Math.max(0.1, view.isLeaf(node) ? 0.55 / Math.cbrt(siblings) : Math.min(0.75, 2.6 / Math.sqrt(siblings)));
+      this.add(parent, node, { color: faded(hues.get(node), opacity), size: this.linkWidth });
     }
   }
 
   addCrossLinks() {
-    const { links, total } = this.view.crossLinks(MOST_CROSS_LINKS);
+    const { links, total } = this.view.crossLinks(MOST_CROSS_LINKS, MOST_CROSSINGS * this.span);
     this.leftOut = total - links.length;
     const color = faded("#7f9bd6", 0.3 * Math.min(1, 14 / Math.sqrt(links.length + 1)));
-    for (const [source, target] of links) this.add(source, target, { color, size: 0.4, cross: true });
+    for (const [source, target] of links) this.add(source, target, { color, size: this.linkWidth * 0.7, cross: true });
   }
 
   add(source, target, look) {
@@ -69,7 +72,7 @@ class Drawing {
     const { view, state, near } = this;
     const radius = view.radius[state.sizing][node];
     const isHub = !view.isLeaf(node);
-    const least = view.kind[node] === "start" ? 8 : isHub ? radius * 1.25 : view.kind[node] === "failed" ? 2.2 : 1;
+    const least = view.kind[node] === "start" ? 8 : isHub ? Math.max(radius * 1.25, Math.log2(view.children[node]) * Math.min(0.65, this.pixels / 1.4)) : view.kind[node] === "failed" ? 2.2 : 1;
     const size = Math.max(least, radius * Math.min(this.pixels, 6));
     const isDim = near && !near.has(node);
     const colour = COLOURS[view.kind[node]];
@@ -79,6 +82,7 @@ class Drawing {
       y: view.y[node],
       size,
       name,
+      children: view.children[node],
       color: isDim ? faded(colour, 0.2) : colour,
       label: isDim ? null : name,
       forceLabel: this.way ? this.way.has(node) : node === 0 && !isDim,
@@ -105,14 +109,14 @@ class Drawing {
     const light = (source, target, color, size) => {
       if (source === target) return;
       if (!graph.hasEdge(source, target)) this.borrowed.push(this.add(source, target, {}));
-      lit.set(`${source}>${target}`, { color, size });
+      lit.set(`${source}>${target}`, { color, size: size * this.linkWidth });
     };
     if (chosen !== null) {
       const [sources, targets] = [view.sources[chosen], view.targets[chosen]].map((nodes) => nodes.slice(0, MOST_LIT_LINKS));
       const opacity = (nodes) => Math.max(0.08, Math.min(0.7, 3 / Math.sqrt(nodes.length)));
-      for (const source of sources) light(source, chosen, faded(LINK_IN, opacity(sources)), 0.6);
-      for (const target of targets) light(chosen, target, faded(LINK_OUT, opacity(targets)), 0.6);
-      for (const step of this.way) if (view.parent[step] !== null) light(view.parent[step], step, WAY, 1);
+      for (const source of sources) light(source, chosen, faded(LINK_IN, opacity(sources)), 1);
+      for (const target of targets) light(chosen, target, faded(LINK_OUT, opacity(targets)), 1);
+      for (const step of this.way) if (view.parent[step] !== null) light(view.parent[step], step, WAY, 1.5);
     }
     this.sigma.scheduleRefresh();
   }

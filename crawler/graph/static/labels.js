@@ -9,7 +9,7 @@ class Labels {
 
   draw() {
     const taken = [];
-    const weight = (node) => node.size + (node.highlighted ? 2000 : node.forceLabel ? 1000 : 0);
+    const weight = (node) => node.size + Math.sqrt(node.children) + (node.highlighted ? 2000 : node.forceLabel ? 1000 : 0);
     for (const node of this.offered.splice(0).sort((a, b) => weight(b) - weight(a))) {
       const box = { left: node.x - node.size, right: node.x + node.size + 30 + 7 * shortened(node.label).length, y: node.y };
       if (taken.some((other) => box.left < other.right && other.left < box.right && Math.abs(box.y - other.y) < 26)) continue;

@@ -19,11 +19,19 @@ function readable(url) {
   }
 }
 
+// The site's name with its separator, if most titles end in it.
+function signature(titles) {
+  const endings = titles.map((title) => title.match(/ [|·•—–»-] (?:(?! [|·•—–»-] ).)+$/)?.[0] ?? "").sort();
+  const middle = endings[endings.length >> 1];
+  return middle && endings.filter((ending) => ending === middle).length > Math.max(2, endings.length / 2) ? middle : null;
+}
+
 // The pages, or their groups. A node is a number, and each fact about nodes is an array.
 class View {
   constructor(columns) {
     Object.assign(this, columns);
     this.nodes = this.url.map((_, node) => node);
+    this.signature = signature(this.title.filter(Boolean));
     this.sources = this.nodes.map(() => []);
     this.children = this.nodes.map(() => 0);
     for (const node of this.nodes) {
@@ -40,7 +48,8 @@ class View {
   }
 
   name(node) {
-    return (this.kind[node] !== "failed" && this.title[node]) || this.address(node);
+    const title = this.kind[node] === "failed" ? null : this.title[node];
+    return (this.signature && title?.endsWith(this.signature) ? title.slice(0, -this.signature.length) : title) || this.address(node);
   }
 
   isLeaf(node) {
@@ -71,7 +80,7 @@ class View {
   }
 
   // Links outside the tree of shortest ways, the shortest on the map first, and how many there are.
-  crossLinks(most) {
+  crossLinks(most, room) {
     const length = (source, target) => Math.hypot(this.x[source] - this.x[target], this.y[source] - this.y[target]);
     const each = (visit) => {
       for (const source of this.nodes) {
@@ -80,7 +89,7 @@ class View {
     };
     const lengths = [];
     each((source, target) => lengths.push(length(source, target)));
-    const longest = Float64Array.from(lengths).sort()[most] ?? Infinity;
+    const longest = Float64Array.from(lengths).sort().find((each, count) => count >= most || (room -= each) < 0) ?? Infinity;
     const links = [];
     each((source, target) => length(source, target) < longest && links.push([source, target]));
     return { links, total: lengths.length };

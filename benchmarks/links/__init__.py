@@ -1,0 +1,1 @@
+"""The link map's figures: `python -m benchmarks.links [crawl] [picture] [bloom]`."""
