@@ -35,7 +35,7 @@ def next_portion() -> Any:
 
 
 def write_entries(store: Store, job: str, entries: list[Any]) -> dict[str, Any]:
-    """Stores the stream's entries up to the first of another run. Returns what lua/drain.lua is to be told."""
+    """Stores the entries up to the first of another run. Returns what lua/drain.lua is to be told."""
     run = entries[0][2]
     entries = list(takewhile(lambda entry: entry[2] == run, entries))
     pages: list[list[Record]] = []

@@ -1,5 +1,4 @@
 import asyncio
-from contextlib import closing
 
 import pytest
 
@@ -24,10 +23,11 @@ def write(queue, database):
     """A writer that catches up and leaves."""
 
     async def write(url):
-        with closing(Writer(queue.job, url, "writer", 60_000)) as writer:
-            await writer.start()
-            writer.stop()
-            await writer.run()
+        writer = Writer(queue.job, url, "writer", 60_000)
+        await writer.start()
+        writer.stop()
+        await writer.run()
+        await writer.disconnect()
 
     return lambda url=database: queue.wait(lambda: write(url))
 
