@@ -56,6 +56,8 @@ class PageReader:
         try:
             rendered = await self._rendered(response, purpose, lease)
         except (Fail, TryAgain) as error:
+            if self._offline:  # every page is looked for, and most were never rendered
+                lease.tally["cache_miss"] -= 1
             return self._without_browser(plain, error, mode)
         return await self._better(plain, rendered, lease, mode)
 

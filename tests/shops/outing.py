@@ -34,7 +34,7 @@ class Outing:
     def crawl(self, status, **named):
         (self.cli.folder / "urls.txt").write_text("\n".join(self._starts))
         named |= {"EXTENSIONS": STUB_RESOLVER, "CRAWLER_POOL_SIZE": 0}
-        self.command = self.cli.run("crawl", "shop", urls="urls.txt", status=status, **named)
+        self.command = self.cli.start("crawl", "shop", urls="urls.txt", **named).wait(status, timeout=600)
         self._rows = {table: self.cli.rows(table) for table in ("products", "comments")}
         self._failed = defaultdict(dict)
         for line in self.command.stderr.splitlines():

@@ -83,13 +83,18 @@ def test_the_browser_ends_with_its_worker(fleet, open_shop, number):
     assert_all_end(processes)
 
 
-def test_extract_renders_as_a_crawl_does(cli, open_site):
-    site = open_site({"/p/1": shell(drawn_product("Kettle"))})
+def test_extract_renders_as_a_crawl_does_and_through_the_proxy(cli, open_site):
+    site = open_site({})
+    page = shell(f"fetch('/api').then(() => {{ {drawn_product('Kettle')} }})")
+    proxy = open_site({f"{site.url}/p/1": page})
+    cli.environment["http_proxy"] = proxy.url
 
     lines = [line.split() for line in cli.run("extract", f"{site.url}/p/1").stdout.splitlines()]
 
     assert ["rendering", "read", "in", "a", "browser"] in lines
     assert ["price", "12.50", "[page]"] in lines
+    assert f"{site.url}/api" in proxy.paths
+    assert not site.requests
 
 
 def test_with_no_browser_one_line_says_how_to_get_one(fleet, open_site):

@@ -23,7 +23,14 @@ from tests.support.certificates import self_signed
 from tests.support.contents import assert_stored_exactly
 from tests.support.site import Reply, listing_page, redirect
 
-STEPS, LIMIT, DELAY = 4, 200_000, 0.5
+STEPS, LIMIT, DELAY = 8, 200_000, 0.5
+
+RECYCLING = shell(f"""const rows = {json.dumps([cards(f"/p/{number}") for number in range(12)])};
+    onscroll = () => {{ const first = Math.floor(scrollY / 250);
+      draw(`<style>li {{height: 250px}}</style><h1>Search results</h1>
+        <ul style="box-sizing: border-box; height: 3000px; padding-top: ${{first * 250}}px"
+        >${{rows.slice(first, first + 5).join("")}}</ul>`); }};
+    onscroll();""")
 
 
 def with_button(first, more, label, change):
@@ -83,6 +90,9 @@ def crawl(outing, udp):
     outing.site("endless", {"/search?q=k": results_with_button(endless), **products}, "/search?q=k")
     broken = results_with_button("function more() { fetch('/api/more') }")
     outing.site("broken", {"/search?q=k": broken, "/api/more": Reply("", 500), **products}, "/search?q=k")
+    outing.site("recycles", {"/search?q=k": RECYCLING, **products}, "/search?q=k")
+    down = shell(f"fetch('/api').then(() => draw('<h1>Sorry</h1><p>{'Please come back later. ' * 9}</p>'))")
+    outing.site("api down", {"/p/1": down, "/api": Reply("", 403)}, "/p/1")
     outing.site("captcha", {"/p/1": shell("draw('<h1>Are you a robot?</h1>')")}, "/p/1")
     outing.site("swells", {"/p/1": shell(f"draw('x'.repeat({LIMIT}))")}, "/p/1")
     moves = {
@@ -138,12 +148,25 @@ def test_reviews_that_only_a_script_shows_are_stored_once_each(crawl, name, coun
 
 def test_results_without_end_are_cut_short_visibly_and_kept(crawl):
     assert len(crawl.of("endless").products) == 3 + STEPS
-    assert "after 4 scrolls and clicks (CRAWLER_RENDER_STEPS)" in crawl.of("endless").failed["/search?q=k"]
+    assert (
+        f"after {STEPS} scrolls and clicks (CRAWLER_RENDER_STEPS)"
+        in crawl.of("endless").failed["/search?q=k"]
+    )
 
 
 def test_a_button_whose_request_fails_is_not_taken_for_the_end(crawl):
     assert len(crawl.of("broken").products) == 3
     assert "/api/more: HTTP 500" in crawl.of("broken").failed["/search?q=k"]
+
+
+def test_a_list_that_drops_its_rows_as_it_scrolls_is_read_whole_and_in_order(crawl):
+    ranks = {path: row["search_rank"] for path, row in crawl.of("recycles").products.items()}
+    assert ranks == {f"/p/{number}": number + 1 for number in range(12)}
+    assert not crawl.of("recycles").failed
+
+
+def test_a_page_whose_data_is_refused_fails_with_the_reason(crawl):
+    assert "/api: HTTP 403" in crawl.of("api down").failed["/p/1"]
 
 
 def test_an_obstacle_that_a_script_draws_is_reported(crawl):

@@ -64,8 +64,9 @@ class Explorer:
             elif is_at_end:
                 vain |= {control} if control else set()
                 if len(vain) == _MOST_VAIN_CLICKS or vain.issuperset(self._sight.controls):
-                    return self._blame_trouble()
-        return None
+                    break
+        if (self._sight.wants_more or not self._found) and not self._sight.obstacle:
+            self._blame_trouble()
 
     async def _step(self, control: int | None) -> bool:
         """Says whether the end of the page was reached."""

@@ -33,14 +33,17 @@ _SWITCHES = (
 
 
 class SealedChromium(PlaywrightBrowserProvider):  # type: ignore[misc]
+    # Chromium's sandbox refuses to run as root, and many containers cannot give it what it needs.
+    _may_have_sandbox = os.geteuid() != 0
+
     async def launch_browser(self) -> Browser:
-        # Chromium's sandbox refuses to run as root, and many containers cannot give it what it needs.
-        if os.geteuid():
+        if self._may_have_sandbox:
             try:
                 return await self._launch(sandbox=True)
             except NoBrowser as error:
                 if str(error) == NO_BROWSER:
                     raise
+                SealedChromium._may_have_sandbox = False
                 logger.warning("Chromium does not start with its sandbox here, so it runs without")
         return await self._launch(sandbox=False)
 
