@@ -7,7 +7,7 @@ from pathlib import Path
 from tests.graph.seen import SeenSet
 from tests.servers.redis_server import RedisServer
 
-_URLS, _STEP, _FIRST_LOOK = 1_000_000, 2000, 100_000
+_URLS, _STEP, _FIRST_LOOK = 1_000_000, 500, 100_000
 _ERROR_RATE = 1e-4
 
 

@@ -50,14 +50,14 @@ class Node:
 
     @property
     def outcome(self) -> str:
-        said = [self.status and f"HTTP {self.status}", self.error, self.skipped]
+        said = [f"HTTP {self.status}" if self.status else None, self.error, self.skipped]
         return ", ".join(filter(None, said)) or "not fetched"
 
 
 def build(pages: Iterable[Mapping[str, Any]], links: Iterable[Mapping[str, Any]]) -> list[Node]:
     """From the rows of the store's two tables."""
     by_depth = sorted(pages, key=lambda page: page["depth"])
-    nodes = [Node(page["url"], *map(page.get, _PAGE_FIELDS)) for page in by_depth]
+    nodes = [Node(page["url"], **_facts(page)) for page in by_depth]
     starts = [number for number, page in enumerate(by_depth) if page["depth"] == 0]
     numbers = {node.url: number for number, node in enumerate(nodes)}
     for link in links:
@@ -72,6 +72,10 @@ def build(pages: Iterable[Mapping[str, Any]], links: Iterable[Mapping[str, Any]]
     for node in nodes:
         node.kind = _kind(node, crawled_sites)
     return nodes
+
+
+def _facts(page: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: page.get(name) for name in _PAGE_FIELDS}
 
 
 def connect(nodes: list[Node], source: int, target: int) -> None:

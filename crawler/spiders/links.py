@@ -69,7 +69,7 @@ class LinksSpider(StageSpider):
         assert error
         if isinstance(error, Fail):
             raise error
-        if isinstance(error, StopDownload):
+        if isinstance(error, StopDownload) and error.response:
             page = _answered(error.response)
             page.skipped = TOO_LARGE
         else:

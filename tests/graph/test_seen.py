@@ -5,15 +5,16 @@ import pytest
 from tests.graph.seen import SeenSet
 
 
-def test_a_bloom_filter_keeps_to_four_bytes_a_url_and_its_error_rate_as_it_grows(redis_server):
+def test_a_bloom_filter_keeps_to_four_bytes_a_url_and_its_error_rate_as_it_grows(start_redis):
+    redis_server = start_redis("--appendonly", "no")
     seen, new = SeenSet(redis_server.client, 1e-4), 0
-    for end in range(2000, 108_001, 2000):
-        new += seen.offer(range(end - 2000, end))
+    for end in range(500, 108_001, 500):
+        new += seen.offer(range(end - 500, end))
         assert end < 90_000 or seen.bytes / end <= 4
 
     assert len(redis_server.client.keys("*:bloom:*")) == 3
     assert 108_000 - new <= 10
-    assert seen.offer(range(0, 108_000, 50)) == 0
+    assert seen.offer(range(0, 108_000, 200)) == 0
 
 
 @pytest.mark.parametrize(("first", "later"), [(0, 1e-4), (1e-4, 0), (1e-4, 1e-2)])

@@ -93,7 +93,8 @@ class App {
 
   visit(node) {
     this.choose(node);
-    this.drawing?.frame(this.state.focus ?? [node]);
+    const [map, panel] = ["map", "panel"].map((id) => byId(id).getBoundingClientRect());
+    this.drawing?.frame(this.state.focus ?? [node], panel.top < map.bottom - 1 ? panel.width : 0);
   }
 
   visitPage(page) {

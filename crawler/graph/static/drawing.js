@@ -17,7 +17,7 @@ class Drawing {
     const span = (values) => values.reduce((a, b) => Math.max(a, b)) - values.reduce((a, b) => Math.min(a, b));
     this.span = Math.max(span(view.x), span(view.y), 1);
     this.pixels = Math.min(container.clientWidth, container.clientHeight) / this.span;
-    this.linkWidth = Math.min(2.6, 0.5 + this.pixels / 5);
+    this.linkWidth = Math.min(3.2, 0.4 + this.pixels / 3.5);
     this.fill();
     const labels = new Labels();
     this.sigma = new Sigma(this.graph, container, {
@@ -127,13 +127,18 @@ class Drawing {
     else this.camera.animate(state, { duration: 300 });
   }
 
-  frame(nodes) {
+  // `covered` is how many pixels on the right are behind the panel.
+  frame(nodes, covered) {
     const places = [...nodes].map((node) => this.sigma.getNodeDisplayData(node));
     const [[left, right], [bottom, top]] = ["x", "y"].map((axis) =>
       [Math.min, Math.max].map((pick) => places.reduce((end, place) => pick(end, place[axis]), places[0][axis])),
     );
-    const ratio = Math.max((right - left) * 1.3, (top - bottom) * 1.3, Math.min(1, 120 / this.span));
-    this.move({ x: (left + right) / 2, y: (bottom + top) / 2, ratio });
+    const { width, height } = this.sigma.getDimensions();
+    const [origin, corner] = [0, 1].map((at) => this.sigma.framedGraphToViewport({ x: at, y: at }));
+    const unit = Math.hypot(corner.x - origin.x, corner.y - origin.y) * Math.SQRT1_2 * this.camera.ratio;
+    const fit = 1.25 * unit * Math.max((right - left) / (width - covered), (top - bottom) / height);
+    const ratio = Math.max(fit, Math.min(1, 120 / this.span));
+    this.move({ x: (left + right) / 2 + (covered / 2 / unit) * ratio, y: (bottom + top) / 2, ratio });
   }
 
   zoom(factor) {

@@ -61,6 +61,12 @@ local function bloom_add(filter, fingerprint)
     redis.call('SETBIT', layer.key, layer.bits - 1, 0)
   end
   local layer, first, step = filter[#filter], bloom_hashes(fingerprint)
-  for probe = 0, layer.probes - 1 do redis.call('SETBIT', layer.key, bloom_probe(layer, first, step, probe), 1) end
+  local words = {}
+  for probe = 0, layer.probes - 1 do
+    local at = probe * 4
+    words[at + 1], words[at + 2], words[at + 4] = 'SET', 'u1', '1'
+    words[at + 3] = string.format('%d', bloom_probe(layer, first, step, probe))
+  end
+  redis.call('BITFIELD', layer.key, unpack(words))
   filter.room = filter.room - 1
 end
