@@ -8,15 +8,16 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from crawler.extract.fragment import unwrapped
 from crawler.extract.limits import exceeded_limit
-from crawler.extract.structured import Node, read_structured
+from crawler.extract.structured import Node, read_jsonld, read_marked_up
 from crawler.extract.text import plain, storable
 from crawler.extract.visible.view import View
 
 MAX_URL = 8_000
+HEADINGS = "h1, h2, h3, h4"
 
 _ORIGIN = re.compile(r"https?://(?:[^/?#@]*@)?([^/?#]+)", re.IGNORECASE)
 # Most links have nothing to tidy, and urljoin is slow.
-_TIDY = re.compile(r"(?:https?://[\w.:-]++)?(?:/[\w%~-][\w%~.,+=:-]*+)++/?(?:\?[!-~]+)?", re.ASCII)
+_TIDY = re.compile(r"(?:https?://[\w.:-]++)?(?:/[\w%~-][\w%~.,+=:-]*+)++/?(?:[?#][!-~]+)?", re.ASCII)
 
 
 class Document:
@@ -30,6 +31,13 @@ class Document:
         self.html = "" if self.refusal else html
         # With DOM events on, the parser takes seconds over a <select> of many options.
         self.tree = LexborHTMLParser("" if self.refusal else markup, options=LexborDocumentOptions.WO_EVENTS)
+        self._selected: dict[str, list[LexborNode]] = {}
+
+    def select(self, selector: str) -> list[LexborNode]:
+        """For a selector that several readers use: each search is a pass over the whole page."""
+        if selector not in self._selected:
+            self._selected[selector] = self.tree.css(selector)
+        return self._selected[selector]
 
     @cached_property
     def language(self) -> str | None:
@@ -46,6 +54,11 @@ class Document:
         return (base and _resolve(self.url, base.attributes["href"])) or self.url
 
     @cached_property
+    def _origin(self) -> str | None:
+        origin = _ORIGIN.match(self.base_url)
+        return origin[0] if origin else None
+
+    @cached_property
     def canonical(self) -> str | None:
         link = self.tree.css_first('link[rel="canonical" i][href]')
         return self.absolute(link.attributes["href"]) if link else None
@@ -53,7 +66,15 @@ class Document:
     @cached_property
     def structured(self) -> list[Node]:
         """The outermost schema.org nodes; `crawler.extract.structured` describes and reads them."""
-        return read_structured(self.tree)
+        return [*self.jsonld, *read_marked_up(self.tree)]
+
+    @cached_property
+    def jsonld(self) -> list[Node]:
+        return read_jsonld(self.scripts)
+
+    @cached_property
+    def scripts(self) -> list[LexborNode]:
+        return self.tree.tags("script")
 
     @cached_property
     def meta(self) -> dict[str, str]:
@@ -83,16 +104,16 @@ class Document:
     @cached_property
     def links(self) -> list[tuple[LexborNode, str]]:
         """Each link that leaves the page, with its `href` as written."""
-        pairs = ((link, link.attrs.get("href")) for link in self.tree.tags("a"))
-        return [(link, href) for link, href in pairs if href and not href.startswith(("#", "javascript:"))]
+        return [
+            (link, href)
+            for link in self.tree.tags("a")
+            if (href := link.attrs.get("href")) and not href.startswith(("#", "javascript:"))
+        ]
 
     def absolute(self, href: str | None) -> str | None:
         """The http(s) URL that a link on this page leads to."""
         if href and len(href) < MAX_URL and _TIDY.fullmatch(href):
-            if href[0] != "/":
-                return href
-            origin = _ORIGIN.match(self.base_url)
-            return origin[0] + href if origin else None
+            return href if href[0] != "/" else self._origin and self._origin + href
         return _resolve(self.base_url, href)
 
     def is_on_site(self, url: str) -> bool:

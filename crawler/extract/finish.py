@@ -1,6 +1,8 @@
 """The parsing-heavy item steps, which readers put off by marking a value: HTML to text, dates to ISO 8601."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
@@ -17,6 +19,7 @@ _MONTH_FIRST = ("en", "en-us", "en-ph", "es-us")
 _YEAR_FIRST = ("ja", "zh", "ko", "hu", "lt", "sv")
 # Trying all of dateparser's languages on one unreadable date takes seconds.
 _COMMON_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "sv", "da", "cs", "ru", "tr", "ja", "zh")
+_USUAL_IN_ENGLISH = ("%B %d, %Y", "%d %B %Y", "%b %d, %Y", "%d %b %Y")
 _LONGEST_DATE = 60
 
 
@@ -102,16 +105,22 @@ def _numeric_date(match: re.Match[str], language: str, this_year: int) -> str | 
 
 @lru_cache(maxsize=50_000)
 def _worded_date(text: str, language: str, now: datetime) -> str | None:
-    # The page's own language goes first, because "listopad" is November in Polish and October in Croatian.
-    for languages in ((language,), _COMMON_LANGUAGES):
-        try:
-            found = _parser(languages, now).get_date_data(text).date_obj
-        except (ValueError, OverflowError):
-            continue
+    for found in _readings(text, language, now):
         # The shop's time zone may be a day ahead.
         if found and found.year >= 1990 and found.date() <= now.date() + timedelta(days=1):
-            return str(found.date().isoformat())
+            return found.date().isoformat()
     return None
+
+
+def _readings(text: str, language: str, now: datetime) -> Iterator[datetime | None]:
+    # dateparser takes half a second to load and a millisecond for each date, so it is spared the plainest.
+    for layout in _USUAL_IN_ENGLISH if language in ("en", "") else ():
+        with suppress(ValueError):
+            yield datetime.strptime(text, layout).replace(tzinfo=UTC)
+    # The page's own language goes first, because "listopad" is November in Polish and October in Croatian.
+    for languages in ((language,), _COMMON_LANGUAGES):
+        with suppress(ValueError, OverflowError):
+            yield _parser(languages, now).get_date_data(text).date_obj
 
 
 @lru_cache(maxsize=64)

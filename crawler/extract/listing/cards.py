@@ -55,10 +55,12 @@ def _links(document: Document) -> list[Card]:
     pictured = _links_around(document, "a :is(img, picture)")
     titled = _links_around(document, f"a {_TITLES}, {_TITLES} > a, a{_TITLES}")
     paths: dict[int, int] = {}
+    targets: dict[str, str | None] = {}  # a card's picture, title and button all have the same link
     cards = []
     for link, href in _outside_menus(document, pictured | titled):
-        url = without_tracking(document.absolute(href) or "")
-        if url == here or not document.is_on_site(url) or _NOT_A_PRODUCT.search(url):
+        if href not in targets:
+            targets[href] = _target(document, href)
+        if (url := targets[href]) is None or url == here:
             continue
         parent = link.parent or link
         shape = hash((_tag_path(parent, paths), _first_class(link), _first_class(parent)))
@@ -68,6 +70,11 @@ def _links(document: Document) -> list[Card]:
         if card.pictured or not _is_filter(document, card):
             cards.append(card)
     return cards
+
+
+def _target(document: Document, href: str) -> str | None:
+    url = without_tracking(document.absolute(href) or "")
+    return url if document.is_on_site(url) and not _NOT_A_PRODUCT.search(url) else None
 
 
 def _is_filter(document: Document, card: Card) -> bool:
@@ -156,6 +163,10 @@ def _weigh(cards: list[Card]) -> None:
     repeats = Counter((card.shape, card.url) for card in cards)
     pictured = {card.url for card in cards if card.pictured}
     titled = {card.url for card in cards if card.titled}
+    by_path = {
+        url: 2 * bool(PRODUCT_PATH.search(url)) - 2 * bool(LISTING_PATH.search(url))
+        for url in {card.url for card in cards}
+    }
     aside: dict[int, bool] = {}
     for card in cards:
         if card.shape not in aside:
@@ -164,7 +175,7 @@ def _weigh(cards: list[Card]) -> None:
         card.pictured, card.titled = card.url in pictured, card.url in titled
         own_words = len(card.text) > 2 and labels[card.text] <= 2
         card.merit += 0.5 + 2 * card.pictured + 2 * card.titled + own_words + min(len(card.text), 50) / 100
-        card.merit += 2 * bool(PRODUCT_PATH.search(card.url)) - 2 * bool(LISTING_PATH.search(card.url))
+        card.merit += by_path[card.url]
         card.merit -= 2 * (repeats[card.shape, card.url] > 3)
 
 

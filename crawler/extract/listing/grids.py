@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 
-from crawler.extract.document import Document
+from crawler.extract.document import HEADINGS, Document
 from crawler.extract.listing.cards import Card, find_cards
 from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
 from crawler.extract.text import any_of
@@ -138,7 +138,7 @@ class _Sections:
         own = [card.span for card in cards if card.priced or card.pictured or card.titled]
         main = flow.start(view.heading) if view.heading else -1
         self._headings: list[tuple[int, int, str]] = []
-        for heading in document.tree.css("h1, h2, h3, h4"):
+        for heading in document.select(HEADINGS):
             start, end = flow.span(heading)
             index = bisect_right(own, (start, len(flow.text))) - 1
             if start == end or (index >= 0 and start < own[index][1]):

@@ -1,6 +1,7 @@
 """What a URL says about its place in a run of pages."""
 
 import re
+from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlencode
 
 _PAGE = re.compile(
@@ -14,11 +15,14 @@ _OFFSET = re.compile(
 _CURSOR = re.compile(r"[?&;]\w{0,20}(?:cursor|after|token|continuation)=")
 
 
+# The caches are for one page, whose pager asks about the same few addresses many times.
+@lru_cache(maxsize=64)
 def page_number(url: str) -> int | None:
     found = _PAGE.findall(unquote(url).lower())
     return int(found[-1]) if found else None
 
 
+@lru_cache(maxsize=64)
 def offset(url: str) -> int | None:
     found = _OFFSET.search(url.lower())
     return int(found[1]) if found else None
@@ -41,6 +45,7 @@ def same_run(url: str, here: str) -> bool:
     return _stem(url) == _stem(here)
 
 
+@lru_cache(maxsize=64)
 def _stem(url: str) -> str:
     path = unquote(url).lower().partition("#")[0].partition("?")[0].partition("://")[2].partition("/")[2]
     path = re.sub(r"(?:index)?\.(?:html?|php|aspx?)$", "", _PAGE.sub("", f"/{path}"))

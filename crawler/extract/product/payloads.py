@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from crawler.extract.document import Document
 from crawler.extract.loose_json import object_at, objects_in
 
-_ASSIGNMENT = re.compile(
-    r"""(?:__[A-Z_]{4,30}|[pP]roduct(?:Json|JSON|Data|_data)?|var meta)["'\]]{0,2}\s?[=:]\s*(?=\{)"""
-)
+# Scripts run to megabytes, and a pattern that opens with fixed letters is searched many times faster.
+_ASSIGNMENTS = [
+    re.compile(rf"""{name}["'\]]{{0,2}}\s?[=:]\s*(?=\{{)""")
+    for name in ("__[A-Z_]{4,30}", "roduct(?<=[pP]roduct)(?:Json|JSON|Data|_data)?", "var meta")
+]
 _FLIGHT = "self.__next_f.push("
 _FLIGHT_PRODUCT = re.compile(r'"(?:product|item)":(?=\{)')
 _MAX_PAYLOADS = 30
@@ -22,7 +25,7 @@ def payloads(document: Document) -> Iterator[Any]:
         yield from objects_in(element.attributes["data-product"] or "")
     flight = []
     budget = _MAX_PAYLOADS
-    for script in document.tree.tags("script"):
+    for script in document.scripts:
         source, kind = script.text(), script.attributes.get("type") or ""
         if source.startswith(_FLIGHT):
             chunk = object_at(source, len(_FLIGHT))
@@ -34,9 +37,10 @@ def payloads(document: Document) -> Iterator[Any]:
             for data in objects_in(source):
                 yield _unflattened(data) if script.id == "__NUXT_DATA__" and isinstance(data, list) else data
         else:
-            for _, assignment in zip(range(3), _ASSIGNMENT.finditer(source), strict=False):
+            starts = [found.end() for each in _ASSIGNMENTS for found in islice(each.finditer(source), 3)]
+            for start in sorted(starts)[:3]:
                 budget -= 1
-                yield object_at(source, assignment.end())
+                yield object_at(source, start)
     stream = "".join(flight)
     for _, key in zip(range(5), _FLIGHT_PRODUCT.finditer(stream), strict=False):
         yield {"product": object_at(stream, key.end())}

@@ -114,6 +114,7 @@ def _topic_of_name(name: str) -> bool | None:
     return words.mentions_reviews(phrase) or None
 
 
+@lru_cache(maxsize=256)
 def is_another_product(link: str, product_url: str) -> bool:
     """Whether a link has the shape of this product's address, with another name in it."""
     try:

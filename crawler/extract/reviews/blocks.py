@@ -11,12 +11,13 @@ from crawler.extract.reviews.candidates import Group
 from crawler.extract.reviews.evidence import Evidence, is_review, is_small
 from crawler.extract.reviews.fields import read_block, reply_in
 from crawler.extract.reviews.lines import Line, lines_of
-from crawler.extract.reviews.roles import Role, role_of
+from crawler.extract.reviews.roles import Attributes, Role, role_of
 from crawler.extract.reviews.sections import review_sections
 from crawler.extract.text import text_of
 from crawler.items import Comment
 
 _MAX_MISSES = 100
+_WITHOUT_A_NAME = (Role.PLAIN, Role.TEXT)
 
 
 class VisibleReviews:
@@ -67,23 +68,24 @@ class VisibleReviews:
         is_promising = False
         for place, block in enumerate(group):
             if self._misses > _MAX_MISSES or (
-                evidence is not Evidence.MARKED and place > 3 and not is_promising
+                not is_promising and place > 3 and evidence is not Evidence.MARKED
             ):
                 break
             if self._overlaps(block):
                 is_promising = True
                 continue
-            if evidence is Evidence.REPEATED and not is_promising and not is_small(block):
+            if not is_promising and evidence is Evidence.REPEATED and not is_small(block):
                 continue
-            if (in_section := self._is_in_section(block)) is None:
+            attributes = block.attributes
+            if (in_section := self._is_in_section(block, attributes)) is None:
                 is_promising = is_promising or evidence is Evidence.NAMED
                 continue
             lines = [
                 line
                 for line in lines_of(block)
-                if line.role > Role.TEXT or not self._is_product_name(line.text)
+                if line.role not in _WITHOUT_A_NAME or not self._is_product_name(line.text)
             ]
-            comment = read_block(block, lines, self._product_url, self._language)
+            comment = read_block(attributes, lines, self._product_url, self._language)
             # Beside a list that is dated, undated look-alikes are teasers.
             is_teaser = self.found and self.found[0][1].published and not comment.published
             if is_teaser or not is_review(comment, lines, evidence, in_section, alone=len(group) == 1):
@@ -91,17 +93,17 @@ class VisibleReviews:
                 continue
             is_promising = True
             self._take(block)
-            if not self._is_of_another_product(block, lines):
+            if not self._is_of_another_product(attributes, lines):
                 comment.reply = comment.reply or _reply_beside(block)
                 found.append((block, comment))
         if found:
             self.found += found
             self.lists.append(with_ids(found))
 
-    def _is_in_section(self, block: LexborNode) -> bool | None:
+    def _is_in_section(self, block: LexborNode, attributes: Attributes) -> bool | None:
         """None for a block that is ruled out."""
         topic = self._surroundings.about_reviews(block)
-        if topic is False or role_of("div", block.attributes) is Role.REPLY:
+        if topic is False or role_of("div", attributes) is Role.REPLY:
             return None
         return bool(topic) or self._expected
 
@@ -133,10 +135,10 @@ class VisibleReviews:
             self._around_taken.add(element.mem_id)
             element = element.parent
 
-    def _is_of_another_product(self, block: LexborNode, lines: list[Line]) -> bool:
-        link = block.attributes.get("data-product-url")
+    def _is_of_another_product(self, attributes: Attributes, lines: list[Line]) -> bool:
+        link = attributes.get("data-product-url")
         for line in lines:
-            if line.role is Role.PRODUCT and (anchor := line.element.css_first("[href]")):
+            if not line.text and line.role is Role.PRODUCT and (anchor := line.element.css_first("[href]")):
                 link = anchor.attributes["href"]
         return bool(link and is_another_product(link, self._product_url))
 

@@ -55,18 +55,18 @@ def find_date(text: str) -> str | None:
 
 def read_date(value: object, language: str | None) -> str | None:
     """ISO 8601 at once if the value is that or a Unix time, and otherwise the date marked for `finish`."""
-    text = str(value).strip()[:200] if isinstance(value, str | int) else ""
-    if _ISO.fullmatch(text):
-        return _iso(text)
-    if len(text) in (10, 13) and text.isascii() and text.isdigit():
-        return datetime.fromtimestamp(int(text[:10]), UTC).isoformat()
-    text = _date_part(text)
-    return _iso(text) if _ISO.fullmatch(text) else WrittenDate(text, language) if text else None
+    text = str(value).strip()[:200] if isinstance(value, (str, int)) else ""
+    iso, written = _iso_or_written(text)
+    return WrittenDate(written, language) if written else iso
 
 
 @lru_cache(maxsize=16_384)
-def _date_part(text: str) -> str:
-    return find_date(text) or text
+def _iso_or_written(text: str) -> tuple[str | None, str | None]:
+    if len(text) in (10, 13) and text.isascii() and text.isdigit():
+        return datetime.fromtimestamp(int(text[:10]), UTC).isoformat(), None
+    if not _ISO.fullmatch(text):
+        text = find_date(text) or text
+    return (_iso(text), None) if _ISO.fullmatch(text) else (None, text)
 
 
 def _iso(text: str) -> str | None:

@@ -11,7 +11,6 @@ from crawler.extract.reviews.belonging import is_another_product, topic_of_names
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import long_text, read_records
 from crawler.extract.structured import Node
-from crawler.extract.structured.jsonld import read_jsonld
 from crawler.items import Comment
 
 MAX_DEPTH = 16
@@ -33,7 +32,7 @@ _NAMES = ("url", "handle", "slug", "urlKey", "url_key")
 
 
 def jsonld_reviews(document: Document, product_url: str, language: str | None) -> list[Comment]:
-    owned = list(_owned_reviews(read_jsonld(document.tree)))
+    owned = list(_owned_reviews(document.jsonld))
     owners = {id(owner): owner for owner, _ in owned if owner}
     ours = {
         key for key, owner in owners.items() if _is_this_product(owner, product_url, document, len(owners))
@@ -67,7 +66,8 @@ def _owned_reviews(roots: list[Node]) -> Iterator[tuple[Node | None, Node]]:
                 node,
             )
             continue
-        inner = [(node, name, child) for name in node for child in structured.children(node, name)]
+        nesting = [name for name, value in node.items() if type(value) is not str]
+        inner = [(node, name, child) for name in nesting for child in structured.children(node, name)]
         pending += reversed(inner)
 
 
@@ -103,7 +103,10 @@ def _read(review: Node, product_url: str, language: str | None) -> Comment:
 
 def state_reviews(document: Document, product_url: str, language: str | None) -> list[list[Comment]]:
     lists = []
-    for script in document.tree.css('script:not([src], [type*="ld+json"])'):
+    for script in document.scripts:
+        attributes = script.attributes
+        if "src" in attributes or "ld+json" in (attributes.get("type") or "").lower():
+            continue
         source = script.text()
         hint = _STATE_HINT.search(source)
         if hint and _RATED.search(source, hint.start()):

@@ -1,6 +1,7 @@
 """From the lines of one block to a review: named lines first, then the rest by what they say."""
 
 import re
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -9,7 +10,7 @@ from crawler.extract.reviews.byline import name_in, read_byline, take_facts
 from crawler.extract.reviews.dates import find_date, read_date
 from crawler.extract.reviews.lines import LONGEST_BYLINE, Line, lines_of
 from crawler.extract.reviews.prose import joined
-from crawler.extract.reviews.roles import Role
+from crawler.extract.reviews.roles import Attributes, Role
 from crawler.extract.reviews.stars import out_of_five
 from crawler.extract.reviews.unnamed import read_unnamed
 from crawler.items import Comment
@@ -23,16 +24,20 @@ _ON_BLOCK = re.compile(
 Named = dict[Role, list[Line]]
 
 
-def read_block(block: LexborNode, lines: list[Line], product_url: str, language: str | None) -> Comment:
+def read_block(attributes: Attributes, lines: list[Line], product_url: str, language: str | None) -> Comment:
+    """From the attributes of the block's own element, and its lines."""
     comment = Comment(product_url=product_url)
     named: Named = {}
     loose: list[Line] = []
     for line in lines:
-        if line.role in _UNNAMED or (line.role is Role.BODY and _is_a_reply(line, named)):
+        role = line.role
+        if role in _UNNAMED or (role is Role.BODY and _is_a_reply(line, named)):
             loose.append(line)
+        elif role in named:
+            named[role].append(line)
         else:
-            named.setdefault(line.role, []).append(line)
-    _read_own_attributes(block, comment, language)
+            named[role] = [line]
+    _read_own_attributes(attributes, comment, language)
     _read_named(named, comment)
     _read_named_bylines(named, comment, language)
     if loose:
@@ -68,27 +73,29 @@ def _reply_text(texts: list[str]) -> str | None:
     return joined(kept) or None
 
 
-def _read_own_attributes(block: LexborNode, comment: Comment, language: str | None) -> None:
-    for name, value in block.attributes.items():
-        if value and (found := _ON_BLOCK.fullmatch(name)) and not name.endswith(("-id", "-type")):
-            if found[1] == "verified":
+def _read_own_attributes(attributes: Attributes, comment: Comment, language: str | None) -> None:
+    for name, fact in _facts_among(tuple(attributes)):
+        if value := attributes[name]:
+            if fact == "verified":
                 comment.verified = value.lower() in ("true", "1", "yes")
-            elif found[1] == "author":
+            elif fact == "author":
                 comment.author = value
-            elif found[1] in ("rating", "score", "stars"):
+            elif fact in ("rating", "score", "stars"):
                 comment.rating = out_of_five(value)
             elif value[:4].isdigit():
                 comment.published = read_date(value, language)
 
 
+@lru_cache(maxsize=1024)
+def _facts_among(attributes: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    """The attributes that state something of a review, and what each states."""
+    matches = (_ON_BLOCK.fullmatch(name) for name in attributes if not name.endswith(("-id", "-type")))
+    return tuple((found[0], found[1]) for found in matches if found)
+
+
 def _read_named(named: Named, comment: Comment) -> None:
     if (lines := named.get(Role.RATING)) and not comment.rating:
-        # One marked rating for each criterion gives their mean.
-        marked = [
-            each for each in lines if len(lines) > 1 and "reviewRating" in each.element.attributes.values()
-        ]
-        ratings = [float(line.text) for line in marked or lines[:1]]
-        comment.rating = round(sum(ratings) / len(ratings), 2)
+        comment.rating = float(lines[0].text) if len(lines) == 1 else _rating_of_several(lines)
     if lines := named.get(Role.MARKED_BODY) or named.get(Role.BODY):
         comment.body = max([line.text for line in lines], key=len) or None
     if lines := named.get(Role.MARKED_TITLE) or named.get(Role.TITLE):
@@ -99,6 +106,13 @@ def _read_named(named: Named, comment: Comment) -> None:
         comment.verified = read_byline(lines[0].text[:LONGEST_BYLINE]).verified is not False
     for line in named.get(Role.REPLY, ()):
         comment.reply = comment.reply or reply_in(line.element)
+
+
+def _rating_of_several(lines: list[Line]) -> float:
+    """One marked rating for each criterion gives their mean."""
+    marked = [line for line in lines if "reviewRating" in line.element.attributes.values()]
+    ratings = [float(line.text) for line in marked or lines[:1]]
+    return round(sum(ratings) / len(ratings), 2)
 
 
 def _read_named_bylines(named: Named, comment: Comment, language: str | None) -> None:

@@ -1,7 +1,7 @@
 """A review's block of HTML, flattened into lines of text that each have a role."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
@@ -25,7 +25,8 @@ _MACHINE_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{10}(?:\d{3})?$")
 _LONGEST_WIDGET = 12_000
 
 
-class Line(NamedTuple):
+@dataclass(slots=True)
+class Line:
     role: Role
     text: str
     element: LexborNode
@@ -50,10 +51,13 @@ def _read_children(parent: LexborNode, role: Role, lines: list[Line], depth: int
         elif tag != "-comment" and depth < MAX_DEPTH and len(lines) < MAX_LINES:
             attributes = child.attributes
             own = role_of(tag, attributes)
-            if (own is Role.RATING or tag in _ICONS) and len(child.text().strip()) < 2:
+            if own is Role.RATING or tag in _ICONS:
                 icons.append(child)
             has_blocks = has_blocks or (tag not in INLINE and tag != "br" and own is not Role.NOISE)
-            _read_element(child, attributes, own, role, lines, depth + 1)
+            read = _read_whole if own in _WHOLE else _read_element
+            read(child, attributes, own, role, lines, depth + 1)
+    if len(icons) > 1:
+        icons = [icon for icon in icons if len(icon.text().strip()) < 2]
     if 2 <= len(icons) <= 5:
         _read_icons(icons, lines, start)
     elif has_text and not has_blocks and len(lines) > start + 1 and _is_prose(lines[start:], role):
@@ -68,7 +72,7 @@ def _is_prose(lines: list[Line], role: Role) -> bool:
         return True
     return not any(
         len(text) < 60 and (find_date(text) or PHRASE.fullmatch(text) or words.BY.fullmatch(text))
-        for _, text, _ in lines
+        for text in (line.text for line in lines)
     )
 
 
@@ -85,9 +89,6 @@ def _read_icons(icons: list[LexborNode], lines: list[Line], start: int) -> None:
 def _read_element(
     element: LexborNode, attributes: Attributes, own: Role, outer: Role, lines: list[Line], depth: int
 ) -> None:
-    if own in _WHOLE:
-        _read_whole(element, attributes, own, outer, lines, depth)
-        return
     if (len(attributes) > 1 or (attributes and "class" not in attributes)) and (
         line := _from_attributes(element, attributes, own)
     ):
@@ -101,7 +102,7 @@ def _read_element(
     if first is None or element.tag == "svg":
         return
     if first.is_text_node and first.next is None:
-        if text := " ".join(element.text().split()):
+        if text := " ".join((first.text_content or "").split()):
             lines.append(Line(role, text, element))
     elif own is Role.BODY:
         _read_body(element, lines, depth)
@@ -147,13 +148,13 @@ def _is_only_text(lines: list[Line]) -> bool:
     if len(lines) == 1:
         return lines[0].role in _PROSE
     return bool(lines) and all(
-        role in (Role.ASIDE, Role.REPLY)
+        line.role in (Role.ASIDE, Role.REPLY)
         or (
-            role <= Role.TEXT
-            and not words.REPLY_LABEL.match(text)
-            and not (len(text) < 45 and find_date(text))
+            line.role <= Role.TEXT
+            and not words.REPLY_LABEL.match(line.text)
+            and not (len(line.text) < 45 and find_date(line.text))
         )
-        for role, text, _ in lines
+        for line in lines
     )
 
 
@@ -161,8 +162,12 @@ def _marked_text(element: LexborNode, attributes: Attributes, role: Role) -> str
     if content := attributes.get("content"):
         return " ".join(content.split())
     if role is Role.MARKED_AUTHOR and ("itemscope" in attributes or "typeof" in attributes):
-        name = element.css_first("[itemprop~=name], [property$=name]")
-        return _marked_text(name, name.attributes, Role.MARKED_TITLE) if name else paragraphs(element)
+        for inner in element.traverse():  # quicker than a selector, which is compiled at each use
+            marks = inner.attributes if inner.mem_id != element.mem_id else attributes
+            if "name" in (marks.get("itemprop") or "").split() or (marks.get("property") or "").endswith(
+                "name"
+            ):
+                return _marked_text(inner, marks, Role.MARKED_TITLE)
     return paragraphs(element)
 
 

@@ -36,7 +36,7 @@ def paragraphs(element: LexborNode) -> str:
     """An element's text, a line for each paragraph, without its buttons and "read more" links."""
     first = element.first_child
     if first is not None and first.next is None and first.is_text_node:
-        return " ".join(element.text().split())
+        return " ".join((first.text_content or "").split())
     parts: list[str] = []
     _gather(element, parts, 0)
     return joined([" ".join(part.split()) for part in "".join(parts).split("\0")])

@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborNode
 
-from crawler.extract.document import Document
+from crawler.extract.document import HEADINGS, Document
 from crawler.extract.reviews.belonging import Surroundings, topic_of_names
 from crawler.extract.reviews.roles import names_of
 from crawler.extract.reviews.words import mentions_reviews
@@ -14,10 +14,11 @@ _CONTAINERS = frozenset(("div", "section", "ul", "ol", "table", "article", "asid
 
 def review_sections(document: Document, named: list[LexborNode]) -> list[LexborNode]:
     """The outermost elements that are named for reviews, or that hold a heading about them."""
-    headings = [each for tag in ("h2", "h3", "h4") for each in document.tree.tags(tag)[:500]]
+    every = document.select(HEADINGS)
+    headings = [each for tag in ("h2", "h3", "h4") for each in [h for h in every if h.tag == tag][:500]]
     about_reviews = [each for each in headings if len(text := each.text()) < 300 and mentions_reviews(text)]
     found = [section for each in about_reviews[: 2 * MAX_SECTIONS] if (section := _under(each))]
-    found += [each for each in document.tree.css('[id*="review" i]')[:500] if each.tag in _CONTAINERS]
+    found += [each for each in document.select('[id*="review" i]')[:500] if each.tag in _CONTAINERS]
     found += [each for each in named if each.tag in _CONTAINERS and topic_of_names(names_of(each.attributes))]
     surroundings = Surroundings()
     outermost = _outermost(found)[: 4 * MAX_SECTIONS]

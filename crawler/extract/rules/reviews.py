@@ -45,6 +45,6 @@ def _blocks(found: list[Any], document: Document, product_url: str) -> list[tupl
         return [(Scope(row), read_record(row, product_url, language)) for row in rows]
     elements = [(each, node) for each in found if isinstance(each, HtmlElement) and (node := as_node(each))]
     comments = with_ids(
-        [(node, read_block(node, lines_of(node), product_url, language)) for _, node in elements]
+        [(node, read_block(node.attributes, lines_of(node), product_url, language)) for _, node in elements]
     )
     return [(Scope(element), comment) for (element, _), comment in zip(elements, comments, strict=True)]

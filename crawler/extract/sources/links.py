@@ -1,6 +1,7 @@
 """Ordinary links to more reviews: "see all reviews", a pager under the reviews, "load more"."""
 
 import re
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -32,6 +33,8 @@ _MORE = re.compile(
 )
 _ENDS_IN_REVIEWS = re.compile(r"reviews/?(?:$|#)")
 _PAGED = re.compile(r"(?i)(?:pag[ei]\w{0,9}|seite|\bp|offset|start|cursor|after)[=/_-]\w")
+# Most of a page's links are menus, which are the same all over a site.
+_is_about_reviews = lru_cache(maxsize=8192)(mentions_reviews)
 
 
 def html_routes(document: Document) -> list[Route]:
@@ -50,11 +53,10 @@ def _all_reviews(document: Document, sections: list[LexborNode]) -> str | None:
     in_section = {link.mem_id for section in sections for link in section.css("a")}
     scores: dict[str, int] = {}
     for link, href in document.links[:MAX_LINKS]:
-        text, is_inside = link.text(strip=True, separator=" "), link.mem_id in in_section
-        is_likely = (
-            _ENDS_IN_REVIEWS.search(href) or mentions_reviews(text[:90]) or (is_inside and _says_all(text))
-        )
-        if not is_likely or len(text) > 90:
+        if len(text := link.text(strip=True, separator=" ")) > 90:
+            continue
+        is_inside = link.mem_id in in_section
+        if not (_is_about_reviews(text) or _ENDS_IN_REVIEWS.search(href) or (is_inside and _says_all(text))):
             continue
         url = usable(document, href)
         score = _score(text, url, document, is_inside=is_inside) if url else 0

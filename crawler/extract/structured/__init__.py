@@ -30,13 +30,14 @@ __all__ = [
     "number",
     "of_type",
     "rating",
-    "read_structured",
+    "read_jsonld",
+    "read_marked_up",
     "text",
     "values",
     "walk",
 ]
 
 
-def read_structured(tree: LexborHTMLParser) -> list[Node]:
-    """The outermost nodes: JSON-LD first, then microdata, then RDFa."""
-    return [*read_jsonld(tree), *read_attributes(tree, MICRODATA), *read_attributes(tree, RDFA)]
+def read_marked_up(tree: LexborHTMLParser) -> list[Node]:
+    """The outermost nodes of microdata, and then of RDFa."""
+    return [*read_attributes(tree, MICRODATA), *read_attributes(tree, RDFA)]

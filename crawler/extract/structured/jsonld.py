@@ -1,9 +1,10 @@
 """JSON-LD, as shops really write it."""
 
 import html
+from functools import lru_cache
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborNode
 
 from crawler.extract.loose_json import objects_in
 from crawler.extract.structured.nodes import Node, short_name, values
@@ -13,11 +14,12 @@ MAX_SCRIPTS = 2_000
 MAX_CHARACTERS = 4_000_000
 
 
-def read_jsonld(tree: LexborHTMLParser) -> list[Node]:
+def read_jsonld(scripts: list[LexborNode]) -> list[Node]:
     reader = _Reader()
     roots: list[Node] = []
     budget = MAX_CHARACTERS
-    for script in tree.css('script[type*="ld+json" i]')[:MAX_SCRIPTS]:
+    linked_data = [script for script in scripts if "ld+json" in (script.attrs.get("type") or "").lower()]
+    for script in linked_data[:MAX_SCRIPTS]:
         source = script.text()
         if len(source) > budget:
             continue
@@ -79,6 +81,7 @@ def _differ(one: Node, other: Node) -> bool:
     return isinstance(one.get("sku"), str) and other.get("sku", one["sku"]) != one["sku"]
 
 
+@lru_cache(maxsize=1024)
 def _property(key: str) -> str:
     name = short_name(key) if ":" in key else key
     return name[:1].lower() + name[1:]

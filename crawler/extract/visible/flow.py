@@ -24,7 +24,7 @@ class Flow:
         count = 0
         silent = False
         for node in tree.body.traverse(include_text=True, skip_empty=True) if tree.body else ():
-            if not node.is_text_node:
+            if (text := node.text_content) is None:
                 line_of[node.mem_id] = count
                 silent = (
                     node.tag in _SILENT
@@ -33,7 +33,7 @@ class Flow:
                 )
             elif silent:
                 silent = False
-            elif line := " ".join((node.text_content or "").split()):
+            elif line := " ".join(text.split()):
                 line_of[node.mem_id] = count
                 lines.append(line if line.isascii() else _INVISIBLE.sub("", line).strip())
                 nodes.append(node)

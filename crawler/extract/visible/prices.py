@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from crawler.extract.money import NUMBER, SIGNS, written_amount
 from crawler.extract.visible.flow import Flow
@@ -57,6 +58,7 @@ def printed_prices(flow: Flow) -> list[PrintedPrice]:
     return found
 
 
+@lru_cache(maxsize=4096)
 def _sign_before(text: str) -> tuple[str | None, int]:
     found = _SIGN_BEFORE.match(text[::-1])
     if not found or (sign := found[1][::-1]) in _ONLY_AFTER or found[0] == "\nR":
