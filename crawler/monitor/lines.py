@@ -74,7 +74,8 @@ def result_lines(status: Status) -> Iterator[str]:
         yield f"  broken: {counted(status.report.broken_pages, 'page')} answered with an error, or not at all"
     tally = status.tally
     if unchanged := tally.get("reviews_unchanged"):
-        yield f"  incremental: skipped the review pages of {counted(unchanged, 'product')} with no new review"
+        products = counted(unchanged, "product")
+        yield f"  incremental: skipped the review pages of {products} whose count is unchanged"
     if asked := tally.get("cache_hit", 0) + tally.get("cache_miss", 0):
         confirmed = tally.get("cache_revalidate", 0)
         also = f", and {confirmed:,} more once the site had confirmed them" if confirmed else ""

@@ -21,7 +21,7 @@ class Changes:
     def __init__(self, store: Store, job: str, back: int = 1, outcomes: Iterable[Outcome] = ()) -> None:
         self._store = store
         self._job = job
-        waiting = {
+        waiting: dict[int, Fields] = {
             o.run: {"outcome": o.verdict, "scope": o.scope} for o in outcomes if o.store_id == store.id
         }
         runs = [run | waiting.get(run["run"], {}) for run in store.part(RUNS, job=[job])]
