@@ -1,6 +1,8 @@
 """Runs benchmarks, and prints their medians beside the targets as a Markdown table."""
 
 import compileall
+import signal
+import subprocess
 import sys
 import time
 import traceback
@@ -13,9 +15,9 @@ from benchmarks.figures import HEADING, Figure, Plan, note, rows
 from benchmarks.peers import PARTS
 from tests.support.cli import ROOT
 
-# Each is a module with `measure(plan)`, which yields figures.
-USUAL = ("peers", "latency", "pool", "writer", "queue", "seed", "scaling", "fleet", "politeness", "stopping")
-NAMES = (*USUAL, "full-job")
+# Each is a module with `measure(plan)`, which yields figures. Only `links` is a program of its own.
+FIRST = ("peers", "latency", "pool", "writer", "queue", "seed", "scaling", "fleet", "politeness", "stopping")
+NAMES = (*FIRST, "links", "full-job")
 
 
 def parse_arguments() -> Namespace:
@@ -58,12 +60,26 @@ def run(name: str, plan: Plan, repeats: int) -> bool:
     return True
 
 
+def run_links() -> bool:
+    """It has one size, and words its own results."""
+    note("links, once and at full size")
+    words = [sys.executable, "-m", "benchmarks.links"]
+    with subprocess.Popen(words, cwd=ROOT, stdout=subprocess.PIPE, text=True) as links:
+        for line in links.stdout:
+            print(f"| links | {line.strip()} | | | | |", flush=True)
+    return links.returncode == 0
+
+
 def main() -> int:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its servers end with it
     given = parse_arguments()
     plan = Plan(given.scale, given.only, given.crawlee_python)
     compileall.compile_dir(ROOT / "crawler", quiet=2)  # as pip has done for the peers
     print(HEADING, flush=True)
-    ended = [run(name, plan, 1 if name == "full-job" else given.repeat) for name in given.names or USUAL]
+    ended = [
+        run_links() if name == "links" else run(name, plan, 1 if name == "full-job" else given.repeat)
+        for name in given.names or NAMES[:-1]
+    ]
     return 0 if all(ended) else 1
 
 

@@ -1,6 +1,7 @@
 """A job in a Redis of its own, which the real scripts fill with made-up pages. Nothing fetches them."""
 
 import random
+from itertools import cycle, islice
 from statistics import median
 from typing import Any
 
@@ -17,9 +18,6 @@ from crawler.frontier.link import Link
 from crawler.frontier.seeding import BATCH
 from crawler.frontier.server import Server
 from tests.support.waiting import wait_for
-
-_VARYING = b"%06d.example/products/%09d"  # the host's number and the page's
-SAMPLE_URL = f"https://shop-{(_VARYING % (0, 0)).decode()}-phone-with-a-long-name-".ljust(70, "x")
 
 _PAGES_PER_TURN, _TURNS = 80, 100
 _NOTE_EVERY = 2_000_000
@@ -43,13 +41,12 @@ def job_at(redis_url: str) -> Job:
 
 
 class FilledQueue:
-    """Its pages are `sample`, a page at SAMPLE_URL, with other numbers in the URL."""
+    """Its pages are the samples over and over, each time with a new fingerprint and the next host."""
 
-    def __init__(self, box: Sandbox, sample: Found, hosts: int) -> None:
+    def __init__(self, box: Sandbox, samples: list[Found], hosts: int) -> None:
         self._redis = box.start_redis(*_OPTIONS)
         self._job = job_at(self._redis.url)
-        self._sample, self._hosts = sample, hosts
-        self._head, self._tail = sample.body.split(_VARYING % (0, 0))
+        self._samples, self._stage, self._hosts = cycle(samples), samples[0].stage, hosts
         self._chance = random.Random(1)
         self._made = self._queued = self._run = 0
         self._empty = self._redis.client.info("memory")["used_memory"]
@@ -97,7 +94,7 @@ class FilledQueue:
         await self._job.link.close()
 
     async def _turn(self, finding: int) -> int:
-        leases = await claim(self._job, self._sample.stage, _PAGES_PER_TURN)
+        leases = await claim(self._job, self._stage, _PAGES_PER_TURN)
         for lease in leases:
             lease.found = self._new_pages(finding)
         endings = [Ending(lease, "done").for_commit() for lease in leases]
@@ -108,13 +105,11 @@ class FilledQueue:
 
     def _new_pages(self, count: int) -> list[Any]:
         """Bare tuples with random fingerprints: ten million real requests would take ten minutes."""
-        stage, priority, _, _, _, *rest = self._sample
         pages = []
-        for number in range(self._made, self._made + count):
-            host = number % self._hosts
-            body = self._head + _VARYING % (host, number) + self._tail
+        for number, sample in enumerate(islice(self._samples, count), self._made):
+            host = f"shop-{number % self._hosts:06}.example"
             fingerprint = str(self._chance.getrandbits(64) - 2**63)
-            pages.append((stage, priority, f"shop-{host:06}.example", body, fingerprint, *rest))
+            pages.append((sample.stage, sample.priority, host, sample.body, fingerprint))
         self._made += count
         return pages
 

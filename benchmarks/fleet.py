@@ -8,6 +8,7 @@ from benchmarks.exactness import check
 from benchmarks.figures import Figure, Plan, note
 from benchmarks.sandbox import PATIENCE, sandbox
 from crawler.demo import Options
+from tests.support.waiting import wait_for
 
 # Few requests each, so that there is work for all and one machine can carry them.
 _SETTINGS = {"CONCURRENT_REQUESTS": 2, "CONCURRENT_REQUESTS_PER_DOMAIN": 256, "CRAWLER_POOL_SIZE": 1}
@@ -22,6 +23,8 @@ def measure(plan: Plan) -> Iterator[Figure]:
             box.cli.start("crawl", "shop", USER_AGENT=f"fleet-crawler (worker {number})", **_SETTINGS)
             for number in range(count)
         ]
+        # They all start at once, which takes longer than `wait_to_say` allows one.
+        wait_for(lambda: workers[-1].output or not workers[-1].is_running, "the workers to start", PATIENCE)
         for worker in workers:
             worker.wait_to_say("Waiting for job")
         note(f"  {count} workers are waiting")

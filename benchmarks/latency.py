@@ -21,7 +21,7 @@ def time_slow_pages(box: Sandbox, pages: int, **settings: object) -> float:
     """From the first request, which is for robots.txt, until another connection can read every record."""
     shop = box.open_shop(Options(products=pages, reviews=(0, 0), latency=1))
     crawl = box.cli.start("crawl", "product", urls=box.list_products(shop), **settings)
-    wait_for(lambda: not crawl.is_running or shop.page_requests, "the first page")
+    wait_for(lambda: not crawl.is_running or shop.page_requests, "the first page", PATIENCE)
     wait_for(lambda: not crawl.is_running or box.stored("products") == pages, "every record", PATIENCE)
     seconds = time.time() - shop.requests[0].arrived
     crawl.wait()

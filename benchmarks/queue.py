@@ -1,19 +1,22 @@
 """What a queued page costs Redis, in memory and in time, as the queue grows to ten million."""
 
 import asyncio
+import random
 from collections.abc import Iterator
 from contextlib import ExitStack
+from string import ascii_lowercase
 
 from scrapy import Request, Spider
 
 from benchmarks.figures import Figure, Plan
-from benchmarks.filled_queue import SAMPLE_URL, FilledQueue, claim, job_at
+from benchmarks.filled_queue import FilledQueue, claim, job_at
 from benchmarks.sandbox import sandbox
 from crawler.demo import Options
 from crawler.frontier import entries
 from crawler.frontier.entries import Found
 
 _START, _FOUND = "start page", "page found by a search"
+_URL_LENGTH, _SAMPLES = 70, 200
 
 
 def measure(plan: Plan) -> Iterator[Figure]:
@@ -21,10 +24,7 @@ def measure(plan: Plan) -> Iterator[Figure]:
     hosts = plan.scaled(100_000, 2)
     with asyncio.Runner() as runner, ExitStack() as stack:
         run = runner.run
-        samples = {
-            _START: entries.found(Request(SAMPLE_URL), "product", ""),
-            _FOUND: run(_found_by_a_search()),
-        }
+        samples = run(_samples())
 
         def open_queue(kind: str, host_count: int) -> FilledQueue:
             queue = FilledQueue(stack.enter_context(sandbox()), samples[kind], host_count)
@@ -64,13 +64,20 @@ async def _fill(queues: list[FilledQueue], size: int) -> None:
     await asyncio.gather(*(queue.fill(size) for queue in queues))
 
 
-async def _found_by_a_search() -> Found:
-    """A product page as a real crawl queued it, with all that it carries, moved to SAMPLE_URL."""
+async def _samples() -> dict[str, list[Found]]:
+    """Entries with long URLs: bare, and with all that a product page carries when a real crawl queues it."""
     with sandbox() as box:
         job = job_at(box.start_redis().url)
         shop = box.open_shop(Options(products=20, page_size=10))
         box.cli.run("crawl", "search", url=shop.search_url)
         lease = (await claim(job, "product", 20))[-1]
         await job.link.close()
-    request = entries.to_request(lease.body, lease.priority, Spider("sample"))
-    return entries.found(request.replace(url=SAMPLE_URL), lease.stage, "")
+    found = entries.to_request(lease.body, lease.priority, Spider("sample"))
+    # Random letters, since entries are compressed and a pattern would flatter them.
+    chance, start = random.Random(1), f"{shop.url}/products/"
+    slugs = (chance.choices(ascii_lowercase + "----", k=_URL_LENGTH - len(start)) for _ in range(_SAMPLES))
+    urls = [start + "".join(slug) for slug in slugs]
+    return {
+        _START: [entries.found(Request(url), lease.stage, "") for url in urls],
+        _FOUND: [entries.found(found.replace(url=url), lease.stage, "") for url in urls],
+    }

@@ -13,6 +13,7 @@ from benchmarks.figures import Figure, Plan
 from benchmarks.sandbox import PATIENCE, sandbox
 from crawler.demo import DemoShop, Options
 from crawler.demo.request_log import LoggedRequest
+from tests.support.cli import Command
 from tests.support.waiting import wait_for
 
 _SMALL_SHOP = Options(products=1, reviews=(8, 8))
@@ -30,7 +31,7 @@ def _ctrl_c() -> Figure:
     with sandbox("default") as box, DemoShop(_SMALL_SHOP) as shop:
         shop.fault(_HANGING, delay=inf)
         crawl = box.cli.start("crawl", "shop", url=shop.search_url)
-        wait_for(lambda: _tries(shop), "a page to hang")
+        _wait_for_the_hang(crawl, shop)
         began = time.monotonic()
         crawl.signal(signal.SIGINT)
         crawl.wait(130)
@@ -65,7 +66,7 @@ def _takeover() -> Figure:
         box.start_redis()
         shop.fault(_HANGING, delay=inf)
         victim = box.cli.start("crawl", "shop", url=shop.search_url, DOWNLOAD_TIMEOUT=PATIENCE)
-        wait_for(lambda: _tries(shop), "a page to hang")
+        _wait_for_the_hang(victim, shop)
         heir = box.cli.start("crawl", "shop").wait_to_say("Joined")
         began = time.time()
         victim.signal(signal.SIGSTOP)
@@ -75,6 +76,11 @@ def _takeover() -> Figure:
         check(box.database, shop)
         seconds = _tries(shop)[1].arrived - began
     return Figure("From a distant worker's death to its page being fetched again", seconds, "s", at_most=30)
+
+
+def _wait_for_the_hang(crawl: Command, shop: DemoShop) -> None:
+    wait_for(lambda: _tries(shop) or not crawl.is_running, "a page to hang")
+    assert crawl.is_running, crawl.output
 
 
 def _tries(shop: DemoShop) -> list[LoggedRequest]:
