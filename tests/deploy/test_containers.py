@@ -8,8 +8,11 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
+from http.client import HTTPConnection
 from importlib.resources import files
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import jsonschema
 import kubernetes_validate
@@ -18,6 +21,7 @@ import redis
 import yaml
 
 from tests.servers.databases import running
+from tests.servers.redis_server import free_port
 from tests.support.cli import ROOT, Command
 from tests.support.contents import assert_stored_exactly
 from tests.support.waiting import wait_for
@@ -93,6 +97,14 @@ def test_keda_scales_each_stage_by_its_own_figure():
         assert spec["triggers"][0]["metadata"]["valueLocation"] == f"crawler_workers_wanted{{{labels}}}"
 
 
+def keda_finds_its_figure(scaler, port, secrets):
+    url = urlsplit(scaler["url"])
+    headers = {"Host": url.netloc, "Authorization": f"Bearer {secrets['CRAWLER_DASHBOARD_TOKEN']}"}
+    with closing(HTTPConnection("127.0.0.1", port)) as connection:
+        connection.request("GET", url.path, headers=headers)
+        return f"\n{scaler['valueLocation']} " in connection.getresponse().read().decode()
+
+
 class Container:
     """The image's entrypoint and probe, with the image's environment and a folder for its paths."""
 
@@ -129,7 +141,7 @@ def test_the_services_store_a_shop_outlast_redis_and_stop_on_sigterm(
     cli, open_shop, start_redis, tmp_path, cleanup
 ):
     shop = open_shop(products=4, reviews=(3, 12))
-    secrets, servers = new_secrets(), {}
+    secrets, servers, port = new_secrets(), {}, free_port()
     for name in ("redis", "cache"):
         _, *options = (interpolate(word, secrets) for word in COMPOSE["services"][name]["command"])
         servers[name] = start_redis(*options)
@@ -137,6 +149,7 @@ def test_the_services_store_a_shop_outlast_redis_and_stop_on_sigterm(
 
     def start(name, service, *words):
         environment = compose_environment(service, secrets) | {"STORE_URL": cli.environment["STORE_URL"]}
+        environment |= {"CRAWLER_DASHBOARD_HOST": "127.0.0.1", "CRAWLER_DASHBOARD_PORT": str(port)}
         for setting, host in {"REDIS_URL": "redis", "HTTPCACHE_REDIS_URL": "cache"}.items():
             local = f"@127.0.0.1:{servers[host].port}"
             environment[setting] = environment[setting].replace(f"@{host}:6379", local)
@@ -144,7 +157,7 @@ def test_the_services_store_a_shop_outlast_redis_and_stop_on_sigterm(
         cleanup.callback(container.command.kill)
         return container
 
-    writer, worker = start("writer", "writer"), start("worker", "worker")
+    writer, worker, dashboard = (start(name, name) for name in ("writer", "worker", "dashboard"))
     worker.command.wait_to_say("Waiting for job")
     writer.command.wait_to_say("Storing the records")
     start("seed", "worker", "seed", shop.search_url).command.wait()
@@ -152,6 +165,10 @@ def test_the_services_store_a_shop_outlast_redis_and_stop_on_sigterm(
     wait_for(lambda: len(cli.rows("comments")) == shop.catalogue.comment_count, "every review")
     assert_stored_exactly(cli, shop)
     assert redis.Redis(port=servers["cache"].port, password=secrets["CACHE_PASSWORD"]).dbsize()
+
+    wait_for(dashboard.passes_probe, "the dashboard")
+    scalers = [m["spec"]["triggers"][0]["metadata"] for m in MANIFESTS if m["kind"] == "ScaledObject"]
+    wait_for(lambda: all(keda_finds_its_figure(scaler, port, secrets) for scaler in scalers), "the metrics")
 
     servers["redis"].kill()
     worker.command.wait_to_say("Waiting: cannot reach")
@@ -165,9 +182,9 @@ def test_the_services_store_a_shop_outlast_redis_and_stop_on_sigterm(
     assert not worker.passes_probe()
     worker.command.signal(signal.SIGCONT)
 
-    for container in (writer, worker):
+    for container in (writer, worker, dashboard):
         container.command.signal(signal.SIGTERM)
-    for container, status in ((writer, 0), (worker, 130)):
+    for container, status in ((writer, 0), (worker, 130), (dashboard, 0)):
         output = container.command.wait(status).output
         assert "Traceback" not in output
         assert secrets["QUEUE_PASSWORD"] not in output

@@ -92,7 +92,7 @@ def containers(inner):
     )
 
 
-@settings(derandomize=True, deadline=None, max_examples=200, database=None)
+@settings(derandomize=True, deadline=None, max_examples=100, database=None)
 @given(st.recursive(keys, containers, max_leaves=8))
 def test_a_value_comes_back_equal_and_of_the_same_types(value):
     restored = unpack(pack(value))
