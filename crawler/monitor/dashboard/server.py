@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib.resources import files
 
 from aiohttp import web
 from scrapy.settings import BaseSettings
@@ -11,9 +12,11 @@ from scrapy.settings import BaseSettings
 from crawler.errors import CannotRun, WrongUsage
 from crawler.frontier.link import Link
 from crawler.frontier.server import Server
-from crawler.monitor.dashboard.api import Api
+from crawler.monitor.dashboard.api import Api, one_line_errors
 from crawler.monitor.dashboard.guard import add_headers, guard, is_loopback
 from crawler.monitor.dashboard.watcher import Watcher
+
+_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
 @asynccontextmanager
@@ -26,9 +29,10 @@ async def serving(settings: BaseSettings, host: str, port: int) -> AsyncIterator
         raise WrongUsage(f"a port is a number from 0 to 65535, not {port}")
     server = Server(settings)
     watcher = Watcher(Link(server, announce=False))
-    app = web.Application(middlewares=[guard(token)])
+    app = web.Application(middlewares=[guard(token), one_line_errors])
     app.on_response_prepare.append(add_headers)
     app.add_routes(Api(watcher, settings).routes())
+    app.router.add_get(r"/{file:([a-z]+\.[a-z]+)?}", _static_file, name="page")
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
     await server.revive()
     await runner.setup()
@@ -40,6 +44,14 @@ async def serving(settings: BaseSettings, host: str, port: int) -> AsyncIterator
         await runner.cleanup()
         await watcher.link.close()
         server.release()
+
+
+async def _static_file(request: web.Request) -> web.Response:
+    name = request.match_info["file"] or "index.html"
+    file = files("crawler.monitor.dashboard") / "static" / name
+    if not file.is_file():
+        raise web.HTTPNotFound
+    return web.Response(body=file.read_bytes(), content_type=_TYPES[name.partition(".")[2]], charset="utf-8")
 
 
 async def _listen(runner: web.AppRunner, host: str, port: int) -> str:

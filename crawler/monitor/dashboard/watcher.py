@@ -23,14 +23,14 @@ _POINTS = 240
 class Trend:
     """One run's rates. As it grows long its points are thinned out, so that it covers all of the run."""
 
-    run: int
+    latest: Snapshot
     stages: list[StageProgress] = field(default_factory=list)
     _progress: Progress = field(default_factory=Progress)
     _looks: list[Snapshot] = field(default_factory=list)
     _step_ms: int = 2000
 
     def add(self, snapshot: Snapshot) -> None:
-        self.stages = self._progress.update(snapshot)
+        self.latest, self.stages = snapshot, self._progress.update(snapshot)
         if snapshot.state != "running" and (not self._looks or self._looks[-1].state != "running"):
             return
         if not self._looks or snapshot.now - self._looks[-1].now >= self._step_ms:
@@ -38,6 +38,14 @@ class Trend:
         if len(self._looks) > _POINTS:
             self._looks = self._looks[::2]
             self._step_ms *= 2
+
+    @property
+    def seconds_left(self) -> float | None:
+        """The slowest stage's. A stage that waits its turn has no rate yet, but its pages count."""
+        rate, pages = sum(row.rate for row in self.stages), sum(row.counts.open for row in self.stages)
+        if not (rate and pages):
+            return None
+        return max(pages / rate, *(row.seconds_left or 0 for row in self.stages))
 
     def history(self) -> list[tuple[int, dict[str, float]]]:
         """Times, each with the pages a second of every stage since the time before."""
@@ -76,8 +84,8 @@ class Watcher:
         return dict(jobs[:_JOBS])
 
     def trend(self, name: str, snapshot: Snapshot) -> Trend:
-        if name not in self.trends or self.trends[name].run != snapshot.run:
-            self.trends[name] = Trend(snapshot.run)
+        if name not in self.trends or self.trends[name].latest.run != snapshot.run:
+            self.trends[name] = Trend(snapshot)
         self.trends[name].add(snapshot)
         return self.trends[name]
 

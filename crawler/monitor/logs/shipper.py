@@ -13,6 +13,7 @@ from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 
 from crawler.frontier.link import Link
 from crawler.frontier.worker import Worker
@@ -44,6 +45,8 @@ class LogShipper(logging.Handler):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
+        if crawler.spider is None:  # `shell`
+            raise NotConfigured
         return cls(crawler)
 
     def emit(self, record: logging.LogRecord) -> None:

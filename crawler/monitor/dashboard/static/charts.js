@@ -1,0 +1,76 @@
+// The two charts, drawn to the width of their holder.
+
+import { svg } from "./dom.js";
+import { availability, clock, day, moment, number, price } from "./words.js";
+
+const HEIGHT = 170;
+const MARGIN = { top: 10, right: 12, bottom: 22, left: 46 };
+const STAGES = ["search", "product", "comments", "links"];
+
+export const colourOf = (stage) => (STAGES.includes(stage) ? stage : "other");
+
+/** Round values that enclose the range. */
+function ticks(low, high) {
+  const rough = (high - low) / 4;
+  const magnitude = 10 ** Math.floor(Math.log10(rough));
+  const step = magnitude * [1, 2, 5, 10].find((factor) => factor * magnitude >= rough);
+  const first = Math.floor(low / step);
+  return Array.from({ length: Math.ceil(high / step) - first + 1 }, (_, i) => +((first + i) * step).toPrecision(10));
+}
+
+function frame(width, label, [start, end], [low, high]) {
+  const values = ticks(low, high);
+  const [right, bottom] = [width - MARGIN.right, HEIGHT - MARGIN.bottom];
+  const x = (time) => MARGIN.left + ((time - start) / (end - start)) * (right - MARGIN.left);
+  const y = (value) => bottom - ((value - values[0]) / (values.at(-1) - values[0])) * (bottom - MARGIN.top);
+  const hours = (end - start) / 3_600_000;
+  const name = hours > 96 ? day : hours > 20 ? moment : (time) => clock(time, hours > 0.2 ? "short" : "medium");
+  const axes = [
+    values.map((value) => [
+      svg("line", { x1: MARGIN.left, x2: right, y1: y(value), y2: y(value) }),
+      svg("text", { x: MARGIN.left - 8, y: y(value) + 4, "text-anchor": "end" }, value.toLocaleString("en")),
+    ]),
+    ["start", "middle", "end"].map((anchor, i) => {
+      const time = start + ((end - start) * i) / 2;
+      return svg("text", { x: x(time), y: HEIGHT - 4, "text-anchor": anchor }, name(time));
+    }),
+  ];
+  const attributes = { class: "chart", viewBox: `0 0 ${width} ${HEIGHT}`, role: "img", "aria-label": label };
+  return { x, y, draw: (...marks) => svg("svg", attributes, axes, marks) };
+}
+
+/** `history` holds times, each with the rate of every stage. The stages are stacked. */
+export function rateChart(history, stages, width) {
+  const upTo = (rates, count) => stages.slice(0, count).reduce((sum, stage) => sum + (rates[stage] ?? 0), 0);
+  const highest = Math.max(1, ...history.map(([, rates]) => upTo(rates, stages.length)));
+  const { x, y, draw } = frame(width, "Pages a second over time", [history[0][0], history.at(-1)[0]], [0, highest]);
+  const edge = (count) => history.map(([time, rates]) => `${x(time).toFixed(1)},${y(upTo(rates, count)).toFixed(1)}`);
+  const areas = stages.map((stage, i) =>
+    svg("polygon", { class: colourOf(stage), points: [...edge(i + 1), ...edge(i).reverse()].join(" ") }),
+  );
+  const hints = history.slice(1).map(([time, rates], i) => {
+    const lines = [clock(time), ...stages.map((stage) => `${stage}: ${number(rates[stage] ?? 0, 1)}`)];
+    const [left, height] = [x(history[i][0]), HEIGHT - MARGIN.bottom - MARGIN.top];
+    return svg("rect", { x: left, y: MARGIN.top, width: x(time) - left, height }, svg("title", {}, lines.join("\n")));
+  });
+  return draw(areas, hints);
+}
+
+/** A price holds until the next one, and the last until the product was last fetched. */
+export function priceChart(prices, until, width) {
+  const points = prices.map((row) => ({ row, time: Date.parse(row.seen_at), value: Number(row.price) }));
+  const values = points.map((point) => point.value);
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const room = (high - low || high || 1) * 0.1;
+  const end = Math.max(Date.parse(until), points.at(-1).time, points[0].time + 60_000);
+  const { x, y, draw } = frame(width, "Price over time", [points[0].time, end], [Math.max(0, low - room), high + room]);
+  const steps = points.map(({ time, value }, i) => (i ? `H${x(time)}V${y(value)}` : `M${x(time)},${y(value)}`));
+  const dots = points.map(({ row, time, value }) =>
+    svg(
+      "circle",
+      { cx: x(time), cy: y(value), r: 4, class: row.availability === "OutOfStock" && "out" },
+      svg("title", {}, `${moment(time)}: ${price(row)} ${availability(row.availability)}`),
+    ),
+  );
+  return draw(svg("path", { d: `${steps.join("")}H${x(end)}` }), dots);
+}

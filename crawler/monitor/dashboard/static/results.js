@@ -1,0 +1,60 @@
+// What went wrong, and how complete the stored data is.
+
+import { bar, h, nothing, show } from "./dom.js";
+import { linkTo } from "./server.js";
+import { counted, number, percent } from "./words.js";
+
+const URLS_SHOWN = 2;
+
+function causes(grouped, outcome) {
+  return Object.entries(grouped).map(([reason, { pages, urls }]) =>
+    h(
+      "div.cause",
+      h(`span.count.${outcome === "failed" ? "bad" : "dim"}`, `${number(pages)} ${outcome}`),
+      h("div", h("b", reason), urls.slice(0, URLS_SHOWN).map((url) => h("code", { title: url }, url))),
+    ),
+  );
+}
+
+export function showFailures(status) {
+  const grouped = Object.values(status.failure_causes).reduce((sum, cause) => sum + cause.pages, 0);
+  const refused = status.store.rejected && { "The database refused them": { pages: status.store.rejected, urls: [] } };
+  const rows = [
+    ...causes(status.failure_causes, "failed"),
+    ...(grouped < status.failed ? [h("p.dim", `These are the first ${number(grouped)} of ${number(status.failed)} failures.`)] : []),
+    ...causes(refused || {}, "failed"),
+    ...causes(status.skip_reasons, "skipped"),
+  ];
+  show("failures", rows.length ? rows : nothing("Nothing has failed or been skipped."));
+}
+
+export function showCompleteness({ job, state, stored }) {
+  if (stored?.pages && !stored.products) {
+    return show("completeness", nothing(`${number(stored.broken_pages)} of ${counted(stored.pages, "page")} answered with an error, or not at all.`));
+  }
+  if (!stored?.products) return show("completeness", nothing("No product has been stored in this run."));
+  const short = stored.short.slice(0, 3).map(({ url, stored: have, declared }) =>
+    h("a.short", { href: linkTo({ job, view: "products", url }) }, h("code", url), `${number(have)} of ${number(declared)}`),
+  );
+  show(
+    "completeness",
+    stored.declared > 0 && [
+      h(
+        "p",
+        h("b", percent(stored.stored_of_declared, stored.declared)),
+        ` of declared reviews are stored: ${number(stored.stored_of_declared)} of ${number(stored.declared)}.`,
+        stored.short_products > 0 && h("span.dim", ` ${counted(stored.short_products, "product")} short${state === "finished" ? "" : " so far"}.`),
+      ),
+      bar(["comments", stored.stored_of_declared / stored.declared]),
+      state === "finished" && short,
+    ],
+    fill("Product fields", stored.product_fill),
+    stored.comments > 0 && fill("Review fields", stored.comment_fill),
+  );
+}
+
+function fill(heading, shares) {
+  const chip = ([field, share]) =>
+    h(`span.tag.${share === 1 ? "good" : share ? "calm" : "dim"}`, `${field} ${percent(share, 1)}`);
+  return [h("h3", heading), h("div.tags", Object.entries(shares).map(chip))];
+}
