@@ -61,6 +61,8 @@ class Demand:
         open_pages = sum(snapshot.counts(stage).open for stage in stages)
         if snapshot.state != "running" or snapshot.paused or not open_pages:
             return 0
+        if snapshot.store_trouble:  # no page is leased until the database is back
+            return 1
         pages: Counter[str] = Counter()
         stands_for: dict[str, float] = {}
         for stage in stages:

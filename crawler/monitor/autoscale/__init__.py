@@ -1,0 +1,1 @@
+"""Grows and shrinks a job's workers on scrapyd servers."""
