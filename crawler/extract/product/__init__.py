@@ -9,6 +9,7 @@ from crawler.extract.document import Document
 from crawler.extract.product import details, labels
 from crawler.extract.product.address import product_address
 from crawler.extract.product.area import Area
+from crawler.extract.product.auction import current_bid
 from crawler.extract.product.draft import Draft
 from crawler.extract.product.fields import code, long_text
 from crawler.extract.product.opengraph import read_opengraph
@@ -75,6 +76,7 @@ class ProductReader:
         self._read_name(draft)
         read_opengraph(document, draft)
         self._read_price(draft)
+        self._read_bid(draft)
         self._read_page(draft)
         if (draft.lacks("price") or (draft.lacks("offers") and '"variants"' in document.html)) and self.state:
             read_state(document, self.state, draft)
@@ -115,6 +117,14 @@ class ProductReader:
                 "page",
                 currency=money.currency_of_sign(sign, document.html, document.host, document.language or ""),
             )
+
+    def _read_bid(self, draft: Draft) -> None:
+        """An auction's data tends to keep the opening price."""
+        product = draft.product
+        if product.price and not product.offers and (bid := current_bid(self.area)):
+            is_comparable = bid.sign and product.currency in money.SIGNS[bid.sign]
+            if is_comparable and bid.amount > product.price:
+                draft.correct_price("page", bid.amount)
 
     def _may_be_crossed_out(self, product: Product) -> bool:
         elements = [] if product.offers else self._document.tree.css(_CROSSED_OUT)[:30]
