@@ -3,7 +3,6 @@
 import re
 from urllib.parse import urlsplit
 
-from w3lib.url import safe_url_string
 from yarl import URL
 
 from crawler.errors import WrongUsage
@@ -53,6 +52,8 @@ def without_secrets(url: str) -> str:
 
 def start_url(text: str) -> str:
     """The URL that a user typed, ready to request."""
+    from w3lib.url import safe_url_string  # it loads an HTTP client, which the pool's children do not need
+
     try:
         url = safe_url_string(text.strip())
         parts = urlsplit(url)
