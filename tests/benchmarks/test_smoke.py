@@ -12,15 +12,15 @@ from crawler.demo import Options
 from tests.support.cli import ROOT
 
 
-def test_a_tiny_race_with_a_peer_ends_in_a_table():
-    words = ["peers", "--only", "ours,aiohttp", "--scale", "0.001"]
+def test_a_tiny_run_of_a_peer_ends_in_a_table():
+    words = ["peers", "--only", "aiohttp", "--scale", "0.001"]
 
     race = subprocess.run(
         [sys.executable, "-m", "benchmarks", *words], cwd=ROOT, capture_output=True, text=True
     )
 
     assert race.returncode == 0, race.stderr
-    assert "| peers | Our speed against bare aiohttp |" in race.stdout
+    assert "| peers | bare aiohttp: wall time for 542 records |" in race.stdout
 
 
 def test_a_row_judges_the_median_against_its_target():
