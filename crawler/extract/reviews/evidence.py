@@ -11,6 +11,7 @@ from crawler.extract.reviews.roles import Role
 from crawler.items import Comment
 
 _PRICE = re.compile(r"\D{0,12}(?:[$€£¥] ?\d[\d.,]*|\d[\d., ]*(?:[€£$]|zł|kr|Kč|EUR|USD|CHF))\W{0,3}")
+_ONE_IN_A_REVIEW = frozenset((Role.DATE, Role.AUTHOR, Role.BODY))
 _MOST_ELEMENTS = 150
 _LONGEST_BLOCK = 20_000
 
@@ -52,7 +53,7 @@ def is_review(
         return rated and (dated or _names_its_author(lines)) if alone else rated + signed + dated >= 2
     if not has_text:
         return rated and signed and (dated or _names_its_author(lines))
-    if dated and (rated or (signed and not alone)):
+    if dated and (rated or (signed and (in_section or not alone))):
         return True
     is_enough = (rated and not alone) or (signed and _names_its_author(lines))
     return is_enough and not _is_a_product_card(lines)
@@ -64,19 +65,19 @@ def _names_its_author(lines: list[Line]) -> bool:
 
 def _holds_several(lines: list[Line]) -> bool:
     """Several dates or names, each in its own element of one kind, make this a list."""
-    if len(lines) < 6:
+    single = [line for line in lines if line.role in _ONE_IN_A_REVIEW] if len(lines) >= 6 else []
+    if len({line.role for line in single}) == len(single):
         return False
     seen: dict[tuple[Role, str | None, str | None], Line] = {}
-    for line in lines:
-        if line.role in (Role.DATE, Role.AUTHOR, Role.BODY):
-            element = line.element
-            first = seen.setdefault((line.role, element.tag, element.attributes.get("class")), line)
-            if (
-                first.text != line.text
-                and first.element.mem_id != element.mem_id
-                and "class" in element.attributes
-            ):
-                return True
+    for line in single:
+        element = line.element
+        first = seen.setdefault((line.role, element.tag, element.attributes.get("class")), line)
+        if (
+            first.text != line.text
+            and first.element.mem_id != element.mem_id
+            and "class" in element.attributes
+        ):
+            return True
     return False
 
 

@@ -63,7 +63,8 @@ _BY_WORD = _table(
             auteur autore verfasser kunde nom nombre nome naam""",
         Role.RATING: """rating ratings stars star score rate grade starrating sterne note etoiles estrellas
             stelle sterren ocena voto point points""",
-        Role.DATE: "date time timestamp datetime published created posted dtreviewed when ago datum fecha",
+        Role.DATE: """date time timestamp timespan timeago datetime published created posted dtreviewed when
+            ago datum fecha""",
         Role.VERIFIED: "verified unverified verify verifiziert verifie verificado",
         Role.ASIDE: """location country city badge badges variant attributes recommendation disclaimer sr
             reader a11y screen visually tooltip dimensions source""",
@@ -76,6 +77,7 @@ _BY_WORD = _table(
 _NEUTRAL = {"wrapper", "wrap", "container", "inner", "block", "box", "row", "value", "link", "area", "only"}
 _NEUTRAL |= {"item", "buyer", "purchase", "owner", "label", "hidden", "section", "on", "at", "summary"}
 _STATES = {"is", "font", "bg", "justify", "align", "flex", "d", "col", "order", "items", "leading"}
+_STATES |= {"media"}  # Bootstrap's `media-heading` and `media-body` are layout
 _SHOP = {"shop", "store", "merchant", "seller", "owner", "admin", "vendor", "staff"}
 _WORD = re.compile(r"[A-Z]?[a-z]+(?:11y)?|[A-Z]+(?![a-z])")
 # The suffixes that CSS modules and BEM put after a name.

@@ -121,6 +121,8 @@ def _author_score(line: Line, byline: int | None) -> float:
     tag = line.element.tag
     if byline is not None and line.role is not Role.HEADING and _parent_of(line) == byline:
         likeness += 1
+    if line.role is Role.HEADING and line.element.mem_id == byline:  # "Anna <small>2 days ago</small>"
+        return 0.25
     if line.role is Role.HEADING or tag in _PARAGRAPHS:
         return likeness - (2 if line.role is Role.HEADING else 1.5)
     return likeness + (0.5 if tag in _EMPHASIS else 0)

@@ -55,7 +55,7 @@ REPLY_LABEL = re.compile(
 FURNITURE = re.compile(
     r"(?i)(?:read|show|see|view) (?:more|less|full|all|original)\b.{0,20}|(?:mehr|weniger) (?:lesen|anzeigen)"
     r"|weiterlesen|(?:lire|voir) (?:la suite|plus)|(?:leer|ver|ler) m[áa]i?s|leggi (?:di più|tutto)|lees meer"
-    r"|translate\b.{0,25}|report(?: abuse| review| this.*)?|melden|signaler|share|teilen|permalink|reply"
+    r"|translate\b.{0,25}|report(?: abuse| review| this.*)?|melden|signaler|share|teilen|(?:perma)?link|reply"
     r"|antworten|répondre|yes|no|ja|nein|(?:not )?(?:helpful|hilfreich)[\W\d]*"
     r"|(?:\d|one person).{3,50}(?:helpful|useful|hilfreich|[uú]tile?)\W?"
     r"|.{0,50}(?:helpful|useful|hilfreich|[uú]tile?|nuttig|pomocna)(?: to you)? ?\?.{0,40}"

@@ -191,3 +191,15 @@ def test_every_field_of_a_list_is_read(layout):
 @pytest.mark.parametrize("layout", sorted(LAYOUTS.keys() - {"bare tags with no heading"}))
 def test_a_single_review_is_read(layout):
     check(layout, REVIEWS[:1])
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_heading_that_holds_the_date_names_the_author(count):
+    comment = """<div class="comment media"><div class="media-body">
+    <h4 class="media-heading">{} <small class="timespan">2024-03-05</small></h4><p>Great</p>
+    <a href="#c">Link</a> | <a class="reply" href="#r">Reply</a></div></div>"""
+    names = ["Ada", "Bruno Silva", "tea_fan_77"][:count]
+
+    found = reviews_on(f"<div><h3>Comments</h3>{''.join(map(comment.format, names))}</div>")
+
+    assert fields(found, "author", "title", "body") == [(name, None, "Great") for name in names]
