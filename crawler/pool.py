@@ -13,6 +13,7 @@ from crawler import pool_child
 from crawler.children import start_module
 from crawler.frontier.verdicts import Postpone, TryAgain
 from crawler.frontier.worker import Worker
+from crawler.per_crawler import PerCrawler
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -89,7 +90,7 @@ class _Child(asyncio.Protocol):
         self.kill()
 
 
-class Pool:
+class Pool(PerCrawler):
     """With a size of 0, functions run on the event loop, where a debugger can follow them."""
 
     def __init__(self, size: int, timeout: float) -> None:
@@ -99,15 +100,13 @@ class Pool:
         self._waiting: deque[_Call] = deque()
 
     @classmethod
-    def of(cls, crawler: Crawler) -> Self:
-        if "process_pool" not in vars(crawler):
-            settings, worker = crawler.settings, Worker.of(crawler)
-            size = _cores() if settings["CRAWLER_POOL_SIZE"] is None else settings.getint("CRAWLER_POOL_SIZE")
-            pool = vars(crawler)["process_pool"] = cls(size, settings.getfloat("CRAWLER_POOL_TIMEOUT"))
-            worker.on_abandon.append(pool.abandon)
-            worker.on_leave.append(pool.close)
-        found: Self = vars(crawler)["process_pool"]
-        return found
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        settings, worker = crawler.settings, Worker.of(crawler)
+        size = _cores() if settings["CRAWLER_POOL_SIZE"] is None else settings.getint("CRAWLER_POOL_SIZE")
+        pool = cls(size, settings.getfloat("CRAWLER_POOL_TIMEOUT"))
+        worker.on_abandon.append(pool.abandon)
+        worker.on_leave.append(pool.close)
+        return pool
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         if not self._size:

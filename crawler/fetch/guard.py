@@ -5,7 +5,7 @@ import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from ipaddress import IPv6Address, ip_address, ip_network
-from typing import Any, Self
+from typing import Any
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError
@@ -13,6 +13,7 @@ from scrapy.utils.datatypes import LocalCache
 
 from crawler.frontier.verdicts import Skip
 from crawler.frontier.worker import Worker
+from crawler.per_crawler import PerCrawler
 
 PRIVATE = "leads to a private address"
 
@@ -31,20 +32,13 @@ def is_public(address: str) -> bool:
     return ip.is_global and not ip.is_multicast
 
 
-class AddressGuard:
+class AddressGuard(PerCrawler):
     """The only resolver that downloads use, so that the address checked is the address connected to."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._worker = Worker.of(crawler)
         self._allowed = {host.lower() for host in crawler.settings.getlist("CRAWLER_PRIVATE_HOSTS")}
         self._passed: LocalCache[str, tuple[float, int, list[str]]] = LocalCache(10_000)
-
-    @classmethod
-    def of(cls, crawler: Crawler) -> Self:
-        if "address_guard" not in vars(crawler):
-            vars(crawler)["address_guard"] = cls(crawler)
-        guard: Self = vars(crawler)["address_guard"]
-        return guard
 
     async def addresses(self, hostname: str) -> list[str]:
         """Where the host is. Raises Skip if that is private, unless the user named the host."""

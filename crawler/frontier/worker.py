@@ -6,9 +6,8 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Self
 
-from scrapy import Spider, signals
+from scrapy import signals
 from scrapy.crawler import Crawler
 
 from crawler.errors import CannotRun
@@ -23,6 +22,7 @@ from crawler.frontier.link import Link, RedisFull
 from crawler.frontier.role import role_of
 from crawler.frontier.server import Server
 from crawler.frontier.snapshot import Snapshot
+from crawler.per_crawler import PerCrawler
 
 logger = logging.getLogger(__name__)
 
@@ -30,14 +30,14 @@ _SHORTEST_POLL, _LONGEST_POLL = 0.02, 0.2
 _LEAVE_SECONDS = 1
 
 
-class Worker:
-    """Shared by all components of a crawler, through `Worker.of`."""
-
+class Worker(PerCrawler):
     # Set once it has joined.
     job: Job
     intake: Intake
 
-    def __init__(self, crawler: Crawler, spider: Spider) -> None:
+    def __init__(self, crawler: Crawler) -> None:
+        spider = crawler.spider
+        assert spider
         self.id = presence.new_worker_id()
         self.role = role_of(spider)
         self.holdings = Holdings(crawler.settings)
@@ -65,14 +65,6 @@ class Worker:
         self._redis_full = False
         self._hold_up: str | None = None
         crawler.signals.connect(self._disconnect, signals.engine_stopped)
-
-    @classmethod
-    def of(cls, crawler: Crawler) -> Self:
-        assert crawler.spider
-        if "frontier_worker" not in vars(crawler):
-            vars(crawler)["frontier_worker"] = cls(crawler, crawler.spider)
-        worker: Self = vars(crawler)["frontier_worker"]
-        return worker
 
     @property
     def may_fetch(self) -> bool:

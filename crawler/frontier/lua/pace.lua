@@ -8,7 +8,7 @@
 --use hashes
 
 local HORIZON = 20 -- turns are granted this far ahead, so that the round trip costs no pace
-local POLL, LONGEST_POLL, LATE = 10, 1000, 300
+local POLL, FULL_POLL, LONGEST_POLL, LATE = 10, 200, 1000, 300
 local FORGET = 3600000
 
 -- After a 429 the gap grows by BRAKE, then eases back to MARGIN times the gap that was refused.
@@ -113,7 +113,13 @@ else
     pace.sent, pace.jitter = turn, input.jitter * (2 * math.random() - 1)
     turn = next_turn()
   end
-  reply[2] = math.max(POLL, math.min(math.ceil(turn - now - HORIZON), LONGEST_POLL))
+  local again = turn - now - HORIZON
+  if #reply - 3 >= free then
+    -- The host is full. A worker asks again whenever an answer of its own comes, so it polls only for others'.
+    local until_free = (ahead + 0.5) * pace.latency / input.concurrency / 2
+    again = math.max(again, math.min(busy + ahead > input.in_flight and until_free or FULL_POLL, FULL_POLL))
+  end
+  reply[2] = math.max(POLL, math.min(math.ceil(again), LONGEST_POLL))
 end
 
 local granted = #reply - 3
