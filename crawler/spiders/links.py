@@ -91,8 +91,9 @@ class LinksSpider(StageSpider):
         if page.depth < float(self.worker.options.get("depth", "inf")):
             scope = Scope(self.worker.options, page.url)
             # Not as Requests: most are repeats, and Scrapy would take longer over them than over the page.
-            wanted = (link.target for link in page.links if link.target in scope)
-            _lease().found += [self._at_depth(queue_entry(url), page.depth + 1) for url in wanted]
+            self._offer(
+                [queue_entry(link.target) for link in page.links if link.target in scope], page.depth + 1
+            )
 
     def _redirect(self, page: WebPage, response: Response, via: Sequence[str]) -> None:
         """Its target is queued like a link's, at the same depth."""
@@ -108,7 +109,7 @@ class LinksSpider(StageSpider):
             # A site may set a cookie and send us back, so a page of this chain is asked for once more.
             fingerprint = "" if target in chain else queue_entry(target).fingerprint
             found = entries.found(Request(target, cb_kwargs={"via": chain}), STAGE, fingerprint)
-            _lease().found.append(self._at_depth(found, page.depth))
+            self._offer([found], page.depth)
 
     def _note_bad_start(self, page: WebPage) -> None:
         """For the one line of cause, should no page be read. A long list of start pages has no one cause."""
@@ -118,9 +119,10 @@ class LinksSpider(StageSpider):
             away = page.links and f"redirects to {page.links[0].target}; start there, or name it in `domains`"
             _lease().tally[f"start: {page.url}: {page.error or away or f'HTTP {page.status}'}"] += 1
 
-    def _at_depth(self, found: entries.Found, depth: int) -> entries.Found:
+    def _offer(self, pages: list[entries.Found], depth: int) -> None:
         """Under a depth limit, a shorter way to a page brings more pages within reach."""
-        return found._replace(priority=-depth, distance=depth if "depth" in self.worker.options else 0)
+        distance = depth if "depth" in self.worker.options else 0
+        _lease().found += [page._replace(priority=-depth, distance=distance) for page in pages]
 
 
 def _lease() -> Lease:

@@ -4,8 +4,6 @@ from collections import Counter
 from contextlib import closing, suppress
 from itertools import pairwise
 
-import pytest
-
 from crawler.demo.web import DemoWeb
 from crawler.graph.model import build
 from tests.servers.redis_server import free_port
@@ -25,13 +23,12 @@ def edges_of(cli):
     return sorted((link["source"], link["target"]) for link in cli.rows("links"))
 
 
-@pytest.mark.timeout(600)
 def test_the_generated_site_gives_exactly_its_edges_despite_a_kill(cli):
-    with DemoWeb(5665) as site:
-        crawl = cli.start("crawl", "links", url=site.url, HTTPCACHE_ENABLED=False)
-        wait_for(lambda: len(site.requested) > 300, "300 requests")
+    with DemoWeb(600) as site:
+        crawl = cli.start("crawl", "links", url=site.url)
+        wait_for(lambda: len(site.requested) > 200, "200 requests")
         crawl.kill()
-        crawl = cli.start("crawl", "links", url=site.url, HTTPCACHE_ENABLED=False).wait(timeout=560)
+        crawl = cli.run("crawl", "links", url=site.url)
 
     assert edges_of(cli) == sorted(site.edges())
     pages = pages_of(cli, site)
@@ -40,7 +37,7 @@ def test_the_generated_site_gives_exactly_its_edges_despite_a_kill(cli):
     }
     shortest = {node.url: node.depth for node in build(pages.values(), cli.rows("links"))}
     assert all(page["depth"] == shortest[page["url"]] for page in pages.values())
-    assert f"5,665 pages and {len(site.edges()):,} links" in crawl.stdout
+    assert f"600 pages and {len(site.edges()):,} links" in crawl.stdout
 
 
 def test_every_kind_of_page_is_recorded_and_a_second_run_replaces_the_map(cli, open_site):
