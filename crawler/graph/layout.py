@@ -80,7 +80,8 @@ def _flower(own_radius: float, leaves: dict[int, float]) -> tuple[dict[int, comp
     offsets, reach = {}, own_radius
     filled = (own_radius + max(leaves.values(), default=0) + 1) ** 2
     for count, (leaf, radius) in enumerate(sorted(leaves.items(), key=lambda pair: -pair[1])):
-        offsets[leaf] = cmath.rect(math.sqrt(filled), count * _GOLDEN_ANGLE)
+        angle = (count + 1) * _GOLDEN_ANGLE  # not 0, where the hub's label is
+        offsets[leaf] = cmath.rect(math.sqrt(filled), angle)
         reach = max(reach, math.sqrt(filled) + radius)
         filled += _LEAF_ROOM * radius**2
     return offsets, reach + _MARGIN

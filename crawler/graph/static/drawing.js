@@ -27,7 +27,7 @@ class Drawing {
       labelFont: getComputedStyle(container).fontFamily,
       labelRenderer: (...offer) => labels.offer(...offer),
       hoverRenderer: drawHover,
-      labelGridCellSize: 60,
+      labelGridCellSize: view.nodes.length > 300 ? 60 : 25,
       labelRenderedSizeThreshold: view.nodes.length > 300 ? 4 : 0,
       stagePadding: view.nodes.length > 300 ? 30 : 130,
       minCameraRatio: Math.min(0.2, 20 / this.span),
