@@ -1,4 +1,4 @@
-"""Runs CPU-heavy functions in child processes. A child that hangs or crashes costs only the call it was on."""
+"""Runs CPU-heavy functions in child processes. A child that hangs or crashes costs only its own call."""
 
 import asyncio
 import os

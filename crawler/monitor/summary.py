@@ -109,4 +109,6 @@ def _next_step(status: Status) -> str:
         return f"{typed('write', job)}, beside {store_place(snapshot)}"
     if status.total("failed") or snapshot.rejected:
         return f"{typed('failed', job)} to list what failed, with --retry to try it again"
-    return typed("graph -o map.html" if status.tally.get("pages") else "status", job)
+    return typed(
+        "graph -o map.html" if status.tally.get("pages") else "export products -o products.xlsx", job
+    )
