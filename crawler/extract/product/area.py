@@ -1,7 +1,6 @@
 """The part of the visible page that is about its own product."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -75,10 +74,6 @@ class Area:
         """Where the product's heading stands in the text."""
         return self.view.flow.start(self.view.heading) if self.view.heading else 1
 
-    @cached_property
-    def _link_starts(self) -> list[int]:
-        return [self.view.flow.start(link) for link, _ in self.document.links]
-
     def owns(self, element: LexborNode, unless: int = 0) -> bool:
         """Whether an element is outside the menus, the reviews and other products' cards."""
         zone = self.view.zones.of(element)
@@ -105,8 +100,7 @@ class Area:
     def _is_card(self, box: LexborNode) -> bool:
         """A small block that shows one other page's picture or title. A row of swatches shows several."""
         document = self.document
-        start, end = self.view.flow.span(box)
-        if bisect_left(self._link_starts, start) == bisect_right(self._link_starts, end):
+        if not box.css_first('a[href]:not([href^="#"])'):
             return False
         urls = set()
         for link in box.css(_CARD_LINKS)[:8]:

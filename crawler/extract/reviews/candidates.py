@@ -40,7 +40,7 @@ _CUE_LABELS = ("aria-label", "title", "alt")
 
 def marked_group(document: Document) -> Group:
     """Elements that schema.org markup calls a review."""
-    scopes = document.tree.css("[itemscope]")
+    scopes = document.tree.css('[itemscope]:is([itemtype$="review" i], [itemprop$="review" i])')
     found = [each for each in scopes if _is_marked(each.attributes)]
     return (found or document.tree.css('[typeof$="Review"]'))[:MAX_CANDIDATES]
 

@@ -26,9 +26,9 @@ def declared_id(attributes: Attributes) -> str | None:
 def implied_id(attributes: Attributes) -> str | None:
     """From `id="li-comment-123"` or `data-id`, which templates also fill with a loop's counter."""
     name = attributes.get("id") or ""
-    if _PREFIX.match(name) or _BARE.fullmatch(name):
+    if name and (_PREFIX.match(name) or _BARE.fullmatch(name)):
         return without_prefix(name)
-    return without_prefix(attributes.get("data-id") or "")
+    return without_prefix(value) if (value := attributes.get("data-id")) else None
 
 
 def without_prefix(value: str) -> str | None:

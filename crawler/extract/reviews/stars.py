@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 from itertools import takewhile
-from statistics import fmean
+from math import fsum
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -69,10 +69,7 @@ def read_widget(markup: str) -> tuple[float | None, bool]:
         return marked, alone or not re.search(
             r'itemprop="(?:author|name|date|desc|reviewB)|<time|<p\b', markup
         )
-    labels = [rating for label in _LABEL.findall(markup) if (rating := rating_in(label))]
-    data = [out_of_five(first or second) for first, second in _DATA.findall(markup)]
-    written = rating_in(re.sub("[★⭐]{2,}", "", text)) if re.search(r"\d", text) else None
-    drawn = _one(labels) or written or _one(data) or _named(markup) or _filled_width(markup)
+    drawn = _labelled(markup) or _written(text) or _in_data(markup) or _named(markup) or _filled_width(markup)
     return drawn or (_lit_icons(markup) if alone else None) or rating_in(text) or out_of_five(text), alone
 
 
@@ -81,12 +78,24 @@ def _one(values: list[float] | list[float | None]) -> float | None:
     return values[0] if values and (len(values) != 5 or len(set(values)) == 1) else None
 
 
+def _labelled(markup: str) -> float | None:
+    return _one([rating for label in _LABEL.findall(markup) if (rating := rating_in(label))])
+
+
+def _written(text: str) -> float | None:
+    return rating_in(re.sub("[★⭐]{2,}", "", text)) if re.search(r"\d", text) else None
+
+
+def _in_data(markup: str) -> float | None:
+    return _one([out_of_five(first or second) for first, second in _DATA.findall(markup)])
+
+
 def _marked(markup: str) -> float | None:
     """Several marked ratings, one for each criterion, give their mean."""
     tree = LexborHTMLParser(markup)
     best = next(iter(_numbers(tree, "bestRating")), "5")
     ratings = [rating for score in _numbers(tree, "ratingValue") if (rating := out_of_five(score, best))]
-    return round(fmean(ratings), 2) if ratings else None
+    return round(fsum(ratings) / len(ratings), 2) if ratings else None
 
 
 def _numbers(tree: LexborHTMLParser, name: str) -> list[str]:
@@ -104,7 +113,7 @@ def _named(markup: str) -> float | None:
 def _filled_width(markup: str) -> float | None:
     widths = [float((first or second).replace(",", ".")) for first, second in _WIDTH.findall(markup)]
     if len(widths) == 5:
-        return out_of_five(fmean(widths), 100)
+        return out_of_five(fsum(widths) / 5, 100)
     return out_of_five(min(widths), 100) if widths else None
 
 

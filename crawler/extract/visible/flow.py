@@ -13,6 +13,10 @@ _SILENT = frozenset(["script", "style", "textarea", "title", "iframe"])
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff]")
 
 
+def _has_content(element: LexborNode) -> bool:
+    return (child := element.first_child) is not None and not child.is_empty_text_node
+
+
 class Flow:
     """`text` holds each text node between two line breaks. Positions and spans count its characters."""
 
@@ -22,18 +26,15 @@ class Flow:
         lines: list[str] = []
         nodes: list[LexborNode] = []
         count = 0
-        silent = False
+        opened: LexborNode | None = None  # the element just before, if no text has come since
         for node in tree.body.traverse(include_text=True, skip_empty=True) if tree.body else ():
-            if (text := node.text_content) is None:
+            if not node.is_text_node:
                 line_of[node.mem_id] = count
-                silent = (
-                    node.tag in _SILENT
-                    and (child := node.first_child) is not None
-                    and not child.is_empty_text_node
-                )
-            elif silent:
-                silent = False
-            elif line := " ".join(text.split()):
+                opened = node
+                continue
+            is_silent = opened is not None and opened.tag in _SILENT and _has_content(opened)
+            opened = None
+            if not is_silent and (line := " ".join((node.text_content or "").split())):
                 line_of[node.mem_id] = count
                 lines.append(line if line.isascii() else _INVISIBLE.sub("", line).strip())
                 nodes.append(node)
