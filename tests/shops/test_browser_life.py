@@ -8,7 +8,7 @@ import redis
 
 from tests.shops.markup import drawn_product, shell
 from tests.support.processes import is_alive
-from tests.support.site import listing_page, product_page
+from tests.support.site import Reply, listing_page, product_page
 from tests.support.waiting import wait_for
 
 
@@ -34,7 +34,8 @@ def test_a_run_outlasts_a_hanging_page_and_a_crash_and_leaves_no_browser(fleet, 
         link: shell(drawn_product(f"Kettle {link[3:]}") + "draw(app.innerHTML + '0 reviews')")
         for link in links
     }
-    pages["/p/20"] = shell("for (;;);")
+    answers = [Reply("", 500), shell("for (;;);")]  # only its last try spins, which costs CPU
+    pages["/p/20"] = lambda _: answers.pop(0)
     site = open_site({"/search?q=k": listing_page(*links), **pages})
     settings = {
         "CRAWLER_RENDER_RECYCLE": 14,

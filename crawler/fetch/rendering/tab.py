@@ -19,7 +19,7 @@ _QUIET_MS, _RESTLESS_MS = 80, 1000
 _MOST_ROUNDS = 20  # of requests that lead to further requests
 _MOST_NAVIGATIONS = 5
 _EMPTYING_MS = 5000
-_CLOSE_SECONDS = 1
+_OPEN_SECONDS, _CLOSE_SECONDS = 120, 1
 
 
 class Tab:
@@ -29,9 +29,11 @@ class Tab:
         self._limit = settings.getint("DOWNLOAD_MAXSIZE")
         self._page: Page | None = None
         self._top = 0.0
+        self._opened: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
 
     async def attach(self, page: Page) -> None:
         self._page = page
+        self._opened.set_result(None)
         page.on("popup", _close)
         await page.route("**", self._relay.take)
 
@@ -39,6 +41,8 @@ class Tab:
         """Raises TimeoutError if the page's scripts keep it from answering. Waiting for the site is free."""
         task = asyncio.ensure_future(action)
         try:
+            if not self._opened.done():  # a busy machine is slow to open a tab, through no fault of the page
+                await asyncio.wait([task, self._opened], timeout=_OPEN_SECONDS, return_when="FIRST_COMPLETED")
             for _ in range(_MOST_ROUNDS):
                 await asyncio.wait([task], timeout=self._timeout + extra)
                 if task.done():
