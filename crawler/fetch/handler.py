@@ -45,6 +45,13 @@ class _Resolver(AbstractResolver):
         """It holds nothing."""
 
 
+class _Request(aiohttp.ClientRequest):
+    """Given an empty body, aiohttp would send a GET with Content-Length: 0, which some firewalls refuse."""
+
+    def __init__(self, *args: Any, data: bytes | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, data=data or None, **kwargs)
+
+
 class GuardedHandler(AiohttpDownloadHandler):
     lazy = True
     experimental = False
@@ -61,6 +68,7 @@ class GuardedHandler(AiohttpDownloadHandler):
             ),
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
+            request_class=_Request,
             response_class=_ClientResponse,
             skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
             max_line_size=_LONGEST_HEADER,

@@ -21,6 +21,7 @@ def test_one_command_stores_the_shop_under_the_default_profile(cli, shop):
     assert f"8 products and {reviews} reviews in {cli.data / 'crawl.db'}" in crawl.stdout
     assert f"reviews: {reviews} of {reviews} declared" in crawl.stdout
     assert shop.requests[0].path == "/robots.txt"
+    assert "Content-Length" not in shop.requests[0].headers
     assert max(Counter(request.path for request in shop.requests).values()) == 1
     assert {request.headers["User-Agent"].partition("/")[0] for request in shop.requests} == {"fleet-crawler"}
 
