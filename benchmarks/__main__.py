@@ -16,7 +16,19 @@ from benchmarks.peers import PARTS
 from tests.support.cli import ROOT
 
 # Each is a module with `measure(plan)`, which yields figures. Only `links` is a program of its own.
-FIRST = ("peers", "latency", "pool", "writer", "queue", "seed", "scaling", "fleet", "politeness", "stopping")
+FIRST = (
+    "extraction",
+    "peers",
+    "latency",
+    "pool",
+    "writer",
+    "queue",
+    "seed",
+    "scaling",
+    "fleet",
+    "politeness",
+    "stopping",
+)
 NAMES = (*FIRST, "links", "full-job")
 
 

@@ -1,4 +1,4 @@
-"""What this project's commands share. It is outside commands/, where Scrapy takes each class for a command."""
+"""What the commands share. It is outside commands/, where Scrapy takes each class for a command."""
 
 import argparse
 import asyncio

@@ -41,7 +41,7 @@ class Product:
     extra: dict[str, Any] = field(default_factory=dict)  # for users' own steps; stored as JSON
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(kw_only=True)  # with no slots, millions of them are quicker to pickle and to encode
 class Comment:
     """A customer's review of a product."""
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from inspect import iscoroutinefunction
 from typing import Any, Self
 from weakref import WeakKeyDictionary
@@ -88,7 +89,7 @@ class ToStore(_Pipeline):
 
 
 class DropRepeats(_Pipeline):
-    """Keeps out of a feed (`-o`) what the database would merge: a review on two pages, a product at two URLs."""
+    """Keeps out of `-o` what the database would merge: a review on two pages, a product at two URLs."""
 
     def __init__(self, crawler: Crawler) -> None:
         if not crawler.settings.getdict("FEEDS"):
@@ -120,7 +121,12 @@ def add_to_commit(lease: Lease, record: Record) -> None:
         lease.records.append(stream.encode(record))
     except TypeError as error:
         raise Fail(f"a record holds a value that cannot be stored: {error}") from None
-    lease.tally[next(name for kind, name in _TALLIES.items() if isinstance(record, kind))] += 1
+    lease.tally[_tally_of(type(record))] += 1
+
+
+@cache
+def _tally_of(cls: type) -> str:
+    return next(name for kind, name in _TALLIES.items() if issubclass(cls, kind))
 
 
 def load_steps(settings: BaseSettings, setting: str) -> list[Step]:

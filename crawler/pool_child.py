@@ -15,6 +15,7 @@ from importlib import import_module
 from typing import Any
 
 from crawler.children import signal_when_orphaned
+from crawler.collector import calm_collector
 
 _HEADER = 4
 
@@ -66,6 +67,7 @@ def _watch(parent: int) -> None:
 def _serve(descriptor: int, parent: int) -> None:
     # The thread works everywhere; the signal also reaches a child that is stuck in C code.
     signal_when_orphaned(signal.SIGKILL)
+    calm_collector()
     threading.Thread(target=_watch, args=(parent,), daemon=True).start()
     with socket.socket(fileno=descriptor) as connection, connection.makefile("rb") as calls:
         try:

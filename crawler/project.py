@@ -12,6 +12,8 @@ from crawler.monitor.logs.as_json import log_as_json
 from crawler.profiles import apply_profiles
 
 _STOCK = "scrapy.downloadermiddlewares"
+_META_COPY = "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware"
+_STEP_SETTINGS = ("ITEM_PIPELINES", "CRAWLER_CPU_STEPS", "CRAWLER_BLOCKING_STEPS")
 _PIPELINES = {"PoolSteps": 10, "ThreadSteps": 20, "ToStore": 2000, "DropRepeats": 2010}
 
 
@@ -35,6 +37,7 @@ class Project:
         if is_trial(self._crawler):
             self._wire_for_trial(settings)
             return
+        has_own_steps = any(settings[name] for name in _STEP_SETTINGS)
         for name, order in _PIPELINES.items():
             add_component(settings, "ITEM_PIPELINES", f"crawler.pipelines.{name}", order)
         add_component(settings, "SPIDER_MIDDLEWARES", "crawler.shortcut.Shortcut", 2000)
@@ -49,6 +52,13 @@ class Project:
             f"{_STOCK}.redirect.MetaRefreshMiddleware": "crawler.fetch.meta_refresh.MetaRefreshMiddleware",
         }.items():
             replace_component(settings, "DOWNLOADER_MIDDLEWARES", stock, ours)
+        # It only warns of a mistake that our spiders do not make, at a cost on every page.
+        replace_component(settings, "SPIDER_MIDDLEWARES", _META_COPY, None)
+        # Scrapy starts this many tasks for every response, which only items that wait can use.
+        settings.set("CONCURRENT_ITEMS", 16 if has_own_steps else 1, "addon")
+        # Loading this error of Twisted's client, which we do not use, takes a third of a second.
+        retried = [name for name in settings.getlist("RETRY_EXCEPTIONS") if "TunnelError" not in str(name)]
+        settings.set("RETRY_EXCEPTIONS", retried, "addon")
         guarded = "crawler.fetch.handler.GuardedHandler"
         handlers = {"http": guarded, "https": guarded} | dict.fromkeys(("data", "file", "ftp", "s3"))
         settings["DOWNLOAD_HANDLERS_BASE"].update(handlers)

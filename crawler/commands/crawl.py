@@ -4,10 +4,11 @@ import logging
 import os
 import sys
 
-from scrapy import Spider
+from scrapy import Spider, signals
 from scrapy.commands import crawl
 from scrapy.crawler import Crawler
 
+from crawler.collector import calm_collector
 from crawler.command import one_line_errors, refuse_extras
 from crawler.errors import WrongUsage
 from crawler.monitor.reporter import Reporter
@@ -38,6 +39,8 @@ class Command(crawl.Command):
     def run_spider(self, spider: str | type[Spider], arguments: dict[str, str]) -> Crawler:
         assert self.crawler_process
         crawler = self._create_crawler(spider)
+        calm_collector()
+        crawler.signals.connect(calm_collector, signals.engine_started)
         crawling = self.crawler_process.crawl(crawler, **arguments)
         self.crawler_process.start()
         assert isinstance(crawling, asyncio.Task)

@@ -1,16 +1,23 @@
 """When two requests are for the same page."""
 
 from hashlib import blake2b
+from urllib.parse import unquote_to_bytes
 
 from scrapy import Request
-from w3lib.url import canonicalize_url
 
 from crawler.urls import without_tracking
 
 
 class Fingerprinter:
-    """Fragments, tracking parameters and the order of the other parameters make no new page."""
+    """Fragments, tracking parameters, the order of the others and the style of escapes make no new page."""
 
     def fingerprint(self, request: Request) -> bytes:
-        url = canonicalize_url(without_tracking(request.url))
-        return blake2b(f"{request.method} {url} ".encode() + request.body, digest_size=20).digest()
+        # A request's URL is already normalised in all other ways.
+        address, _, query = without_tracking(request.url).partition("?")
+        segments = [unquote_to_bytes(segment) for segment in address.split("/")]
+        if len(segments) == 3:  # no path at all
+            segments.append(b"")
+        pairs = (pair.partition("=") for pair in query.replace("+", " ").split("&"))
+        parameters = sorted((unquote_to_bytes(name), unquote_to_bytes(value)) for name, _, value in pairs)
+        page = repr((request.method, segments, parameters)).encode()
+        return blake2b(page + request.body, digest_size=20).digest()

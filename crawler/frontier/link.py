@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from contextvars import Context
 from typing import Any, NamedTuple
 
@@ -38,7 +39,8 @@ class Link:
         self.client = server.client()
         self.patient = False  # whether an outage is waited out, or ends each call in CannotRun
         self.trouble: str | None = None
-        self.round_trips = 0
+        self.spacing = 0.0  # seconds between round trips, for calls to gather in
+        self._last_sent = 0.0
         self._announce = announce
         self._calls: list[_Call] = []
         self._loaded: set[str] = set()
@@ -79,8 +81,10 @@ class Link:
         return reply
 
     async def _send_all(self) -> None:
-        while calls := [call for call in self._calls if not call.reply.done()]:
-            self._calls = []
+        while self._calls:
+            await asyncio.sleep(self._last_sent + self.spacing - time.monotonic())
+            calls = [call for call in self._calls if not call.reply.done()]
+            self._calls, self._last_sent = [], time.monotonic()
             try:
                 await self._send(calls)
             except (*_CUT_OFF, exceptions.ResponseError) as error:
@@ -90,7 +94,6 @@ class Link:
                     logger.warning("Reached %s again; going on", self.server.name)
                 self.trouble = None
             self._calls[:0] = [call for call in calls if not call.reply.done()]
-        self._calls = []
 
     async def _send(self, calls: list[_Call]) -> None:
         pipeline = self.client.pipeline(transaction=False)
@@ -102,7 +105,6 @@ class Link:
             else:
                 pipeline.execute_command("EVAL", script(call.verb).source, *call.arguments)
                 self._loaded.add(call.verb)
-        self.round_trips += 1
         outage = None
         for call, reply in zip(calls, await pipeline.execute(raise_on_error=False), strict=True):
             if isinstance(reply, exceptions.NoScriptError):

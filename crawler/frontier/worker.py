@@ -27,6 +27,8 @@ from crawler.per_crawler import PerCrawler
 logger = logging.getLogger(__name__)
 
 _SHORTEST_POLL, _LONGEST_POLL = 0.02, 0.2
+# With many pages in hand, a short wait for Redis idles nothing, and lets one round trip serve several.
+_SPACING_PER_PAGE, _LONGEST_SPACING = 0.0002, 0.02
 _LEAVE_SECONDS = 1
 
 
@@ -100,6 +102,7 @@ class Worker(PerCrawler):
     async def turn(self, *, starting: bool) -> list[Lease]:
         """Returns the leases that it claimed. `starting` says that more start requests may come."""
         self._woken.clear()
+        self.job.link.spacing = min(len(self.holdings.leases) * _SPACING_PER_PAGE, _LONGEST_SPACING)
         try:
             await self.intake.seed(self.unseeded, more_to_come=starting)
             if not self.stopping:

@@ -12,7 +12,7 @@ from crawler.frontier.entries import NEWS
 from crawler.frontier.verdicts import Skip
 from crawler.items import Product, Record
 from crawler.page_reader import Result
-from crawler.reading import Purpose, keyed
+from crawler.reading import Purpose
 from crawler.spiders.pages import PageSpider, Routes, leads_home, route_request
 
 Found = tuple[str, int, int]  # where a search listed a product: the search's URL, the page, the rank
@@ -68,8 +68,8 @@ class ProductPages(PageSpider):
             yield comment
         if not (page.comments or before):  # such as a widget that the shop has stopped using
             self.fall_back(response.request)
-        said = [(key, comment.review_id, comment.body) for key, comment in keyed(page.comments)]
-        digest = crc32(ascii(said).encode())
+        said = (f"{c.review_id} {c.author} {c.published} {c.rating} {c.body}" for c in page.comments)
+        digest = crc32("".join(said).encode(errors="replace"))
         repeats = repeats + 1 if digest == before else 0
         news = {NEWS: [f"{product} {source} {digest} {repeats}"]}  # ends a pager that goes round
         for route in page.review_routes if repeats < _REPEATS_AT_THE_END else ():

@@ -11,6 +11,8 @@ from scrapy.responsetypes import responsetypes
 
 FORMAT = 1  # part of every key, so that entries of another format are simply missed
 
+_COMPRESSOR = zstandard.ZstdCompressor(level=1)
+
 
 @dataclass(slots=True)
 class Entry:
@@ -30,7 +32,7 @@ class Entry:
 
     def pack(self) -> bytes:
         fields = [self.fetched, self.status, self.headers, self.body, self.flags]
-        return zstandard.compress(msgpack.packb(fields), level=1)
+        return _COMPRESSOR.compress(msgpack.packb(fields))
 
     def conditions(self) -> dict[bytes, bytes]:
         """The headers that ask the site whether this is still its page."""
