@@ -22,6 +22,7 @@ DEFAULTS = {
     "CRAWLER_KEEP_WAITING": False,
     "CRAWLER_LEASE_SECONDS": 20.0,
     "CRAWLER_LIVENESS_FILE": None,
+    "CRAWLER_LOG_JSON": False,
     "CRAWLER_MAX_BACKLOG": 2000,
     "CRAWLER_PAGE_TIMEOUT": 600.0,
     "CRAWLER_RETRY_BACKOFF": 0.4,
@@ -64,6 +65,7 @@ class Addon:
             "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware",
             "crawler.fetch.robots.RobotsMiddleware",
         )
+        add_component(settings, "EXTENSIONS", "crawler.monitor.logs.shipper.LogShipper", 300)
         replace_component(settings, "EXTENSIONS", "scrapy.extensions.throttle.AutoThrottle", None)
         self._crawler.signals.connect(self._opened, signals.spider_opened)
 

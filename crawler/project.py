@@ -43,7 +43,6 @@ class Project:
         add_component(settings, "SPIDER_MIDDLEWARES", "crawler.shortcut.Shortcut", 2000)
         add_component(settings, "EXTENSIONS", "crawler.store.extension.WriterExtension", 100)
         add_component(settings, "EXTENSIONS", "crawler.monitor.reporter.Reporter", 200)
-        add_component(settings, "EXTENSIONS", "crawler.monitor.logs.shipper.LogShipper", 300)
         add_component(settings, "DOWNLOADER_MIDDLEWARES", "crawler.fetch.rendering.RenderMiddleware", 950)
         add_component(settings, "SPIDER_MIDDLEWARES", "crawler.incremental.IncrementalMiddleware", 2010)
         for stock, ours in {

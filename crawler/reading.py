@@ -22,8 +22,7 @@ class Body(NamedTuple):
 
     @property
     def html(self) -> str:
-        # Web pages that name no encoding are UTF-8 far more often than not.
-        return html_to_unicode(self.content_type, self.data, default_encoding="utf-8")[1]
+        return html_to_unicode(self.content_type, self.data, url=self.url)[1]
 
 
 class Purpose(NamedTuple):

@@ -46,7 +46,9 @@ def site_of(address: str) -> str:
 
 def without_secrets(url: str) -> str:
     """The URL with any password hidden, for logs and messages."""
-    url = re.sub(r"(://[^/:@]*):.*@", r"\1:***@", url)
+    # A password may hold a slash that should have been escaped; but a page's path may hold an @.
+    password = "[^/]*" if re.search("https?://", url) else ".*"
+    url = re.sub(rf"(://[^/:@]*):{password}@", r"\1:***@", url)
     return re.sub(r"(?i)([?&]\w*password=)[^&]*", r"\1***", url)
 
 
@@ -63,5 +65,10 @@ def start_url(text: str) -> str:
     if not usable:
         raise WrongUsage(
             f"{without_secrets(text)!r} is not a web address such as https://shop.example/search?q=phone"
+        )
+    if "@" in parts.netloc:  # it would be queued, stored and exported with every product's URL
+        raise WrongUsage(
+            f"{without_secrets(url)} holds a login; give that to each worker as the settings"
+            " HTTPAUTH_USER, HTTPAUTH_PASS and HTTPAUTH_DOMAIN"
         )
     return url

@@ -59,7 +59,6 @@ LOG_LEVEL = "WARNING"
 WARN_ON_GENERATOR_RETURN_VALUE = False
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"  # the frontier names each failed page itself
 CRAWLER_PROGRESS_SECONDS = 10.0
-CRAWLER_LOG_JSON = False
 CRAWLER_DASHBOARD_TOKEN = None
 CRAWLER_WORKER_PAGES_PER_SECOND = 50.0  # what autoscaling expects of one worker
 FEED_EXPORT_ENCODING = "utf-8"

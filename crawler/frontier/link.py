@@ -55,7 +55,7 @@ class Link:
             except exceptions.BusyLoadingError:
                 await asyncio.sleep(0.05)
             except (*_CUT_OFF, exceptions.ResponseError) as error:
-                raise CannotRun(f"cannot reach {self.server.name}: {error}") from None
+                raise self.server.unreachable(error) from None
 
     def call(self, verb: str, /, **arguments: Any) -> asyncio.Future[Any]:
         """Runs lua/VERB.lua with these as its `input`. Calls run in the order in which they were made."""

@@ -36,13 +36,16 @@ class PrivateServer:
         self._keeper = None if self._keeper and self._keeper.poll() is not None else self._keeper
         while not self._answers():
             if time.monotonic() > deadline or (self._keeper and self._keeper.poll() is not None):
-                log = self._folder / "server.log"
-                last_words = log.read_text(errors="replace").strip().rpartition("\n")[2]
-                raise CannotRun(f"the private Redis did not start: {last_words} (see {log})")
+                raise CannotRun(f"the private Redis did not start: {self.last_words()}")
             with self._open("server.lock") as lock:
                 if _try_lock(lock):
                     self._start(lock)
             time.sleep(0.005)
+
+    def last_words(self) -> str:
+        log = self._folder / "server.log"
+        lines = log.read_text(errors="replace").strip().splitlines() or [""]
+        return f"{lines[-1]} (see {log})"
 
     def release(self) -> None:
         """The last user waits for the server to end, so that the folder is at rest when the command is."""

@@ -92,6 +92,12 @@ class Server:
         if self._private:
             await asyncio.to_thread(self._private.ensure_running)
 
+    def unreachable(self, error: Exception) -> CannotRun:
+        """A private server that hangs up at the start has found something wrong with its files."""
+        return CannotRun(
+            f"cannot reach {self.name}: {self._private.last_words() if self._private else error}"
+        )
+
     async def check(self, client: Redis) -> None:
         """Refuses a server that would break the guarantees."""
         with suppress(ResponseError):  # an ACL user may be denied INFO

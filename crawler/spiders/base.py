@@ -1,12 +1,15 @@
 """What all of this project's spiders share: arguments, start pages, the feed, and their place in a job."""
 
+import re
 from collections.abc import AsyncIterator, Iterable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
+from urllib.parse import unquote
 
 import orjson
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.settings import BaseSettings
 from scrapy_redis import defaults
 from scrapy_redis.spiders import RedisSpider
 from twisted.python.failure import Failure
@@ -40,6 +43,13 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
             joins=True,
         )
 
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, **given: Any) -> Self:
+        if "url" in given:
+            given["url"] = _move_login_to_settings(str(given["url"]), crawler.settings)
+        spider: Self = super().from_crawler(crawler, **given)
+        return spider
+
     @property
     def worker(self) -> Worker:
         return Worker.of(self.crawler)
@@ -65,7 +75,9 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
         """A feed entry is a URL, or JSON with a `url` and perhaps a `meta`."""
         text = data.decode(self.settings.get("REDIS_ENCODING") or "utf-8").strip()
         entry: dict[str, Any] = orjson.loads(text) if text.startswith("{") else {"url": text}
-        return Request(start_url(str(entry.get("url"))), meta=entry.get("meta"))
+        return Request(
+            start_url(str(entry.get("url"))), meta={**(entry.get("meta") or {}), STAGE: self.stages[-1]}
+        )
 
     def parse(self, response: Response, **context: Any) -> Any:
         lease = CURRENT.get()
@@ -84,6 +96,16 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
                 job, self.arguments, self.stages[-1], fingerprinter, self.settings
             )
         self.crawler.signals.send_catch_log(run_entered, seeding=seeding, snapshot=await job.look())
+
+
+def _move_login_to_settings(url: str, settings: BaseSettings) -> str:
+    login = re.fullmatch(r"\s*(https?://)([^/?#:]*):?([^/?#]*)@(([^/?#:@]+).*)", url)
+    if not login:
+        return url
+    scheme, user, password, rest, host = login.groups()
+    values = {"HTTPAUTH_USER": unquote(user), "HTTPAUTH_PASS": unquote(password), "HTTPAUTH_DOMAIN": host}
+    settings.setdict(values, "cmdline")
+    return scheme + rest
 
 
 def request_for(stage: str, url: str, meta: dict[str, Any] | None = None, **context: Any) -> Request:

@@ -67,7 +67,7 @@ def test_run_says_what_it_installs_first_and_installs_it_once(checkout, tmp_path
 
     lines = machine.run("list").stderr.splitlines()
 
-    assert [line.split()[0] for line in lines] == ["run:", "pip", "run:", "micromamba", "scrapy"]
+    assert [line.split()[0] for line in lines] == ["run:", "pip", "scrapy", "run:", "micromamba", "scrapy"]
     assert "--override-channels -c conda-forge" in lines[3]
     machine.add("redis-server")
     assert machine.run("status", "--json").stderr == "scrapy status --json\n"

@@ -104,3 +104,16 @@ def test_tracking_parameters_fragments_and_order_make_no_new_page():
 
     assert fingerprint("?a=1&b=2") == fingerprint("?b=2&utm_source=mail&a=1&gclid=x#reviews")
     assert len({fingerprint(url) for url in ("", "?a=1", "?a=2", "?ref=1", "/")}) == 5
+
+
+def test_a_login_in_the_start_url_is_sent_but_never_stored(fleet, redis_server, open_site):
+    pages = {f"/p/{number}": product_page(f"Kettle {number}") for number in range(3)}
+    site = open_site(pages | {"/search": listing_page(*pages)})
+    url = site.url.replace("://", "://buyer:hunter2@") + "/search"
+
+    crawl, seed = fleet.crawl(url), fleet.run("seed", url, status=2)
+
+    assert {asked.headers["Authorization"] for asked in site.requests} == {"Basic YnV5ZXI6aHVudGVyMg=="}
+    assert "HTTPAUTH_USER" in seed.cause
+    kept = b"".join(file.read_bytes() for file in redis_server.folder.rglob("*.aof")).decode("latin-1")
+    assert "hunter2" not in str(fleet.rows("products")) + crawl.output + seed.output + kept

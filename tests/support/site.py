@@ -91,8 +91,8 @@ def product_page(name, price="10.00", extra=""):
 
 def listing_page(*links, next_url=None):
     cards = "".join(
-        f'<li class="product"><a href="{link}"><img src="/{place}.png" alt=""><h2>Kettle number {place}</h2></a>'
-        f'<span class="price">€{place}.99</span></li>'
+        f'<li class="product"><a href="{link}"><img src="/{place}.png" alt="">'
+        f'<h2>Kettle number {place}</h2></a><span class="price">€{place}.99</span></li>'
         for place, link in enumerate(links, 1)
     )
     pager = f'<a rel="next" href="{next_url}">Next</a>' if next_url else ""

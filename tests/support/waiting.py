@@ -2,7 +2,7 @@ import time
 
 
 def wait_for(condition, what, timeout=90):
-    """Returns the condition's first true value. The timeout is generous: it ends a hang, and times nothing."""
+    """Returns the condition's first true value. The timeout ends a hang, and times nothing."""
     deadline = time.monotonic() + timeout
     while not (value := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"

@@ -140,7 +140,7 @@ class Relay:
     def _as_document(response: Response) -> dict[str, Any]:
         """Always as a page to show, in the encoding that plain reading takes it to have."""
         headers = _headers(response)
-        encoding, _ = html_to_unicode(headers.get("content-type"), response.body, default_encoding="utf-8")
+        encoding, _ = html_to_unicode(headers.get("content-type"), response.body, url=response.url)
         headers["content-type"] = f"text/html; charset={encoding.replace('_', '-')}"
         headers.pop("content-disposition", None)
         return {"headers": headers, "body": response.body}

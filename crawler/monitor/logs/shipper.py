@@ -13,7 +13,6 @@ from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
 
 from crawler.frontier.link import Link
 from crawler.frontier.worker import Worker
@@ -45,8 +44,6 @@ class LogShipper(logging.Handler):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if crawler.spider is None:  # `shell`
-            raise NotConfigured
         return cls(crawler)
 
     def emit(self, record: logging.LogRecord) -> None:
