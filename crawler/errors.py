@@ -13,7 +13,7 @@ class WrongUsage(CannotRun):
     exit_status = 2
 
 
-class FoundNothing(CannotRun):
-    """It ran, but there was nothing to show for it."""
+class Incomplete(CannotRun):
+    """It ran, but found nothing, or could not keep all that it found."""
 
     exit_status = 3

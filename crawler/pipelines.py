@@ -121,7 +121,8 @@ def add_to_commit(lease: Lease, record: Record) -> None:
         lease.records.append(stream.encode(record))
     except TypeError as error:
         raise Fail(f"a record holds a value that cannot be stored: {error}") from None
-    lease.tally[_tally_of(type(record))] += 1
+    kind: type = type(record)
+    lease.tally[_tally_of(kind)] += 1
 
 
 @cache

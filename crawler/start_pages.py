@@ -31,6 +31,7 @@ async def add_start_pages(
             request, stage, entries.short_fingerprint(fingerprinter.fingerprint(request), stage)
         )
 
+    await _refuse_to_mix(job, stage, arguments.options.get("query"))
     options = {**_options(settings), **arguments.options}
     seeding = Seeding(job, arguments.source, options, settings.getbool("SCHEDULER_PERSIST"))
     pages = map(link_scope.queue_entry if stage == link_scope.STAGE else entry, arguments.start_urls())
@@ -39,6 +40,24 @@ async def add_start_pages(
         await seeding.add(batch, last=len(batch) < BATCH)
         if len(batch) < BATCH:
             return seeding
+
+
+async def _refuse_to_mix(job: Job, stage: str, query: str | None) -> None:
+    """A run has one query, and is a link map or a shop; a mixture would silently leave a part undone."""
+    snapshot = await job.look()
+    if snapshot.state != "running" or snapshot.is_done():
+        return
+    is_map = link_scope.STAGE in snapshot.stages
+    under_way = (await job.configure({})).get("query")
+    if snapshot.stages and is_map != (stage == link_scope.STAGE):
+        other = "a link map" if is_map else "a shop"
+    elif stage == "search" and snapshot.stages and query != under_way:
+        other = f"the query {under_way!r}" if under_way else "a crawl with no query"
+    else:
+        return
+    raise WrongUsage(
+        f"job {job.name!r} has an unfinished run of {other}; finish it, `cancel` it, or name another job"
+    )
 
 
 def _options(settings: BaseSettings) -> dict[str, str]:

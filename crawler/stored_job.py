@@ -8,7 +8,7 @@ from scrapy.settings import BaseSettings
 
 from crawler.command import Command
 from crawler.data_folder import data_folder
-from crawler.errors import CannotRun, FoundNothing
+from crawler.errors import CannotRun, Incomplete
 from crawler.frontier.job import Job, job_name
 from crawler.frontier.snapshot import Snapshot
 from crawler.store import Store, describe
@@ -45,7 +45,7 @@ def chosen_job(store: Store, url: str, name: str | None) -> str:
     name = name or (jobs[0] if len(jobs) == 1 else "default")
     if name not in jobs:
         others = f"; --job can be {', '.join(jobs[:10])}" if jobs else ""
-        raise FoundNothing(f"job {name!r} has stored nothing in {describe(url)}{others}")
+        raise Incomplete(f"job {name!r} has stored nothing in {describe(url)}{others}")
     return name
 
 

@@ -8,7 +8,7 @@ from crawler import reading
 from crawler.arguments import Arguments
 from crawler.command import one_line_errors, refuse_extras, say
 from crawler.commands import crawl
-from crawler.errors import FoundNothing, WrongUsage
+from crawler.errors import Incomplete, WrongUsage
 from crawler.extract import Page
 from crawler.preview import PreviewSpider, finished, page_lines
 from crawler.urls import start_url, without_secrets
@@ -46,11 +46,9 @@ class Command(crawl.Command):
                 for line in page_lines(page, was_rendered=bool(spider and spider.was_rendered)):
                     say(line)
             if spider and spider.problem:
-                raise FoundNothing(spider.problem)
+                raise Incomplete(spider.problem)
             if not (page.product or page.product_urls or page.comments):
-                raise FoundNothing(
-                    page.obstacle or "no product, product link or review was found on the page"
-                )
+                raise Incomplete(page.obstacle or "no product, product link or review was found on the page")
 
     def _fetch(self, url: str, opts: argparse.Namespace) -> PreviewSpider:
         spider = self.run_spider(PreviewSpider, opts.spargs | {"url": url}).spider
@@ -58,7 +56,7 @@ class Command(crawl.Command):
         if spider.worker.error:
             raise spider.worker.error
         if spider.page is None:
-            raise FoundNothing(f"{without_secrets(url)}: {spider.problem or 'stopped'}")
+            raise Incomplete(f"{without_secrets(url)}: {spider.problem or 'stopped'}")
         return spider
 
     def _open(self, path: Path, opts: argparse.Namespace) -> Page:

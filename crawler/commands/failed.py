@@ -24,7 +24,7 @@ class Command(command.JobCommand):
         parser.add_argument(
             "--retry",
             action="store_true",
-            help="queue them again, and crawl them here if no worker is running",
+            help="queue them again, and crawl them here unless workers will",
         )
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -58,10 +58,12 @@ class Command(command.JobCommand):
             return
         command.say(f"Queued {counted(pages, 'page')}{f' and {records:,} records' * bool(records)} again")
         await presence.evict_dead_neighbours(job.link)
-        workers = await presence.workers(job.link)
-        if set(snapshot.stages) <= set(STAGE_ORDER) and all(
-            facts["job"] != job.name or facts["spider"] == "write" for facts in workers.values()
-        ):
+        workers = (await presence.workers(job.link)).values()
+        served = {stage for facts in workers if facts["job"] == job.name for stage in facts.get("stages", ())}
+        waiting = {stage for stage, counts in (await job.look()).stages.items() if counts.open}
+        # A page may lead to pages of every later stage.
+        needed = STAGE_ORDER[min(map(STAGE_ORDER.index, waiting & set(STAGE_ORDER)), default=0) :]
+        if set(snapshot.stages) <= set(STAGE_ORDER) and not served >= set(needed) & set(snapshot.stages):
             self._spider = "links" if "links" in snapshot.stages else "shop"
 
     async def _list(self, job: Job, run: int) -> None:

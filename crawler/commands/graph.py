@@ -2,7 +2,7 @@ import argparse
 from pathlib import Path
 
 from crawler import command
-from crawler.errors import CannotRun, FoundNothing, WrongUsage
+from crawler.errors import CannotRun, Incomplete, WrongUsage
 from crawler.frontier.job import job_name
 from crawler.graph.answers import answers
 from crawler.graph.model import Node, build
@@ -38,7 +38,7 @@ class Command(command.Command):
             nodes = build(store.rows("pages", job), store.rows("links", job))
             if not nodes:
                 crawl = typed("crawl links -a url=URL", "default")
-                raise FoundNothing(f"job {job!r} has no link map in {describe(url)}; `{crawl}` makes one")
+                raise Incomplete(f"job {job!r} has no link map in {describe(url)}; `{crawl}` makes one")
             # Before anything is printed, so that `| head` cuts no file short.
             written = [_write(path.expanduser(), nodes, store, job) for path in opts.output]
         for line in (*answers(nodes, None if opts.all else _LISTED), *written):

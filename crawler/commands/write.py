@@ -3,10 +3,12 @@ import asyncio
 import signal
 
 from crawler import command
-from crawler.errors import CannotRun
+from crawler.errors import CannotRun, Incomplete
 from crawler.frontier import presence
 from crawler.frontier.job import Job, job_name
 from crawler.liveness import keep_touching
+from crawler.monitor.lines import typed
+from crawler.monitor.wording import counted
 from crawler.store.writer import Writer, store_url
 
 _LOOK_SECONDS = 0.5
@@ -64,6 +66,11 @@ class Command(command.JobCommand):
                 if snapshot.state == "running":
                     await job.finish(snapshot.run, keep_seen=self.settings.getbool("SCHEDULER_PERSIST"))
                 if not self.settings.getbool("CRAWLER_KEEP_WAITING"):
+                    if snapshot.rejected:
+                        raise Incomplete(
+                            f"the database refused {counted(snapshot.rejected, 'record')};"
+                            f" `{typed('failed', job.name)}` lists them"
+                        )
                     print(f"All records of run {snapshot.number} are stored")
                     return
             await asyncio.sleep(_LOOK_SECONDS)

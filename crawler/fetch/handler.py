@@ -10,7 +10,7 @@ from scrapy import Request
 from scrapy.core.downloader.handlers._aiohttp import AiohttpDownloadHandler, _ClientResponse
 from scrapy.core.downloader.handlers._base_streaming import BaseStreamingDownloadHandler
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CannotResolveHostError
+from scrapy.exceptions import CannotResolveHostError, DownloadConnectionRefusedError
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.ssl import _make_ssl_context
@@ -19,6 +19,7 @@ from yarl import URL
 
 from crawler.fetch.guard import AddressGuard
 
+_CONNECT_SECONDS = 5
 _LONGEST_HEADER = 65_536  # aiohttp's own 8 KB is less than many shops' Content-Security-Policy
 
 
@@ -45,6 +46,16 @@ class _Resolver(AbstractResolver):
         """It holds nothing."""
 
 
+class _Connector(aiohttp.TCPConnector):
+    """A host that drops packets is given up on long before DOWNLOAD_TIMEOUT."""
+
+    async def connect(self, req: Any, traces: Any, timeout: aiohttp.ClientTimeout) -> Any:  # noqa: ASYNC109
+        try:
+            return await super().connect(req, traces, aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS))
+        except TimeoutError:
+            raise DownloadConnectionRefusedError(f"no connection within {_CONNECT_SECONDS} s") from None
+
+
 class _Request(aiohttp.ClientRequest):
     """Given an empty body, aiohttp would send a GET with Content-Length: 0, which some firewalls refuse."""
 
@@ -63,7 +74,7 @@ class GuardedHandler(AiohttpDownloadHandler):
         self._resolver = _Resolver(self._guard)
         self._ssl_context = _make_ssl_context(crawler.settings)
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(
+            connector=_Connector(
                 local_addr=self._bind_address, limit=0, resolver=self._resolver, use_dns_cache=False
             ),
             cookie_jar=aiohttp.DummyCookieJar(),

@@ -102,7 +102,7 @@ class Turns:
             if verdict == b"refusing":
                 self._turn_away(Fail(f"{self._host} refuses every request (HTTP 429 Too Many Requests)"))
             elif verdict == b"paused" and again_ms > _LONGEST_HELD_PAUSE * 1000:
-                self._postpone()
+                self._postpone(again_ms / 1000)
             if said_in_flight == self._in_flight and (self._waiters or self._in_flight):
                 await self._sleep(min(again_ms / 1000, _LONGEST_SLEEP) if self._waiters else None)
         self._when_idle()
@@ -123,10 +123,11 @@ class Turns:
                     waiter.turn.set_exception(Postpone())
         self._waiters = deque(waiter for waiter in self._waiters if not waiter.turn.done())
 
-    def _postpone(self) -> None:
+    def _postpone(self, seconds: float = 0) -> None:
+        """Claims pass over a paused host, but not over another whose pages redirect to it."""
         for waiter in self._waiters:
             if waiter.can_postpone and not waiter.turn.done():
-                waiter.turn.set_exception(Postpone())
+                waiter.turn.set_exception(Postpone(seconds=seconds))
         self._waiters = deque(waiter for waiter in self._waiters if not waiter.turn.done())
 
     def _turn_away(self, verdict: Exception) -> None:

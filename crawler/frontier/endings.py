@@ -60,7 +60,9 @@ class Judge:
                 return Ending(lease, "done")
             case Refused():
                 return self._refused(lease, error)
-            case Postpone() | CloseSpider():
+            case Postpone():
+                return Ending(lease, "again", delay=error.seconds)
+            case CloseSpider():
                 return Ending(lease, "again")
             case Skip():
                 return Ending(lease, "skipped", describe(error))

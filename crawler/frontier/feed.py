@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from scrapy import Request
 from scrapy_redis.spiders import RedisMixin
 
-from crawler.frontier import entries, keys
+from crawler.frontier import entries
 from crawler.frontier.job import Job
 from crawler.frontier.seeding import BATCH, HOLD_MS
 from crawler.frontier.snapshot import Snapshot
@@ -60,7 +60,7 @@ class Feed:
             )
         self._kind = kind
         if replaced:
-            await self._job.free(keys.RUN, replaced)
+            await self._job.retire(replaced)
 
     def requests_from(self, body: bytes) -> Iterable[Request]:
         """What the spider makes of a leased entry."""

@@ -1,5 +1,6 @@
 """A job in Redis, as operators see it: look, seed, control, and read what went wrong."""
 
+import asyncio
 import re
 from collections.abc import AsyncIterator, Mapping
 from typing import Any, Literal, NamedTuple
@@ -15,6 +16,7 @@ from crawler.frontier.snapshot import Snapshot
 HIDDEN = "."  # a job whose name starts with it is not listed
 
 _BATCH = 500
+_REPORT_SECONDS = 60
 
 
 class SetAside(NamedTuple):
@@ -74,16 +76,15 @@ class Job:
         await self.free(keys.JOB + ":", 0)
         await self.link.command("SREM", keys.JOBS, self.name)
 
+    async def retire(self, run: int) -> None:
+        """Frees a run that another has replaced. Its report lingers for workers that are still leaving."""
+        await self.free(keys.WORK, run)
+        async for found in self._keys(keys.RUN, run):
+            await asyncio.gather(*(self.link.command("EXPIRE", key, _REPORT_SECONDS) for key in found))
+
     async def free(self, prefix: str, run: int) -> None:
-        """Deletes the keys under a run's prefix, a few at a time."""
-        cursor = 0
-        while True:
-            pattern = self.key(prefix, run) + "*"
-            cursor, found = await self.link.command("SCAN", cursor, "MATCH", pattern, "COUNT", 2000)
-            if found:
-                await self.link.command("UNLINK", *found)
-            if not int(cursor):
-                return
+        async for found in self._keys(prefix, run):
+            await self.link.command("UNLINK", *found)
 
     async def retry_failed(self, run: int) -> tuple[int, int]:
         """Queues the pages that have failed so far and the rejected records, and says how many of each."""
@@ -114,6 +115,16 @@ class Job:
 
     async def names_host(self, run: int, hostname: str) -> bool:
         return bool(await self.link.command("SISMEMBER", self.key(keys.NAMED_HOSTS, run), hostname))
+
+    async def _keys(self, prefix: str, run: int) -> AsyncIterator[list[bytes]]:
+        """Those under a run's prefix, a few at a time."""
+        cursor, pattern = 0, self.key(prefix, run) + "*"
+        while True:
+            cursor, found = await self.link.command("SCAN", cursor, "MATCH", pattern, "COUNT", 2000)
+            if found:
+                yield found
+            if not int(cursor):
+                return
 
     async def _set_aside(self, key: str) -> AsyncIterator[SetAside]:
         async for page in self._list(key):

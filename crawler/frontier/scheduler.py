@@ -106,7 +106,7 @@ class Scheduler(BaseScheduler):
         snapshot, role = self._worker.snapshot, self._worker.role
         if snapshot.state != "running":
             return snapshot.state == "new" and role.joins
-        if not snapshot.is_done(role.stages + role.upstream):
+        if not snapshot.is_done(None if self._worker.writes_for_others else role.stages + role.upstream):
             self._done_at = None
             return True
         # A worker's work is not done until its records are in the database, if anyone can put them there.

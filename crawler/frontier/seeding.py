@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from crawler.errors import CannotRun
-from crawler.frontier import entries, keys
+from crawler.frontier import entries
 from crawler.frontier.entries import Found
 from crawler.frontier.job import Job
 
@@ -51,4 +51,4 @@ class Seeding:
         self.offered += len(pages)
         self.added += added
         if replaced:
-            await self.job.free(keys.RUN, replaced)
+            await self.job.retire(replaced)

@@ -22,6 +22,10 @@ class TryAgain(Verdict):
 class Postpone(Verdict):
     """The page goes back to the queue, through no fault of its own."""
 
+    def __init__(self, *args: object, seconds: float = 0) -> None:
+        super().__init__(*args)
+        self.seconds = seconds
+
 
 class Refused(Postpone):
     """The host answered 429. That spends no retry, but a page is refused only so often."""

@@ -49,6 +49,8 @@ class Worker(PerCrawler):
         self.joined = asyncio.Event()
         self.stopping = False
         self.finished = False  # whether it is leaving because its work is done
+        self.store: str | None = None  # names the database that it would write to
+        self.writes_for_others = False  # who could not take over from it
         self.may_write: Callable[[], bool] = lambda: False  # whether it could be the job's writer
         self.error: CannotRun | None = None
         self.lease_ms = round(crawler.settings.getfloat("CRAWLER_LEASE_SECONDS") * 1000)
@@ -139,7 +141,9 @@ class Worker(PerCrawler):
         with suppress(TimeoutError, CannotRun):
             async with asyncio.timeout(None if finished else _LEAVE_SECONDS):
                 await self.job.call("evict", worker=self.id)
-                self.snapshot = await self.job.look()
+                last = await self.job.look()
+                if last.run == self.snapshot.run or not finished:  # or else the next run has begun
+                    self.snapshot = last
                 if finished:
                     await self._finish_run()
 
@@ -186,6 +190,8 @@ class Worker(PerCrawler):
         about = presence.about(
             job=self.job.name,
             spider=self._spider.name,
+            stages=self.role.stages,
+            store=self.store,
             held=len(held),
             pages=self.holdings.ended_count,
             hosts=list(self.holdings.recent_hosts),

@@ -67,7 +67,10 @@ def _headline(status: Status, seconds: float) -> str:
 
 def _lacks_writer(status: Status) -> bool:
     """Another worker takes over from a writer that leaves."""
-    return bool(status.snapshot.backlog) and not status.snapshot.writer and not status.workers
+    snapshot = status.snapshot
+    could_write = (facts.get("store") or "" for facts in status.workers.values())
+    is_reached = any(store == f"{snapshot.store_machine} {snapshot.store_place}" for store in could_write)
+    return bool(snapshot.backlog) and not snapshot.writer and not is_reached
 
 
 def _found_nothing(status: Status) -> bool:

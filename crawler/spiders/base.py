@@ -75,9 +75,8 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
         """A feed entry is a URL, or JSON with a `url` and perhaps a `meta`."""
         text = data.decode(self.settings.get("REDIS_ENCODING") or "utf-8").strip()
         entry: dict[str, Any] = orjson.loads(text) if text.startswith("{") else {"url": text}
-        return Request(
-            start_url(str(entry.get("url"))), meta={**(entry.get("meta") or {}), STAGE: self.stages[-1]}
-        )
+        meta = {**(entry.get("meta") or {}), STAGE: self.stages[-1]}
+        return Request(start_url(str(entry.get("url"))), meta=meta)
 
     def parse(self, response: Response, **context: Any) -> Any:
         lease = CURRENT.get()

@@ -66,9 +66,15 @@ class PageSpider(StageSpider):
 
     def on_failure(self, failure: Failure) -> Any:
         error = failure.value
+        assert error
         has_fallback = self.fall_back(failure.request)  # type: ignore[attr-defined]
-        if isinstance(error, HttpError) and error.response.status in _OBSTACLE_STATUSES:
-            return self._name_obstacle(error, has_fallback)
+        status = error.response.status if isinstance(error, HttpError) else None
+        # A fallback makes up for a route that is not there, but not for one that broke and could be retried.
+        is_made_up_for = has_fallback and (status < 500 if status else isinstance(error, Fail))
+        if isinstance(error, HttpError) and status in _OBSTACLE_STATUSES:
+            return self._name_obstacle(error, is_made_up_for)
+        if has_fallback and not is_made_up_for:
+            raise error if isinstance(error, Skip) else Fail(describe(error))
         return None if has_fallback else failure
 
     def fall_back(self, request: Request | None) -> bool:
@@ -80,13 +86,13 @@ class PageSpider(StageSpider):
         self.crawler.engine.crawl(route_request(lease.stage, Route(*fallbacks[0]), fallbacks[1:], **context))
         return True
 
-    async def _name_obstacle(self, error: HttpError, has_fallback: bool) -> None:
+    async def _name_obstacle(self, error: HttpError, is_made_up_for: bool) -> None:
         obstacle = (await self.reader.plainly(error.response, Purpose("product"))).page.obstacle
         # An API that is switched off says "Forbidden" too, and then the fallback makes up for it.
         is_bare = len(error.response.body) < 20 or error.response.body.lstrip().startswith(b"{")
         if obstacle and not is_bare:
             raise Fail(f"{describe(error)} ({obstacle})")
-        if not has_fallback:
+        if not is_made_up_for:
             raise Fail(describe(error))
 
 

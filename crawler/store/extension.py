@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from contextvars import Context
 from typing import Self
 
@@ -9,15 +10,17 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from crawler.errors import CannotRun
+from crawler.frontier import presence
 from crawler.frontier.job import Job
 from crawler.frontier.link import Link
 from crawler.frontier.worker import Worker
 from crawler.store import Report, describe
-from crawler.store.writer import Writer, store_url
+from crawler.store.writer import Writer, machine_of, store_url
 
 logger = logging.getLogger(__name__)
 
 _CATCH_UP_SECONDS = 1
+_WATCH_SECONDS = 0.5
 
 
 class WriterExtension:
@@ -28,6 +31,7 @@ class WriterExtension:
         self.place = describe(self._url)
         self.report: Report | None = None  # if it was the writer when the worker finished
         self._worker = Worker.of(crawler)
+        self._worker.store = f"{machine_of(self._url)} {self.place}"
         self._worker.on_join.append(self._start)
 
     @classmethod
@@ -52,6 +56,7 @@ class WriterExtension:
         self._link.patient = True
         worker.may_write = lambda: not self._writer.elsewhere
         self._task = asyncio.create_task(self._write(), context=Context())
+        self._watching = asyncio.create_task(self._watch_the_others(), context=Context())
         worker.on_leave.append(self._stop)
 
     async def _write(self) -> None:
@@ -63,7 +68,20 @@ class WriterExtension:
             logger.exception("The writer has failed")
             self._worker.error = CannotRun(f"the writer has failed: {error!r}")
 
+    async def _watch_the_others(self) -> None:
+        """A writer stays to the run's end if workers of other machines would be left without one."""
+        worker = self._worker
+        with suppress(CannotRun):
+            while True:
+                others = (await presence.workers(self._link)).values() if self._writer.is_elected else []
+                worker.writes_for_others = any(
+                    facts["job"] == worker.job.name and facts.get("store", worker.store) != worker.store
+                    for facts in others
+                )
+                await asyncio.sleep(_WATCH_SECONDS)
+
     async def _stop(self) -> None:
+        self._watching.cancel()
         self._writer.stop()
         await asyncio.wait([self._task], timeout=_CATCH_UP_SECONDS)
         self._task.cancel()

@@ -30,6 +30,11 @@ def store_url(settings: BaseSettings) -> str:
     return str(settings.get("STORE_URL") or data_folder(settings) / "crawl.db")
 
 
+def machine_of(url: str) -> str:
+    """A file is one machine's; a server is nobody's."""
+    return socket.gethostname() if kind_of(url) == "sqlite" else ""
+
+
 def store_url_of(snapshot: Snapshot, settings: BaseSettings) -> str:
     """Where to read a job's records: in the file that it remembers, if that is on this machine."""
     if (
@@ -49,7 +54,7 @@ class Writer:
         self._url = url
         self._worker = worker
         self._lock_ms = lock_ms
-        self._machine = socket.gethostname() if kind_of(url) == "sqlite" else ""
+        self._machine = machine_of(url)
         self._store: StoreProcess | None = None
         self._identity: dict[str, str] | None = None
         self._stored: dict[str, Any] = {}  # what Redis is yet to be told
@@ -75,6 +80,10 @@ class Writer:
                     await self._stopping.wait()
         while await self._step() == 0 or self._stored:
             pass
+
+    @property
+    def is_elected(self) -> bool:
+        return self._store is not None
 
     def stop(self) -> None:
         self._stopping.set()

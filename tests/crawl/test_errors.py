@@ -2,6 +2,7 @@
 
 import socket
 import sqlite3
+import sys
 from contextlib import closing
 from math import inf
 
@@ -103,3 +104,12 @@ def test_a_search_with_no_results(cli, open_site):
     site = open_site({"/search?q=x": Reply(listing_page())})
 
     assert "no products were found" in cli.crawl(f"{site.url}/search?q=x", status=3, render="never").cause
+
+
+def test_a_shop_that_drops_packets_is_given_up_on_before_the_download_timeout(cli):
+    with socket.create_server(("127.0.0.1", 0), backlog=0) as full:
+        address = full.getsockname()
+        with socket.create_connection(address):  # Linux now ignores further attempts
+            crawl = cli.crawl(f"http://127.0.0.1:{address[1]}/search", status=3, RETRY_TIMES=0)
+
+    assert "no connection within 5 s" in crawl.cause or sys.platform != "linux"

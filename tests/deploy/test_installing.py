@@ -50,7 +50,7 @@ class Machine:
             (self.bin / name).symlink_to(shutil.which(name))
         self.add("python3")
         self.add("pip", checkout / ".venv/bin")
-        program(checkout / ".venv/bin", "python", '[ "$1" != -c ] && shift 3 && echo "scrapy $*" >&2')
+        program(checkout / ".venv/bin", "python", '[ "$1" = -P ] && shift 3 && echo "scrapy $*" >&2')
 
     def add(self, name, folder=None):
         program(folder or self.bin, name, f'echo "{name} $*" >&2')
@@ -67,7 +67,7 @@ def test_run_says_what_it_installs_first_and_installs_it_once(checkout, tmp_path
 
     lines = machine.run("list").stderr.splitlines()
 
-    assert [line.split()[0] for line in lines] == ["run:", "pip", "scrapy", "run:", "micromamba", "scrapy"]
+    assert [line.split()[0] for line in lines] == ["run:", "pip", "run:", "micromamba", "scrapy"]
     assert "--override-channels -c conda-forge" in lines[3]
     machine.add("redis-server")
     assert machine.run("status", "--json").stderr == "scrapy status --json\n"

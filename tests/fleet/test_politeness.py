@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.contents import assert_stored_exactly
 from tests.support.pace import gaps, most_at_once, rate
+from tests.support.site import Reply, product_page, redirect
 from tests.support.waiting import wait_for
 
 
@@ -103,3 +104,13 @@ def test_a_host_that_hangs_holds_up_no_other(fleet, open_shop):
     fleet.run("seed", other.search_url)
 
     wait_for(lambda: len(fleet.rows("comments")) == other.catalogue.comment_count, "the other shop")
+
+
+def test_a_page_that_redirects_to_a_paused_host_waits_too(fleet, open_site):
+    answers = iter([Reply("", 429, {"Retry-After": "4"}), product_page("Kettle")])
+    paused = open_site({"/p/1": lambda _: next(answers)}, host="127.0.0.2")
+    site = open_site({"/p/1": redirect(f"{paused.url}/p/1", 301)})
+
+    fleet.crawl(f"{site.url}/p/1", CRAWLER_PRIVATE_HOSTS="127.0.0.2")
+
+    assert len(site.paths) <= 3

@@ -109,3 +109,21 @@ def test_a_slow_redis_does_not_stall_downloads(cli, redis_server, open_shop, cle
 
     assert_stored_exactly(cli, shop)
     assert most_at_once(shop.requests) >= 30
+
+
+def test_retried_pages_are_crawled_here_when_no_worker_serves_their_stage(fleet, shop):
+    shop.fault(shop.product(1).url.removeprefix(shop.url) + "([?]|$)", 404)
+    fleet.start_workers(1, "comments", CRAWLER_KEEP_WAITING=True)
+    fleet.crawl(shop.search_url, status=3)
+
+    fleet.run("failed", "--retry")
+
+    assert_stored_exactly(fleet, shop)
+
+
+def test_an_unfinished_run_takes_no_other_query_and_no_link_map(fleet):
+    home = "http://shop.test/"
+    fleet.run("seed", home, query="phone")
+
+    assert "the query 'phone'" in fleet.run("seed", home, query="laptop", status=2).cause
+    assert "unfinished run of a shop" in fleet.run("crawl", "links", url=home, status=2).cause

@@ -97,3 +97,17 @@ def test_a_record_that_the_database_refuses_is_set_aside_and_can_be_retried(flee
         database.execute("DROP TRIGGER picky")
     fleet.run("failed", "--retry")
     assert_stored_exactly(fleet, shop)
+
+
+def test_the_writer_of_a_file_stays_for_the_workers_of_other_machines(fleet, open_shop, tmp_path):
+    shop = open_shop(products=4, reviews=(40, 40), latency=0.5)
+    (writer,) = fleet.start_workers(1, "product")
+    with closing(Cli(tmp_path / "other machine")) as other:
+        other.environment["REDIS_URL"] = fleet.environment["REDIS_URL"]
+        (reviews,) = other.start_workers(1, "comments")
+
+        other.run("crawl", "search", url=shop.search_url)
+
+        writer.wait()
+        assert "wait in Redis" not in reviews.wait().stdout
+    assert_stored_exactly(fleet, shop)

@@ -116,7 +116,7 @@ def test_a_finished_run_frees_its_work_and_the_next_starts_with_nothing_seen(que
     second = queue.seed(*numbered(900))
 
     assert (second.started, second.added, queue.look().number) == (True, 900, 2)
-    assert redis_server.client.keys(f"*:{first.run}:*") == []
+    assert all(redis_server.client.ttl(key) > 0 for key in redis_server.client.keys(f"*:{first.run}:*"))
 
 
 def test_pages_beyond_the_limit_are_skipped_with_that_reason(queue):

@@ -29,7 +29,8 @@ end
 local function throttle(answer)
   local aim = answer.latency / input.target
   local delay = math.min(math.max(input.delay, aim, (pace.delay + aim) / 2), input.max_delay)
-  if answer.status == 200 or delay > pace.delay then pace.delay = delay end
+  -- An error comes quickly, which is no reason to speed up.
+  if answer.status == 200 or answer.status == 304 or delay > pace.delay then pace.delay = delay end
 end
 
 local function slow_down(answer)
