@@ -98,7 +98,7 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
 
 
 def _move_login_to_settings(url: str, settings: BaseSettings) -> str:
-    login = re.fullmatch(r"\s*(https?://)([^/?#:]*):?([^/?#]*)@(([^/?#:@]+).*)", url)
+    login = re.fullmatch(r"\s*(https?://)([^/?#:]*):?([^/?#]*)@(([^/?#@]+).*)", url)
     if not login:
         return url
     scheme, user, password, rest, host = login.groups()
