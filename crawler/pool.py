@@ -19,6 +19,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _CALLS_PER_CHILD = 4  # queued behind the one that it is on, so that it never waits for the event loop
+_PAGES_PER_CHILD = 24  # under way at once, for which another child is started beforehand
 
 
 class _Call(NamedTuple):
@@ -117,9 +118,9 @@ class Pool(PerCrawler):
         value: T = pool_child.outcome(await result)
         return value
 
-    def warm_up(self, module: str) -> None:
-        """Has the first child start, and import what it will need, while the first page is being fetched."""
-        if self._size and not self._children:
+    def warm_up(self, module: str, pages: int = 0) -> None:
+        """Has children start, and import what they will need, while so many pages are being fetched."""
+        while len(self._children) < min(self._size, 1 + pages // _PAGES_PER_CHILD):
             unwanted = asyncio.get_running_loop().create_future()
             unwanted.cancel()
             self._add_child().send(_Call(pool_child.message((pool_child.load, (module,), {})), unwanted))

@@ -40,7 +40,6 @@ class Project:
         has_own_steps = any(settings[name] for name in _STEP_SETTINGS)
         for name, order in _PIPELINES.items():
             add_component(settings, "ITEM_PIPELINES", f"crawler.pipelines.{name}", order)
-        add_component(settings, "SPIDER_MIDDLEWARES", "crawler.shortcut.Shortcut", 2000)
         add_component(settings, "EXTENSIONS", "crawler.store.extension.WriterExtension", 100)
         add_component(settings, "EXTENSIONS", "crawler.monitor.reporter.Reporter", 200)
         add_component(settings, "DOWNLOADER_MIDDLEWARES", "crawler.fetch.rendering.RenderMiddleware", 950)

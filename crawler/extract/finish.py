@@ -61,6 +61,10 @@ def finish(record: R) -> R:
     return replace(record, **changes)
 
 
+def finish_all(records: list[R]) -> list[R]:
+    return [finish(record) for record in records]
+
+
 def _plain_text(markup: str) -> str | None:
     tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
     tree.strip_tags(["script", "style"])

@@ -64,6 +64,9 @@ def _may_be_costly(html: str, tags: int) -> bool:
     """Following the nesting costs as much as parsing, and an ordinary page is cheap however it is nested."""
     if tags > _ORDINARY_TAGS or len(html) < 20 * tags:
         return True
+    # Reopening is worst when half the tags are reopened in each of the other half.
+    if (tags // 2) ** 2 <= MAX_REOPENED:
+        return False
     return len(_FORMATTING_WITH_ATTRIBUTES.findall(html)) * tags > MAX_REOPENED
 
 

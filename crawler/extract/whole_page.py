@@ -1,7 +1,7 @@
 """Runs the readers that a page calls for, and decides what it is."""
 
 from crawler.extract.document import Document
-from crawler.extract.finish import finish
+from crawler.extract.finish import finish, finish_all
 from crawler.extract.kind import is_article, is_review_address, kind_of
 from crawler.extract.listing import Listing
 from crawler.extract.obstacles import SOFT_404, find_obstacle
@@ -20,7 +20,7 @@ def extract(html: str, url: str) -> Page:
     """Everything that a page holds, with finished records."""
     page = read(Document(html, url))
     page.product = page.product and finish(page.product)
-    page.comments = [finish(comment) for comment in page.comments]
+    page.comments = finish_all(page.comments)
     return page
 
 

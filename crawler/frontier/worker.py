@@ -59,6 +59,7 @@ class Worker(PerCrawler):
         self.on_join: list[Callable[[], Awaitable[None]]] = []
         self.on_leave: list[Callable[[], Awaitable[None]]] = []
         self.on_abandon: list[Callable[[], None]] = []
+        self.on_claim: list[Callable[[int], None]] = []  # told how many pages are now in hand
         self._spider = spider
         self._settings = crawler.settings
         self._server: Server | None = None
@@ -178,6 +179,8 @@ class Worker(PerCrawler):
         ]
         for lease in leases:
             self.holdings.add(lease)
+        for tell in self.on_claim if leases else ():
+            tell(len(self.holdings.leases))
         return leases
 
     async def _heartbeat(self) -> None:

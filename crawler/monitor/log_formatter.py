@@ -3,7 +3,8 @@
 import logging
 from typing import Any
 
-from scrapy import logformatter
+from scrapy import Request, Spider, logformatter
+from scrapy.http import Response
 from scrapy.logformatter import LogFormatterResult
 
 from crawler.frontier.lease import CURRENT
@@ -11,6 +12,10 @@ from crawler.frontier.verdicts import Verdict
 
 
 class LogFormatter(logformatter.LogFormatter):
+    def crawled(self, request: Request, response: Response, spider: Spider) -> Any:
+        """Spares making a log record for every page, only to throw it away."""
+        return super().crawled(request, response, spider) if spider.settings["LOG_LEVEL"] == "DEBUG" else None
+
     def download_error(self, *args: Any, **kwargs: Any) -> LogFormatterResult:
         return {**super().download_error(*args, **kwargs), "level": logging.DEBUG}
 

@@ -21,6 +21,7 @@ from crawler.frontier.lease import CURRENT
 from crawler.frontier.role import Role
 from crawler.frontier.seeding import run_entered
 from crawler.frontier.worker import Worker
+from crawler.pool import Pool
 from crawler.start_pages import add_start_pages
 from crawler.urls import start_url
 
@@ -53,6 +54,11 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
     @property
     def worker(self) -> Worker:
         return Worker.of(self.crawler)
+
+    def warm_up_pool(self, module: str) -> None:
+        pool = Pool.of(self.crawler)
+        pool.warm_up(module)
+        self.worker.on_claim.append(lambda pages: pool.warm_up(module, pages))
 
     def setup_redis(self, crawler: Crawler) -> None:
         """Only names the feed. The frontier has the connection, and decides when the spider is idle."""

@@ -17,7 +17,6 @@ from crawler.frontier.endings import describe
 from crawler.frontier.lease import CURRENT
 from crawler.frontier.verdicts import Fail, Skip
 from crawler.page_reader import PageReader, Result
-from crawler.pool import Pool
 from crawler.reading import Purpose
 from crawler.spiders.base import StageSpider, request_for
 from crawler.urls import without_tracking
@@ -35,7 +34,7 @@ class PageSpider(StageSpider):
         return PageReader(self.crawler)
 
     async def start(self) -> AsyncIterator[Any]:
-        Pool.of(self.crawler).warm_up(reading.READERS)
+        self.warm_up_pool(reading.READERS)
         async for request in super().start():
             yield request
 

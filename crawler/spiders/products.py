@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Iterator, Sequence
 from copy import deepcopy
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any
 from zlib import crc32
 
@@ -13,6 +14,7 @@ from crawler.frontier.verdicts import Skip
 from crawler.items import Product, Record
 from crawler.page_reader import Result
 from crawler.reading import Purpose
+from crawler.shortcut import Shortcut
 from crawler.spiders.pages import PageSpider, Routes, leads_home, route_request
 
 Found = tuple[str, int, int]  # where a search listed a product: the search's URL, the page, the rank
@@ -23,12 +25,17 @@ _REPEATS_AT_THE_END = 2
 
 
 class ProductPages(PageSpider):
+    @cached_property
+    def shortcut(self) -> Shortcut:
+        return Shortcut(self.crawler)
+
     async def parse_product(self, response: Response, found: Found | None = None) -> AsyncIterator[Any]:
         if leads_home(response):  # which may feature some other product
             raise Skip("redirects to the home page")
         result = await self.read(response, Purpose("product"))
         page = result.reading.page
-        for output in self.product_output(response, result, found) if page.product else ():
+        outputs = self.product_output(response, result, found) if page.product else ()
+        for output in await self.shortcut.take_reviews(outputs):
             yield output
         self.conclude(result)
         if page.product is None:
@@ -64,7 +71,7 @@ class ProductPages(PageSpider):
             uncounted.review_count = result.reading.declared
             uncounted.sources["review_count"] = "reviews"
             yield uncounted
-        for comment in stamped(page.comments, result):
+        for comment in await self.shortcut.take_reviews(stamped(page.comments, result)):
             yield comment
         if not (page.comments or before):  # such as a widget that the shop has stopped using
             self.fall_back(response.request)

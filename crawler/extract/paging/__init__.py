@@ -14,6 +14,7 @@ from crawler.extract.visible.zones import ancestors, names
 _MARKED = 'a:is([rel~="next" i], [class*="next" i], [id*="next" i], [class*="more" i]), [class*="next"] > a'
 _PAGING_HINT = re.compile(r"age|[?&/]pg?[=\d]|start|offset|seite|/\d{1,3}/?$")
 _ENOUGH = 4
+_OVER_NUMBERS = 6
 _MAX_LINKS = 20_000
 
 
@@ -49,14 +50,18 @@ def _best_link(
         if link.mem_id not in marked and not (_may_page(label) if label else _may_be_arrow(link, href)):
             continue
         if number := words.NUMBER.fullmatch(label):
-            if url := _onward(document, href):
-                numbered.append((link, url, int(number[1])))
+            numbered.append((link, href, int(number[1])))
         elif (cue := _cue(document, link, label)) and (url := _onward(document, href)):
             forward.append((link, url, cue))
-    by_number = numbered_next(document, numbered[:500])
+    if len(forward) == 1:  # the numbers could not overrule a plain enough link, and are slow to weigh
+        link, url, cue = forward[0]
+        if cue + _context(document, link, url, None) >= _OVER_NUMBERS:
+            return url
+    onward = [(link, url, number) for link, href, number in numbered if (url := _onward(document, href))]
+    by_number = numbered_next(document, onward[:500])
     scores = [(cue + _context(document, link, url, by_number), url) for link, url, cue in forward[:500]]
     score, url = max(scores, key=lambda pair: pair[0], default=(0, None))
-    if score >= _ENOUGH + (2 if by_number else 0):
+    if score >= (_OVER_NUMBERS if by_number else _ENOUGH):
         return url
     return by_number
 

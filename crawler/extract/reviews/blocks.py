@@ -5,19 +5,19 @@ from functools import cached_property
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
-from crawler.extract.reviews import candidates, ids
+from crawler.extract.reviews import candidates, ids, roles
 from crawler.extract.reviews.belonging import Surroundings, is_another_product
 from crawler.extract.reviews.candidates import Group
 from crawler.extract.reviews.evidence import Evidence, is_review, is_small
 from crawler.extract.reviews.fields import read_block, reply_in
 from crawler.extract.reviews.lines import Line, lines_of
-from crawler.extract.reviews.roles import Attributes, Role, role_of
+from crawler.extract.reviews.roles import Attributes, role_of
 from crawler.extract.reviews.sections import review_sections
 from crawler.extract.text import text_of
 from crawler.items import Comment
 
 _MAX_MISSES = 100
-_WITHOUT_A_NAME = (Role.PLAIN, Role.TEXT)
+_WITHOUT_A_NAME = (roles.PLAIN, roles.TEXT)
 
 
 class VisibleReviews:
@@ -103,7 +103,7 @@ class VisibleReviews:
     def _is_in_section(self, block: LexborNode, attributes: Attributes) -> bool | None:
         """None for a block that is ruled out."""
         topic = self._surroundings.about_reviews(block)
-        if topic is False or role_of("div", attributes) is Role.REPLY:
+        if topic is False or role_of("div", attributes) is roles.REPLY:
             return None
         return bool(topic) or self._expected
 
@@ -138,7 +138,7 @@ class VisibleReviews:
     def _is_of_another_product(self, attributes: Attributes, lines: list[Line]) -> bool:
         link = attributes.get("data-product-url")
         for line in lines:
-            if not line.text and line.role is Role.PRODUCT and (anchor := line.element.css_first("[href]")):
+            if not line.text and line.role is roles.PRODUCT and (anchor := line.element.css_first("[href]")):
                 link = anchor.attributes["href"]
         return bool(link and is_another_product(link, self._product_url))
 
@@ -147,7 +147,7 @@ def _reply_beside(block: LexborNode) -> str | None:
     after = block.next
     while after is not None and not after.is_element_node:
         after = after.next
-    return reply_in(after) if after and role_of("div", after.attributes) is Role.REPLY else None
+    return reply_in(after) if after and role_of("div", after.attributes) is roles.REPLY else None
 
 
 def with_ids(found: list[tuple[LexborNode, Comment]]) -> list[Comment]:

@@ -6,12 +6,13 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract.reviews import roles
 from crawler.extract.reviews.lines import MAX_LINES, Line
 from crawler.extract.reviews.roles import Role
 from crawler.items import Comment
 
 _PRICE = re.compile(r"\D{0,12}(?:[$€£¥] ?\d[\d.,]*|\d[\d., ]*(?:[€£$]|zł|kr|Kč|EUR|USD|CHF))\W{0,3}")
-_ONE_IN_A_REVIEW = frozenset((Role.DATE, Role.AUTHOR, Role.BODY))
+_ONE_IN_A_REVIEW = frozenset((roles.DATE, roles.AUTHOR, roles.BODY))
 _MOST_ELEMENTS = 150
 _LONGEST_BLOCK = 20_000
 
@@ -60,7 +61,7 @@ def is_review(
 
 
 def _names_its_author(lines: list[Line]) -> bool:
-    return any(line.role in (Role.AUTHOR, Role.MARKED_AUTHOR) for line in lines)
+    return any(line.role in (roles.AUTHOR, roles.MARKED_AUTHOR) for line in lines)
 
 
 def _holds_several(lines: list[Line]) -> bool:
@@ -83,5 +84,5 @@ def _holds_several(lines: list[Line]) -> bool:
 
 def _is_a_product_card(lines: list[Line]) -> bool:
     return any(
-        len(line.text) < 30 and _PRICE.fullmatch(line.text) for line in lines if line.role <= Role.TEXT
+        len(line.text) < 30 and _PRICE.fullmatch(line.text) for line in lines if line.role <= roles.TEXT
     )

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from crawler.extract.reviews import words
+from crawler.extract.reviews import roles, words
 from crawler.extract.reviews.byline import name_in, read_byline, take_facts
 from crawler.extract.reviews.dates import find_date, read_date
 from crawler.extract.reviews.lines import LONGEST_BYLINE, Line, lines_of
@@ -15,7 +15,7 @@ from crawler.extract.reviews.stars import out_of_five
 from crawler.extract.reviews.unnamed import read_unnamed
 from crawler.items import Comment
 
-_UNNAMED = frozenset((Role.PLAIN, Role.TEXT, Role.HEADING))
+_UNNAMED = frozenset((roles.PLAIN, roles.TEXT, roles.HEADING))
 _BY = re.compile(r"^(?:review(?:ed)? )?by:? ", re.IGNORECASE)
 _ON_BLOCK = re.compile(
     r"data-(?:review-|comment-)?(rating|score|stars|verified|author|date|creat|time)[a-z-]*"
@@ -31,7 +31,7 @@ def read_block(attributes: Attributes, lines: list[Line], product_url: str, lang
     loose: list[Line] = []
     for line in lines:
         role = line.role
-        if role in _UNNAMED or (role is Role.BODY and _is_a_reply(line, named)):
+        if role in _UNNAMED or (role is roles.BODY and _is_a_reply(line, named)):
             loose.append(line)
         elif role in named:
             named[role].append(line)
@@ -42,10 +42,10 @@ def read_block(attributes: Attributes, lines: list[Line], product_url: str, lang
     _read_named_bylines(named, comment, language)
     if loose:
         read_unnamed(
-            loose if Role.REPLY in named else _without_reply(loose, comment), lines, comment, language
+            loose if roles.REPLY in named else _without_reply(loose, comment), lines, comment, language
         )
     # A date in a form that is not known here may still be one that `finish` can read.
-    if comment.published is None and len(dates := named.get(Role.DATE, [])) == 1:
+    if comment.published is None and len(dates := named.get(roles.DATE, [])) == 1:
         comment.published = read_date(dates[0].text, language)
     return comment
 
@@ -54,12 +54,12 @@ def reply_in(element: LexborNode) -> str | None:
     """The text of a shop's answer, without its label, signature and date."""
     lines = lines_of(element)
     for _ in range(4):
-        inner = [each for line in lines if line.role is Role.REPLY for each in lines_of(line.element)]
-        if not inner or any(line.role in (Role.BODY, Role.MARKED_BODY) for line in lines):
+        inner = [each for line in lines if line.role is roles.REPLY for each in lines_of(line.element)]
+        if not inner or any(line.role in (roles.BODY, roles.MARKED_BODY) for line in lines):
             break
         lines = inner
-    bodies = [line.text for line in lines if line.role in (Role.BODY, Role.MARKED_BODY)]
-    return _reply_text(bodies[:1] or [line.text for line in lines if line.role <= Role.TEXT])
+    bodies = [line.text for line in lines if line.role in (roles.BODY, roles.MARKED_BODY)]
+    return _reply_text(bodies[:1] or [line.text for line in lines if line.role <= roles.TEXT])
 
 
 def _reply_text(texts: list[str]) -> str | None:
@@ -94,17 +94,17 @@ def _facts_among(attributes: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
 
 
 def _read_named(named: Named, comment: Comment) -> None:
-    if (lines := named.get(Role.RATING)) and not comment.rating:
+    if (lines := named.get(roles.RATING)) and not comment.rating:
         comment.rating = float(lines[0].text) if len(lines) == 1 else _rating_of_several(lines)
-    if lines := named.get(Role.MARKED_BODY) or named.get(Role.BODY):
+    if lines := named.get(roles.MARKED_BODY) or named.get(roles.BODY):
         comment.body = max([line.text for line in lines], key=len) or None
-    if lines := named.get(Role.MARKED_TITLE) or named.get(Role.TITLE):
+    if lines := named.get(roles.MARKED_TITLE) or named.get(roles.TITLE):
         comment.title = lines[0].text or None
-    if lines := named.get(Role.MARKED_AUTHOR):
+    if lines := named.get(roles.MARKED_AUTHOR):
         comment.author = _BY.sub("", lines[0].text) or None
-    if lines := named.get(Role.VERIFIED):
+    if lines := named.get(roles.VERIFIED):
         comment.verified = read_byline(lines[0].text[:LONGEST_BYLINE]).verified is not False
-    for line in named.get(Role.REPLY, ()):
+    for line in named.get(roles.REPLY, ()):
         comment.reply = comment.reply or reply_in(line.element)
 
 
@@ -116,23 +116,23 @@ def _rating_of_several(lines: list[Line]) -> float:
 
 
 def _read_named_bylines(named: Named, comment: Comment, language: str | None) -> None:
-    for line in named.get(Role.DATE, ()):
+    for line in named.get(roles.DATE, ()):
         if comment.published is None and (
             line.text[:4].isdigit() or read_byline(line.text[:LONGEST_BYLINE]).date
         ):
             comment.published = read_date(line.text, language)
-    for line in named.get(Role.AUTHOR, ()):
+    for line in named.get(roles.AUTHOR, ()):
         byline = read_byline(line.text[:LONGEST_BYLINE])
         take_facts(byline, comment, language)
         if comment.author is None and len(name := name_in(byline) or "") > 1:
             comment.author = name if byline.states_a_fact or byline.signed else line.text.strip(" ,:–-")
-    for line in named.get(Role.ASIDE, ()):
+    for line in named.get(roles.ASIDE, ()):
         take_facts(read_byline(line.text[:LONGEST_BYLINE]), comment, language)
 
 
 def _is_a_reply(line: Line, named: Named) -> bool:
     """A second text, quoted or labelled."""
-    is_second = Role.BODY in named or Role.MARKED_BODY in named
+    is_second = roles.BODY in named or roles.MARKED_BODY in named
     return is_second and (line.element.tag == "blockquote" or bool(words.REPLY_LABEL.match(line.text)))
 
 

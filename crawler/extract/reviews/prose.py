@@ -2,8 +2,8 @@
 
 from selectolax.lexbor import LexborNode
 
-from crawler.extract.reviews import words
-from crawler.extract.reviews.roles import Role, role_of
+from crawler.extract.reviews import roles, words
+from crawler.extract.reviews.roles import role_of
 
 MAX_DEPTH = 24
 
@@ -64,9 +64,9 @@ def _gather(element: LexborNode, parts: list[str], depth: int) -> None:
 
 def _is_control(element: LexborNode, tag: str) -> bool:
     role = role_of(tag, element.attributes if element.is_element_node else {})
-    if role is Role.NOISE and tag in ("span", "div"):  # "more" may also name the folded rest of the text
+    if role is roles.NOISE and tag in ("span", "div"):  # "more" may also name the folded rest of the text
         text = element.text().strip()
         return len(text) < 25 or bool(words.FURNITURE.fullmatch(text[:200]))
     if tag == "a" and words.FURNITURE.fullmatch(element.text().strip(" .…\n")[:200]):
         return True
-    return role in (Role.NOISE, Role.ASIDE, Role.REPLY) or tag == "svg"
+    return role in (roles.NOISE, roles.ASIDE, roles.REPLY) or tag == "svg"

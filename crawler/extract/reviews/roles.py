@@ -28,49 +28,54 @@ class Role(IntEnum):
     MARKED_BODY = auto()
 
 
+# Before Python 3.12, looking a member up on its enum took a tenth of the time that a review takes to read.
+PLAIN, TEXT, HEADING, BODY, TITLE, AUTHOR, RATING, DATE, VERIFIED, ASIDE, PRODUCT = list(Role)[:11]
+NOISE, REPLY, MARKED_AUTHOR, MARKED_TITLE, MARKED_BODY = list(Role)[11:]
+
+
 def _table(words: dict[Role, str]) -> dict[str, Role]:
     return {word: role for role, listed in words.items() for word in listed.split()}
 
 
 _BY_PROPERTY = _table(
     {
-        Role.MARKED_AUTHOR: "author creator",
-        Role.MARKED_TITLE: "name headline",
-        Role.MARKED_BODY: "reviewbody description text",
-        Role.RATING: "reviewrating ratingvalue",
-        Role.DATE: "datepublished datecreated",
-        Role.REPLY: "comment",
-        Role.PRODUCT: "itemreviewed",
-        Role.NOISE: "publisher aggregaterating datemodified bestrating worstrating",
+        MARKED_AUTHOR: "author creator",
+        MARKED_TITLE: "name headline",
+        MARKED_BODY: "reviewbody description text",
+        RATING: "reviewrating ratingvalue",
+        DATE: "datepublished datecreated",
+        REPLY: "comment",
+        PRODUCT: "itemreviewed",
+        NOISE: "publisher aggregaterating datemodified bestrating worstrating",
     }
 )
 _BY_TAG = _table(
     {
-        Role.NOISE: "script style noscript template form select textarea nav button iframe -comment",
-        Role.HEADING: "h2 h3 h4 h5 h6",
-        Role.DATE: "time relative-time",
-        Role.AUTHOR: "cite address",
-        Role.RATING: "meter",
+        NOISE: "script style noscript template form select textarea nav button iframe -comment",
+        HEADING: "h2 h3 h4 h5 h6",
+        DATE: "time relative-time",
+        AUTHOR: "cite address",
+        RATING: "meter",
     }
 )
 _BY_WORD = _table(
     {
-        Role.TEXT: "text txt content copy texte texto testo tekst inhalt contenu contenido tresc",
-        Role.BODY: """body prose description desc comment message msg commentaire kommentar comentario
+        TEXT: "text txt content copy texte texto testo tekst inhalt contenu contenido tresc",
+        BODY: """body prose description desc comment message msg commentaire kommentar comentario
             commento""",
-        Role.TITLE: "title headline heading subject titel titre titulo titolo tytul ueberschrift",
-        Role.AUTHOR: """author reviewer name nickname nick username user customer byline by who fn autor
+        TITLE: "title headline heading subject titel titre titulo titolo tytul ueberschrift",
+        AUTHOR: """author reviewer name nickname nick username user customer byline by who fn autor
             auteur autore verfasser kunde nom nombre nome naam""",
-        Role.RATING: """rating ratings stars star score rate grade starrating sterne note etoiles estrellas
+        RATING: """rating ratings stars star score rate grade starrating sterne note etoiles estrellas
             stelle sterren ocena voto point points""",
-        Role.DATE: """date time timestamp timespan timeago datetime published created posted dtreviewed when
+        DATE: """date time timestamp timespan timeago datetime published created posted dtreviewed when
             ago datum fecha""",
-        Role.VERIFIED: "verified unverified verify verifiziert verifie verificado",
-        Role.ASIDE: """location country city badge badges variant attributes recommendation disclaimer sr
+        VERIFIED: "verified unverified verify verifiziert verifie verificado",
+        ASIDE: """location country city badge badges variant attributes recommendation disclaimer sr
             reader a11y screen visually tooltip dimensions source""",
-        Role.NOISE: """helpful helpfulness vote votes voting actions report share social avatar initials
+        NOISE: """helpful helpfulness vote votes voting actions report share social avatar initials
             more less readmore prompt btn button translate karma pagination pager histogram""",
-        Role.REPLY: """reply replies response responses answer children antwort reponse respuesta risposta
+        REPLY: """reply replies response responses answer children antwort reponse respuesta risposta
             resposta reactie odpowiedz""",
     }
 )
@@ -101,7 +106,7 @@ def names_of(attributes: Attributes) -> str:
 
 def role_of(tag: str, attributes: Attributes) -> Role:
     if not attributes:
-        return _BY_TAG.get(tag, Role.PLAIN)
+        return _BY_TAG.get(tag, PLAIN)
     if len(attributes) == 1 and "class" in attributes:
         return _named_role(tag, attributes["class"] or "")
     if (marked := attributes.get("itemprop") or attributes.get("property")) and (
@@ -118,10 +123,10 @@ def label_of(attributes: Attributes) -> str | None:
 @lru_cache(maxsize=2048)
 def _kinds(attributes: tuple[str, ...]) -> tuple[tuple[str, ...], Role]:
     """Which of these attributes hold names, and the role that the others suggest."""
-    role = Role.PLAIN
+    role = PLAIN
     for name in attributes:
         if _RATED.fullmatch(name):
-            role = Role.RATING
+            role = RATING
         elif name.startswith("data-") and name.endswith(("-date", "-time", "username", "author")):
             role = _BY_WORD.get(name.rpartition("-")[2], role)
     return tuple(filter(_NAMING.fullmatch, attributes)), role
@@ -129,17 +134,17 @@ def _kinds(attributes: tuple[str, ...]) -> tuple[tuple[str, ...], Role]:
 
 @lru_cache(maxsize=256)
 def _marked_role(properties: str) -> Role:
-    roles = (_BY_PROPERTY.get(name.rpartition(":")[2], Role.PLAIN) for name in properties.lower().split())
-    return max(roles, default=Role.PLAIN)
+    roles = (_BY_PROPERTY.get(name.rpartition(":")[2], PLAIN) for name in properties.lower().split())
+    return max(roles, default=PLAIN)
 
 
 @lru_cache(maxsize=8192)
 def _named_role(tag: str, names: str) -> Role:
-    by_tag = _BY_TAG.get(tag, Role.PLAIN)
-    role = max(map(_role_in, names.split()[:12]), default=Role.PLAIN)
-    if by_tag is Role.NOISE:
-        return role if tag == "button" and role in (Role.AUTHOR, Role.RATING) else by_tag
-    return by_tag if tag == "time" or (by_tag and role <= Role.TEXT) else role
+    by_tag = _BY_TAG.get(tag, PLAIN)
+    role = max(map(_role_in, names.split()[:12]), default=PLAIN)
+    if by_tag is NOISE:
+        return role if tag == "button" and role in (AUTHOR, RATING) else by_tag
+    return by_tag if tag == "time" or (by_tag and role <= TEXT) else role
 
 
 @lru_cache(maxsize=8192)
@@ -147,28 +152,22 @@ def _role_in(name: str) -> Role:
     """The last word that says anything decides: `review-title-text` is a title."""
     words = words_of(name)
     if not words or words[0] in _STATES or {"has", "with", "no"} & set(words) or re.search(r"[:\[]", name):
-        return Role.PLAIN
+        return PLAIN
     if "text" in words[:2] and len(words) > 1 and words[0] != "review" and words[-1] != "text":
-        return Role.PLAIN  # a style, such as text-body or ui-text-title
+        return PLAIN  # a style, such as text-body or ui-text-title
     while len(words) > 1 and words[-1] in _NEUTRAL:
         words.pop()
-    role = _BY_WORD.get(words[-1], Role.PLAIN)
+    role = _BY_WORD.get(words[-1], PLAIN)
     before = words[-2] if len(words) > 1 else ""
-    earlier = _BY_WORD.get(before, Role.PLAIN)
-    if (words[-1] == "product" and before) or (before == "product" and role in (Role.AUTHOR, Role.TITLE)):
-        return Role.PRODUCT
-    if role is Role.BODY and before in _SHOP:
-        return Role.REPLY
-    if (
-        role in (Role.TEXT, Role.BODY)
-        and earlier > Role.BODY
-        and before not in ("customer", "user", "rating")
-    ):
+    earlier = _BY_WORD.get(before, PLAIN)
+    if (words[-1] == "product" and before) or (before == "product" and role in (AUTHOR, TITLE)):
+        return PRODUCT
+    if role is BODY and before in _SHOP:
+        return REPLY
+    if role in (TEXT, BODY) and earlier > BODY and before not in ("customer", "user", "rating"):
         return earlier
-    if role is Role.TEXT and (
-        earlier is Role.BODY or before in ("review", "rev", "avis", "bewertung", "opinion")
-    ):
-        return Role.BODY
-    if earlier is Role.VERIFIED or (role is Role.PLAIN and earlier is Role.RATING and words[-1] != "list"):
+    if role is TEXT and (earlier is BODY or before in ("review", "rev", "avis", "bewertung", "opinion")):
+        return BODY
+    if earlier is VERIFIED or (role is PLAIN and earlier is RATING and words[-1] != "list"):
         return earlier
     return role

@@ -2,11 +2,10 @@
 
 import re
 
-from crawler.extract.reviews import words
+from crawler.extract.reviews import roles, words
 from crawler.extract.reviews.byline import Byline, likeness_to_a_name, name_in, read_byline, take_facts
 from crawler.extract.reviews.lines import LONGEST_BYLINE, Line
 from crawler.extract.reviews.prose import joined
-from crawler.extract.reviews.roles import Role
 from crawler.items import Comment
 
 _EMPHASIS = ("b", "strong")
@@ -21,7 +20,7 @@ def read_unnamed(unnamed: list[Line], every: list[Line], comment: Comment, langu
         scores = [_author_score(line, byline) for line in lines]
         if max(scores) > 0:
             comment.author = lines.pop(scores.index(max(scores))).text.rstrip(":,")
-    _read_texts([line for line in lines if line.role is not Role.ASIDE], comment)
+    _read_texts([line for line in lines if line.role is not roles.ASIDE], comment)
 
 
 def _without_facts(lines: list[Line], comment: Comment, language: str | None) -> list[Line]:
@@ -40,7 +39,7 @@ def _without_facts(lines: list[Line], comment: Comment, language: str | None) ->
             or (byline.verified is not None and comment.verified is None)
         )
         names = all(map(likeness_to_a_name, byline.rest))
-        is_title = line.role is Role.HEADING and not is_news
+        is_title = line.role is roles.HEADING and not is_news
         if (
             byline.signed
             and comment.author is None
@@ -56,7 +55,7 @@ def _without_facts(lines: list[Line], comment: Comment, language: str | None) ->
             pieces = byline.rest if names or not byline.date else ()
             taken.setdefault(
                 index,
-                [Line(Role.ASIDE if byline.date else line.role, piece, line.element) for piece in pieces],
+                [Line(roles.ASIDE if byline.date else line.role, piece, line.element) for piece in pieces],
             )
         elif (byline.states_a_fact and not byline.rest and not is_title) or _is_furniture(line.text, byline):
             taken[index] = []
@@ -82,9 +81,11 @@ def _is_furniture(text: str, byline: Byline) -> bool:
 
 
 def _read_texts(lines: list[Line], comment: Comment) -> None:
-    if comment.title is None and (title := next((line for line in lines if line.role is Role.HEADING), None)):
+    if comment.title is None and (
+        title := next((line for line in lines if line.role is roles.HEADING), None)
+    ):
         comment.title = title.text
-    lines = [line for line in lines if line.role is not Role.HEADING]
+    lines = [line for line in lines if line.role is not roles.HEADING]
     if comment.body is not None or not lines:
         return
     lines = [line for line in lines if not _DETAIL.fullmatch(line.text)] or lines
@@ -101,7 +102,7 @@ def _byline_of(lines: list[Line]) -> int | None:
     dated = (
         line
         for line in lines
-        if line.role is Role.DATE or (len(line.text) < 40 and read_byline(line.text).date)
+        if line.role is roles.DATE or (len(line.text) < 40 and read_byline(line.text).date)
     )
     parent = date.element.parent if (date := next(dated, None)) else None
     beside = sum(_parent_of(line) == parent.mem_id for line in lines) if parent else 0
@@ -116,22 +117,22 @@ def _author_score(line: Line, byline: int | None) -> float:
     likeness: float = likeness_to_a_name(line.text.rstrip(":"))
     if not likeness:
         return 0
-    if line.role is Role.ASIDE:  # it shared a line with the date
+    if line.role is roles.ASIDE:  # it shared a line with the date
         return 10
     tag = line.element.tag
-    if byline is not None and line.role is not Role.HEADING and _parent_of(line) == byline:
+    if byline is not None and line.role is not roles.HEADING and _parent_of(line) == byline:
         likeness += 1
-    if line.role is Role.HEADING and line.element.mem_id == byline:  # "Anna <small>2 days ago</small>"
+    if line.role is roles.HEADING and line.element.mem_id == byline:  # "Anna <small>2 days ago</small>"
         return 0.25
-    if line.role is Role.HEADING or tag in _PARAGRAPHS:
-        return likeness - (2 if line.role is Role.HEADING else 1.5)
+    if line.role is roles.HEADING or tag in _PARAGRAPHS:
+        return likeness - (2 if line.role is roles.HEADING else 1.5)
     return likeness + (0.5 if tag in _EMPHASIS else 0)
 
 
 def _body_score(line: Line) -> int:
     """Among short lines the length says nothing, and the last is the text."""
-    bonus = 40 * (line.role is Role.TEXT) + 40 * (line.element.tag in _PARAGRAPHS)
-    if len(line.text) < 30 and read_byline(line.text).rating and line.role is not Role.TEXT:
+    bonus = 40 * (line.role is roles.TEXT) + 40 * (line.element.tag in _PARAGRAPHS)
+    if len(line.text) < 30 and read_byline(line.text).rating and line.role is not roles.TEXT:
         return 0  # the rating, said again
     return max(len(line.text), 45) + bonus - 40 * (line.element.tag in _EMPHASIS)
 

@@ -35,7 +35,7 @@ def read(fetched: Fetched) -> Answer:
         obstacle = find_obstacle(document)
         return Answer(obstacle=obstacle, needs_rendering=not obstacle and is_shell(document))
     url = _next_beside(visible, document)
-    declared = _DECLARED.search(fetched.text)
+    declared = _DECLARED.search(fetched.text) if "reviewCount" in fetched.text else None
     return Answer(
         comments=comments,
         routes=[Route(fetched.route.source, url)] if url else following(document, fetched.route),

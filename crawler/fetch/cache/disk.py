@@ -31,6 +31,7 @@ class DiskShelf:
                         cache.delete(key)
                     else:
                         cache.set(key, packed)
+            cache.cull()  # once for the batch, in place of three queries for each entry
 
         await self._run(write)
 
@@ -44,7 +45,11 @@ class DiskShelf:
                 if self._cache is None:
                     # Values stay in the database: a file beside it would outlive a kill, and escape the cap.
                     self._cache = Cache(
-                        self._folder, timeout=2, size_limit=self._max_bytes, disk_min_file_size=2**30
+                        self._folder,
+                        timeout=2,
+                        cull_limit=0,
+                        size_limit=self._max_bytes,
+                        disk_min_file_size=2**30,
                     )
                 return work(self._cache)
             except (OSError, sqlite3.Error, Timeout) as error:
