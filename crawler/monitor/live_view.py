@@ -11,7 +11,6 @@ from rich.text import Text
 from scrapy.utils.log import get_scrapy_root_handler
 
 from crawler.monitor.progress import StageProgress
-from crawler.monitor.wording import duration
 
 
 class LiveView:
@@ -27,15 +26,16 @@ class LiveView:
             Column(name, justify="right") for name in ("done", "waiting", "failed", "pages/s", "time left")
         )
         table = Table("stage", "", *numbers, box=None, header_style="dim")
-        for stage, counts, rate, seconds_left in rows:
+        for row in rows:
+            counts = row.counts
             table.add_row(
-                stage,
+                row.stage,
                 ProgressBar(total=counts.found or 1, completed=counts.ended, width=20, complete_style="cyan"),
                 f"{counts.done:,}",
                 f"{counts.open:,}",
                 Text(f"{counts.failed:,}", style="red" if counts.failed else ""),
-                f"{rate:.1f}",
-                duration(seconds_left) if seconds_left else "",
+                f"{row.rate:.1f}",
+                row.time_left,
             )
         self._live.update(Group(table, Text(f" {note}", style="yellow")) if note else table, refresh=True)
 

@@ -14,10 +14,17 @@ class StageProgress(NamedTuple):
     counts: StageCounts
     rate: float  # pages a second, of the whole fleet
     seconds_left: float | None
+    is_open_ended: bool  # nobody knows yet how many pages are still to be found
+
+    @property
+    def time_left(self) -> str:
+        if not self.seconds_left:
+            return ""
+        return ("over " if self.is_open_ended else "") + duration(self.seconds_left)
 
     def __str__(self) -> str:
         counts = self.counts
-        left = f", {duration(self.seconds_left)} left" if self.seconds_left else ""
+        left = f", {self.time_left} left" if self.seconds_left else ""
         return (
             f"{self.stage}: {counts.done:,} done, {counts.open:,} waiting, {counts.failed:,} failed,"
             f" {self.rate:.1f}/s{left}"
@@ -42,7 +49,9 @@ class Progress:
                 max(0, counts.ended - oldest.counts(stage).ended) * 1000 / max(1, snapshot.now - oldest.now)
             )
             to_come = _pages_to_come(snapshot, stage)
-            rows.append(StageProgress(stage, counts, rate, to_come / rate if rate and to_come else None))
+            seconds_left = to_come / rate if rate and to_come else None
+            is_open_ended = stage == "links" or snapshot.counts("search").open > 0
+            rows.append(StageProgress(stage, counts, rate, seconds_left, is_open_ended))
         return rows
 
 

@@ -90,7 +90,12 @@ class Api:
             }
             for row in trend.stages
         }
-        return {"stages": stages, "seconds_left": trend.seconds_left, "history": trend.history()}
+        return {
+            "stages": stages,
+            "seconds_left": trend.seconds_left,
+            "open_ended": any(row.is_open_ended for row in trend.stages),
+            "history": trend.history(),
+        }
 
     async def _act(self, request: web.Request) -> web.Response:
         action: Any = request.match_info["action"]

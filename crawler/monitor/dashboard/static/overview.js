@@ -30,7 +30,7 @@ function figures(status, pace) {
   const rate = Object.values(pace.stages).reduce((sum, stage) => sum + stage.rate, 0);
   return [
     figure("Progress", percent(ended, status.found), `${number(ended)} of ${counted(status.found, "page")}`),
-    timeFigure(status, pace.seconds_left),
+    timeFigure(status, pace),
     status.state === "finished" || status.state === "cancelled"
       ? figure("Pages a second", number(status.done / (status.seconds || 1), 1), "over the whole run")
       : figure("Pages a second", number(rate, 1), "over the last 30 s"),
@@ -47,10 +47,11 @@ function figures(status, pace) {
   ];
 }
 
-function timeFigure(status, seconds) {
+function timeFigure(status, { seconds_left: seconds, open_ended: isOpenEnded }) {
   if (status.state === "finished" || status.state === "cancelled") return figure("Took", duration(status.seconds), status.state);
   if (status.state !== "running") return figure("Time left", "–", status.state);
   if (!seconds) return figure("Time left", "–", "no rate to go by yet");
+  if (isOpenEnded) return figure("Time left", `over ${duration(Math.ceil(seconds))}`, "more pages are being found");
   const end = Date.now() + seconds * 1000;
   return figure("Time left", duration(Math.ceil(seconds)), `ends about ${seconds > 43_200 ? moment(end) : clock(end, "short")}`);
 }
@@ -66,7 +67,7 @@ function stages(status, pace) {
       number(counts.waiting),
       h(counts.failed ? "b.bad" : "span.dim", number(counts.failed)),
       running ? number(rate, 1) : "–",
-      running && left ? duration(Math.ceil(left)) : "–",
+      running && left ? (pace.open_ended ? "over " : "") + duration(Math.ceil(left)) : "–",
       number(wanted),
     ];
   });
