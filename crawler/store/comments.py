@@ -28,6 +28,8 @@ class _Changes:
 
     def take_in(self, stored: dict[str, Review], pages: list[list[Review]]) -> Row:
         """Adds what one product's pages change, and returns what that adds to each of its counts."""
+        if stored and self._take_as_unchanged(stored, [seen for page in pages for seen in page]):
+            return _NONE
         matcher = Matcher(stored.values())
         for page in pages:
             matcher.add_page(page)
@@ -43,6 +45,21 @@ class _Changes:
         self.added += added
         self.rewritten += rewritten
         return tuple(new - old for new, old in zip(_count(added + rewritten), _count(replaced), strict=True))
+
+    def _take_as_unchanged(self, stored: dict[str, Review], sightings: list[Review]) -> bool:
+        """The usual case in a later run needs no matching: each has a shop id of its own, and no news."""
+        by_shop_id = {review.review_id: review for review in stored.values()}
+        if len(by_shop_id) < len(stored):
+            return False
+        times: dict[str, str] = {}
+        for seen in sightings:
+            was = by_shop_id.get(seen.review_id) if seen.review_id else None
+            if was is None or said(was) != said(seen) or seen.first_seen < was.first_seen:
+                return False
+            if seen.fetched_at > times.get(was.id, was.fetched_at):
+                times[was.id] = seen.fetched_at
+        self.seen_again += [(sightings[0].product_url, key, time) for key, time in times.items()]
+        return True
 
 
 def write_comments(backend: Backend, pages: Pages, *, recount: bool) -> None:
