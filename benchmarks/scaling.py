@@ -9,13 +9,13 @@ from benchmarks.sandbox import sandbox
 from crawler.demo import Options
 from tests.support.cli import Command
 
-# 16 pages a second for each worker, so that eight of them leave two cores mostly idle.
-_LATENCY = 0.5
+# 8 pages a second for each worker. At twice that, eight workers fill two cores, and the shop is no limit.
+_LATENCY = 1
 _SETTINGS = {"CONCURRENT_REQUESTS": 8, "CONCURRENT_REQUESTS_PER_DOMAIN": 256, "CRAWLER_POOL_SIZE": 1}
 
 
 def measure(plan: Plan) -> Iterator[Figure]:
-    pages_each = plan.scaled(240)
+    pages_each = plan.scaled(160)
     alone = _rate(1, pages_each)
     yield Figure("1 worker", alone, "pages a second")
     for workers in (2, 4, 8):
