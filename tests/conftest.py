@@ -1,14 +1,21 @@
+import shutil
 from contextlib import ExitStack, closing
 from itertools import count
 
 import pytest
 
 from crawler.demo import DemoShop, Options
+from tests.servers.databases import missing
 from tests.servers.redis_server import RedisServer
 from tests.support.cli import Cli
 from tests.support.site import Site
 
 pytest.register_assert_rewrite("tests.support.contents")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return shutil.which("chromium") or missing("no chromium on PATH")
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ PATIENCE = 90_000
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(chromium):
     with offline_browser() as browser:
         yield browser
 

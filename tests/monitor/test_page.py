@@ -1,6 +1,5 @@
 """The dashboard in Chromium."""
 
-import shutil
 from decimal import Decimal
 
 import pytest
@@ -9,19 +8,17 @@ from playwright.sync_api import expect, sync_playwright
 from crawler.monitor.logs import stream
 from crawler.monitor.logs.line import Line
 from crawler.store import open_store
-from tests.servers.databases import missing
 from tests.store.samples import comment, product
 
 MARKUP = "<img src=/x onerror=alert(1)><b id=injected>"
 
 
 @pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or missing("no chromium on PATH")
+def browser(chromium):
     switches = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=switches)
+        browser = playwright.chromium.launch(executable_path=chromium, args=switches)
         yield browser
         browser.close()
 

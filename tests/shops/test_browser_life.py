@@ -28,6 +28,7 @@ def assert_all_end(processes):
     wait_for(lambda: not any(map(is_alive, processes)), "the browser to end", timeout=20)
 
 
+@pytest.mark.usefixtures("chromium")
 def test_a_run_outlasts_a_hanging_page_and_a_crash_and_leaves_no_browser(fleet, redis_server, open_site):
     links = [f"/p/{number}" for number in range(24)]
     pages = {
@@ -68,6 +69,7 @@ def test_a_run_outlasts_a_hanging_page_and_a_crash_and_leaves_no_browser(fleet, 
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.usefixtures("chromium")
 def test_the_browser_ends_with_its_worker(fleet, open_shop, number):
     shop = open_shop(style="app")
     shop.fault("^/api", delay=inf, times=inf)
@@ -84,6 +86,7 @@ def test_the_browser_ends_with_its_worker(fleet, open_shop, number):
     assert_all_end(processes)
 
 
+@pytest.mark.usefixtures("chromium")
 def test_extract_renders_as_a_crawl_does_and_through_the_proxy(cli, open_site):
     site = open_site({})
     page = shell(f"fetch('/api').then(() => {{ {drawn_product('Kettle')} }})")
@@ -116,3 +119,15 @@ def test_a_plain_page_needs_no_playwright(cli, open_site):
     assert "name          Kettle" in extract.stdout
     assert "crawler.page_reader" in extract.stderr
     assert "playwright" not in extract.stderr
+
+
+@pytest.mark.parametrize(("render", "name"), [("auto", "Kettle"), ("always", "Kettle, as drawn")])
+@pytest.mark.usefixtures("chromium")
+def test_only_render_always_runs_the_scripts_of_a_page_that_reads_well_without(cli, open_site, render, name):
+    script = """<script>for (const each of document.querySelectorAll("h1, title, script[type]"))
+        each.textContent = each.textContent.replace("Kettle", "Kettle, as drawn");</script>"""
+    site = open_site({"/p/1": product_page("Kettle", extra=script)})
+
+    cli.crawl(f"{site.url}/p/1", render=render)
+
+    assert [product["name"] for product in cli.rows("products")] == [name]

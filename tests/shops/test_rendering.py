@@ -72,7 +72,7 @@ def udp():
 
 
 @pytest.fixture(scope="module")
-def crawl(outing, udp):
+def crawl(chromium, outing, udp):
     outing.shop("app", style="app", products=4, page_size=2, reviews=(12, 24))
     products = {"*": any_product}
 
