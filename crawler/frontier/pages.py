@@ -13,7 +13,7 @@ from crawler.frontier.endings import Ending, Judge, describe
 from crawler.frontier.entries import Found
 from crawler.frontier.intake import StartFingerprints, once_only
 from crawler.frontier.lease import CURRENT, Lease, current_lease
-from crawler.frontier.verdicts import Fail
+from crawler.frontier.verdicts import OFF_SITE, Fail
 from crawler.frontier.worker import Worker
 
 logger = logging.getLogger(__name__)
@@ -98,7 +98,7 @@ class Pages:
         self._crawler.engine.crawl(successor)
         if self._redirected:
             self._redirected = None
-            self._worker.end(Ending(lease, "skipped", "redirected off site"))
+            self._worker.end(Ending(lease, "skipped", OFF_SITE))
         else:
             lease.aliases.append(self._fingerprint(successor, lease.stage))
 

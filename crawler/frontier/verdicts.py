@@ -2,6 +2,8 @@
 
 from scrapy.exceptions import IgnoreRequest
 
+OFF_SITE = "redirected off site"
+
 
 class Verdict(IgnoreRequest):
     """Its message is the reason that users see. It is logged without a traceback."""

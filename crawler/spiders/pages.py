@@ -18,6 +18,7 @@ from crawler.frontier.lease import CURRENT
 from crawler.frontier.verdicts import Fail, Skip
 from crawler.page_reader import PageReader, Result
 from crawler.reading import Purpose
+from crawler.skips import NothingThere
 from crawler.spiders.base import StageSpider, request_for
 from crawler.urls import without_tracking
 
@@ -41,7 +42,7 @@ class PageSpider(StageSpider):
     async def read(self, response: Response, purpose: Purpose) -> Result:
         """An answer of no use fails its page, so that users see it, and the next best route is taken."""
         if purpose.kind != "route" and not isinstance(response, TextResponse):
-            raise Skip("not a web page")
+            raise Skip(NothingThere.NOT_A_PAGE)
         try:
             result = await self.reader.read(response, purpose)
             if obstacle := result.reading.page.obstacle:

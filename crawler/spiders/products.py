@@ -15,6 +15,7 @@ from crawler.items import Product, Record
 from crawler.page_reader import Result
 from crawler.reading import Purpose
 from crawler.shortcut import Shortcut
+from crawler.skips import NothingThere
 from crawler.spiders.pages import PageSpider, Routes, leads_home, route_request
 
 Found = tuple[str, int, int]  # where a search listed a product: the search's URL, the page, the rank
@@ -31,7 +32,7 @@ class ProductPages(PageSpider):
 
     async def parse_product(self, response: Response, found: Found | None = None) -> AsyncIterator[Any]:
         if leads_home(response):  # which may feature some other product
-            raise Skip("redirects to the home page")
+            raise Skip(NothingThere.LEADS_HOME)
         result = await self.read(response, Purpose("product"))
         page = result.reading.page
         outputs = self.product_output(response, result, found) if page.product else ()
@@ -43,7 +44,7 @@ class ProductPages(PageSpider):
             if page.needs_rendering:
                 raise Skip("it needs a browser, and render is never")
             moved = "redirect_urls" in response.meta
-            raise Skip("redirects to a page with no product" if moved else "no product on the page")
+            raise Skip(NothingThere.MOVED if moved else NothingThere.NO_PRODUCT)
 
     async def parse_comments(
         self,
@@ -58,7 +59,7 @@ class ProductPages(PageSpider):
         """`before` is a digest of the previous page. `uncounted` is the product, if it declared no total."""
         if leads_home(response):  # whose testimonials are not this product's reviews
             self.fall_back(response.request)
-            raise Skip("redirects to the home page")
+            raise Skip(NothingThere.LEADS_HOME)
         if product is None:  # a start page
             result = await self.read(response, Purpose("start"))
             for output in self.product_output(response, result):

@@ -17,6 +17,7 @@ from crawler.frontier.verdicts import Fail, Skip
 from crawler.page_reader import Result
 from crawler.pool import Pool
 from crawler.reading import Purpose
+from crawler.skips import NothingThere
 from crawler.spiders.base import request_for
 from crawler.spiders.pages import Routes, asked_url, is_home, leads_home, route_request
 from crawler.spiders.products import Found, ProductPages
@@ -61,7 +62,7 @@ class SearchPages(ProductPages):
         query = None if after else self.worker.options.get("query")
         if leads_home(response) and not query:
             if after and after[1]:
-                raise Skip("past the last page, it redirects to the home page")
+                raise Skip(NothingThere.PAST_THE_END)
             raise Fail("it redirects to the home page, whose products are not its results")
         is_later = after and after[1]  # a search's first page may be a product's
         result = await self.read(response, Purpose("listing" if is_later else "start", query=query))

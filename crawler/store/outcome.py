@@ -8,19 +8,12 @@ import orjson
 
 from crawler.frontier import keys
 from crawler.frontier.job import Job
+from crawler.skips import NothingThere
 
 COMPLETE: Final = "complete"
 
 _CUT_SHORT = "cut short by max_pages"
-# The shop answered, and has no product there. A skip for any other reason may hide one.
-_NOTHING_THERE = {
-    "no product on the page",
-    "not a web page",
-    "past the last page, it redirects to the home page",
-    "redirected off site",
-    "redirects to a page with no product",
-    "redirects to the home page",
-}
+_NOTHING_THERE = frozenset(NothingThere)
 
 
 @dataclass(frozen=True, slots=True)
