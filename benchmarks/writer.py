@@ -83,11 +83,14 @@ def _batches(run: int, products_at_once: int) -> Iterator[list[list[Record]]]:
     for _ in range(_GROUPS):
         urls = [f"https://shop.example/products/{chance.getrandbits(48)}" for _ in range(products_at_once)]
         for number in range(_PAGES_PER_PRODUCT):
-            fetched_at = f"2025-03-{run:02}T10:{number:02}:00.000+00:00"
-            pages = [[review(url, fetched_at) for _ in range(_REVIEWS_PER_PAGE)] for url in urls]
+            times = {
+                url: f"2025-03-{run:02}T10:{number:02}:00.{place % 1000:03}+00:00"
+                for place, url in enumerate(urls)
+            }
+            pages = [[review(url, times[url]) for _ in range(_REVIEWS_PER_PAGE)] for url in urls]
             if number == 0:
                 for url, page in zip(urls, pages, strict=True):
-                    page.append(Product(url=url, name="Phone", fetched_at=fetched_at))
+                    page.append(Product(url=url, name="Phone", fetched_at=times[url]))
             yield pages
 
 

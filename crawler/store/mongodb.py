@@ -5,12 +5,14 @@ A write names the revision that it read. If another writer came between, the bat
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import orjson
 from bson import Decimal128
 from bson.errors import InvalidDocument
-from pymongo import MongoClient, UpdateOne
+from pymongo import MongoClient, UpdateMany
 from pymongo.errors import BulkWriteError, PyMongoError, ServerSelectionTimeoutError
 
 from crawler.store.backend import ANSWER_SECONDS, CONNECT_SECONDS, Backend, Fields, Overtaken, Refused, Row
@@ -119,13 +121,20 @@ class Database(Backend):
 
     def update(self, table: Table, rows: Sequence[Row]) -> None:
         assert self._revisions is not None
-        writes = []
+        changes = []
         for document in _documents(table, rows):
-            key = document.pop("_id")
+            key = document["_id"]
             read = self._revisions[table.name, key]
             document["_rev"] = self._revisions[table.name, key] = (read or 0) + 1
-            writes.append(UpdateOne({"_id": key, "_rev": read}, {"$set": document}))
-        if self._database[table.name].bulk_write(writes).matched_count < len(writes):
+            for name in ("_id", *table.key):
+                del document[name]
+            changes.append((key, read, document))
+        # A page's reviews that are seen again all get the same time, so one write does for them.
+        writes = [
+            UpdateMany({"_id": {"$in": [key for key, *_ in alike]}, "_rev": read}, {"$set": fields})
+            for (read, fields), alike in groupby(changes, itemgetter(1, 2))
+        ]
+        if self._database[table.name].bulk_write(writes).matched_count < len(rows):
             raise Overtaken
 
     def delete(self, table: Table, only: Mapping[str, Sequence[Any]]) -> None:

@@ -9,7 +9,7 @@ import pytest
 
 from crawler.store import StoreUnavailable, open_store
 from crawler.store.location import sqlite_path
-from tests.store.samples import URL, as_user, column, comment, contents, only, product
+from tests.store.samples import URL, as_user, at, column, comment, contents, only, product
 
 
 def batch(url, minute):
@@ -80,6 +80,20 @@ def test_a_writer_that_wakes_at_any_point_undoes_nothing_of_its_successors(store
                 break
             assert_whole(store, job, [10, 20, 30])
     assert step > 8
+
+
+@only("mongodb")
+def test_a_page_seen_again_keeps_the_later_time_that_a_rival_gave_one_review(store, url, monkeypatch):
+    def page(minute, ids="123"):
+        return [[comment(f"Review {each}", minute, review_id=each) for each in ids]]
+
+    store.write("job", 1, page(10))
+    with open_store(url) as rival:
+        reached = interrupt(store, monkeypatch, 0, lambda: rival.write("job", 2, page(30, ids="2")))
+        store.write("job", 2, page(20))
+    assert reached
+    times = {row["review_id"]: row["fetched_at"] for row in store.rows("comments")}
+    assert times == {"1": at(20), "2": at(30), "3": at(20)}
 
 
 def test_two_writers_of_the_same_pages_store_them_once(store, url):
