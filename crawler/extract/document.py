@@ -17,7 +17,7 @@ HEADINGS = "h1, h2, h3, h4"
 
 _ORIGIN = re.compile(r"https?://(?:[^/?#@]*@)?([^/?#]+)", re.IGNORECASE)
 # Most links have nothing to tidy, and urljoin is slow.
-_TIDY = re.compile(r"(?:https?://[\w.:-]++)?(?:/[\w%~-][\w%~.,+=:-]*+)++/?(?:[?#][!-~]+)?", re.ASCII)
+_TIDY = re.compile(r"(?:https?://[\w.:-]++)?(?>(?:/[\w%~-][\w%~.,+=:-]*+)+)/?(?:[?#][!-~]+)?", re.ASCII)
 
 
 class Document:

@@ -10,14 +10,15 @@ MAX_ATTRIBUTES = 2_000
 MAX_REOPENED = 1_000_000
 
 _SAMPLE_GAP = 2 * MAX_ATTRIBUTES
-_ATTRIBUTE = r"""[\s/]*+[\w:@.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+"""
+_ATTRIBUTE = r"""[\s/]*+[\w:@.-]++(?>\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+)|)"""
 _CROWDED_TAG = re.compile(rf"<[a-zA-Z][\w:-]*+(?:{_ATTRIBUTE}){{{MAX_ATTRIBUTES}}}")
 _ORDINARY_TAGS = 12_000
 # Of identical tags, a parser reopens only three.
 _FORMATTING_WITH_ATTRIBUTES = re.compile(r"<[bcefistuBCEFISTU](?i:|ig|ode|m|ont|mall|trike|trong|t)[\s/]")
+# Groups are atomic because Python before 3.11.5 mismatches possessive ones (gh-106052).
 _TAG = re.compile(
-    r"<(?:!--(?:[^-]++|-(?!->))*+"
-    r"|(?i:script)\b(?:[^<]++|<(?!/(?i:script)))*+"
+    r"<(?:!--(?s:.*?)(?=-->|\Z)"
+    r"|(?i:script)\b(?>(?:[^<]++|<(?!/(?i:script)))*)"
     r"|(/?[a-zA-Z][^\s/<>]*+))"
 )
 # Void elements, those whose end tag is optional, and the shapes that SVG closes with a slash.

@@ -11,8 +11,9 @@ MAX_OBJECTS = 50
 
 _OPENING = re.compile(r"\{|(?<!CDATA)\[(?!CDATA)")
 # A string runs on past any quote that JSON's own punctuation does not follow.
+# Without the empty `(?!)`, Python before 3.11.5 ends a possessive group in the wrong place (gh-106052).
 _TOKEN = re.compile(
-    r'"((?:[^"\\]++|\\.|"(?!\s*+(?:[:}\]]|,\s*+["{\[}\]])))*+)"?|:(?=\s*+[,}])|,(?=\s*+[}\]])', re.DOTALL
+    r'"((?:[^"\\]++|\\.|"(?!\s*+(?:[:}\]]|,\s*+["{\[}\]]))|(?!))*+)"?|:(?=\s*+[,}])|,(?=\s*+[}\]])', re.DOTALL
 )
 _TO_ESCAPE = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|["\\]')
 _LENIENT = json.JSONDecoder(strict=False)
