@@ -10,12 +10,12 @@ MAX_ATTRIBUTES = 2_000
 MAX_REOPENED = 1_000_000
 
 _SAMPLE_GAP = 2 * MAX_ATTRIBUTES
+# Groups are atomic because Python before 3.11.5 mismatches possessive ones (gh-106052).
 _ATTRIBUTE = r"""[\s/]*+[\w:@.-]++(?>\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+)|)"""
 _CROWDED_TAG = re.compile(rf"<[a-zA-Z][\w:-]*+(?:{_ATTRIBUTE}){{{MAX_ATTRIBUTES}}}")
 _ORDINARY_TAGS = 12_000
 # Of identical tags, a parser reopens only three.
 _FORMATTING_WITH_ATTRIBUTES = re.compile(r"<[bcefistuBCEFISTU](?i:|ig|ode|m|ont|mall|trike|trong|t)[\s/]")
-# Groups are atomic because Python before 3.11.5 mismatches possessive ones (gh-106052).
 _TAG = re.compile(
     r"<(?:!--(?s:.*?)(?=-->|\Z)"
     r"|(?i:script)\b(?>(?:[^<]++|<(?!/(?i:script)))*)"

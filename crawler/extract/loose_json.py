@@ -12,6 +12,7 @@ MAX_OBJECTS = 50
 _OPENING = re.compile(r"\{|(?<!CDATA)\[(?!CDATA)")
 # A string runs on past any quote that JSON's own punctuation does not follow.
 # Without the empty `(?!)`, Python before 3.11.5 ends a possessive group in the wrong place (gh-106052).
+# An atomic group would do too, but takes memory for every escape in a string.
 _TOKEN = re.compile(
     r'"((?:[^"\\]++|\\.|"(?!\s*+(?:[:}\]]|,\s*+["{\[}\]]))|(?!))*+)"?|:(?=\s*+[,}])|,(?=\s*+[}\]])', re.DOTALL
 )

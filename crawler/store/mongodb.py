@@ -126,7 +126,7 @@ class Database(Backend):
             key = document["_id"]
             read = self._revisions[table.name, key]
             document["_rev"] = self._revisions[table.name, key] = (read or 0) + 1
-            for name in ("_id", *table.key):
+            for name in ("_id", *table.key):  # which never change, and would set every row apart
                 del document[name]
             changes.append((key, read, document))
         # A page's reviews that are seen again all get the same time, so one write does for them.
