@@ -10,15 +10,16 @@ from typing import Any, Self, TypeVar
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
+from crawler.extract.words import word_list
 from crawler.items import Comment, Product, Record
 
 R = TypeVar("R", bound=Record)
 
 _NUMERIC = re.compile(r"(\d{1,4})\s?([./-])\s?(\d{1,2})\s?\2\s?(\d{4}|\d{1,2})(?!\d)")
-_MONTH_FIRST = ("en", "en-us", "en-ph", "es-us")
-_YEAR_FIRST = ("ja", "zh", "ko", "hu", "lt", "sv")
+_MONTH_FIRST = word_list("dates.month_first")
+_YEAR_FIRST = word_list("dates.year_first")
 # Trying all of dateparser's languages on one unreadable date takes seconds.
-_COMMON_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "sv", "da", "cs", "ru", "tr", "ja", "zh")
+_COMMON_LANGUAGES = word_list("dates.common")
 _USUAL_IN_ENGLISH = ("%B %d, %Y", "%d %B %Y", "%b %d, %Y", "%d %b %Y")
 _LONGEST_DATE = 60
 

@@ -9,12 +9,9 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.reviews import words
 from crawler.extract.reviews.roles import names_of, words_of
+from crawler.extract.words import any_word
 
-_OTHER_NAME = re.compile(
-    r"\b(?:testimonials?|questions?|quest|qn?a|faqs?|related|similar|recommendations|up ?sells?"
-    r"|recommended (?:products?|items?)|cross ?sells?|recently|cloned|duplicate|popover"
-    r"|(?:shop|store|site|seller|company|other|recent) (?:reviews?|feedback))\b"
-)
+_OTHER_NAME = re.compile(rf"\b{any_word('review_names.other')}\b")
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _PAGE = ("body", "html", "-document")
 _FURTHEST_HEADING = 12

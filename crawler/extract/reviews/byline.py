@@ -7,11 +7,13 @@ from typing import NamedTuple
 from crawler.extract.reviews import words
 from crawler.extract.reviews.dates import find_date, read_date
 from crawler.extract.reviews.stars import PHRASE, rating_in
+from crawler.extract.words import any_word, word_list
 from crawler.items import Comment
 
 _SEPARATOR = re.compile(r"[\0|·•()\[\]✓✔]|(?:^|\s)[-–—/]+(?:\s|$)|^[–—~]")
-_HOMETOWN = re.compile(r" (?:from|aus) [A-ZÄÖÜ].*")
-_PARTICLES = {"de", "van", "von", "der", "den", "di", "da", "del", "la", "le", "dos", "and", "&", "customer"}
+_HOMETOWN = re.compile(rf" {any_word('bylines.from_town')} [A-ZÄÖÜ].*")
+_PARTICLES = frozenset(word_list("bylines.name_particles"))
+_SAYS = word_list("bylines.says")
 _MAY_BE_RATED = re.compile(r"[\d★⭐]")
 
 
@@ -46,7 +48,7 @@ def read_byline(text: str) -> Byline:
         piece = piece.strip(" ,:")
         by = words.BY.match(piece)
         name = piece[by.end() :] if by else piece
-        if has_facts or name.endswith(("says", "wrote", "schrieb")):
+        if has_facts or name.endswith(_SAYS):
             name = words.BYLINE_FILLER.sub("", name).strip(" ,:")
         if by and name.partition(" ")[2][:1].islower() and not _HOMETOWN.search(name):
             name = piece  # "By far the best"

@@ -10,29 +10,22 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
 from crawler.extract.reviews.roles import Attributes, names_of, words_of
+from crawler.extract.words import any_word, word_list
 
 MAX_CANDIDATES = 5000
 
 Group = list[LexborNode]
 
-_STEMS = {
-    "de": ("bewertung", "rezension"),
-    "fr": ("avis",),
-    "es": ("opinion", "resena", "comentario"),
-    "it": ("recension",),
-    "pt": ("avalia", "comentario"),
-    "nl": ("beoordeling",),
-    "pl": ("opini",),
-}
+_STEMS = word_list("review_names.stems", language="markup")
 _ONE_REVIEW = re.compile(
-    r"\b(?:h?review|rev|comment|(?:kunden)?bewertung|rezension|avis|commentaire|opinion|resena|comentario"
-    r"|recensione|commento|avaliacao|beoordeling|opinia)(?:(?:s|en|es)?(?: list)?"
-    r" (?:item|card|entry|single|tile|row)(?: root| container| wrapper)?"
-    r"|(?P<loose> (?:container|wrapper|wrap|block|box)))?$"
+    rf"\b{any_word('review_names.one')}(?:(?:s|en|es)?(?: list)?"
+    rf" {any_word('review_names.item')}(?: root| container| wrapper)?"
+    rf"|(?P<loose> {any_word('review_names.wrapper')}))?$"
 )
 _NEVER_BLOCKS = frozenset(("span", "a", "p", "body", "html", "h2", "h3", "h4", "time", "button", "form", "i"))
 _CUE_TEXT = re.compile(
-    r"[★⭐]|\d(?: ?(?:/|[a-z]{1,3} (?:of )?) ?(?:5|10)\b|\d{3}(?<=20\d\d)| ?(?:st[ae]|é|estr))"
+    r"[★⭐]|\d(?: ?(?:/|[a-z]{1,3} (?:of )?) ?(?:5|10)\b|\d{3}(?<=20\d\d)"
+    rf"| ?{any_word('stars.initials')})"
 )
 _CUE_NAME = re.compile(r"(?:star|rating)(?!t)|Star(?!t)|Rating")
 _CUE_LABELS = ("aria-label", "title", "alt")
@@ -52,7 +45,7 @@ def _is_marked(attributes: Attributes) -> bool:
 
 def named_elements(document: Document) -> list[LexborNode]:
     """Elements with a class that hints at reviews, in English or in the page's language."""
-    stems = ("rev", "comment", *_STEMS.get((document.language or "")[:2].lower(), ()))
+    stems = (*_STEMS, *word_list("review_names.stems", language=(document.language or "")[:2]))
     selectors = [*(f'[class*="{stem}" i]' for stem in stems), "[data-review-id]", '[data-testid*="eview"]']
     return document.tree.css(f":is({', '.join(selectors)})")[: 4 * MAX_CANDIDATES]
 

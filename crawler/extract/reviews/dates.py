@@ -7,38 +7,32 @@ from functools import lru_cache
 from urllib.parse import urlsplit
 
 from crawler.extract.finish import WrittenDate
+from crawler.extract.words import any_word
 from crawler.items import Comment
 
-_MONTH = (
-    r"(?:jan|jän|feb|f[ée]v|m[aä]r|maa|mrt|a[pbv]r|ma[iyjg]|mei|ju[nl]|jui|au[g]|ao[uû]|ago|se[pt]|o[ckut]t|nov"
-    r"|d[eéi][czs]|ene|gen|giu|lug|sty|lut|kwi|cze|lip|sie|wrz|paź|lis|gru|led|úno|bře|dub|kvě|čer|srp|zář|říj"
-    r"|pro|oca|şub|nis|haz|tem|ağu|eyl|eki|kas|ara|ian|iu[nl]|noi|[а-яіα-ωά-ώ]{3}|\w{3,7}kuu)[^\W\d]{0,9}\.?"
-)
-_UNIT = (
-    r"(?:second|minut|hour|day|week|month|year|sekund|stunde|tag|woche|monat|jahr|heure|jour|semaine|mois|an"
-    r"|hora|d[ií]a|semana|m[eê]s|año|or[ae]|giorn|settiman|uur|dag|weken|maand|jaar|godzin|dni|dzień|ty[gd]"
-    r"|miesi|lat|rok|час|дн|день|недел|месяц|год|лет)[^\W\d]{0,5}"
-)
-_COUNT = r"(?:\d{1,3}|an?|one|eine[mr]|une?|un[ao]|uma?|een)"
+_MONTH = rf"{any_word('dates.months')}[^\W\d]{{0,9}}\.?"
+_UNIT = rf"{any_word('dates.units')}[^\W\d]{{0,5}}"
+_COUNT = rf"(?:\d{{1,3}}|{any_word('dates.one')})"
+_ORDINAL = any_word("dates.ordinals")
+_OF = f"(?:{any_word('dates.of')} )?"
 _ABSOLUTE = re.compile(
     r"(?<![\d./])(?:\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| UTC| ?[+-]\d\d:?\d\d)?)?"
     r"|\d{4}([./])\s?\d\d?\1\s?\d\d?|\d\d?([./-])\s?\d\d?\2\s?(?:\d{4}|\d\d)"
     r"|\d{4}\s?[年년]\s?\d\d?\s?[月월]\s?\d\d?\s?[日일]"
-    rf"|\d\d?(?:st|nd|rd|th|er|\.|º)?[ -](?:de |of )?{_MONTH},?[ -](?:de )?\d{{4}}"
+    rf"|\d\d?{_ORDINAL}?[ -]{_OF}{_MONTH},?[ -]{_OF}\d{{4}}"
     rf"|\b{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}})(?!\d)",
     re.IGNORECASE,
 )
 _RELATIVE = re.compile(
-    rf"\b(?:{_COUNT} {_UNIT} (?:ago|fa|geleden|temu|atrás|назад)|(?:vor|il y a|hace|há) {_COUNT} {_UNIT}"
-    r"|(?:last (?:week|month|year)|yesterday|today|gestern|heute|aujourd'hui"
-    r"|ayer|ieri|oggi|ontem|gisteren|wczoraj|вчера)(?=$|,| \W))\b"
-    r"|\d{1,3}\s?(?:日|天|週間|周|か月|ヶ月|个月|年)前",
+    rf"\b(?:{_COUNT} {_UNIT} {any_word('dates.ago_after')}|{any_word('dates.ago_before')} {_COUNT} {_UNIT}"
+    rf"|{any_word('dates.recent')}(?=$|,| \W))\b|\d{{1,3}}\s?{any_word('dates.unspaced_ago')}",
     re.IGNORECASE,
 )
 # Most lines have no date, and these say so much sooner.
 _MAY_BE_ABSOLUTE = re.compile(r"\d(?:\d{3}|[./-]\s?\d)")
 _MAY_BE_RELATIVE = re.compile(
-    r" ago|last | fa\b|day|vor |il y|hace|há |ster|heute|hui|ayer|ieri|oggi|tem|eden|atr|азад|чера|oraj|前"
+    rf" {any_word('dates.ago_after')}\b|{any_word('dates.ago_before')} "
+    rf"|{any_word('dates.recent', 'dates.unspaced_ago')}"
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z| UTC| ?[+-]\d\d:?\d\d)?)?", re.ASCII)
 _SLASHED = re.compile(r"(\d\d?)[/-](\d\d?)[/-]\d\d")

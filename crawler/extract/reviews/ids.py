@@ -5,11 +5,10 @@ from collections import Counter
 from itertools import pairwise
 
 from crawler.extract.reviews.roles import Attributes
+from crawler.extract.words import any_word, word_list
 
-_DECLARED = ("data-review-id", "data-reviewid", "data-comment-id", "data-oke-reviews-review-id")
-_PREFIX = re.compile(
-    r"^(?:[a-z]+[-_])?(?:review|rev|comment|bewertung|avis|opinion|recensione)s?[-_]?(?:id[-_])?", re.I
-)
+_DECLARED = word_list("review_names.id_attributes")
+_PREFIX = re.compile(rf"^(?:[a-z]+[-_])?{any_word('review_names.id_prefix')}s?[-_]?(?:id[-_])?", re.I)
 _SHAPE = re.compile(r"(?=.*\d)[\w-]{1,64}", re.ASCII)
 _BARE = re.compile(r"[A-Z0-9]{10,20}|r-?\d+")
 _LAST_NUMBER = re.compile(r"(?<![\dA-Z])\d{1,18}$")

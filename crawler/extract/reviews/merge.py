@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 
 from crawler.extract.finish import Markup, WrittenDate, finish
+from crawler.extract.words import any_word
 from crawler.items import Comment
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
-_NOBODY = re.compile(r"anonym|an[oó]nim|customer|kunde|client|guest")
+_NOBODY = re.compile(any_word("reviews.anonymous"))
 # Two people can both write "Great", but hardly the same two sentences.
 _DISTINCTIVE = 50
 _MAX_COMPARISONS = 40_000

@@ -7,23 +7,11 @@ from crawler.extract.reviews import ids
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.stars import out_of_five
 from crawler.extract.text import plain
+from crawler.extract.words import word_list
 from crawler.items import Comment
 
-_KEYS = {
-    "body": "reviewtext reviewbody body bodyhtml text content comment comments review message description",
-    "title": "reviewtitle title headline subject summary",
-    "author": """displayname usernickname nickname reviewername authorname customername author reviewer
-        username user customer name""",
-    "rating": "rating ratingvalue overallrating score stars starrating grade rate note",
-    "best": "ratingrange bestrating maxrating",
-    "date": """datepublished publishedat published submissiontime reviewsubmissiontime createdat datecreated
-        createddate created reviewdate submittedat date""",
-    "verified": """verified isverified verifiedbuyer isverifiedbuyer verifiedpurchase isverifiedpurchase
-        isverifiedpurchaser""",
-    "reply": "reply response shopreply merchantresponse clientresponses replies",
-    "id": "reviewid id uuid",
-}
-_ALIASES = {field: names.split() for field, names in _KEYS.items()}
+_KEYS = ("body", "title", "author", "rating", "best", "date", "verified", "reply", "id")
+_ALIASES = {field: word_list(f"review_keys.{field}") for field in _KEYS}
 
 
 def long_text(value: object) -> str | None:

@@ -4,6 +4,8 @@ import re
 from enum import IntEnum, auto
 from functools import lru_cache
 
+from crawler.extract.words import word_list
+
 Attributes = dict[str, str | None]
 
 
@@ -58,32 +60,15 @@ _BY_TAG = _table(
         RATING: "meter",
     }
 )
-_BY_WORD = _table(
-    {
-        TEXT: "text txt content copy texte texto testo tekst inhalt contenu contenido tresc",
-        BODY: """body prose description desc comment message msg commentaire kommentar comentario
-            commento""",
-        TITLE: "title headline heading subject titel titre titulo titolo tytul ueberschrift",
-        AUTHOR: """author reviewer name nickname nick username user customer byline by who fn autor
-            auteur autore verfasser kunde nom nombre nome naam""",
-        RATING: """rating ratings stars star score rate grade starrating sterne note etoiles estrellas
-            stelle sterren ocena voto point points""",
-        DATE: """date time timestamp timespan timeago datetime published created posted dtreviewed when
-            ago datum fecha""",
-        VERIFIED: "verified unverified verify verifiziert verifie verificado",
-        ASIDE: """location country city badge badges variant attributes recommendation disclaimer sr
-            reader a11y screen visually tooltip dimensions source""",
-        NOISE: """helpful helpfulness vote votes voting actions report share social avatar initials
-            more less readmore prompt btn button translate karma pagination pager histogram""",
-        REPLY: """reply replies response responses answer children antwort reponse respuesta risposta
-            resposta reactie odpowiedz""",
-    }
-)
-_NEUTRAL = {"wrapper", "wrap", "container", "inner", "block", "box", "row", "value", "link", "area", "only"}
-_NEUTRAL |= {"item", "buyer", "purchase", "owner", "label", "hidden", "section", "on", "at", "summary"}
-_STATES = {"is", "font", "bg", "justify", "align", "flex", "d", "col", "order", "items", "leading"}
-_STATES |= {"media"}  # Bootstrap's `media-heading` and `media-body` are layout
-_SHOP = {"shop", "store", "merchant", "seller", "owner", "admin", "vendor", "staff"}
+_BY_WORD = {
+    word: role
+    for role in (TEXT, BODY, TITLE, AUTHOR, RATING, DATE, VERIFIED, ASIDE, NOISE, REPLY)
+    for word in word_list(f"review_roles.{role.name.lower()}")
+}
+_NEUTRAL = frozenset(word_list("review_names.neutral"))
+_STATES = frozenset(word_list("review_names.styles"))
+_SHOP = frozenset(word_list("review_names.shop"))
+_REVIEW = frozenset(word_list("review_names.owner"))
 _WORD = re.compile(r"[A-Z]?[a-z]+(?:11y)?|[A-Z]+(?![a-z])")
 # The suffixes that CSS modules and BEM put after a name.
 _SUFFIX = re.compile(r"--.*|_+(?=[\w-]{0,7}\d|[\w-]{1,6}[A-Z][\w-]{0,3}[A-Z])[\w-]{5,8}$|_(?=\w*[A-Z])\w{5}$")
@@ -166,7 +151,7 @@ def _role_in(name: str) -> Role:
         return REPLY
     if role in (TEXT, BODY) and earlier > BODY and before not in ("customer", "user", "rating"):
         return earlier
-    if role is TEXT and (earlier is BODY or before in ("review", "rev", "avis", "bewertung", "opinion")):
+    if role is TEXT and (earlier is BODY or before in _REVIEW):
         return BODY
     if earlier is VERIFIED or (role is PLAIN and earlier is RATING and words[-1] != "list"):
         return earlier

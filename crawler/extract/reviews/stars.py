@@ -8,34 +8,35 @@ from math import fsum
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.text import plain
+from crawler.extract.words import any_word
 
 _NUMBER = r"(\d{1,3}(?:[.,]\d{1,4})?)"
-_STARS = (
-    r"(?:stars?|sterne?n?|[ée]toiles?|estrell?as?|stell[ae]|ster(?:ren)?|gwiazd\w*|stj[äe]rn\w+|hvězd\w*|зв[её]зд\w*"
-    r"|yıldız)\b"
-)
+_STARS = rf"{any_word('stars.stars')}\b"
 PHRASE = re.compile(
-    rf"(?<![\d/.,]){_NUMBER}\s?(?:{_STARS} )?(?:/|out of|of|von|sur|de|su|van(?: de)?|uit|na|z|av|af|из|em)"
+    rf"(?<![\d/.,]){_NUMBER}\s?(?:{_STARS} )?(?:/|{any_word('stars.out_of')})"
     rf"\s?(5|10|100)(?:[.,]0)?(?![\d/]|[.,]\d)(?: {_STARS})?"
-    rf"|(?<![\d/.,]){_NUMBER}[ -]?(?:{_STARS}|★(?!★)|[点星])|5つ星のうち\s?{_NUMBER}"
-    rf"|\b(?:rating|rated|note|bewertung|valoración|voto|ocena|nota) ?:? {_NUMBER}$"
+    rf"|(?<![\d/.,]){_NUMBER}[ -]?(?:{_STARS}|★(?!★)|{any_word('stars.unspaced_after')})"
+    rf"|{any_word('stars.unspaced_before')}\s?{_NUMBER}"
+    rf"|\b{any_word('stars.label')} ?:? {_NUMBER}$"
     r"|((?:[★⭐]\ufe0f? ?){1,5})(½?)[☆✩ ]{0,9}",
     re.IGNORECASE,
 )
-_STAR_WORDS = re.compile(rf"{_STARS}|rated|rating|review|bewertet|bewertung|mit|note|out|of|half|full", re.I)
+_STAR_WORDS = re.compile(rf"{_STARS}|{any_word('stars.filler')}", re.I)
 _LABEL = re.compile(r'\b(?:aria-label|title|alt)="([^"]{1,80})"')
 _DATA = re.compile(
-    rf'\b(?:data-(?:[\w-]{{0,30}}-)?(?:rating|rated?|score|stars?|grade|note|value)|rating|value)="{_NUMBER}"'
+    rf'\b(?:data-(?:[\w-]{{0,30}}-)?{any_word("star_names.data")}|rating|value)="{_NUMBER}"'
     rf"|--(?:rating|stars?|score|value): ?{_NUMBER}"
 )
 _NAMED = re.compile(
-    r"(?:stars?|rating|rated?|score|note|sterne)[-_]{0,2}(\d[-_.]\d|[1-5][05]?)(?![\w-])"
+    rf"{any_word('star_names.rating')}[-_]{{0,2}}(\d[-_.]\d|[1-5][05]?)(?![\w-])"
     r"|(?<![\w-])([1-5])[-_]?stars?\b",
     re.IGNORECASE,
 )
 _WIDTH = re.compile(rf'(?:(?<![\w-])width|--percent|--fill): ?{_NUMBER}\d*%|title="{_NUMBER}%')
-_UNLIT = re.compile(r"empty|blank|inactive|outline|[-_\" ](?:off|o|far)[\" ]|☆", re.IGNORECASE)
-_HALF = re.compile(r"half|partial", re.IGNORECASE)
+_UNLIT = re.compile(f"{any_word('star_names.unlit')}|☆", re.IGNORECASE)
+_UNLIT_GROUP = re.compile(any_word("star_names.unlit_group"))
+_LIT = re.compile(any_word("star_names.lit"))
+_HALF = re.compile(any_word("star_names.half"), re.IGNORECASE)
 _POSITION = re.compile(
     r'\b(?:id|aria-label|title)="[^"]*"|url\(#[^)]*\)|(?<!\d)[0-5](?!\d)|\b(?:first|last)\b|\s'
 )
@@ -129,17 +130,11 @@ def _lit_icons(markup: str) -> float | None:
             if "★★" not in icons[0] and (len(icons) == 5 or lit == len(icons) or _HALF.search(icons[-1])):
                 return lit + (0.5 if lit < len(icons) and _HALF.search(icons[lit]) else 0.0)
     for element in tree.css("body [class]"):
-        if re.search(r"empty|blank|inactive|\boff\b|gr[ae]y|muted", element.attributes["class"] or ""):
+        if _UNLIT_GROUP.search(element.attributes["class"] or ""):
             element.inner_html = ""
             return rating_in(tree.text())
     icons = [each.html or "" for each in tree.css(":is(i, svg, img)")]
-    return (
-        1.0
-        if len(icons) == 1
-        and re.search(r"fa-star\b|star-fill|icon-star\b", icons[0])
-        and not tree.text().strip()
-        else None
-    )
+    return 1.0 if len(icons) == 1 and _LIT.search(icons[0]) and not tree.text().strip() else None
 
 
 def _look(icon: LexborNode) -> str:
