@@ -8,17 +8,12 @@ from crawler.extract.listing import Listing
 from crawler.extract.page import Kind
 from crawler.extract.paths import PRODUCT_PATH
 from crawler.extract.product import ProductReader
+from crawler.extract.words import any_word
 
 _ARTICLES = ("Article", "NewsArticle", "BlogPosting", "ScholarlyArticle", "Recipe")
-_LISTING_URL = re.compile(
-    r"/(?:collections|categor\w+|kategorie?n?|product-category|browse|catalog\w*|topics?|tags?|c|b)/(?!.*products?/)"
-)
-_REVIEWS_URL = re.compile(
-    r"(?i)/(?:(?:product-|customer-)?reviews|bewertungen|avis|opiniones|recensioni)(?:/|\.html|\?|$)"
-)
-_PRODUCT_BODY = re.compile(
-    r"single-product|template-product|catalog-product-view|page-product\b|product-page"
-)
+_LISTING_URL = re.compile(rf"/{any_word('urls.catalogue')}/(?!.*products?/)")
+_REVIEWS_URL = re.compile(rf"(?i)/{any_word('urls.reviews')}(?:/|\.html|\?|$)")
+_PRODUCT_BODY = re.compile(any_word("card_names.product_body"))
 _MOST_FOR_A_GRID = 5
 
 

@@ -3,57 +3,19 @@
 import re
 
 from crawler.extract.document import Document
-from crawler.extract.text import any_of
 from crawler.extract.visible.heading import heading_text
+from crawler.extract.words import any_word, word_list
 
 SOFT_404 = "soft 404"
 
 _SHORT = 1_500
 
-_CHALLENGES = (
-    "#challenge-form, #cf-challenge-running, #challenge-error-text, #px-captcha, #sec-if-cpt-container, "
-    'form[action*="captcha" i], :is(iframe, script)[src*="captcha-delivery.com"]'
-)
-_WIDGETS = '.g-recaptcha, .h-captcha, .cf-turnstile, img[src*="captcha" i], input[name*="captcha" i]'
-_CAPTCHA = re.compile(
-    any_of(r"""
-    are you (?:a )?(?:human|robot)
-    (?:verify|confirm|prove|verifying) (?:that )?you(?: a|.)re (?:a human|human|not a)
-    not a (?:ro)?bot\b|robot (?:check|or human)|human verification|checking your browser|press (?:&|and) hold
-    (?:enter|type) the characters|(?:complete|solve) the (?:security check|captcha|challenge)|^captcha$
-    kein roboter|ein mensch sind|pas un robot|êtes (?:un )?humain|no (?:eres|soy) un robot|не робот
-    """)
-)
-_BLOCK = re.compile(
-    any_of(r"""
-    access (?:to this page )?(?:is |has been |was )?(?:denied|blocked|restricted)|(?:403\W+)forbidden
-    ^forbidden$
-    (?:you have|you've|your (?:ip|request).{0,8} (?:has|was))(?: been)? (?:temporarily )?(?:blocked|banned)
-    request (?:was )?(?:blocked|rejected|unsuccessful)|too many requests|unusual traffic
-    pardon our interruption
-    automated (?:access|requests|traffic)|zugriff verweigert|accès (?:refusé|interdit)|acceso denegado
-    accesso negato|acesso negado|toegang geweigerd|доступ (?:запрещ[её]н|ограничен)
-    """)
-)
-_MISSING = re.compile(
-    any_of(r"""
-    ^\W*(?:error |fehler |erreur )?404\W*(?:error|page|$)|^(?:404\W+)?not found$|404 not found
-    (?:page|product|item|article)\b.{0,35}(?:not (?:be )?found|n.t be found|(?:not|n.t|no longer) exists?)
-    (?:can.?t|cannot|couldn.t|could not) find (?:that|this|the) (?:page|product|item)
-    (?:seite|produkt|artikel)\b.{0,25}(?:nicht gefunden|existiert nicht)
-    (?:page|produit) (?:introuvable|non trouvée?)
-    page n.existe (?:pas|plus)|(?:página|producto|produto) n(?:o|ão) encontrad|(?:pagina|prodotto) non trovat
-    (?:pagina|product) niet gevonden|nie znaleziono strony|stránka nenalezena
-    sidan (?:hittades inte|kunde inte)
-    (?:страница|товар) не найден|sayfa bulunamadı|ページが見つかりません|页面不存在
-    """)
-)
-_LOGIN = re.compile(
-    any_of(r"""
-    \b(?:log|sign)[ -]?(?:in|on)\b|password|members only|anmeld|einloggen|connexion|connectez|identifi
-    inici(?:ar?|e) sesi|accedi|entrar|inloggen|zaloguj|logowanie|вход|войти|ログイン|登录
-    """)
-)
+_CHALLENGES = ", ".join(word_list("selectors.challenges"))
+_WIDGETS = ", ".join(word_list("selectors.captchas"))
+_CAPTCHA = re.compile(any_word("obstacles.captcha"))
+_BLOCK = re.compile(any_word("obstacles.block"))
+_MISSING = re.compile(any_word("obstacles.missing"))
+_LOGIN = re.compile(any_word("obstacles.login"))
 
 
 def find_obstacle(document: Document) -> str | None:

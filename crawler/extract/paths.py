@@ -2,11 +2,9 @@
 
 import re
 
+from crawler.extract.words import any_word
+
 PRODUCT_PATH = re.compile(
-    r"/(?:products?|produ[ck]t[eos]?|produits?|prodott[oi]|artikel|items?|itm|dp|pdp?|ip|p|detail)/[^/?]"
-    r"|[-_/]p-?\d{3,}|[?&](?:products?_?id|pid|sku)=",
-    re.IGNORECASE,
+    rf"/{any_word('urls.product')}/[^/?]|[-_/]p-?\d{{3,}}|[?&]{any_word('urls.product_id')}=", re.IGNORECASE
 )
-LISTING_PATH = re.compile(
-    r"/(?:collections|categor\w+|brands?|manufacturers?|sellers?|tags?)/[^/]*/?$|/c/(?!product)|[?&]filter"
-)
+LISTING_PATH = re.compile(rf"/{any_word('urls.listing')}/[^/]*/?$|/c/(?!product)|[?&]filter")

@@ -7,17 +7,16 @@ from selectolax.lexbor import LexborNode
 from crawler.extract.document import Document
 from crawler.extract.listing import Listing
 from crawler.extract.visible import zones
+from crawler.extract.words import any_word, word_list
 
 _SCRIPTS = 'script:not([type]), script[type*="javascript" i], script[type="module"]'
-_MOUNTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, [data-reactroot], [ng-view], main"
+_MOUNTS = ", ".join(word_list("selectors.mounts"))
 _PLACEHOLDERS = (
     '[class*="skeleton" i], [aria-busy="true"], '
     ':is(div, ul, section):is([id*="results" i], [id*="products" i], [class*="product-grid"], '
     '[class*="product-list"], [class*="search-results"])'
 )
-_WAITING = re.compile(
-    r"(?:enable|requires?|activate|turn on|need) javascript|javascript (?:is|aktiv)|^loading\b", re.M
-)
+_WAITING = re.compile(any_word("obstacles.waiting"), re.M)
 _NOT_THE_RESULTS = (
     zones.NAVIGATION | zones.FILTERS | zones.HIDDEN | zones.OVERLAY | zones.RELATED | zones.REVIEWS
 )

@@ -8,10 +8,11 @@ from selectolax.lexbor import LexborNode
 from crawler.extract import structured
 from crawler.extract.document import Document
 from crawler.extract.visible.zones import names
+from crawler.extract.words import any_word
 
-_QUERY_NAME = re.compile(r"q|s|k|_nkw|query|text|term|words|.*(?:search|keyword|such|recherche|busca).*")
-_SEARCH = re.compile(r"search|such|recherche|busca|búsqueda|cerca|zoek|szukaj|sök|søg|hled|поиск")
-_OTHER_FORM = re.compile(r"newsletter|subscribe|locator|store-?finder|zip|postcode|blog|help|faq|track")
+_QUERY_NAME = re.compile(any_word("search.box"))
+_SEARCH = re.compile(any_word("search.search"))
+_OTHER_FORM = re.compile(any_word("search.other_forms"))
 _PLACEHOLDER = re.compile(r"\{[^{}]+\}|%7B\w+%7D")
 
 

@@ -7,16 +7,15 @@ from urllib.parse import urljoin
 from xml.parsers import expat
 
 from crawler.extract.paths import PRODUCT_PATH
+from crawler.extract.words import any_word
 
 MAX_BYTES = 50 * 1024 * 1024  # the protocol's own limit, once unpacked
 MAX_DEPTH = 20
 
-_PRODUCTS = re.compile(r"produ[ck]t|produit|prodott|\bitems?\b|\bpdp\b|artikel")
-_NOT_PRODUCTS = re.compile(
-    r"categor|kategor|collection|\b(?:cat|tags?|brands?|blogs?|posts?|news|authors?|reviews?)\b"
-)
+_PRODUCTS = re.compile(any_word("sitemaps.products"))
+_NOT_PRODUCTS = re.compile(any_word("sitemaps.others"))
 _NOT_A_PRODUCT_PAGE = re.compile(
-    r"^/?$|/(?:blogs?|news|pages|tags?|authors?|help|policies|product-category|product-tag)/"
+    rf"^/?$|/{any_word('sitemaps.other_pages')}/"
     r"|/collections/[^/]*/?$|\.(?:jpe?g|png|gif|webp|pdf)$"
 )
 

@@ -10,28 +10,16 @@ from crawler.extract.document import Document
 from crawler.extract.listing.cards import Card
 from crawler.extract.listing.grids import Grid, find_grids, main_cards
 from crawler.extract.paths import PRODUCT_PATH
-from crawler.extract.text import any_of
 from crawler.extract.visible import zones
+from crawler.extract.words import any_word
 from crawler.urls import without_tracking
 
 _NOTHING_FOUND = re.compile(
-    any_of(r"""
-    no (?:search |matching |exact )?(?:results?|products?|items?|matches)\b
-    nothing (?:was )?(?:found|match)|(?:did not|didn.t) (?:match|return|find|yield) any|couldn.t find any
-    could not find any
-    (?<![\d.,] )(?<![\d.,])0 (?:results|products|items found|treffer|ergebnisse|résultats?|resultados)
-    keine? (?:passenden )?(?:such)?(?:ergebnis|treffer|produkte?\b|artikel gefunden)|nichts gefunden
-    aucun (?:résultat|produit|article ne)
-    no (?:se (?:han? )?encontr|hay (?:resultados|productos)|hemos encontr)
-    sin resultados|nessun (?:risultato|prodotto)|nenhum (?:resultado|produto)
-    geen (?:zoek)?(?:resultaten|producten)
-    brak wyników|nie znaleziono|inga (?:resultat|produkter|träffar)|ingen (?:resultater|produkter|treff)
-    ничего не найдено|sonuç bulunamadı|見つかりませんでした|没有找到
-    """)
+    rf"{any_word('listings.nothing_found')}|(?<![\d.,] )(?<![\d.,])0 {any_word('listings.zero_results')}"
 )
-_OF_THE_BASKET = re.compile(r"cart|basket|bag\b|warenkorb|panier|carrito|carrello|winkelwagen|compar|wish")
-_SEARCH_PATH = re.compile(r"/(?:(?:catalog)?search|suche|recherche)(?:[/?&.]|$)")
-_SEARCH_QUERY = re.compile(r"(?i)[?&](?:q|s|k|query|search\w*|keywords?|term|text)=")
+_OF_THE_BASKET = re.compile(any_word("listings.basket"))
+_SEARCH_PATH = re.compile(rf"/{any_word('urls.search')}(?:[/?&.]|$)")
+_SEARCH_QUERY = re.compile(rf"(?i)[?&]{any_word('urls.query')}=")
 
 
 class Listing:

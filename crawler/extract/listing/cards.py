@@ -11,6 +11,7 @@ from crawler.extract.document import Document
 from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
 from crawler.extract.visible.flow import Span
 from crawler.extract.visible.zones import NAVIGATION, ancestors, names
+from crawler.extract.words import any_word
 from crawler.urls import without_tracking
 
 MAX_LINKS = 20_000
@@ -18,11 +19,11 @@ _LONGEST_CARD = 2_000
 _TALLEST_CARD = 10
 
 _NOT_A_PRODUCT = re.compile(
-    r"[/=](?:cart|basket|checkout|wishlist|compare|login|account|signin|quick-?view)(?:[/?&.]|$)"
+    rf"[/=]{any_word('urls.account')}(?:[/?&.]|$)"
     r"|[?&](?:add[-_]to[-_]\w+|action=(?:add|buy)\w*)|\.(?:jpe?g|png|gif|webp|pdf|zip)(?:\?|$)"
 )
 _TITLES = ':is(h2, h3, h4, h5, [class*="title" i], [class*="name" i], .product-item-link, .product)'
-_SIDE_LINK = re.compile(r"brand|vendor|seller|manufacturer|categor|swatch|review|rating|wish|compare|badge")
+_SIDE_LINK = re.compile(any_word("card_names.side_link"))
 
 
 @dataclass(slots=True)

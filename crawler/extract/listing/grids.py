@@ -8,34 +8,14 @@ from dataclasses import dataclass
 from crawler.extract.document import HEADINGS, Document
 from crawler.extract.listing.cards import Card, find_cards
 from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
-from crawler.extract.text import any_of
 from crawler.extract.visible import zones
+from crawler.extract.words import any_word
 
-_RECOMMENDING = re.compile(
-    any_of(r"""
-    (?:may|might|'ll|will) (?:also )?(?:like|love|be interested)|also (?:bought|viewed|like)|recommend|related
-    recently viewed|similar|sponsored|suggest|bought together|complete the look|more (?:from|like)|you viewed
-    gefallen|interessieren|empfehl|empfohlen|ähnliche|zuletzt|kauften auch|gesponsert|passend dazu
-    aimerez|aussi|similaire|recommand|récemment|sponsorisé|también|relacionad|recomend|patrocinad|também
-    piacert|correlat|consigliat|sponsorizzat|aanbevolen|gerelateerd|vergelijkbare|ook leuk|onlangs
-    polecan|podobn|ostatnio|relaterade|rekommend|похожие|рекоменд|просмотренн|benzer|おすすめ|関連|推荐
-    """)
-)
-_SHOWCASE = re.compile(
-    any_of("""
-    (?:best|top) ?sell|popul|featured|trending|new arrivals|our picks|beliebt|neuheiten|meilleures ventes
-    más vendidos|più venduti|mais vendidos
-    """)
-)
-_ADVERT = re.compile(
-    r"(?m)^"
-    + any_of("""
-    sponsored|ad|advert(?:isement)?|promoted|anzeige|gesponsert|werbung|sponsorisé|publicité|patrocinado
-    publicidad|anuncio|sponsorizzato|gesponsord|advertentie|sponsorowane|reklama|реклама|スポンサー|广告
-    """)
-    + "$"
-)
-_PRODUCT_NAME = re.compile(r"product|produkt|produit|\bsku")
+_RECOMMENDING = re.compile(any_word("listings.recommending"))
+_SHOWCASE = re.compile(any_word("listings.showcase"))
+_ADVERT = re.compile(rf"(?m)^{any_word('listings.advert')}$")
+_RESULTS = re.compile(any_word("listings.results"))
+_PRODUCT_NAME = re.compile(any_word("card_names.product"))
 _ELSEWHERE = zones.RELATED | zones.FILTERS | zones.OVERLAY | zones.REVIEWS
 
 
@@ -146,11 +126,7 @@ class _Sections:
             spans = (flow.span(node) for node in zones.ancestors(heading, 5))
             reach = next((last for _, last in spans if last > end + 40), end)
             text = flow.lower[start : min(end, start + 100)]
-            about_results = (
-                start == main
-                or heading.tag == "h1"
-                or re.search(r"r[eé]sult|ergebnis|treffer|\d (?:produ|item|arti)", text)
-            )
+            about_results = start == main or heading.tag == "h1" or _RESULTS.search(text)
             self._headings.append((start, reach, "" if about_results else text))
 
     def title_over(self, card: Card) -> str:

@@ -10,9 +10,11 @@ from crawler.extract.paging import addresses, words
 from crawler.extract.paging.buttons import control_url, more_controls
 from crawler.extract.paging.numbers import numbered_next
 from crawler.extract.visible.zones import ancestors, names
+from crawler.extract.words import any_word, word_list
 
 _MARKED = 'a:is([rel~="next" i], [class*="next" i], [id*="next" i], [class*="more" i]), [class*="next"] > a'
-_PAGING_HINT = re.compile(r"age|[?&/]pg?[=\d]|start|offset|seite|/\d{1,3}/?$")
+_PAGING_HINT = re.compile(rf"age|[?&/]pg?[=\d]|start|offset|{any_word('urls.page')}|/\d{{1,3}}/?$")
+_PAGE_MARKS = word_list("urls.page_marks")
 _ENOUGH = 4
 _OVER_NUMBERS = 6
 _MAX_LINKS = 20_000
@@ -32,7 +34,7 @@ def next_link(document: Document, within: LexborNode | None = None) -> str | Non
 def next_paged_link(document: Document) -> str | None:
     """As `next_link`, among addresses with a page number: enough on a product page, and much quicker."""
     hrefs = " ".join([href for _, href in document.links])
-    marks = [mark for mark in ("page=", "page/", "page-", "?p=", "&p=", "seite=") if mark in hrefs]
+    marks = [mark for mark in _PAGE_MARKS if mark in hrefs]
     links = [pair for mark in marks for pair in document.links if mark in pair[1]]
     return _best_link(document, links, document.tree) if links else None
 

@@ -4,15 +4,15 @@ import re
 from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlencode
 
+from crawler.extract.words import any_word
+
 _PAGE = re.compile(
-    r"(?:[?&;](?:[\w.\[\]-]{0,30}?page(?:_?(?:no|nr|num|number|index|id(?!=))|d)?\]?|p|pg|pn|_?pgn|pag|pagina|seite"
-    r"|strona|sida|side|sayfa|strana|pagen_\d)="
-    r"|[/_,-](?:c?page|pagina|seite|strona|sida|sayfa|strana)[/_=:,-]?|/p(?=\d{1,3}(?!\d)))(\d{1,5})(?!\d)"
+    rf"(?:[?&;]{any_word('urls.page_parameter', 'urls.page')}="
+    rf"|[/_,-](?:cpage|{any_word('urls.page')})[/_=:,-]?"
+    r"|/p(?=\d{1,3}(?!\d)))(\d{1,5})(?!\d)"
 )
-_OFFSET = re.compile(
-    r"[?&;](?:\w{0,20}offset|(?:limit)?start(?:_?(?:index|at|row))?|from|skip|nao|no|b)=(\d{1,7})"
-)
-_CURSOR = re.compile(r"[?&;]\w{0,20}(?:cursor|after|token|continuation)=")
+_OFFSET = re.compile(rf"[?&;]{any_word('urls.offset')}=(\d{{1,7}})")
+_CURSOR = re.compile(rf"[?&;]\w{{0,20}}{any_word('urls.cursor')}=")
 
 
 # The caches are for one page, whose pager asks about the same few addresses many times.

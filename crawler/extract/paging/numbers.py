@@ -9,8 +9,10 @@ from crawler.extract.document import Document
 from crawler.extract.paging import addresses
 from crawler.extract.paging.words import CURRENT_NAME, NOT_A_PAGER, PAGER_NAME
 from crawler.extract.visible.zones import ancestors, names
+from crawler.extract.words import any_word
 
-_A_CHOICE = re.compile(r"size|rating|star|qty|quantity|variant|filter|day|month")
+_A_CHOICE = re.compile(any_word("pager_names.choice"))
+_OF_ALL = re.compile(rf"(?:{any_word('paging.of')}|/)\s+\d+")
 _MAX_PAGERS = 30
 
 
@@ -56,7 +58,7 @@ def _current(box: LexborNode, linked: set[int]) -> int | None:
             numbers = re.findall(r"\d+", element.text()[:200])
             if len(numbers) == 1 and len(numbers[0]) < 5:
                 return int(numbers[0])
-    text = re.sub(r"(?:of|von|sur|de|di|van|/)\s+\d+", "", box.text(separator=" ")[:2000])
+    text = _OF_ALL.sub("", box.text(separator=" ")[:2000])
     unlinked = [int(number) for number in re.findall(r"\b\d{1,4}\b", text) if int(number) not in linked]
     beside = [number for number in unlinked if number + 1 in linked and (number == 1 or number - 1 in linked)]
     return next(iter(beside or [number for number in unlinked if number - 1 == max(linked)]), None)

@@ -1,43 +1,23 @@
-"""What the controls of a pager say, in the main languages."""
+"""Patterns for what the controls of a pager say, and for their names."""
 
 import re
 
-from crawler.extract.text import any_of
+from crawler.extract.words import any_word
 
-_NEXT = any_of("""
-    next|weiter|vor|vorwärts|nächste[rs]?|suivante?s?|siguientes?|próxim[oa]s?|seguinte|successiv[aoi]
-    avanti|prossim[ao]|volgende|następn[ay]|dalej|další|ďalšia|nästa|næste|neste|seuraava|következő|înainte
-    următoarea|sonraki|ileri|далее|дальше|впер[её]д|следующая|наступна|далі|επόμεν[ηο]|التالي|הבא|次へ|次の?
-    下一[页頁]|다음|berikutnya|selanjutnya|tiếp|ถัดไป
-""")
-_FILLER = r"(?:go to |zur |eine )?(?:the )?(?:page |pagina |página |seite )?"
-_NOUN = any_of(r"page|seite|pagina|página|strona|sida|side|sayfa|страница|ページ|posts|results|\d+")
+_NEXT = any_word("paging.next")
+_PAGE = any_word("paging.page")
+_FILLER = f"(?:{any_word('paging.go_to')} )?(?:the )?(?:{_PAGE} )?"
+_NOUN = rf"(?:{_PAGE}|{any_word('paging.next_noun')}|\d+)"
 NEXT = re.compile(rf"\W*{_FILLER}{_NEXT}(?: ?{_NOUN}){{0,2}}\W*")
-PAGE = re.compile("page|seite|p[aá]gina|stron|sid[ae]|страниц|ページ|[页頁]")
+PAGE = re.compile(_PAGE)
 ARROW = re.compile(r"[>›»→⟩❯▶►〉⇒＞]{1,2}|->")
-MORE = re.compile(
-    r"\W*"
-    + any_of(r"""
-    (?:load|show|view|see|display) (?:\d+ )?(?:more|next)(?: \d+)?(?: (?:products|results|items|reviews))?
-    more (?:products|results|items|reviews)|(?:mehr|weitere) (?:\w+ )?(?:laden|anzeigen)
-    weitere (?:produkte|artikel|ergebnisse)|(?:voir|afficher|charger) (?:plus|davantage)(?: d.{2,12})?
-    plus de (?:produits|résultats)|(?:ver|cargar|mostrar|carregar) m(?:ás|ais)(?: \w+)?
-    (?:carica|mostra|vedi) (?:altr[io]|di più)(?: \w+)?|(?:toon|laad) meer(?: \w+)?
-    meer (?:\w+ )?(?:laden|tonen)
-    (?:pokaż|załaduj|wczytaj) więcej|(?:visa|ladda|vis) (?:fler|mer|flere)(?: \w+)?|(?:načíst|zobrazit) další
-    (?:показать|загрузить) (?:ещ[её]|больше)|daha fazla(?: \w+){0,2}|もっと見る|さらに表示|加载更多|더보기
-    """)
-    + r"[\W\d]*"
-)
-# WordPress themes page a product search with the words that they use for a blog.
-OLDER = re.compile(r"\W*older (?:posts|entries)\W*")
-NUMBER = re.compile(r"\W{0,2}(?:[^\d]{0,25}(?:page|seite|página|pagina|strona|sida|side) ?)?(\d{1,4})\W{0,2}")
+MORE = re.compile(rf"\W*{any_word('paging.more')}[\W\d]*")
+OLDER = re.compile(rf"\W*{any_word('paging.older')}\W*")
+NUMBER = re.compile(rf"\W{{0,2}}(?:[^\d]{{0,25}}{_PAGE} ?)?(\d{{1,4}})\W{{0,2}}")
 ANY_LABEL = re.compile(f"{NEXT.pattern}|{MORE.pattern}|{NUMBER.pattern}|{OLDER.pattern}")
-NEXT_NAME = re.compile(r"(?<![a-z])next|next\b|\bforward\b")
-MORE_NAME = re.compile(r"load ?more|show ?more|more (?:results|products)|infinite|endless|sentinel")
-PAGER_NAME = re.compile(r"pagin|pager|paging|page ?(?:nav|numbers?|links?|list)|\bpages\b|pagenavi")
-CURRENT_NAME = re.compile(r"current|(?<!in)active|selected")
-NEIGHBOUR_NAME = re.compile(
-    r"next (?:post|product|article)\b|(?:post|product|article|single) (?:nav|next|pagin)"
-)
-NOT_A_PAGER = re.compile(r"carousel|slide|swiper|slick|\bowl|gallery|calendar|lightbox|datepicker|\bmonth")
+NEXT_NAME = re.compile(any_word("pager_names.next"))
+MORE_NAME = re.compile(any_word("pager_names.more"))
+PAGER_NAME = re.compile(any_word("pager_names.pager"))
+CURRENT_NAME = re.compile(any_word("pager_names.current"))
+NEIGHBOUR_NAME = re.compile(any_word("pager_names.neighbour"))
+NOT_A_PAGER = re.compile(any_word("pager_names.other"))
