@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from benchmarks.figures import HEADING, Figure, Plan, rows
 from crawler.demo import DemoShop, Options
-from crawler.reading import Body, Purpose, read
+from crawler.parsing.reading import Body, Purpose, read
 
 Visit = tuple[Body, Purpose]
 

@@ -14,9 +14,9 @@ from crawler.frontier.endings import Ending
 from crawler.frontier.entries import Found
 from crawler.frontier.job import Job
 from crawler.frontier.lease import Lease
-from crawler.frontier.link import Link
+from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.server import Server
 from crawler.frontier.seeding import BATCH
-from crawler.frontier.server import Server
 from tests.support.waiting import wait_for
 
 _PAGES_PER_TURN, _TURNS = 80, 100

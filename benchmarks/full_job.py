@@ -19,7 +19,11 @@ from tests.support.cli import Command
 from tests.support.waiting import wait_for
 
 _SAMPLE_SECONDS, _NOTE_SECONDS, _STUCK_SECONDS = 0.5, 30, 300
-_ROLES = {"crawler.pool_child": "pool child", "crawler.frontier.keeper": "Redis's keeper", "scrapy": "worker"}
+_ROLES = {
+    "crawler.processes.pool_child": "pool child",
+    "crawler.frontier.redis.keeper": "Redis's keeper",
+    "scrapy": "worker",
+}
 
 Sample = tuple[float, int]  # seconds since the start, and reviews stored by then
 

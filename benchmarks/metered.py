@@ -17,7 +17,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from crawler.children import signal_when_orphaned
+from crawler.processes.children import signal_when_orphaned
 
 _PR_SET_CHILD_SUBREAPER = 36
 

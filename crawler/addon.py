@@ -11,10 +11,10 @@ from scrapy.utils.misc import load_object
 from scrapy.utils.reactor import is_asyncio_reactor_installed, is_reactor_installed
 from scrapy_redis.spiders import RedisMixin
 
-from crawler import moving_over
 from crawler.errors import CannotRun, WrongUsage
 from crawler.frontier.worker import Worker
-from crawler.liveness import keep_touching
+from crawler.wiring import moving_over
+from crawler.wiring.liveness import keep_touching
 
 DEFAULTS = {
     "CRAWLER_DATA_DIR": "crawl-data",

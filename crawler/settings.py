@@ -8,4 +8,4 @@ globals().update({name: value for name, value in _FRONTIER_DEFAULTS.items() if n
 BOT_NAME = "fleet-crawler"
 SPIDER_MODULES = ["crawler.spiders"]
 COMMANDS_MODULE = "crawler.commands"
-ADDONS = {"crawler.addon.Addon": 100, "crawler.project.Project": 200}
+ADDONS = {"crawler.addon.Addon": 100, "crawler.wiring.project.Project": 200}

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from scrapy.spiderloader import SpiderLoader
 
-from crawler import command
+from crawler.cli import command
 from crawler.errors import WrongUsage
 from crawler.frontier.job import Job, job_name
 from crawler.monitor.demand import Demand

@@ -1,4 +1,4 @@
-from crawler import command
+from crawler.cli import command
 
 
 class Command(command.ControlCommand):

@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from itertools import islice
 
-from crawler import command
+from crawler.cli import command
+from crawler.cli.stored_job import chosen_job, find_job
 from crawler.errors import WrongUsage
 from crawler.store import open_store
 from crawler.store.backend import Fields
 from crawler.store.changes import Changes
 from crawler.store.export.columns import as_json
-from crawler.stored_job import chosen_job, find_job
 from crawler.urls import without_secrets
 
 _LISTED = 20

@@ -8,11 +8,11 @@ from scrapy import Spider, signals
 from scrapy.commands import crawl
 from scrapy.crawler import Crawler
 
-from crawler.collector import calm_collector
-from crawler.command import one_line_errors, refuse_extras
+from crawler.cli.command import one_line_errors, refuse_extras
 from crawler.errors import WrongUsage
 from crawler.monitor.reporter import Reporter
 from crawler.monitor.summary import INTERRUPTED
+from crawler.processes.collector import calm_collector
 
 
 class Command(crawl.Command):

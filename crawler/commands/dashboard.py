@@ -2,7 +2,7 @@ import argparse
 import asyncio
 import signal
 
-from crawler import command
+from crawler.cli import command
 
 
 class Command(command.Command):

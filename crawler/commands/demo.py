@@ -4,10 +4,10 @@ import threading
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
 
 from crawler import demo
-from crawler.command import one_line_errors, refuse_extras
+from crawler.cli.command import one_line_errors, refuse_extras
 from crawler.commands import crawl
 from crawler.data_folder import data_folder
-from crawler.profiles import apply_profiles
+from crawler.wiring.profiles import apply_profiles
 
 
 class Command(crawl.Command):

@@ -2,13 +2,13 @@ import argparse
 import signal
 from pathlib import Path
 
-from crawler import command
+from crawler.cli import command
+from crawler.cli.stored_job import chosen_job, find_job
 from crawler.errors import WrongUsage
 from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
 from crawler.store.export import FORMATS, check_target, export
 from crawler.store.tables import READABLE
-from crawler.stored_job import chosen_job, find_job
 
 
 class Command(command.Command):

@@ -4,13 +4,13 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from crawler import reading
-from crawler.arguments import Arguments
-from crawler.command import one_line_errors, refuse_extras, say
+from crawler.cli.command import one_line_errors, refuse_extras, say
+from crawler.cli.preview import PreviewSpider, finished, page_lines
 from crawler.commands import crawl
 from crawler.errors import Incomplete, WrongUsage
 from crawler.extract import Page
-from crawler.preview import PreviewSpider, finished, page_lines
+from crawler.parsing import reading
+from crawler.seeds.arguments import Arguments
 from crawler.urls import start_url, without_secrets
 
 

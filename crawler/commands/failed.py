@@ -2,7 +2,7 @@ import argparse
 import os
 import sys
 
-from crawler import command
+from crawler.cli import command
 from crawler.frontier import presence
 from crawler.frontier.job import Job
 from crawler.monitor.lines import typed

@@ -1,7 +1,7 @@
 import argparse
 from pathlib import Path
 
-from crawler import command
+from crawler.cli import command
 from crawler.errors import CannotRun, Incomplete, WrongUsage
 from crawler.frontier.job import job_name
 from crawler.graph.answers import answers

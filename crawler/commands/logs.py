@@ -4,7 +4,7 @@ import logging
 import sys
 from datetime import datetime
 
-from crawler import command
+from crawler.cli import command
 from crawler.errors import WrongUsage
 from crawler.monitor.logs import stream
 from crawler.monitor.logs.line import Line

@@ -2,14 +2,14 @@ import argparse
 
 from scrapy.utils.conf import arglist_to_dict
 
-from crawler import command
-from crawler.arguments import Arguments
+from crawler.cli import command
 from crawler.errors import WrongUsage
 from crawler.fetch.fingerprint import Fingerprinter
 from crawler.frontier.job import Job
 from crawler.monitor.lines import typed
 from crawler.monitor.wording import STAGE_ORDER, counted
-from crawler.start_pages import add_start_pages
+from crawler.seeds.arguments import Arguments
+from crawler.seeds.start_pages import add_start_pages
 
 
 class Command(command.Command):

@@ -3,7 +3,7 @@ import asyncio
 import json
 from contextlib import suppress
 
-from crawler import command
+from crawler.cli import command
 from crawler.frontier.job import Job, job_names
 from crawler.frontier.presence import evict_dead_neighbours
 from crawler.monitor import lines

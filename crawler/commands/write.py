@@ -2,14 +2,14 @@ import argparse
 import asyncio
 import signal
 
-from crawler import command
+from crawler.cli import command
 from crawler.errors import CannotRun, Incomplete
 from crawler.frontier import presence
 from crawler.frontier.job import Job, job_name
-from crawler.liveness import keep_touching
 from crawler.monitor.lines import typed
 from crawler.monitor.wording import counted
 from crawler.store.writer import Writer, store_url
+from crawler.wiring.liveness import keep_touching
 
 _LOOK_SECONDS = 0.5
 _CATCH_UP_SECONDS = 3

@@ -11,9 +11,9 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError
 from scrapy.utils.datatypes import LocalCache
 
+from crawler.frontier.per_crawler import PerCrawler
 from crawler.frontier.verdicts import Skip
 from crawler.frontier.worker import Worker
-from crawler.per_crawler import PerCrawler
 
 PRIVATE = "leads to a private address"
 

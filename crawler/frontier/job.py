@@ -10,7 +10,7 @@ import orjson
 
 from crawler.errors import WrongUsage
 from crawler.frontier import entries, keys
-from crawler.frontier.link import Link
+from crawler.frontier.redis.client import Link
 from crawler.frontier.snapshot import Snapshot
 
 HIDDEN = "."  # a job whose name starts with it is not listed

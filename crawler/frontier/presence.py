@@ -14,7 +14,7 @@ import orjson
 import psutil
 
 from crawler.frontier import keys
-from crawler.frontier.link import Link
+from crawler.frontier.redis.client import Link
 
 
 def new_worker_id() -> str:

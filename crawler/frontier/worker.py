@@ -14,15 +14,15 @@ from crawler.errors import CannotRun
 from crawler.frontier import presence
 from crawler.frontier.endings import Ending
 from crawler.frontier.entries import Found
-from crawler.frontier.holdings import Holdings
+from crawler.frontier.held_leases import Holdings
 from crawler.frontier.intake import Intake
 from crawler.frontier.job import Job
 from crawler.frontier.lease import Lease
-from crawler.frontier.link import Link, RedisFull
+from crawler.frontier.per_crawler import PerCrawler
+from crawler.frontier.redis.client import Link, RedisFull
+from crawler.frontier.redis.server import Server
 from crawler.frontier.role import role_of
-from crawler.frontier.server import Server
 from crawler.frontier.snapshot import Snapshot
-from crawler.per_crawler import PerCrawler
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from crawler.frontier import keys
-from crawler.frontier.link import Link
+from crawler.frontier.redis.client import Link
 
 _READ, _SHOWN = 500, 50
 

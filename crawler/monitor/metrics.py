@@ -11,7 +11,7 @@ from prometheus_client.registry import Collector
 from crawler.errors import CannotRun
 from crawler.frontier import keys, presence
 from crawler.frontier.job import Job
-from crawler.frontier.link import Link
+from crawler.frontier.redis.client import Link
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.demand import Demand
 from crawler.monitor.hosts import slowest

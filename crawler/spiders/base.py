@@ -14,15 +14,15 @@ from scrapy_redis import defaults
 from scrapy_redis.spiders import RedisSpider
 from twisted.python.failure import Failure
 
-from crawler.arguments import Arguments
 from crawler.errors import CannotRun
 from crawler.frontier.entries import STAGE
 from crawler.frontier.lease import CURRENT
 from crawler.frontier.role import Role
 from crawler.frontier.seeding import run_entered
 from crawler.frontier.worker import Worker
-from crawler.pool import Pool
-from crawler.start_pages import add_start_pages
+from crawler.processes.pool import Pool
+from crawler.seeds.arguments import Arguments
+from crawler.seeds.start_pages import add_start_pages
 from crawler.urls import start_url
 
 

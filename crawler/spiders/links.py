@@ -22,8 +22,8 @@ from crawler.frontier.endings import describe
 from crawler.frontier.lease import CURRENT, Lease
 from crawler.frontier.verdicts import Fail, Skip
 from crawler.items import REDIRECTS, Link, WebPage
-from crawler.link_scope import STAGE, Scope, queue_entry
-from crawler.pool import Pool
+from crawler.processes.pool import Pool
+from crawler.seeds.link_scope import STAGE, Scope, queue_entry
 from crawler.spiders.base import StageSpider
 from crawler.urls import page_address
 

@@ -11,14 +11,14 @@ from scrapy.http import Response, TextResponse
 from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
-from crawler import reading
 from crawler.extract.page import Route, UnexpectedAnswer
 from crawler.frontier.endings import describe
 from crawler.frontier.lease import CURRENT
 from crawler.frontier.verdicts import Fail, Skip
-from crawler.page_reader import PageReader, Result
-from crawler.reading import Purpose
-from crawler.skips import NothingThere
+from crawler.parsing import reading
+from crawler.parsing.page_reader import PageReader, Result
+from crawler.parsing.reading import Purpose
+from crawler.shops.skips import NothingThere
 from crawler.spiders.base import StageSpider, request_for
 from crawler.urls import without_tracking
 

@@ -12,10 +12,10 @@ from scrapy.http import Response
 from crawler.frontier.entries import NEWS
 from crawler.frontier.verdicts import Skip
 from crawler.items import Product, Record
-from crawler.page_reader import Result
-from crawler.reading import Purpose
-from crawler.shortcut import Shortcut
-from crawler.skips import NothingThere
+from crawler.parsing.page_reader import Result
+from crawler.parsing.reading import Purpose
+from crawler.pipelines.shortcut import Shortcut
+from crawler.shops.skips import NothingThere
 from crawler.spiders.pages import PageSpider, Routes, leads_home, route_request
 
 Found = tuple[str, int, int]  # where a search listed a product: the search's URL, the page, the rank

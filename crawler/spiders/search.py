@@ -14,10 +14,10 @@ from crawler.extract.page import Route
 from crawler.extract.sitemaps import MAX_BYTES, UnreadableSitemap, read_sitemap
 from crawler.frontier.entries import NEWS
 from crawler.frontier.verdicts import Fail, Skip
-from crawler.page_reader import Result
-from crawler.pool import Pool
-from crawler.reading import Purpose
-from crawler.skips import NothingThere
+from crawler.parsing.page_reader import Result
+from crawler.parsing.reading import Purpose
+from crawler.processes.pool import Pool
+from crawler.shops.skips import NothingThere
 from crawler.spiders.base import request_for
 from crawler.spiders.pages import Routes, asked_url, is_home, leads_home, route_request
 from crawler.spiders.products import Found, ProductPages

@@ -5,7 +5,7 @@ import logging
 
 from crawler.frontier import keys
 from crawler.frontier.job import Job
-from crawler.frontier.link import RedisFull
+from crawler.frontier.redis.client import RedisFull
 from crawler.store.known_counts import KnownCounts
 from crawler.store.outcome import waiting_outcomes
 from crawler.store.process import StoreProcess

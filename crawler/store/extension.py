@@ -12,7 +12,7 @@ from scrapy.exceptions import NotConfigured
 from crawler.errors import CannotRun
 from crawler.frontier import presence
 from crawler.frontier.job import Job
-from crawler.frontier.link import Link
+from crawler.frontier.redis.client import Link
 from crawler.frontier.worker import Worker
 from crawler.store import Report, describe
 from crawler.store.writer import Writer, machine_of, store_url

@@ -8,7 +8,7 @@ import orjson
 
 from crawler.frontier import keys
 from crawler.frontier.job import Job
-from crawler.skips import NothingThere
+from crawler.shops.skips import NothingThere
 
 COMPLETE: Final = "complete"
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from crawler.frontier.verdicts import TryAgain
-from crawler.pool import Pool
+from crawler.processes.pool import Pool
 from crawler.store import Store, StoreUnavailable, held
 
 P = ParamSpec("P")

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from crawler.errors import WrongUsage
-from crawler.url_lists import read_urls, workbook
+from crawler.seeds.url_lists import read_urls, workbook
 
 A, B, C = "https://shop.example/p/1", "https://shop.example/p/2?a=1", "https://shop.example/phone,3,red.html"
 PICTURE = "https://cdn.example/"

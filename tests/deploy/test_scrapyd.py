@@ -33,7 +33,9 @@ def test_two_workers_run_from_the_egg_and_one_may_be_cancelled(cli, open_shop, t
     second = scrapyd.schedule("shop")
     wait_for(lambda: "Joined run 1" in scrapyd.log(second), "the second worker")
     family = psutil.Process(scrapyd.jobs("running")[first]["pid"]).children()
-    assert {"crawler.pool_child", "crawler.frontier.keeper"} <= {word for p in family for word in p.cmdline()}
+    assert {"crawler.processes.pool_child", "crawler.frontier.redis.keeper"} <= {
+        word for p in family for word in p.cmdline()
+    }
 
     scrapyd.cancel(first)
 

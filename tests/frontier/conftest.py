@@ -9,9 +9,9 @@ from crawler.frontier import entries
 from crawler.frontier.endings import Ending
 from crawler.frontier.job import Job
 from crawler.frontier.lease import Lease
-from crawler.frontier.link import Link
+from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.server import Server
 from crawler.frontier.seeding import Seeding
-from crawler.frontier.server import Server
 
 
 class Queue:

@@ -4,7 +4,7 @@ import psutil
 import pytest
 import redis
 
-from crawler.frontier.private_server import PrivateServer
+from crawler.frontier.redis.private_server import PrivateServer
 from tests.support.contents import assert_stored_exactly
 from tests.support.waiting import wait_for
 
@@ -44,7 +44,9 @@ def test_a_crawl_outlives_the_death_of_its_private_server(cli, open_shop, victim
     shop = open_shop(products=20, latency=0.05)
     crawl = cli.start("crawl", "shop", url=shop.search_url, CONCURRENT_REQUESTS=4, CRAWLER_LEASE_SECONDS=3)
     wait_for(lambda: len(shop.requests) > 10, "the crawl to be under way")
-    (keeper,) = [child for child in crawl.process.children() if "crawler.frontier.keeper" in child.cmdline()]
+    (keeper,) = [
+        child for child in crawl.process.children() if "crawler.frontier.redis.keeper" in child.cmdline()
+    ]
 
     (keeper if victim == "keeper" else keeper.children()[0]).kill()
 

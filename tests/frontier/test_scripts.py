@@ -5,7 +5,7 @@ import pytest
 
 from crawler.errors import CannotRun
 from crawler.frontier import entries, keys
-from crawler.frontier.link import RedisFull
+from crawler.frontier.redis.client import RedisFull
 from tests.support.waiting import wait_for
 
 EXPIRED = -1  # a lease whose worker is dead by the next claim

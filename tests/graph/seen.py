@@ -3,7 +3,7 @@
 import msgpack
 
 from crawler.frontier import entries
-from crawler.frontier.scripts import script
+from crawler.frontier.redis.scripts import script
 
 
 class SeenSet:

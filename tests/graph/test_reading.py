@@ -5,7 +5,7 @@ from scrapy import Request
 
 from crawler.errors import WrongUsage
 from crawler.extract.links import read_links
-from crawler.link_scope import Scope, parse_domains
+from crawler.seeds.link_scope import Scope, parse_domains
 from crawler.urls import page_address
 
 PAGE = "https://site.example/a/b.html?q=1"

@@ -11,8 +11,8 @@ from scrapy.settings import Settings
 from scrapy_redis.queue import PriorityQueue
 from scrapy_redis.spiders import RedisSpider
 
-from crawler.frontier.server import Server
-from crawler.moving_over import choose_redis
+from crawler.frontier.redis.server import Server
+from crawler.wiring.moving_over import choose_redis
 from tests.support.cli import ROOT
 from tests.support.waiting import wait_for
 

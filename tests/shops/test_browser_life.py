@@ -117,7 +117,7 @@ def test_a_plain_page_needs_no_playwright(cli, open_site):
     extract = cli.run("extract", f"{site.url}/p/1")
 
     assert "name          Kettle" in extract.stdout
-    assert "crawler.page_reader" in extract.stderr
+    assert "crawler.parsing.page_reader" in extract.stderr
     assert "playwright" not in extract.stderr
 
 

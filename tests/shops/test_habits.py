@@ -1,6 +1,6 @@
 import pytest
 
-from crawler.fetch.rendering.habits import habit_from
+from crawler.fetch.rendering.need import habit_from
 
 
 @pytest.mark.parametrize(

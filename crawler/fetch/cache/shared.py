@@ -7,8 +7,8 @@ from redis.exceptions import RedisError
 
 from crawler.fetch.cache.shelf import ShelfUnavailable
 from crawler.frontier import keys
-from crawler.frontier.scripts import script
-from crawler.frontier.server import client_for
+from crawler.frontier.redis.scripts import script
+from crawler.frontier.redis.server import client_for
 from crawler.urls import without_secrets
 
 

@@ -7,9 +7,9 @@ from scrapy.settings import BaseSettings
 
 from crawler.fetch.rendering.relay import Relay
 from crawler.fetch.rendering.rendered import Look, Rendered
+from crawler.fetch.rendering.snapshots import Sight, Snapshot
 from crawler.fetch.rendering.tab import Tab
 from crawler.frontier.verdicts import Fail, TryAgain
-from crawler.snapshots import Sight, Snapshot
 from crawler.urls import without_secrets
 
 _FIRST_PATIENCE, _PATIENCE = 5, 1.5  # seconds that a page may idle before it draws, and before it adds

@@ -7,7 +7,7 @@ import shutil
 from playwright.async_api import Browser, Error
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 
-from crawler.fetch.rendering.middleware import NoBrowser
+from crawler.fetch.rendering.rendered import NoBrowser
 
 logger = logging.getLogger(__name__)
 

@@ -11,9 +11,8 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawler.fetch.rendering.rendered import Look, Rendered
+from crawler.fetch.rendering.rendered import Look, NoBrowser, Rendered
 from crawler.frontier.lease import current_lease
-from crawler.frontier.verdicts import Fail
 from crawler.frontier.worker import Worker
 
 if TYPE_CHECKING:
@@ -22,10 +21,6 @@ if TYPE_CHECKING:
 _ORDER: Final = "crawler_render"  # meta key: the plain response, and how to look at the page
 _IDLE_SECONDS = 60
 _CLOSE_SECONDS = 1.5
-
-
-class NoBrowser(Fail):
-    pass
 
 
 async def render(crawler: Crawler, plain: Response, look: Look) -> Response:

@@ -8,7 +8,8 @@ import msgpack
 from scrapy.http import Response
 
 from crawler.fetch.cache.middleware import INCOMPLETE
-from crawler.snapshots import Sight, Snapshot
+from crawler.fetch.rendering.snapshots import Sight, Snapshot
+from crawler.frontier.verdicts import Fail
 
 Look = Callable[[Snapshot], Awaitable[Sight]]
 
@@ -27,3 +28,7 @@ class Rendered:
         """In the shape that the cache keeps."""
         body = msgpack.packb([self.snapshots, self.shortfall], unicode_errors="replace")
         return Response(url, body=body, flags=[INCOMPLETE] if self.shortfall else [])
+
+
+class NoBrowser(Fail):
+    """Chromium is missing, or does not start."""

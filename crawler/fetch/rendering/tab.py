@@ -10,7 +10,7 @@ from playwright.async_api import Error, Page
 from scrapy.settings import BaseSettings
 
 from crawler.fetch.rendering.relay import Relay
-from crawler.snapshots import CLICKABLE, MARK, Snapshot
+from crawler.fetch.rendering.snapshots import CLICKABLE, MARK, Snapshot
 
 T = TypeVar("T")
 

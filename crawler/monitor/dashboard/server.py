@@ -10,8 +10,8 @@ from aiohttp import web
 from scrapy.settings import BaseSettings
 
 from crawler.errors import CannotRun, WrongUsage
-from crawler.frontier.link import Link
-from crawler.frontier.server import Server
+from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.server import Server
 from crawler.monitor.dashboard.api import Api, one_line_errors
 from crawler.monitor.dashboard.guard import add_headers, guard, is_loopback
 from crawler.monitor.dashboard.watcher import Watcher

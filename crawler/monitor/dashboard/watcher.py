@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from crawler.errors import CannotRun
 from crawler.frontier.job import Job, job_names
-from crawler.frontier.link import Link
 from crawler.frontier.presence import evict_dead_neighbours
+from crawler.frontier.redis.client import Link
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.progress import Progress, StageProgress
 

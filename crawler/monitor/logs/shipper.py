@@ -14,7 +14,7 @@ from typing import Self
 from scrapy import signals
 from scrapy.crawler import Crawler
 
-from crawler.frontier.link import Link
+from crawler.frontier.redis.client import Link
 from crawler.frontier.worker import Worker
 from crawler.monitor.logs import stream
 from crawler.monitor.logs.as_json import log_as_json

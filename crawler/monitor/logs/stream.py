@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 import orjson
 
 from crawler.frontier import keys
-from crawler.frontier.link import Link
+from crawler.frontier.redis.client import Link
 from crawler.monitor.logs.line import Line
 
 LINES_KEPT = 10_000

@@ -1,0 +1,118 @@
+"""What the commands share. It is outside commands/, where Scrapy takes each class for a command."""
+
+import argparse
+import asyncio
+import logging
+import os
+import sys
+from abc import abstractmethod
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import Literal
+
+from scrapy.commands import ScrapyCommand
+from scrapy.settings import Settings
+
+from crawler.errors import CannotRun, WrongUsage
+from crawler.frontier.job import Job, job_name, job_names
+from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.server import Server
+from crawler.monitor.lines import typed
+from crawler.monitor.summary import INTERRUPTED
+from crawler.monitor.wording import printable
+from crawler.wiring.profiles import apply_profiles
+
+
+def say(line: str) -> None:
+    print(printable(line))
+
+
+@contextmanager
+def one_line_errors() -> Iterator[None]:
+    try:
+        yield
+    except CannotRun as error:
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        raise SystemExit(error.exit_status) from None
+    except KeyboardInterrupt:
+        raise SystemExit(INTERRUPTED) from None
+    except BrokenPipeError:  # such as `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def refuse_extras(extras: list[str]) -> None:
+    """Scrapy hands a command whatever its parser did not know."""
+    if extras:
+        raise WrongUsage(f"unknown argument {extras[0]!r}; -h lists what this command takes")
+
+
+class Command(ScrapyCommand):
+    """A command that crawls nothing itself."""
+
+    requires_project = True
+    requires_crawler_process = False
+    settings: Settings
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        logging.basicConfig(format="%(message)s")
+        with one_line_errors():
+            refuse_extras(args)
+            apply_profiles(self.settings)
+            asyncio.run(self.execute(opts))
+
+    @abstractmethod
+    async def execute(self, opts: argparse.Namespace) -> None: ...
+
+    @asynccontextmanager
+    async def redis(self) -> AsyncIterator[Link]:
+        server = Server(self.settings)
+        link = Link(server)
+        try:
+            await link.connect()
+            yield link
+        finally:
+            await link.close()
+            server.release()
+
+
+class JobCommand(Command):
+    """A command on one job that exists."""
+
+    def syntax(self) -> str:
+        return "[--job NAME]"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument("--job", default="default", metavar="NAME", help="the job (default: default)")
+
+    async def execute(self, opts: argparse.Namespace) -> None:
+        async with self.redis() as link:
+            await self.act(await existing_job(link, opts.job), opts)
+
+    @abstractmethod
+    async def act(self, job: Job, opts: argparse.Namespace) -> None: ...
+
+
+async def existing_job(link: Link, name: str) -> Job:
+    names = await job_names(link)
+    if job_name(name) not in names:
+        others = f"; there is {', '.join(names[:10])}" if names else ""
+        raise CannotRun(f"there is no job {name!r} in {link.server.name}{others}")
+    return Job(link, name)
+
+
+class ControlCommand(JobCommand):
+    action: Literal["pause", "resume", "cancel"]
+
+    async def act(self, job: Job, opts: argparse.Namespace) -> None:
+        if not await job.control(self.action):
+            raise CannotRun(
+                f"job {job.name!r} is {(await job.look()).state}, so there is nothing to {self.action}"
+            )
+        say(
+            {
+                "pause": f"Paused job {job.name!r}; its workers wait for `{typed('resume', job.name)}`",
+                "resume": f"Job {job.name!r} goes on",
+                "cancel": f"Cancelled job {job.name!r}; what it has stored stays",
+            }[self.action]
+        )

@@ -1,0 +1,115 @@
+"""What one page is read as, for `extract`."""
+
+import secrets
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from scrapy.http import Response
+
+from crawler.extract import Page
+from crawler.extract.finish import finish
+from crawler.frontier.job import HIDDEN
+from crawler.frontier.verdicts import Fail
+from crawler.monitor.wording import counted
+from crawler.parsing.reading import Purpose
+from crawler.spiders.products import ProductPages, stamped
+
+_SHOWN = 5
+_WIDTH = 100
+_PRODUCT_FIELDS = (
+    "url",
+    "name",
+    "sku",
+    "price",
+    "currency",
+    "availability",
+    "description",
+    "seller",
+    "brand",
+)
+
+
+class PreviewSpider(ProductPages):
+    """Fetches as a crawl would, with its robots.txt, pace and cache, in a job of its own that it deletes."""
+
+    name = "extract"
+    stages = ("product",)
+
+    def __init__(self, **given: Any) -> None:
+        super().__init__(**given, job=HIDDEN + secrets.token_hex(6), redis_key=secrets.token_hex(6))
+        self.page: Page | None = None
+        self.was_rendered = False
+        self.problem: str | None = None
+
+    async def parse_product(self, response: Response, found: Any = None) -> AsyncIterator[Any]:
+        result = await self.reader.read(response, Purpose("start"))
+        page = result.reading.page
+        stamped(page.comments, result)
+        self.page, self.was_rendered = finished(page), result.was_rendered
+        if page.obstacle:
+            raise Fail(page.obstacle)
+        self.conclude(result)
+        yield None
+
+    async def closed(self, reason: str) -> None:
+        if self.worker.joined.is_set() and not self.worker.hold_up:
+            job, run = self.worker.job, self.worker.snapshot.run
+            for pages in (job.failed(run), job.skipped(run)):
+                async for page in pages:
+                    self.problem = page.reason
+            await job.delete()
+
+
+def finished(page: Page) -> Page:
+    page.product = page.product and finish(page.product)
+    page.comments = [finish(comment) for comment in page.comments]
+    return page
+
+
+def page_lines(page: Page, *, was_rendered: bool) -> Iterator[str]:
+    yield _line("kind", page.kind)
+    if page.obstacle:
+        yield _line("obstacle", page.obstacle)
+    if was_rendered:
+        yield _line("rendering", "read in a browser")
+    elif page.needs_rendering:
+        yield _line("rendering", "the page needs a browser to show everything")
+    if product := page.product:
+        values = asdict(product)
+        for name in (*_PRODUCT_FIELDS, "images", "rating", "review_count"):
+            yield _line(name, values[name], product.sources.get(name))
+        offers = [
+            f"{offer.name or offer.sku}: {offer.price} {offer.availability or ''}" for offer in product.offers
+        ]
+        yield from _list("offers", "offer", offers, product.sources.get("offers"))
+    yield from _list("product_urls", "link", page.product_urls)
+    reviews = [
+        " | ".join(
+            str(value or "-") for value in (review.rating, review.published, review.author, review.body)
+        )
+        for review in page.comments
+    ]
+    yield from _list("comments", "review", [_short(review) for review in reviews])
+    yield from _list(
+        "more reviews", "route", [f"{route.url} [{route.source}]" for route in page.review_routes]
+    )
+    if page.next_url:
+        yield _line("next_url", page.next_url)
+
+
+def _line(name: str, value: Any, source: str | None = None) -> str:
+    if isinstance(value, list):
+        value = f"{value[0]}{f' and {len(value) - 1} more' * (len(value) > 1)}" if value else None
+    text = "-" if value is None else str(value) if "://" in str(value)[:8] else _short(str(value))
+    return f"{name:<14}{text}{f'  [{source}]' if source else ''}"
+
+
+def _list(name: str, noun: str, entries: list[str], source: str | None = None) -> Iterator[str]:
+    if entries:
+        yield _line(name, counted(len(entries), noun), source)
+        yield from (f"{'':<14}  {entry}" for entry in entries[:_SHOWN])
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _WIDTH else text[: _WIDTH - 1] + "…"

@@ -1,0 +1,59 @@
+"""Finds a job's records for a command that only reads them. Redis helps, but is not needed."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from scrapy.settings import BaseSettings
+
+from crawler.cli.command import Command
+from crawler.data_folder import data_folder
+from crawler.errors import CannotRun, Incomplete
+from crawler.frontier.job import Job, job_name
+from crawler.frontier.snapshot import Snapshot
+from crawler.store import Store, describe
+from crawler.store.outcome import Outcome, waiting_outcomes
+from crawler.store.tables import RUNS
+from crawler.store.writer import store_url, store_url_of
+
+
+@dataclass(frozen=True)
+class StoredJob:
+    url: str  # of its database
+    outcomes: list[Outcome] = field(default_factory=list)  # that the database has yet to learn
+
+
+async def find_job(command: Command, name: str | None) -> StoredJob:
+    """With no name: the default job's database, or the demo's if there is no other."""
+    settings, snapshot, outcomes = command.settings, Snapshot(), []
+    asked = job_name(name or "default")
+    if settings.get("REDIS_URL") or data_folder(settings).exists():  # or a private Redis would make it
+        with suppress(CannotRun):
+            async with command.redis() as link:
+                job = Job(link, asked)
+                snapshot, outcomes = await job.look(), await waiting_outcomes(job)
+    if settings.get("STORE_URL"):
+        return StoredJob(store_url(settings), outcomes)
+    if snapshot.store_place and not snapshot.store_machine:
+        raise CannotRun(f"job {asked!r} is stored in {snapshot.store_place}; set STORE_URL to reach it")
+    return StoredJob(_file_of(name, snapshot, settings), outcomes)
+
+
+def chosen_job(store: Store, url: str, name: str | None) -> str:
+    """With no name: the only job in the database, or else the default one."""
+    jobs = sorted({run["job"] for run in store.part(RUNS)})
+    name = name or (jobs[0] if len(jobs) == 1 else "default")
+    if name not in jobs:
+        others = f"; --job can be {', '.join(jobs[:10])}" if jobs else ""
+        raise Incomplete(f"job {name!r} has stored nothing in {describe(url)}{others}")
+    return name
+
+
+def _file_of(name: str | None, snapshot: Snapshot, settings: BaseSettings) -> str:
+    remembered, usual = Path(store_url_of(snapshot, settings)), Path(store_url(settings))
+    demo = data_folder(settings) / "demo.db"
+    if remembered != usual and (remembered.exists() or remembered.name not in (usual.name, demo.name)):
+        return str(remembered)
+    # The data folder may have been moved since.
+    is_demo = name == "demo" and snapshot.store_place != str(usual)
+    return str(demo if demo.exists() and (is_demo or not (name or usual.exists())) else usual)

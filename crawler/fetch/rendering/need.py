@@ -1,0 +1,75 @@
+"""What a run has learnt about rendering for each site and stage. Workers share it through Redis."""
+
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal
+
+from scrapy.utils.datatypes import LocalCache
+
+from crawler.frontier import keys
+from crawler.frontier.lease import Lease
+from crawler.frontier.redis.client import RedisFull
+from crawler.frontier.worker import Worker
+
+Outcome = Literal["plain", "gained", "vain"]  # not rendered; rendered and gave more; rendered for nothing
+
+_ENOUGH_GAINS, _ENOUGH_IN_VAIN = 3, 10
+_KEEP_SECONDS = 2
+_SITES_IN_MEMORY = 10_000
+
+
+@dataclass(slots=True)
+class _Site:
+    outcomes: Counter[str] = field(default_factory=Counter)  # of this worker's pages
+    said: str = ""
+    habit: str = ""  # the fleet's
+    expires: float = 0
+
+
+def habit_from(plain: int = 0, gained: int = 0, vain: int = 0) -> str:
+    """`needed`, `useless`, `sometimes`, or nothing while the pages seen settle nothing."""
+    if gained >= _ENOUGH_GAINS and gained > plain + vain:
+        return "needed"
+    if vain >= _ENOUGH_IN_VAIN:
+        return "sometimes" if gained else "useless"
+    return ""
+
+
+class Habits:
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+        self._sites: LocalCache[tuple[int, str], _Site] = LocalCache(_SITES_IN_MEMORY)
+
+    async def of(self, lease: Lease) -> str:
+        site = self._site(lease)
+        if time.monotonic() > site.expires:
+            site.expires = time.monotonic() + _KEEP_SECONDS
+            site.habit = (await self._command("HGET", lease) or b"").decode()
+        return site.habit
+
+    async def note(self, lease: Lease, outcome: Outcome) -> None:
+        site = self._site(lease)
+        site.outcomes[outcome] += 1
+        if (habit := habit_from(**site.outcomes)) != site.said and not lease.ended:
+            site.said = site.habit = habit
+            with suppress(RedisFull):
+                await self._command("HSET", lease, site.said)
+
+    def _site(self, lease: Lease) -> _Site:
+        name = (lease.run, _field(lease))
+        if name not in self._sites:
+            self._sites[name] = _Site()
+        return self._sites[name]
+
+    async def _command(self, verb: str, lease: Lease, *values: str) -> bytes | None:
+        job = self._worker.job
+        reply: bytes | None = await job.link.command(
+            verb, job.key(keys.RENDERING, lease.run), _field(lease), *values
+        )
+        return reply
+
+
+def _field(lease: Lease) -> str:
+    return f"{lease.host} {lease.stage}"

@@ -1,0 +1,1 @@
+"""The connection to Redis, the Lua scripts' loader, and the private server."""

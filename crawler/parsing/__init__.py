@@ -1,0 +1,1 @@
+"""A response's trip to the process pool, where it is read, and back."""

@@ -1,0 +1,116 @@
+"""Reads a response in the pool, and again through a browser if the page turns out to need one."""
+
+import logging
+from dataclasses import dataclass
+
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse, Response
+
+from crawler.fetch.cache import fetched_at
+from crawler.fetch.rendering.middleware import render
+from crawler.fetch.rendering.need import Habits
+from crawler.fetch.rendering.rendered import NoBrowser, Rendered
+from crawler.frontier.lease import CURRENT, Lease
+from crawler.frontier.verdicts import Fail, TryAgain
+from crawler.frontier.worker import Worker
+from crawler.parsing import reading
+from crawler.parsing.reading import Purpose, Reading
+from crawler.processes.pool import Pool
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class Result:
+    reading: Reading
+    fetched: float
+    shortfall: str | None = None  # why the page holds more than was read
+    was_rendered: bool = False
+
+
+class PageReader:
+    def __init__(self, crawler: Crawler) -> None:
+        settings = crawler.settings
+        self._crawler = crawler
+        self._worker = Worker.of(crawler)
+        self._pool = Pool.of(crawler)
+        self._habits = Habits(self._worker)
+        self._offline = settings.getbool("HTTPCACHE_ENABLED") and settings.getbool("HTTPCACHE_IGNORE_MISSING")
+        self._has_warned = False
+
+    async def plainly(self, response: Response, purpose: Purpose) -> Reading:
+        content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
+        body = reading.Body(response.url, content_type, response.body)
+        return await self._pool.run(reading.read, body, purpose)
+
+    async def read(self, response: Response, purpose: Purpose) -> Result:
+        purpose = purpose._replace(site=self._worker.options.get("site"))
+        plain = Result(await self.plainly(response, purpose), fetched_at(response))
+        mode, lease = self._worker.options.get("render", "auto"), CURRENT.get()
+        assert lease
+        is_page = isinstance(response, HtmlResponse) and purpose.source.startswith("html")
+        # A challenge is never rendered: running its script could be a way around it.
+        if mode == "never" or not is_page or plain.reading.page.obstacle:
+            return plain
+        if mode == "auto" and not await self._is_worth_rendering(plain.reading, lease):
+            await self._habits.note(lease, "plain")
+            return plain
+        try:
+            rendered = await self._rendered(response, purpose, lease)
+        except (Fail, TryAgain) as error:
+            if self._offline:  # every page is looked for, and most were never rendered
+                lease.tally["cache_miss"] -= 1
+            return self._without_browser(plain, error, mode)
+        return await self._better(plain, rendered, lease, mode)
+
+    async def _is_worth_rendering(self, plain: Reading, lease: Lease) -> bool:
+        if plain.page.needs_rendering or self._offline:  # which only asks the cache
+            return True
+        habit = await self._habits.of(lease)
+        return habit == "needed" or (plain.may_hide_reviews and habit != "useless")
+
+    async def _rendered(self, response: Response, purpose: Purpose, lease: Lease) -> Result:
+        to_be_cached = len(lease.when_done)
+        answer = await render(
+            self._crawler, response, lambda snapshot: self._pool.run(reading.look, snapshot, purpose)
+        )
+        rendered = Rendered.of(answer)
+        whole, *later = [await self._pool.run(reading.read, each, purpose) for each in rendered.snapshots]
+        for state in later:
+            whole.take_in(state)
+        if whole.page.obstacle:
+            del lease.when_done[to_be_cached:]
+        whole.page.needs_rendering = False
+        return Result(whole, fetched_at(answer), rendered.shortfall, was_rendered=True)
+
+    def _without_browser(self, plain: Result, error: Fail | TryAgain, mode: str) -> Result:
+        """What was read plainly is kept. The page fails as well if it is known to hold more."""
+        is_needed = mode == "always" or plain.reading.page.needs_rendering
+        if is_needed and isinstance(error, TryAgain) and (plain.reading.is_empty or not self._is_last_try()):
+            raise error
+        if is_needed:
+            plain.shortfall = str(error)
+        elif isinstance(error, NoBrowser) and not self._has_warned:
+            self._has_warned = True
+            logger.warning("Some reviews may be missed: %s", error)
+        return plain
+
+    def _is_last_try(self) -> bool:
+        lease, settings = CURRENT.get(), self._crawler.settings
+        retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
+        return not (lease and lease.request) or lease.request.meta.get("retry_times", 0) >= retries
+
+    async def _better(self, plain: Result, rendered: Result, lease: Lease, mode: str) -> Result:
+        if rendered.reading.page.obstacle:
+            if plain.reading.is_empty:
+                return rendered
+            return self._without_browser(plain, Fail(rendered.reading.page.obstacle), mode)
+        before, after = len(plain.reading.found), len(rendered.reading.found)
+        if not self._offline:
+            await self._habits.note(lease, "gained" if after > before else "vain")
+        if after > before or not before or (after == before and mode == "always"):
+            page = rendered.reading.page
+            page.product = page.product or plain.reading.page.product
+            return rendered
+        plain.shortfall = rendered.shortfall
+        return plain

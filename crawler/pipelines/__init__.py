@@ -1,0 +1,1 @@
+"""What happens to each record between its page and the commit."""

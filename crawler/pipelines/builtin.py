@@ -1,0 +1,142 @@
+"""What happens to each record between its page and the commit."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from inspect import iscoroutinefunction
+from typing import Any, Self
+from weakref import WeakKeyDictionary
+
+from itemadapter import ItemAdapter
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem, NotConfigured
+from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
+
+from crawler.errors import WrongUsage
+from crawler.extract.finish import is_finished
+from crawler.frontier.lease import CURRENT, Lease, current_lease
+from crawler.frontier.verdicts import Fail, Postpone
+from crawler.frontier.worker import Worker
+from crawler.items import Comment, Product, Record, WebPage
+from crawler.pipelines.steps import Step, run_steps
+from crawler.processes.pool import Pool
+from crawler.store import stream
+from crawler.store.identity import SeenComments
+
+_TALLIES = {Product: "products", Comment: "comments", WebPage: "pages"}
+
+
+class _Pipeline:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+
+class PoolSteps(_Pipeline):
+    """Turns dates into ISO 8601 and HTML into text, then runs CRAWLER_CPU_STEPS, all in the process pool."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._pool = Pool.of(crawler)
+        self._steps = load_steps(crawler.settings, "CRAWLER_CPU_STEPS")
+
+    async def process_item(self, item: Any) -> Any:
+        if self._steps or (isinstance(item, Product | Comment) and not is_finished(item)):
+            return await self._pool.run(run_steps, self._steps, item)
+        return item
+
+
+class ThreadSteps(_Pipeline):
+    """Runs CRAWLER_BLOCKING_STEPS in threads."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._steps = load_steps(crawler.settings, "CRAWLER_BLOCKING_STEPS")
+        if not self._steps:
+            raise NotConfigured
+        self._threads = ThreadPoolExecutor(crawler.settings.getint("CRAWLER_STEP_THREADS"), "step")
+        self._running: set[asyncio.Future[Any]] = set()
+        Worker.of(crawler).on_abandon.append(self._abandon)
+
+    async def process_item(self, item: Any) -> Any:
+        step = asyncio.get_running_loop().run_in_executor(self._threads, run_steps, self._steps, item)
+        self._running.add(step)
+        await asyncio.wait([step])
+        self._running.discard(step)
+        if step.cancelled():
+            raise Postpone
+        return step.result()
+
+    def close_spider(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    def _abandon(self) -> None:
+        for step in self._running:
+            step.cancel()
+
+
+class ToStore(_Pipeline):
+    """Adds the record to its page's commit. It stands after users' pipelines, which may change or drop it."""
+
+    def process_item(self, item: Any) -> Any:
+        if isinstance(item, Record):
+            if (lease := CURRENT.get()) is None:
+                raise DropItem("only a record that comes from a page can be stored")
+            add_to_commit(lease, item)
+        return item
+
+
+class DropRepeats(_Pipeline):
+    """Keeps out of `-o` what the database would merge: a review on two pages, a product at two URLs."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        if not crawler.settings.getdict("FEEDS"):
+            raise NotConfigured
+        self._products: set[int] = set()
+        self._comments = SeenComments()
+        self._pages: WeakKeyDictionary[Lease, list[Comment]] = WeakKeyDictionary()
+
+    def process_item(self, item: Any) -> Any:
+        if self._is_repeat(item):
+            raise DropItem("already in the feed", log_level="DEBUG")
+        return item
+
+    def _is_repeat(self, item: Any) -> bool:
+        if isinstance(item, Product):
+            known = len(self._products)
+            self._products.add(hash(ItemAdapter(item)["url"]))
+            return len(self._products) == known
+        if isinstance(item, Comment) and (lease := current_lease()):
+            page = self._pages.setdefault(lease, [])
+            page.append(item)
+            # Its twin may be on this very page, and then they are two reviews.
+            return self._comments.repeats([item])[0] and self._comments.repeats(page)[-1]
+        return False
+
+
+def add_to_commit(lease: Lease, record: Record) -> None:
+    try:
+        lease.records.append(stream.encode(record))
+    except TypeError as error:
+        raise Fail(f"a record holds a value that cannot be stored: {error}") from None
+    kind: type = type(record)
+    lease.tally[_tally_of(kind)] += 1
+
+
+@cache
+def _tally_of(cls: type) -> str:
+    return next(name for kind, name in _TALLIES.items() if issubclass(cls, kind))
+
+
+def load_steps(settings: BaseSettings, setting: str) -> list[Step]:
+    steps = []
+    for name in settings.getlist(setting):
+        try:
+            steps.append(load_object(name))
+        except (ImportError, NameError, TypeError, ValueError) as error:
+            raise WrongUsage(f"{setting}: cannot load {name!r}: {error}") from None
+        if not callable(steps[-1]) or iscoroutinefunction(steps[-1]):
+            raise WrongUsage(f"{setting}: {name!r} is not a plain function")
+    return steps

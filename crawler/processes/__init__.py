@@ -1,0 +1,1 @@
+"""Child processes: the pool that reads pages, and how a child is tied to its parent."""

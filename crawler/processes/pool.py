@@ -1,0 +1,162 @@
+"""Runs CPU-heavy functions in child processes. A child that hangs or crashes costs only its own call."""
+
+import asyncio
+import os
+import socket
+from collections import deque
+from collections.abc import Callable
+from typing import Any, NamedTuple, ParamSpec, Self, TypeVar
+
+from scrapy.crawler import Crawler
+
+from crawler.frontier.per_crawler import PerCrawler
+from crawler.frontier.verdicts import Postpone, TryAgain
+from crawler.frontier.worker import Worker
+from crawler.processes import pool_child
+from crawler.processes.children import start_module
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_CALLS_PER_CHILD = 4  # queued behind the one that it is on, so that it never waits for the event loop
+_PAGES_PER_CHILD = 24  # under way at once, for which another child is started beforehand
+
+
+class _Call(NamedTuple):
+    message: bytes
+    result: asyncio.Future[Any]
+
+
+class _Child(asyncio.Protocol):
+    """Answers its calls in order, so the first unanswered one is the one that it is on."""
+
+    def __init__(
+        self, timeout: float, on_room: Callable[[], None], on_death: Callable[["_Child"], None]
+    ) -> None:
+        self.calls: deque[_Call] = deque()
+        self._timeout = timeout
+        self._on_room = on_room
+        self._on_death = on_death
+        self._received = bytearray()
+        self._transport: asyncio.Transport | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._cause = "crashed"
+        ours, theirs = socket.socketpair()
+        with theirs:
+            arguments = (str(theirs.fileno()), str(os.getpid()))
+            self._process = start_module(pool_child.__name__, *arguments, pass_fds=[theirs.fileno()])
+        loop = asyncio.get_running_loop()
+        self._connecting = loop.create_task(loop.create_unix_connection(lambda: self, sock=ours))
+
+    def send(self, call: _Call) -> None:
+        self.calls.append(call)
+        if len(self.calls) == 1:
+            self._restart_timer()
+        if self._transport and not self._transport.is_closing():
+            self._transport.write(call.message)
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+    def connection_made(self, transport: Any) -> None:
+        self._transport = transport
+        transport.writelines([call.message for call in self.calls])
+
+    def data_received(self, data: bytes) -> None:
+        self._received += data
+        while self.calls and (payload := pool_child.take_message(self._received)) is not None:
+            result = self.calls.popleft().result
+            self._restart_timer()
+            if not result.done():
+                result.set_result(payload)
+        self._on_room()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.kill()
+        if self._timer:
+            self._timer.cancel()
+        if self.calls and not (result := self.calls.popleft().result).done():
+            result.set_exception(TryAgain(f"the process that was reading this page {self._cause}"))
+        self._on_death(self)
+
+    def _restart_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if self.calls:
+            self._timer = asyncio.get_running_loop().call_later(self._timeout, self._time_out)
+
+    def _time_out(self) -> None:
+        self._cause = f"took more than {self._timeout:g} s"
+        self.kill()
+
+
+class Pool(PerCrawler):
+    """With a size of 0, functions run on the event loop, where a debugger can follow them."""
+
+    def __init__(self, size: int, timeout: float) -> None:
+        self._size = size
+        self._timeout = timeout
+        self._children: list[_Child] = []
+        self._waiting: deque[_Call] = deque()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        settings, worker = crawler.settings, Worker.of(crawler)
+        size = _cores() if settings["CRAWLER_POOL_SIZE"] is None else settings.getint("CRAWLER_POOL_SIZE")
+        pool = cls(size, settings.getfloat("CRAWLER_POOL_TIMEOUT"))
+        worker.on_abandon.append(pool.abandon)
+        worker.on_leave.append(pool.close)
+        return pool
+
+    async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        if not self._size:
+            return function(*args, **kwargs)
+        result = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Call(pool_child.message((function, args, kwargs)), result))
+        self._dispatch()
+        value: T = pool_child.outcome(await result)
+        return value
+
+    def warm_up(self, module: str, pages: int = 0) -> None:
+        """Has children start, and import what they will need, while so many pages are being fetched."""
+        while len(self._children) < min(self._size, 1 + pages // _PAGES_PER_CHILD):
+            unwanted = asyncio.get_running_loop().create_future()
+            unwanted.cancel()
+            self._add_child().send(_Call(pool_child.message((pool_child.load, (module,), {})), unwanted))
+
+    def abandon(self) -> None:
+        for call in (*self._waiting, *(call for child in self._children for call in child.calls)):
+            if not call.result.done():
+                call.result.set_exception(Postpone())
+
+    async def close(self) -> None:
+        self.abandon()
+        for child in self._children:
+            child.kill()
+
+    def _dispatch(self) -> None:
+        while self._waiting:
+            if self._waiting[0].result.done():
+                self._waiting.popleft()
+                continue
+            child = min(self._children, key=lambda child: len(child.calls), default=None)
+            if child is None or (child.calls and len(self._children) < self._size):
+                child = self._add_child()
+            if len(child.calls) >= _CALLS_PER_CHILD:
+                return
+            child.send(self._waiting.popleft())
+
+    def _add_child(self) -> _Child:
+        self._children.append(_Child(self._timeout, self._dispatch, self._replace))
+        return self._children[-1]
+
+    def _replace(self, child: _Child) -> None:
+        self._children.remove(child)
+        self._waiting.extendleft(reversed(child.calls))
+        self._dispatch()
+
+
+def _cores() -> int:
+    """One event loop cannot keep more than a few children busy."""
+    return min(4, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)

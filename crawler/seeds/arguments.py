@@ -1,0 +1,98 @@
+"""The arguments that spiders and `seed` take, checked before anything is fetched."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, Self
+
+from crawler.errors import WrongUsage
+from crawler.frontier.job import job_name
+from crawler.seeds.link_scope import parse_domains
+from crawler.seeds.url_lists import read_urls
+from crawler.urls import start_url
+
+_NAMES = (
+    *("url", "urls", "query", "job", "site", "render", "max_pages", "depth", "domains"),
+    *("incremental", "redis_key"),
+)
+_SWITCH = {"1": "1", "true": "1", "yes": "1", "0": "0", "false": "0", "no": "0"}
+_RENDER_MODES = ("auto", "always", "never")
+_LONGEST_RULES = 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class Arguments:
+    job: str
+    urls: Sequence[str]
+    file: Path | None
+    options: Mapping[str, str]  # they travel with the job to every worker
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any], more_urls: Sequence[str] = ()) -> Self:
+        for name in given:
+            if name not in _NAMES and not name.startswith("_"):  # scrapyd adds _job and _version
+                guess = get_close_matches(name, _NAMES, n=1)
+                hint = f"did you mean {guess[0]!r}?" if guess else f"choose from {', '.join(_NAMES)}"
+                raise WrongUsage(f"there is no argument {name!r}; {hint}")
+        texts = {name: str(value) for name, value in given.items()}
+        urls = [start_url(url) for url in (*([texts["url"]] if "url" in texts else []), *more_urls)]
+        file = Path(texts["urls"]).expanduser() if "urls" in texts else None
+        if file and not file.exists():
+            raise WrongUsage(f"there is no file {file}")
+        return cls(job_name(texts.get("job", "default")), urls, file, _options(texts))
+
+    @property
+    def has_start_pages(self) -> bool:
+        return bool(self.urls or self.file)
+
+    @property
+    def source(self) -> str:
+        """The same for the same command, wherever it is typed again."""
+        return blake2b(repr((self.urls, self.file and self.file.name)).encode(), digest_size=8).hexdigest()
+
+    def start_urls(self) -> Iterator[str]:
+        yield from self.urls
+        if self.file:
+            yield from read_urls(self.file)
+
+
+def read_rules(path: str) -> str:
+    """The text of a rules file that has been found free of mistakes."""
+    from crawler.extract import rules
+
+    try:
+        with Path(path).expanduser().open(encoding="utf-8-sig") as file:
+            text = file.read(_LONGEST_RULES)
+        rules.parse(text)
+    except OSError as error:
+        raise WrongUsage(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise WrongUsage(f"{path} must be saved as UTF-8") from None
+    except WrongUsage as error:
+        raise WrongUsage(f"{path}: {error}") from None
+    return text
+
+
+def _options(texts: Mapping[str, str]) -> dict[str, str]:
+    options = {
+        name: texts[name].strip() for name in ("query", "render", "max_pages", "depth") if name in texts
+    }
+    if options.get("query") == "":
+        raise WrongUsage("query is empty; leave it out to crawl the whole catalogue")
+    if options.get("render", "auto") not in _RENDER_MODES:
+        raise WrongUsage(f"render must be one of {', '.join(_RENDER_MODES)}, not {options['render']!r}")
+    for name, least in (("max_pages", 1), ("depth", 0)):
+        value = options.get(name, str(least))
+        if not (value.isascii() and value.isdigit() and len(value) < 15 and int(value) >= least):
+            raise WrongUsage(f"{name} must be a whole number, {least} or more, not {value!r}")
+    if (switch := texts.get("incremental")) is not None:
+        if switch.lower() not in _SWITCH:
+            raise WrongUsage(f"incremental must be 1 or 0, not {switch!r}")
+        options["incremental"] = _SWITCH[switch.lower()]
+    if "domains" in texts:
+        options["domains"] = parse_domains(texts["domains"])
+    if "site" in texts:
+        options["site"] = read_rules(texts["site"])
+    return options

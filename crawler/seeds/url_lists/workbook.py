@@ -1,0 +1,93 @@
+"""The sheets of an XLSX file as tables. A cell with a hyperlink counts as the address that it leads to."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from io import BufferedReader
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+from openpyxl import load_workbook
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
+from openpyxl.utils.cell import coordinate_to_tuple
+from openpyxl.xml.constants import MAX_ROW, REL_NS, SHEET_MAIN_NS
+from openpyxl.xml.functions import iterparse
+
+from crawler.errors import WrongUsage
+from crawler.seeds.url_lists.table import Row, Table, is_address
+
+# Its texts and hyperlinks are held in memory.
+MOST_UNPACKED_MB = 50
+
+_FORMULA = re.compile(r'(?i)\s*HYPERLINK\(\s*"([^"]+)"\s*[,;)]')
+_CELL, _ROW, _HYPERLINK, _FORMULA_TAG = (
+    f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("c", "row", "hyperlink", "f")
+)
+
+
+def sheets(path: Path, file: BufferedReader) -> Iterator[Table]:
+    """The visible ones that hold addresses."""
+    warnings.filterwarnings("ignore", module="openpyxl")  # on styles and extensions, which are not read
+    try:
+        archive = ZipFile(file)
+        parts = (part for part in archive.infolist() if "/media/" not in part.filename)
+        if sum(part.file_size for part in parts) > MOST_UNPACKED_MB * 10**6:
+            raise WrongUsage(
+                f"{path} unpacks to more than {MOST_UNPACKED_MB} MB; save it as CSV, which has no limit"
+            )
+        book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    except WrongUsage:
+        raise
+    except Exception:  # openpyxl lets through whatever its parsers raise
+        raise _unreadable(path) from None
+    for sheet in book.worksheets:
+        if sheet.sheet_state == "visible":
+            table = Table(_rows(path, archive, sheet), f"sheet {sheet.title!r}, row")
+            if table.has_addresses:
+                yield table
+
+
+def _rows(path: Path, archive: ZipFile, sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some programs state them wrongly
+    try:
+        links = _links(archive, sheet._worksheet_path)
+        for number, values in enumerate(islice(sheet.values, MAX_ROW), 1):
+            cells = ["" if value is None else str(value) for value in values]
+            for column, target in links.get(number, {}).items():
+                cells += [""] * (column - len(cells))
+                # A cell that was copied and then retyped keeps the old link.
+                if not is_address(shown := cells[column - 1]) or "…" in shown or "..." in shown:
+                    cells[column - 1] = target
+            yield number, cells
+    except Exception:
+        raise _unreadable(path) from None
+
+
+def _links(archive: ZipFile, part: str) -> dict[int, dict[int, str]]:
+    """By row and column. openpyxl gives them only when it loads every cell at once."""
+    relations = get_rels_path(part)
+    targets = (
+        {r.Id: r.Target for r in get_dependents(archive, relations)}
+        if relations in archive.namelist()
+        else {}
+    )
+    links: dict[int, dict[int, str]] = {}
+    with archive.open(part) as xml:
+        for _, element in iterparse(xml):
+            place = target = None
+            if element.tag == _HYPERLINK:
+                place, target = element.get("ref"), targets.get(element.get(f"{{{REL_NS}}}id"))
+            elif element.tag == _CELL and (call := _FORMULA.match(element.findtext(_FORMULA_TAG, ""))):
+                place, target = element.get("r"), call[1]
+            if place and target and is_address(target):
+                row, column = coordinate_to_tuple(place.partition(":")[0])
+                links.setdefault(row, {})[column] = target
+            if element.tag in (_ROW, _HYPERLINK):
+                element.clear()
+    return links
+
+
+def _unreadable(path: Path) -> WrongUsage:
+    return WrongUsage(f"{path} is damaged or is not an XLSX workbook; save it as .xlsx or .csv")

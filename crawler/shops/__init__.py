@@ -1,0 +1,1 @@
+"""What a crawl knows about each shop, beyond what any one page says."""

@@ -1,0 +1,77 @@
+"""Wires this project's own components. As an add-on, so that a user's ITEM_PIPELINES adds to them."""
+
+from typing import Self
+
+from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
+
+from crawler.addon import add_component, exit_with, is_trial, replace_component
+from crawler.errors import WrongUsage
+from crawler.frontier.role import role_of
+from crawler.monitor.logs.as_json import log_as_json
+from crawler.wiring.profiles import apply_profiles
+
+_STOCK = "scrapy.downloadermiddlewares"
+_META_COPY = "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware"
+_STEP_SETTINGS = ("ITEM_PIPELINES", "CRAWLER_CPU_STEPS", "CRAWLER_BLOCKING_STEPS")
+_PIPELINES = {"PoolSteps": 10, "ThreadSteps": 20, "ToStore": 2000, "DropRepeats": 2010}
+
+
+class Project:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    @classmethod
+    def update_pre_crawler_settings(cls, settings: BaseSettings) -> None:
+        try:
+            apply_profiles(settings)
+        except WrongUsage as error:
+            exit_with(error)
+        log_as_json(settings)
+
+    def update_settings(self, settings: BaseSettings) -> None:
+        if is_trial(self._crawler):
+            self._wire_for_trial(settings)
+            return
+        has_own_steps = any(settings[name] for name in _STEP_SETTINGS)
+        for name, order in _PIPELINES.items():
+            add_component(settings, "ITEM_PIPELINES", f"crawler.pipelines.builtin.{name}", order)
+        add_component(settings, "EXTENSIONS", "crawler.store.extension.WriterExtension", 100)
+        add_component(settings, "EXTENSIONS", "crawler.monitor.reporter.Reporter", 200)
+        add_component(
+            settings, "DOWNLOADER_MIDDLEWARES", "crawler.fetch.rendering.middleware.RenderMiddleware", 950
+        )
+        add_component(
+            settings, "SPIDER_MIDDLEWARES", "crawler.spiders.incremental.IncrementalMiddleware", 2010
+        )
+        for stock, ours in {
+            f"{_STOCK}.httpcache.HttpCacheMiddleware": "crawler.fetch.cache.CacheMiddleware",
+            f"{_STOCK}.cookies.CookiesMiddleware": "crawler.fetch.cookies.CookiesMiddleware",
+            f"{_STOCK}.redirect.MetaRefreshMiddleware": "crawler.fetch.meta_refresh.MetaRefreshMiddleware",
+        }.items():
+            replace_component(settings, "DOWNLOADER_MIDDLEWARES", stock, ours)
+        # It only warns of a mistake that our spiders do not make, at a cost on every page.
+        replace_component(settings, "SPIDER_MIDDLEWARES", _META_COPY, None)
+        # Scrapy starts this many tasks for every response, which only items that wait can use.
+        settings.set("CONCURRENT_ITEMS", 16 if has_own_steps else 1, "addon")
+        # Loading this error of Twisted's client, which we do not use, takes a third of a second.
+        retried = [name for name in settings.getlist("RETRY_EXCEPTIONS") if "TunnelError" not in str(name)]
+        settings.set("RETRY_EXCEPTIONS", retried, "addon")
+        guarded = "crawler.fetch.handler.GuardedHandler"
+        handlers = {"http": guarded, "https": guarded} | dict.fromkeys(("data", "file", "ftp", "s3"))
+        settings["DOWNLOAD_HANDLERS_BASE"].update(handlers)
+        settings.set("REQUEST_FINGERPRINTER_CLASS", "crawler.fetch.fingerprint.Fingerprinter", "addon")
+        settings.set("LOG_FORMATTER", "crawler.monitor.log_formatter.LogFormatter", "addon")
+
+    def _wire_for_trial(self, settings: BaseSettings) -> None:
+        """Scrapy's own parts serve, since ours need a job."""
+        if self._crawler.spider and role_of(self._crawler.spider).joins:
+            exit_with(WrongUsage("this spider works only in a job; `extract URL` shows what a page yields"))
+        middlewares = "DOWNLOADER_MIDDLEWARES"
+        replace_component(settings, middlewares, f"{_STOCK}.httpcache.HttpCacheMiddleware", None)
+        cookies = "crawler.fetch.cookies.CookiesMiddleware"
+        replace_component(settings, middlewares, f"{_STOCK}.cookies.CookiesMiddleware", cookies)
