@@ -11,10 +11,10 @@ from benchmarks.figures import note
 from benchmarks.sandbox import Sandbox
 from crawler.frontier import keys
 from crawler.frontier.endings import Ending
-from crawler.frontier.entries import Found
+from crawler.frontier.entries import QueueEntry
 from crawler.frontier.job import Job
 from crawler.frontier.lease import Lease
-from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.redis.server import Server
 from crawler.frontier.seeding import BATCH
 from tests.support.waiting import wait_for
@@ -37,13 +37,13 @@ async def claim(job: Job, stage: str, wanted: int) -> list[Lease]:
 
 
 def job_at(redis_url: str) -> Job:
-    return Job(Link(Server(Settings({"REDIS_URL": redis_url}))), "default")
+    return Job(RedisClient(Server(Settings({"REDIS_URL": redis_url}))), "default")
 
 
 class FilledQueue:
     """Its pages are the samples over and over, each time with a new fingerprint and the next host."""
 
-    def __init__(self, box: Sandbox, samples: list[Found], hosts: int) -> None:
+    def __init__(self, box: Sandbox, samples: list[QueueEntry], hosts: int) -> None:
         self._redis = box.start_redis(*_OPTIONS)
         self._job = job_at(self._redis.url)
         self._samples, self._stage, self._hosts = cycle(samples), samples[0].stage, hosts
@@ -66,7 +66,7 @@ class FilledQueue:
 
     async def bytes_per_page(self) -> float:
         """All that Redis has grown by, over every page that it has seen."""
-        await self._job.link.client.connection_pool.disconnect()  # frees the connection's buffers
+        await self._job.redis.client.connection_pool.disconnect()  # frees the connection's buffers
         info = self._redis.client.info
         wait_for(lambda: info()["connected_clients"] == 1, "Redis to drop the connection")
         wait_for(lambda: not info()["lazyfree_pending_objects"], "Redis to free what was deleted")
@@ -91,7 +91,7 @@ class FilledQueue:
         self._redis.client.unlink(*self._redis.client.keys(lanes))
 
     async def close(self) -> None:
-        await self._job.link.close()
+        await self._job.redis.close()
 
     async def _turn(self, finding: int) -> int:
         leases = await claim(self._job, self._stage, _PAGES_PER_TURN)

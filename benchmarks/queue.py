@@ -13,7 +13,7 @@ from benchmarks.filled_queue import FilledQueue, claim, job_at
 from benchmarks.sandbox import sandbox
 from crawler.demo import Options
 from crawler.frontier import entries
-from crawler.frontier.entries import Found
+from crawler.frontier.entries import QueueEntry
 
 _START, _FOUND = "start page", "page found by a search"
 _URL_LENGTH, _SAMPLES = 70, 200
@@ -64,20 +64,20 @@ async def _fill(queues: list[FilledQueue], size: int) -> None:
     await asyncio.gather(*(queue.fill(size) for queue in queues))
 
 
-async def _samples() -> dict[str, list[Found]]:
+async def _samples() -> dict[str, list[QueueEntry]]:
     """Entries with long URLs: bare, and with all that a product page carries when a real crawl queues it."""
     with sandbox() as box:
         job = job_at(box.start_redis().url)
         shop = box.open_shop(Options(products=20, page_size=10))
         box.cli.run("crawl", "search", url=shop.search_url)
         lease = (await claim(job, "product", 20))[-1]
-        await job.link.close()
+        await job.redis.close()
     found = entries.to_request(lease.body, lease.priority, Spider("sample"))
     # Random letters, since entries are compressed and a pattern would flatter them.
     chance, start = random.Random(1), f"{shop.url}/products/"
     slugs = (chance.choices(ascii_lowercase + "----", k=_URL_LENGTH - len(start)) for _ in range(_SAMPLES))
     urls = [start + "".join(slug) for slug in slugs]
     return {
-        _START: [entries.found(Request(url), lease.stage, "") for url in urls],
-        _FOUND: [entries.found(found.replace(url=url), lease.stage, "") for url in urls],
+        _START: [entries.from_request(Request(url), lease.stage, "") for url in urls],
+        _FOUND: [entries.from_request(found.replace(url=url), lease.stage, "") for url in urls],
     }

@@ -1,32 +1,20 @@
 """One ADDONS line gives any Scrapy project the crash-safe frontier and the fleet's shared pace."""
 
 import os
-import sys
-from typing import NoReturn, Self
+from typing import Self
 
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
-from scrapy.utils.misc import load_object
 from scrapy.utils.reactor import is_asyncio_reactor_installed, is_reactor_installed
 from scrapy_redis.spiders import RedisMixin
 
-from crawler.errors import CannotRun, WrongUsage
+from crawler.errors import WrongUsage
 from crawler.frontier.worker import Worker
 from crawler.wiring import moving_over
+from crawler.wiring.components import add_component, exit_with, is_trial, replace_component
+from crawler.wiring.defaults import DEFAULTS
 from crawler.wiring.liveness import keep_touching
-
-DEFAULTS = {
-    "CRAWLER_DATA_DIR": "crawl-data",
-    "CRAWLER_JOB": None,
-    "CRAWLER_KEEP_WAITING": False,
-    "CRAWLER_LEASE_SECONDS": 20.0,
-    "CRAWLER_LIVENESS_FILE": None,
-    "CRAWLER_LOG_JSON": False,
-    "CRAWLER_MAX_BACKLOG": 2000,
-    "CRAWLER_PAGE_TIMEOUT": 600.0,
-    "CRAWLER_RETRY_BACKOFF": 0.4,
-}
 
 # Above the project's settings and the spider's, which may name scrapy-redis's classes.
 _OVERRIDE = SETTINGS_PRIORITIES["cmdline"]
@@ -85,7 +73,7 @@ class Addon:
         async def joining() -> None:
             keep_touching(spider.settings)
             if not worker.role.joins:
-                await moving_over.warn_of_old_queue(worker.job.link, spider)
+                await moving_over.warn_of_old_queue(worker.job.redis, spider)
 
         worker.on_join.append(joining)
         self._crawler.signals.connect(self._stopped, signals.engine_stopped)
@@ -95,20 +83,6 @@ class Addon:
         if worker.error and not worker.role.joins:
             # Short of a traceback, this is the only way to have Scrapy's own commands exit with 1.
             self._crawler.spider = None
-
-
-def is_trial(crawler: Crawler) -> bool:
-    """Whether this is `shell`, `fetch`, `view`, `parse` or `check`, which must not take a job's pages.
-
-    The first has no spider yet, and the others give the spider a start() of their own.
-    """
-    return crawler.spider is None or crawler.spidercls.start.__module__.startswith("scrapy.commands.")
-
-
-def exit_with(error: CannotRun) -> NoReturn:
-    """For add-ons, whose exceptions Scrapy would show with a traceback."""
-    print(f"error: {error}", file=sys.stderr)
-    raise SystemExit(error.exit_status) from None
 
 
 def _require_asyncio(settings: BaseSettings) -> None:
@@ -123,29 +97,3 @@ def _require_asyncio(settings: BaseSettings) -> None:
             f"crawler.addon.Addon needs the asyncio reactor, which is Scrapy's default;"
             f" remove the setting TWISTED_REACTOR = {reactor!r}"
         )
-
-
-def add_component(settings: BaseSettings, kind: str, component: str, order: int) -> None:
-    """Unless the user has placed or disabled it."""
-    if not _entries(settings, kind, component):
-        _set(settings, kind, component, order)
-
-
-def replace_component(settings: BaseSettings, kind: str, stock: str, ours: str | None) -> None:
-    """Puts ours where Scrapy's stood. If the user has disabled Scrapy's, neither runs."""
-    order = settings[f"{kind}_BASE"][stock]
-    for name in _entries(settings, kind, stock) or [stock]:
-        order = settings.getdict(kind).get(name, order)
-        _set(settings, kind, name, None)
-    if ours and order is not None:
-        add_component(settings, kind, ours, order)
-
-
-def _entries(settings: BaseSettings, kind: str, component: str) -> list[object]:
-    """A component may be named by its path or by its class."""
-    return [name for name in settings.getdict(kind) if name in (component, load_object(component))]
-
-
-def _set(settings: BaseSettings, kind: str, component: object, order: int | None) -> None:
-    components = settings.getdict(kind) | {component: order}
-    settings.set(kind, components, settings.getpriority(kind) or 0)

@@ -1,6 +1,6 @@
 """Scrapy's entry point to this project. The values that users tune are in settings_profiles/."""
 
-from crawler.addon import DEFAULTS as _FRONTIER_DEFAULTS
+from crawler.wiring.defaults import DEFAULTS as _FRONTIER_DEFAULTS
 from settings_profiles.default import *  # noqa: F403
 
 globals().update({name: value for name, value in _FRONTIER_DEFAULTS.items() if name not in globals()})

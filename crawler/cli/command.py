@@ -15,7 +15,7 @@ from scrapy.settings import Settings
 
 from crawler.errors import CannotRun, WrongUsage
 from crawler.frontier.job import Job, job_name, job_names
-from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.redis.server import Server
 from crawler.monitor.lines import typed
 from crawler.monitor.summary import INTERRUPTED
@@ -64,14 +64,14 @@ class Command(ScrapyCommand):
     async def execute(self, opts: argparse.Namespace) -> None: ...
 
     @asynccontextmanager
-    async def redis(self) -> AsyncIterator[Link]:
+    async def redis(self) -> AsyncIterator[RedisClient]:
         server = Server(self.settings)
-        link = Link(server)
+        redis = RedisClient(server)
         try:
-            await link.connect()
-            yield link
+            await redis.connect()
+            yield redis
         finally:
-            await link.close()
+            await redis.close()
             server.release()
 
 
@@ -86,19 +86,19 @@ class JobCommand(Command):
         parser.add_argument("--job", default="default", metavar="NAME", help="the job (default: default)")
 
     async def execute(self, opts: argparse.Namespace) -> None:
-        async with self.redis() as link:
-            await self.act(await existing_job(link, opts.job), opts)
+        async with self.redis() as redis:
+            await self.act(await existing_job(redis, opts.job), opts)
 
     @abstractmethod
     async def act(self, job: Job, opts: argparse.Namespace) -> None: ...
 
 
-async def existing_job(link: Link, name: str) -> Job:
-    names = await job_names(link)
+async def existing_job(redis: RedisClient, name: str) -> Job:
+    names = await job_names(redis)
     if job_name(name) not in names:
         others = f"; there is {', '.join(names[:10])}" if names else ""
-        raise CannotRun(f"there is no job {name!r} in {link.server.name}{others}")
-    return Job(link, name)
+        raise CannotRun(f"there is no job {name!r} in {redis.server.name}{others}")
+    return Job(redis, name)
 
 
 class ControlCommand(JobCommand):

@@ -13,7 +13,8 @@ from crawler.frontier.job import HIDDEN
 from crawler.frontier.verdicts import Fail
 from crawler.monitor.wording import counted
 from crawler.parsing.reading import Purpose
-from crawler.spiders.products import ProductPages, stamped
+from crawler.spiders.pages import stamped
+from crawler.spiders.products import ProductPages
 
 _SHOWN = 5
 _WIDTH = 100

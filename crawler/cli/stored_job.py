@@ -29,8 +29,8 @@ async def find_job(command: Command, name: str | None) -> StoredJob:
     asked = job_name(name or "default")
     if settings.get("REDIS_URL") or data_folder(settings).exists():  # or a private Redis would make it
         with suppress(CannotRun):
-            async with command.redis() as link:
-                job = Job(link, asked)
+            async with command.redis() as redis:
+                job = Job(redis, asked)
                 snapshot, outcomes = await job.look(), await waiting_outcomes(job)
     if settings.get("STORE_URL"):
         return StoredJob(store_url(settings), outcomes)

@@ -53,10 +53,10 @@ class Command(command.Command):
         urls = dict.fromkeys(map(server_url, opts.servers))
         stages, demand = self._stages(opts.spider), Demand.from_settings(self.settings)
         order = Order(opts.project, opts.spider, job_name(opts.job), self._for_workers(opts.set))
-        async with self.redis() as link, ClientSession() as session:
+        async with self.redis() as redis, ClientSession() as session:
             servers = [Scrapyd(session, url, order) for url in urls]
             target = Target(opts.min, opts.max, opts.cooldown)
-            scaler = Scaler(Job(link, order.job), order.spider, stages, servers, demand, target, _say)
+            scaler = Scaler(Job(redis, order.job), order.spider, stages, servers, demand, target, _say)
             await scaler.begin()
             stop = asyncio.Event()
             for number in (signal.SIGINT, signal.SIGTERM):

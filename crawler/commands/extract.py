@@ -9,7 +9,7 @@ from crawler.cli.preview import PreviewSpider, finished, page_lines
 from crawler.commands import crawl
 from crawler.errors import Incomplete, WrongUsage
 from crawler.extract import Page
-from crawler.parsing import reading
+from crawler.parsing import reading, tasks
 from crawler.seeds.arguments import Arguments
 from crawler.urls import start_url, without_secrets
 
@@ -71,4 +71,4 @@ class Command(crawl.Command):
         if limit and len(data) > limit:
             raise WrongUsage(f"{path} is larger than DOWNLOAD_MAXSIZE ({limit:,} bytes)")
         body = reading.Body(start_url(opts.url), "", data)
-        return finished(reading.read(body, reading.Purpose("start", site)).page)
+        return finished(tasks.read(body, reading.Purpose("start", site)).page)

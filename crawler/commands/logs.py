@@ -41,18 +41,18 @@ class Command(command.Command):
         if opts.lines < 0:
             raise WrongUsage(f"--lines is 0 or more, not {opts.lines}")
         wanted = stream.Filter(opts.job, opts.worker, logging.getLevelNamesMapping()[opts.level], opts.grep)
-        async with self.redis() as link:
-            lines, place = await stream.latest(link, wanted, opts.lines)
+        async with self.redis() as redis:
+            lines, place = await stream.latest(redis, wanted, opts.lines)
             if not lines and opts.lines and not opts.follow:
                 such = "No" if wanted == stream.Filter() else "No such"
-                print(f"{such} warnings or errors in {link.server.name}", file=sys.stderr)
-            link.patient = True
+                print(f"{such} warnings or errors in {redis.server.name}", file=sys.stderr)
+            redis.patient = True
             while True:
                 _show(lines, as_json=opts.json)
                 if not opts.follow:
                     return
                 before = place
-                lines, place = await stream.since(link, wanted, place)
+                lines, place = await stream.since(redis, wanted, place)
                 if place == before:
                     await asyncio.sleep(_POLL_SECONDS)
 

@@ -41,8 +41,8 @@ class Command(command.Command):
 
     async def execute(self, opts: argparse.Namespace) -> None:
         arguments = _arguments(opts)
-        async with self.redis() as link:
-            job = Job(link, arguments.job)
+        async with self.redis() as redis:
+            job = Job(redis, arguments.job)
             before = await job.look()
             if before.state == "running" and not before.backlog:
                 await job.finish(before.run, keep_seen=self.settings.getbool("SCHEDULER_PERSIST"))

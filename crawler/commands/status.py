@@ -26,12 +26,12 @@ class Command(command.Command):
         parser.add_argument("--json", action="store_true", help="print JSON")
 
     async def execute(self, opts: argparse.Namespace) -> None:
-        async with self.redis() as link:
-            await evict_dead_neighbours(link)
+        async with self.redis() as redis:
+            await evict_dead_neighbours(redis)
             if opts.job:
-                jobs = [await command.existing_job(link, opts.job)]
+                jobs = [await command.existing_job(redis, opts.job)]
             else:
-                jobs = [Job(link, name) for name in await job_names(link)]
+                jobs = [Job(redis, name) for name in await job_names(redis)]
             statuses = [await Status.read(job, await job.look()) for job in jobs]
         for status in statuses:
             status.report = await asyncio.to_thread(self._report, status)
@@ -39,7 +39,7 @@ class Command(command.Command):
             print(json.dumps({"jobs": [status.as_json() for status in statuses]}, indent=2))
             return
         if not statuses:
-            command.say(f"No job has been started in {link.server.name}")
+            command.say(f"No job has been started in {redis.server.name}")
         for status in statuses:
             _show(status)
 

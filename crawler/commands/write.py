@@ -21,8 +21,8 @@ class Command(command.JobCommand):
 
     async def execute(self, opts: argparse.Namespace) -> None:
         keep_touching(self.settings)
-        async with self.redis() as link:  # the job need not exist yet
-            await self.act(Job(link, job_name(opts.job)), opts)
+        async with self.redis() as redis:  # the job need not exist yet
+            await self.act(Job(redis, job_name(opts.job)), opts)
 
     async def act(self, job: Job, opts: argparse.Namespace) -> None:
         self._id = presence.new_worker_id()
@@ -30,7 +30,7 @@ class Command(command.JobCommand):
         writer = Writer(job, store_url(self.settings), self._id, self._lease_ms)
         await self._show_life(job)
         await writer.start()
-        job.link.patient = True
+        job.redis.patient = True
         print(f"Storing the records of job {job.name!r} in {writer.place}", flush=True)
         writing, watching = (
             asyncio.create_task(writer.run()),
@@ -76,6 +76,6 @@ class Command(command.JobCommand):
             await asyncio.sleep(_LOOK_SECONDS)
 
     async def _show_life(self, job: Job) -> None:
-        await presence.evict_dead_neighbours(job.link)
+        await presence.evict_dead_neighbours(job.redis)
         about = presence.about(job=job.name, spider="write")
         await job.call("renew", run=0, worker=self._id, about=about, tokens=[], lease_ms=self._lease_ms)

@@ -115,10 +115,9 @@ class Turns:
     def _drop_needless_waiters(self) -> None:
         if not self._worker.may_fetch:
             self._postpone()
-        now = time.monotonic()
         for waiter in self._waiters:
             if waiter.lease:
-                waiter.lease.busy_since = now
+                waiter.lease.keep_alive()
                 if waiter.lease.lost and waiter.can_postpone and not waiter.turn.done():
                     waiter.turn.set_exception(Postpone())
         self._waiters = deque(waiter for waiter in self._waiters if not waiter.turn.done())

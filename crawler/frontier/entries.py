@@ -30,7 +30,7 @@ _DICTIONARY: Final = (
 _RAW_DEFLATE: Final = -11  # no header or checksum, and a window small enough to set up quickly
 
 
-class Found(NamedTuple):
+class QueueEntry(NamedTuple):
     """A page on its way into the queue; see lua/shared/offer.lua."""
 
     stage: str
@@ -53,7 +53,7 @@ def short_fingerprint(fingerprint: bytes, scope: str) -> str:
     return str(int.from_bytes(digest, signed=True))
 
 
-def found(request: Request, stage: str, fingerprint: str, spider: Spider | None = None) -> Found:
+def from_request(request: Request, stage: str, fingerprint: str, spider: Spider | None = None) -> QueueEntry:
     fields = request.to_dict(spider=spider)
     fields["meta"] = {name: value for name, value in request.meta.items() if name not in (STAGE, NEWS)}
     if fields.pop("_class", None):
@@ -62,7 +62,7 @@ def found(request: Request, stage: str, fingerprint: str, spider: Spider | None 
     fields = {name: value for name, value in fields.items() if value and _UNSAID.get(name) != value}
     news = request.meta.get(NEWS)
     news = news and [short_fingerprint(text.encode(), NEWS) for text in news]
-    return Found(stage, int(priority), host_of(request), _body(url, fields), fingerprint, news)
+    return QueueEntry(stage, int(priority), host_of(request), _body(url, fields), fingerprint, news)
 
 
 def to_request(body: bytes, priority: int, spider: Spider) -> Request:

@@ -20,7 +20,7 @@ _COMMIT_BATCH = 200
 _HOSTS_REMEMBERED = 20
 
 
-class Holdings:
+class HeldLeases:
     def __init__(self, settings: BaseSettings) -> None:
         self._downloads = int((settings.getint("CONCURRENT_REQUESTS") or 1000) * _PREFETCH)
         slots = settings.getdict("DOWNLOAD_SLOTS").values()
@@ -70,7 +70,7 @@ class Holdings:
         self._endings.append(ending)
         self.ended_count += ending.outcome != "again"
         if ending.outcome == "done":
-            for callback in lease.when_done:
+            for callback in lease.done_callbacks:
                 callback()
         elif ending.outcome == "failed":
             url = without_secrets(entries.url_of(lease.body))

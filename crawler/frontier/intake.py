@@ -9,7 +9,7 @@ from scrapy import Request, Spider
 from scrapy_redis.spiders import RedisMixin
 
 from crawler.frontier import entries
-from crawler.frontier.entries import Found
+from crawler.frontier.entries import QueueEntry
 from crawler.frontier.feed import Feed
 from crawler.frontier.job import Job
 from crawler.frontier.lease import Lease
@@ -30,7 +30,7 @@ class Intake:
         self._renew_at = 0.0
         self._cancelled = False  # in the midst of start(), whose remainder must not begin another run
 
-    async def seed(self, pages: list[Found], *, more_to_come: bool) -> None:
+    async def seed(self, pages: list[QueueEntry], *, more_to_come: bool) -> None:
         """Takes from the front of `pages` what it has added."""
         if self._cancelled:
             self._cancelled = more_to_come

@@ -10,7 +10,7 @@ import orjson
 
 from crawler.errors import WrongUsage
 from crawler.frontier import entries, keys
-from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.snapshot import Snapshot
 
 HIDDEN = "."  # a job whose name starts with it is not listed
@@ -35,18 +35,18 @@ def job_name(name: str) -> str:
     return name
 
 
-async def job_names(link: Link) -> list[str]:
-    names = (name.decode() for name in await link.command("SMEMBERS", keys.JOBS))
+async def job_names(redis: RedisClient) -> list[str]:
+    names = (name.decode() for name in await redis.command("SMEMBERS", keys.JOBS))
     return sorted(name for name in names if not name.startswith(HIDDEN))
 
 
 class Job:
-    def __init__(self, link: Link, name: str) -> None:
-        self.link = link
+    def __init__(self, redis: RedisClient, name: str) -> None:
+        self.redis = redis
         self.name = name
 
     def call(self, verb: str, /, **arguments: Any) -> Any:
-        return self.link.call(verb, job=self.name, **arguments)
+        return self.redis.call(verb, job=self.name, **arguments)
 
     def key(self, template: str, run: int = 0) -> str:
         return template.format(job=self.name, run=run)
@@ -72,24 +72,24 @@ class Job:
             await self.free(keys.WORK, run)
 
     async def delete(self) -> None:
-        await self.link.command("UNLINK", self.key(keys.JOB))
+        await self.redis.command("UNLINK", self.key(keys.JOB))
         await self.free(keys.JOB + ":", 0)
-        await self.link.command("SREM", keys.JOBS, self.name)
+        await self.redis.command("SREM", keys.JOBS, self.name)
 
     async def retire(self, run: int) -> None:
         """Frees a run that another has replaced. Its report lingers for workers that are still leaving."""
         await self.free(keys.WORK, run)
         async for found in self._keys(keys.RUN, run):
-            await asyncio.gather(*(self.link.command("EXPIRE", key, _REPORT_SECONDS) for key in found))
+            await asyncio.gather(*(self.redis.command("EXPIRE", key, _REPORT_SECONDS) for key in found))
 
     async def free(self, prefix: str, run: int) -> None:
         async for found in self._keys(prefix, run):
-            await self.link.command("UNLINK", *found)
+            await self.redis.command("UNLINK", *found)
 
     async def retry_failed(self, run: int) -> tuple[int, int]:
         """Queues the pages that have failed so far and the rejected records, and says how many of each."""
-        pages = await self.link.command("LLEN", self.key(keys.FAILED, run))
-        records = await self.link.command("LLEN", self.key(keys.REJECTED, run))
+        pages = await self.redis.command("LLEN", self.key(keys.FAILED, run))
+        records = await self.redis.command("LLEN", self.key(keys.REJECTED, run))
         moved = [0, 0]
         for done in range(0, max(pages, records), _BATCH):
             most = [max(0, min(_BATCH, total - done)) for total in (pages, records)]
@@ -110,17 +110,17 @@ class Job:
 
     async def totals(self, template: str, run: int) -> dict[str, int]:
         """One of the run's hashes of counts: keys.TALLY or keys.SKIP_COUNTS."""
-        counts = await self.link.command("HGETALL", self.key(template, run))
+        counts = await self.redis.command("HGETALL", self.key(template, run))
         return {name.decode(): int(count) for name, count in counts.items()}
 
     async def names_host(self, run: int, hostname: str) -> bool:
-        return bool(await self.link.command("SISMEMBER", self.key(keys.NAMED_HOSTS, run), hostname))
+        return bool(await self.redis.command("SISMEMBER", self.key(keys.NAMED_HOSTS, run), hostname))
 
     async def _keys(self, prefix: str, run: int) -> AsyncIterator[list[bytes]]:
         """Those under a run's prefix, a few at a time."""
         cursor, pattern = 0, self.key(prefix, run) + "*"
         while True:
-            cursor, found = await self.link.command("SCAN", cursor, "MATCH", pattern, "COUNT", 2000)
+            cursor, found = await self.redis.command("SCAN", cursor, "MATCH", pattern, "COUNT", 2000)
             if found:
                 yield found
             if not int(cursor):
@@ -132,7 +132,7 @@ class Job:
 
     async def _list(self, key: str) -> AsyncIterator[dict[bytes, Any]]:
         start = 0
-        while batch := await self.link.command("LRANGE", key, start, start + _BATCH - 1):
+        while batch := await self.redis.command("LRANGE", key, start, start + _BATCH - 1):
             start += len(batch)
             for packed in batch:
                 yield msgpack.unpackb(packed, raw=True)

@@ -2,17 +2,22 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from scrapy import Request
 
-from crawler.frontier.entries import Found
+from crawler.frontier.entries import QueueEntry
 
 
 @dataclass(slots=True, weakref_slot=True, eq=False)
 class Lease:
+    """Other packages read `run`, `stage`, `priority`, `host`, `request` and `options`, and call the methods.
+
+    The remaining fields are the frontier's own.
+    """
+
     run: int
     token: bytes
     stage: str
@@ -21,23 +26,46 @@ class Lease:
     body: bytes
     alone: bool  # it is suspected of killing workers
 
+    options: Mapping[str, str] = field(default_factory=dict)  # that its start page came with
     request: Request | None = None  # the latest one: a redirect replaces it
     busy_since: float = field(default_factory=time.monotonic)  # waiting for a turn does not count
     fetched: bool = False
     ended: bool = False
     lost: bool = False  # it ended unfinished, and will run again
 
-    found: list[Found] = field(default_factory=list)
+    found: list[QueueEntry] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)  # fingerprints of where it redirected
     named_hosts: list[str] = field(default_factory=list)  # of a feed entry, which is a user's word
     records: list[bytes] = field(default_factory=list)
     tally: Counter[str] = field(default_factory=Counter)
     items: int = 0
-    when_done: list[Callable[[], None]] = field(default_factory=list)  # not called if it fails or is skipped
+    done_callbacks: list[Callable[[], None]] = field(default_factory=list)
 
     fetch_error: BaseException | None = None  # what its errback was, or would have been, given
     error: BaseException | None = None  # raised by its callback or errback
     item_error: BaseException | None = None  # raised by a pipeline
+
+    def count(self, name: str, change: int = 1) -> None:
+        """Adds to one of the run's totals, when and if the page is committed."""
+        self.tally[name] += change
+
+    def add_record(self, record: bytes) -> None:
+        self.records.append(record)
+
+    def add_items(self, number: int) -> None:
+        """For items that did not pass through Scrapy's pipelines, which count their own."""
+        self.items += number
+
+    def enqueue(self, pages: Iterable[QueueEntry]) -> None:
+        self.found += pages
+
+    def keep_alive(self) -> None:
+        """Restarts CRAWLER_PAGE_TIMEOUT, for a page that is waiting and not stuck."""
+        self.busy_since = time.monotonic()
+
+    def when_done(self, callback: Callable[[], None]) -> None:
+        """The callback is not called if the page fails, is skipped or goes back to the queue."""
+        self.done_callbacks.append(callback)
 
 
 CURRENT: ContextVar[Lease | None] = ContextVar("lease", default=None)
@@ -47,3 +75,10 @@ def current_lease() -> Lease | None:
     """The page that this code is working on. A task that outlives its page has none."""
     lease = CURRENT.get()
     return None if lease is None or lease.ended else lease
+
+
+def page_lease() -> Lease:
+    """For a callback or pipeline, which always has a lease, though it may have ended meanwhile."""
+    lease = CURRENT.get()
+    assert lease
+    return lease

@@ -10,7 +10,7 @@ from twisted.python.failure import Failure
 
 from crawler.frontier import entries
 from crawler.frontier.endings import Ending, Judge, describe
-from crawler.frontier.entries import Found
+from crawler.frontier.entries import QueueEntry
 from crawler.frontier.intake import StartFingerprints, once_only
 from crawler.frontier.lease import CURRENT, Lease, current_lease
 from crawler.frontier.verdicts import OFF_SITE, Fail
@@ -25,7 +25,7 @@ class Pages:
         self._crawler = crawler
         self._spider = crawler.spider
         self._worker = worker
-        self._holdings = worker.holdings
+        self._held = worker.held
         self._judge = Judge(crawler.settings)
         self._starts = StartFingerprints()
         # By identity and not through meta, which spiders copy from one request to the next.
@@ -35,6 +35,7 @@ class Pages:
         crawler.signals.connect(self._note_item_error, signals.item_error)
 
     def begin(self, lease: Lease) -> None:
+        lease.options = self._worker.options
         try:
             if lease.body.startswith(entries.FEED_MARKER):
                 copy_context().run(self._read_feed_entry, lease)
@@ -44,12 +45,12 @@ class Pages:
             self._worker.end(self._judge.failed(lease, error))
         else:
             lease.request.errback = lease.request.errback or self._worker.role.errback
-            self._holdings.ready.append(lease)
+            self._held.ready.append(lease)
 
     def next_request(self) -> Request | None:
         """Also makes its lease the current one, for the download that the engine starts next."""
-        while self._holdings.ready:
-            lease = self._holdings.ready.popleft()
+        while self._held.ready:
+            lease = self._held.ready.popleft()
             if lease.request and not lease.ended:
                 CURRENT.set(lease)
                 self._in_engine[lease.request] = lease
@@ -60,7 +61,7 @@ class Pages:
     def collect(self, request: Request) -> bool:
         if (lease := self._redirected) and request is lease.request:
             self._redirected = None
-            self._holdings.ready.appendleft(lease)
+            self._held.ready.appendleft(lease)
             return True
         lease = current_lease()
         if lease is None and (stale := CURRENT.get()) and stale.lost:
@@ -82,7 +83,7 @@ class Pages:
         lease = self._in_engine.pop(request)
         if lease.ended:
             return None
-        self._holdings.mark_fetched(lease)
+        self._held.mark_fetched(lease)
         self._worker.wake()
         return lease
 
@@ -120,7 +121,7 @@ class Pages:
             Ending(lease, "failed", describe(lease.error)) if lease.error else Ending(lease, "done")
         )
 
-    def _found(self, request: Request, parent: Lease | None) -> Found:
+    def _found(self, request: Request, parent: Lease | None) -> QueueEntry:
         stage = request.meta.get(entries.STAGE) or (parent.stage if parent else self._worker.role.stages[-1])
         if not request.dont_filter:
             fingerprint = self._fingerprint(request, stage)
@@ -130,7 +131,7 @@ class Pages:
             fingerprint = self._starts.next_for(self._fingerprint(request, stage))
         else:
             fingerprint = once_only()
-        return entries.found(request, stage, fingerprint, self._spider)
+        return entries.from_request(request, stage, fingerprint, self._spider)
 
     def _fingerprint(self, request: Request, scope: str) -> str:
         return entries.short_fingerprint(self._crawler.request_fingerprinter.fingerprint(request), scope)

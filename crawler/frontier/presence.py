@@ -14,7 +14,7 @@ import orjson
 import psutil
 
 from crawler.frontier import keys
-from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.client import RedisClient
 
 
 def new_worker_id() -> str:
@@ -25,18 +25,18 @@ def about(**facts: Any) -> bytes:
     return orjson.dumps({"machine": _machine(), "pid": os.getpid(), **facts})
 
 
-async def workers(link: Link) -> dict[str, dict[str, Any]]:
+async def workers(redis: RedisClient) -> dict[str, dict[str, Any]]:
     """What each living worker last said of itself."""
-    said, (seconds, _) = await asyncio.gather(link.command("HGETALL", keys.WORKERS), link.command("TIME"))
-    alive = await link.command("ZRANGEBYSCORE", keys.PRESENCE, int(seconds) * 1000, "+inf")
+    said, (seconds, _) = await asyncio.gather(redis.command("HGETALL", keys.WORKERS), redis.command("TIME"))
+    alive = await redis.command("ZRANGEBYSCORE", keys.PRESENCE, int(seconds) * 1000, "+inf")
     return {worker.decode(): orjson.loads(said[worker]) for worker in alive if worker in said}
 
 
-async def evict_dead_neighbours(link: Link) -> None:
+async def evict_dead_neighbours(redis: RedisClient) -> None:
     """Frees at once what killed processes of this machine held, so that a restart need not wait for it."""
-    for worker, facts in (await workers(link)).items():
+    for worker, facts in (await workers(redis)).items():
         if facts["machine"] == _machine() and not _is_alive(facts["pid"]):
-            await link.call("evict", job=facts["job"], worker=worker)
+            await redis.call("evict", job=facts["job"], worker=worker)
 
 
 def _is_alive(pid: int) -> bool:

@@ -49,7 +49,7 @@ class Scheduler(BaseScheduler):
         return deferred_from_coro(self._leave(finished=reason == "finished"))
 
     def has_pending_requests(self) -> bool:
-        return self._has_work or bool(self._worker.holdings.leases or self._worker.unseeded)
+        return self._has_work or bool(self._worker.held.leases or self._worker.unseeded)
 
     def enqueue_request(self, request: Request) -> bool:
         """Whether the request is a duplicate is settled later, when its parent is committed."""
@@ -90,7 +90,7 @@ class Scheduler(BaseScheduler):
         for lease in leases:
             self._pages.begin(lease)
         if not worker.may_fetch:
-            worker.holdings.give_back_ready()
+            worker.held.give_back_ready()
         if was_running and worker.snapshot.state == "cancelled":
             self._abandon()
             if not self._keep_waiting:
@@ -121,11 +121,11 @@ class Scheduler(BaseScheduler):
     def _begin_to_stop(self) -> None:
         if not self._worker.stopping:
             self._worker.stopping = True
-            self._worker.holdings.give_back_ready()
+            self._worker.held.give_back_ready()
             asyncio.get_running_loop().call_later(_GRACE_SECONDS, self._abandon)
 
     def _abandon(self) -> None:
-        if self._worker.holdings.leases or self._crawler.engine.downloader.active:
+        if self._worker.held.leases or self._crawler.engine.downloader.active:
             self._seam.abandon()
             for abandon in self._worker.on_abandon:
                 abandon()

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from crawler.errors import CannotRun
 from crawler.frontier import entries
-from crawler.frontier.entries import Found
+from crawler.frontier.entries import QueueEntry
 from crawler.frontier.job import Job
 
 run_entered = object()  # a signal, with `seeding` (None for a worker that brought no pages) and `snapshot`
@@ -31,7 +31,7 @@ class Seeding:
     offered: int = 0
     added: int = 0
 
-    async def add(self, pages: Sequence[Found], *, last: bool) -> None:
+    async def add(self, pages: Sequence[QueueEntry], *, last: bool) -> None:
         urls = [entries.url_of(page.body) for page in pages]
         reply = await self.job.call(
             "seed",

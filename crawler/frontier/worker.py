@@ -13,13 +13,13 @@ from scrapy.crawler import Crawler
 from crawler.errors import CannotRun
 from crawler.frontier import presence
 from crawler.frontier.endings import Ending
-from crawler.frontier.entries import Found
-from crawler.frontier.held_leases import Holdings
+from crawler.frontier.entries import QueueEntry
+from crawler.frontier.held_leases import HeldLeases
 from crawler.frontier.intake import Intake
 from crawler.frontier.job import Job
 from crawler.frontier.lease import Lease
 from crawler.frontier.per_crawler import PerCrawler
-from crawler.frontier.redis.client import Link, RedisFull
+from crawler.frontier.redis.client import RedisClient, RedisFull
 from crawler.frontier.redis.server import Server
 from crawler.frontier.role import role_of
 from crawler.frontier.snapshot import Snapshot
@@ -42,10 +42,10 @@ class Worker(PerCrawler):
         assert spider
         self.id = presence.new_worker_id()
         self.role = role_of(spider)
-        self.holdings = Holdings(crawler.settings)
+        self.held = HeldLeases(crawler.settings)
         self.snapshot = Snapshot()
         self.options: dict[str, str] = {}  # the run's
-        self.unseeded: list[Found] = []  # requests that no leased page found
+        self.unseeded: list[QueueEntry] = []  # requests that no leased page found
         self.joined = asyncio.Event()
         self.stopping = False
         self.finished = False  # whether it is leaving because its work is done
@@ -78,38 +78,38 @@ class Worker(PerCrawler):
     @property
     def hold_up(self) -> str | None:
         """Why no pages are being claimed, if it is not for want of any."""
-        return self.job.link.trouble or self._hold_up if self.joined.is_set() else None
+        return self.job.redis.trouble or self._hold_up if self.joined.is_set() else None
 
     def wake(self) -> None:
         self._woken.set()
 
     def end(self, ending: Ending) -> None:
-        self.holdings.end(ending)
+        self.held.end(ending)
         self.wake()
 
     async def join(self) -> None:
         self._server = Server(self._settings)
-        self.job = Job(Link(self._server), self.role.job)
+        self.job = Job(RedisClient(self._server), self.role.job)
         self.intake = Intake(self._spider, self.job, self.role.stages[-1], self.id)
-        await self.job.link.connect()
-        await presence.evict_dead_neighbours(self.job.link)
+        await self.job.redis.connect()
+        await presence.evict_dead_neighbours(self.job.redis)
         if self._settings.getbool("SCHEDULER_FLUSH_ON_START"):
             await self.job.control("flush")
         self.snapshot = await self.job.look()
         await self._heartbeat()
         for start in self.on_join:
             await start()
-        self.job.link.patient = True
+        self.job.redis.patient = True
         self.joined.set()
 
     async def turn(self, *, starting: bool) -> list[Lease]:
         """Returns the leases that it claimed. `starting` says that more start requests may come."""
         self._woken.clear()
-        self.job.link.spacing = min(len(self.holdings.leases) * _SPACING_PER_PAGE, _LONGEST_SPACING)
+        self.job.redis.spacing = min(len(self.held.leases) * _SPACING_PER_PAGE, _LONGEST_SPACING)
         try:
             await self.intake.seed(self.unseeded, more_to_come=starting)
             if not self.stopping:
-                await self.intake.take_feed(self.holdings.wanted, self.snapshot)
+                await self.intake.take_feed(self.held.wanted, self.snapshot)
         except RedisFull:
             self._redis_full = True
         _, _, leases, snapshot = await asyncio.gather(
@@ -120,7 +120,7 @@ class Worker(PerCrawler):
         return leases
 
     async def rest(self) -> None:
-        if not self.holdings.has_endings and not (self.unseeded and not self._redis_full):
+        if not self.held.has_endings and not (self.unseeded and not self._redis_full):
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._poll):
                     await self._woken.wait()
@@ -131,12 +131,12 @@ class Worker(PerCrawler):
         if not self.joined.is_set():
             await asyncio.gather(*(end() for end in self.on_leave))
             return
-        for lease in list(self.holdings.leases.values()):
-            self.holdings.end(Ending(lease, "again"))
+        for lease in list(self.held.leases.values()):
+            self.held.end(Ending(lease, "again"))
         with suppress(TimeoutError, CannotRun):
             async with asyncio.timeout(_LEAVE_SECONDS):
                 await self.intake.seed(self.unseeded, more_to_come=not finished)
-                while self.holdings.has_endings:
+                while self.held.has_endings:
                     await self._commit()
         await asyncio.gather(*(end() for end in self.on_leave))
         with suppress(TimeoutError, CannotRun):
@@ -149,12 +149,12 @@ class Worker(PerCrawler):
                     await self._finish_run()
 
     async def _commit(self) -> None:
-        if endings := self.holdings.take_endings():
+        if endings := self.held.take_endings():
             pages = [ending.for_commit() for ending in endings]
             await self.job.call("commit", run=endings[0].lease.run, pages=pages)
 
     async def _claim(self) -> list[Lease]:
-        wanted = self.holdings.wanted
+        wanted = self.held.wanted
         if self.stopping or not wanted:
             return []
         try:
@@ -164,9 +164,9 @@ class Worker(PerCrawler):
                 stages=self.role.stages,
                 wanted=wanted,
                 lease_ms=self.lease_ms,
-                idle=not self.holdings.leases,
-                waiting=dict(self.holdings.unfetched),
-                host_cap=self.holdings.host_cap,
+                idle=not self.held.leases,
+                waiting=dict(self.held.unfetched),
+                host_cap=self.held.host_cap,
                 max_backlog=self._settings.getint("CRAWLER_MAX_BACKLOG"),
             )
         except RedisFull:
@@ -178,26 +178,26 @@ class Worker(PerCrawler):
             for token, stage, priority, host, body, alone in pages
         ]
         for lease in leases:
-            self.holdings.add(lease)
+            self.held.add(lease)
         for tell in self.on_claim if leases else ():
-            tell(len(self.holdings.leases))
+            tell(len(self.held.leases))
         return leases
 
     async def _heartbeat(self) -> None:
         if time.monotonic() < self._next_heartbeat:
             return
         self._next_heartbeat = time.monotonic() + min(2, self.lease_ms / 4000)
-        for lease in self.holdings.overdue():
-            self.holdings.forget(lease)
-        held = dict(self.holdings.leases)
+        for lease in self.held.overdue():
+            self.held.forget(lease)
+        held = dict(self.held.leases)
         about = presence.about(
             job=self.job.name,
             spider=self._spider.name,
             stages=self.role.stages,
             store=self.store,
             held=len(held),
-            pages=self.holdings.ended_count,
-            hosts=list(self.holdings.recent_hosts),
+            pages=self.held.ended_count,
+            hosts=list(self.held.recent_hosts),
         )
         lost = await self.job.call(
             "renew",
@@ -208,14 +208,14 @@ class Worker(PerCrawler):
             lease_ms=self.lease_ms,
         )
         for token in lost:
-            self.holdings.forget(held[token])
+            self.held.forget(held[token])
         if not held:
-            await presence.evict_dead_neighbours(self.job.link)
+            await presence.evict_dead_neighbours(self.job.redis)
 
     async def _take_in(self, snapshot: Snapshot) -> None:
         if snapshot.state == "new" and self.snapshot.state == "running":
             raise CannotRun(
-                f"{self.job.link.server.name} has lost the job; turn on its persistence (appendonly)"
+                f"{self.job.redis.server.name} has lost the job; turn on its persistence (appendonly)"
             )
         if snapshot.state == "running" and self._options_read != (snapshot.run, snapshot.revision):
             own = self.role.options if self._options_read[0] != snapshot.run else {}
@@ -236,7 +236,7 @@ class Worker(PerCrawler):
         if self.snapshot.paused:
             hold_up = "the job is paused"
         elif self._redis_full:
-            hold_up = f"{self.job.link.server.name} is full (maxmemory)"
+            hold_up = f"{self.job.redis.server.name} is full (maxmemory)"
         elif self.snapshot.store_trouble and self.snapshot.backlog:
             hold_up = self.snapshot.store_trouble
         elif self.snapshot.backlog and not self.snapshot.writer and self._is_backlog_full():
@@ -250,6 +250,6 @@ class Worker(PerCrawler):
 
     async def _disconnect(self) -> None:
         if hasattr(self, "job"):
-            await self.job.link.close()
+            await self.job.redis.close()
         if self._server:
             self._server.release()

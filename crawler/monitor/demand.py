@@ -69,7 +69,7 @@ class Demand:
             for lane in await _sample(job, snapshot.run, stage):
                 pages[lane.host] += lane.pages
                 stands_for[lane.host] = min(lane.stands_for, stands_for.get(lane.host, math.inf))
-        paces = await asyncio.gather(*(HostPace.read(job.link, host, snapshot.now) for host in pages))
+        paces = await asyncio.gather(*(HostPace.read(job.redis, host, snapshot.now) for host in pages))
         shares = sum(self._share(pace, pages[pace.host]) * stands_for[pace.host] for pace in paces)
         # A sample that happens to hold a large host would take it for many.
         sampled = sum(count * stands_for[host] for host, count in pages.items())
@@ -87,16 +87,16 @@ class Demand:
 
 async def _sample(job: Job, run: int, stage: str) -> list[_Lane]:
     place = {"job": job.name, "run": run, "stage": stage}
-    levels = await job.link.command("ZRANGE", keys.LEVELS.format(**place), 0, _LEVELS - 1, "REV")
+    levels = await job.redis.command("ZRANGE", keys.LEVELS.format(**place), 0, _LEVELS - 1, "REV")
 
     async def level(priority: str) -> list[_Lane]:
         lanes = keys.LANES.format(**place, priority=priority)
         total, drawn = await asyncio.gather(
-            job.link.command("ZCARD", lanes), job.link.command("ZRANDMEMBER", lanes, _LANES // len(levels))
+            job.redis.command("ZCARD", lanes), job.redis.command("ZRANDMEMBER", lanes, _LANES // len(levels))
         )
         hosts = [host.decode() for host in drawn]
         queues = (keys.QUEUE.format(**place, priority=priority, host=host) for host in hosts)
-        lengths = await asyncio.gather(*(job.link.command("LLEN", queue) for queue in queues))
+        lengths = await asyncio.gather(*(job.redis.command("LLEN", queue) for queue in queues))
         return [_Lane(host, pages, total / len(hosts)) for host, pages in zip(hosts, lengths, strict=True)]
 
     sampled = await asyncio.gather(*(level(priority.decode()) for priority in levels))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from crawler.frontier import keys
-from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.client import RedisClient
 
 _READ, _SHOWN = 500, 50
 
@@ -21,8 +21,8 @@ class HostPace:
     at_once: int | None  # requests that the fleet may have in flight; None until it has asked
 
     @classmethod
-    async def read(cls, link: Link, host: str, now: int) -> Self:
-        stored = await link.command("HGETALL", keys.PACE.format(host=host))
+    async def read(cls, redis: RedisClient, host: str, now: int) -> Self:
+        stored = await redis.command("HGETALL", keys.PACE.format(host=host))
         pace = {name.decode(): float(value) for name, value in stored.items()}
         paused_for = max(0, pace.get("paused_until", 0) - now) / 1000
         return cls(
@@ -35,8 +35,8 @@ class HostPace:
         )
 
 
-async def slowest(link: Link, hosts: Sequence[str], now: int) -> list[HostPace]:
-    paces = await asyncio.gather(*(HostPace.read(link, host, now) for host in hosts[:_READ]))
+async def slowest(redis: RedisClient, hosts: Sequence[str], now: int) -> list[HostPace]:
+    paces = await asyncio.gather(*(HostPace.read(redis, host, now) for host in hosts[:_READ]))
     return sorted(paces, key=lambda pace: (-pace.paused_for, -pace.seconds_between))[:_SHOWN]
 
 

@@ -11,7 +11,7 @@ from prometheus_client.registry import Collector
 from crawler.errors import CannotRun
 from crawler.frontier import keys, presence
 from crawler.frontier.job import Job
-from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.demand import Demand
 from crawler.monitor.hosts import slowest
@@ -67,21 +67,21 @@ def cut_off() -> Metrics:
     return metrics
 
 
-async def measure(link: Link, jobs: Mapping[str, Snapshot], demand: Demand) -> Metrics:
+async def measure(redis: RedisClient, jobs: Mapping[str, Snapshot], demand: Demand) -> Metrics:
     metrics = Metrics()
     metrics.add("redis_up", 1)
     with suppress(CannotRun):  # an ACL user may be denied INFO
-        memory = await link.command("INFO", "memory")
+        memory = await redis.command("INFO", "memory")
         metrics.add("redis_memory_bytes", memory["used_memory"])
         metrics.add("redis_memory_limit_bytes", memory.get("maxmemory", 0))
-    everyone = (await presence.workers(link)).values()
+    everyone = (await presence.workers(redis)).values()
     for name, snapshot in jobs.items():
         workers = [facts for facts in everyone if facts["job"] == name and facts["spider"] != "write"]
         hosts = list({host for facts in workers for host in facts.get("hosts", ())})
-        paused = [pace for pace in await slowest(link, hosts, snapshot.now) if pace.paused_for]
+        paused = [pace for pace in await slowest(redis, hosts, snapshot.now) if pace.paused_for]
         metrics.add("workers", len(workers), job=name)
         metrics.add("hosts_paused", len(paused), job=name)
-    await asyncio.gather(*(_measure_job(metrics, Job(link, name), jobs[name], demand) for name in jobs))
+    await asyncio.gather(*(_measure_job(metrics, Job(redis, name), jobs[name], demand) for name in jobs))
     return metrics
 
 

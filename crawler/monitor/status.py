@@ -32,7 +32,7 @@ class Status:
     @classmethod
     async def read(cls, job: Job, snapshot: Snapshot) -> Self:
         run = snapshot.run
-        everyone = await presence.workers(job.link)
+        everyone = await presence.workers(job.redis)
         workers = {worker: facts for worker, facts in everyone.items() if facts["job"] == job.name}
         hosts = sorted({host for facts in workers.values() for host in facts.get("hosts", ()) if host})
         return cls(
@@ -43,7 +43,7 @@ class Status:
             await _first(job.skipped(run)),
             await _first(job.failed(run)),
             workers,
-            await slowest(job.link, hosts, snapshot.now),
+            await slowest(job.redis, hosts, snapshot.now),
         )
 
     @property

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
-from crawler.fetch.cache import fetched_at
+from crawler.fetch.cache import fetched_at, keep_out_of_cache
 from crawler.fetch.rendering.middleware import render
-from crawler.fetch.rendering.need import Habits
+from crawler.fetch.rendering.need import RenderNeeds
 from crawler.fetch.rendering.rendered import NoBrowser, Rendered
-from crawler.frontier.lease import CURRENT, Lease
+from crawler.frontier.lease import Lease, page_lease
 from crawler.frontier.verdicts import Fail, TryAgain
 from crawler.frontier.worker import Worker
-from crawler.parsing import reading
-from crawler.parsing.reading import Purpose, Reading
+from crawler.parsing import tasks
+from crawler.parsing.reading import Body, Purpose, Reading
 from crawler.processes.pool import Pool
 
 logger = logging.getLogger(__name__)
@@ -34,52 +34,49 @@ class PageReader:
         self._crawler = crawler
         self._worker = Worker.of(crawler)
         self._pool = Pool.of(crawler)
-        self._habits = Habits(self._worker)
+        self._needs = RenderNeeds(self._worker)
         self._offline = settings.getbool("HTTPCACHE_ENABLED") and settings.getbool("HTTPCACHE_IGNORE_MISSING")
         self._has_warned = False
 
     async def plainly(self, response: Response, purpose: Purpose) -> Reading:
         content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
-        body = reading.Body(response.url, content_type, response.body)
-        return await self._pool.run(reading.read, body, purpose)
+        body = Body(response.url, content_type, response.body)
+        return await self._pool.run(tasks.read, body, purpose)
 
     async def read(self, response: Response, purpose: Purpose) -> Result:
-        purpose = purpose._replace(site=self._worker.options.get("site"))
+        lease = page_lease()
+        purpose = purpose._replace(site=lease.options.get("site"))
         plain = Result(await self.plainly(response, purpose), fetched_at(response))
-        mode, lease = self._worker.options.get("render", "auto"), CURRENT.get()
-        assert lease
+        mode = lease.options.get("render", "auto")
         is_page = isinstance(response, HtmlResponse) and purpose.source.startswith("html")
         # A challenge is never rendered: running its script could be a way around it.
         if mode == "never" or not is_page or plain.reading.page.obstacle:
             return plain
         if mode == "auto" and not await self._is_worth_rendering(plain.reading, lease):
-            await self._habits.note(lease, "plain")
+            await self._needs.note(lease, "plain")
             return plain
         try:
-            rendered = await self._rendered(response, purpose, lease)
+            rendered = await self._rendered(response, purpose)
         except (Fail, TryAgain) as error:
-            if self._offline:  # every page is looked for, and most were never rendered
-                lease.tally["cache_miss"] -= 1
             return self._without_browser(plain, error, mode)
         return await self._better(plain, rendered, lease, mode)
 
     async def _is_worth_rendering(self, plain: Reading, lease: Lease) -> bool:
         if plain.page.needs_rendering or self._offline:  # which only asks the cache
             return True
-        habit = await self._habits.of(lease)
+        habit = await self._needs.of(lease)
         return habit == "needed" or (plain.may_hide_reviews and habit != "useless")
 
-    async def _rendered(self, response: Response, purpose: Purpose, lease: Lease) -> Result:
-        to_be_cached = len(lease.when_done)
+    async def _rendered(self, response: Response, purpose: Purpose) -> Result:
         answer = await render(
-            self._crawler, response, lambda snapshot: self._pool.run(reading.look, snapshot, purpose)
+            self._crawler, response, lambda snapshot: self._pool.run(tasks.look, snapshot, purpose)
         )
         rendered = Rendered.of(answer)
-        whole, *later = [await self._pool.run(reading.read, each, purpose) for each in rendered.snapshots]
+        whole, *later = [await self._pool.run(tasks.read, each, purpose) for each in rendered.snapshots]
         for state in later:
             whole.take_in(state)
         if whole.page.obstacle:
-            del lease.when_done[to_be_cached:]
+            keep_out_of_cache(answer)
         whole.page.needs_rendering = False
         return Result(whole, fetched_at(answer), rendered.shortfall, was_rendered=True)
 
@@ -96,9 +93,9 @@ class PageReader:
         return plain
 
     def _is_last_try(self) -> bool:
-        lease, settings = CURRENT.get(), self._crawler.settings
+        request, settings = page_lease().request, self._crawler.settings
         retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
-        return not (lease and lease.request) or lease.request.meta.get("retry_times", 0) >= retries
+        return not request or request.meta.get("retry_times", 0) >= retries
 
     async def _better(self, plain: Result, rendered: Result, lease: Lease, mode: str) -> Result:
         if rendered.reading.page.obstacle:
@@ -107,7 +104,7 @@ class PageReader:
             return self._without_browser(plain, Fail(rendered.reading.page.obstacle), mode)
         before, after = len(plain.reading.found), len(rendered.reading.found)
         if not self._offline:
-            await self._habits.note(lease, "gained" if after > before else "vain")
+            await self._needs.note(lease, "gained" if after > before else "vain")
         if after > before or not before or (after == before and mode == "always"):
             page = rendered.reading.page
             page.product = page.product or plain.reading.page.product

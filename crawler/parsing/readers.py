@@ -1,4 +1,4 @@
-"""The work behind `crawler.parsing.reading`: which of the extractor's readers a page gets, for each purpose."""
+"""Chooses which of the extractor's readers a page gets, for each purpose. It runs in the pool."""
 
 from typing import TYPE_CHECKING
 
@@ -6,7 +6,7 @@ from crawler import extract
 from crawler.extract import Document, Page, sources
 from crawler.extract.page import Route
 from crawler.extract.search_form import search_url
-from crawler.fetch.rendering.snapshots import Sight, Snapshot
+from crawler.fetch.rendering.snapshots import Progress, Snapshot
 from crawler.parsing import page_controls
 from crawler.parsing.reading import Body, Purpose, Reading
 
@@ -21,29 +21,29 @@ def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
     return _read_page(Document(html, body.url), purpose)
 
 
-def look(snapshot: Snapshot, purpose: Purpose) -> Sight:
+def look(snapshot: Snapshot, purpose: Purpose) -> Progress:
     """Tells a browser what a page has shown so far, and how to go on."""
     document = Document(snapshot.html, snapshot.url)
     reading = read(snapshot, purpose) if purpose.kind == "route" else _read_page(document, purpose)
     page = reading.page
     if page.obstacle:
-        return Sight(frozenset(), obstacle=page.obstacle)
+        return Progress(frozenset(), obstacle=page.obstacle)
     if reading.is_empty or (purpose.kind == "product" and not page.product):
-        return Sight(frozenset(), is_shell=page.needs_rendering, wants_more=page.needs_rendering)
+        return Progress(frozenset(), is_shell=page.needs_rendering, wants_more=page.needs_rendering)
     if purpose.query:
-        return Sight(reading.found)
+        return Progress(reading.found)
     if page.product_urls:
         controls = page_controls.for_results(document)
         promises = bool(controls) or page.needs_rendering
-        return Sight(reading.found, False, not page.next_url, promises, page_controls.numbers(controls))
+        return Progress(reading.found, False, not page.next_url, promises, page_controls.numbers(controls))
     declared = page.product.review_count if page.product else reading.declared
     is_short = declared is not None and len(page.comments) < declared
     is_unpriced = bool(page.product and page.product.price is None)
     if page.review_routes or (declared is not None and not is_short):
-        return Sight(reading.found, wants_more=is_unpriced)
+        return Progress(reading.found, wants_more=is_unpriced)
     controls = page_controls.for_reviews(document)
     numbers = page_controls.numbers(controls or page_controls.review_openers(document))
-    return Sight(reading.found, False, True, bool(controls) or (is_short and not page.comments), numbers)
+    return Progress(reading.found, False, True, bool(controls) or (is_short and not page.comments), numbers)
 
 
 def _read_page(document: Document, purpose: Purpose) -> Reading:

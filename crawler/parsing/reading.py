@@ -1,4 +1,4 @@
-"""What the pool's children do with a response: decode it, parse it once, and send back plain results."""
+"""What a worker asks the pool to read, and what comes back."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
@@ -8,11 +8,7 @@ from typing import Literal, NamedTuple
 from w3lib.encoding import html_to_unicode
 
 from crawler.extract.page import Page, Route
-from crawler.fetch.rendering.snapshots import Sight, Snapshot
 from crawler.items import Comment
-
-# Slow to import, so only a process that reads pages loads it.
-READERS = "crawler.parsing.readers"
 
 
 class Body(NamedTuple):
@@ -81,15 +77,3 @@ def keyed(comments: list[Comment]) -> Iterator[tuple[Hashable, Comment]]:
         key = (comment.author, comment.published, comment.rating, comment.title, (comment.body or "")[:40])
         seen[key] += 1
         yield (*key, seen[key]), comment
-
-
-def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
-    from crawler.parsing import readers
-
-    return readers.read(body, purpose)
-
-
-def look(snapshot: Snapshot, purpose: Purpose) -> Sight:
-    from crawler.parsing import readers
-
-    return readers.look(snapshot, purpose)

@@ -118,11 +118,11 @@ class DropRepeats(_Pipeline):
 
 def add_to_commit(lease: Lease, record: Record) -> None:
     try:
-        lease.records.append(stream.encode(record))
+        lease.add_record(stream.encode(record))
     except TypeError as error:
         raise Fail(f"a record holds a value that cannot be stored: {error}") from None
     kind: type = type(record)
-    lease.tally[_tally_of(kind)] += 1
+    lease.count(_tally_of(kind))
 
 
 @cache

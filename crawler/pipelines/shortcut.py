@@ -18,7 +18,6 @@ from crawler.frontier.pages import Pages
 from crawler.items import Comment
 from crawler.pipelines.builtin import PoolSteps, ToStore, add_to_commit
 from crawler.processes.pool import Pool
-from crawler.spiders.incremental import IncrementalMiddleware
 
 
 class Shortcut:
@@ -36,7 +35,7 @@ class Shortcut:
             comments = await Pool.of(self._crawler).run(finish_all, comments)
         for comment in comments:
             add_to_commit(lease, comment)
-        lease.items += len(comments)
+        lease.add_items(len(comments))
         self._crawler.stats.inc_value("item_scraped_count", len(comments))
         return [output for output in outputs if type(output) is not Comment]
 
@@ -50,7 +49,7 @@ def _is_unwatched(crawler: Crawler) -> bool:
         and not crawler.settings.getlist("CRAWLER_CPU_STEPS")
         and crawler.settings["LOG_LEVEL"] != "DEBUG"
         and all(
-            isinstance(middleware, IncrementalMiddleware) or type(middleware).__module__.startswith("scrapy.")
+            type(middleware).__module__.startswith(("scrapy.", "crawler.spiders."))
             for middleware in scraper.spidermw.middlewares
         )
         and all(isinstance(getattr(listener, "__self__", None), CoreStats | Pages) for listener in listeners)

@@ -9,7 +9,7 @@ from scrapy import Request
 
 from crawler.errors import WrongUsage
 from crawler.frontier import entries
-from crawler.frontier.entries import Found
+from crawler.frontier.entries import QueueEntry
 from crawler.urls import page_address, site_of
 
 STAGE: Final = "links"
@@ -51,7 +51,7 @@ def parse_domains(text: str) -> str:
 
 
 @lru_cache(maxsize=50_000)
-def queue_entry(url: str) -> Found:
+def queue_entry(url: str) -> QueueEntry:
     """For a start page. Only the map's own spelling decides whether two URLs are one page."""
     fingerprint = entries.short_fingerprint((page_address(url) or url).encode(), STAGE)
-    return entries.found(Request(url), STAGE, fingerprint)
+    return entries.from_request(Request(url), STAGE, fingerprint)

@@ -25,9 +25,9 @@ async def add_start_pages(
 ) -> Seeding:
     """Streams them. A resumed run has seen its start pages, so they are not added again."""
 
-    def entry(url: str) -> entries.Found:
+    def entry(url: str) -> entries.QueueEntry:
         request = Request(url)
-        return entries.found(
+        return entries.from_request(
             request, stage, entries.short_fingerprint(fingerprinter.fingerprint(request), stage)
         )
 

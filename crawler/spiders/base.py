@@ -16,7 +16,7 @@ from twisted.python.failure import Failure
 
 from crawler.errors import CannotRun
 from crawler.frontier.entries import STAGE
-from crawler.frontier.lease import CURRENT
+from crawler.frontier.lease import page_lease
 from crawler.frontier.role import Role
 from crawler.frontier.seeding import run_entered
 from crawler.frontier.worker import Worker
@@ -85,9 +85,7 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
         return Request(start_url(str(entry.get("url"))), meta=meta)
 
     def parse(self, response: Response, **context: Any) -> Any:
-        lease = CURRENT.get()
-        assert lease
-        return getattr(self, f"parse_{lease.stage}")(response, **context)
+        return getattr(self, f"parse_{page_lease().stage}")(response, **context)
 
     def on_failure(self, failure: Failure) -> Any:
         """Yielding anything makes up for the failure."""

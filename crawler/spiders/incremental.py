@@ -36,7 +36,7 @@ class IncrementalMiddleware:
         self, response: Response, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
         lease = current_lease()
-        if lease and self._worker.options.get("incremental") == "1":
+        if lease and lease.options.get("incremental") == "1":
             result = self._less_known_reviews(result, lease)
         async for output in result:
             yield output
@@ -56,7 +56,7 @@ class IncrementalMiddleware:
         except Exception as raised:  # a page that fails still gives what it found
             error = raised
         if routes and count and await self._is_known(count, lease.run):
-            lease.tally["reviews_unchanged"] += 1
+            lease.count("reviews_unchanged")
         else:
             for route in routes:
                 yield route

@@ -13,19 +13,19 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawler.addon import add_component
 from crawler.extract import links
 from crawler.fetch.cache import fetched_at
 from crawler.fetch.pages_only import is_html, media_type
 from crawler.frontier import entries
 from crawler.frontier.endings import describe
-from crawler.frontier.lease import CURRENT, Lease
+from crawler.frontier.lease import page_lease
 from crawler.frontier.verdicts import Fail, Skip
 from crawler.items import REDIRECTS, Link, WebPage
 from crawler.processes.pool import Pool
 from crawler.seeds.link_scope import STAGE, Scope, queue_entry
 from crawler.spiders.base import StageSpider
 from crawler.urls import page_address
+from crawler.wiring.components import add_component
 
 DEFAULT_MAX_PAGES = 100_000
 TOO_LARGE = "larger than DOWNLOAD_MAXSIZE"
@@ -57,7 +57,7 @@ class LinksSpider(StageSpider):
         if response.status in REDIRECTS:
             self._redirect(page, response, via)
         elif response.status < 300:
-            _lease().tally["answered"] += 1
+            page_lease().count("answered")
             if is_html(response.headers):
                 await self._read(page, response)
         self._note_bad_start(page)
@@ -88,8 +88,8 @@ class LinksSpider(StageSpider):
         outline = await Pool.of(self.crawler).run(links.read_links, response.body, content_type, page.url)
         page.title, page.skipped = outline.title, outline.refusal
         page.links = [Link(*link) for link in outline.links]
-        if page.depth < float(self.worker.options.get("depth", "inf")):
-            scope = Scope(self.worker.options, page.url)
+        if page.depth < float(page_lease().options.get("depth", "inf")):
+            scope = Scope(page_lease().options, page.url)
             # Not as Requests: most are repeats, and Scrapy would take longer over them than over the page.
             self._offer(
                 [queue_entry(link.target) for link in page.links if link.target in scope], page.depth + 1
@@ -105,39 +105,33 @@ class LinksSpider(StageSpider):
         chain = [*via, page.url]
         if len(chain) > self.settings.getint("REDIRECT_MAX_TIMES") or chain.count(target) > 1:
             page.error = "redirects without end"
-        elif target in Scope(self.worker.options, page.url):
+        elif target in Scope(page_lease().options, page.url):
             # A site may set a cookie and send us back, so a page of this chain is asked for once more.
             fingerprint = "" if target in chain else queue_entry(target).fingerprint
-            found = entries.found(Request(target, cb_kwargs={"via": chain}), STAGE, fingerprint)
+            found = entries.from_request(Request(target, cb_kwargs={"via": chain}), STAGE, fingerprint)
             self._offer([found], page.depth)
 
     def _note_bad_start(self, page: WebPage) -> None:
         """For the one line of cause, should no page be read. A long list of start pages has no one cause."""
-        if page.depth or _lease().found or self.worker.snapshot.counts(STAGE).found > _FEW_PAGES:
+        if page.depth or page_lease().found or self.worker.snapshot.counts(STAGE).found > _FEW_PAGES:
             return
         if page.error or (page.status or 0) >= 300:
             away = page.links and f"redirects to {page.links[0].target}; start there, or name it in `domains`"
-            _lease().tally[f"start: {page.url}: {page.error or away or f'HTTP {page.status}'}"] += 1
+            page_lease().count(f"start: {page.url}: {page.error or away or f'HTTP {page.status}'}")
 
-    def _offer(self, pages: list[entries.Found], depth: int) -> None:
+    def _offer(self, pages: list[entries.QueueEntry], depth: int) -> None:
         """Under a depth limit, a shorter way to a page brings more pages within reach."""
-        distance = depth if "depth" in self.worker.options else 0
-        _lease().found += [page._replace(priority=-depth, distance=distance) for page in pages]
-
-
-def _lease() -> Lease:
-    lease = CURRENT.get()
-    assert lease
-    return lease
+        distance = depth if "depth" in page_lease().options else 0
+        page_lease().enqueue(page._replace(priority=-depth, distance=distance) for page in pages)
 
 
 def _page(url: str, moment: datetime) -> WebPage:
     stamp = moment.isoformat(timespec="milliseconds")
-    return WebPage(url=page_address(url) or url, depth=-_lease().priority, fetched_at=stamp)
+    return WebPage(url=page_address(url) or url, depth=-page_lease().priority, fetched_at=stamp)
 
 
 def _answered(response: Response) -> WebPage:
-    lease = _lease()
+    lease = page_lease()
     assert lease.request
     response.request = lease.request
     page = _page(response.url, datetime.fromtimestamp(fetched_at(response), UTC))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator, Sequence
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,10 +13,12 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from crawler.extract.page import Route, UnexpectedAnswer
+from crawler.fetch.cache import keep_in_cache
 from crawler.frontier.endings import describe
-from crawler.frontier.lease import CURRENT
+from crawler.frontier.lease import page_lease
 from crawler.frontier.verdicts import Fail, Skip
-from crawler.parsing import reading
+from crawler.items import Record
+from crawler.parsing import tasks
 from crawler.parsing.page_reader import PageReader, Result
 from crawler.parsing.reading import Purpose
 from crawler.shops.skips import NothingThere
@@ -35,7 +38,7 @@ class PageSpider(StageSpider):
         return PageReader(self.crawler)
 
     async def start(self) -> AsyncIterator[Any]:
-        self.warm_up_pool(reading.READERS)
+        self.warm_up_pool(tasks.READERS)
         async for request in super().start():
             yield request
 
@@ -55,14 +58,8 @@ class PageSpider(StageSpider):
     def conclude(self, result: Result) -> None:
         """Call after yielding what a page gave. That is stored even if the page now fails as incomplete."""
         if result.shortfall:
-            self.keep_in_cache()
+            keep_in_cache()
             raise Fail(result.shortfall)
-
-    def keep_in_cache(self) -> None:
-        """For a real page that does not end as done, so that it can be extracted again."""
-        lease = CURRENT.get()
-        while lease and lease.when_done:
-            lease.when_done.pop()()
 
     def on_failure(self, failure: Failure) -> Any:
         error = failure.value
@@ -79,11 +76,12 @@ class PageSpider(StageSpider):
 
     def fall_back(self, request: Request | None) -> bool:
         """Queues the next best route, if there is one."""
-        lease = CURRENT.get()
-        if not (request and lease and (fallbacks := request.cb_kwargs.get("fallbacks"))):
+        if not (request and (fallbacks := request.cb_kwargs.get("fallbacks"))):
             return False
         context = {name: request.cb_kwargs.get(name) for name in ("product", "uncounted")}
-        self.crawler.engine.crawl(route_request(lease.stage, Route(*fallbacks[0]), fallbacks[1:], **context))
+        self.crawler.engine.crawl(
+            route_request(page_lease().stage, Route(*fallbacks[0]), fallbacks[1:], **context)
+        )
         return True
 
     async def _name_obstacle(self, error: HttpError, is_made_up_for: bool) -> None:
@@ -121,3 +119,10 @@ def leads_home(response: Response) -> bool:
     if is_home(asked.geturl()) or (asked.path.rstrip("/") == landed.path.rstrip("/") and not asked.query):
         return False
     return is_home(response.url) or (bool(_LANGUAGE_PATH.fullmatch(landed.path)) and not landed.query)
+
+
+def stamped(records: Sequence[Record], result: Result) -> Sequence[Record]:
+    moment = datetime.fromtimestamp(result.fetched, UTC).isoformat(timespec="milliseconds")
+    for record in records:
+        record.fetched_at = moment
+    return records

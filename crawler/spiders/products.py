@@ -1,36 +1,25 @@
-"""Product pages, and the routes to their reviews."""
+"""Product pages."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
-from copy import deepcopy
-from datetime import UTC, datetime
-from functools import cached_property
+from collections.abc import AsyncIterator, Iterator
 from typing import Any
-from zlib import crc32
 
 from scrapy.http import Response
 
-from crawler.frontier.entries import NEWS
+from crawler.fetch.cache import keep_in_cache
 from crawler.frontier.verdicts import Skip
-from crawler.items import Product, Record
 from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Purpose
-from crawler.pipelines.shortcut import Shortcut
 from crawler.shops.skips import NothingThere
-from crawler.spiders.pages import PageSpider, Routes, leads_home, route_request
+from crawler.spiders.pages import leads_home, stamped
+from crawler.spiders.reviews import ReviewPages
 
-Found = tuple[str, int, int]  # where a search listed a product: the search's URL, the page, the rank
-
-# Past its last page, a shop may send that page again for ever. But a page also comes twice when
-# a whole page of new reviews pushes the rest along, so one repeat is not yet the end.
-_REPEATS_AT_THE_END = 2
+SearchPosition = tuple[str, int, int]  # where a search listed a product: the search's URL, the page, the rank
 
 
-class ProductPages(PageSpider):
-    @cached_property
-    def shortcut(self) -> Shortcut:
-        return Shortcut(self.crawler)
-
-    async def parse_product(self, response: Response, found: Found | None = None) -> AsyncIterator[Any]:
+class ProductPages(ReviewPages):
+    async def parse_product(
+        self, response: Response, found: SearchPosition | None = None
+    ) -> AsyncIterator[Any]:
         if leads_home(response):  # which may feature some other product
             raise Skip(NothingThere.LEADS_HOME)
         result = await self.read(response, Purpose("product"))
@@ -40,73 +29,33 @@ class ProductPages(PageSpider):
             yield output
         self.conclude(result)
         if page.product is None:
-            self.keep_in_cache()  # rules may find one
+            keep_in_cache()  # rules may find one
             if page.needs_rendering:
                 raise Skip("it needs a browser, and render is never")
             moved = "redirect_urls" in response.meta
             raise Skip(NothingThere.MOVED if moved else NothingThere.NO_PRODUCT)
 
-    async def parse_comments(
-        self,
-        response: Response,
-        product: str | None = None,
-        source: str = "html",
-        fallbacks: Routes = (),
-        before: int = 0,
-        repeats: int = 0,
-        uncounted: Product | None = None,
-    ) -> AsyncIterator[Any]:
-        """`before` is a digest of the previous page. `uncounted` is the product, if it declared no total."""
-        if leads_home(response):  # whose testimonials are not this product's reviews
-            self.fall_back(response.request)
+    async def parse_comments(self, response: Response, **context: Any) -> AsyncIterator[Any]:
+        outputs = self.parse_reviews(response, **context) if context else self._start_page(response)
+        async for output in outputs:
+            yield output
+
+    async def _start_page(self, response: Response) -> AsyncIterator[Any]:
+        if leads_home(response):
             raise Skip(NothingThere.LEADS_HOME)
-        if product is None:  # a start page
-            result = await self.read(response, Purpose("start"))
-            for output in self.product_output(response, result):
-                yield output
-            self.conclude(result)
-            return
-        result = await self.read(response, Purpose("route", source=source, product_url=product))
-        page = result.reading.page
-        if uncounted and result.reading.declared:
-            uncounted.review_count = result.reading.declared
-            uncounted.sources["review_count"] = "reviews"
-            yield uncounted
-        for comment in await self.shortcut.take_reviews(stamped(page.comments, result)):
-            yield comment
-        if not (page.comments or before):  # such as a widget that the shop has stopped using
-            self.fall_back(response.request)
-        said = (f"{c.review_id} {c.author} {c.published} {c.rating} {c.body}" for c in page.comments)
-        digest = crc32("".join(said).encode(errors="replace"))
-        repeats = repeats + 1 if digest == before else 0
-        news = {NEWS: [f"{product} {source} {digest} {repeats}"]}  # ends a pager that goes round
-        for route in page.review_routes if repeats < _REPEATS_AT_THE_END else ():
-            yield route_request(
-                "comments", route, fallbacks, news, product=product, before=digest, repeats=repeats
-            )
+        result = await self.read(response, Purpose("start"))
+        for output in self.product_output(response, result):
+            yield output
         self.conclude(result)
 
-    def product_output(self, response: Response, result: Result, found: Found | None = None) -> Iterator[Any]:
+    def product_output(
+        self, response: Response, result: Result, found: SearchPosition | None = None
+    ) -> Iterator[Any]:
         page = result.reading.page
         if product := page.product:
             product.search_url, product.search_page, product.search_rank = found or (None, None, None)
             stamped([product], result)
-        if page.review_routes:
-            best, *others = page.review_routes
-            yield route_request(
-                "comments",
-                best,
-                [[route.source, route.url] for route in others],
-                product=product.url if product else response.url,
-                uncounted=deepcopy(product) if product and not product.review_count else None,
-            )
+        reviews = list(self.review_output(response, result))  # before a pipeline can change the product
         if product:
             yield product
-        yield from stamped(page.comments, result)
-
-
-def stamped(records: Sequence[Record], result: Result) -> Sequence[Record]:
-    moment = datetime.fromtimestamp(result.fetched, UTC).isoformat(timespec="milliseconds")
-    for record in records:
-        record.fetched_at = moment
-    return records
+        yield from reviews

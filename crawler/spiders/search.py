@@ -13,6 +13,7 @@ from twisted.python.failure import Failure
 from crawler.extract.page import Route
 from crawler.extract.sitemaps import MAX_BYTES, UnreadableSitemap, read_sitemap
 from crawler.frontier.entries import NEWS
+from crawler.frontier.lease import page_lease
 from crawler.frontier.verdicts import Fail, Skip
 from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Purpose
@@ -20,7 +21,7 @@ from crawler.processes.pool import Pool
 from crawler.shops.skips import NothingThere
 from crawler.spiders.base import request_for
 from crawler.spiders.pages import Routes, asked_url, is_home, leads_home, route_request
-from crawler.spiders.products import Found, ProductPages
+from crawler.spiders.products import ProductPages, SearchPosition
 from crawler.urls import without_tracking
 
 NO_SITEMAP = "no sitemap there, so only what the home page lists was crawled"
@@ -34,7 +35,7 @@ class SearchPages(ProductPages):
     async def parse_search(
         self,
         response: Response,
-        after: Found | None = None,
+        after: SearchPosition | None = None,
         source: str | None = None,
         fallbacks: Routes = (),
     ) -> AsyncIterator[Any]:
@@ -58,8 +59,8 @@ class SearchPages(ProductPages):
             raise Skip(NO_SITEMAP)
         return super().on_failure(failure)
 
-    async def _page(self, response: Response, after: Found | None) -> AsyncIterator[Any]:
-        query = None if after else self.worker.options.get("query")
+    async def _page(self, response: Response, after: SearchPosition | None) -> AsyncIterator[Any]:
+        query = None if after else page_lease().options.get("query")
         if leads_home(response) and not query:
             if after and after[1]:
                 raise Skip(NothingThere.PAST_THE_END)
@@ -80,7 +81,7 @@ class SearchPages(ProductPages):
         elif not result.shortfall:
             raise Fail("no search form on the page; give the URL of a search's results instead of a query")
 
-    def _results(self, response: Response, result: Result, after: Found) -> Iterator[Any]:
+    def _results(self, response: Response, result: Result, after: SearchPosition) -> Iterator[Any]:
         page = result.reading.page
         search, number, rank = after[0], after[1] + 1, after[2]
         if page.product:  # a product's own URL, or a search with one result

@@ -23,7 +23,7 @@ class Errands:
         """Call before each batch, so that the counts handed over are those from before the run."""
         job = self._job
         (state, run, incremental), outcomes = await asyncio.gather(
-            job.link.command("HMGET", job.key(keys.JOB), "state", "run", "option:incremental"),
+            job.redis.command("HMGET", job.key(keys.JOB), "state", "run", "option:incremental"),
             waiting_outcomes(job),
         )
         if state == b"running" and incremental == b"1" and int(run) != self._handed_over:
@@ -33,7 +33,7 @@ class Errands:
         for outcome in outcomes if caught_up else ():
             if outcome.store_id == store.id:
                 await store.call(Store.end_run, job.name, outcome.run, outcome.verdict, outcome.scope)
-                await job.link.command("LREM", job.key(keys.ENDINGS), 1, outcome.entry)
+                await job.redis.command("LREM", job.key(keys.ENDINGS), 1, outcome.entry)
 
     async def _hand_over(self, store: StoreProcess, known: KnownCounts) -> None:
         if await known.is_sealed():

@@ -12,7 +12,7 @@ from scrapy.exceptions import NotConfigured
 from crawler.errors import CannotRun
 from crawler.frontier import presence
 from crawler.frontier.job import Job
-from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.worker import Worker
 from crawler.store import Report, describe
 from crawler.store.writer import Writer, machine_of, store_url
@@ -41,11 +41,11 @@ class WriterExtension:
     async def _start(self) -> None:
         worker = self._worker
         # A connection of its own, so that a large batch delays no claim.
-        self._link = Link(worker.job.link.server, announce=False)
-        self._writer = Writer(Job(self._link, worker.job.name), self._url, worker.id, worker.lease_ms)
+        self._redis = RedisClient(worker.job.redis.server, announce=False)
+        self._writer = Writer(Job(self._redis, worker.job.name), self._url, worker.id, worker.lease_ms)
         try:
             await self._writer.start()
-            if self._writer.elsewhere and self._link.server.is_private:
+            if self._writer.elsewhere and self._redis.server.is_private:
                 raise CannotRun(
                     f"job {worker.job.name!r} began its run in another database ({self._writer.elsewhere});"
                     " go on with that one, or `cancel` the job and start again"
@@ -53,7 +53,7 @@ class WriterExtension:
         except BaseException:
             await self._close()
             raise
-        self._link.patient = True
+        self._redis.patient = True
         worker.may_write = lambda: not self._writer.elsewhere
         self._task = asyncio.create_task(self._write(), context=Context())
         self._watching = asyncio.create_task(self._watch_the_others(), context=Context())
@@ -73,7 +73,7 @@ class WriterExtension:
         worker = self._worker
         with suppress(CannotRun):
             while True:
-                others = (await presence.workers(self._link)).values() if self._writer.is_elected else []
+                others = (await presence.workers(self._redis)).values() if self._writer.is_elected else []
                 worker.writes_for_others = any(
                     facts["job"] == worker.job.name and facts.get("store", worker.store) != worker.store
                     for facts in others
@@ -91,4 +91,4 @@ class WriterExtension:
 
     async def _close(self) -> None:
         await self._writer.disconnect()
-        await self._link.close()
+        await self._redis.close()

@@ -12,21 +12,21 @@ _ALL_HERE = "all"  # the set's last member
 
 class KnownCounts:
     def __init__(self, job: Job, run: int) -> None:
-        self._link = job.link
+        self._redis = job.redis
         self._key = job.key(keys.KNOWN_COUNTS, run)
 
     async def add(self, counts: Sequence[Count]) -> None:
         if counts:
-            await self._link.command("SADD", self._key, *map(_member, counts))
+            await self._redis.command("SADD", self._key, *map(_member, counts))
 
     async def seal(self) -> None:
-        await self._link.command("SADD", self._key, _ALL_HERE)
+        await self._redis.command("SADD", self._key, _ALL_HERE)
 
     async def is_sealed(self) -> bool:
-        return bool(await self._link.command("SISMEMBER", self._key, _ALL_HERE))
+        return bool(await self._redis.command("SISMEMBER", self._key, _ALL_HERE))
 
     async def has(self, count: Count) -> bool:
-        return bool(await self._link.command("SISMEMBER", self._key, _member(count)))
+        return bool(await self._redis.command("SISMEMBER", self._key, _member(count)))
 
 
 def _member(count: Count) -> bytes:

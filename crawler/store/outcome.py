@@ -35,7 +35,7 @@ class Outcome:
 
 async def waiting_outcomes(job: Job) -> list[Outcome]:
     """Those that no writer has stored yet, the oldest first."""
-    return [Outcome.parse(entry) for entry in await job.link.command("LRANGE", job.key(keys.ENDINGS), 0, -1)]
+    return [Outcome.parse(entry) for entry in await job.redis.command("LRANGE", job.key(keys.ENDINGS), 0, -1)]
 
 
 def _verdict(facts: dict[str, Any]) -> str:

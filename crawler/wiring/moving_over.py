@@ -8,7 +8,7 @@ from scrapy.settings import BaseSettings
 from scrapy_redis import connection, defaults
 from scrapy_redis.spiders import RedisMixin
 
-from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.role import role_of
 
 logger = logging.getLogger(__name__)
@@ -41,10 +41,10 @@ def warn_of_unused_classes(settings: BaseSettings) -> None:
             logger.warning("%s = %s has no effect: the frontier queues and filters requests", name, path)
 
 
-async def warn_of_old_queue(link: Link, spider: Spider) -> None:
+async def warn_of_old_queue(redis: RedisClient, spider: Spider) -> None:
     template = spider.settings.get("SCHEDULER_QUEUE_KEY", defaults.SCHEDULER_QUEUE_KEY)
     key = template % {"spider": spider.name}
-    if await link.command("EXISTS", key):
+    if await redis.command("EXISTS", key):
         logger.warning(
             "scrapy-redis left requests in %r, which the frontier does not read;"
             " docs/scrapy-projects.md says how to bring them over",

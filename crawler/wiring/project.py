@@ -5,10 +5,10 @@ from typing import Self
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
-from crawler.addon import add_component, exit_with, is_trial, replace_component
 from crawler.errors import WrongUsage
 from crawler.frontier.role import role_of
 from crawler.monitor.logs.as_json import log_as_json
+from crawler.wiring.components import add_component, exit_with, is_trial, replace_component
 from crawler.wiring.profiles import apply_profiles
 
 _STOCK = "scrapy.downloadermiddlewares"

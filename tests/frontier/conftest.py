@@ -9,7 +9,7 @@ from crawler.frontier import entries
 from crawler.frontier.endings import Ending
 from crawler.frontier.job import Job
 from crawler.frontier.lease import Lease
-from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.redis.server import Server
 from crawler.frontier.seeding import Seeding
 
@@ -20,7 +20,7 @@ class Queue:
     def __init__(self, url, name="test"):
         self._runner = asyncio.Runner()
         self._claims = itertools.count()
-        self.job = Job(Link(Server(Settings({"REDIS_URL": url}))), name)
+        self.job = Job(RedisClient(Server(Settings({"REDIS_URL": url}))), name)
 
     def wait(self, make_awaitable):
         async def waiting():
@@ -34,7 +34,7 @@ class Queue:
     @staticmethod
     def page(url, stage="pages", priority=0):
         fingerprint = entries.short_fingerprint(url.encode(), stage)
-        return entries.found(Request(url, priority=priority), stage, fingerprint)
+        return entries.from_request(Request(url, priority=priority), stage, fingerprint)
 
     def seed(self, *pages, last=True, **options):
         seeding = Seeding(self.job, "seeder", options)
@@ -59,7 +59,7 @@ class Queue:
         return self.wait(self.job.look)
 
     def close(self):
-        self.wait(self.job.link.close)
+        self.wait(self.job.redis.close)
         self._runner.close()
 
 

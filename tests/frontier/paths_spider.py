@@ -55,8 +55,8 @@ class PathsSpider(Spider):
 
     def watch(self):
         self.endings = {}
-        holdings = Worker.of(self.crawler).holdings
-        end = holdings.end
+        held = Worker.of(self.crawler).held
+        end = held.end
 
         def note(ending):
             lease = ending.lease
@@ -65,7 +65,7 @@ class PathsSpider(Spider):
             story.append([ending.outcome, ending.reason, found, lease.items])
             end(ending)
 
-        holdings.end = note
+        held.end = note
 
     def closed(self, reason):
         Path("endings.json").write_text(json.dumps(self.endings))

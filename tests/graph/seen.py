@@ -15,7 +15,7 @@ class SeenSet:
         fingerprints = (entries.short_fingerprint(b"%d" % number, "") for number in numbers)
         given = {
             "job": "seen",
-            "pages": [entries.Found("links", 0, "", b"", each, None, distance) for each in fingerprints],
+            "pages": [entries.QueueEntry("links", 0, "", b"", each, None, distance) for each in fingerprints],
             "options": {"max_pages": "0", "seen_error_rate": str(self.error_rate)},
             "hosts": [],
             "seeder": "test",

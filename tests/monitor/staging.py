@@ -32,7 +32,7 @@ class StagedJob(Queue):
         return self._thread.submit(super().wait, make_awaitable).result()
 
     def close(self):
-        self.wait(self.job.link.close)
+        self.wait(self.job.redis.close)
         self._thread.submit(self._runner.close).result()
         self._thread.shutdown()
 
@@ -63,7 +63,7 @@ class StagedJob(Queue):
 
     def is_stored_in(self, store, place):
         fields = ("store_id", store.id, "store_place", place)
-        self.wait(lambda: self.job.link.command("HSET", self.job.key(keys.JOB), *fields))
+        self.wait(lambda: self.job.redis.command("HSET", self.job.key(keys.JOB), *fields))
 
 
 class Dashboard:

@@ -39,7 +39,7 @@ def test_workers_come_and_go_on_a_real_scrapyd_and_nothing_is_lost(fleet, open_s
     job.seed(job.page(shop.search_url, "search"))
 
     def busy_workers():
-        return sum(facts["held"] > 0 for facts in job.wait(lambda: presence.workers(job.job.link)).values())
+        return sum(facts["held"] > 0 for facts in job.wait(lambda: presence.workers(job.job.redis)).values())
 
     wait_for(lambda: busy_workers() == 2, "two workers with pages in hand", timeout=180)
     job.wait(lambda: job.job.control("pause"))

@@ -8,13 +8,13 @@ import pytest
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 
-from crawler.addon import DEFAULTS
 from crawler.frontier import keys
 from crawler.frontier.worker import Worker
 from crawler.monitor.logs import stream
 from crawler.monitor.logs.line import Line
 from crawler.monitor.logs.redaction import Redactor
 from crawler.monitor.logs.shipper import LogShipper
+from crawler.wiring.defaults import DEFAULTS
 from tests.monitor.staging import settings_with
 from tests.support.waiting import wait_for
 
@@ -26,7 +26,7 @@ def line(message, level="WARNING", job="default", worker="a-1"):
 
 
 def messages(job, most=100, /, **wanted):
-    lines, _ = job.wait(lambda: stream.latest(job.job.link, stream.Filter(**wanted), most))
+    lines, _ = job.wait(lambda: stream.latest(job.job.redis, stream.Filter(**wanted), most))
     return [line.message for line in lines]
 
 
@@ -35,7 +35,7 @@ def test_the_stream_is_capped_and_searched_to_its_start(job, monkeypatch):
     monkeypatch.setattr(stream, "_BATCH", 7)
     lines = [line("Too old"), line("Disk Full", "ERROR"), line("other", job="other", worker="b-1")]
     lines += [line(f"number {number}") for number in range(28)]
-    job.wait(lambda: asyncio.gather(*(stream.append(job.job.link, line) for line in lines)))
+    job.wait(lambda: asyncio.gather(*(stream.append(job.job.redis, line) for line in lines)))
 
     assert messages(job) == [line.message for line in lines[1:]]
     assert messages(job, 2) == ["number 26", "number 27"]
@@ -87,7 +87,7 @@ def test_lines_wait_in_a_bounded_buffer_until_redis_takes_them(redis_server, job
         client.config_set("maxmemory", 0) if fault == "full" else redis_server.start()
         await asyncio.to_thread(wait_for, lambda: client.xlen(keys.LOGS) > 200, "the lines")
         await shipper._stop()
-        await worker.job.link.close()
+        await worker.job.redis.close()
 
     asyncio.run(work())
     assert messages(job, 1000) == [
@@ -100,8 +100,8 @@ def test_a_workers_failure_is_followed_from_another_process_and_logged_as_json(f
     shop = open_shop(products=2, reviews=(1, 1))
     url = shop.product(1).url
     shop.fault(url.removeprefix(shop.url) + "$", 500, times=inf)
-    job.wait(lambda: stream.append(job.job.link, line("before \x1b[2J", job="mine")))
-    job.wait(lambda: stream.append(job.job.link, line("of another job")))
+    job.wait(lambda: stream.append(job.job.redis, line("before \x1b[2J", job="mine")))
+    job.wait(lambda: stream.append(job.job.redis, line("of another job")))
     follower = fleet.start("logs", "--follow", "--job", "mine")
     follower.wait_to_say("before")
 

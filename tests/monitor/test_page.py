@@ -92,7 +92,7 @@ def test_products_and_logs_are_searched_and_crawled_text_stays_text(page, job, o
         job.is_stored_in(store, file)
     for message in ("All is lost", MARKUP):
         line = Line("2025-03-01T10:00:00.000+00:00", "ERROR", "default", "machine-7", "test", message)
-        job.wait(lambda line=line: stream.append(job.job.link, line))
+        job.wait(lambda line=line: stream.append(job.job.redis, line))
     dashboard, asked = open_dashboard(STORE_URL=file), []
     page.on("request", lambda request: asked.append(request.url))
 

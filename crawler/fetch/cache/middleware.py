@@ -13,6 +13,7 @@ from scrapy.utils.datatypes import LocalCache
 from crawler.data_folder import private_subfolder
 from crawler.fetch.cache.disk import DiskShelf
 from crawler.fetch.cache.entry import FORMAT, Entry
+from crawler.fetch.cache.pending import store_when_done
 from crawler.fetch.cache.shared import RedisShelf
 from crawler.fetch.cache.shelf import BatchedShelf, Shelf
 from crawler.fetch.cache.visitors import Visitor
@@ -84,7 +85,9 @@ class CacheMiddleware:
             response = entry.response(request)
             visitor.note_response(response, key)
             return response
-        self._count("miss")
+        # Offline, every page is looked for as rendered too, and most never were.
+        if not (self._offline and request.meta.get("playwright")):
+            self._count("miss")
         if self._offline:
             raise Fail("not in the cache, and HTTPCACHE_IGNORE_MISSING forbids fetching it")
         request.meta[_LOOKUP] = (key, entry)
@@ -103,10 +106,10 @@ class CacheMiddleware:
             stale.fetched = now
             if "Set-Cookie" in response.headers:
                 stale.headers[b"Set-Cookie"] = response.headers.getlist("Set-Cookie")
-            self._store_when_done(key, stale)
+            self._store_when_done(request, key, stale)
             return stale.response(request)
         if response.status in self._good and _PARTIAL.isdisjoint(response.flags):
-            self._store_when_done(key, Entry.of(response, now))
+            self._store_when_done(request, key, Entry.of(response, now))
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
@@ -120,10 +123,8 @@ class CacheMiddleware:
             request.headers.pop(name, None)
         return key, stale
 
-    def _store_when_done(self, key: str, entry: Entry) -> None:
-        """Only the spider can tell a block page or a broken one from a good one, so wait for its word."""
-        if lease := current_lease():
-            lease.when_done.append(lambda: self._shelf.put(key, entry.pack()))
+    def _store_when_done(self, request: Request, key: str, entry: Entry) -> None:
+        store_when_done(request, lambda: self._shelf.put(key, entry.pack()))
 
     def _visitor(self, request: Request) -> Visitor:
         name = (request.meta.get("cookiejar"), host_of(request))
@@ -147,7 +148,7 @@ class CacheMiddleware:
     def _count(self, event: str) -> None:
         self._crawler.stats.inc_value(f"httpcache/{event}")
         if lease := current_lease():
-            lease.tally[f"cache_{event}"] += 1
+            lease.count(f"cache_{event}")
 
     async def _open(self) -> None:
         settings = self._crawler.settings

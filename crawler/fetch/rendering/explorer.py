@@ -7,7 +7,7 @@ from scrapy.settings import BaseSettings
 
 from crawler.fetch.rendering.relay import Relay
 from crawler.fetch.rendering.rendered import Look, Rendered
-from crawler.fetch.rendering.snapshots import Sight, Snapshot
+from crawler.fetch.rendering.snapshots import Progress, Snapshot
 from crawler.fetch.rendering.tab import Tab
 from crawler.frontier.verdicts import Fail, TryAgain
 from crawler.urls import without_secrets
@@ -27,7 +27,7 @@ class Explorer:
         self._look = look
         self._most_steps = settings.getint("CRAWLER_RENDER_STEPS")
         self._limit = settings.getint("DOWNLOAD_MAXSIZE")
-        self._sight = Sight(frozenset(), is_shell=True)
+        self._sight = Progress(frozenset(), is_shell=True)
         self._kept: list[Snapshot] = []
         self._in_last: frozenset[Hashable] = frozenset()  # what only the last kept snapshot holds
         self._found: set[Hashable] = set()

@@ -4,7 +4,6 @@ The page itself has been fetched already, so it takes no turn. What its scripts 
 """
 
 import asyncio
-import time
 from typing import TYPE_CHECKING, Any, Final, Self
 
 from scrapy import Request
@@ -58,7 +57,7 @@ class RenderMiddleware:
         finally:
             keeping.cancel()
         if lease := current_lease():
-            lease.tally["rendered"] += 1
+            lease.count("rendered")
         return rendered.response(request.url)
 
     async def _render(self, request: Request, plain: Response, look: Look) -> Rendered:
@@ -102,5 +101,5 @@ class RenderMiddleware:
 async def _keep_lease() -> None:
     """Rendering has bounds of its own, and at a slow site's pace it may outlast CRAWLER_PAGE_TIMEOUT."""
     while lease := current_lease():
-        lease.busy_since = time.monotonic()
+        lease.keep_alive()
         await asyncio.sleep(1)

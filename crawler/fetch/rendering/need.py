@@ -37,7 +37,7 @@ def habit_from(plain: int = 0, gained: int = 0, vain: int = 0) -> str:
     return ""
 
 
-class Habits:
+class RenderNeeds:
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
         self._sites: LocalCache[tuple[int, str], _Site] = LocalCache(_SITES_IN_MEMORY)
@@ -65,7 +65,7 @@ class Habits:
 
     async def _command(self, verb: str, lease: Lease, *values: str) -> bytes | None:
         job = self._worker.job
-        reply: bytes | None = await job.link.command(
+        reply: bytes | None = await job.redis.command(
             verb, job.key(keys.RENDERING, lease.run), _field(lease), *values
         )
         return reply

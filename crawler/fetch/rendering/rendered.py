@@ -8,10 +8,10 @@ import msgpack
 from scrapy.http import Response
 
 from crawler.fetch.cache.middleware import INCOMPLETE
-from crawler.fetch.rendering.snapshots import Sight, Snapshot
+from crawler.fetch.rendering.snapshots import Progress, Snapshot
 from crawler.frontier.verdicts import Fail
 
-Look = Callable[[Snapshot], Awaitable[Sight]]
+Look = Callable[[Snapshot], Awaitable[Progress]]
 
 
 @dataclass(slots=True)

@@ -15,7 +15,7 @@ class Snapshot(NamedTuple):
     html: str
 
 
-class Sight(NamedTuple):
+class Progress(NamedTuple):
     """A snapshot as its reader sees it."""
 
     found: frozenset[Hashable]  # stands for each thing of value, such as a product link or a review

@@ -31,7 +31,7 @@ class _Call(NamedTuple):
     reply: asyncio.Future[Any]
 
 
-class Link:
+class RedisClient:
     """Every script is safe to replay, so after an outage the unanswered calls are simply sent again."""
 
     def __init__(self, server: Server, *, announce: bool = True) -> None:

@@ -19,7 +19,7 @@ from crawler.frontier.redis.private_server import PrivateServer
 from crawler.urls import without_secrets
 
 _TIMEOUTS = {"socket_connect_timeout": 3, "socket_timeout": 8}
-# These would change what the replies look like, or retry behind the Link's back.
+# These would change what the replies look like, or retry behind the client's back.
 _NOT_FOR_US = ("redis_cls", "decode_responses", "encoding", "retry", "retry_on_timeout", "retry_on_error")
 
 

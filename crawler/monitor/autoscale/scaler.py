@@ -69,7 +69,7 @@ class Scaler:
 
     async def _joined(self) -> int:
         """Counts those started by hand too, and those on a server that does not answer."""
-        workers = (await presence.workers(self._job.link)).values()
+        workers = (await presence.workers(self._job.redis)).values()
         return sum((facts["job"], facts["spider"]) == (self._job.name, self._spider) for facts in workers)
 
     async def _move_to(self, target: int, wanted: int, joined: int) -> None:
@@ -90,7 +90,7 @@ class Scaler:
             self._all_joined = time.monotonic()
         elif time.monotonic() - self._all_joined > _JOIN_SECONDS:
             self._troubles.append(
-                f"some workers have not joined {self._job.link.server.name};"
+                f"some workers have not joined {self._job.redis.server.name};"
                 " check scrapyd's REDIS_URL, its max_proc and the workers' logs"
             )
 

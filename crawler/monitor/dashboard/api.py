@@ -35,7 +35,7 @@ async def one_line_errors(request: web.Request, handler: Handler) -> web.StreamR
 class Api:
     def __init__(self, watcher: Watcher, settings: BaseSettings) -> None:
         self._watcher = watcher
-        self._link = watcher.link
+        self._link = watcher.redis
         self._database = Database(settings)
         self._demand = Demand.from_settings(settings)
         self._expected_job = settings["CRAWLER_JOB"] or "default"

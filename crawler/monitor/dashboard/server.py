@@ -10,7 +10,7 @@ from aiohttp import web
 from scrapy.settings import BaseSettings
 
 from crawler.errors import CannotRun, WrongUsage
-from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.redis.server import Server
 from crawler.monitor.dashboard.api import Api, one_line_errors
 from crawler.monitor.dashboard.guard import add_headers, guard, is_loopback
@@ -28,7 +28,7 @@ async def serving(settings: BaseSettings, host: str, port: int) -> AsyncIterator
     if not 0 <= port <= 65535:
         raise WrongUsage(f"a port is a number from 0 to 65535, not {port}")
     server = Server(settings)
-    watcher = Watcher(Link(server, announce=False))
+    watcher = Watcher(RedisClient(server, announce=False))
     app = web.Application(middlewares=[guard(token), one_line_errors])
     app.on_response_prepare.append(add_headers)
     app.add_routes(Api(watcher, settings).routes())
@@ -42,7 +42,7 @@ async def serving(settings: BaseSettings, host: str, port: int) -> AsyncIterator
     finally:
         watching.cancel()
         await runner.cleanup()
-        await watcher.link.close()
+        await watcher.redis.close()
         server.release()
 
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from crawler.errors import CannotRun
 from crawler.frontier.job import Job, job_names
 from crawler.frontier.presence import evict_dead_neighbours
-from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.progress import Progress, StageProgress
 
@@ -61,8 +61,8 @@ def _rates(before: Snapshot, after: Snapshot) -> dict[str, float]:
 
 
 class Watcher:
-    def __init__(self, link: Link) -> None:
-        self.link = link
+    def __init__(self, redis: RedisClient) -> None:
+        self.redis = redis
         self.trends: dict[str, Trend] = {}
 
     @asynccontextmanager
@@ -72,12 +72,12 @@ class Watcher:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 yield
         except TimeoutError:
-            raise CannotRun(f"{self.link.server.name} does not answer") from None
+            raise CannotRun(f"{self.redis.server.name} does not answer") from None
 
     async def look(self) -> dict[str, Snapshot]:
         """Running jobs come first, and then the latest."""
-        names = await job_names(self.link)
-        looks = await asyncio.gather(*(Job(self.link, name).look() for name in names))
+        names = await job_names(self.redis)
+        looks = await asyncio.gather(*(Job(self.redis, name).look() for name in names))
         jobs = sorted(
             zip(names, looks, strict=True), key=lambda job: (job[1].state != "running", -job[1].run)
         )
@@ -93,10 +93,10 @@ class Watcher:
         while True:
             try:
                 async with self.promptly():
-                    await evict_dead_neighbours(self.link)
+                    await evict_dead_neighbours(self.redis)
                     jobs = await self.look()
                 self.trends = {name: self.trend(name, snapshot) for name, snapshot in jobs.items()}
             except CannotRun:  # each request reports it
                 with suppress(CannotRun):
-                    await self.link.server.revive()
+                    await self.redis.server.revive()
             await asyncio.sleep(_BEAT_SECONDS)

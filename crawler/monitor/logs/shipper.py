@@ -14,7 +14,7 @@ from typing import Self
 from scrapy import signals
 from scrapy.crawler import Crawler
 
-from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.worker import Worker
 from crawler.monitor.logs import stream
 from crawler.monitor.logs.as_json import log_as_json
@@ -68,20 +68,22 @@ class LogShipper(logging.Handler):
 
     async def _keep_sending(self) -> None:
         await self._worker.joined.wait()
-        link = Link(self._worker.job.link.server, announce=False)  # connects at the first line
+        redis = RedisClient(self._worker.job.redis.server, announce=False)  # connects at the first line
         try:
             while not self._closing.is_set():
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._closing.wait(), _SEND_SECONDS)
-                await self._send(link)
-            await self._send(link)
+                await self._send(redis)
+            await self._send(redis)
         finally:
-            await link.close()
+            await redis.close()
 
-    async def _send(self, link: Link) -> None:
+    async def _send(self, redis: RedisClient) -> None:
         """What Redis does not take waits for the next time."""
         lines = list(self._lines.copy())  # copying is atomic, and other threads log too
-        results = await asyncio.gather(*(stream.append(link, line) for line in lines), return_exceptions=True)
+        results = await asyncio.gather(
+            *(stream.append(redis, line) for line in lines), return_exceptions=True
+        )
         refused = [line for line, error in zip(lines, results, strict=True) if error]
         for _ in lines:
             self._lines.popleft()
@@ -97,7 +99,7 @@ class LogShipper(logging.Handler):
             self._note(logging.ERROR, f"Stopped: {worker.error}")
         self._closing.set()
         if self._task:
-            if worker.joined.is_set() and self._lines and not worker.job.link.trouble:
+            if worker.joined.is_set() and self._lines and not worker.job.redis.trouble:
                 await asyncio.wait([self._task], timeout=_LAST_SEND_SECONDS)
             self._task.cancel()
             await asyncio.wait([self._task])

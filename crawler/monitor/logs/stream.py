@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 import orjson
 
 from crawler.frontier import keys
-from crawler.frontier.redis.client import Link
+from crawler.frontier.redis.client import RedisClient
 from crawler.monitor.logs.line import Line
 
 LINES_KEPT = 10_000
@@ -40,25 +40,25 @@ def shortened(line: Line) -> Line:
     )
 
 
-async def append(link: Link, line: Line) -> None:
-    await link.command("XADD", keys.LOGS, "MAXLEN", LINES_KEPT, "*", "line", line.as_json())
+async def append(redis: RedisClient, line: Line) -> None:
+    await redis.command("XADD", keys.LOGS, "MAXLEN", LINES_KEPT, "*", "line", line.as_json())
 
 
-async def latest(link: Link, wanted: Filter, most: int) -> tuple[list[Line], bytes]:
+async def latest(redis: RedisClient, wanted: Filter, most: int) -> tuple[list[Line], bytes]:
     """The last lines that match, oldest first, and the place to follow the stream from."""
     found: list[Line] = []
-    batch = await link.command("XREVRANGE", keys.LOGS, "+", "-", "COUNT", _BATCH)
+    batch = await redis.command("XREVRANGE", keys.LOGS, "+", "-", "COUNT", _BATCH)
     place = batch[0][0] if batch else b"0-0"
     while batch:
         found += _matching(batch, wanted)
         if len(found) >= most:
             break
-        batch = await link.command("XREVRANGE", keys.LOGS, b"(" + batch[-1][0], "-", "COUNT", _BATCH)
+        batch = await redis.command("XREVRANGE", keys.LOGS, b"(" + batch[-1][0], "-", "COUNT", _BATCH)
     return found[:most][::-1], place
 
 
-async def since(link: Link, wanted: Filter, place: bytes) -> tuple[list[Line], bytes]:
-    batch = await link.command("XRANGE", keys.LOGS, b"(" + place, "+", "COUNT", _BATCH)
+async def since(redis: RedisClient, wanted: Filter, place: bytes) -> tuple[list[Line], bytes]:
+    batch = await redis.command("XRANGE", keys.LOGS, b"(" + place, "+", "COUNT", _BATCH)
     return _matching(batch, wanted), batch[-1][0] if batch else place
 
 

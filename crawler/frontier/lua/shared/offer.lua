@@ -9,7 +9,7 @@ local function any_new(fingerprints)
   return new
 end
 
--- `found` is a Found of entries.py: {stage, priority, host, body, fingerprint, news, distance}.
+-- `found` is a QueueEntry of entries.py: {stage, priority, host, body, fingerprint, news, distance}.
 local function offer(found)
   if found[6] and not any_new(found[6]) then return false end
   if found[5] ~= '' and not see_nearer(found[5], found[7] or 0) then return false end
