@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from price_parser.parser import parse_number
 
+from crawler.extract.words import word_list
+
 MAX_AMOUNT = 10**12
 
 CODES = frozenset(
@@ -22,20 +24,11 @@ SIGNS: dict[str, tuple[str, ...]] = {
     code: (code,) for code in CODES - {"AMD", "GEL", "PEN", "TRY", "MAD", "COP", "BOB"}
 } | {
     sign: tuple(codes.split(","))
-    for sign, codes in re.findall(
-        r"(\S+)=(\S+)",
-        """€=EUR Euro=EUR euro=EUR euros=EUR Eur=EUR eur=EUR £=GBP ₹=INR ₽=RUB руб=RUB,BYN р=RUB,BYN ₴=UAH
-        грн=UAH ₺=TRY TL=TRY ₩=KRW 원=KRW ₪=ILS ש"ח=ILS ฿=THB บาท=THB ₫=VND đ=VND ₱=PHP ₦=NGN ₸=KZT ₾=GEL
-        ₼=AZN ֏=AMD ৳=BDT zł=PLN Kč=CZK Ft=HUF lei=RON Lei=RON лв=BGN kn=HRK din=RSD дин=RSD Fr=CHF 円=JPY
-        元=CNY,TWD ¥=JPY,CNY ￥=JPY,CNY kr=SEK,NOK,DKK,ISK Kr=SEK,NOK,DKK,ISK Rs=INR,PKR,LKR,NPR Rp=IDR RM=MYR
-        R$=BRL US$=USD U$S=USD C$=CAD CA$=CAD CDN$=CAD A$=AUD AU$=AUD NZ$=NZD HK$=HKD S$=SGD NT$=TWD MX$=MXN
-        S/=PEN KSh=KES R=ZAR ر.س=SAR ريال=SAR,QAR,OMR د.إ=AED درهم=AED,MAD ج.م=EGP جنيه=EGP د.ك=KWD KD=KWD
-        DT=TND $=USD,CAD,AUD,NZD,MXN,SGD,HKD,TWD,ARS,CLP,COP,UYU""",
-    )
+    for sign, codes in (each.split("=") for each in word_list("currencies.signs"))
 }
 THREE_DECIMALS = frozenset(["BHD", "JOD", "KWD", "OMR", "TND"])
 # An ISO 4217 code starts with its country's code; a few languages name a country as well.
-_COUNTRY_OF_LANGUAGE = {"sv": "se", "da": "dk", "nb": "no", "nn": "no", "ja": "jp", "zh": "cn", "hi": "in"}
+_COUNTRY_OF_LANGUAGE = dict(each.split("=") for each in word_list("currencies.countries"))
 _USUAL = {"$": "USD", "¥": "JPY", "￥": "JPY", "руб": "RUB", "元": "CNY"}
 
 # It opens with a bare digit, which lets the regex engine skip quickly from one number to the next.

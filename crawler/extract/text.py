@@ -47,8 +47,3 @@ def share_in(part: str, whole: str) -> float:
     """The share of one text's words that another holds too."""
     wanted = set(words(part))
     return len(wanted.intersection(words(whole))) / len(wanted) if wanted else 0.0
-
-
-def any_of(phrases: str) -> str:
-    """A pattern for any one of the phrases in a word list, which `|` or a line break separates."""
-    return "(?:" + "|".join(line.strip() for line in phrases.strip().splitlines()) + ")"

@@ -6,10 +6,11 @@ from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 from crawler.extract.document import Document
 from crawler.extract.paths import LISTING_PATH
 from crawler.extract.text import words
+from crawler.extract.words import any_word
 from crawler.items import Product
 from crawler.urls import without_tracking
 
-_VARIANT = re.compile(r"variant(?:_?id)?|variation_id|attribute_\w+|dwvar_.*", re.IGNORECASE)
+_VARIANT = re.compile(any_word("product_names.variant_parameter"), re.IGNORECASE)
 _IDENTITY = re.compile(r"(?:\w*[_-]|p|product|prod|item|art)?(?:id|sku|code|no|nr)|p|product|item|article")
 
 

@@ -8,39 +8,19 @@ from itertools import islice
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.document import Document
-from crawler.extract.text import any_of
 from crawler.extract.visible import zones
+from crawler.extract.words import any_word, word_list
 from crawler.urls import without_tracking
 
 _ELSEWHERE = zones.NAVIGATION | zones.RELATED | zones.REVIEWS | zones.FILTERS
-_BUY = re.compile(
-    r"(?m)\n[^\w\n]{0,3}"
-    + any_of(r"""
-    add(?: \w+)? to (?:my |shopping )?(?:cart|bag|basket|trolley|order)|buy(?: it)? now|buy$
-    pre-?order(?: now)?$
-    place bid|in (?:den|die) (?:warenkorb|einkaufswagen|tasche)|(?:jetzt |sofort.)?kaufen$|zum warenkorb hinzu
-    (?:j.)?ajouter? au panier|acheter(?: maintenant)?$|(?:añadir|agregar) a(?:l| la) (?:carr|cesta|bolsa)
-    comprar(?: ahora| agora)?$|aggiungi al carrello|acquista(?: ora)?$
-    adicionar a.{1,2} (?:carrinho|cesto|sacola)
-    (?:toevoegen aan|in(?: de| mijn)?) winkel(?:wagen|mand)|(?:dodaj |přidat |vložit |pridať )?do ko[sš][zíi]
-    lägg i (?:varu|kund)|köp$|læg i kurv|legg i handle|kjøp$|lisää ostoskoriin|kosárba|adaugă în coș
-    v košarico
-    sepete ekle|(?:добавить )?в корзину|купит[ьи]$|προσθήκη στο καλάθι|أضف إلى|הוספה לסל|הוסף לסל|カートに
-    加入购物车|장바구니 담기
-    """)
-)
-_BUY_CONTROLS = (
-    '[name="add-to-cart"], form[action*="/cart/add"], [id*="add-to-cart" i], [id*="addtocart" i], '
-    ':is(button, input):is([class*="add-to-cart"], [class*="add_to_cart"], [class*="addtocart" i])'
-)
+_BUY = re.compile(rf"(?m)\n[^\w\n]{{0,3}}{any_word('buying.buy')}")
+_BUY_CONTROLS = ", ".join(word_list("selectors.buy"))
 _LINKED_TITLE = ':is(h2, h3, h4, h5, [class*="title"], [class*="name"]) > a, a :is(h2, h3, h4, h5)'
 _CARD_LINKS = (
     'a:is(:has(img, h2, h3, h4, h5), [class*="title"], [class*="name"]), '
     ':is(h2, h3, h4, h5, [class*="title"], [class*="name"]) > a, :is(li, article):has(> img) > a'
 )
-_NOT_ANOTHER_PRODUCT = re.compile(
-    r"\.(?:jpe?g|png|gif|webp|pdf)\b|/(?:brands?|manufacturers?|marken?|sellers?)/"
-)
+_NOT_ANOTHER_PRODUCT = re.compile(rf"\.(?:jpe?g|png|gif|webp|pdf)\b|/{any_word('product_names.maker_path')}/")
 _SUMMARY = 1_000
 _STARS_UNDER_HEADING = 300
 _MAX_MATCHES = 100

@@ -5,8 +5,9 @@ import re
 from crawler.extract.product.area import Area
 from crawler.extract.visible import zones
 from crawler.extract.visible.prices import PrintedPrice
+from crawler.extract.words import any_word
 
-_BIDS = re.compile(r"[\n (\[][1-9]\d{0,3}\s(?:bids?|gebote?|enchères?|pujas?|biedingen)\b")
+_BIDS = re.compile(rf"[\n (\[][1-9]\d{{0,3}}\s{any_word('buying.bids')}\b")
 _REACH = 600
 _LONGEST_PRICE = 30
 _LONGEST_GAP = 4

@@ -7,39 +7,27 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.product.area import Area
 from crawler.extract.product.fields import image_urls, long_text
-from crawler.extract.text import any_of, share_in
+from crawler.extract.text import share_in
 from crawler.extract.visible import zones
+from crawler.extract.words import any_word, word_list
 
-_DESCRIPTIONS = (
-    ':is(div, section, p, span, td, article):is([id*="escri"], [class*="escri"], [itemprop="description"], '
-    '[id*="schreibung"], [class*="schreibung"], [class*="schrijving"], .desc)'
+_DESCRIPTIONS = ":is(div, section, p, span, td, article):is([itemprop=description], .desc, {})".format(
+    ", ".join(f'[id*="{stem}"], [class*="{stem}"]' for stem in word_list("product_names.description"))
 )
-_DESCRIPTION_TITLE = re.compile(
-    r"\n(?:product |item |produkt|artikel)?"
-    + any_of("""
-    description(?: du produit)?|about this (?:item|product)|beschreibung|descripción|descrizione|descrição
-    (?:be|om)schrijving|opis(?: produktu)?|popis|beskrivning|beskrivelse|описание|商品説明
-    """)
-    + r":?\n"
-)
-_GALLERY = re.compile(r"gallery|product (?:image|media|photo|picture)|main image|\bzoom|fotorama")
-_NOT_A_PHOTO = re.compile(r"logo|icon|sprite|placeholder|spinner|loading|badge|blank|pixel|flag")
+_DESCRIPTION_TITLE = re.compile(rf"\n{any_word('labels.description')}:?\n")
+_GALLERY = re.compile(any_word("product_names.gallery"))
+_NOT_A_PHOTO = re.compile(any_word("product_names.not_a_photo"))
 _STARS = re.compile(
-    r"(?<![\d.,/])(\d{1,2}(?:[.,]\d{1,2})?)\s?(?:out of|of|von|sur|de|su|van|z|av|из|/)"
+    rf"(?<![\d.,/])(\d{{1,2}}(?:[.,]\d{{1,2}})?)\s?(?:{any_word('stars.out_of')}|/)"
     r"\s?(5|10)(?![\d/]|[.,][1-9])"
 )
-_REVIEWS = any_of(r"""
-    (?:customer |global |verified |product )?(?:reviews?|ratings?)
-    (?:kunden|sterne|produkt)?(?:bewertung|rezension)(?:en)?
-    avis|évaluations?|commentaires?|opini(?:ones|ón|oni|one|i|e|a)|reseñas?|valoraci(?:ones|ón)|recension[ie]r?|voti
-    avalia(?:ções|ção)|beoordeling(?:en)?|recenz\w+|hodnocení|omdömen|anmeldelser|отзыв\w*|yorum|件のレビュー|条评价
-""")
+_REVIEWS = any_word("labels.review_count")
 _COUNT = re.compile(
     rf"(?<![\w.,/])(\d{{1,3}}(?:[,. ]\d{{3}}){{1,2}}|\d{{1,7}})(?: ?|\n(?=\w+\)?\n)){_REVIEWS}\b(?!\s?\(\d)"
     rf"|{_REVIEWS}\s?\(\s?(\d{{1,3}}(?:[,. ]\d{{3}}){{1,2}}|\d{{1,7}})\s?\)"
 )
 _RATED = '[class*="rating" i], [class*="stars" i], [data-rating], [role="img"][aria-label]'
-_OF_THE_SELLER = re.compile(r"seller|store|shop rating|trust")
+_OF_THE_SELLER = re.compile(any_word("product_names.seller_rating"))
 
 
 def shown_description(area: Area) -> str | None:

@@ -7,44 +7,21 @@ from urllib.parse import unquote
 
 from crawler.extract.product.area import Area
 from crawler.extract.product.fields import code
-from crawler.extract.text import any_of
 from crawler.extract.visible import zones
+from crawler.extract.words import any_word, word_list
 
 
-def _label(phrases: str, value: str) -> re.Pattern[str]:
-    return re.compile(rf"(?m)[\n|·•(] ?{any_of(phrases)}(?![^\W\d])[\s.:：#]{{1,8}}({value})")
+def _label(labels: str, value: str) -> re.Pattern[str]:
+    return re.compile(rf"(?m)[\n|·•(] ?{any_word(labels)}(?![^\W\d])[\s.:：#]{{1,8}}({value})")
 
 
-_NUMBER = r"(?:no|nr|num|number|nummer|code|id|ref|#)"
-_SKU = _label(
-    rf"""(?:product |item )?sku(?: {_NUMBER})?|asin
-        (?:\w+ )?(?:item|product|article|stock|catalog(?:ue)?) ?{_NUMBER}
-    (?:item|style|cat|web|art)\.?[ -]?{_NUMBER}|item(?= ?#)|(?:ad|post|listing) id|code
-    r[ée]f(?:[ée]rence)?(?: produit)?
-    (?:artikel|bestell|best\.|produkt|vare|tuote)[ -]?(?:nummer|nr|numero|code)|productcode
-    code (?:produit|article)
-    referencia|referência|c[oó]d(?:igo)?(?:\.? d[eo]l? (?:produc?to|artículo))?|codice(?: articolo| prodotto)?
-    riferimento|(?:kod|kód)(?: produktu| zboží| tovaru)?|indeks|nr kat|cikkszám|cod produs|šifra(?: izdelka)?
-    (?:ürün|stok) kodu|артикул|код(?: товар[ау])?|κωδικός(?: προϊόντος)?|מק"ט|商品番号|商品コード|品番|货号
-    商品编号""",
-    r"[a-z0-9][\w./-]{1,40}(?: \d[\w./-]{0,12}$)?",
-)
-_BRAND = _label(
-    "brand(?: name)?|manufacturer|marke|hersteller|marque|fabricant|marca|merk|marka|producent"
-    "|značka|varumärke|бренд|производитель|ブランド|品牌",
-    r"[^\n|·•]{2,60}",
-)
-_SELLER = _label(
-    r"""(?:(?:ships|dispatched) from and )?sold(?: and \w+)? by|seller
-        verkauf(?:t)?(?: und versand)? (?:durch|von)
-    verkäufer|vendu(?: et expédié)? par|vendeur|vendido(?: y enviado| e entregue)? por|vendedor
-    venduto(?: e spedito)? da|venditore|verkoop door|verkocht door|verkoper|sprzedawca|продавец""",
-    r"[^\n|·•]{2,60}",
-)
-_SKU_ELEMENTS = '[itemprop="sku"], .sku, [class*="product-sku"], [class*="product__sku"], [data-product-sku]'
-_ID_NAME = re.compile(
-    r"sku|asin|(?:product|item|article|listing|ad)s?[_.-]?(?:id|code|no|number)|^p?id$|^product$"
-)
+_SKU = _label("labels.sku", r"[a-z0-9][\w./-]{1,40}(?: \d[\w./-]{0,12}$)?")
+_BRAND = _label("labels.brand", r"[^\n|·•]{2,60}")
+_SELLER = _label("labels.seller", r"[^\n|·•]{2,60}")
+_LABEL_END = re.compile(rf"[:：\n]|{any_word('labels.by')} $")
+_NAME_END = re.compile(rf" {any_word('labels.after_seller')}|(?<!Inc)(?<!Co)(?<!Ltd)\.$")
+_SKU_ELEMENTS = ", ".join(word_list("selectors.sku"))
+_ID_NAME = re.compile(any_word("product_names.id_field"))
 
 
 def shown_sku(area: Area) -> str | None:
@@ -113,11 +90,9 @@ def _values(area: Area, label: re.Pattern[str], reach: int) -> Iterator[str]:
     for found in area.matches(label, reach, unless=zones.OVERLAY | zones.HIDDEN):
         head = flow.lower[found.start() + 1 : found.start(1)]
         # Without a colon or a cell of its own, "Brand new" and "Seller information" would be values.
-        if re.search(r"[:：\n]|(?:by|von|durch|par|por|da|door) $", head):
+        if _LABEL_END.search(head):
             value = flow.text[found.start(1) : found.end(1)]
-            value = re.split(r" and (?:ships|fulfilled|sent)| und versand|(?<!Inc)(?<!Co)(?<!Ltd)\.$", value)[
-                0
-            ]
+            value = _NAME_END.split(value)[0]
             is_label = value.endswith(":") or flow.element_at(found.start(1)).tag in ("th", "dt")
             if len(value) < 50 and not is_label and not label.match(f"\n{value.lower()}: xx"):
                 yield value.strip()

@@ -8,62 +8,26 @@ from decimal import Decimal
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.product.area import Area
-from crawler.extract.text import any_of
 from crawler.extract.visible import zones
 from crawler.extract.visible.prices import PRICE_NAME, PrintedPrice
+from crawler.extract.words import any_word
 
-_STRUCK = re.compile(r"(?i)line-?through|strike|struck|crossed")
-_FORMER_NAME = re.compile(
-    r"\b(?:old|was|compare|rrp|msrp|uvp|before|previous|barre|list ?price|price list|oldprice|streichpreis"
-    r"|regular|original|normal|standard|retail)\b"
-)
-_CURRENT_NAME = re.compile(
-    r"current|final|\bsale|special|\bnow\b|\bnew\b|\bour|actual|\bdeal|selling|promo|main"
-)
-_OTHER_NAME = re.compile(
-    r"shipping|deliver|versand|\bunit\b|\bper\b|base ?price|grundpreis|saving|\bsave|instal+ment|financ|month"
-    r"|klarna|afterpay|affirm|warrant|protection|insurance|add ?on|coupon|\bexcl?\b|ex vat"
-    r"|no ?tax|price tax\b|netto|\btier|subtotal|\beco|conver|approx|loyalty|reward|bundle|\bgift"
-)
-_FORMER_BEFORE = re.compile(
-    any_of(r"""
-    \bwas|\brrp|msrp|list price|compare at|originally|(?:original|old|previous|retail) price|\breg\b|\buvp
-    statt|vorher|bisher|preisempfehlung|au lieu de|ancien prix|avant|prix conseillé|\bantes|\bpvpr?
-    precio (?:anterior|recom\w+)
-    anziché|invece di|prezzo (?:consigliato|di listino)|adviesprijs|\bvan|ord\. pris|førpris|старая цена
-    通常価格
-    """)
-    + r"\W{0,4}\Z"
-)
+_STRUCK = re.compile(any_word("price_names.struck"), re.IGNORECASE)
+_FORMER_NAME = re.compile(rf"\b{any_word('price_names.former')}\b")
+_CURRENT_NAME = re.compile(any_word("price_names.current"))
+_OTHER_NAME = re.compile(any_word("price_names.other"))
+_FORMER_BEFORE = re.compile(rf"{any_word('prices.former')}\W{{0,4}}\Z")
 _OTHER_BEFORE = re.compile(
-    any_of(r"""
-    shipping|delivery|postage|\bsave|saving|\bover|above|orders?(?: of)?|spend|payments? of|instal+ments? of
-    up to|under
-    as low as|deposit|worth|value|approx\w*|\bfee|\btax|versand\w*|lieferung|sparen|ersparnis|\büber|pfand
-    raten? (?:à|von)
-    livraison|frais de port|économi\w+|\bdès|\bdont|\bsoit|env[ií]o|ahorr\w+|cuotas de|spedizione|risparmi\w*
-    ex(?:cl?)?\.? vat(?=:)|frete|verzend\w*|bespaar|dostawa|доставка|送料|\d ?[x×](?: de)?|[+−]
-    (?<![\w ])-(?!\s)
-    """)
-    + r"(?: (?:costs?|from|ab|de|of|sie|for|à partir de|desde|da|only))?\W{0,3}\Z"
+    rf"(?:{any_word('prices.other_before')}|\d ?[x×](?: de)?|[+−]|(?<![\w ])-(?!\s))"
+    rf"(?: {any_word('prices.other_link')})?\W{{0,3}}\Z"
 )
 _OTHER_AFTER = re.compile(
-    r"\s?\(?"
-    + any_of(r"""
-    (?:/|per |pro |par |por |je |al? |le )\s?(?:\d+ ?)?(?:k?g|m?l|lit\w+|oz|ounce|fl|lb|count|serving)\b
-    (?:/|per |pro |par |por |al? )\s?(?:mo|month|monat|mois|mes|mese|maand|wk|week)\b
-    off\b|(?:de )?(?:discount|rabatt|réduction|descuento|sconto|korting)|(?:mtl|monatlich)
-    """)
+    rf"\s?\(?(?:(?:/|{any_word('prices.per')})\s?(?:\d+ ?)?{any_word('prices.units')}\b"
+    rf"|{any_word('prices.other_after')})"
 )
-_OTHER_AFTER_ON_LINE = re.compile(
-    r" (?:shipping|delivery|postage|versand|de livraison|de envío|or more|d.achat)"
-)
-_BEFORE_TAX = re.compile(
-    r"\s?\(?(?:ex(?:cl?)?\.? (?:vat|tax|btw|moms)|ht\b|netto|zzgl\. (?:mwst|ust)|bez dph|sin iva)"
-)
-_PRICE_LABEL = re.compile(
-    r"(?:price|now|preis|jetzt|prix|precio|prezzo|preço|prijs|cena|цена|価格|bid)\W{0,3}\Z"
-)
+_OTHER_AFTER_ON_LINE = re.compile(rf" {any_word('prices.other_after_on_line')}")
+_BEFORE_TAX = re.compile(rf"\s?\(?{any_word('prices.before_tax')}")
+_PRICE_LABEL = re.compile(rf"{any_word('prices.label')}\W{{0,3}}\Z")
 _CANDIDATES = 24
 _ENOUGH = 2.0
 

@@ -11,25 +11,16 @@ from crawler.extract.product.payloads import payloads
 from crawler.extract.product.stock import availability_word
 from crawler.extract.structured import text
 from crawler.extract.text import words
+from crawler.extract.words import word_list
 from crawler.items import Offer
 
 State = dict[str, Any]
 
-_NAMES = ("name", "title", "productName", "displayName")
-_PRICES = (
-    *("salePrice", "sale_price", "specialPrice", "special", "finalPrice", "final_price", "currentPrice"),
-    *("sellingPrice", "price_amount", "price", "prices", "priceRange", "price_range"),
-)
-_AMOUNTS = (*_PRICES, "current", "amount", "value", "minVariantPrice", "minimum_price", "regular")
-_IN_STOCK = (
-    "available",
-    "availableForSale",
-    "inStock",
-    "in_stock",
-    "isInStock",
-    "is_in_stock",
-    "isAvailable",
-)
+_NAMES = word_list("state_keys.name")
+_PRICES = word_list("state_keys.price")
+_AMOUNTS = (*_PRICES, *word_list("state_keys.amount"))
+_IN_STOCK = word_list("state_keys.in_stock")
+_SLUGS = word_list("state_keys.slug")
 _MAX_OBJECTS = 30_000
 _MAX_VARIANTS = 2_000
 
@@ -43,7 +34,7 @@ def product_state(document: Document, name: str | None) -> State | None:
         if "variants" not in state and state.keys().isdisjoint(_PRICES):
             continue
         own = words(_name(state) or "")
-        keys = [state.get(key) for key in ("handle", "slug", "url_key", "urlKey", "id", "sku")]
+        keys = [state.get(key) for key in _SLUGS]
         if own and (own == wanted or (slug and slug in [str(k) for k in keys if isinstance(k, str | int)])):
             found.append(state)
     return max(found, key=lambda state: ("variants" in state, len(state)), default=None)
@@ -56,9 +47,9 @@ def read_state(document: Document, state: State, draft: Draft) -> None:
     draft.fill(
         "state",
         name=_name(state),
-        sku=code(_first_text(state, "sku", "reference", "articleNumber")),
-        brand=_first_text(state, "brand", "brandName", "vendor", "manufacturer_name"),
-        seller=_first_text(state, "seller", "sellerName"),
+        sku=code(_first_text(state, *word_list("state_keys.sku"))),
+        brand=_first_text(state, *word_list("state_keys.brand")),
+        seller=_first_text(state, *word_list("state_keys.seller")),
         description=long_text(structured.markup(state.get("description"))),
         images=image_urls(document, (_image(image) for image in images)),
     )
@@ -96,7 +87,7 @@ def _variants(state: State) -> list[State]:
 def _offer(state: State, hundredths: bool) -> Offer:
     price, currency = _price(state, _PRICES, hundredths, depth=4)
     in_stock = next((state[key] for key in _IN_STOCK if isinstance(state.get(key), bool)), None)
-    said = availability_word(_first_text(state, "availability", "stock_status", "stockStatus"))
+    said = availability_word(_first_text(state, *word_list("state_keys.availability")))
     return Offer(
         name=_first_text(state, "public_title", "title", "name"),
         sku=code(_first_text(state, "sku")),
@@ -109,7 +100,7 @@ def _offer(state: State, hundredths: bool) -> Offer:
 def _price(
     state: State, keys: tuple[str, ...], hundredths: bool, depth: int
 ) -> tuple[Decimal | None, str | None]:
-    currency = money.currency_code(_first_text(state, "currency", "currencyCode", "currency_code"))
+    currency = money.currency_code(_first_text(state, *word_list("state_keys.currency")))
     if (cents := money.amount(state.get("centAmount"))) and state.get("fractionDigits", 2) in (0, 2, 3):
         return cents.scaleb(-int(state.get("fractionDigits", 2))), currency
     for value in (state[key] for key in keys if key in state):

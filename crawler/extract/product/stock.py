@@ -3,8 +3,8 @@
 import re
 
 from crawler.extract.product.area import Area
-from crawler.extract.text import any_of
 from crawler.extract.visible import zones
+from crawler.extract.words import any_word
 
 _WORDS = {
     word.lower(): word
@@ -16,38 +16,19 @@ _WORDS = {
 } | {"soldout": "OutOfStock", "oos": "OutOfStock", "availablefororder": "BackOrder"}
 
 _PHRASES = {
-    "OutOfStock": r"""out of stock|sold out|sold$|unavailable|not (?:currently )?(?:available|in stock)
-        no longer (?:available|in stock)|ausverkauft|vergriffen
-        nicht (?:mehr )?(?:verfügbar|lieferbar|vorrätig)
-        nicht auf lager|(?:en )?rupture(?: de stock)?|épuisée?|indisponible|non disponibi?le|plus disponible
-        agotad[oa]|sin (?:stock|existencias)|no (?:está )?disponible|fuera de stock|esaurit[oa]|esgotad[oa]
-        indisponível|fora de estoque|uitverkocht|niet (?:meer )?(?:op voorraad|leverbaar|beschikbaar)
-        niedostępny|brak w magazynie|wyprzedan[ye]|vyprodáno|vypredané|není skladem|nedostupn[ýé]|ni na zalogi
-        slut i lager|slutsåld|udsolgt|utsolgt|ikke på lager|elfogyott|stoc epuizat|tükendi|stokta yok
-        нет в наличии|немає в наявності|εξαντλήθηκε|غير متوفر|אזל מהמלאי|在庫切れ|売り切れ|缺货|售罄|품절""",
-    "PreOrder": r"""(?:available (?:to|for|on) )?pre-?order|vorbestell\w+|précommande
-        preventa|preordin\w+|przedsprzedaż|предзаказ""",
-    "BackOrder": r"(?:available )?(?:on )?back-?order(?:ed)?|lieferrückstand|nachbestellt",
-    "InStock": r"""(?:only )?(?:\d+ )?(?:left )?in stock|available(?: now)?\W*$|(?:nur noch \d+ )?auf lager
-        vorrätig
-        (?:sofort )?(?:lieferbar|verfügbar)|lagernd|en stock|disponibi?le\W*$|disponibilità immediata
-        em estoque
-        em stock|disponível\W*$|op voorraad|dostępny\W*$|w magazynie|sklad[eo]m|na sklade|na zalogi|i lager
-        på lager
-        varastossa|raktáron|în stoc|stokta(?: var)?|в наличии|в наявності|متوفر|במלאי|在庫あり|有货""",
+    "OutOfStock": any_word("stock.out_of_stock"),
+    "PreOrder": any_word("stock.pre_order"),
+    "BackOrder": any_word("stock.back_order"),
+    "InStock": any_word("stock.in_stock"),
 }
-_LEAD = any_of(r"""
-    availability|status|stock|verfügbarkeit|disponibilit[éà]|disponibilidade?|sorry|this (?:item|product) is
-    currently|temporarily|derzeit|zur ?zeit|leider|momentan|actuellement|temporairement|attualmente|al momento
-    actualmente|temporalmente|tijdelijk|produ[ck]t[o]?|produit|artikel|article|item|dieser artikel ist
-""")
+_LEAD = any_word("stock.lead")
 _STATEMENT = re.compile(
     rf"(?m)\n[^\w\n]{{0,3}}(?:{_LEAD}\W{{1,3}}){{0,3}}(?:"
-    + "|".join(f"(?P<{word}>{any_of(phrases)})" for word, phrases in _PHRASES.items())
+    + "|".join(f"(?P<{word}>{phrases})" for word, phrases in _PHRASES.items())
     + r")(?![^\W\d])(?P<rest>.*)"
 )
-_ELSEWHERE = re.compile(r"\?|\b(?:in|for|at|with|on) (?!stock)|store|filiale|magasin|items|products")
-_VARIANT_OR_BADGE = re.compile(r"swatch|variant|option|size|pickup|badge|\bstore")
+_ELSEWHERE = re.compile(rf"\?|{any_word('stock.elsewhere')}")
+_VARIANT_OR_BADGE = re.compile(any_word("product_names.one_variant"))
 
 
 def availability_word(value: str | None) -> str | None:

@@ -11,10 +11,11 @@ from crawler.extract.product.fields import code
 from crawler.extract.product.stock import availability_word
 from crawler.extract.text import plain
 from crawler.extract.visible import zones
+from crawler.extract.words import any_word
 from crawler.items import Offer
 
 _MAX_VARIANTS = 2_000
-_CHOICE = re.compile(r"varia|size|colou?r|option|sku|größe|farbe|taille|talla|\bid\b")
+_CHOICE = re.compile(any_word("product_names.choice"))
 
 
 def listed_variants(area: Area, sku: str | None) -> list[Offer]:

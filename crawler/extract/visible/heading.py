@@ -1,14 +1,19 @@
 """The heading that names the page. Pages have several `<h1>`, or none."""
 
+import re
+
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.text import MAX_LINE, share_in, squeeze, words
 from crawler.extract.visible.zones import NAVIGATION, OVERLAY, RELATED, Zones, ancestors, names
+from crawler.extract.words import any_word
 
 _STAND_INS = (
     'h2, h3, [itemprop="name"], [class*="product" i]:is([class*="name" i], [class*="title" i]), '
     '[id*="name" i], [id*="title" i], .title, .name'
 )
+_NOT_THE_NAME = re.compile(any_word("product_names.not_the_heading"))
+_LOGO = re.compile(any_word("product_names.logo"))
 _CANDIDATES = 40
 
 
@@ -32,7 +37,7 @@ def heading_text(heading: LexborNode) -> str:
         elif node.is_text_node and (parent := node.parent) and parent.tag not in ("script", "style", "title"):
             if parent.mem_id == heading.mem_id:
                 parts.append(node.text_content or "")
-            elif not any(word in names(parent) for word in ("hidden", "hdn", "sr only", "badge", "price")):
+            elif not _NOT_THE_NAME.search(names(parent)):
                 gap = "" if parent.tag in ("sup", "sub", "b", "i", "em", "mark") else " "
                 parts.append(f"{gap}{node.text_content}{gap}")
     return squeeze("".join(parts))[:MAX_LINE]
@@ -59,7 +64,7 @@ def _best(elements: list[LexborNode], titles: str) -> tuple[LexborNode | None, f
 def _is_logo(element: LexborNode) -> bool:
     link = element.css_first("a[href]") or next((a for a in ancestors(element, 2) if a.tag == "a"), None)
     to_home = link is not None and link.attributes.get("href") in ("/", "./", "index.html", "/index.php")
-    return to_home or any(word in names(element) for word in ("logo", "site title", "site name"))
+    return to_home or bool(_LOGO.search(names(element)))
 
 
 def _is_linked(element: LexborNode) -> bool:

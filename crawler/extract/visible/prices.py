@@ -8,9 +8,10 @@ from functools import lru_cache
 from crawler.extract.money import NUMBER, SIGNS, written_amount
 from crawler.extract.visible.flow import Flow
 from crawler.extract.visible.zones import ancestors, names
+from crawler.extract.words import any_word, word_list
 
 MAX_NUMBERS = 50_000
-PRICE_NAME = re.compile(r"price|preis|prix|prezzo|precio|preco|prijs|\bpris|\bcena|\bprc|fiyat|hinta|money")
+PRICE_NAME = re.compile(any_word("price_names.price"))
 
 _SIGN = "|".join(re.escape(sign) for sign in sorted(SIGNS, key=len, reverse=True))
 _NUMBER = re.compile(NUMBER)
@@ -20,9 +21,9 @@ _SIGN_BEFORE = re.compile(rf"\s?:?\.?({_REVERSED})(?:(?![^\W\d_])|(?<=\W))")
 _SIGN_AFTER = re.compile(rf"(?:[.,:]\s?[-–—]{{1,2}})?(\s?)({_SIGN})(?![a-zа-я])(?:(\s?)(?=\d))?", re.ASCII)
 _COUNTRY_DOLLAR = re.compile(r"\b(US|C|CA|AU|NZ|HK) \$")
 _CENTS = re.compile(r"\n?([€$£]?)\n?(\d\d)(?![\d.,%])")
-_CENTS_NAME = re.compile(r"cent|fraction|decimal|penny|pence|\bsup")
+_CENTS_NAME = re.compile(any_word("price_names.cents"))
 _DASH = re.compile(r"[.,:]\s?[-–—]|\n")
-_ONLY_AFTER = frozenset(["р", "đ", "din", "円", "원", "元"])
+_ONLY_AFTER = frozenset(word_list("currencies.only_after"))
 _GAP = {"": 0, " ": 1, "\n": 2}
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from crawler.extract.text import any_of
+from crawler.extract.words import any_word, word_list
 
 # Bits, not a Flag: they are combined for every link and price of a page.
 NAVIGATION = 1  # header, footer, menus, the basket
@@ -19,23 +19,19 @@ OVERLAY = 64
 _FRAME = 128  # a header or footer, of the page or only of a card
 
 _NAMES = {
-    NAVIGATION: r"""nav|navbar|navigation|(?:mega|main|sub|top)?menu|breadcrumbs?|mini ?(?:cart|basket|bag)
-        (?:cart|basket) (?:drawer|dropdown|preview|popup)|blockcart|announcement|topbar|cookies?
-        newsletter""",
-    RELATED: r"""related|recommend\w*|recos?|recs|up ?sells?|cross ?sell\w*|xsell|similar\w*|recently|also
-        suggest\w*|sponsored|advert\w*|ads|ad (?:slot|banner|container|card|unit|tile)|accessories
-        bought together|complementary|you may|last ?(?:viewed|seen)|sims""",
-    FILTERS: r"filters?|facets?|refinements?|layered|sorter|sort ?by",
-    REVIEWS: r"reviews|review (?:list|item|card|body|text|content)|comments|commentlist|questions|jdgm rev",
-    SIDE: r"side ?bar|carousel|slider|swiper|slick|splide|owl|flickity|best ?sellers?|featured|trending",
-    OVERLAY: r"modal|popup|popover|dialog|drawer|tooltip|offcanvas",
+    NAVIGATION: "zones.navigation",
+    RELATED: "zones.related",
+    FILTERS: "zones.filters",
+    REVIEWS: "zones.reviews",
+    SIDE: "zones.side",
+    OVERLAY: "zones.overlay",
 }
+_HIDING = frozenset(word_list("zones.hidden"))
 _PATTERNS = re.compile(
-    r"\b(?:{})\b".format("|".join(f"(?P<z{zone}>{any_of(names)})" for zone, names in _NAMES.items()))
+    r"\b(?:{})\b".format("|".join(f"(?P<z{zone}>{any_word(names)})" for zone, names in _NAMES.items()))
 )
 _FRAME_NAME = re.compile(r"(?:(?:site|page|main|global|top|shopify section) )?(?:header|footer|masthead)")
-# Classes that tell a state, a category or a style, and not what the element is.
-_NOT_A_NAME = re.compile(r"(?:has|with|no|is|not|product cat|product tag|category|tag|hover|group) |.*[:\[]")
+_NOT_A_NAME = re.compile(rf"{any_word('zones.states')} |.*[:\[]")
 _TAGS = {"nav": NAVIGATION, "aside": SIDE, "dialog": OVERLAY, "header": _FRAME, "footer": _FRAME}
 _ROLES = {"navigation": NAVIGATION, "banner": _FRAME, "contentinfo": _FRAME, "dialog": OVERLAY}
 _OTHER_NAMES = frozenset(["id", "data-testid", "data-test", "itemprop"])
@@ -81,7 +77,7 @@ def _zone_of_names(raw: str) -> int:
 @lru_cache(maxsize=32_768)
 def _zone_of_name(name: str) -> int:
     words = _BREAK.sub(" ", name).lower()
-    if words in ("hidden", "hide", "d none", "aok hidden"):
+    if words in _HIDING:
         return HIDDEN
     if _NOT_A_NAME.match(words):
         return 0

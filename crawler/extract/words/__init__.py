@@ -5,7 +5,7 @@ mix several, so a pattern takes all of them. `en.toml` and `markup.toml` say wha
 """
 
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 # These go first, so that an entry of theirs wins over a translation that begins alike.
@@ -18,6 +18,7 @@ def any_word(*lists: str) -> str:
     return f"(?:{'|'.join(entries)})"
 
 
+@lru_cache(maxsize=1024)
 def word_list(name: str, *, language: str | None = None) -> tuple[str, ...]:
     """A list's entries in every file, or in the file of one language tag, such as `de` or `pt-BR`."""
     by_file = _lists()[name]
