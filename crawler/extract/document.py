@@ -6,6 +6,7 @@ from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
+from crawler.extract.context import Card, Facts
 from crawler.extract.fragment import unwrapped
 from crawler.extract.limits import exceeded_limit
 from crawler.extract.structured import Node, read_jsonld, read_marked_up
@@ -23,8 +24,10 @@ _TIDY = re.compile(r"(?:https?://[\w.:-]++)?(?>(?:/[\w%~-][\w%~.,+=:-]*+)+)/?(?:
 class Document:
     """A page past a limit is read as an empty one, and `refusal` names the limit."""
 
-    def __init__(self, html: str, url: str) -> None:
+    def __init__(self, html: str, url: str, *, card: Card | None = None, facts: Facts | None = None) -> None:
         self.url = storable(url)
+        self.card = card
+        self.facts = facts or Facts()
         self.refusal = exceeded_limit(html)
         if not self.refusal and (markup := unwrapped(html)) is not html:
             self.refusal = exceeded_limit(markup)

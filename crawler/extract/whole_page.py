@@ -1,5 +1,7 @@
 """Runs the readers that a page calls for, and decides what it is."""
 
+from typing import Literal
+
 from crawler.extract.document import Document
 from crawler.extract.finish import finish, finish_all
 from crawler.extract.kind import is_article, is_review_address, kind_of
@@ -16,21 +18,23 @@ _A_FULL_PAGE = 4_000  # characters of prose
 _A_FULL_GRID = 12
 
 
-def extract(html: str, url: str) -> Page:
-    """Everything that a page holds, with finished records."""
-    page = read(Document(html, url))
+def extract(html: str, url: str, *, expect: Literal["product"] | None = None) -> Page:
+    """Everything that a page holds, with finished records. `expect` says what it is known to be."""
+    if expect not in (None, "product"):
+        raise ValueError(f"expect must be 'product' or None, not {expect!r}")
+    page = read(Document(html, url), expect=expect)
     page.product = page.product and finish(page.product)
     page.comments = finish_all(page.comments)
     return page
 
 
-def read(document: Document) -> Page:
+def read(document: Document, *, expect: Literal["product"] | None = None) -> Page:
     """As `extract`, but long texts and dates are left for `finish`."""
     if document.refusal:
         return Page(obstacle=document.refusal)
     listing = Listing(document)
     reader = ProductReader(document)
-    page = Page(kind=kind_of(document, reader, listing))
+    page = Page(kind=expect or kind_of(document, reader, listing))
     if page.kind == "product":
         page.product = reader.product()
     elif page.kind == "listing" or not is_article(document):

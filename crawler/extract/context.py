@@ -1,0 +1,47 @@
+"""What a crawl knows of a page before reading it, and what the page teaches about its shop in return."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from hashlib import blake2b
+from typing import NamedTuple
+
+from crawler.extract.text import words
+
+
+class Card(NamedTuple):
+    """What a listing showed of a product. It is evidence, not truth: it can be stale, or a "from" price."""
+
+    name: str | None = None  # perhaps only its start
+    price: Decimal | None = None
+    in_stock: bool | None = None
+
+
+class Facts:
+    """One page's view of the facts about its shop. It records what the page settled and what it assumed.
+
+    A fact has a name, such as `date order` or `currency $`, and one value.
+    """
+
+    def __init__(self, known: Mapping[str, str] | None = None) -> None:
+        self._known = known or {}
+        self.settled: dict[str, str] = {}
+        self.assumed: dict[str, str] = {}  # "" where the page did without
+
+    def settle(self, name: str, value: str) -> None:
+        """The page itself proves this."""
+        self.settled.setdefault(name, value)
+
+    def get(self, name: str, guess: str | None) -> str | None:
+        """The fact if it is known, or else the guess. Should that prove wrong, the page is read again."""
+        if value := self.settled.get(name) or self._known.get(name):
+            return value
+        self.assumed[name] = guess or ""
+        return guess
+
+    def is_theme(self, text: str) -> bool:
+        """Whether a text that would be the product's description stands under many products."""
+        digest = blake2b(" ".join(words(text)).encode(), digest_size=8).hexdigest()
+        return bool(self.get(f"{THEME_TEXT} {digest}", None))
+
+
+THEME_TEXT = "theme text"
