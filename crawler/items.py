@@ -1,38 +1,65 @@
-"""The records that a crawl produces. What a page does not say is None."""
+"""The records that a crawl produces. What a page does not say is None.
+
+An attribute with a `Type` is a field that pages state. See fields.py for what follows from that.
+"""
 
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any, Final
+from enum import Enum, auto
+from typing import Annotated, Any, Final
 
 REDIRECTS: Final = frozenset({301, 302, 303, 307, 308})
+
+
+class Type(Enum):
+    """Decides how a value is read by a rule, stored and exported."""
+
+    TEXT = auto()  # one line
+    LONG_TEXT = auto()
+    CODE = auto()  # a shop's or a maker's code for a product
+    REVIEW_ID = auto()
+    URL = auto()
+    MONEY = auto()  # an exact amount
+    CURRENCY = auto()  # ISO 4217
+    AVAILABILITY = auto()  # a schema.org word, such as InStock
+    RATING = auto()  # out of 5
+    FRACTION = auto()
+    INTEGER = auto()
+    FLAG = auto()
+    DATE = auto()  # ISO 8601: a date, or a date and time
+    TIME = auto()  # ISO 8601 in UTC, to the millisecond
+    IMAGES = auto()  # a list of URLs
+    OFFERS = auto()
+    JSON = auto()
 
 
 @dataclass(slots=True, kw_only=True)
 class Offer:
     """One variant of a product, such as a size or a colour."""
 
-    name: str | None = None
-    sku: str | None = None
-    price: Decimal | None = None
-    currency: str | None = None
-    availability: str | None = None
+    name: Annotated[str | None, Type.TEXT] = None
+    sku: Annotated[str | None, Type.CODE] = None
+    price: Annotated[Decimal | None, Type.MONEY] = None
+    currency: Annotated[str | None, Type.CURRENCY] = None
+    availability: Annotated[str | None, Type.AVAILABILITY] = None
 
 
 @dataclass(slots=True, kw_only=True)
 class Product:
     url: str
-    name: str | None = None
-    sku: str | None = None
-    price: Decimal | None = None
-    currency: str | None = None  # ISO 4217
-    availability: str | None = None  # a schema.org word, such as InStock
-    description: str | None = None
-    seller: str | None = None
-    brand: str | None = None
-    images: list[str] = field(default_factory=list)
-    rating: float | None = None  # out of 5
-    review_count: int | None = None  # as the shop declares it
-    offers: list[Offer] = field(default_factory=list)
+    name: Annotated[str | None, Type.TEXT] = None
+    sku: Annotated[str | None, Type.CODE] = None
+    price: Annotated[Decimal | None, Type.MONEY] = None
+    currency: Annotated[str | None, Type.CURRENCY] = None
+    availability: Annotated[str | None, Type.AVAILABILITY] = None
+    description: Annotated[str | None, Type.LONG_TEXT] = None
+    seller: Annotated[str | None, Type.TEXT] = None
+    brand: Annotated[str | None, Type.TEXT] = None
+    images: Annotated[list[str], Type.IMAGES] = field(default_factory=list)
+    rating: Annotated[float | None, Type.RATING] = None
+    review_count: Annotated[int | None, Type.INTEGER] = None  # as the shop declares it
+    offers: Annotated[list[Offer], Type.OFFERS] = field(default_factory=list)
+    # Add a field here, after the others: its place is its bit in the stored column `filled`.
     sources: dict[str, str] = field(default_factory=dict)  # field -> where in the page it was read
     search_url: str | None = None
     search_page: int | None = None
@@ -46,14 +73,14 @@ class Comment:
     """A customer's review of a product."""
 
     product_url: str
-    author: str | None = None
-    rating: float | None = None  # out of 5
-    title: str | None = None
-    body: str | None = None
-    published: str | None = None  # ISO 8601: a date, or a date and time
-    verified: bool | None = None
-    reply: str | None = None  # the shop's answer
-    review_id: str | None = None  # the shop's own id for this review
+    author: Annotated[str | None, Type.TEXT] = None
+    rating: Annotated[float | None, Type.RATING] = None
+    title: Annotated[str | None, Type.TEXT] = None
+    body: Annotated[str | None, Type.LONG_TEXT] = None
+    published: Annotated[str | None, Type.DATE] = None
+    verified: Annotated[bool | None, Type.FLAG] = None
+    reply: Annotated[str | None, Type.LONG_TEXT] = None  # the shop's answer
+    review_id: Annotated[str | None, Type.REVIEW_ID] = None  # the shop's own id for this review
     fetched_at: str | None = None
     extra: dict[str, Any] = field(default_factory=dict)
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter, itemgetter
 
+from crawler.fields import COMMENT_FIELDS
 from crawler.store.backend import Backend, Row
 from crawler.store.identity import Matcher
 from crawler.store.review import ARGUMENTS, AUTHOR_BITS, Review, product_key, said
-from crawler.store.tables import COMMENT_COUNTS, COMMENT_FIELDS, COMMENT_TIMES, COMMENTS
+from crawler.store.tables import COMMENT_COUNTS, COMMENT_TIMES, COMMENTS
 
 _as_row = attrgetter(*COMMENTS.columns)
 _as_arguments = itemgetter(*map(COMMENTS.columns.index, ARGUMENTS))

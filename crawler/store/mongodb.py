@@ -16,7 +16,7 @@ from pymongo import MongoClient, UpdateMany
 from pymongo.errors import BulkWriteError, PyMongoError, ServerSelectionTimeoutError
 
 from crawler.store.backend import ANSWER_SECONDS, CONNECT_SECONDS, Backend, Fields, Overtaken, Refused, Row
-from crawler.store.tables import JSON_COLUMNS, META, READABLE, Table
+from crawler.store.tables import JSON_COLUMNS, META, MONEY_COLUMNS, READABLE, Table
 
 _DUPLICATE_KEY = 11000
 _TOO_DEEP = 15
@@ -150,8 +150,9 @@ class Database(Backend):
         for name in JSON_COLUMNS.intersection(columns):
             if document.get(name) is not None:
                 document[name] = orjson.dumps(document[name], default=str).decode()
-        if isinstance(document.get("price"), Decimal128):
-            document["price"] = document["price"].to_decimal()
+        for name in MONEY_COLUMNS:
+            if isinstance(document.get(name), Decimal128):
+                document[name] = document[name].to_decimal()
         return tuple(map(document.get, columns))
 
 
@@ -164,8 +165,9 @@ def _documents(table: Table, rows: Sequence[Row]) -> list[Fields]:
         for name in nested:
             document[name] = document[name] and orjson.loads(document[name])
         for priced in (document, *document.get("offers", ())):
-            if priced.get("price") is not None:
-                priced["price"] = _decimal128(priced["price"])
+            for name in MONEY_COLUMNS:
+                if priced.get(name) is not None:
+                    priced[name] = _decimal128(priced[name])
         documents.append(document)
     return documents
 

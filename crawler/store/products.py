@@ -1,34 +1,28 @@
 """Writes a batch's products and the history of their prices."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from operator import itemgetter
 
+from crawler.fields import PRODUCT_FIELDS, is_stated
 from crawler.items import Product
 from crawler.store import values
 from crawler.store.backend import Backend, Fields
-from crawler.store.tables import PRICE_HISTORY, PRODUCT_FIELDS, PRODUCTS, SEARCH_POSITION
+from crawler.store.tables import PRICE_HISTORY, PRODUCTS, SEARCH_POSITION
 
-_TEXTS = ("name", "sku", "currency", "availability", "description", "seller", "brand", "search_url")
+_COPIED = (*PRODUCT_FIELDS, *SEARCH_POSITION, "sources", "extra")
 _terms = itemgetter(*PRICE_HISTORY.values)
 
 
 def product_row(product: Product) -> Fields:
     """The product as a row of its own. Raises one of values.UNFIT."""
     fetched_at = values.moment(product.fetched_at) if product.fetched_at else values.now()
-    filled = [getattr(product, name) not in (None, "", []) for name in PRODUCT_FIELDS]
     return {
         "url": values.address(product.url),
-        "price": values.amount(product.price),
-        "rating": values.number(product.rating),
-        "offers": values.as_json([replace(o, price=values.amount(o.price)) for o in product.offers]),
+        **{name: values.stored(getattr(product, name), PRODUCTS.type_of(name)) for name in _COPIED},
         "fetched_at": fetched_at,
         "first_seen": fetched_at,
         # A bit for each field, so that a report need not read the descriptions.
-        "filled": sum(bit << place for place, bit in enumerate(filled)),
-        **{name: values.text(getattr(product, name)) for name in _TEXTS},
-        **{n: values.whole(getattr(product, n)) for n in ("review_count", "search_page", "search_rank")},
-        **{n: values.as_json(getattr(product, n)) for n in ("images", "sources", "extra")},
+        "filled": sum(is_stated(getattr(product, name)) << bit for bit, name in enumerate(PRODUCT_FIELDS)),
     }
 
 

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+from crawler.fields import COMMENT_FIELDS, PRODUCT_FIELDS
 from crawler.store.backend import Backend
 from crawler.store.comments import count_afresh
 from crawler.store.tables import (
     COMMENT_COUNTS,
-    COMMENT_FIELDS,
     JOB_PRODUCTS,
     PAGES,
-    PRODUCT_FIELDS,
     PRODUCTS,
     RUNS,
 )

@@ -7,10 +7,10 @@ from zlib import crc32
 
 import orjson
 
+from crawler.fields import COMMENT_FIELDS
 from crawler.items import Comment
 from crawler.store import values
 from crawler.store.likeness import LONG, Version, is_cut_from, letters, opening, same_wording
-from crawler.store.tables import COMMENT_FIELDS
 
 AUTHOR_BITS = 0xFFFFF
 # A product may have thousands of "Great" by "Anonymous". Those with shop ids need not be compared.

@@ -11,7 +11,7 @@ import orjson
 from crawler.store.backend import CONNECT_SECONDS, Refused, Row
 from crawler.store.location import sqlite_path
 from crawler.store.sql import SqlBackend
-from crawler.store.tables import Table
+from crawler.store.tables import FLAG_COLUMNS, MONEY_COLUMNS, Table
 
 _FOR_WRITING = [
     "journal_mode = WAL",
@@ -79,8 +79,7 @@ class Database(SqlBackend):
 
     def select(self, columns: Sequence[str], rest: str, parameters: Sequence[Any]) -> list[Row]:
         rows = self._connection.execute(f"SELECT {', '.join(columns)} FROM {rest}", parameters).fetchall()
-        flag = "nofollow" if "nofollow" in columns else "verified"
-        return list(_converted(_converted(rows, columns, "price", _exact), columns, flag, bool))
+        return list(_converted(_converted(rows, columns, MONEY_COLUMNS, _exact), columns, FLAG_COLUMNS, bool))
 
     def execute(self, statement: str, parameters: Sequence[Any]) -> None:
         self._connection.execute(statement, parameters)
@@ -98,12 +97,12 @@ class Database(SqlBackend):
         marks = ", ".join("?" * len(table.columns))
         self._connection.executemany(
             f"INSERT INTO {table.name} ({', '.join(table.columns)}) VALUES ({marks})",
-            _converted(rows, table.columns, "price", _real),
+            _converted(rows, table.columns, MONEY_COLUMNS, _real),
         )
 
     def update(self, table: Table, rows: Sequence[Row]) -> None:
         size = len(table.key)
-        rows = _converted(rows, table.columns, "price", _real)
+        rows = _converted(rows, table.columns, MONEY_COLUMNS, _real)
         self._connection.executemany(self.update_statement(table), [row[size:] + row[:size] for row in rows])
 
     def close(self) -> None:
@@ -111,12 +110,11 @@ class Database(SqlBackend):
 
 
 def _converted(
-    rows: Sequence[Row], columns: Sequence[str], name: str, convert: Callable[[Any], Any]
+    rows: Sequence[Row], columns: Sequence[str], names: frozenset[str], convert: Callable[[Any], Any]
 ) -> Sequence[Row]:
-    if name not in columns:
-        return rows
-    at = columns.index(name)
-    return [row if row[at] is None else (*row[:at], convert(row[at]), *row[at + 1 :]) for row in rows]
+    for at in map(columns.index, names.intersection(columns)):
+        rows = [row if row[at] is None else (*row[:at], convert(row[at]), *row[at + 1 :]) for row in rows]
+    return rows
 
 
 def _exact(stored: float) -> Decimal:

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from decimal import Decimal
 from importlib import import_module
 from typing import Any, Self, TypeVar
 
 import orjson
 
 from crawler.errors import WrongUsage
+from crawler.fields import OFFER_AMOUNTS
 from crawler.items import Comment, Product, Record, WebPage
 from crawler.store import schema
 from crawler.store.backend import Backend, Fields, Overtaken, Refused, StoreUnavailable
@@ -23,7 +23,7 @@ from crawler.store.products import product_row, write_products
 from crawler.store.report import Count, Report, build_report, full_counts, job_urls
 from crawler.store.review import Review, sighting
 from crawler.store.tables import JSON_COLUMNS, READABLE, Table
-from crawler.store.values import UNFIT
+from crawler.store.values import UNFIT, with_amounts
 
 T = TypeVar("T")
 
@@ -147,8 +147,8 @@ class Store:
                 for values in self._backend.scan(table, only):
                     row = dict(zip(public, values, strict=False))
                     row.update({name: orjson.loads(row[name]) for name in nested})
-                    for offer in row.get("offers", ()):
-                        offer["price"] = None if offer["price"] is None else Decimal(offer["price"])
+                    if "offers" in row:
+                        row["offers"] = [with_amounts(offer, OFFER_AMOUNTS) for offer in row["offers"]]
                     yield row
 
     @contextmanager

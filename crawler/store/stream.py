@@ -1,11 +1,12 @@
 """Records on their way through Redis: a line of JSON for each, and a stream entry for each page."""
 
 from decimal import Decimal
-from typing import Any
 
 import orjson
 
+from crawler.fields import OFFER_AMOUNTS, PRODUCT_AMOUNTS
 from crawler.items import Comment, Link, Offer, Product, Record, WebPage
+from crawler.store.values import with_amounts
 
 _KINDS: dict[str, type[Record]] = {"product": Product, "comment": Comment, "page": WebPage}
 _NAMES = {cls: name for name, cls in _KINDS.items()}
@@ -19,15 +20,11 @@ def encode(record: Record) -> bytes:
 def decode(line: bytes) -> Record:
     name, fields = orjson.loads(line)
     if name == "product":
-        fields = _priced(fields)
-        fields["offers"] = [Offer(**_priced(offer)) for offer in fields["offers"]]
+        fields = with_amounts(fields, PRODUCT_AMOUNTS)
+        fields["offers"] = [Offer(**with_amounts(offer, OFFER_AMOUNTS)) for offer in fields["offers"]]
     elif name == "page":
         fields["links"] = [Link(**link) for link in fields["links"]]
     return _KINDS[name](**fields)
-
-
-def _priced(fields: dict[str, Any]) -> dict[str, Any]:
-    return fields | {"price": None if fields["price"] is None else Decimal(str(fields["price"]))}
 
 
 def _plain(value: object) -> object:

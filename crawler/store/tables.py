@@ -1,6 +1,34 @@
 """The tables as they are today. How a database gets there is in migrations/."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from crawler.fields import COMMENT_FIELDS as COMMENT_FIELDS
+from crawler.fields import OFFER_FIELDS, PRODUCT_FIELDS
+from crawler.items import Type
+
+# A column's name has one type in every table. A column that is not here holds a line of text.
+COLUMN_TYPES: dict[str, Type] = {
+    **OFFER_FIELDS,
+    **PRODUCT_FIELDS,
+    **COMMENT_FIELDS,
+    **dict.fromkeys(("url", "product_url", "search_url", "source", "target"), Type.URL),
+    **dict.fromkeys(("fetched_at", "first_seen", "seen_at", "first_fetch", "last_fetch"), Type.TIME),
+    **dict.fromkeys(("search_page", "search_rank", "run", "first_run", "last_run"), Type.INTEGER),
+    **dict.fromkeys(("status", "depth", "link_count", "position"), Type.INTEGER),
+    **dict.fromkeys(("sources", "extra", "earlier"), Type.JSON),
+    "seconds": Type.FRACTION,
+    "nofollow": Type.FLAG,
+}
+
+
+def columns_of(*types: Type) -> frozenset[str]:
+    return frozenset(name for name, type_ in COLUMN_TYPES.items() if type_ in types)
+
+
+JSON_COLUMNS = columns_of(Type.IMAGES, Type.OFFERS, Type.JSON)
+MONEY_COLUMNS = columns_of(Type.MONEY)
+FLAG_COLUMNS = columns_of(Type.FLAG)
 
 
 @dataclass(frozen=True)
@@ -9,6 +37,9 @@ class Table:
     key: tuple[str, ...]
     values: tuple[str, ...]
     internal: tuple[str, ...] = ()  # the store's own bookkeeping, which readers are not shown
+    types: Mapping[str, Type] = field(
+        default_factory=dict, compare=False
+    )  # for a table that is only exported
 
     @property
     def public(self) -> tuple[str, ...]:
@@ -18,15 +49,11 @@ class Table:
     def columns(self) -> tuple[str, ...]:
         return self.key + self.values + self.internal
 
+    def type_of(self, column: str) -> Type:
+        return self.types.get(column) or COLUMN_TYPES.get(column, Type.TEXT)
 
-# What a page can say, and so what has a fill rate.
-PRODUCT_FIELDS = (
-    *("name", "sku", "price", "currency", "availability", "description", "seller", "brand"),
-    *("images", "rating", "review_count", "offers"),
-)
-COMMENT_FIELDS = ("author", "rating", "title", "body", "published", "verified", "reply", "review_id")
+
 SEARCH_POSITION = ("search_url", "search_page", "search_rank")
-JSON_COLUMNS = frozenset({"images", "offers", "sources", "extra", "earlier"})
 
 PRODUCTS = Table(
     "products",

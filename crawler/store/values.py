@@ -5,7 +5,8 @@ A value of the wrong kind raises one of UNFIT, which costs only its own record.
 
 import math
 import re
-from dataclasses import asdict, is_dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, is_dataclass, replace
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import lru_cache
@@ -13,9 +14,32 @@ from typing import Any
 
 import orjson
 
+from crawler.fields import OFFER_AMOUNTS
+from crawler.items import Type
+
 UNFIT = (TypeError, AttributeError, ValueError, ArithmeticError, RecursionError)
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def stored(value: Any, type_: Type) -> Any:
+    match type_:
+        case Type.MONEY:
+            return amount(value)
+        case Type.RATING | Type.FRACTION:
+            return number(value)
+        case Type.INTEGER:
+            return whole(value)
+        case Type.OFFERS:
+            return as_json([replace(o, **{n: amount(getattr(o, n)) for n in OFFER_AMOUNTS}) for o in value])
+        case Type.IMAGES | Type.JSON:
+            return as_json(value)
+    return text(value)
+
+
+def with_amounts(fields: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    """Fields that were read from JSON, with a Decimal for each amount of money."""
+    return fields | {name: Decimal(str(fields[name])) for name in names if fields.get(name) is not None}
 
 
 def text(value: str | None) -> str | None:

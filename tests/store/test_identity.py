@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from crawler.fields import COMMENT_FIELDS
 from crawler.store import open_store
 from crawler.store.identity import Matcher, SeenComments
 from crawler.store.review import sighting
-from crawler.store.tables import COMMENT_FIELDS
 from tests.store.samples import LONG, at, comment
 
 

@@ -12,6 +12,7 @@ from crawler.extract.rules.selectors import Rule, Scope
 from crawler.extract.rules.values import PRODUCT_FIELDS, Found, links, price_and_currency
 from crawler.extract.sources import Answer, UnexpectedAnswer
 from crawler.extract.sources.html import following
+from crawler.fields import is_stated
 from crawler.items import Product
 
 
@@ -122,8 +123,9 @@ def _override(product: Product, found: dict[str, Found], document: Document) -> 
     if is_open and (currency := price_and_currency(found.get("price", []), document)[1]):
         values["currency"] = currency
     for field, value in values.items():
-        setattr(product, field, [] if field == "images" and value is None else value)
-        if value in (None, []):
-            product.sources.pop(field, None)
-        else:
+        if is_stated(value):
+            setattr(product, field, value)
             product.sources[field] = "rules"
+        else:
+            setattr(product, field, getattr(Product(url=product.url), field))  # None, or an empty list
+            product.sources.pop(field, None)

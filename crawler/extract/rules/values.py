@@ -8,6 +8,7 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
+from crawler import fields
 from crawler.extract import money
 from crawler.extract.document import Document
 from crawler.extract.finish import Markup
@@ -19,6 +20,7 @@ from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.stars import out_of_five, rating_in, read_widget
 from crawler.extract.rules.selectors import markup_of
 from crawler.extract.text import plain
+from crawler.items import Type
 
 Found = list[Any]
 
@@ -122,26 +124,26 @@ def _images(found: Found, document: Document) -> list[str]:
 # Each is given at least one match.
 Reader = Callable[[Found, Document], object]
 
-PRODUCT_FIELDS: dict[str, Reader] = {
-    "name": _line,
-    "sku": lambda found, document: code(_line(found, document)),
-    "price": lambda found, document: price_and_currency(found, document)[0],
-    "currency": _currency,
-    "availability": _availability,
-    "description": _long_text,
-    "seller": _line,
-    "brand": _line,
-    "images": _images,
-    "rating": _rating,
-    "review_count": _count,
+_READERS: dict[Type, Reader] = {
+    Type.TEXT: _line,
+    Type.LONG_TEXT: _long_text,
+    Type.CODE: lambda found, document: code(_line(found, document)),
+    Type.REVIEW_ID: lambda found, document: ids.without_prefix(text := _text(found[0])) or text or None,
+    Type.MONEY: lambda found, document: price_and_currency(found, document)[0],
+    Type.CURRENCY: _currency,
+    Type.AVAILABILITY: _availability,
+    Type.RATING: _rating,
+    Type.INTEGER: _count,
+    Type.FLAG: _verified,
+    Type.DATE: lambda found, document: read_date(_text(found[0], "datetime"), document.language),
+    Type.IMAGES: _images,
 }
-REVIEW_FIELDS: dict[str, Reader] = {
-    "author": _line,
-    "rating": _rating,
-    "title": _line,
-    "body": _long_text,
-    "published": lambda found, document: read_date(_text(found[0], "datetime"), document.language),
-    "verified": _verified,
-    "reply": _long_text,
-    "review_id": lambda found, document: ids.without_prefix(text := _text(found[0])) or text or None,
-}
+
+
+def _readers(table: dict[str, Type]) -> dict[str, Reader]:
+    return {name: _READERS[type_] for name, type_ in table.items() if type_ in _READERS}
+
+
+# The keys of a rules file's tables.
+PRODUCT_FIELDS = _readers(fields.PRODUCT_FIELDS)
+REVIEW_FIELDS = _readers(fields.COMMENT_FIELDS)

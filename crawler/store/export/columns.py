@@ -1,16 +1,8 @@
-"""What the formats need to know of the columns' values."""
+"""How a value is written where a format has no type for it."""
 
 from decimal import Decimal
 
 import orjson
-
-TIMES = frozenset({"fetched_at", "first_seen", "seen_at", "first_fetch", "last_fetch"})
-WHOLE_NUMBERS = frozenset(
-    {"review_count", "search_page", "search_rank", "run", "first_run", "last_run"}
-    | {"status", "depth", "link_count", "position"}
-)
-FRACTIONS = frozenset({"rating", "seconds"})
-FLAGS = frozenset({"verified", "nofollow"})
 
 
 def as_json(value: object) -> str:

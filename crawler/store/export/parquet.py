@@ -9,45 +9,47 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
 from crawler.errors import CannotRun
+from crawler.fields import OFFER_FIELDS
+from crawler.items import Type
 from crawler.store.backend import Fields
-from crawler.store.export.columns import FLAGS, FRACTIONS, TIMES, WHOLE_NUMBERS, as_json
+from crawler.store.export.columns import as_json
 from crawler.store.tables import Table
 
 _ROWS_IN_A_GROUP = 10_000
-_PRICE = pa.decimal128(38, 18)
-_OFFER = pa.struct(
-    [
-        (name, _PRICE if name == "price" else pa.string())
-        for name in ("name", "sku", "price", "currency", "availability")
-    ]
-)
 _TYPES = {
-    "price": _PRICE,
-    "images": pa.list_(pa.string()),
-    "offers": pa.list_(_OFFER),
-    **dict.fromkeys(TIMES, pa.timestamp("ms", "UTC")),
-    **dict.fromkeys(WHOLE_NUMBERS, pa.int64()),
-    **dict.fromkeys(FRACTIONS, pa.float64()),
-    **dict.fromkeys(FLAGS, pa.bool_()),
+    Type.MONEY: pa.decimal128(38, 18),
+    Type.TIME: pa.timestamp("ms", "UTC"),
+    Type.INTEGER: pa.int64(),
+    Type.RATING: pa.float64(),
+    Type.FRACTION: pa.float64(),
+    Type.FLAG: pa.bool_(),
+    Type.IMAGES: pa.list_(pa.string()),
 }
-_FREE_FORM = ("sources", "extra")
+_AS_JSON_TEXT = (Type.JSON,)
+
+
+def _arrow_type(type_: Type) -> pa.DataType:
+    if type_ is Type.OFFERS:
+        return pa.list_(pa.struct([(name, _arrow_type(each)) for name, each in OFFER_FIELDS.items()]))
+    return _TYPES.get(type_, pa.string())
 
 
 def write(table: Table, rows: Iterable[Fields], path: Path) -> None:
-    schema = pa.schema([(name, _TYPES.get(name, pa.string())) for name in table.public])
+    schema = pa.schema([(name, _arrow_type(table.type_of(name))) for name in table.public])
     remaining = iter(rows)
     with ParquetWriter(path, schema, compression="zstd") as writer:
         while group := list(islice(remaining, _ROWS_IN_A_GROUP)):
             columns = [
-                _column(field.name, field.type, [row[field.name] for row in group]) for field in schema
+                _column(name, table.type_of(name), [row[name] for row in group]) for name in table.public
             ]
             writer.write_batch(pa.record_batch(columns, schema=schema))
 
 
-def _column(name: str, kind: pa.DataType, values: list[Any]) -> pa.Array:
+def _column(name: str, type_: Type, values: list[Any]) -> pa.Array:
+    kind = _arrow_type(type_)
     try:
-        if name in TIMES:
+        if type_ is Type.TIME:
             return pa.array(values, pa.string()).cast(kind)
-        return pa.array(map(as_json, values) if name in _FREE_FORM else values, kind)
+        return pa.array(map(as_json, values) if type_ in _AS_JSON_TEXT else values, kind)
     except (pa.ArrowInvalid, pa.ArrowTypeError) as error:
         raise CannotRun(f"Parquet cannot hold a value of {name} exactly ({error}); .jsonl can") from None

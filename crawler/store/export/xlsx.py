@@ -8,19 +8,18 @@ from pathlib import Path
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
+from crawler.items import Type
 from crawler.store.backend import Fields
-from crawler.store.export.columns import TIMES, as_json
+from crawler.store.export.columns import as_json
 from crawler.store.tables import Table
 
 ROWS_ON_A_SHEET = 2**20 - 1  # below the header
 
 _LONGEST_TEXT = 32_767  # in UTF-16 units
 _EXACT_DIGITS = 15
-_WIDTHS = {
-    **dict.fromkeys(("url", "product_url", "search_url", "source", "target", "description", "body"), 50),
-    **dict.fromkeys(("name", "title", "text", "reply"), 32),
-    **dict.fromkeys(TIMES, 20),
-}
+_WIDTHS = {Type.URL: 50, Type.LONG_TEXT: 50, Type.TIME: 20}  # in characters
+_WIDE_TEXTS = dict.fromkeys(("name", "title", "text", "reply"), 32)
+_USUAL_WIDTH = 15
 
 
 def write(table: Table, rows: Iterable[Fields], path: Path) -> str | None:
@@ -37,6 +36,7 @@ class _Book:
     def __init__(self, table: Table, path: Path) -> None:
         self.cut = 0
         self._table = table
+        self._times = {name for name in table.public if table.type_of(name) is Type.TIME}
         options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True, "remove_timezone": True}
         self._book = Workbook(path, options)
         self._bold = self._book.add_format({"bold": True})
@@ -50,7 +50,7 @@ class _Book:
         self._row += 1
         for column, (name, value) in enumerate(row.items()):
             if value is not None:
-                self._write(column, datetime.fromisoformat(value) if name in TIMES else value)
+                self._write(column, datetime.fromisoformat(value) if name in self._times else value)
 
     def close(self) -> None:
         try:
@@ -64,7 +64,8 @@ class _Book:
         self._sheet.freeze_panes(1, 0)
         self._row = 0
         for column, name in enumerate(self._table.public):
-            self._sheet.set_column(column, column, _WIDTHS.get(name, 15))
+            width = _WIDE_TEXTS.get(name) or _WIDTHS.get(self._table.type_of(name), _USUAL_WIDTH)
+            self._sheet.set_column(column, column, width)
             self._sheet.write_string(0, column, name, self._bold)
 
     def _write(self, column: int, value: object) -> None:
