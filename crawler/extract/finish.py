@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
-from typing import Any, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
@@ -14,6 +14,7 @@ from crawler.extract.words import word_list
 from crawler.items import Comment, Product, Record
 
 R = TypeVar("R", bound=Record)
+DateOrder = Literal["dmy", "mdy"]
 
 _NUMERIC = re.compile(r"(\d{1,4})\s?([./-])\s?(\d{1,2})\s?\2\s?(\d{4}|\d{1,2})(?!\d)")
 _MONTH_FIRST = word_list("dates.month_first")
@@ -22,6 +23,7 @@ _YEAR_FIRST = word_list("dates.year_first")
 _COMMON_LANGUAGES = word_list("dates.common")
 _USUAL_IN_ENGLISH = ("%B %d, %Y", "%d %B %Y", "%b %d, %Y", "%d %b %Y")
 _LONGEST_DATE = 60
+EARLIEST_YEAR = 1990  # an earlier date is an unset one, printed as 0001 or 1970
 
 
 class Markup(str):
@@ -31,9 +33,10 @@ class Markup(str):
 
 
 class WrittenDate(str):
-    """A date as the page wrote it. The language tag names its months and orders its day and month."""
+    """A date as the page wrote it. The language names its months, and stands in for an unknown order."""
 
     language: str | None
+    order: DateOrder | None = None
 
     def __new__(cls, text: str, language: str | None = None) -> Self:
         written = super().__new__(cls, text)
@@ -81,29 +84,29 @@ def _iso_date(written: WrittenDate, fetched: datetime) -> str | None:
         return None
     language = (written.language or "").strip().lower().replace("_", "-")
     if numeric := _NUMERIC.search(written):
-        return _numeric_date(numeric, language, fetched.year)
+        return _numeric_date(numeric, language, written.order, fetched.year)
     # A date with a year does not depend on the time, so it is worked out only once a day.
     has_year = re.search(r"\d{4}", written)
     now = datetime.combine(fetched.date(), time.max if has_year else time(fetched.hour, fetched.minute))
     return _worded_date(str(written), language.partition("-")[0], now)
 
 
-def _numeric_date(match: re.Match[str], language: str, this_year: int) -> str | None:
+def _numeric_date(match: re.Match[str], language: str, order: DateOrder | None, this_year: int) -> str | None:
     first, second, third = int(match[1]), int(match[3]), int(match[4])
     if len(match[1]) == 4 or (len(match[4]) < 4 and language[:2] in _YEAR_FIRST):
         year, month, day = first, second, third
     elif first > 12 or first == second:
         year, month, day = third, second, first
-    elif second > 12 or (match[2] != "." and language in _MONTH_FIRST):
+    elif second > 12 or order == "mdy" or (not order and match[2] != "." and language in _MONTH_FIRST):
         year, month, day = third, first, second
-    elif language or match[2] == ".":
+    elif order or language or match[2] == ".":
         year, month, day = third, second, first
     else:
         return None
     if year < 100:
         year += 2000 if year <= this_year % 100 else 1900
     try:
-        return date(year, month, day).isoformat() if year >= 1990 else None
+        return date(year, month, day).isoformat() if year >= EARLIEST_YEAR else None
     except ValueError:
         return None
 
@@ -112,7 +115,7 @@ def _numeric_date(match: re.Match[str], language: str, this_year: int) -> str | 
 def _worded_date(text: str, language: str, now: datetime) -> str | None:
     for found in _readings(text, language, now):
         # The shop's time zone may be a day ahead.
-        if found and found.year >= 1990 and found.date() <= now.date() + timedelta(days=1):
+        if found and found.year >= EARLIEST_YEAR and found.date() <= now.date() + timedelta(days=1):
             return found.date().isoformat()
     return None
 

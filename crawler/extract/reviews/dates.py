@@ -1,14 +1,11 @@
 """Spotting a review's date. Reading the worded ones is left to `finish`."""
 
 import re
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
-from urllib.parse import urlsplit
 
-from crawler.extract.finish import WrittenDate
+from crawler.extract.finish import EARLIEST_YEAR, WrittenDate
 from crawler.extract.words import any_word
-from crawler.items import Comment
 
 _MONTH = rf"{any_word('dates.months')}[^\W\d]{{0,9}}\.?"
 _UNIT = rf"{any_word('dates.units')}[^\W\d]{{0,5}}"
@@ -35,9 +32,6 @@ _MAY_BE_RELATIVE = re.compile(
     rf"|{any_word('dates.recent', 'dates.unspaced_ago')}"
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z| UTC| ?[+-]\d\d:?\d\d)?)?", re.ASCII)
-_SLASHED = re.compile(r"(\d\d?)[/-](\d\d?)[/-]\d\d")
-# Country domains that are sold for their letters, or whose shops write the month first.
-_NO_COUNTRY = {"us", "ca", "ph", "co", "io", "ai", "me", "tv", "cc"}
 
 
 def find_date(text: str) -> str | None:
@@ -68,28 +62,6 @@ def _iso(text: str) -> str | None:
         moment = datetime.fromisoformat(text.replace(" UTC", "Z").replace(" +", "+").replace(" -", "-"))
     except ValueError:
         return None
-    if moment.year < 1990:  # an unset date, printed as 0001 or 1970
+    if moment.year < EARLIEST_YEAR:
         return None
     return text if len(text) == 10 else moment.isoformat(timespec="seconds")
-
-
-def settle_day_order(comments: Sequence[Comment], product_url: str) -> None:
-    """One 25/03/2024 shows how to read 04/03/2024 beside it; failing that, a country's domain does."""
-    slashed = [
-        (date, int(found[1]), int(found[2]))
-        for comment in comments
-        if type(date := comment.published) is WrittenDate and (found := _SLASHED.match(date))
-    ]
-    if not slashed:
-        return
-    day_first = any(first > 12 for _, first, _ in slashed)
-    month_first = any(second > 12 for _, _, second in slashed)
-    domain = (urlsplit(product_url).hostname or "").rpartition(".")[2]
-    abroad = len(domain) == 2 and domain.isalpha() and domain not in _NO_COUNTRY
-    for date, _, _ in slashed:
-        if (date.language or "")[:2] in ("ja", "zh", "ko"):
-            continue
-        if day_first != month_first:
-            date.language = "en-GB" if day_first else "en-US"
-        elif abroad and date.language in (None, "", "en"):
-            date.language = "en-GB"
