@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from heapq import nlargest
 
+from crawler.graph.broken import broken_pages
 from crawler.graph.model import Node
 from crawler.monitor.wording import counted
 
@@ -26,27 +27,16 @@ def answers(nodes: list[Node], most: int | None) -> Iterator[str]:
 
 
 def _broken(nodes: list[Node], most: int | None) -> Iterator[str]:
-    broken = sorted((node for node in nodes if node.is_broken), key=lambda node: -len(node.sources))
-    links = counted(sum(len(node.sources) for node in broken), "link")
+    broken = list(broken_pages(nodes).items())
+    links = counted(sum(len(referrers) for _, referrers in broken), "link")
     yield f"Broken: {links} to {counted(len(broken), 'page')}" if broken else "Broken: none"
-    for node in broken[:most]:
+    for node, referrers in broken[:most]:
         yield f"  {node.url} ({node.outcome})"
-        holders = list(_holders(nodes, node))
-        shown = holders[: most and _TOP]
-        yield from (f"    on {holder}" for holder in shown)
-        yield from _rest(len(holders) - len(shown), "    ")
+        shown = referrers[: most and _TOP]
+        for page, redirect in shown:
+            yield f"    on {page.url}" + (f", as {redirect.url}" if redirect else "")
+        yield from _rest(len(referrers) - len(shown), "    ")
     yield from _rest(len(broken) - len(broken[:most]), "  ")
-
-
-def _holders(nodes: list[Node], broken: Node) -> Iterator[str]:
-    """The pages to mend, which may lie behind redirects."""
-    ways = [broken]
-    for way in ways:
-        for source in map(nodes.__getitem__, way.sources):
-            if not source.is_redirect:
-                yield source.url if way is broken else f"{source.url}, as {way.url}"
-            elif source not in ways:
-                ways.append(source)
 
 
 def _redirects(nodes: list[Node], most: int | None) -> Iterator[str]:

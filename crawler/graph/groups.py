@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from crawler.graph.model import Kind, Node, connect, find_ways
+from crawler.urls import site_of
 
 _DEEPEST_FOLDER = 3
 
@@ -15,33 +16,39 @@ class Grouping(NamedTuple):
 
 
 def host(node: Node) -> str:
-    return "/".join(node.url.split("/", 3)[:3]) + "/"
+    return "/"
 
 
 def folder(node: Node) -> str:
     """A site that was not crawled is one group."""
     if node.kind == "external":
-        return host(node)
-    return "/".join(node.url.partition("?")[0].split("/")[:-1][: 3 + _DEEPEST_FOLDER]) + "/"
+        return "/"
+    return "/".join(["", *node.url.partition("?")[0].split("/")[3:-1][:_DEEPEST_FOLDER], ""])
 
 
 def host_if_unfetched(node: Node) -> str | None:
-    return None if node.was_tried else host(node)
+    return None if node.was_tried else "/"
 
 
-def group(pages: list[Node], name_of: Callable[[Node], str | None], most: int) -> Grouping:
-    """Keeps the `most` largest groups. A page for which `name_of` has no name stays itself."""
-    names = [name_of(page) or number for number, page in enumerate(pages)]
-    kept = {name for name, _ in Counter(names).most_common(most)}
-    numbers = {
-        name: number for number, name in enumerate(name for name in dict.fromkeys(names) if name in kept)
-    }
-    places = [numbers.get(name) for name in names]
+def group(pages: list[Node], path_of: Callable[[Node], str | None], most: int) -> Grouping:
+    """Pages of one site with the same `path_of` are a group, and a page that has none stays itself.
+
+    Only the `most` largest groups are kept.
+    """
+    keys = [
+        (site_of(page.url), path) if (path := path_of(page)) else number for number, page in enumerate(pages)
+    ]
+    kept = {key for key, _ in Counter(keys).most_common(most)}
+    numbers = {key: number for number, key in enumerate(key for key in dict.fromkeys(keys) if key in kept)}
+    places = [numbers.get(key) for key in keys]
     members: list[list[Node]] = [[] for _ in numbers]
     for page, place in zip(pages, places, strict=True):
         if place is not None:
             members[place].append(page)
-    nodes = [_node(name, members[number]) for name, number in numbers.items()]
+    nodes = [
+        _copy(pages[key]) if isinstance(key, int) else _group(key[1], members[numbers[key]])
+        for key in numbers
+    ]
     for source, its_pages in enumerate(members):
         for target in dict.fromkeys(places[target] for page in its_pages for target in page.targets):
             if target is not None and (target != source or not nodes[source].members):
@@ -50,16 +57,20 @@ def group(pages: list[Node], name_of: Callable[[Node], str | None], most: int) -
     return Grouping(nodes, places)
 
 
-def _node(name: str | int, pages: list[Node]) -> Node:
-    if isinstance(name, str):
-        return Node(name, members=sum(page.members or 1 for page in pages), kind=_kind(pages))
-    (page,) = pages
+def _group(path: str, pages: list[Node]) -> Node:
+    members: Counter[Kind] = Counter()
+    for page in pages:
+        members.update(page.members or [page.kind])
+    origin = "/".join(pages[0].url.split("/", 3)[:3])
+    return Node(origin + path, members=members, kind=_kind(set(members)))
+
+
+def _copy(page: Node) -> Node:
     facts = (page.status, page.error, page.skipped, page.title, page.content_type, page.seconds)
     return Node(page.url, *facts, kind=page.kind)
 
 
-def _kind(pages: list[Node]) -> Kind:
-    kinds = {page.kind for page in pages}
+def _kind(kinds: set[Kind]) -> Kind:
     if "start" in kinds:
         return "start"
     return kinds.pop() if len(kinds) == 1 else "ordinary"

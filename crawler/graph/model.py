@@ -28,7 +28,7 @@ class Node:
     title: str | None = None
     content_type: str | None = None
     seconds: float | None = None
-    members: int = 0  # of a group
+    members: dict[Kind, int] | None = None  # how many pages of each kind a group holds
 
     kind: Kind = "ordinary"
     depth: int = -1

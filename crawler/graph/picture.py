@@ -10,15 +10,43 @@ from typing import Any, BinaryIO
 import orjson
 
 from crawler.graph import groups
+from crawler.graph.broken import broken_pages
 from crawler.graph.layout import lay_out
 from crawler.graph.model import Node, page_ranks
+from crawler.graph.sections import hierarchy
 from crawler.graph.sigma import library_script
 from crawler.urls import site_of
 
 MOST_NODES = 30_000
 MOST_LINKS = 3_000_000
+MOST_REFERRERS = 100_000  # in the list of broken links, shared evenly among the broken pages
 
-_SCRIPTS = ("modules.js", "view.js", "labels.js", "drawing.js", "panel.js", "search.js", "app.js")
+_SCRIPTS = (
+    "modules",
+    "words",
+    "view",
+    "state",
+    "scene",
+    "labels",
+    "drawing",
+    "lists",
+    "panel",
+    "search",
+    "app",
+)
+_COLUMNS = (
+    "url",
+    "title",
+    "kind",
+    "depth",
+    "parent",
+    "targets",
+    "members",
+    "outcome",
+    "content_type",
+    "seconds",
+)
+_RADIUS_DAMPING = 14  # a page with 500 links in is then about four times as wide as one with none
 
 
 def write_picture(nodes: list[Node], file: BinaryIO) -> str | None:
@@ -30,9 +58,10 @@ def write_picture(nodes: list[Node], file: BinaryIO) -> str | None:
         "links": sum(len(node.targets) for node in nodes),
         "notice": notice,
         "views": views,
+        "broken": _broken(nodes),
     }
     static = files("crawler.graph") / "static"
-    script = "\n".join([library_script(), *((static / name).read_text("utf-8") for name in _SCRIPTS)])
+    script = "\n".join([library_script(), *((static / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)])
     html = Template((static / "map.html").read_text("utf-8")).substitute(
         style=(static / "map.css").read_text("utf-8"),
         script=script,
@@ -41,6 +70,21 @@ def write_picture(nodes: list[Node], file: BinaryIO) -> str | None:
     )
     file.write(html.encode())
     return notice
+
+
+def _broken(nodes: list[Node]) -> list[dict[str, Any]]:
+    """By URL, since a very large map holds only groups."""
+    broken = broken_pages(nodes)
+    each = max(1, MOST_REFERRERS // (len(broken) or 1))
+    return [
+        {
+            "url": node.url,
+            "outcome": node.outcome,
+            "links": len(referrers),
+            "referrers": [(page.url, redirect and redirect.url) for page, redirect in referrers[:each]],
+        }
+        for node, referrers in broken.items()
+    ]
 
 
 def _views(nodes: list[Node]) -> tuple[dict[str, Any], str | None]:
@@ -56,8 +100,8 @@ def _views(nodes: list[Node]) -> tuple[dict[str, Any], str | None]:
                 f"{too_large}, so pages are drawn in groups: the {MOST_NODES:,} largest at most.",
             )
     views = {"page": _view(pages)} if pages else {}
-    for name, name_of in (("folder", groups.folder), ("host", groups.host)):
-        grouping = groups.group(pages or nodes, name_of, MOST_NODES)
+    for name, path_of in (("folder", groups.folder), ("host", groups.host)):
+        grouping = groups.group(pages or nodes, path_of, MOST_NODES)
         views[name] = _view(grouping.nodes) | {"places": grouping.places if pages else []}
     return views, notice
 
@@ -70,23 +114,14 @@ def _view(nodes: list[Node]) -> dict[str, Any]:
     """By column, which is compact and quick to parse; see static/view.js."""
     ranks = page_ranks(nodes)
     link_count = sum(len(node.sources) for node in nodes)
-    by_links = [_radius(len(node.sources) + node.members) for node in nodes]
+    by_links = [_radius(len(node.sources) + sum((node.members or {}).values())) for node in nodes]
     by_rank = [_radius(rank * link_count) for rank in ranks]
-    places = lay_out([node.parent for node in nodes], list(map(max, by_links, by_rank)))
-    stored = (
-        "url",
-        "title",
-        "kind",
-        "depth",
-        "parent",
-        "targets",
-        "members",
-        "outcome",
-        "content_type",
-        "seconds",
-    )
+    uppers = hierarchy(nodes)
+    outside = {number for number, node in enumerate(nodes) if node.kind == "external"}
+    places = lay_out(uppers, list(map(max, by_links, by_rank)), outside)
     return {
-        **{name: [getattr(node, name) for node in nodes] for name in stored},
+        **{name: [getattr(node, name) for node in nodes] for name in _COLUMNS},
+        "upper": uppers,
         "x": [round(place.real, 2) for place in places],
         "y": [round(place.imag, 2) for place in places],
         "radius": {"links": by_links, "rank": by_rank},
@@ -95,4 +130,4 @@ def _view(nodes: list[Node]) -> dict[str, Any]:
 
 
 def _radius(weight: float) -> float:
-    return round(1 + math.log1p(weight) ** 2 / 14, 2)
+    return round(1 + math.log1p(weight) ** 2 / _RADIUS_DAMPING, 2)

@@ -20,6 +20,30 @@ SMALL = {
     "/gone": (404, None, []),
 }
 
+MENU = ["/", "/menu/", "/about", "/blog/", "/privacy"]
+ARABIC = "مرحبا بكم!"
+CAFE = {
+    path: (200, f"{title} | Olé", [*MENU, *links])
+    for path, title, links in [
+        ("/", "Café", ["/blog/roast", "/ar/", "/old-offers", "https://maps.example/"]),
+        ("/menu/", "Menu", ["/menu/coffee", "/menu/tea", "/menu/cakes", "/menu/lunch", "/menu/winter"]),
+        ("/menu/coffee", "Coffee", ["/menu/coffee", "https://www.roaster.example/beans"]),
+        ("/menu/tea", "Tea", ["/blog/roast"]),
+        ("/menu/cakes", "Cakes", ["/menu/winter", "/blog/roast"]),
+        ("/menu/lunch", "Lunch", []),
+        ("/about", "About us", ["/about/team", "/about/jobs"]),
+        ("/about/team", "The team", []),
+        ("/about/jobs", "Jobs", []),
+        ("/blog/", "What’s New", ["/blog/opening", "/blog/roast", "/blog/terrace", "/blog/music"]),
+        ("/blog/opening", "We are open", ["/old-offers"]),
+        ("/blog/roast", "Coffee of the month", ["/menu/coffee", "http://roaster.example/"]),
+        ("/blog/terrace", "The terrace", []),
+        ("/blog/music", "C# and jazz", []),
+        ("/privacy", "Privacy", []),
+        ("/ar/", ARABIC, []),
+    ]
+} | {"/old-offers": (301, None, ["/offers"]), "/offers": (404, None, []), "/menu/winter": (404, None, [])}
+
 
 def rows_of(pages):
     """`pages` maps a path to its status, title and links. The first is the start."""

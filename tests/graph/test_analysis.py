@@ -11,7 +11,8 @@ from crawler.graph import formats, groups
 from crawler.graph.answers import answers
 from crawler.graph.layout import lay_out
 from crawler.graph.model import build, page_ranks
-from tests.graph.maps import HOSTILE, SITE, SMALL, rows_of
+from crawler.graph.sections import hierarchy
+from tests.graph.maps import CAFE, HOSTILE, SITE, SMALL, rows_of
 
 
 def written(writer, pages):
@@ -53,11 +54,52 @@ def test_a_loop_of_redirects_from_the_start_page_is_told_once():
 def test_folders_link_wherever_their_pages_do():
     folders = groups.group(build(*rows_of(SMALL)), groups.folder, 10).nodes
 
-    assert [(node.url, node.members, sorted(node.targets)) for node in folders] == [
+    assert [(node.url, node.members.total(), sorted(node.targets)) for node in folders] == [
         (f"{SITE}/", 3, [1, 2]),
         (f"{SITE}/docs/", 4, [0]),
         ("https://other.example/", 1, []),
     ]
+
+
+def test_a_host_is_one_group_by_any_scheme_and_with_or_without_www():
+    hosts = groups.group(build(*rows_of(CAFE)), groups.host, 10).nodes
+
+    assert [node.members.total() for node in hosts if "roaster" in node.url] == [2]
+
+
+def test_a_page_hangs_from_its_folder_s_index_though_the_start_page_links_to_it():
+    nodes = build(*rows_of(CAFE))
+
+    uppers = {
+        node.url: nodes[upper].url for node, upper in zip(nodes, hierarchy(nodes), strict=True) if upper
+    }
+    assert uppers[f"{SITE}/blog/roast"] == f"{SITE}/blog/"
+
+
+PATHS = ["/", "/a", "/a/", "/a/index.html", "/a/x", "/a?page=2", "/a/b/", "/a/b/y", "/c/", "/c/z"]
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.lists(st.sampled_from(PATHS), unique=True), min_size=len(PATHS), max_size=len(PATHS)))
+def test_the_hierarchy_is_a_forest_of_real_links(links):
+    nodes = build(*rows_of({path: (200, "", its) for path, its in zip(PATHS, links, strict=True)}))
+
+    uppers = hierarchy(nodes)
+
+    for number in range(len(nodes)):
+        for _ in nodes:
+            if uppers[number] is not None:
+                assert number in nodes[uppers[number]].targets
+                number = uppers[number]
+        assert uppers[number] is None
+
+
+def test_outside_links_move_no_page_of_the_site():
+    parents = [None, 0, 0, 1, 1, 2]
+
+    with_outside = lay_out([*parents, *[3] * 200], [1] * 206, outside=range(6, 206))
+
+    assert with_outside[:6] == lay_out(parents, [1] * 6)
 
 
 @pytest.mark.parametrize("writer", [formats.write_graphml, formats.write_gexf])
@@ -86,8 +128,9 @@ def test_no_node_hides_another_s_centre_in_any_forest(choices):
         choice % number if number and choice < 58 else None for number, (choice, _) in enumerate(choices)
     ]
     radii = [radius for _, radius in choices]
+    leaves = set(range(len(parents))) - set(parents)
 
-    places = lay_out(parents, radii)
+    places = lay_out(parents, radii, outside={leaf for leaf in leaves if leaf % 3 == 0})
 
     for one, other in combinations(range(len(places)), 2):
         assert abs(places[one] - places[other]) > max(radii[one], radii[other])

@@ -3,9 +3,20 @@ from playwright.sync_api import expect
 
 from crawler.graph import picture
 from crawler.graph.model import build
-from tests.graph.maps import HOSTILE, SITE, SMALL, generated_map, offline_browser, rows_of, save_picture
+from tests.graph.maps import (
+    ARABIC,
+    CAFE,
+    HOSTILE,
+    SITE,
+    SMALL,
+    generated_map,
+    offline_browser,
+    rows_of,
+    save_picture,
+)
 
 PATIENCE = 90_000
+PHONES = [(390, 844), (320, 480), (844, 390)]
 
 
 @pytest.fixture(scope="module")
@@ -23,14 +34,14 @@ def open_map(browser, tmp_path):
     page.on("pageerror", lambda error: errors.append(error))
     page.on("request", lambda request: requests.append(request.url))
 
-    def open_one(nodes):
-        page.goto(save_picture(nodes, tmp_path / "map.html"))
+    def open_one(nodes=None):
+        page.goto(save_picture(nodes or build(*rows_of(CAFE)), tmp_path / "map.html"))
         return page
 
     yield open_one
     page.close()
     assert not errors
-    assert len(requests) == 1
+    assert len({url.partition("#")[0] for url in requests}) == 1
 
 
 def settle(page):
@@ -54,6 +65,22 @@ def place_of(page, path):
         }""",
         SITE + path,
     )
+
+
+def labels(page):
+    settle(page)
+    texts = page.evaluate("() => [...app.drawing.labels.drawn.values()].map((label) => label.text)")
+    return {text.replace("\u2068", "").replace("\u2069", "") for text in texts}
+
+
+def found(page, query):
+    page.fill("#search", query)
+    return listed(page, "results")
+
+
+def choose(page, query):
+    page.fill("#search", query)
+    page.keyboard.press("Enter")
 
 
 def listed(page, section):
@@ -90,7 +117,7 @@ def test_search_click_focus_filters_and_groups(open_map):
     page.click("#reset")
     assert drawn(page) == everything
 
-    page.click("#legend [value=external]")
+    page.uncheck("#legend [name=external]")
     assert everything - drawn(page) == {"https://other.example/"}
     page.check("#hide-leaves")
     assert drawn(page) == {"/", "/docs/", "/docs/install", "/old"}
@@ -98,11 +125,159 @@ def test_search_click_focus_filters_and_groups(open_map):
 
     page.select_option("#grouping", "folder")
     assert drawn(page) == {"/", "/docs/", "https://other.example/"}
-    page.fill("#search", "/docs/")
-    page.keyboard.press("Enter")
+    page.mouse.click(*place_of(page, "/docs/"))
     page.locator("#members .row", has_text="Install").click()
+    page.select_option("#grouping", "page")
     assert drawn(page) == everything
     assert page.inner_text("#panel h2") == "Install"
+
+
+def test_sections_are_named_however_many_outside_links_there_are(open_map):
+    sections = {
+        f"/{name}/": [f"/{name}/{number}" for number in range(40)] for name in ("guide", "api", "news")
+    }
+    footer = [f"/legal-{number}" for number in range(30)]
+    pages = {"/": (200, "Home", [*sections, *footer])} | {path: (200, "Legal", []) for path in footer}
+    for index, members in sections.items():
+        pages[index] = (200, f"All of {index}", members)
+        for path in members:
+            pages[path] = (
+                200,
+                path,
+                [*footer, *(f"https://out.example{path}/{number}" for number in range(5))],
+            )
+
+    page = open_map(build(*rows_of(pages)))
+
+    assert drawn(page) == set(pages)
+    assert {"Home", *(f"All of {index}" for index in sections)} <= labels(page)
+    assert len(found(page, "/api/39")) == 6
+    assert labels(page) == {"/api/39"}
+    page.keyboard.press("Enter")
+    page.keyboard.press("f")
+    assert {"/api/39", "All of /api/", "Home", "Legal"} <= labels(page)
+
+
+def test_broken_links_are_named_listed_and_shown_on_their_groups(open_map):
+    page = open_map()
+    assert {"/offers", "/menu/winter"} <= labels(page)
+    assert page.inner_text("#broken-links") == "4 broken links to 2 pages"
+
+    page.click("#legend [value=failed]")
+
+    assert listed(page, "broken") == [
+        "/offers",
+        "/",
+        "/blog/opening",
+        "/menu/winter",
+        "/menu/",
+        "/menu/cakes",
+    ]
+    assert page.inner_text("#broken").count("as /old-offers, which redirects") == 2
+    assert "/offers" in drawn(page)
+    page.locator("#broken .row", has_text="We are open").click()
+    assert listed(page, "broken-here") == ["/offers"]
+    page.click("#broken-here .row")
+    assert listed(page, "to-mend") == ["/", "/blog/opening"]
+
+    page.click("#reset")
+    page.select_option("#grouping", "folder")
+    assert "/menu/ · 1 broken" in labels(page)
+    page.mouse.click(*place_of(page, "/menu/"))
+    assert listed(page, "broken") == ["/menu/winter", "/menu/", "/menu/cakes"]
+
+
+def test_a_small_site_fills_a_phone_s_map_the_right_way_up(open_map):
+    page = open_map()
+    spots = """() => app.view.nodes.map((node) => app.drawing.sigma.graphToViewport(
+        { x: app.view.x[node], y: app.view.y[node] }))"""
+    for width, height in PHONES:
+        page.set_viewport_size({"width": width, "height": height})
+        page.reload()
+        settle(page)
+
+        box = page.locator("#map").bounding_box()
+        xs, ys = ([spot[axis] for spot in page.evaluate(spots)] for axis in "xy")
+        assert max((max(xs) - min(xs)) / box["width"], (max(ys) - min(ys)) / box["height"]) > 0.8
+        assert 0 < min(xs) < max(xs) < box["width"]
+        assert 0 < min(ys) < max(ys) < box["height"]
+        assert ys.index(min(ys)) == page.evaluate("() => app.view.y.indexOf(Math.max(...app.view.y))")
+
+
+def test_controls_combine_and_reset_clears_them_all(open_map):
+    page = open_map()
+    everything = drawn(page)
+
+    page.uncheck("#legend [name=external]")
+    page.uncheck("#legend [name=failed]")
+    page.check("#hide-leaves")
+    assert drawn(page) == {"/", "/menu/", "/about", "/blog/"}
+
+    page.uncheck("#hide-leaves")
+    page.fill("#search", "terrace")
+    page.select_option("#sizing", "rank")
+    page.select_option("#grouping", "folder")
+    assert listed(page, "results") == ["/blog/terrace"]
+    assert labels(page) == {"/blog/"}
+    assert drawn(page) == {"/", "/menu/", "/about/", "/blog/", "/ar/"}
+
+    page.click("#reset")
+    assert drawn(page) == everything
+    assert [page.input_value(name) for name in ("#search", "#sizing", "#grouping")] == ["", "links", "page"]
+    assert page.url.endswith("map.html#")
+
+
+def test_search_finds_what_people_type(open_map):
+    page = open_map()
+
+    assert found(page, "What's New") == ["/blog/"]
+    assert found(page, "cafe") == ["/"]
+    assert found(page, f"{SITE}/menu/tea#green") == ["/menu/tea"]
+    assert found(page, "C# jazz") == ["/blog/music"]
+    assert found(page, "coffee") == ["/menu/coffee", "/blog/roast"]
+
+
+def test_back_a_reload_and_a_copied_address_keep_the_view(open_map):
+    page = open_map()
+    camera = "() => cameraInWords(app.drawing.camera)"
+    page.uncheck("#legend [name=external]")
+    choose(page, "cakes")
+    page.keyboard.press("f")
+    page.keyboard.press("+")
+    before = (drawn(page), page.evaluate(camera))
+
+    page.locator("#links-in .row", has_text="Menu").click()
+    assert page.inner_text("#panel h2") == "Menu"
+    page.go_back()
+    expect(page.locator("#panel h2")).to_have_text("Cakes", timeout=PATIENCE)
+    assert (drawn(page), page.evaluate(camera)) == before
+
+    address = page.url
+    page.reload()
+    assert (drawn(page), page.evaluate(camera)) == before
+    page.goto(address.partition("#")[0] + "#group=constructor&page=nowhere&list=length&camera=1_x&size=7")
+    assert len(drawn(page)) == 22
+    page.goto(address)
+    assert (drawn(page), page.evaluate(camera)) == before
+    assert not page.is_checked("#legend [name=external]")
+
+
+def test_the_panel_is_at_hand_and_lists_what_is_true(open_map):
+    page = open_map()
+
+    choose(page, "coffee")
+    for _ in ("its URL", "Focus", "Close", "the first link"):
+        page.keyboard.press("Tab")
+    assert page.evaluate("() => document.activeElement.matches('#panel section .row')")
+    assert "/menu/coffee" in listed(page, "links-in")
+    assert "/menu/coffee" in listed(page, "links-out")
+
+    choose(page, ARABIC)
+    for title in (page.locator("#panel h2"), page.locator("#way .name span").last):
+        assert title.evaluate("(title) => getComputedStyle(title).direction") == "rtl"
+
+    page.select_option("#grouping", "host")
+    assert len(drawn(page)) == 3
 
 
 def test_beyond_its_size_the_picture_draws_groups_and_says_so(open_map, monkeypatch):
@@ -113,3 +288,5 @@ def test_beyond_its_size_the_picture_draws_groups_and_says_so(open_map, monkeypa
     assert "pages are drawn in groups" in page.inner_text("#notice")
     assert all(url.endswith("/") for url in drawn(page))
     assert "400 pages" in page.inner_text("#totals")
+    page.click("#broken-links")
+    assert "HTTP 404" in page.inner_text("#broken")

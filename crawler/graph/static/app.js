@@ -1,142 +1,159 @@
 const NO_WEBGL = "This browser has WebGL turned off, so the map is not drawn. Search still finds every page and its links.";
-const CROWDED = 10000; // nodes, beyond which cross-links are drawn only on request
+const ZOOM_STEP = 1.6;
+const CAMERA_REST_MS = 200; // the address follows the camera once that has rested; browsers limit how often it may change
 
-// What the user has chosen to see.
-class State {
-  constructor(view) {
-    Object.assign(this, { view, chosen: null, focus: null, found: null, hiddenKinds: new Set() });
-    this.readOptions();
-  }
-
-  readOptions() {
-    this.sizing = byId("sizing").value;
-    this.hideLeaves = byId("hide-leaves").checked;
-    this.crossLinks = byId("cross-links").checked;
-  }
-
-  isShown(node) {
-    if (node === this.chosen) return true;
-    if (this.hiddenKinds.has(this.view.kind[node]) || (this.hideLeaves && this.view.isLeaf(node))) return false;
-    return !this.focus || this.focus.has(node);
-  }
-}
-
+// Every control changes the state through `go`, and everything on the screen follows from the state.
 class App {
   constructor(data) {
-    Object.assign(this, { data, views: {} });
-    document.title = `Link map of ${data.site}`;
+    const groupings = Object.keys(data.views);
+    Object.assign(this, { data, views: {}, canDraw: Boolean(document.createElement("canvas").getContext("webgl")) });
+    this.pages = this.viewOf(groupings[0]);
+    this.defaults = defaultState(this.pages, groupings[0]);
     byId("site").textContent = data.site;
     byId("totals").textContent = `${counted(data.pages, "page")} · ${counted(data.links, "link")}`;
-    byId("notice").textContent = data.notice;
-    byId("grouping").append(...Object.keys(data.views).map((name) => new Option(name === "page" ? "nothing" : name, name)));
-    byId("grouping").onchange = () => this.open();
-    for (const id of ["sizing", "hide-leaves", "cross-links"]) byId(id).onchange = () => this.update();
-    byId("zoom-in").onclick = () => this.drawing?.zoom(1.6);
-    byId("zoom-out").onclick = () => this.drawing?.zoom(1 / 1.6);
-    byId("reset").onclick = () => this.reset();
-    addEventListener("keydown", (event) => this.onKey(event));
-    byId("cross-links").checked = Object.values(data.views)[0].url.length <= CROWDED;
+    byId("notice").textContent = this.canDraw ? data.notice : NO_WEBGL;
+    Object.assign(byId("broken-links"), { textContent: brokenInBrief(data.broken), disabled: !data.broken.length });
+    byId("grouping").append(...groupings.map((name) => new Option(name === "page" ? "nothing" : name, name)));
+    fillLegend(this);
     wireSearch(this);
-    this.open();
+    this.wireControls();
+    this.restore();
+  }
+
+  wireControls() {
+    byId("grouping").onchange = ({ target }) => this.go({ group: target.value, camera: "" });
+    byId("sizing").onchange = ({ target }) => this.go({ size: target.value });
+    byId("hide-leaves").onchange = ({ target }) => this.go({ hideLeaves: target.checked ? "1" : "" });
+    byId("cross-links").onchange = ({ target }) => this.go({ crossLinks: target.checked ? "1" : "" });
+    byId("broken-links").onclick = () => this.list("failed");
+    byId("zoom-in").onclick = () => this.drawing?.zoom(ZOOM_STEP);
+    byId("zoom-out").onclick = () => this.drawing?.zoom(1 / ZOOM_STEP);
+    byId("reset").onclick = () => this.go(this.defaults);
+    addEventListener("keydown", (event) => this.onKey(event));
+    addEventListener("popstate", () => this.restore());
+    addEventListener("resize", () => {
+      this.drawing?.sigma.resize();
+      this.drawing?.show(this.scene);
+      this.aimCamera({ atOnce: true });
+    });
   }
 
   viewOf(name) {
     return (this.views[name] ??= new View(this.data.views[name]));
   }
 
-  open() {
-    this.view = this.viewOf(byId("grouping").value);
-    this.state = new State(this.view);
-    clearSearch(this);
-    showLegend(this);
+  restore() {
+    this.state = stateInAddress(this.defaults);
+    if (!Object.hasOwn(this.data.views, this.state.group)) this.state.group = this.defaults.group;
+    this.render();
+    this.aimCamera({ atOnce: true });
+  }
+
+  go(changes, { replace = false } = {}) {
+    this.saveAddress();
+    this.state = { ...this.state, ...changes };
+    if (!replace && addressOf(this.state, this.defaults) !== (location.hash || "#")) history.pushState(null, "", location.href);
+    this.saveAddress();
+    this.render();
+    if ("camera" in changes || "hide" in changes) this.aimCamera();
+    else if (this.drawing) this.keepCamera();
+  }
+
+  saveAddress() {
+    clearTimeout(this.cameraTimer);
+    const address = addressOf(this.state, this.defaults);
+    if (address !== (location.hash || "#")) history.replaceState(null, "", address);
+  }
+
+  render() {
+    const { state } = this;
+    this.view = this.viewOf(state.group);
+    const scene = (this.scene = new Scene(state, this.pages, this.view, this.data.broken));
+    byId("grouping").value = state.group;
+    byId("sizing").value = state.size;
+    byId("hide-leaves").checked = Boolean(state.hideLeaves);
+    byId("cross-links").checked = scene.crossLinks;
+    for (const box of byId("legend").querySelectorAll("input")) box.checked = !scene.hiddenKinds.has(box.name);
     showPanel(this);
-    this.drawing?.sigma.kill();
-    if (this.drawing || document.createElement("canvas").getContext("webgl")) this.draw();
-    else byId("notice").textContent = NO_WEBGL;
-    this.showCounts();
+    showSearch(this);
+    if (this.drawing?.view === this.view) this.drawing.show(scene);
+    else if (this.canDraw) this.draw();
+    const leftOut = scene.crossLinks && this.drawing?.leftOut;
+    byId("shown").textContent =
+      `Showing ${number(scene.shown.size)} of ${number(this.view.nodes.length)}.` +
+      (leftOut ? ` The longest ${counted(leftOut, "cross-link")} appear on a click.` : "");
+    const subject = scene.subject ? `${scene.subject.view.name(scene.subject.node)} · ` : "";
+    document.title = `${subject}Link map of ${this.data.site}`;
   }
 
   draw() {
-    this.drawing = new Drawing(byId("map"), this.view, this.state);
-    const { sigma } = this.drawing;
-    sigma.on("clickNode", ({ node }) => this.choose(+node));
-    sigma.on("clickStage", () => this.state.focus || this.choose(null));
+    this.drawing?.camera.removeAllListeners("updated");
+    this.drawing?.sigma.kill();
+    this.drawing = new Drawing(byId("map"), this.scene, [byId("camera"), byId("panel")]);
+    const { sigma, camera, view } = this.drawing;
+    // The camera stays still, since the map must not shift between the two clicks of a double click.
+    sigma.on("clickNode", ({ node }) => this.go({ page: view.id(+node) }));
+    sigma.on("clickStage", () => this.scene.hasFocus || this.go({ page: "" }));
     sigma.on("doubleClickNode", (event) => {
       event.preventSigmaDefault();
-      this.focusOn(+event.node);
+      this.go({ page: view.id(+event.node), focus: "1", camera: "" });
     });
     sigma.on("enterNode", () => (byId("map").style.cursor = "pointer"));
     sigma.on("leaveNode", () => (byId("map").style.cursor = ""));
+    camera.on("updated", () => this.noteCamera());
   }
 
-  update() {
-    this.state.readOptions();
-    this.drawing?.update();
-    this.showCounts();
-  }
-
-  showCounts() {
-    const { view, state } = this;
-    const shown = view.nodes.filter((node) => state.isShown(node)).length;
-    const leftOut = state.crossLinks && this.drawing?.leftOut;
-    byId("shown").textContent =
-      `Showing ${shown.toLocaleString("en")} of ${view.nodes.length.toLocaleString("en")}.` +
-      (leftOut ? ` The longest ${counted(leftOut, "cross-link")} appear on a click.` : "");
-  }
-
-  choose(node) {
-    this.state.chosen = node;
-    this.state.focus = this.state.focus && node !== null ? this.view.neighbourhood(node) : null;
-    showPanel(this);
-    this.update();
-  }
-
-  visit(node) {
-    this.choose(node);
+  // At the chosen page, or at all that is shown.
+  framing() {
+    const { chosen, hasFocus, shown } = this.scene;
     const [map, panel] = ["map", "panel"].map((id) => byId(id).getBoundingClientRect());
-    this.drawing?.frame(this.state.focus ?? [node], panel.top < map.bottom - 1 ? panel.width : 0);
+    const covered = panel.top < map.bottom - 1 && panel.left > map.left ? panel.width : 0;
+    return this.drawing.framing(chosen === null || hasFocus ? [...shown] : [chosen], covered);
   }
 
-  visitPage(page) {
-    byId("grouping").value = "page";
-    this.open();
-    this.visit(page);
+  aimCamera(how) {
+    this.framed = this.drawing && this.framing();
+    this.drawing?.move(cameraOf(this.state.camera) ?? this.framed, how);
   }
 
-  focusOn(node) {
-    this.state.focus = this.view.neighbourhood(node);
-    this.visit(node);
+  keepCamera() {
+    this.framed = this.framing();
+    this.noteCamera();
+  }
+
+  // The address leaves the camera out while it is where `framing` puts it, which suits any size of screen.
+  noteCamera() {
+    const words = cameraInWords(this.drawing.camera);
+    this.state.camera = words === cameraInWords(this.framed) ? "" : words;
+    clearTimeout(this.cameraTimer);
+    this.cameraTimer = setTimeout(() => this.saveAddress(), CAMERA_REST_MS);
+  }
+
+  visit(id) {
+    this.go({ page: id, q: "", camera: "" });
+    focusPanel();
+  }
+
+  list(kind) {
+    this.go({ list: kind, q: "", page: "", focus: "", camera: "" });
+    focusPanel();
   }
 
   toggleFocus() {
-    const { chosen, focus } = this.state;
-    this.state.focus = null;
-    if (focus) this.choose(chosen);
-    else if (chosen !== null) this.focusOn(chosen);
+    if (this.scene.chosen !== null) this.go({ focus: this.scene.hasFocus ? "" : "1", camera: "" });
   }
 
-  // Returns whether the kind is now shown.
   toggleKind(kind) {
-    const wasHidden = this.state.hiddenKinds.delete(kind);
-    if (!wasHidden) this.state.hiddenKinds.add(kind);
-    this.update();
-    return wasHidden;
+    const hidden = new Set(this.scene.hiddenKinds);
+    if (!hidden.delete(kind)) hidden.add(kind);
+    this.go({ hide: [...hidden].join(",") });
   }
 
-  reset() {
-    byId("hide-leaves").checked = false;
-    this.state.hiddenKinds.clear();
-    clearSearch(this);
-    showLegend(this);
-    this.choose(null);
-    this.drawing?.move({ x: 0.5, y: 0.5, ratio: 1, angle: 0 });
-  }
-
-  back() {
+  // Closes one thing at a time, the innermost first.
+  escape() {
     document.activeElement.blur();
-    clearSearch(this);
-    if (this.state.focus) this.toggleFocus();
-    else this.choose(null);
+    const open = ["q", "focus", "page", "list"].find((name) => this.state[name]);
+    if (open) this.go({ [open]: "" });
   }
 
   onKey(event) {
@@ -144,10 +161,10 @@ class App {
     if (isTyping || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     const action = {
       "/": () => byId("search").focus(),
-      Escape: () => this.back(),
+      Escape: () => this.escape(),
       f: () => this.toggleFocus(),
       F: () => this.toggleFocus(),
-      0: () => this.reset(),
+      0: byId("reset").onclick,
       "+": byId("zoom-in").onclick,
       "=": byId("zoom-in").onclick,
       "-": byId("zoom-out").onclick,

@@ -1,8 +1,14 @@
 const MOST_CROSS_LINKS = 8000;
 const MOST_CROSSINGS = 250; // their length in all, in widths of the map: it is what costs time without a GPU
 const MOST_LIT_LINKS = 1500;
+const MOST_MOVING_LINKS = 15000; // beyond this, links are hidden while the map moves
+const MOST_PIXELS_A_UNIT = 5; // so that the pages of a tiny site are not balloons
+const LEAST_SIZES = { start: 7, failed: 3 }; // pixels of radius
+const GROWTH = 0.62; // nodes grow more slowly than the zoom, which opens gaps for labels
+const FILL = 0.84; // of the map's width or height, by what is framed
+const CLOSE_UP = 120; // units of the layout that are in sight around a single page
 const BRANCH_COLOURS = ["#4f9dff", "#9d7bff", "#2fd3c0", "#ff7eb6", "#ffb45c", "#6fd96f", "#52c7ff"];
-const [WAY, LINK_IN, LINK_OUT] = ["#ffffff", "#3fe0bd", "#ffc24b"];
+const [WAY, LINK_IN, LINK_OUT, CROSS_LINK, DIM_LINK] = ["#ffffff", "#3fe0bd", "#ffc24b", "#7f9bd6", "rgba(9, 12, 20, 0.06)"];
 
 // sigma blends as if colours were already multiplied by their opacity.
 function faded(colour, opacity) {
@@ -10,135 +16,142 @@ function faded(colour, opacity) {
   return `rgba(${red}, ${green}, ${blue}, ${opacity.toFixed(3)})`;
 }
 
-// One view on the screen. `state` says what is shown and chosen; see app.js.
+// The more lines meet, the fainter each is, so that a bundle is about as bright as a few.
+const opacityAmong = (lines) => Math.max(0.08, Math.min(0.7, 2.2 / Math.sqrt(lines)));
+
+// The least and the greatest of x, and of y.
+const extent = (places) => ["x", "y"].map((axis) => [Math.min, Math.max].map((pick) => places.reduce((end, place) => pick(end, place[axis]), places[0][axis])));
+
+// One view on the screen. `controls` are the elements that lie over it.
 class Drawing {
-  constructor(container, view, state) {
-    Object.assign(this, { view, state, graph: new Graph(), lit: new Map(), borrowed: [], near: null });
-    const span = (values) => values.reduce((a, b) => Math.max(a, b)) - values.reduce((a, b) => Math.min(a, b));
-    this.span = Math.max(span(view.x), span(view.y), 1);
-    this.pixels = Math.min(container.clientWidth, container.clientHeight) / this.span;
-    this.linkWidth = Math.min(3.2, 0.4 + this.pixels / 3.5);
-    this.fill();
-    const labels = new Labels();
+  constructor(container, scene, controls) {
+    const { view } = scene;
+    Object.assign(this, { container, view, scene, controls, graph: new Graph(), lit: new Map(), borrowed: [] });
+    const spanOf = (nodes) => Math.max(1, ...extent(nodes.map((node) => ({ x: view.x[node], y: view.y[node] }))).map(([low, high]) => high - low));
+    this.span = spanOf(view.nodes);
+    this.siteSpan = spanOf(view.nodes.filter((node) => node === 0 || view.kind[node] !== "external"));
+    this.measure();
+    this.addHierarchy();
     this.sigma = new Sigma(this.graph, container, {
       allowInvalidContainer: true,
       defaultEdgeType: "arrow",
-      hideEdgesOnMove: this.graph.size > 15000,
-      labelFont: getComputedStyle(container).fontFamily,
-      labelRenderer: (...offer) => labels.offer(...offer),
-      hoverRenderer: drawHover,
-      labelGridCellSize: view.nodes.length > 300 ? 60 : 25,
-      labelRenderedSizeThreshold: view.nodes.length > 300 ? 4 : 0,
-      stagePadding: view.nodes.length > 300 ? 30 : 130,
-      minCameraRatio: Math.min(0.2, 20 / this.span),
-      maxCameraRatio: 3,
-      zoomToSizeRatioFunction: (ratio) => ratio ** 0.62,
+      hideEdgesOnMove: this.graph.size > MOST_MOVING_LINKS,
+      renderLabels: false,
+      hoverRenderer: (context, node) => this.labels?.drawHover(context, node),
+      stagePadding: 0,
+      minCameraRatio: Math.min(0.1, CLOSE_UP / 6 / this.span),
+      maxCameraRatio: 4,
+      zoomToSizeRatioFunction: (ratio) => ((ratio * FILL * this.span) / this.siteSpan) ** GROWTH,
       nodeReducer: (key) => this.node(+key),
       edgeReducer: (key, link) => this.link(key, link),
     });
-    labels.draw();
-    this.sigma.on("afterRender", () => labels.draw());
     this.camera = this.sigma.getCamera();
+    this.labels = new Labels(this.sigma);
+    this.sigma.on("afterRender", () => this.labels.draw(this.covers()));
+    this.show(scene);
   }
 
-  fill() {
+  // Sizes are those at which the site's own pages fill the map.
+  measure() {
+    const pixels = (FILL * Math.min(this.container.clientWidth, this.container.clientHeight)) / this.siteSpan;
+    this.pixels = Math.min(MOST_PIXELS_A_UNIT, pixels);
+    this.linkWidth = 0.4 + this.pixels / 4;
+  }
+
+  covers() {
+    const { left, top } = this.container.getBoundingClientRect();
+    return this.controls.map((control) => control.getBoundingClientRect()).map((box) => [box.left - left, box.top - top, box.right - left, box.bottom - top]);
+  }
+
+  addHierarchy() {
     const { view, graph } = this;
     for (const node of view.nodes) graph.addNode(node, { x: view.x[node], y: view.y[node] });
-    if (this.state.crossLinks) this.addCrossLinks();
     const hues = new Map();
-    for (const node of [...view.nodes].sort((a, b) => view.depth[a] - view.depth[b])) {
-      const parent = view.parent[node];
-      if (parent === null) continue;
-      const inherits = view.depth[parent] > 0 && hues.has(parent);
-      hues.set(node, inherits ? hues.get(parent) : BRANCH_COLOURS[hues.size % BRANCH_COLOURS.length]);
-      const siblings = view.children[parent];
-      const opacity = Math.max(0.1, view.isLeaf(node) ? 0.55 / Math.cbrt(siblings) : Math.min(0.75, 2.6 / Math.sqrt(siblings)));
-      this.add(parent, node, { color: faded(hues.get(node), opacity), size: this.linkWidth });
+    const trunks = view.lower.map((lower) => lower.filter((node) => view.sectionSize[node]).length);
+    const outwards = faded(COLOURS.external, Math.min(0.3, 1.2 / Math.sqrt(view.kind.filter((kind) => kind === "external").length)));
+    for (const node of view.topDown) {
+      const upper = view.upper[node];
+      if (upper === null) continue;
+      const inherits = view.depth[upper] > 0 && hues.has(upper);
+      hues.set(node, inherits ? hues.get(upper) : BRANCH_COLOURS[hues.size % BRANCH_COLOURS.length]);
+      const isTrunk = view.sectionSize[node] > 0;
+      const color = view.kind[node] === "external" ? outwards : faded(hues.get(node), opacityAmong(isTrunk ? trunks[upper] : view.lower[upper].length));
+      this.add(upper, node, { color, weight: isTrunk ? 1.2 : 0.7 });
     }
   }
 
   addCrossLinks() {
-    const { links, total } = this.view.crossLinks(MOST_CROSS_LINKS, MOST_CROSSINGS * this.span);
+    const { links, total } = this.view.crossLinks(MOST_CROSS_LINKS, MOST_CROSSINGS * this.siteSpan);
     this.leftOut = total - links.length;
-    const color = faded("#7f9bd6", 0.3 * Math.min(1, 14 / Math.sqrt(links.length + 1)));
-    for (const [source, target] of links) this.add(source, target, { color, size: this.linkWidth * 0.7, cross: true });
+    const color = faded(CROSS_LINK, Math.min(0.16, 3 / Math.sqrt(links.length + 1)));
+    for (const [source, target] of links) this.add(source, target, { color, weight: 0.6, cross: true });
   }
 
   add(source, target, look) {
-    return this.graph.addEdgeWithKey(`${source}>${target}`, source, target, { source, target, ...look });
+    return this.graph.addEdgeWithKey(`${source}>${target}`, source, target, look);
   }
 
   node(node) {
-    const { view, state, near } = this;
-    const radius = view.radius[state.sizing][node];
-    const isHub = !view.isLeaf(node);
-    const least = view.kind[node] === "start" ? 8 : isHub ? Math.max(radius * 1.25, Math.log2(view.children[node]) * Math.min(0.65, this.pixels / 1.4)) : view.kind[node] === "failed" ? 2.2 : 1;
-    const size = Math.max(least, radius * Math.min(this.pixels, 6));
-    const isDim = near && !near.has(node);
-    const colour = COLOURS[view.kind[node]];
-    const name = view.name(node);
+    const { view, scene } = this;
+    const kind = view.kind[node];
+    const asSection = Math.log2(1 + view.sectionSize[node]) * Math.min(1, this.pixels / 2);
     return {
       x: view.x[node],
       y: view.y[node],
-      size,
-      name,
-      children: view.children[node],
-      color: isDim ? faded(colour, 0.2) : colour,
-      label: isDim ? null : name,
-      forceLabel: this.way ? this.way.has(node) : node === 0 && !isDim,
-      highlighted: node === state.chosen,
-      hidden: !state.isShown(node),
+      size: Math.max(LEAST_SIZES[kind] ?? 1, asSection, scene.radius[node] * this.pixels),
+      color: scene.isDim(node) ? faded(COLOURS[kind], 0.2) : COLOURS[kind],
+      hidden: !scene.shown.has(node),
     };
   }
 
   link(key, link) {
-    if (this.lit.has(key)) return this.lit.get(key);
-    const hidden = link.cross && (!this.state.crossLinks || Boolean(this.near));
-    return { size: link.size, color: this.near ? "rgba(9, 12, 20, 0.06)" : link.color, hidden };
+    const { lit, crossLinks } = this.scene;
+    const own = this.lit.get(key);
+    const hidden = !own && link.cross && (!crossLinks || Boolean(lit));
+    return { size: (own ?? link).weight * this.linkWidth, color: own?.color ?? (lit ? DIM_LINK : link.color), hidden };
   }
 
-  // Lights the chosen page's links and the way to it, or what a search has found.
-  update() {
-    const { view, graph, lit } = this;
-    const { chosen, found } = this.state;
-    for (const key of this.borrowed.splice(0)) graph.dropEdge(key);
-    lit.clear();
-    if (this.state.crossLinks && this.leftOut === undefined) this.addCrossLinks();
-    this.way = chosen === null ? null : new Set(view.pathTo(chosen));
-    this.near = chosen === null ? found : view.neighbourhood(chosen);
-    const light = (source, target, color, size) => {
-      if (source === target) return;
-      if (!graph.hasEdge(source, target)) this.borrowed.push(this.add(source, target, {}));
-      lit.set(`${source}>${target}`, { color, size: size * this.linkWidth });
-    };
-    if (chosen !== null) {
-      const [sources, targets] = [view.sources[chosen], view.targets[chosen]].map((nodes) => nodes.slice(0, MOST_LIT_LINKS));
-      const opacity = (nodes) => Math.max(0.08, Math.min(0.7, 3 / Math.sqrt(nodes.length)));
-      for (const source of sources) light(source, chosen, faded(LINK_IN, opacity(sources)), 1);
-      for (const target of targets) light(chosen, target, faded(LINK_OUT, opacity(targets)), 1);
-      for (const step of this.way) if (view.parent[step] !== null) light(view.parent[step], step, WAY, 1.5);
-    }
+  show(scene) {
+    this.scene = scene;
+    for (const key of this.borrowed.splice(0)) this.graph.dropEdge(key);
+    this.lit.clear();
+    this.measure();
+    if (scene.crossLinks && this.leftOut === undefined) this.addCrossLinks();
+    if (scene.chosen !== null) this.lightLinks(scene);
+    this.labels.rank(scene);
     this.sigma.scheduleRefresh();
   }
 
-  move(state) {
-    const isCalm = matchMedia("(prefers-reduced-motion)").matches;
-    if (isCalm) this.camera.setState(state);
-    else this.camera.animate(state, { duration: 300 });
+  lightLinks({ view, chosen, way }) {
+    const light = (source, target, color, weight) => {
+      if (source === target) return;
+      if (!this.graph.hasEdge(source, target)) this.borrowed.push(this.add(source, target, {}));
+      this.lit.set(`${source}>${target}`, { color, weight });
+    };
+    const [sources, targets] = [view.sources[chosen], view.targets[chosen]].map((nodes) => nodes.slice(0, MOST_LIT_LINKS));
+    for (const source of sources) light(source, chosen, faded(LINK_IN, opacityAmong(sources.length)), 1);
+    for (const target of targets) light(chosen, target, faded(LINK_OUT, opacityAmong(targets.length)), 1);
+    for (const step of way) if (view.parent[step] !== null) light(view.parent[step], step, WAY, 1.5);
   }
 
-  // `covered` is how many pixels on the right are behind the panel.
-  frame(nodes, covered) {
-    const places = [...nodes].map((node) => this.sigma.getNodeDisplayData(node));
-    const [[left, right], [bottom, top]] = ["x", "y"].map((axis) =>
-      [Math.min, Math.max].map((pick) => places.reduce((end, place) => pick(end, place[axis]), places[0][axis])),
-    );
-    const { width, height } = this.sigma.getDimensions();
-    const [origin, corner] = [0, 1].map((at) => this.sigma.framedGraphToViewport({ x: at, y: at }));
-    const unit = Math.hypot(corner.x - origin.x, corner.y - origin.y) * Math.SQRT1_2 * this.camera.ratio;
-    const fit = 1.25 * unit * Math.max((right - left) / (width - covered), (top - bottom) / height);
-    const ratio = Math.max(fit, Math.min(1, 120 / this.span));
-    this.move({ x: (left + right) / 2 + (covered / 2 / unit) * ratio, y: (bottom + top) / 2, ratio });
+  // The camera that has these nodes fill the map, less the `covered` pixels on its right.
+  framing(nodes, covered) {
+    const { sigma } = this;
+    const [[left, right], [bottom, top]] = extent((nodes.length ? nodes : this.view.nodes).map((node) => sigma.getNodeDisplayData(node)));
+    const { width, height } = sigma.getDimensions();
+    const cameraState = { x: 0, y: 0, ratio: 1, angle: 0 };
+    const unit = sigma.framedGraphToViewport({ x: 1, y: 0 }, { cameraState }).x - width / 2;
+    const fit = (unit / FILL) * Math.max((right - left) / (width - covered), (top - bottom) / height);
+    const closest = Math.min(CLOSE_UP, nodes.length === 1 ? this.siteSpan / FILL : this.siteSpan / 2) / this.span;
+    const ratio = this.camera.getBoundedRatio(Math.max(fit, closest));
+    return { x: (left + right) / 2 + (covered / 2 / unit) * ratio, y: (bottom + top) / 2, ratio, angle: 0 };
+  }
+
+  move(camera, { atOnce = false } = {}) {
+    const isInstant = atOnce || matchMedia("(prefers-reduced-motion)").matches;
+    // Only another animation ends one that is under way.
+    if (isInstant && !this.camera.isAnimated()) this.camera.setState(camera);
+    else this.camera.animate(camera, { duration: isInstant ? 1 : 300 });
   }
 
   zoom(factor) {
@@ -147,6 +160,6 @@ class Drawing {
 
   pan(right, up) {
     const { x, y, ratio } = this.camera;
-    this.move({ x: x + right * ratio * 0.2, y: y + up * ratio * 0.2 });
+    this.move({ x: x + (right * ratio) / 5, y: y + (up * ratio) / 5 });
   }
 }

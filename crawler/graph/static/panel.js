@@ -1,81 +1,95 @@
-// Crawled text enters the document only as text nodes, never as markup.
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.filter(Boolean));
-  return made;
-}
+// The panel describes the chosen page or group, or lists the pages of one kind. The legend leads to those lists.
 
-const byId = (id) => document.getElementById(id);
-const dot = (kind) => element("span", { className: "dot", style: `color: ${COLOURS[kind]}` });
+const FIRST_ROWS = 6;
 
-function pageList(view, nodes, choose, portion = 12) {
-  const rows = nodes.slice(0, portion).map((node) => {
-    const [name, address] = [view.name(node), view.address(node)];
-    const words = element("span", { className: "name" }, name, name !== address && element("small", {}, address));
-    return element("button", { className: "row", title: view.url[node], onclick: () => choose(node) }, dot(view.kind[node]), words);
-  });
-  const rest = nodes.slice(portion);
-  const showMore = ({ target }) => {
-    const more = pageList(view, rest, choose, 200);
-    target.replaceWith(more);
-    more.firstChild.focus();
-  };
-  const more = rest.length && element("button", { className: "row count", onclick: showMore }, `${rest.length.toLocaleString("en")} more`);
-  return element("div", {}, ...rows, more);
-}
+const section = (id, heading, list) => element("section", { id }, element("h3", {}, heading), list);
+
+const heading = (eyebrow, text, ...more) =>
+  element("header", {}, element("p", { className: "eyebrow" }, eyebrow), element("h2", { tabIndex: -1, dir: "auto" }, text), ...more);
 
 function facts(view, node) {
-  if (view.members[node]) return `${view.members[node].toLocaleString("en")} in this group`;
+  const members = Object.entries(view.members[node] ?? {});
+  if (members.length) return members.map(([kind, count]) => `${number(count)} ${kind}`).join(" · ");
   const seconds = view.seconds[node];
   const time = seconds !== null && `${Math.round(seconds * 1000)} ms`;
   const all = [view.outcome[node], view.content_type[node], time, `depth ${view.depth[node]}`, `PageRank ${view.rank[node]} × the mean`];
   return all.filter(Boolean).join(" · ");
 }
 
-function showPanel(app) {
-  const { view, state } = app;
-  const node = state.chosen;
-  const panel = byId("panel");
-  const hadFocus = panel.contains(document.activeElement);
-  panel.hidden = node === null;
-  if (node === null) return;
-  const section = (id, heading, list) => element("section", { id }, element("h3", {}, heading), list);
-  const linked = (id, heading, nodes) => section(id, `${heading} · ${nodes.length.toLocaleString("en")}`, pageList(view, nodes, (other) => app.visit(other), 6));
+function description(app, { view, node }) {
+  const { pages, data } = app;
   const url = view.url[node];
-  const members = view.places?.flatMap((place, page) => (place === node ? [page] : [])) ?? [];
-  const focus = element("button", { id: "focus", onclick: () => app.toggleFocus() }, state.focus ? "Show all" : "Focus");
-  panel.replaceChildren(
-    element(
-      "header",
-      {},
-      element("p", { className: "eyebrow" }, view.kind[node]),
-      element("h2", {}, view.name(node)),
-      /^https?:/.test(url) && element("a", { href: url, target: "_blank", rel: "noreferrer" }, url),
-    ),
+  const members = view === pages ? [] : pages.nodes.filter((page) => view.places[page] === node);
+  const inside = new Set(members.map((page) => pages.url[page]));
+  const asBroken = !view.members[node] && data.broken.find((page) => page.url === url);
+  const held = view.members[node] ? [] : data.broken.filter((page) => page.referrers.some(([referrer]) => referrer === url));
+  const brokenInside = data.broken.filter((page) => inside.has(page.url));
+  const linked = (id, name, nodes) => section(id, `${name} · ${number(nodes.length)}`, nodeList(app, view, nodes, FIRST_ROWS));
+  return [
+    heading(view.members[node] ? "group" : view.kind[node], view.name(node), /^https?:/.test(url) && element("a", { href: url, target: "_blank", rel: "noreferrer" }, readable(url))),
     element("small", {}, facts(view, node)),
-    element("div", { className: "actions" }, focus, element("button", { onclick: () => app.choose(null) }, "Close")),
-    section("way", "Shortest path from the start", pageList(view, view.pathTo(node), (step) => app.visit(step))),
+    element(
+      "div",
+      { className: "actions" },
+      element("button", { id: "focus", onclick: () => app.toggleFocus() }, app.scene.hasFocus ? "Show all" : "Focus"),
+      element("button", { id: "close", onclick: () => app.go({ page: "", focus: "" }) }, "Close"),
+    ),
+    asBroken && section("to-mend", `Links to mend · ${number(asBroken.links)}`, referrerList(app, asBroken, FIRST_ROWS)),
+    held.length && section("broken-here", "Broken links on this page", longList(held, (page) => urlRow(app, page.url, "failed", page.outcome), FIRST_ROWS)),
+    brokenInside.length && section("broken", "Broken", brokenList(app, brokenInside, FIRST_ROWS / 2)),
+    section("way", "Shortest path from the start", nodeList(app, view, view.pathTo(node), 2 * FIRST_ROWS)),
     linked("links-in", "Links in", view.sources[node]),
     linked("links-out", "Links out", view.targets[node]),
-  );
-  if (members.length) panel.append(section("members", "Pages", pageList(app.viewOf("page"), members, (page) => app.visitPage(page))));
-  panel.scrollTop = 0;
-  if (hadFocus) focus.focus();
+    members.length && section("members", `Pages · ${number(members.length)}`, nodeList(app, pages, members, 2 * FIRST_ROWS)),
+  ];
 }
 
-function showLegend(app) {
+function listing(app, kind) {
+  const close = element("div", { className: "actions" }, element("button", { id: "close", onclick: () => app.go({ list: "" }) }, "Close"));
+  if (kind !== "failed") return [heading("pages", capitalised(kind)), close, nodeList(app, app.pages, app.scene.listed, LATER_ROWS)];
+  const list = section("broken", "Each with the pages that link to it", brokenList(app, app.data.broken, FIRST_ROWS));
+  return [heading("failed", brokenInBrief(app.data.broken)), close, list];
+}
+
+function brokenInBrief(broken) {
+  const links = broken.reduce((sum, page) => sum + page.links, 0);
+  return broken.length ? `${counted(links, "broken link")} to ${counted(broken.length, "page")}` : "No broken links";
+}
+
+// Left alone while it is about the same thing, so that the reader keeps their place.
+function showPanel(app) {
+  const { subject, listed, hasFocus } = app.scene;
+  const panel = byId("panel");
+  const topic = subject ? `page ${app.state.page}` : listed ? `list ${app.state.list}` : "";
+  if (topic !== panel.dataset.topic) {
+    const hadFocus = panel.contains(document.activeElement);
+    panel.dataset.topic = topic;
+    panel.hidden = !topic;
+    panel.replaceChildren(...(subject ? description(app, subject) : listed ? listing(app, app.state.list) : []).filter(Boolean));
+    panel.scrollTop = 0;
+    if (hadFocus) focusPanel();
+  }
+  if (subject) byId("focus").textContent = hasFocus ? "Show all" : "Focus";
+}
+
+const focusPanel = () => byId("panel").querySelector("h2")?.focus();
+
+// It counts pages, however they are grouped.
+function fillLegend(app) {
   const counts = {};
-  for (const kind of app.view.kind) counts[kind] = (counts[kind] ?? 0) + 1;
-  const rows = Object.keys(COLOURS).filter((kind) => counts[kind]).map((kind) => {
-    const row = element(
-      "button",
-      { className: "row", value: kind, ariaPressed: String(!app.state.hiddenKinds.has(kind)) },
-      dot(kind),
-      element("span", { className: "name" }, kind[0].toUpperCase() + kind.slice(1)),
-      element("span", { className: "count" }, counts[kind].toLocaleString("en")),
+  for (const node of app.pages.nodes) for (const [kind, count] of Object.entries(app.pages.kinds(node))) counts[kind] = (counts[kind] ?? 0) + count;
+  const entry = (kind) =>
+    element(
+      "div",
+      {},
+      element(
+        "button",
+        { className: "row", value: kind, title: "List them", onclick: () => app.list(kind) },
+        dot(kind),
+        element("span", { className: "name" }, capitalised(kind)),
+        element("span", { className: "count" }, number(counts[kind])),
+      ),
+      element("input", { type: "checkbox", name: kind, ariaLabel: `Show ${kind}`, title: "Show them on the map", onchange: () => app.toggleKind(kind) }),
     );
-    row.onclick = () => (row.ariaPressed = String(app.toggleKind(kind)));
-    return row;
-  });
-  byId("legend").replaceChildren(...rows);
+  byId("legend").replaceChildren(...Object.keys(COLOURS).filter((kind) => counts[kind]).map(entry));
 }
