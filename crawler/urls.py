@@ -1,4 +1,4 @@
-"""When two URLs are the same page, and when a URL is fit to start from."""
+"""When two URLs are the same page, what in a URL is secret, and when a URL is fit to start from."""
 
 import re
 from urllib.parse import urlsplit
@@ -14,6 +14,16 @@ _TRACKING = re.compile(
     r"|_hsmi|_pos|_sid|_ss|_psq|_fid)(=|$)",
     re.IGNORECASE,
 )
+_SECRET_NAME = re.compile(r"(?i)cookie|auth|sig|key|token|secret|pass|sess|credential|jwt")
+_PARAMETER = re.compile(r"(?<=[?&;])([\w.\[\]%-]{1,60})=([^&#\s'\"<>]+)")
+# Parameters that hold a credential whatever their value.
+_KEY_PARAMETER = re.compile(
+    r"(?i)(password|passwd|pwd|secret|signature|credentials?|authorization|jwt"
+    r"|(api|access|auth|app|consumer|client|private|secret|subscription|licen[cs]e|preview|ws)[-_.]?(key|token))$"
+)
+# These may also hold a search's words, so they count only with a value that is no word or small number.
+_VAGUE_PARAMETER = re.compile(r"(?i)(key|token|(^|[-_.])(auth|sig|pass|hmac))$")
+_TOKEN = re.compile(r"(?=.*[\d_-]|.{16})(?!.*(\+|%20))\S{6,}")
 _HOST = re.compile(r"[\w.:-]+", re.ASCII)
 
 
@@ -44,12 +54,41 @@ def site_of(address: str) -> str:
     return address.split("/", 3)[2].removeprefix("www.")
 
 
-def without_secrets(url: str) -> str:
-    """The URL with any password hidden, for logs and messages."""
+def is_secret_name(name: str) -> bool:
+    """Whether a header or cookie of this name may hold a credential."""
+    return bool(_SECRET_NAME.search(name))
+
+
+def without_secrets(text: str) -> str:
+    """A URL, or a message that quotes some, with passwords and keys hidden."""
     # A password may hold a slash that should have been escaped; but a page's path may hold an @.
-    password = "[^/]*" if re.search("https?://", url) else ".*"
-    url = re.sub(rf"(://[^/:@]*):{password}@", r"\1:***@", url)
-    return re.sub(r"(?i)([?&]\w*password=)[^&]*", r"\1***", url)
+    password = r"[^/\s]*" if re.search("https?://", text) else ".*"
+    text = re.sub(rf"(://[^/:@\s]*):{password}@", r"\1:***@", text)
+    return _PARAMETER.sub(lambda found: f"{found[1]}=***" if _is_key(*found.groups()) else found[0], text)
+
+
+def without_keys(url: str, start: str = "") -> str:
+    """A page's address as it is stored: less the keys that a shop's links carry over from the `start` URL.
+
+    A parameter such as `key` or `token` may also be what names the page, so it goes only if `start` has it.
+    """
+    address, _, query = url.partition("?")
+    if not query:
+        return url
+    given = urlsplit(start).query.split("&")
+
+    def is_key(pair: str) -> bool:
+        name, _, value = pair.partition("=")
+        return bool(_KEY_PARAMETER.search(name)) or (pair in given and _is_key(name, value))
+
+    kept = "&".join(pair for pair in query.split("&") if not is_key(pair))
+    return f"{address}?{kept}" if kept else address
+
+
+def _is_key(name: str, value: str) -> bool:
+    if _KEY_PARAMETER.search(name):
+        return True
+    return bool(_VAGUE_PARAMETER.search(name) and _TOKEN.fullmatch(value))
 
 
 def start_url(text: str) -> str:

@@ -1,6 +1,14 @@
-"""The HTTP cache: good answers only, compressed, capped in size, and kept apart by login."""
+"""The HTTP cache: good answers only, compressed, capped in size, and kept apart by session."""
 
-from crawler.fetch.cache.middleware import CacheMiddleware, fetched_at
+from crawler.fetch.cache.middleware import FROM_THIS_RUN, NOT_BEFORE, READ_ONLY, CacheMiddleware, fetched_at
 from crawler.fetch.cache.pending import keep_in_cache, keep_out_of_cache
 
-__all__ = ["CacheMiddleware", "fetched_at", "keep_in_cache", "keep_out_of_cache"]
+__all__ = [
+    "FROM_THIS_RUN",
+    "NOT_BEFORE",
+    "READ_ONLY",
+    "CacheMiddleware",
+    "fetched_at",
+    "keep_in_cache",
+    "keep_out_of_cache",
+]

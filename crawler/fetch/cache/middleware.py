@@ -24,6 +24,8 @@ from crawler.frontier.worker import Worker
 
 # Meta keys.
 NOT_BEFORE: Final = "crawler_not_before"  # a time: what was fetched earlier is stale
+FROM_THIS_RUN: Final = "crawler_from_this_run"  # any copy that this run may have read will do, however old
+READ_ONLY: Final = "crawler_read_only"  # a POST that only asks, such as a search, and is cached like a GET
 _FETCHED: Final = "crawler_fetched"
 _LOOKUP: Final = "crawler_cache_lookup"
 
@@ -62,7 +64,8 @@ class CacheMiddleware:
         await self._worker.joined.wait()
         visitor = self._visitor(request)
         visitor.note_request(request)
-        if request.method not in ("GET", "HEAD") and not visitor.has_posted:
+        is_safe = request.method in ("GET", "HEAD") or request.meta.get(READ_ONLY)
+        if not is_safe and not visitor.has_posted:
             visitor.has_posted = True
             for key in visitor.given.values():  # or they would hand out a session that is now logged in
                 self._shelf.put(key, None)
@@ -76,9 +79,10 @@ class CacheMiddleware:
                 self._key(request, visitor, with_cookies="Cookie" not in request.headers)
             )
         entry = Entry.unpack(packed) if packed else None
-        if entry and INCOMPLETE in entry.flags and not self._offline:
+        if entry and (INCOMPLETE in entry.flags or request.meta.get("retry_times")) and not self._offline:
             entry = None
-        oldest = max(time.time() - self._fresh_for, request.meta.get(NOT_BEFORE, 0))
+        now = self._worker.snapshot.run / 1000 if request.meta.get(FROM_THIS_RUN) else time.time()
+        oldest = max(now - self._fresh_for, request.meta.get(NOT_BEFORE, 0))
         if entry and (self._offline or entry.fetched > oldest):
             self._count("hit")
             request.meta[_FETCHED] = entry.fetched
