@@ -43,6 +43,7 @@ class Ending:
             "found": lease.found if final else [],
             "hosts": lease.named_hosts,
             "records": b"\n".join(lease.records) if final else b"",
+            "notes": lease.notes if final else [],
             "tally": dict(lease.tally) if final else {},
         }
 

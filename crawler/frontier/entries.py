@@ -14,6 +14,8 @@ STAGE: Final = "crawler_stage"  # meta key: the stage that a request is for, if 
 # Meta key: texts that stand for what the parent page held. The request is queued only if the run has
 # not met them all before, which ends a pager that goes on for ever.
 NEWS: Final = "crawler_news"
+# Meta key: if true, the request is parked until the run has nothing else to do. See lua/shared/parked.lua.
+LAST: Final = "crawler_last"
 START: Final = "s"  # precedes the fingerprint of a start request that has dont_filter; see lua/seed.lua
 FEED_MARKER: Final = b"\xc1"  # the one byte that msgpack never uses; a raw feed entry follows
 
@@ -40,6 +42,7 @@ class QueueEntry(NamedTuple):
     fingerprint: str  # empty to pass the seen-set
     news: list[str] | None = None
     distance: int = 0  # from the start; a page that was only seen farther away is queued again
+    last: bool = False  # see LAST
 
 
 def host_of(request: Request) -> str:
@@ -55,14 +58,15 @@ def short_fingerprint(fingerprint: bytes, scope: str) -> str:
 
 def from_request(request: Request, stage: str, fingerprint: str, spider: Spider | None = None) -> QueueEntry:
     fields = request.to_dict(spider=spider)
-    fields["meta"] = {name: value for name, value in request.meta.items() if name not in (STAGE, NEWS)}
+    fields["meta"] = {name: value for name, value in request.meta.items() if name not in (STAGE, NEWS, LAST)}
     if fields.pop("_class", None):
         fields["class"] = values.class_name(type(request))
     url, priority = fields.pop("url"), fields.pop("priority")
     fields = {name: value for name, value in fields.items() if value and _UNSAID.get(name) != value}
     news = request.meta.get(NEWS)
     news = news and [short_fingerprint(text.encode(), NEWS) for text in news]
-    return QueueEntry(stage, int(priority), host_of(request), _body(url, fields), fingerprint, news)
+    body, last = _body(url, fields), bool(request.meta.get(LAST))
+    return QueueEntry(stage, int(priority), host_of(request), body, fingerprint, news, last=last)
 
 
 def to_request(body: bytes, priority: int, spider: Spider) -> Request:

@@ -35,8 +35,7 @@ class Feed:
         running = snapshot.state == "running"
         if running and not snapshot.is_done():
             self._restart_idle_time()
-        counts = snapshot.counts(self._stage)
-        ready = counts.open - counts.leased - counts.delayed if running else 0
+        ready = snapshot.counts(self._stage).ready if running else 0
         most = 0 if ready >= wanted or snapshot.paused else min(wanted, BATCH)
         if not (most and self._has_more) and time.monotonic() < self._next_look:
             return

@@ -48,8 +48,8 @@ class Job:
     def call(self, verb: str, /, **arguments: Any) -> Any:
         return self.redis.call(verb, job=self.name, **arguments)
 
-    def key(self, template: str, run: int = 0) -> str:
-        return template.format(job=self.name, run=run)
+    def key(self, template: str, run: int = 0, **parts: object) -> str:
+        return template.format(job=self.name, run=run, **parts)
 
     async def look(self) -> Snapshot:
         return Snapshot.parse(await self.call("look"))
@@ -112,6 +112,17 @@ class Job:
         """One of the run's hashes of counts: keys.TALLY or keys.SKIP_COUNTS."""
         counts = await self.redis.command("HGETALL", self.key(template, run))
         return {name.decode(): int(count) for name, count in counts.items()}
+
+    async def notes(self, run: int, name: str) -> set[str]:
+        """What committed pages gave to `Lease.note` under this name. It is kept until the next run."""
+        members = await self.redis.command("SMEMBERS", self.key(keys.NOTES, run, name=name))
+        return {member.decode() for member in members}
+
+    async def all_notes(self, run: int, prefix: str = "") -> dict[str, set[str]]:
+        """The sets whose names start with `prefix`, by their whole names."""
+        every = await self.redis.command("SMEMBERS", self.key(keys.NOTE_NAMES, run))
+        names = sorted(name for name in map(bytes.decode, every) if name.startswith(prefix))
+        return dict(zip(names, await asyncio.gather(*(self.notes(run, name) for name in names)), strict=True))
 
     async def names_host(self, run: int, hostname: str) -> bool:
         return bool(await self.redis.command("SISMEMBER", self.key(keys.NAMED_HOSTS, run), hostname))

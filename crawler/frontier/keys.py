@@ -31,6 +31,8 @@ SKIPPED: Final = RUN + "skipped"  # list: the first few pages skipped for each r
 SKIP_KINDS: Final = RUN + "skip-kinds"  # set of "stage:reason"
 SCOPE: Final = RUN + "scope"  # hash: stage -> a checksum of its start pages
 SEEDERS: Final = RUN + "seeders"  # sorted set: who is still adding start pages, by deadline
+NOTES: Final = RUN + "notes:{name}"  # set: what pages have noted under this name
+NOTE_NAMES: Final = RUN + "note-names"  # set
 
 # What a run works with. Freed when it ends.
 WORK: Final = RUN + "work:"
@@ -38,6 +40,10 @@ LEVELS: Final = WORK + "levels:{stage}"  # sorted set of the priorities in use
 LANES: Final = WORK + "lanes:{stage}:{priority}"  # sorted set: host, by when its turn comes
 QUEUE: Final = WORK + "queue:{stage}:{priority}:{host}"  # list of entries
 DELAYED: Final = WORK + "delayed"  # sorted set: entry, by its not-before time
+PARKED: Final = WORK + "parked:{stage}"  # list of entries that wait until nothing else does
+PARKED_SEEN: Final = WORK + "parked-seen"  # set of their fingerprints
+RELEASED: Final = WORK + "released:{stage}"  # list: a wave of parked entries on its way into the lanes
+SERVED: Final = WORK + "served"  # set of the stages that have had a worker
 SUSPECTS: Final = WORK + "suspects:{stage}"  # list of entries that workers died holding
 LEASES: Final = WORK + "leases"  # hash: token -> entry
 DEADLINES: Final = WORK + "deadlines"  # sorted set: token, by when it expires

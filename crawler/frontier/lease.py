@@ -38,6 +38,7 @@ class Lease:
     named_hosts: list[str] = field(default_factory=list)  # of a feed entry, which is a user's word
     records: list[bytes] = field(default_factory=list)
     tally: Counter[str] = field(default_factory=Counter)
+    notes: list[tuple[str, str, int]] = field(default_factory=list)
     items: int = 0
     done_callbacks: list[Callable[[], None]] = field(default_factory=list)
 
@@ -48,6 +49,13 @@ class Lease:
     def count(self, name: str, change: int = 1) -> None:
         """Adds to one of the run's totals, when and if the page is committed."""
         self.tally[name] += change
+
+    def note(self, name: str, member: str, *, most: int) -> None:
+        """Adds to one of the run's named sets, when and if the page is committed. See `Job.notes`.
+
+        A set that already has `most` members takes no more.
+        """
+        self.notes.append((name, member, most))
 
     def add_record(self, record: bytes) -> None:
         self.records.append(record)

@@ -17,6 +17,7 @@ class StageCounts:
     skipped: int = 0
     leased: int = 0
     delayed: int = 0
+    parked: int = 0
 
     @property
     def ended(self) -> int:
@@ -24,8 +25,12 @@ class StageCounts:
 
     @property
     def open(self) -> int:
-        """Ready, delayed or leased."""
+        """Ready, delayed, parked or leased."""
         return self.found - self.ended
+
+    @property
+    def ready(self) -> int:
+        return self.open - self.leased - self.delayed - self.parked
 
 
 @dataclass(slots=True)

@@ -162,6 +162,7 @@ class Worker(PerCrawler):
                 "claim",
                 prefix=f"{self.id}:{secrets.token_hex(4)}",
                 stages=self.role.stages,
+                upstream=self.role.upstream,
                 wanted=wanted,
                 lease_ms=self.lease_ms,
                 idle=not self.held.leases,

@@ -52,7 +52,8 @@ class Queue:
         ]
 
     def commit(self, lease, outcome="done", found=(), records=(), **ending):
-        lease.found, lease.records = [self.page(url) for url in found], list(records)
+        lease.found = [self.page(page) if isinstance(page, str) else page for page in found]
+        lease.records = list(records)
         return self.call("commit", run=lease.run, pages=[Ending(lease, outcome, **ending).for_commit()])
 
     def look(self):

@@ -1,11 +1,12 @@
 #!lua flags=no-cluster
--- Leases pages to a worker, after taking back expired leases and waking delayed pages.
--- In:  job, prefix (random, for the tokens), stages (in order of preference), wanted, lease_ms,
+-- Leases pages to a worker, after taking back expired leases and waking delayed and parked pages.
+-- In:  job, prefix (random, for the tokens), stages (in order of preference), upstream, wanted, lease_ms,
 --      idle (the worker holds nothing), waiting (host -> its pages not yet fetched), host_cap,
 --      max_backlog.
 -- Out: {run, {token, stage, priority, host, body, alone}...}
 -- On replay: leases others; the first lot expires. When memory is full: refused, which pauses the crawl.
 --use queue
+--use parked
 
 -- A page that was held by this many dying workers runs alone, so the next deaths are its own doing.
 local SUSPECT_AT, GUILTY_AT = 2, 4
@@ -102,6 +103,7 @@ end
 
 take_back_expired()
 wake_delayed()
+release_parked(input.stages, input.upstream or {}, STEP)
 if input.idle then lease_suspect() end
 for _, stage in ipairs(input.stages) do
   for _, priority in ipairs(redis.call('ZRANGE', levels_key(stage), 0, STEP, 'REV')) do

@@ -1,6 +1,7 @@
 -- How a newly found page enters the run: once, and only within the run's page limit.
 --use queue
 --use seen
+--use parked
 local limit, admitted
 
 local function any_new(fingerprints)
@@ -9,15 +10,16 @@ local function any_new(fingerprints)
   return new
 end
 
--- `found` is a QueueEntry of entries.py: {stage, priority, host, body, fingerprint, news, distance}.
+-- `found` is a QueueEntry of entries.py: {stage, priority, host, body, fingerprint, news, distance, last}.
 local function offer(found)
   if found[6] and not any_new(found[6]) then return false end
+  local page = { stage = found[1], priority = found[2], host = found[3], body = found[4] }
+  if found[8] then return park(page, found[5]) end
   if found[5] ~= '' and not see_nearer(found[5], found[7] or 0) then return false end
   if not admitted then
     local budget = redis.call('HMGET', job_key(), 'option:max_pages', 'admitted')
     limit, admitted = tonumber(budget[1]) or math.huge, tonumber(budget[2])
   end
-  local page = { stage = found[1], priority = found[2], host = found[3], body = found[4] }
   count(page.stage, 'found', 1)
   if admitted < limit then
     admitted = admitted + 1

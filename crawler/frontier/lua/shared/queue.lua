@@ -1,5 +1,6 @@
 -- The queue and its counts. A page is {stage, priority, host, body, deaths}. In a lane it is only
 -- one digit for `deaths` and its body, since the lane's key says the rest.
+--use hashes
 local SKIPS_NAMED = 20
 local changes = {}
 
@@ -10,6 +11,20 @@ end
 
 local function save_counts()
   for field, change in pairs(changes) do redis.call('HINCRBY', counts_key(), field, change) end
+  changes = {}
+end
+
+-- For each stage: its counts by outcome, and `open`, the pages that have not ended.
+local function stage_counts()
+  save_counts()
+  local stages, weights = {}, { found = 1, done = -1, failed = -1, skipped = -1 }
+  for field, pages in pairs(numbers(counts_key())) do
+    local stage, outcome = string.match(field, '^(.*):([^:]*)$')
+    stages[stage] = stages[stage] or { open = 0 }
+    stages[stage][outcome] = pages
+    stages[stage].open = stages[stage].open + pages * (weights[outcome] or 0)
+  end
+  return stages
 end
 
 -- `push` is RPUSH for the back of the lane, or LPUSH for its front.
