@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
@@ -14,7 +14,6 @@ from crawler.extract.words import word_list
 from crawler.items import Comment, Product, Record
 
 R = TypeVar("R", bound=Record)
-DateOrder = Literal["dmy", "mdy"]
 
 _NUMERIC = re.compile(r"(\d{1,4})\s?([./-])\s?(\d{1,2})\s?\2\s?(\d{4}|\d{1,2})(?!\d)")
 _MONTH_FIRST = word_list("dates.month_first")
@@ -36,7 +35,7 @@ class WrittenDate(str):
     """A date as the page wrote it. The language names its months, and stands in for an unknown order."""
 
     language: str | None
-    order: DateOrder | None = None
+    order: str | None = None  # "dmy" or "mdy"
 
     def __new__(cls, text: str, language: str | None = None) -> Self:
         written = super().__new__(cls, text)
@@ -84,22 +83,28 @@ def _iso_date(written: WrittenDate, fetched: datetime) -> str | None:
         return None
     language = (written.language or "").strip().lower().replace("_", "-")
     if numeric := _NUMERIC.search(written):
-        return _numeric_date(numeric, language, written.order, fetched.year)
+        return _numeric_date(numeric, language, written.order or usual_order(language), fetched.year)
     # A date with a year does not depend on the time, so it is worked out only once a day.
     has_year = re.search(r"\d{4}", written)
     now = datetime.combine(fetched.date(), time.max if has_year else time(fetched.hour, fetched.minute))
     return _worded_date(str(written), language.partition("-")[0], now)
 
 
-def _numeric_date(match: re.Match[str], language: str, order: DateOrder | None, this_year: int) -> str | None:
+def usual_order(language: str | None) -> str | None:
+    """The order of day and month in a language."""
+    tag = (language or "").strip().lower().replace("_", "-")
+    return "mdy" if tag in _MONTH_FIRST else "dmy" if tag else None
+
+
+def _numeric_date(match: re.Match[str], language: str, order: str | None, this_year: int) -> str | None:
     first, second, third = int(match[1]), int(match[3]), int(match[4])
     if len(match[1]) == 4 or (len(match[4]) < 4 and language[:2] in _YEAR_FIRST):
         year, month, day = first, second, third
     elif first > 12 or first == second:
         year, month, day = third, second, first
-    elif second > 12 or order == "mdy" or (not order and match[2] != "." and language in _MONTH_FIRST):
+    elif second > 12 or (match[2] != "." and order == "mdy"):
         year, month, day = third, first, second
-    elif order or language or match[2] == ".":
+    elif order or match[2] == ".":
         year, month, day = third, second, first
     else:
         return None

@@ -1,8 +1,8 @@
 """Every review of a product that one page holds."""
 
-from crawler.extract.date_order import guess_order
 from crawler.extract.document import Document
 from crawler.extract.reviews.blocks import VisibleReviews
+from crawler.extract.reviews.date_order import settle_date_order
 from crawler.extract.reviews.embedded import jsonld_reviews, state_reviews
 from crawler.extract.reviews.merge import merge
 from crawler.items import Comment
@@ -31,5 +31,5 @@ def with_embedded(
     ):
         for comment in comments:
             comment.title = None
-    guess_order(comments, product_url)
+    settle_date_order(comments, document.facts, product_url)
     return comments

@@ -4,10 +4,10 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from crawler.extract.date_order import guess_order
 from crawler.extract.document import Document
 from crawler.extract.reviews.blocks import VisibleReviews, with_ids
 from crawler.extract.reviews.comments import with_embedded
+from crawler.extract.reviews.date_order import settle_date_order
 from crawler.extract.reviews.fields import read_block
 from crawler.extract.reviews.lines import lines_of
 from crawler.extract.reviews.records import read_record
@@ -34,7 +34,7 @@ def ruled_comments(
         for field in REVIEW_FIELDS.keys() & rules.keys():
             found = rules[field].select(scope)
             setattr(comment, field, REVIEW_FIELDS[field](found, document) if found else None)
-    guess_order(comments, product_url)
+    settle_date_order(comments, document.facts, product_url)
     return [comment for comment in comments if comment.body or comment.title or comment.rating]
 
 

@@ -7,6 +7,7 @@ for the pages that use it, and `routes(document)`, which gives nothing unless th
 from collections.abc import Callable
 from typing import Protocol
 
+from crawler.extract.context import Facts
 from crawler.extract.document import Document
 from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Answer, Route, UnexpectedAnswer
@@ -75,13 +76,13 @@ def review_routes(document: Document) -> list[Route]:
     return routes + [route for route in html_routes(document) if route.url not in known]
 
 
-def read_route(route: Route, text: str, product_url: str) -> Answer:
+def read_route(route: Route, text: str, product_url: str, *, facts: Facts | None = None) -> Answer:
     """What the text that was fetched from a route holds, and what to fetch next."""
     name = route.source.partition(":")[0]
     if name not in _READERS:
         raise UnexpectedAnswer(f"this version has no source named {name!r}")
     try:
-        return _READERS[name](Fetched(route, text, product_url))
+        return _READERS[name](Fetched(route, text, product_url, facts or Facts()))
     except UnexpectedAnswer as error:
         document = Document(text, route.url)
         if obstacle := document.refusal or (text.lstrip().startswith("<") and find_obstacle(document)):

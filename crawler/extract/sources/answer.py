@@ -1,11 +1,13 @@
 """The answer that a source is given, and ways to read it and to ask for the next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 import orjson
 
+from crawler.extract.context import Facts
+from crawler.extract.document import Document
 from crawler.extract.page import Route, UnexpectedAnswer
 
 
@@ -16,11 +18,16 @@ class Fetched:
     route: Route
     text: str
     product_url: str
+    facts: Facts = field(default_factory=Facts)
 
     @property
     def language(self) -> str | None:
         """A source such as `magento:de-DE` carries the product page's language to answers that name none."""
         return self.route.source.partition(":")[2] or None
+
+    def document(self, markup: str | None = None) -> Document:
+        """The text as a page, or else some HTML that it carries."""
+        return Document(self.text if markup is None else markup, self.route.url, facts=self.facts)
 
     def json(self) -> Any:
         try:

@@ -10,6 +10,7 @@ from crawler.extract.paging import next_link, next_url
 from crawler.extract.rendering import is_shell
 from crawler.extract.reviews.blocks import VisibleReviews
 from crawler.extract.reviews.comments import with_embedded
+from crawler.extract.reviews.date_order import DATE_ORDER, settle_date_order
 from crawler.extract.reviews.embedded import reviews_in
 from crawler.extract.reviews.merge import merge
 from crawler.extract.sources.answer import Fetched, at, count
@@ -25,7 +26,7 @@ _TOTAL_KEYS = ("total", "total_count", "totalCount", "totalResults")
 
 
 def read(fetched: Fetched) -> Answer:
-    document = Document(fetched.text, fetched.route.url)
+    document = fetched.document()
     if document.refusal:
         return Answer(obstacle=document.refusal)
     if _JSON.match(fetched.text):
@@ -84,7 +85,9 @@ def _read_json(fetched: Fetched, document: Document) -> Answer:
     data = fetched.json()
     has_markup = document.tree.css_first("body *") is not None
     comments = comments_in(document, fetched) if has_markup else []
-    comments = comments or merge(reviews_in(data, fetched.product_url, fetched.language, named=True))
+    if not comments:
+        comments = merge(reviews_in(data, fetched.product_url, fetched.language, named=True))
+        settle_date_order(comments, fetched.facts, fetched.product_url, f"{DATE_ORDER} json")
     if not comments:
         if has_markup or any(
             value in ("", []) for value in (data.values() if isinstance(data, dict) else [data])

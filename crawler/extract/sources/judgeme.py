@@ -36,7 +36,7 @@ def read(fetched: Fetched) -> Answer:
     data = fetched.json()
     total = count(at(data, "number_of_reviews") or at(data, "total_count"))
     if isinstance(markup := at(data, "html"), str):
-        document = Document(markup, fetched.route.url)
+        document = fetched.document(markup)
         comments, rows = comments_in(document, fetched), len(document.tree.css(".jdgm-rev"))
     else:
         records = rows_at(data, "reviews", "uuid", "rating")

@@ -21,7 +21,7 @@ def routes(document: Document) -> list[Route]:
 
 
 def read(fetched: Fetched) -> Answer:
-    document = Document(fetched.text, fetched.route.url)
+    document = fetched.document()
     comments = comments_in(document, fetched)
     if not comments and document.tree.text().strip():
         raise UnexpectedAnswer("it is not a list of reviews")

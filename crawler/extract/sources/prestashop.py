@@ -1,8 +1,8 @@
 """PrestaShop's productcomments module, whose page size the shop fixes."""
 
-from crawler.extract.date_order import guess_order
 from crawler.extract.document import Document
 from crawler.extract.page import Answer, Route
+from crawler.extract.reviews.date_order import DATE_ORDER, settle_date_order
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
@@ -34,7 +34,7 @@ def read(fetched: Fetched) -> Answer:
         )
         for row in rows
     ]
-    guess_order(comments, fetched.product_url)
+    settle_date_order(comments, fetched.facts, fetched.product_url, f"{DATE_ORDER} prestashop")
     page, total = fetched.number("page", 1), count(data.get("comments_nb"))
     size = count(data.get("comments_per_page")) or len(rows)
     has_next = rows and (total is None or page * size < total)

@@ -19,7 +19,7 @@ def routes(document: Document) -> list[Route]:
 
 
 def read(fetched: Fetched) -> Answer:
-    document = Document(fetched.text, fetched.route.url)
+    document = fetched.document()
     if not document.tree.css_first('[class*="product-detail-review"]'):
         raise UnexpectedAnswer("it is not a list of reviews")
     comments = comments_in(document, fetched)

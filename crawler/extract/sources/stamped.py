@@ -3,7 +3,6 @@
 import re
 
 from crawler.extract.document import Document
-from crawler.extract.finish import finish_all
 from crawler.extract.page import Answer, Route
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import long_text, short_text
@@ -49,7 +48,4 @@ def read(fetched: Fetched) -> Answer:
         for row in rows
     ]
     total = count(data.get("total"))
-    # Its dates are always American, and say nothing of the shop's order.
-    return Answer(
-        comments=finish_all(comments), routes=fetched.next_page(len(rows), total, "take"), declared=total
-    )
+    return Answer(comments=comments, routes=fetched.next_page(len(rows), total, "take"), declared=total)
