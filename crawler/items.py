@@ -3,10 +3,13 @@
 An attribute with a `Type` is a field that pages state. See fields.py for what follows from that.
 """
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, auto
 from typing import Annotated, Any, Final
+from urllib.parse import urlsplit
 
 REDIRECTS: Final = frozenset({301, 302, 303, 307, 308})
 
@@ -17,6 +20,7 @@ class Type(Enum):
     TEXT = auto()  # one line
     LONG_TEXT = auto()
     CODE = auto()  # a shop's or a maker's code for a product
+    GTIN = auto()  # a barcode number whose check digit is right
     REVIEW_ID = auto()
     URL = auto()
     MONEY = auto()  # an exact amount
@@ -29,6 +33,8 @@ class Type(Enum):
     DATE = auto()  # ISO 8601: a date, or a date and time
     TIME = auto()  # ISO 8601 in UTC, to the millisecond
     IMAGES = auto()  # a list of URLs
+    PATH = auto()  # a list of names, the widest first
+    PAIRS = auto()  # a dict of label to text
     OFFERS = auto()
     JSON = auto()
 
@@ -42,6 +48,10 @@ class Offer:
     price: Annotated[Decimal | None, Type.MONEY] = None
     currency: Annotated[str | None, Type.CURRENCY] = None
     availability: Annotated[str | None, Type.AVAILABILITY] = None
+    gtin: Annotated[str | None, Type.GTIN] = None
+    mpn: Annotated[str | None, Type.CODE] = None
+    list_price: Annotated[Decimal | None, Type.MONEY] = None
+    url: Annotated[str | None, Type.URL] = None  # the page with this variant chosen
 
 
 @dataclass(slots=True, kw_only=True)
@@ -59,11 +69,19 @@ class Product:
     rating: Annotated[float | None, Type.RATING] = None
     review_count: Annotated[int | None, Type.INTEGER] = None  # as the shop declares it
     offers: Annotated[list[Offer], Type.OFFERS] = field(default_factory=list)
+    gtin: Annotated[str | None, Type.GTIN] = None
+    mpn: Annotated[str | None, Type.CODE] = None  # the maker's part number
+    list_price: Annotated[Decimal | None, Type.MONEY] = None  # before a discount
+    categories: Annotated[list[str], Type.PATH] = field(default_factory=list)
+    specs: Annotated[dict[str, str], Type.PAIRS] = field(default_factory=dict)
     # Add a field here, after the others: its place is its bit in the stored column `filled`.
+    shop: str | None = None  # `shop_of(url)`
     sources: dict[str, str] = field(default_factory=dict)  # field -> where in the page it was read
     search_url: str | None = None
     search_page: int | None = None
     search_rank: int | None = None  # counted from 1, across result pages
+    start_url: str | None = None  # as it was seeded, if the product's page was a start page
+    variant: str | None = None  # the one of `variant_keys(offers)` that the page's address chose
     fetched_at: str | None = None  # ISO 8601 in UTC, to the millisecond
     extra: dict[str, Any] = field(default_factory=dict)  # for users' own steps; stored as JSON
 
@@ -109,3 +127,18 @@ class WebPage:
 
 
 Record = Product | Comment | WebPage
+
+
+def shop_of(url: str) -> str:
+    """The host, with its port if the URL has one. With or without www, it is one shop."""
+    return urlsplit(url).netloc.rpartition("@")[2].lower().removeprefix("www.")
+
+
+def variant_keys(offers: Sequence[Offer]) -> list[str]:
+    """What each variant is known by from run to run: the first identifier that no other one shares."""
+    identifiers = [[each for each in (o.sku, o.gtin, o.name, o.url) if each] for o in offers]
+    uses = Counter(each for its in identifiers for each in set(its))
+    return [
+        next((each for each in its if uses[each] == 1), f"#{place}")
+        for place, its in enumerate(identifiers, 1)
+    ]

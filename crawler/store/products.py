@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from operator import itemgetter
 
 from crawler.fields import PRODUCT_FIELDS, is_stated
-from crawler.items import Product
+from crawler.items import Product, shop_of
 from crawler.store import values
 from crawler.store.backend import Backend, Fields
 from crawler.store.tables import PRICE_HISTORY, PRODUCTS, SEARCH_POSITION
@@ -19,6 +19,7 @@ def product_row(product: Product) -> Fields:
     return {
         "url": values.address(product.url),
         **{name: values.stored(getattr(product, name), PRODUCTS.type_of(name)) for name in _COPIED},
+        "shop": values.text(shop_of(product.url)),
         "fetched_at": fetched_at,
         "first_seen": fetched_at,
         # A bit for each field, so that a report need not read the descriptions.

@@ -7,7 +7,7 @@ from crawler.store.backend import Backend
 from crawler.store.tables import META
 from crawler.store.values import now
 
-VERSION = 1
+VERSION = 2
 MIGRATIONS = files("crawler.store") / "migrations"
 
 

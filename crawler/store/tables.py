@@ -26,7 +26,7 @@ def columns_of(*types: Type) -> frozenset[str]:
     return frozenset(name for name, type_ in COLUMN_TYPES.items() if type_ in types)
 
 
-JSON_COLUMNS = columns_of(Type.IMAGES, Type.OFFERS, Type.JSON)
+JSON_COLUMNS = columns_of(Type.IMAGES, Type.PATH, Type.PAIRS, Type.OFFERS, Type.JSON)
 MONEY_COLUMNS = columns_of(Type.MONEY)
 FLAG_COLUMNS = columns_of(Type.FLAG)
 
@@ -58,7 +58,7 @@ SEARCH_POSITION = ("search_url", "search_page", "search_rank")
 PRODUCTS = Table(
     "products",
     ("url",),
-    (*PRODUCT_FIELDS, "sources", *SEARCH_POSITION, "fetched_at", "first_seen", "extra"),
+    (*PRODUCT_FIELDS, "shop", "sources", *SEARCH_POSITION, "fetched_at", "first_seen", "extra"),
     ("filled",),
 )
 COMMENTS = Table(

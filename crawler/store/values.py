@@ -32,7 +32,7 @@ def stored(value: Any, type_: Type) -> Any:
             return whole(value)
         case Type.OFFERS:
             return as_json([replace(o, **{n: amount(getattr(o, n)) for n in OFFER_AMOUNTS}) for o in value])
-        case Type.IMAGES | Type.JSON:
+        case Type.IMAGES | Type.PATH | Type.PAIRS | Type.JSON:
             return as_json(value)
     return text(value)
 

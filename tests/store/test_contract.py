@@ -28,7 +28,15 @@ def test_every_field_comes_back_as_it_went_in(store):
         images=["https://shop.example/1.jpg"],
         rating=4.3,
         review_count=7,
-        offers=[Offer(name="Red", sku="R", price=Decimal("0.10"), currency="EUR"), Offer(name="Blue")],
+        offers=[
+            Offer(name="Red", sku="R", price=Decimal("0.10"), currency="EUR"),
+            Offer(list_price=Decimal(2)),
+        ],
+        gtin="0012345678905",
+        mpn="007-A",
+        list_price=Decimal("0.30"),
+        categories=["Phones", "Flip"],
+        specs={"Weight": "2 kg", "$set.a": "b"},
         sources={"price": "json-ld"},
         search_url="https://shop.example/search?q=phone",
         search_page=2,
@@ -40,7 +48,8 @@ def test_every_field_comes_back_as_it_went_in(store):
     )
     review.verified, review.extra = False, extra
     assert store.write("job", 1, [[review], [phone]]) == []
-    assert list(store.rows("products")) == [{**asdict(phone), "first_seen": at(0)}]
+    stated = {name: value for name, value in asdict(phone).items() if name not in ("start_url", "variant")}
+    assert list(store.rows("products")) == [{**stated, "shop": "shop.example", "first_seen": at(0)}]
     [row] = store.rows("comments")
     assert row == {**asdict(review), "id": row["id"], "first_seen": at(0)}
     assert row["verified"] is False

@@ -28,26 +28,26 @@ def refusal(url, **options):
 
 
 @pytest.fixture
-def second_version(tmp_path, monkeypatch):
+def next_version(tmp_path, monkeypatch):
     """Calling this installs a release whose schema has one more step."""
 
     def install(sql="ALTER TABLE products ADD note TEXT;\nUPDATE products SET name = 'mi;grated';\n"):
         folder = shutil.copytree(str(schema.MIGRATIONS), tmp_path / f"{len(sql)}")
-        (folder / "2.sqlite.sql").write_text(sql)
-        (folder / "2.postgresql.sql").write_text(sql)
+        (folder / "3.sqlite.sql").write_text(sql)
+        (folder / "3.postgresql.sql").write_text(sql)
         update = '{"q": {}, "u": {"$set": {"name": "mi;grated"}}, "multi": true}'
-        (folder / "2.mongodb.json").write_text(f'[{{"update": "products", "updates": [{update}]}}]')
+        (folder / "3.mongodb.json").write_text(f'[{{"update": "products", "updates": [{update}]}}]')
         monkeypatch.setattr(schema, "MIGRATIONS", folder)
-        monkeypatch.setattr(schema, "VERSION", 2)
+        monkeypatch.setattr(schema, "VERSION", 3)
 
     return install
 
 
 def test_a_writer_migrates_an_older_database_and_an_older_program_refuses_it(
-    store, url, second_version, monkeypatch
+    store, url, next_version, monkeypatch
 ):
     store.write("job", 1, [[product()]])
-    second_version()
+    next_version()
     assert "older version" in refusal(url, create=False)
     for _ in range(2):
         with open_store(url) as upgraded:
@@ -58,10 +58,10 @@ def test_a_writer_migrates_an_older_database_and_an_older_program_refuses_it(
 
 
 @only("sqlite", "postgresql")
-def test_a_migration_that_fails_halfway_leaves_nothing_behind(store, url, second_version):
-    second_version("ALTER TABLE products ADD note TEXT;\nSELECT * FROM absent;\n")
+def test_a_migration_that_fails_halfway_leaves_nothing_behind(store, url, next_version):
+    next_version("ALTER TABLE products ADD note TEXT;\nSELECT * FROM absent;\n")
     assert "absent" in refusal(url)
-    second_version()
+    next_version()
     open_store(url).close()
 
 

@@ -1,12 +1,13 @@
 """From what a rule selects to a field's value, by the same parsing as the automatic readers use."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from html import escape
 from typing import Any
 
 from lxml.html import HtmlElement
+from stdnum import ean, isbn
 
 from crawler import fields
 from crawler.extract import money
@@ -121,6 +122,41 @@ def _images(found: Found, document: Document) -> list[str]:
     return image_urls(document, (_address(each, "data-src", "src", "content", "href") for each in found))
 
 
+def _gtin(found: Found, document: Document) -> str | None:
+    """The first run of digits that is a barcode number, so that a label may come with it."""
+    written = (each for match in found for each in re.findall(r"\d[\d -]{6,}[\dXx]", _text(match)))
+    for number in (re.sub("[ -]", "", each) for each in written):
+        if ean.is_valid(number):
+            return number
+        if isbn.is_valid(number):
+            return str(isbn.to_isbn13(number))
+    return None
+
+
+def _path(found: Found, document: Document) -> list[str]:
+    """Each match is a step, or else the links in a lone match are."""
+    if len(found) == 1 and isinstance(found[0], HtmlElement):
+        found = list(found[0].iterdescendants("a")) or found
+    return [text for text in map(_text, found) if text]
+
+
+def _pairs(found: Found, document: Document) -> dict[str, str]:
+    """From tables, definition lists or their rows; from lines such as `Weight: 2 kg`; or from JSON."""
+    stated = ((_text(label).rstrip(": "), _text(value)) for each in found for label, value in _labelled(each))
+    return {label: value for label, value in stated if label and value}
+
+
+def _labelled(found: Any) -> Iterator[tuple[Any, Any]]:
+    if isinstance(found, dict):
+        yield from [(found["name"], found["value"])] if {"name", "value"} <= found.keys() else found.items()
+    elif not isinstance(found, HtmlElement):
+        yield _text(found).partition(":")[::2]
+    else:
+        for row in list(found.iter("tr", "dt", "li")) or [found]:
+            cells = [row, row.getnext()] if row.tag == "dt" else row.findall("*")
+            yield (cells[0], cells[1]) if len(cells) == 2 else _text(row).partition(":")[::2]
+
+
 # Each is given at least one match.
 Reader = Callable[[Found, Document], object]
 
@@ -137,6 +173,9 @@ _READERS: dict[Type, Reader] = {
     Type.FLAG: _verified,
     Type.DATE: lambda found, document: read_date(_text(found[0], "datetime"), document.language),
     Type.IMAGES: _images,
+    Type.GTIN: _gtin,
+    Type.PATH: _path,
+    Type.PAIRS: _pairs,
 }
 
 

@@ -24,8 +24,9 @@ _TYPES = {
     Type.FRACTION: pa.float64(),
     Type.FLAG: pa.bool_(),
     Type.IMAGES: pa.list_(pa.string()),
+    Type.PATH: pa.list_(pa.string()),
 }
-_AS_JSON_TEXT = (Type.JSON,)
+_AS_JSON_TEXT = (Type.PAIRS, Type.JSON)
 
 
 def _arrow_type(type_: Type) -> pa.DataType:
