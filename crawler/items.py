@@ -126,7 +126,46 @@ class WebPage:
     fetched_at: str | None = None
 
 
+@dataclass(slots=True, kw_only=True)
+class Gone:
+    """The shop's clear answer that a product's page is no more, such as a 404."""
+
+    url: str  # as it was asked for
+    fetched_at: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class SeenOnCard:
+    """A stored product whose card in the results shows no change, so that its page was not fetched."""
+
+    url: str  # as it is stored
+    search_url: str | None = None
+    search_page: int | None = None
+    search_rank: int | None = None
+    fetched_at: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class ListedUrl:
+    row: int  # counted through the file
+    place: int  # among the URLs of its row
+    column: str | None  # the header above it
+    url: str
+    cells: list[tuple[str, str]] = field(default_factory=list)  # the row's other cells, by header
+
+
+@dataclass(slots=True, kw_only=True)
+class WatchList:
+    """A user's list of URLs, or a part of it. All the parts of one reading have the same `read_at`."""
+
+    name: str
+    read_at: str
+    entries: list[ListedUrl] = field(default_factory=list)
+
+
 Record = Product | Comment | WebPage
+# For the store alone. These go straight to a page's commit, so no pipeline or feed sees them.
+Notice = Gone | SeenOnCard | WatchList
 
 
 def shop_of(url: str) -> str:
