@@ -14,6 +14,12 @@ _TRACKING = re.compile(
     r"|_hsmi|_pos|_sid|_ss|_psq|_fid)(=|$)",
     re.IGNORECASE,
 )
+# The short names also choose content, as in ?sid=12, so they count only with a long value.
+_SESSION_ID = re.compile(
+    r"(?i)(j?session_?id|phpsessid|aspsessionid\w*|oscsid|zenid|sessid|cftoken|xtcsid|modsid|force_sid)="
+    r"|(sid|ceid|cfid)=.{16}"
+)
+_SESSION_ID_IN_PATH = re.compile(r"(?i);jsessionid=[^/;]*")
 _SECRET_NAME = re.compile(r"(?i)cookie|auth|sig|key|token|secret|pass|sess|credential|jwt")
 _PARAMETER = re.compile(r"(?<=[?&;])([\w.\[\]%-]{1,60})=([^&#\s'\"<>]+)")
 # Parameters that hold a credential whatever their value.
@@ -28,9 +34,12 @@ _HOST = re.compile(r"[\w.:-]+", re.ASCII)
 
 
 def without_tracking(url: str) -> str:
-    """The URL less its fragment and tracking parameters, and otherwise as it was written."""
+    """The URL less its fragment, tracking parameters and session ids, and otherwise as it was written."""
     address, _, query = url.partition("#")[0].partition("?")
-    kept = "&".join(pair for pair in query.split("&") if pair and not _TRACKING.match(pair))
+    if ";" in address:
+        address = _SESSION_ID_IN_PATH.sub("", address)
+    pairs = filter(None, query.split("&"))
+    kept = "&".join(pair for pair in pairs if not (_TRACKING.match(pair) or _SESSION_ID.match(pair)))
     return f"{address}?{kept}" if kept else address
 
 
