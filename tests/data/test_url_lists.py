@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from crawler.errors import WrongUsage
-from crawler.seeds.url_lists import read_urls, workbook
+from crawler.seeds.url_lists import ListRow, read_rows, read_urls, workbook
 
 A, B, C = "https://shop.example/p/1", "https://shop.example/p/2?a=1", "https://shop.example/phone,3,red.html"
 PICTURE = "https://cdn.example/"
@@ -50,6 +50,69 @@ def test_a_list_as_people_save_it_reads_like_a_clean_one(read, content):
     assert read(content) == ([A, B, C], [])
 
 
+SHEET = [
+    ["Our SKU", "Name", "Our price", "shop.example", "Photo World", "Image"],
+    ["007", "Café, groß", "19.90", A, "other.example/x?id=1", f"{PICTURE}1.jpg"],
+    ["K-2", "USB3.0/HDMI", "5.00", "n/a", "127.0.0.1:8000/y", ""],
+    ["K-3", "bol.com", "", "www.shop.example/p/3", "", ""],
+]
+SHEET_ROWS = [
+    ListRow(
+        urls,
+        [("Our SKU", row[0]), ("Name", row[1]), ("Our price", row[2]), ("Image", row[5])],
+    )
+    for row, urls in zip(
+        SHEET[1:],
+        [
+            [("shop.example", A), ("Photo World", "https://other.example/x?id=1")],
+            [("Photo World", "http://127.0.0.1:8000/y")],
+            [("shop.example", "https://www.shop.example/p/3")],
+        ],
+        strict=True,
+    )
+]
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_sheet_gives_each_competitor_s_address_and_the_row_s_other_cells(
+    tmp_path, caplog, separator, encoding
+):
+    with (tmp_path / "list.csv").open("w", encoding=encoding, newline="") as file:
+        rows = [["Watch list, week 3"], [], *SHEET[:2], [""] * 6, SHEET[0], *SHEET[2:]]
+        csv.writer(file, delimiter=separator).writerows(rows)
+    assert (list(read_rows(tmp_path / "list.csv")), caplog.messages) == (SHEET_ROWS, [])
+
+
+def test_a_workbook_s_cells_read_as_they_are_shown(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "list.xlsx", {"strings_to_urls": False}) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(SHEET):
+            sheet.write_row(number, 0, row)
+        sheet.write_number("A2", 7, book.add_format({"num_format": "000"}))
+        sheet.write_column("C2", [19.9, 5], book.add_format({"num_format": "#,##0.00 €"}))
+        sheet.write_url("D2", A, string="link")
+    assert list(read_rows(tmp_path / "list.xlsx")) == SHEET_ROWS
+
+
+def test_a_name_that_is_a_hyperlink_is_also_a_cell(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "list.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["Our SKU", "Rival"])
+        for number in (1, 2):
+            sheet.write_url(number, 0, f"{A}/{number}", string=f"K-{number}")
+            sheet.write_url(number, 1, f"{B}{number}", string="link")
+    first, _ = read_rows(tmp_path / "list.xlsx")
+    assert first == ListRow([("Our SKU", f"{A}/1"), ("Rival", f"{B}1")], [("Our SKU", "K-1")])
+
+
+def test_a_bad_address_costs_its_row_no_other_and_a_late_column_is_read(read):
+    filler = "".join(f"{number},{A}/{number},,\n" for number in range(1200))
+    urls, warnings = read(f"SKU,One,Two,Three\na,htp://typo.example/1,{B},\nb,-,-,\n{filler}c,,,{A}/late\n")
+    assert (len(urls), urls[0], urls[-1]) == (1202, B, f"{A}/late")
+    assert [line[:21] for line in warnings] == ["line 2: 'htp://typo.e", "line 3: it has no add"]
+
+
 def test_commas_on_every_line_are_part_of_the_addresses_unless_the_file_is_named_csv(read):
     assert read(f"{C}\n{C}?b\n", "urls.txt") == read(f"url\n{C}\n{C}?b\n") == ([C, f"{C}?b"], [])
     urls, (notice,) = read(f"{A},5\n{B},6\n")
@@ -57,16 +120,16 @@ def test_commas_on_every_line_are_part_of_the_addresses_unless_the_file_is_named
     assert "quote them" in notice
 
 
-def test_of_two_columns_of_pages_the_product_s_is_read_and_named(read):
+def test_a_column_of_brands_pages_is_left_out_and_named(read):
     assert read(f"Brand URL,Product URL\n{A}/x,{A}\n{A}/y,{B}\n") == (
         [A, B],
-        ["2 columns hold addresses; reading column 2 ('Product URL')"],
+        ["not crawling the addresses under 'Brand URL'"],
     )
 
 
 def test_bad_lines_are_reported_by_number_and_the_rest_goes_on(read):
     lines = ["htp://me:secret@shop.example/", A, "", "oops", f"{A} {B}", A + "x" * 300_000, A + "é", B]
-    urls, warnings = read("\n".join(lines).encode("cp1252"), "urls.txt")
+    urls, warnings = read("\n".join(lines).encode("cp1252"), "urls.txt")  # é lies past the opening
     assert urls == [A, B]
     assert [line.partition(":")[0] for line in warnings] == [f"line {n}" for n in (1, 4, 5, 6, 7)]
     assert "secret" not in "".join(warnings)

@@ -1,12 +1,13 @@
-"""Start URLs from a user's file, streamed. A bad line is reported by its number, and the rest goes on."""
+"""A user's list of URLs, streamed. A bad line is reported by its number, and the rest goes on."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from io import BufferedReader
 from pathlib import Path
 
 from crawler.errors import WrongUsage
-from crawler.seeds.url_lists import text
 from crawler.seeds.url_lists.table import Table
 from crawler.urls import start_url, without_secrets
 
@@ -15,31 +16,69 @@ logger = logging.getLogger(__name__)
 _BAD_LINES_NAMED = 20
 _LONGEST_URL = 8192
 _LONGEST_REPORT = 200
+_OPENING = 200_000  # bytes, from which a text's encoding is told
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
+@dataclass(frozen=True, slots=True)
+class ListRow:
+    urls: list[tuple[str | None, str]]  # each with its column's name
+    cells: list[tuple[str, str]]  # the others, each with its column's name
+
+
 def read_urls(path: Path) -> Iterator[str]:
-    found = bad = 0
+    return (url for row in read_rows(path) for _, url in row.urls)
+
+
+def read_rows(path: Path) -> Iterator[ListRow]:
+    """Those that have a good address."""
+    report, found = _BadLines(path), False
     try:
-        with path.open("rb") as file:
+        with path.open("rb", buffering=_OPENING) as file:
             for table in _tables(path, file):
                 for notice in table.notices:
                     logger.warning("%s: %s", path, notice)
                 for number, cells in table.rows():
-                    try:
-                        url = _checked(table.address(cells))
-                    except WrongUsage as error:
-                        if (bad := bad + 1) <= _BAD_LINES_NAMED:
-                            logger.warning("%s, %s %d: %s", path, table.row_name, number, error)
-                    else:
-                        found += 1
-                        yield url
+                    row = _row(table, cells, partial(report.add, f"{table.row_name} {number}"))
+                    if row.urls:
+                        found = True
+                        yield row
     except OSError as error:
         raise WrongUsage(f"cannot read {path}: {error.strerror}") from None
-    if bad > _BAD_LINES_NAMED:
-        logger.warning("%s: %s more bad lines were left out", path, f"{bad - _BAD_LINES_NAMED:,}")
+    report.close()
     if not found:
-        raise WrongUsage(f"{path} holds no web address that starts with http:// or https://")
+        raise WrongUsage(f"{path} holds no web address such as https://shop.example/p/1")
+
+
+def _row(table: Table, cells: list[str], report: Callable[[WrongUsage], None]) -> ListRow:
+    """A bad address costs the row no other."""
+    try:
+        addresses, others = table.read(cells)
+    except WrongUsage as error:
+        report(error)
+        return ListRow([], [])
+    urls = []
+    for column, address in addresses:
+        try:
+            urls.append((column, _checked(address)))
+        except WrongUsage as error:
+            report(error)
+    return ListRow(urls, others)
+
+
+class _BadLines:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._count = 0
+
+    def add(self, place: str, error: WrongUsage) -> None:
+        self._count += 1
+        if self._count <= _BAD_LINES_NAMED:
+            logger.warning("%s, %s: %s", self._path, place, error)
+
+    def close(self) -> None:
+        if (more := self._count - _BAD_LINES_NAMED) > 0:
+            logger.warning("%s: %s more bad lines were left out", self._path, f"{more:,}")
 
 
 def _tables(path: Path, file: BufferedReader) -> Iterator[Table]:
@@ -51,6 +90,8 @@ def _tables(path: Path, file: BufferedReader) -> Iterator[Table]:
 
         yield from workbook.sheets(path, file)
     else:
+        from crawler.seeds.url_lists import text
+
         yield text.table(file, is_named_csv=path.suffix.lower() == ".csv")
 
 
@@ -58,7 +99,7 @@ def _checked(address: str) -> str:
     if len(address) > _LONGEST_URL:
         raise WrongUsage(f"it is longer than {_LONGEST_URL:,} characters")
     if "\ufffd" in address:
-        raise WrongUsage("it has a character that is not UTF-8; save the file as UTF-8")
+        raise WrongUsage("it has a character that cannot be read; save the file as UTF-8")
     if " http://" in address or " https://" in address:
         raise WrongUsage("an address needs a line or a cell of its own")
     try:

@@ -1,4 +1,4 @@
-"""Finds, from its first rows, where a table's header ends and which column has the pages' addresses."""
+"""Finds, from its first rows, where a table's header ends and which columns hold the pages' addresses."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,29 +6,30 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, takewhile
 
 from crawler.errors import WrongUsage
+from crawler.seeds.url_lists.addresses import PADDING, address_in, is_attempt, is_home_page, is_picture, tidy
 
 Row = tuple[int, list[str]]  # its number, and its cells as they were written
 
 SAMPLE = 1000  # rows
 
-_PADDING = " \t\r\n\xa0\u200b\u202f\u3000\ufeff"
-_WRAPPERS = ('""', "''", "<>", "“”")
-_ADDRESS = re.compile(r"(?i)https?://")
-_ATTEMPT = re.compile(r"(?i)\S*(:/|www\.|\w\.[a-z]{2,}/)")
 _COMMENT = re.compile(r"(?i)#(\s|#|https?:)")
-_PICTURE = re.compile(r"(?i)[^?#]*\.(avif|bmp|gif|jpe?g|png|svg|tiff?|webp)([?#]|$)")
-_PICTURE_NAME = re.compile(r"(?i)image|img|[fp]h?oto|thumb|picture|bild|logo|icon|video")
 _PAGE_NAME = re.compile(r"(?i)([^\W_]+[ _-]?)?(url|link|add?ress?e?|page|website)s?:?")
-_PRODUCT_NAME = re.compile(r"(?i)produ[ck]t|item|(url|link)$")
+# These match little, since a competitor may be called "Photo World" or "Brand Outlet".
+_PICTURE_NAME = re.compile(
+    r"(?i).*(image|img|thumbnail|picture).*|(produ[ck]t[ _-]?)?(photo|foto|bild|logo|icon|video)s?"
+    r"([ _-]?(url|link)s?)?[ _-]?\d*"
+)
+_OTHER_PAGES_NAME = re.compile(
+    r"(?i)(brand|manufacturer|hersteller|seller|category|kategorie|manual|data ?sheet|note|comment)s?"
+    r"([ _-]?(url|link|page)s?)?:?"
+)
 
 
-def tidy(cell: str) -> str:
-    cell = cell.strip(_PADDING)
-    return cell[1:-1].strip(_PADDING) if cell[:1] + cell[-1:] in _WRAPPERS else cell
+class Hyperlink(str):
+    """A cell that leads to an address, and shows some other text."""
 
-
-def is_address(cell: str) -> bool:
-    return bool(_ADDRESS.match(tidy(cell)))
+    __slots__ = ("shown",)
+    shown: str
 
 
 def names_pages(cell: str) -> bool:
@@ -38,9 +39,9 @@ def names_pages(cell: str) -> bool:
 def has_content(row: Row) -> bool:
     """Whether it is neither blank nor a comment. In a table, `#` may head a column of row numbers."""
     cells = row[1]
-    if cells and (first := cells[0].lstrip(_PADDING)).startswith("#"):
+    if cells and (first := cells[0].lstrip(PADDING)).startswith("#"):
         return len(cells) > 1 and not _COMMENT.match(first)
-    return any(cell.strip(_PADDING) for cell in cells)
+    return any(cell.strip(PADDING) for cell in cells)
 
 
 class Table:
@@ -51,68 +52,136 @@ class Table:
         self._separator = separator
         self._rest = filter(has_content, rows)
         self._sample = list(islice(self._rest, SAMPLE))
-        pages = _pages_by_column(self._sample)
-        self.has_addresses = bool(pages)
-        fullest = max(pages, key=pages.__getitem__, default=0)
-        self._header_number, self._header = _header(self._sample, fullest)
-        self._column = self._choose(pages) if any(pages.values()) else fullest
+        found = _addresses_by_column(self._sample)
+        self.has_addresses = bool(found)
+        fullest = max(found, key=lambda column: len(_inner_pages(found[column])), default=0)
+        self._header_number, header = _header(self._sample, found.keys() or [0], fullest)
+        self._header = [" ".join(tidy(cell).split()) for cell in header]
+        self._names = _distinct(self._header)
+        self._body = [row for row in self._sample if row[0] > self._header_number]
+        found = _addresses_by_column(self._body)
+        self._columns = self._choose(found) or [fullest]
+        self._passed_over = found.keys() - self._columns
+        self._labelled = {column for column in self._columns if _has_labels(self._body, column)}
         widths = Counter(len(cells) for _, cells in self._sample)
-        self._width = len(self._header) or max(widths, key=widths.__getitem__, default=0)
+        self._width = len(header) or max(widths, key=widths.__getitem__, default=0)
 
     def rows(self) -> Iterator[Row]:
-        """Those below the header."""
-        return chain((row for row in self._sample if row[0] > self._header_number), self._rest)
+        """Those below the header, less its repeats."""
+        return (row for row in chain(self._body, self._rest) if list(map(tidy, row[1])) != self._header)
 
-    def address(self, cells: Sequence[str]) -> str:
-        """What a row has in the addresses' column."""
-        column, width = self._column, self._width
-        if self._separator and column < width and any(cells[width:]) and is_address(cells[column]):
-            # Either the address or a later cell holds the separator, and was not quoted.
+    def read(self, cells: Sequence[str]) -> tuple[list[tuple[str | None, str]], list[tuple[str, str]]]:
+        """A row's addresses, right or wrong, and its other cells, each with its column's name."""
+        addresses: list[tuple[str | None, str]] = []
+        others = []
+        for column, cell in enumerate(self._rejoined(cells)):
+            text, address = tidy(cell), address_in(cell)
+            if self._is_listed(column, text, address):
+                addresses.append((_cell(self._names, column) or None, address or text))
+                text = cell.shown if isinstance(cell, Hyperlink) and column in self._labelled else ""
+            elif column in self._columns:
+                continue  # such as "n/a", where a competitor lacks the product
+            else:
+                text = (cell.shown if isinstance(cell, Hyperlink) else cell).strip(PADDING) or text
+                text = text.replace("\xa0", " ")
+            if text or _cell(self._names, column):
+                others.append((column, text))
+        if not addresses:
+            return self._without_address(cells), []
+        named = [
+            (_cell(self._names, column) or f"Column {column + 1}", text)
+            for column, text in others
+            if column not in self._columns or column in self._labelled
+        ]
+        # A note after an address in a plain list is no cell.
+        return addresses, named if self._width > 1 else []
+
+    def _is_listed(self, column: int, text: str, address: str | None) -> bool:
+        if column in self._columns:
+            return bool(address) or is_attempt(text)
+        # A competitor's column may be empty in the first rows.
+        return bool(address and column not in self._passed_over and _inner_pages([address]))
+
+    def _without_address(self, cells: Sequence[str]) -> list[tuple[str | None, str]]:
+        if len(self._columns) > 1:
+            raise WrongUsage("it has no address")
+        if text := tidy(_cell(cells, self._columns[0]) if len(cells) > 1 else cells[0]):
+            return [(None, text)]
+        raise WrongUsage(f"it has no address in column {self._columns[0] + 1}")
+
+    def _rejoined(self, cells: Sequence[str]) -> Sequence[str]:
+        """A row is too long when an address or some other cell holds the separator, and was not quoted."""
+        width = self._width
+        if not (self._separator and any(cells[width:])):
+            return [*cells, *[""] * (width - len(cells))]
+        for column, cell in enumerate(cells[:width]):
+            if not is_attempt(cell):
+                continue
             if column == width - 1 and " " not in (whole := tidy(self._separator.join(cells[column:]))):
-                return whole
-            if (following := cells[column + 1]) and " " not in following:
+                return [*cells[:column], whole]
+            if (following := cells[column + 1]) and " " not in following and not is_attempt(following):
                 raise WrongUsage("it has more cells than the header; put its address in double quotes")
-        if cell := tidy(_cell(cells, column)):
-            return cell
-        if len(cells) == 1:
-            return tidy(cells[0])
-        raise WrongUsage(f"it has no address in column {column + 1}")
+        return cells
 
-    def _choose(self, pages: dict[int, int]) -> int:
-        names = {column: tidy(_cell(self._header, column)) for column in pages if pages[column]}
-        columns = [column for column, name in names.items() if not _PICTURE_NAME.search(name)] or list(names)
-        # A column with an address here and there holds notes, whatever its name.
-        most = max(map(pages.__getitem__, columns))
-        rivals = [column for column in columns if pages[column] * 4 > most]
-        chosen = max(rivals, key=lambda column: (_merit(names[column]), pages[column]))
-        if len(rivals) > 1:
-            name = f" ({names[chosen][:40]!r})" if names[chosen] else ""
-            self.notices.append(f"{len(rivals)} columns hold addresses; reading column {chosen + 1}{name}")
+    def _choose(self, found: dict[int, set[str]]) -> list[int]:
+        """Every column of pages, less those of pictures, brands or shops' home pages beside better ones."""
+        columns = list(found)
+        for is_better in (
+            lambda column: not all(map(is_picture, found[column])),
+            lambda column: not _PICTURE_NAME.fullmatch(_cell(self._header, column)),
+            lambda column: bool(_inner_pages(found[column])),
+        ):
+            columns = list(filter(is_better, columns)) or columns
+        chosen = [c for c in columns if not _OTHER_PAGES_NAME.fullmatch(_cell(self._header, c))] or columns
+        if left_out := [repr(self._header[column]) for column in columns if column not in chosen]:
+            self.notices.append(f"not crawling the addresses under {', '.join(left_out)}")
         return chosen
 
 
-def _pages_by_column(rows: Iterable[Row]) -> dict[int, int]:
-    """From the left, the columns that hold addresses, with how many different ones are not of pictures."""
+def _addresses_by_column(rows: Iterable[Row]) -> dict[int, set[str]]:
+    """From the left, the columns that hold addresses."""
     addresses: defaultdict[int, set[str]] = defaultdict(set)
     for _, cells in rows:
         for column, cell in enumerate(cells):
-            if is_address(cell):
-                addresses[column].add(tidy(cell))
-    return {column: sum(not _PICTURE.match(url) for url in addresses[column]) for column in sorted(addresses)}
+            if address := address_in(cell):
+                addresses[column].add(address)
+    return dict(sorted(addresses.items()))
 
 
-def _header(rows: Iterable[Row], column: int) -> Row:
-    """Of the rows above the column's first address, right or wrong, the one most like a header."""
-    above = takewhile(lambda row: not _ATTEMPT.match(tidy(_cell(row[1], column))), rows)
-    candidates = [row for row in above if tidy(_cell(row[1], column))]
+def _inner_pages(addresses: Iterable[str]) -> list[str]:
+    return [address for address in addresses if not (is_picture(address) or is_home_page(address))]
+
+
+def _header(rows: Sequence[Row], columns: Iterable[int], fullest: int) -> Row:
+    """Of the rows above the first address, right or wrong, the one most like a header."""
+    above = list(takewhile(lambda row: not is_attempt(_cell(row[1], fullest)), rows))
+    if len(above) == len(rows):  # the list has only shops' bare names
+        above = list(takewhile(lambda row: not address_in(_cell(row[1], fullest)), rows))
+    candidates = [
+        row
+        for row in above
+        if tidy(_cell(row[1], fullest)) and not any(is_attempt(_cell(row[1], column)) for column in columns)
+    ]
     named = [row for row in candidates if any(map(names_pages, row[1]))]
     wide = [row for row in candidates if sum(map(bool, row[1])) > 1]
     return max(named or wide, key=lambda row: sum(map(bool, row[1])), default=(0, []))
 
 
+def _has_labels(rows: Iterable[Row], column: int) -> bool:
+    """Whether a column's hyperlinks show names or codes, and not one word such as "link"."""
+    shown = [cell.shown for _, cells in rows if isinstance(cell := _cell(cells, column), Hyperlink)]
+    return len(set(shown)) * 2 > max(len(shown), 2)
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    """A second column called "Price" is "Price 2"."""
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        distinct.append(f"{name} {seen[name]}" if name and seen[name] > 1 else name)
+    return distinct
+
+
 def _cell(cells: Sequence[str], column: int) -> str:
     return cells[column] if column < len(cells) else ""
-
-
-def _merit(name: str) -> int:
-    return 2 * bool(_PRODUCT_NAME.match(name)) + names_pages(name)

@@ -2,43 +2,53 @@
 
 import csv
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from io import BufferedReader, TextIOWrapper
 from itertools import chain, islice, takewhile
 
-from w3lib.encoding import read_bom
+import chardet
+from clevercsv import Detector
 
-from crawler.seeds.url_lists.table import SAMPLE, Row, Table, has_content, is_address, names_pages, tidy
+from crawler.seeds.url_lists.addresses import is_address, is_attempt, tidy
+from crawler.seeds.url_lists.table import SAMPLE, Row, Table, has_content, names_pages
 
 _SEPARATORS = "\t;,|"
+_SNIFFED = 10_000  # characters; the detector is slow on more
 _LONGEST_LINE = 100_000  # the rest of a longer one is not read
 _GAP = re.compile(r"\s{2,}|\t|\s(?=#)")
 
 
 def table(file: BufferedReader, *, is_named_csv: bool) -> Table:
-    encoding = read_bom(file.peek())[0] or "utf-8"
-    lines = _lines(TextIOWrapper(file, encoding, errors="replace"))
+    encoding = chardet.detect(file.peek())["encoding"]
+    # Only the file's opening is looked at, and what begins as ASCII most likely goes on as UTF-8.
+    lines = _lines(
+        TextIOWrapper(file, "utf-8" if encoding in (None, "ascii") else encoding, errors="replace")
+    )
     sample = list(islice(lines, SAMPLE))
-    parted = {mark: list(filter(has_content, _split(sample, mark))) for mark in _SEPARATORS}
     lines = chain(sample, lines)
-    if marks := [mark for mark, rows in parted.items() if _is_table(rows, mark)]:
-        mark = max(marks, key=lambda mark: _clean_addresses(parted[mark]))
+    parted = {mark: list(filter(has_content, _split(sample, mark))) for mark in _SEPARATORS}
+    if marks := [mark for mark, rows in parted.items() if _parts_cells(rows, mark)]:
+        mark = _separator(sample, marks)
         return Table(_split(lines, mark), "line", mark)
     # Such as "https://shop.example/p,1" on every line, which only the file's name can decide.
-    even = [mark for mark, rows in parted.items() if len(rows) > 1 and _even_width(rows) > 1]
-    if even and is_named_csv and not any(map(names_pages, sample)):
-        found = Table(_split(lines, even[0]), "line", even[0])
-        found.notices.append(
-            f"reading {even[0]!r} as a separator; if it is part of the addresses, quote them"
-        )
+    marks = [mark for mark, rows in parted.items() if len(rows) > 1 and _is_even(rows)]
+    if marks and is_named_csv and not any(map(names_pages, sample)):
+        mark = _separator(sample, marks)
+        found = Table(_split(lines, mark), "line", mark)
+        found.notices.append(f"reading {mark!r} as a separator; if it is part of the addresses, quote them")
         return found
     return Table(((number, _GAP.split(line.strip())) for number, line in enumerate(lines, 1)), "line")
 
 
+def _separator(sample: Sequence[str], marks: Sequence[str]) -> str:
+    dialect = Detector().detect("".join(sample)[:_SNIFFED], delimiters=marks)
+    return dialect.delimiter if dialect and dialect.delimiter else marks[0]
+
+
 def _lines(text: TextIOWrapper) -> Iterator[str]:
     while line := text.readline(_LONGEST_LINE):
-        yield line.lstrip("\ufeff")
+        yield line.lstrip("\ufeff").replace("\0", "\ufffd")
         while len(line) == _LONGEST_LINE and not line.endswith("\n"):
             line = text.readline(_LONGEST_LINE)
 
@@ -67,33 +77,30 @@ def _split(lines: Iterable[str], mark: str) -> Iterator[Row]:
             taken.clear()
 
 
-def _is_table(rows: Sequence[Row], mark: str) -> bool:
-    """Whether the mark parts cells, and is not just a character of some addresses."""
-    data = [cells for _, cells in rows if any(map(is_address, cells))]
+def _parts_cells(rows: Sequence[Row], mark: str) -> bool:
+    """Whether the mark stands between cells, and is not just a character of some addresses."""
+    data = [cells for _, cells in rows if _has_address(cells)]
     parted = [cells for cells in data if len(cells) > 1]
     if not parted or (mark != "\t" and len(parted) * 2 < len(data)):
         return False
-    width = Counter(map(len, parted)).most_common(1)[0][0]
-    above = [cells for _, cells in takewhile(lambda row: not any(map(is_address, row[1])), rows)]
-    if mark == "\t" or any(len(cells) == width and "/" not in cells[0] for cells in above):
+    widths = set(map(len, parted))
+    above = takewhile(lambda cells: not any(map(is_attempt, cells)), (cells for _, cells in rows))
+    if mark == "\t" or any(len(cells) in widths and "/" not in cells[0] for cells in above):
         return True
     unlike_addresses = sum(
         not is_address(cells[0])
         or not cells[-1]
-        or any(" " in cell or is_address(cell) for cell in cells[1:])
+        or any(" " in tidy(cell) or is_attempt(cell) for cell in cells[1:])
         for cells in parted
     )
-    return unlike_addresses * 2 > len(parted) or (unlike_addresses > 0 and _even_width(rows) > 1)
+    return unlike_addresses * 2 > len(parted) or (unlike_addresses > 0 and _is_even(rows))
 
 
-def _even_width(rows: Sequence[Row]) -> int:
-    """The number of cells, if all rows with an address agree on it."""
-    widths = {len(cells) for _, cells in rows if any(map(is_address, cells))}
-    return widths.pop() if len(widths) == 1 else 0
+def _is_even(rows: Sequence[Row]) -> bool:
+    """Whether all rows with an address have the same number of cells, and several."""
+    widths = {len(cells) for _, cells in rows if _has_address(cells)}
+    return len(widths) == 1 and widths != {1}
 
 
-def _clean_addresses(rows: Sequence[Row]) -> tuple[int, int]:
-    """The right separator leaves addresses with no other cell stuck to them, in rows of one width."""
-    addresses = [tidy(cell) for _, cells in rows for cell in cells if is_address(cell)]
-    widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
-    return sum(not re.search(r'[\s"]', address) for address in addresses), max(widths.values())
+def _has_address(cells: Sequence[str]) -> bool:
+    return any(map(is_address, cells))

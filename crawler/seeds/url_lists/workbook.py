@@ -3,6 +3,8 @@
 import re
 import warnings
 from collections.abc import Iterator
+from datetime import datetime
+from decimal import Decimal
 from io import BufferedReader
 from itertools import islice
 from pathlib import Path
@@ -16,11 +18,13 @@ from openpyxl.xml.constants import MAX_ROW, REL_NS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
 from crawler.errors import WrongUsage
-from crawler.seeds.url_lists.table import Row, Table, is_address
+from crawler.seeds.url_lists.addresses import is_address, is_attempt
+from crawler.seeds.url_lists.table import Hyperlink, Row, Table
 
 # Its texts and hyperlinks are held in memory.
 MOST_UNPACKED_MB = 50
 
+_EXACT_DIGITS = 15  # of a number in a spreadsheet
 _FORMULA = re.compile(r'(?i)\s*HYPERLINK\(\s*"([^"]+)"\s*[,;)]')
 _CELL, _ROW, _HYPERLINK, _FORMULA_TAG = (
     f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("c", "row", "hyperlink", "f")
@@ -53,16 +57,32 @@ def _rows(path: Path, archive: ZipFile, sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs state them wrongly
     try:
         links = _links(archive, sheet._worksheet_path)
-        for number, values in enumerate(islice(sheet.values, MAX_ROW), 1):
-            cells = ["" if value is None else str(value) for value in values]
+        for number, row in enumerate(islice(sheet.rows, MAX_ROW), 1):
+            cells = list(map(_shown, row))
             for column, target in links.get(number, {}).items():
                 cells += [""] * (column - len(cells))
                 # A cell that was copied and then retyped keeps the old link.
-                if not is_address(shown := cells[column - 1]) or "…" in shown or "..." in shown:
-                    cells[column - 1] = target
+                if not is_attempt(shown := cells[column - 1]) or "…" in shown or "..." in shown:
+                    cells[column - 1] = link = Hyperlink(target)
+                    link.shown = "" if is_attempt(shown) else shown
             yield number, cells
     except Exception:
         raise _unreadable(path) from None
+
+
+def _shown(cell: Any) -> str:
+    """Near enough to what the sheet shows, and so to the same sheet saved as CSV."""
+    value, pattern = cell.value, cell.number_format or ""
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return "" if value is None else str(value)
+    if set(pattern) == {"0"} and value == int(value):  # a code that begins with zeros
+        return f"{int(value):0{len(pattern)}}"
+    exact = Decimal(f"{value:.{_EXACT_DIGITS}g}")
+    if "%" in pattern:
+        return f"{(exact * 100).normalize():f}%"
+    return f"{exact:.2f}" if "0.00" in pattern and round(exact, 2) == exact else f"{exact:f}"
 
 
 def _links(archive: ZipFile, part: str) -> dict[int, dict[int, str]]:
