@@ -14,6 +14,7 @@ class Route:
 
     source: str
     url: str
+    is_guess: bool = field(default=False, compare=False)  # nothing on the page names this address
 
 
 @dataclass(slots=True, kw_only=True)
@@ -38,5 +39,7 @@ class Answer:
     product_urls: list[str] = field(default_factory=list)
     routes: list[Route] = field(default_factory=list)  # what to fetch next
     declared: int | None = None  # the total that the answer states
+    others: int = 0  # reviews of other products, which are left out but count towards `declared`
+    limit: str | None = None  # a vendor's limit that keeps the rest out of reach
     obstacle: str | None = None
     needs_rendering: bool = False  # a page of reviews that a script has yet to fill

@@ -12,7 +12,8 @@ from crawler.extract.paging import next_by_control, next_link, next_paged_link
 from crawler.extract.paging.buttons import more_controls
 from crawler.extract.product import ProductReader
 from crawler.extract.rendering import has_scripted_paging, is_shell
-from crawler.extract.reviews import find_comments, find_review_routes
+from crawler.extract.reviews import find_comments
+from crawler.extract.sources import review_routes
 
 _A_FULL_PAGE = 4_000  # characters of prose
 _A_FULL_GRID = 12
@@ -46,7 +47,7 @@ def read(document: Document, *, expect: Literal["product"] | None = None) -> Pag
         page.needs_rendering = not page.next_url and has_scripted_paging(document, listing, controls)
     if _may_hold_reviews(document, page, listing):
         page.comments = find_comments(document, page.product.url if page.product else document.url)
-        page.review_routes = find_review_routes(document)
+        page.review_routes = review_routes(document)
     if page.comments and _is_review_page(document, page):
         page.kind, page.product_urls = "comments", []
     return _with_hindrances(document, page, reader, listing)

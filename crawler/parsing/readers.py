@@ -79,7 +79,7 @@ def _read_route(text: str, url: str, purpose: Purpose) -> Reading:
     is_last_page = purpose.source.startswith("html") and answer.comments and not answer.routes
     if is_last_page and len(answer.comments) != answer.declared and _has_scripts(text):
         page.needs_rendering |= bool(page_controls.for_reviews(Document(text, url)))
-    return Reading(page, answer.declared)
+    return Reading(page, answer.declared, others=answer.others, limit=answer.limit)
 
 
 def _has_scripts(html: str) -> bool:

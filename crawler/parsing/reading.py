@@ -35,6 +35,8 @@ class Purpose(NamedTuple):
 class Reading:
     page: Page  # of a route, `review_routes` is what to fetch next
     declared: int | None = None  # the number of reviews that a route states
+    others: int = 0  # as in Answer
+    limit: str | None = None  # as in Answer
     search_url: str | None = None
     catalogue: Route | None = None
     may_hide_reviews: bool = False  # it declares more than it shows or leads to, and has scripts
