@@ -1,0 +1,36 @@
+"""A list's URLs in batches to seed, each with the record that takes their rows' cells to the database."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from crawler.items import ListedUrl, WatchList
+from crawler.seeds.url_lists import read_rows
+from crawler.store import stream
+from crawler.urls import without_secrets
+
+
+def batches(path: Path, size: int) -> Iterator[tuple[list[str], bytes]]:
+    """Each has about `size` URLs. The first always has a record, which replaces the list's earlier rows."""
+    read_at = datetime.now(UTC).isoformat(timespec="milliseconds")
+    urls: list[str] = []
+    entries: list[ListedUrl] = []
+    is_first = True
+
+    def batch() -> tuple[list[str], bytes]:
+        record = WatchList(name=path.name, read_at=read_at, entries=entries)
+        return urls, stream.encode(record) if entries or is_first else b""
+
+    for number, row in enumerate(read_rows(path), 1):
+        urls += [url for _, url in row.urls]
+        if row.cells or len(row.urls) > 1:  # a lone address says nothing that its product does not
+            cells = [(name, without_secrets(text) if "://" in text else text) for name, text in row.cells]
+            entries += [
+                ListedUrl(row=number, place=place, column=column, url=without_secrets(url), cells=cells)
+                for place, (column, url) in enumerate(row.urls, 1)
+            ]
+        if len(urls) >= size:
+            yield batch()
+            urls, entries, is_first = [], [], False
+    if urls:
+        yield batch()
