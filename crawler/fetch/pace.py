@@ -25,6 +25,7 @@ CRAWL_DELAY: Final = "crawler_crawl_delay"  # seconds, from robots.txt
 CAN_POSTPONE: Final = "crawler_can_postpone"  # not a leased page, but its sender copes with Postpone
 
 _LONGEST_RETRY_AFTER = 86_400
+_PUBLISHED_DELAYS = {"display.powerreviews.com": 0.2}  # seconds; it allows 1,800 calls in five minutes
 _REFUSALS_THAT_COUNT = 2  # beyond these it is the page that is refused, not the pace
 
 
@@ -88,6 +89,7 @@ class PaceMiddleware:
         if host not in self._hosts:
             own = self._slots.get(urlparse_cached(request).hostname, {})
             limits = self._limits | {name: own[name] for name in ("concurrency", "jitter") if name in own}
+            limits["delay"] = max(limits["delay"], _PUBLISHED_DELAYS.get(host, 0) * 1000)
             if "delay" in own:
                 limits["delay"] = own["delay"] * 1000
             self._hosts[host] = Turns(self._worker, host, limits, lambda: self._hosts.pop(host))

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from contextvars import Context
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
 from scrapy import Request
@@ -15,6 +15,7 @@ from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.misc import build_from_crawler, load_object
 
 from crawler.fetch.pace import CAN_POSTPONE, CRAWL_DELAY
+from crawler.fetch.side_requests import side_meta
 from crawler.frontier.endings import describe
 from crawler.frontier.verdicts import Postpone, Skip, Verdict
 from crawler.frontier.worker import Worker
@@ -73,20 +74,21 @@ class RobotsMiddleware:
         if known and known.run == self._worker.snapshot.run and time.monotonic() < known.expires:
             return known
         if origin not in self._reading:
-            task = self._reading[origin] = asyncio.create_task(self._read(origin, asker), context=Context())
+            reading = self._read(origin, side_meta(asker))
+            task = self._reading[origin] = asyncio.create_task(reading, context=Context())
             task.add_done_callback(
                 lambda _: (self._reading.pop(origin), task.cancelled() or task.exception())
             )
         return await asyncio.shield(self._reading[origin])
 
-    async def _read(self, origin: str, asker: Request) -> Robots:
+    async def _read(self, origin: str, meta: dict[str, Any]) -> Robots:
         await self._worker.joined.wait()
-        text = await self._fleet_copy(origin, asker)
+        text = await self._fleet_copy(origin, meta)
         parser = build_from_crawler(self._parser_class, self._crawler, text)
         self._known[origin] = Robots(parser, self._worker.snapshot.run, time.monotonic() + _KEEP_SECONDS)
         return self._known[origin]
 
-    async def _fleet_copy(self, origin: str, asker: Request) -> bytes:
+    async def _fleet_copy(self, origin: str, meta: dict[str, Any]) -> bytes:
         job, names = self._worker.job, {"origin": origin, "worker": self._worker.id}
         while (reply := await job.call("robots", **names))[0] == b"wait":
             if not self._worker.may_fetch:
@@ -95,19 +97,15 @@ class RobotsMiddleware:
         if reply[0] == b"text":
             return bytes(reply[1])
         try:
-            text = await self._download(origin, asker)
+            text = await self._download(origin, meta)
         except Exception:
             await job.call("robots", gave_up=True, **names)
             raise
         await job.call("robots", text=text, keep_ms=_KEEP_SECONDS * 1000, **names)
         return text
 
-    async def _download(self, origin: str, asker: Request) -> bytes:
-        meta = dict.fromkeys(
-            ("dont_obey_robotstxt", "dont_cache", "dont_retry", "allow_offsite", CAN_POSTPONE), True
-        )
-        if "proxy" in asker.meta:
-            meta["proxy"] = asker.meta["proxy"]
+    async def _download(self, origin: str, meta: dict[str, Any]) -> bytes:
+        meta = meta | {CAN_POSTPONE: True}
         try:
             response = await self._crawler.engine.download_async(Request(f"{origin}/robots.txt", meta=meta))
         except Verdict:

@@ -44,13 +44,13 @@ class Ending:
             "hosts": lease.named_hosts,
             "records": b"\n".join(lease.records) if final else b"",
             "notes": lease.notes if final else [],
+            "waiters": lease.waiters if final else [],
             "tally": dict(lease.tally) if final else {},
         }
 
 
 class Judge:
     def __init__(self, settings: BaseSettings) -> None:
-        self._retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
         self._backoff = settings.getfloat("CRAWLER_RETRY_BACKOFF")
 
     def ending(self, lease: Lease) -> Ending:
@@ -90,11 +90,9 @@ class Judge:
         return Ending(lease, "failed", describe(error), body)
 
     def _try_again(self, lease: Lease, error: BaseException) -> Ending:
-        meta = lease.request.meta if lease.request else {"dont_retry": True}
-        attempt = meta.get("retry_times", 0) + 1
-        if meta.get("dont_retry") or attempt > meta.get("max_retry_times", self._retries):
+        if lease.is_last_try or not lease.request:
             return self.failed(lease, error)
-        return self.retry(lease, attempt, describe(error))
+        return self.retry(lease, lease.request.meta.get("retry_times", 0) + 1, describe(error))
 
     def _refused(self, lease: Lease, error: Refused) -> Ending:
         refusals = (lease.request.meta.get(REFUSALS, 0) if lease.request else 0) + 1

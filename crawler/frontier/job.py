@@ -2,7 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
+from itertools import compress
 from typing import Any, Literal, NamedTuple
 
 import msgpack
@@ -17,6 +18,7 @@ HIDDEN = "."  # a job whose name starts with it is not listed
 
 _BATCH = 500
 _REPORT_SECONDS = 60
+_HOSTS_SAMPLED = 5
 
 
 class SetAside(NamedTuple):
@@ -62,14 +64,14 @@ class Job:
         """Says whether there was a run to act on."""
         run = await self.call("control", action=action)
         if run and action in ("cancel", "flush"):
-            await self.free(keys.WORK, run)
+            await self._free_work(run)
         return bool(run)
 
     async def finish(self, run: int, *, keep_seen: bool = False) -> None:
         """Ends the run if it is done. Its seen-set stays while it has failed pages that could be retried."""
         finished, failed = await self.call("finish", run=run)
         if finished and not failed and not keep_seen:
-            await self.free(keys.WORK, run)
+            await self._free_work(run)
 
     async def delete(self) -> None:
         await self.redis.command("UNLINK", self.key(keys.JOB))
@@ -114,18 +116,40 @@ class Job:
         return {name.decode(): int(count) for name, count in counts.items()}
 
     async def notes(self, run: int, name: str) -> set[str]:
-        """What committed pages gave to `Lease.note` under this name. It is kept until the next run."""
+        """What committed pages gave to `Lease.note` under this name."""
         members = await self.redis.command("SMEMBERS", self.key(keys.NOTES, run, name=name))
         return {member.decode() for member in members}
 
+    async def note_count(self, run: int, name: str) -> int:
+        return int(await self.redis.command("SCARD", self.key(keys.NOTES, run, name=name)))
+
+    async def noted(self, run: int, name: str, members: Sequence[str]) -> set[str]:
+        """Those of the members that are in the named set."""
+        if not members:
+            return set()
+        present = await self.redis.command("SMISMEMBER", self.key(keys.NOTES, run, name=name), *members)
+        return set(compress(members, present))
+
     async def all_notes(self, run: int, prefix: str = "") -> dict[str, set[str]]:
-        """The sets whose names start with `prefix`, by their whole names."""
-        every = await self.redis.command("SMEMBERS", self.key(keys.NOTE_NAMES, run))
+        """The kept sets whose names start with `prefix`, by their whole names."""
+        every = await self.redis.command("SMEMBERS", self.key(keys.KEPT_NOTES, run))
         names = sorted(name for name in map(bytes.decode, every) if name.startswith(prefix))
         return dict(zip(names, await asyncio.gather(*(self.notes(run, name) for name in names)), strict=True))
 
     async def names_host(self, run: int, hostname: str) -> bool:
         return bool(await self.redis.command("SISMEMBER", self.key(keys.NAMED_HOSTS, run), hostname))
+
+    async def start_hosts(self, run: int) -> set[str]:
+        """A few of the start pages' hosts, as `entries.host_of` spells them."""
+        hosts = await self.redis.command("SRANDMEMBER", self.key(keys.START_HOSTS, run), _HOSTS_SAMPLED)
+        return {host.decode() for host in hosts}
+
+    async def _free_work(self, run: int) -> None:
+        work, notes = self.key(keys.WORK, run).encode(), self.key(keys.NOTES, run, name="").encode()
+        kept = {notes + name for name in await self.redis.command("SMEMBERS", self.key(keys.KEPT_NOTES, run))}
+        async for found in self._keys(keys.RUN, run):
+            if spent := [key for key in found if key.startswith((work, notes)) and key not in kept]:
+                await self.redis.command("UNLINK", *spent)
 
     async def _keys(self, prefix: str, run: int) -> AsyncIterator[list[bytes]]:
         """Those under a run's prefix, a few at a time."""

@@ -32,7 +32,7 @@ SKIP_KINDS: Final = RUN + "skip-kinds"  # set of "stage:reason"
 SCOPE: Final = RUN + "scope"  # hash: stage -> a checksum of its start pages
 SEEDERS: Final = RUN + "seeders"  # sorted set: who is still adding start pages, by deadline
 NOTES: Final = RUN + "notes:{name}"  # set: what pages have noted under this name
-NOTE_NAMES: Final = RUN + "note-names"  # set
+KEPT_NOTES: Final = RUN + "kept-notes"  # set: the names of the notes that are not freed with the work
 
 # What a run works with. Freed when it ends.
 WORK: Final = RUN + "work:"
@@ -44,6 +44,7 @@ PARKED: Final = WORK + "parked:{stage}"  # list of entries that wait until nothi
 PARKED_SEEN: Final = WORK + "parked-seen"  # set of their fingerprints
 RELEASED: Final = WORK + "released:{stage}"  # list: a wave of parked entries on its way into the lanes
 SERVED: Final = WORK + "served"  # set of the stages that have had a worker
+NOTE_WAITERS: Final = WORK + "note-waiters:{name}"  # list of entries that wait for those notes
 SUSPECTS: Final = WORK + "suspects:{stage}"  # list of entries that workers died holding
 LEASES: Final = WORK + "leases"  # hash: token -> entry
 DEADLINES: Final = WORK + "deadlines"  # sorted set: token, by when it expires
@@ -54,6 +55,9 @@ STARTS: Final = WORK + "starts"  # set of the fingerprints of start requests tha
 RENDERING: Final = WORK + "rendering"  # hash: "host stage" -> whether its pages gain from a browser
 KNOWN_COUNTS: Final = WORK + "known-counts"  # set: digests of the review counts that are stored in full
 NAMED_HOSTS: Final = WORK + "named-hosts"  # set: the hosts of the start pages
+START_HOSTS: Final = WORK + "start-hosts"  # set: the same, with their ports
+COOKIES: Final = WORK + "cookies:{jar}"  # hash: one site's cookies in one jar, and their version
+LOGIN: Final = WORK + "login:{account}"  # hash: who is logging in, and how the last attempt ended
 
 # In the cache's own Redis.
 CACHE_ENTRY: Final = "crawler:cache:entry:{digest}"  # string

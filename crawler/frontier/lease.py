@@ -28,6 +28,8 @@ class Lease:
 
     options: Mapping[str, str] = field(default_factory=dict)  # that its start page came with
     request: Request | None = None  # the latest one: a redirect replaces it
+    retries: int = 0  # that a page has in all
+    entry_maker: Callable[[Request, "Lease"], QueueEntry] | None = None
     busy_since: float = field(default_factory=time.monotonic)  # waiting for a turn does not count
     fetched: bool = False
     ended: bool = False
@@ -38,7 +40,8 @@ class Lease:
     named_hosts: list[str] = field(default_factory=list)  # of a feed entry, which is a user's word
     records: list[bytes] = field(default_factory=list)
     tally: Counter[str] = field(default_factory=Counter)
-    notes: list[tuple[str, str, int]] = field(default_factory=list)
+    notes: list[tuple[str, str, int, bool]] = field(default_factory=list)
+    waiters: list[tuple[str, QueueEntry, int, str | None]] = field(default_factory=list)
     items: int = 0
     done_callbacks: list[Callable[[], None]] = field(default_factory=list)
 
@@ -46,16 +49,37 @@ class Lease:
     error: BaseException | None = None  # raised by its callback or errback
     item_error: BaseException | None = None  # raised by a pipeline
 
+    @property
+    def is_last_try(self) -> bool:
+        """Whether TryAgain would fail the page."""
+        meta = self.request.meta if self.request else {"dont_retry": True}
+        spent, allowed = meta.get("retry_times", 0), meta.get("max_retry_times", self.retries)
+        return bool(meta.get("dont_retry") or spent >= allowed)
+
     def count(self, name: str, change: int = 1) -> None:
         """Adds to one of the run's totals, when and if the page is committed."""
         self.tally[name] += change
 
-    def note(self, name: str, member: str, *, most: int) -> None:
+    def note(self, name: str, member: str, *, most: int, keep: bool = False) -> None:
         """Adds to one of the run's named sets, when and if the page is committed. See `Job.notes`.
 
-        A set that already has `most` members takes no more.
+        A set that already has `most` members takes no more. It is freed with the run's queue, unless
+        `keep` asks for it to stay until the next run.
         """
-        self.notes.append((name, member, most))
+        self.notes.append((name, member, most, keep))
+
+    def when_noted(
+        self, name: str, request: Request, *, at_least: int = 1, other_than: str | None = None
+    ) -> None:
+        """Queues the request once the named set has so many members, not counting `other_than`.
+
+        That may be at this page's commit, at a later one, or never. It passes the seen-set and max_pages.
+        """
+        self.waiters.append((name, self._entry(request), at_least, other_than))
+
+    def add_alias(self, request: Request) -> None:
+        """Once this page is done, the request counts as seen in its stage."""
+        self.aliases.append(self._entry(request.replace(dont_filter=False)).fingerprint)
 
     def add_record(self, record: bytes) -> None:
         self.records.append(record)
@@ -74,6 +98,10 @@ class Lease:
     def when_done(self, callback: Callable[[], None]) -> None:
         """The callback is not called if the page fails, is skipped or goes back to the queue."""
         self.done_callbacks.append(callback)
+
+    def _entry(self, request: Request) -> QueueEntry:
+        assert self.entry_maker
+        return self.entry_maker(request, self)
 
 
 CURRENT: ContextVar[Lease | None] = ContextVar("lease", default=None)

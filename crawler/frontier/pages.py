@@ -5,7 +5,6 @@ from contextvars import copy_context
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.utils.httpobj import urlparse_cached
 from twisted.python.failure import Failure
 
 from crawler.frontier import entries
@@ -27,6 +26,7 @@ class Pages:
         self._worker = worker
         self._held = worker.held
         self._judge = Judge(crawler.settings)
+        self._retries = crawler.settings.getint("RETRY_TIMES") * crawler.settings.getbool("RETRY_ENABLED")
         self._starts = StartFingerprints()
         # By identity and not through meta, which spiders copy from one request to the next.
         self._in_engine: dict[Request, Lease] = {}
@@ -36,6 +36,7 @@ class Pages:
 
     def begin(self, lease: Lease) -> None:
         lease.options = self._worker.options
+        lease.entry_maker, lease.retries = self._found, self._retries
         try:
             if lease.body.startswith(entries.FEED_MARKER):
                 copy_context().run(self._read_feed_entry, lease)
@@ -115,14 +116,14 @@ class Pages:
         if not requests:
             raise Fail("the spider made no request of this feed entry")
         for request in requests:
-            lease.named_hosts.append(urlparse_cached(request).hostname or "")
+            lease.named_hosts.append(entries.host_of(request))
             self._crawler.engine.crawl(request)
         self._worker.end(
             Ending(lease, "failed", describe(lease.error)) if lease.error else Ending(lease, "done")
         )
 
     def _found(self, request: Request, parent: Lease | None) -> QueueEntry:
-        stage = request.meta.get(entries.STAGE) or (parent.stage if parent else self._worker.role.stages[-1])
+        stage = request.meta.get(entries.STAGE) or (parent.stage if parent else self._worker.role.start_stage)
         if not request.dont_filter:
             fingerprint = self._fingerprint(request, stage)
         elif parent:

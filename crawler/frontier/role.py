@@ -15,6 +15,7 @@ class Role:
 
     job: str
     stages: tuple[str, ...] = ("pages",)  # those that it serves, the most urgent first
+    start_stage: str = "pages"  # the one of them that start pages go to
     upstream: tuple[str, ...] = ()  # others that may still find work for it
     options: Mapping[str, str] = field(default_factory=dict)  # to set on the run
     errback: Callable[[Failure], Any] | None = None  # for requests with none; naming it costs queue memory

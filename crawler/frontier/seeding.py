@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
 
 from crawler.errors import CannotRun
 from crawler.frontier import entries
@@ -31,14 +30,15 @@ class Seeding:
     offered: int = 0
     added: int = 0
 
-    async def add(self, pages: Sequence[QueueEntry], *, last: bool) -> None:
-        urls = [entries.url_of(page.body) for page in pages]
+    async def add(self, pages: Sequence[QueueEntry], *, last: bool, records: bytes = b"") -> None:
+        """`records` go to the job's writer, as a committed page's do."""
         reply = await self.job.call(
             "seed",
             pages=list(pages),
-            hosts=list({urlsplit(url).hostname or "" for url in urls}),
+            hosts=list({page.host for page in pages}),
+            records=records or None,
             options={} if self.run else dict(self.options),
-            entry=urls[0] if urls else None,
+            entry=entries.url_of(pages[0].body) if pages else None,
             persist=self.persist,
             seeder=self.source,
             hold_ms=0 if last else HOLD_MS,

@@ -21,6 +21,18 @@ class TryAgain(Verdict):
     """The page spends one of its retries."""
 
 
+class Unavailable(TryAgain):
+    """The answer is blank, or otherwise not the page. If all of the host's are, that is an outage."""
+
+
+class Blocked(Fail):
+    """The answer is a block page. After a few, the host is asked no more."""
+
+
+class GiveUp(Fail):
+    """The page fails, and with this cause so does every page of its host that the run has yet to fetch."""
+
+
 class Postpone(Verdict):
     """The page goes back to the queue, through no fault of its own."""
 

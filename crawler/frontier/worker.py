@@ -90,7 +90,7 @@ class Worker(PerCrawler):
     async def join(self) -> None:
         self._server = Server(self._settings)
         self.job = Job(RedisClient(self._server), self.role.job)
-        self.intake = Intake(self._spider, self.job, self.role.stages[-1], self.id)
+        self.intake = Intake(self._spider, self.job, self.role.start_stage, self.id)
         await self.job.redis.connect()
         await presence.evict_dead_neighbours(self.job.redis)
         if self._settings.getbool("SCHEDULER_FLUSH_ON_START"):
@@ -163,6 +163,7 @@ class Worker(PerCrawler):
                 prefix=f"{self.id}:{secrets.token_hex(4)}",
                 stages=self.role.stages,
                 upstream=self.role.upstream,
+                start_stage=self.role.start_stage,
                 wanted=wanted,
                 lease_ms=self.lease_ms,
                 idle=not self.held.leases,

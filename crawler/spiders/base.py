@@ -29,7 +29,8 @@ from crawler.urls import start_url
 class StageSpider(RedisSpider):  # type: ignore[misc]
     """A page of stage S goes to the method `parse_S`. With no start pages, the spider is a worker."""
 
-    stages: ClassVar[tuple[str, ...]]  # the most urgent first; start pages go to the last
+    stages: ClassVar[tuple[str, ...]]  # the most urgent first
+    start_stage: ClassVar[str | None] = None  # where start pages go, if not to the last of them
     upstream: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, **given: Any) -> None:
@@ -38,6 +39,7 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
         self.role = Role(
             job=self.arguments.job,
             stages=self.stages,
+            start_stage=self.start_stage or self.stages[-1],
             upstream=self.upstream,
             options={} if self.arguments.has_start_pages else self.arguments.options,
             errback=self.on_failure,
@@ -81,7 +83,7 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
         """A feed entry is a URL, or JSON with a `url` and perhaps a `meta`."""
         text = data.decode(self.settings.get("REDIS_ENCODING") or "utf-8").strip()
         entry: dict[str, Any] = orjson.loads(text) if text.startswith("{") else {"url": text}
-        meta = {**(entry.get("meta") or {}), STAGE: self.stages[-1]}
+        meta = {**(entry.get("meta") or {}), STAGE: self.role.start_stage}
         return Request(start_url(str(entry.get("url"))), meta=meta)
 
     def parse(self, response: Response, **context: Any) -> Any:
@@ -96,7 +98,7 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
         if self.arguments.has_start_pages:
             fingerprinter = self.crawler.request_fingerprinter
             seeding = await add_start_pages(
-                job, self.arguments, self.stages[-1], fingerprinter, self.settings
+                job, self.arguments, self.role.start_stage, fingerprinter, self.settings
             )
         self.crawler.signals.send_catch_log(run_entered, seeding=seeding, snapshot=await job.look())
 

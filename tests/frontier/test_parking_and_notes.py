@@ -81,11 +81,30 @@ def test_notes_come_with_the_commit_keep_to_their_cap_and_outlast_the_run(queue)
     queue.commit(again, "again")
     (lease,) = queue.claim()
     for member in ("één", "één", "two", "three"):
-        lease.note("shop a", member, most=2)
-    lease.note("total", "50", most=1)
+        lease.note("shop a", member, most=2, keep=True)
+    lease.note("passing", "50", most=1)
     queue.commit(lease)
+    assert queue.wait(lambda: queue.job.noted(run, "passing", ["49", "50"])) == {"50"}
     queue.wait(lambda: queue.job.finish(run))
 
     assert queue.look().state == "finished"
     assert queue.wait(lambda: queue.job.all_notes(run, "shop")) == {"shop a": {"één", "two"}}
-    assert queue.wait(lambda: queue.job.notes(run, "total")) == {"50"}
+    assert queue.wait(lambda: queue.job.note_count(run, "passing")) == 0
+
+
+def test_a_request_that_waits_for_a_note_is_queued_by_the_commit_that_brings_it(queue):
+    queue.seed(*(f"http://a.test/{number}" for number in range(4)), max_pages="4")
+    guesser, agreeing, differing, late = queue.claim()
+    for lease in (guesser, late):
+        lease.entry_maker = lambda request, _: queue.page(request.url)
+        lease.when_noted("order", Request(entries.url_of(lease.body)), other_than="month first")
+    agreeing.note("order", "month first", most=2)
+    differing.note("order", "day first", most=2)
+
+    queue.commit(guesser)
+    queue.commit(agreeing)
+    assert (queue.claim(), queue.look().counts("pages").found) == ([], 4)
+    queue.commit(differing)
+    assert names(queue.claim()) == ["0"]
+    queue.commit(late)
+    assert names(queue.claim()) == ["3"]

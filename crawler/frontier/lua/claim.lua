@@ -1,6 +1,6 @@
 #!lua flags=no-cluster
 -- Leases pages to a worker, after taking back expired leases and waking delayed and parked pages.
--- In:  job, prefix (random, for the tokens), stages (in order of preference), upstream, wanted, lease_ms,
+-- In:  job, prefix (random, for the tokens), stages (in order of preference), start_stage, upstream, wanted, lease_ms,
 --      idle (the worker holds nothing), waiting (host -> its pages not yet fetched), host_cap,
 --      max_backlog.
 -- Out: {run, {token, stage, priority, host, body, alone}...}
@@ -103,7 +103,7 @@ end
 
 take_back_expired()
 wake_delayed()
-release_parked(input.stages, input.upstream or {}, STEP)
+release_parked(input.stages, input.start_stage, input.upstream or {}, STEP)
 if input.idle then lease_suspect() end
 for _, stage in ipairs(input.stages) do
   for _, priority in ipairs(redis.call('ZRANGE', levels_key(stage), 0, STEP, 'REV')) do

@@ -2,11 +2,13 @@
 -- Ends leases. For each page, in one step: its outcome, the pages that it found and its records.
 -- In:  job, run, pages: {token, outcome (done, failed, skipped or again), reason, found, aliases
 --      (fingerprints of where it redirected), hosts (named by a feed entry), records, tally,
---      notes ({name, member, the most members of that set}), body (with its attempts counted), delay_ms}.
+--      notes ({name, member, most, keep}), waiters ({name, found, at_least, other_than}),
+--      body (with its attempts counted), delay_ms}.
 -- Out: how many of the leases were still held.
 -- On replay, or after the lease has expired: the token is gone, so nothing happens.
 -- When memory is full: runs, since work in hand must be able to finish.
 --use offer
+--use notes
 
 local state = redis.call('HMGET', job_key(), 'state', 'run')
 if state[1] ~= 'running' or tonumber(state[2]) ~= run then return 0 end
@@ -21,23 +23,20 @@ local function put_back(page, ended)
   end
 end
 
-local function note(name, member, most)
-  if redis.call('SCARD', notes_key(name)) < most and redis.call('SADD', notes_key(name), member) == 1 then
-    redis.call('SADD', note_names_key(), name)
-  end
-end
-
 local held, tally = 0, {}
 for _, ended in ipairs(input.pages) do
   if redis.call('HEXISTS', leases_key(), ended.token) == 1 then
     held = held + 1
     for _, fingerprint in ipairs(ended.aliases) do see(fingerprint) end
     for _, found in ipairs(ended.found) do offer(found) end
-    for _, host in ipairs(ended.hosts) do redis.call('SADD', named_hosts_key(), host) end
+    name_hosts(ended.hosts)
     if ended.records ~= '' then
       redis.call('XADD', records_key(), '*', 'token', ended.token, 'run', run, 'records', ended.records)
     end
-    for _, noted in ipairs(ended.notes) do note(unpack(noted)) end
+    for _, noted in ipairs(ended.notes or {}) do note(unpack(noted)) end
+    for _, waiter in ipairs(ended.waiters or {}) do
+      queue_when_noted(waiter[1], { page = page_of(waiter[2]), at_least = waiter[3], other_than = waiter[4] })
+    end
     for name, change in pairs(ended.tally) do tally[name] = (tally[name] or 0) + change end
 
     -- Last, because Lua has no rollback: an error above leaves the page leased, not lost.

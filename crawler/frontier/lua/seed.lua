@@ -1,10 +1,11 @@
 #!lua flags=no-cluster
 -- Adds start pages, and starts a run if none is under way.
--- In:  job, pages, hosts (named by the user), options, entry (the first start URL), persist,
+-- In:  job, pages, hosts (named by the user), records, options, entry (the first start URL), persist,
 --      seeder and hold_ms (the run cannot end for so long; 0 when this is the seeder's last batch),
 --      run (absent for a seeder's first batch).
 -- Out: {run, started, replaced run, pages added}; nothing if `run` has ended meanwhile.
--- On replay: the pages are seen, so nothing is added. When memory is full: refused.
+-- On replay: the pages are seen, so none is added, and storing the records twice changes nothing.
+-- When memory is full: refused.
 --use runs
 --use options
 --use offer
@@ -31,7 +32,10 @@ for _, found in ipairs(input.pages) do
   end
 end
 save_offers()
-for _, host in ipairs(input.hosts) do redis.call('SADD', named_hosts_key(), host) end
+name_hosts(input.hosts)
+if input.records then
+  redis.call('XADD', records_key(), '*', 'token', now, 'run', run, 'records', input.records)
+end
 
 if input.hold_ms > 0 then
   redis.call('ZADD', seeders_key(), now + input.hold_ms, input.seeder)

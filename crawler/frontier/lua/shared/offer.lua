@@ -11,9 +11,13 @@ local function any_new(fingerprints)
 end
 
 -- `found` is a QueueEntry of entries.py: {stage, priority, host, body, fingerprint, news, distance, last}.
+local function page_of(found)
+  return { stage = found[1], priority = found[2], host = found[3], body = found[4] }
+end
+
 local function offer(found)
   if found[6] and not any_new(found[6]) then return false end
-  local page = { stage = found[1], priority = found[2], host = found[3], body = found[4] }
+  local page = page_of(found)
   if found[8] then return park(page, found[5]) end
   if found[5] ~= '' and not see_nearer(found[5], found[7] or 0) then return false end
   if not admitted then
@@ -28,6 +32,14 @@ local function offer(found)
     skip(page, 'cut short by max_pages')
   end
   return true
+end
+
+-- `hosts` are those of start pages, with their ports.
+local function name_hosts(hosts)
+  for _, host in ipairs(hosts) do
+    redis.call('SADD', named_hosts_key(), string.lower(string.match(host, '^%[(.*)%]') or string.match(host, '^[^:]*')))
+    redis.call('SADD', start_hosts_key(), host)
+  end
 end
 
 local function save_offers()

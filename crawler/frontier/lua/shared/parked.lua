@@ -27,13 +27,16 @@ local function must_stay_parked(stage, upstream)
   return false
 end
 
--- Starts a wave if one is due, and queues up to `most` pages of it. `stages` has the most upstream last.
-local function release_parked(stages, upstream_stages, most)
-  local upstream = {}
+-- Starts a wave if one is due, and queues up to `most` pages of it. The start stage has its wave first,
+-- and then the others, from the least urgent.
+local function release_parked(stages, start_stage, upstream_stages, most)
+  local upstream, order = {}, { start_stage }
   for _, stage in ipairs(upstream_stages) do upstream[stage] = true end
   redis.call('SADD', served_key(), unpack(stages))
   for i = #stages, 1, -1 do
-    local stage = stages[i]
+    if stages[i] ~= start_stage then order[#order + 1] = stages[i] end
+  end
+  for _, stage in ipairs(order) do
     local parked = redis.call('LLEN', parked_key(stage))
     if parked > 0 and not must_stay_parked(stage, upstream) then
       redis.call('RENAME', parked_key(stage), released_key(stage))
