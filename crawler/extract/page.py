@@ -15,6 +15,7 @@ class Route:
     source: str
     url: str
     is_guess: bool = field(default=False, compare=False)  # nothing on the page names this address
+    continues: bool = field(default=False, compare=False)  # it begins after the product page's own reviews
 
 
 @dataclass(slots=True, kw_only=True)
