@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 
-from crawler.demo.options import STYLES, Options
+from crawler.demo.options import CODES, CURRENCIES, STYLES, Options
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,6 +30,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     flag("reviews-per-page", int, "N", "reviews on a review page")
     flag("review-cap", int, "N", "show only a product's newest N reviews, but declare them all")
     flag("variants", int, "N", "variants of each product")
+    flag("codes", str, "NAME", f"the best code that a product shows: {', '.join(CODES)}")
+    flag("currency", str, "CODE", ", ".join(CURRENCIES))
+    flag("price-level", int, "PERCENT", "makes every price higher or lower")
     flag("padding", int, "BYTES", "extra navigation on each page")
     flag("latency", float, "SECONDS", "wait before each answer")
     flag("rate-limit", float, "N", "answer 429 beyond N requests a second")

@@ -7,17 +7,27 @@ from typing import NamedTuple, TypeVar
 
 from crawler.demo import words
 from crawler.demo.options import Options
-from crawler.items import Offer
 
-CURRENCY = "EUR"
 LAST_REVIEW_DAY = date(2025, 11, 30)
 
 _AVAILABILITIES = ("InStock",) * 8 + ("OutOfStock", "PreOrder")
+_GTIN_PREFIX = "952"  # GS1 keeps it for examples
+_GTINS_EACH = 1001  # for a product and its variants
+_STORAGE_SURCHARGE = 50
 _REVIEW_DAYS = 1000
 _AUTHOR_STRIDE = 263  # shares no factor with len(AUTHORS), so every name is used before one repeats
 _BRAND_SLUGS = tuple(brand.lower().replace("è", "e") for brand in words.BRANDS)
 
 T = TypeVar("T")
+
+
+class Variant(NamedTuple):
+    name: str
+    sku: str
+    gtin: str | None
+    mpn: str | None
+    price: Decimal
+    availability: str
 
 
 class Article(NamedTuple):
@@ -35,6 +45,24 @@ class Article(NamedTuple):
     availability: str
     review_count: int
     star_total: int
+    gtin: str | None
+    mpn: str | None
+    specs: dict[str, str]
+    variants: tuple[Variant, ...] = ()  # the first has the product's own price, availability and codes
+
+    @property
+    def categories(self) -> list[str]:
+        return [words.CATEGORY, self.brand]
+
+    def showing(self, variant: Variant) -> "Article":
+        """As its page is drawn with this variant chosen."""
+        return self._replace(
+            price=variant.price,
+            old_price=self.old_price if variant.price == self.price else None,
+            availability=variant.availability,
+            gtin=variant.gtin,
+            mpn=variant.mpn,
+        )
 
     @property
     def rating(self) -> float | None:
@@ -82,11 +110,12 @@ def article(options: Options, number: int) -> Article:
     roll = dice(options.seed, number)
     brand, series = _pick(words.BRANDS, number - 1), _pick(words.SERIES, number + options.seed)
     price = Decimal((79 + roll[0] * 6) * 100 + _pick((0, 0, 50, 90, 95, 99), roll[1])).scaleb(-2)
+    price = round(price * options.price_level / 100, 2)
     count = review_count(options, number)
     stars = _pick(words.STAR_CYCLES, number + options.seed)
     cycles, rest = divmod(count, len(stars))
     look, ability, extra = words.DESCRIPTIONS
-    return Article(
+    product = Article(
         number=number,
         path=product_path(options.seed, number),
         name=f"{brand} {series} {number} {_pick(words.EDITIONS, roll[2])}",
@@ -99,24 +128,38 @@ def article(options: Options, number: int) -> Article:
         availability=_pick(_AVAILABILITIES, roll[9]),
         review_count=count,
         star_total=cycles * sum(stars) + sum(stars[:rest]),
+        gtin=_gtin(options, number, 0),
+        mpn=None if options.codes == "none" else f"{series[:2].upper()}{options.seed % 100}-{number:04}X",
+        specs={"Weight": f"{140 + roll[10] % 90} g", "Battery": f"{3000 + roll[11] % 20 * 100} mAh"},
     )
+    return with_variants(options, product)
 
 
-def offers(options: Options, product: Article) -> list[Offer]:
-    """A product's variants. The first has the product's own price and availability."""
+def with_variants(options: Options, product: Article) -> Article:
+    """The product, with variants that follow from its price and availability."""
     variants = []
     for index in range(options.variants):
         size, colour = divmod(index, len(words.COLOURS))
         variants.append(
-            Offer(
+            Variant(
                 name=f"{words.COLOURS[colour]}, {128 * (size + 1)} GB",
                 sku=f"{product.sku}-{index + 1:02}",
-                price=product.price + 50 * size,
-                currency=CURRENCY,
+                gtin=_gtin(options, product.number, index),
+                mpn=f"{product.mpn}{index + 1}" if product.mpn and index else product.mpn,
+                price=product.price + _STORAGE_SURCHARGE * size,
                 availability="OutOfStock" if index % 4 == 3 else product.availability,
             )
         )
-    return variants
+    return product._replace(variants=tuple(variants)) if variants else product
+
+
+def _gtin(options: Options, number: int, variant: int) -> str | None:
+    if options.codes != "gtin":
+        return None
+    serial = int.from_bytes(dice(options.seed, "gtin")) + number * _GTINS_EACH + variant
+    digits = f"{_GTIN_PREFIX}{serial % 10**9:09}"
+    total = sum(map(int, digits[::2])) + 3 * sum(map(int, digits[1::2]))
+    return f"{digits}{-total % 10}"
 
 
 def review(seed: int, number: int, index: int, count: int) -> Review:

@@ -1,8 +1,9 @@
 """The theme's own words, and its notation for prices, numbers and dates."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
+from typing import Self
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -17,6 +18,10 @@ class Language:
 
     def __call__(self, english: str) -> str:
         return self.translations.get(english, english)
+
+    def with_sign(self, sign: str) -> Self:
+        """For prices in another currency."""
+        return replace(self, price_format=self.price_format.replace("€", sign))
 
     def number(self, value: float) -> str:
         return f"{value:,}".translate(self.separators)
@@ -78,6 +83,7 @@ GERMAN = Language(
         "Free case with orders over {}": "Gratis-Hülle ab {} Bestellwert",
         "Home": "Startseite",
         "Incl. VAT, plus {} shipping": "inkl. MwSt., zzgl. {} Versand",
+        "MPN": "Herstellernummer",
         "Next": "Weiter",
         "Nothing matches your search.": "Ihre Suche ergab keine Treffer.",
         "Page not found": "Seite nicht gefunden",
@@ -94,6 +100,7 @@ GERMAN = Language(
         "See all reviews": "Alle Bewertungen anzeigen",
         "Shipping": "Versand",
         "Sold by": "Verkauf durch",
+        "Specifications": "Technische Daten",
         "Variant": "Ausführung",
         "Verified purchase": "Verifizierter Kauf",
         "You may also like": "Das könnte Ihnen auch gefallen",

@@ -1,18 +1,24 @@
 """What a demo shop sells, how it looks and how it behaves."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from math import inf
 
 from crawler.errors import WrongUsage
 
 STYLES = ("schema", "plain", "german", "app")
+CODES = ("gtin", "mpn", "none")
+# Each currency's sign, and what a euro is worth in it.
+CURRENCIES = {"EUR": ("€", Decimal(1)), "GBP": ("£", Decimal("0.85")), "USD": ("US$", Decimal("1.10"))}
 
+_CHOICES = {"style": STYLES, "codes": CODES, "currency": tuple(CURRENCIES)}
 _RANGES = {
     "products": (0, inf),
     "page_size": (1, 10_000),
     "reviews_per_page": (1, 10_000),
     "review_cap": (0, inf),
     "variants": (0, 1_000),
+    "price_level": (1, 1_000),
     "padding": (0, 10_000_000),
     "latency": (0, inf),
     "rate_limit": (0.001, 1_000_000),
@@ -32,6 +38,9 @@ class Options:
     reviews_per_page: int = 10
     review_cap: int | None = None  # only this many of a product's reviews are shown; all are declared
     variants: int = 0
+    codes: str = "gtin"  # what names a product across shops: its GTIN and MPN, its MPN alone, or nothing
+    currency: str = "EUR"
+    price_level: int = 100  # percent. Shops with one seed sell the same products, and differ by this
     padding: int = 0  # bytes of extra navigation on each page
     latency: float = 0.0
     rate_limit: float | None = None  # requests a second
@@ -40,8 +49,9 @@ class Options:
     robots: str = "User-agent: *\nDisallow: /cart\nDisallow: /account\n"
 
     def __post_init__(self) -> None:
-        if self.style not in STYLES:
-            raise WrongUsage(f"the demo shop has no style {self.style!r}; choose from {', '.join(STYLES)}")
+        for name, choices in _CHOICES.items():
+            if (value := getattr(self, name)) not in choices:
+                raise WrongUsage(f"the demo shop has no {name} {value!r}; choose from {', '.join(choices)}")
         for name, (low, high) in _RANGES.items():
             value = getattr(self, name)
             if value is not None and not low <= value <= high:

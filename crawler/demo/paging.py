@@ -1,16 +1,17 @@
 """One page of a longer run of products or reviews."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
 class Paging(NamedTuple):
-    everything: range
+    everything: Sequence[int]
     size: int
     page: int  # counted from 1
     first_url: str
 
     @property
-    def shown(self) -> range:
+    def shown(self) -> Sequence[int]:
         return self.everything[(self.page - 1) * self.size : self.page * self.size]
 
     @property

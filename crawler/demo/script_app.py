@@ -4,12 +4,13 @@ from typing import Any
 
 import orjson
 
-from crawler.demo import generate, layout
+from crawler.demo import layout
 from crawler.demo.catalogue import Catalogue
-from crawler.demo.generate import Article
+from crawler.demo.generate import Article, Variant, brand_path
 from crawler.demo.language import ENGLISH
 from crawler.demo.paging import Paging
 from crawler.demo.theme import Theme
+from crawler.demo.words import BRANDS, CATEGORY
 
 
 class ScriptApp(Theme):
@@ -21,7 +22,7 @@ class ScriptApp(Theme):
     def listing(self, origin: str, title: str, paging: Paging) -> bytes:
         return _shell(origin + paging.url(paging.page))
 
-    def product(self, origin: str, article: Article) -> bytes:
+    def product(self, origin: str, article: Article, chosen: Variant | None) -> bytes:
         return _shell(origin + article.path)
 
     def reviews(self, origin: str, article: Article, paging: Paging) -> bytes:
@@ -47,19 +48,23 @@ def _shell(canonical: str) -> bytes:
 
 
 def listing_json(catalogue: Catalogue, title: str, paging: Paging) -> dict[str, Any]:
-    items = [_summary(catalogue.article(number)) for number in paging.shown]
+    items = [_summary(catalogue, catalogue.article(number)) for number in paging.shown]
     return {"title": title, "total": len(paging.everything), "items": items, "next": paging.next_url}
 
 
 def product_json(catalogue: Catalogue, article: Article) -> dict[str, Any]:
-    return _summary(article) | {
+    return _summary(catalogue, article) | {
         "sku": article.sku,
         "brand": article.brand,
         "seller": article.seller,
         "description": article.description,
         "availability": article.availability,
-        "variants": generate.offers(catalogue.options, article),
-        "related": [_summary(other) for other in catalogue.related(article.number)],
+        "gtin": article.gtin,
+        "mpn": article.mpn,
+        "specs": article.specs,
+        "breadcrumbs": {CATEGORY: "/search", article.brand: brand_path(BRANDS.index(article.brand))},
+        "variants": [each._asdict() | {"currency": catalogue.currency} for each in article.variants],
+        "related": [_summary(catalogue, other) for other in catalogue.related(article.number)],
     }
 
 
@@ -68,7 +73,7 @@ def reviews_json(catalogue: Catalogue, article: Article, paging: Paging) -> dict
     return {"total": article.review_count, "items": items, "next": paging.next_url}
 
 
-def _summary(article: Article) -> dict[str, Any]:
+def _summary(catalogue: Catalogue, article: Article) -> dict[str, Any]:
     return {
         "id": article.number,
         "path": article.path,
@@ -76,7 +81,7 @@ def _summary(article: Article) -> dict[str, Any]:
         "images": article.images,
         "price": article.price,
         "oldPrice": article.old_price,
-        "currency": generate.CURRENCY,
+        "currency": catalogue.currency,
         "rating": article.rating,
         "reviewCount": article.review_count,
     }

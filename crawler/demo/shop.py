@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from decimal import Decimal
 from pathlib import Path
 from typing import Self
@@ -10,10 +10,10 @@ from typing import Self
 from aiohttp import web
 
 from crawler.demo.catalogue import SEARCH_PATH, Catalogue
+from crawler.demo.currencies import routes_in_any_currency
 from crawler.demo.options import Options
 from crawler.demo.request_log import LoggedRequest, RequestLog
 from crawler.demo.server import BackgroundServer
-from crawler.demo.storefront import Storefront
 from crawler.demo.trouble import Fault, Trouble
 from crawler.errors import CannotRun
 from crawler.items import Comment, Product
@@ -44,7 +44,7 @@ class DemoShop:
 
     def __enter__(self) -> Self:
         app = web.Application(middlewares=[self._log.record, self._trouble.interfere])
-        app.add_routes(Storefront(self.catalogue).routes())
+        app.add_routes(routes_in_any_currency(self.catalogue))
         with ExitStack() as stack:
             if self._log_file:
                 try:
@@ -60,6 +60,15 @@ class DemoShop:
     def __exit__(self, *exception: object) -> None:
         self._open.close()
 
+    @contextmanager
+    def away(self) -> Iterator[None]:
+        """Cuts every connection, and refuses new ones until the block ends."""
+        self.__exit__()
+        try:
+            yield
+        finally:
+            self.__enter__()
+
     @property
     def url(self) -> str:
         """The scheme, host and port, with no slash at the end."""
@@ -74,8 +83,9 @@ class DemoShop:
     def product(self, number: int) -> Product:
         return self.catalogue.product(self.url, number)
 
-    def products(self) -> Iterator[Product]:
-        return self.catalogue.products(self.url)
+    def products(self, currency: str | None = None) -> Iterator[Product]:
+        """In the shop's own currency, or in one that the visitor chose with `?currency=`."""
+        return self.catalogue.in_currency(currency or self.options.currency).products(self.url)
 
     def comments(self, number: int | None = None) -> Iterator[Comment]:
         return self.catalogue.comments(self.url, number)
@@ -96,11 +106,18 @@ class DemoShop:
 
     # Live changes
 
-    def set_price(self, number: int, price: Decimal | str) -> None:
-        self.catalogue.set_price(number, price)
+    def set_price(self, number: int, price: Decimal | str, *, variant: int | None = None) -> None:
+        self.catalogue.set_price(number, price, variant)
 
-    def set_availability(self, number: int, availability: str) -> None:
-        self.catalogue.set_availability(number, availability)
+    def set_availability(self, number: int, availability: str, *, variant: int | None = None) -> None:
+        self.catalogue.set_availability(number, availability, variant)
+
+    def remove(self, number: int, status: int = 404) -> None:
+        """Take a product out of every list, and answer for its pages with this status."""
+        self.catalogue.removed[number] = status
+
+    def restore(self, number: int) -> None:
+        del self.catalogue.removed[number]
 
     def add_review(
         self,

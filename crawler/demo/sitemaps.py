@@ -12,7 +12,7 @@ _PRODUCTS_EACH = 500
 
 
 def product_paging(catalogue: Catalogue, page: int) -> Paging:
-    return Paging(catalogue.numbers, _PRODUCTS_EACH, page, "/sitemap.xml")
+    return Paging(catalogue.listed, _PRODUCTS_EACH, page, "/sitemap.xml")
 
 
 def index(origin: str, catalogue: Catalogue) -> str:
@@ -25,7 +25,7 @@ def pages(origin: str) -> str:
     return _xml("urlset", "url", origin, ["/", *(path for path, _ in BRAND_LINKS + FOOTER_LINKS)])
 
 
-def products(origin: str, seed: int, numbers: range) -> str:
+def products(origin: str, seed: int, numbers: Iterable[int]) -> str:
     return _xml("urlset", "url", origin, (product_path(seed, number) for number in numbers))
 
 

@@ -1,5 +1,6 @@
 """Which path gives which page."""
 
+from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
 from urllib.parse import urlencode
@@ -66,9 +67,11 @@ class Storefront:
         if path not in _BRANDS:
             raise self._not_found(request)
         index, name = _BRANDS[path]
-        return self._listing(request, name, self._catalogue.numbers[index :: len(_BRANDS)], path)
+        return self._listing(request, name, self._catalogue.of_brand(index), path)
 
-    def _listing(self, request: web.Request, title: str, numbers: range, first_url: str) -> web.Response:
+    def _listing(
+        self, request: web.Request, title: str, numbers: Sequence[int], first_url: str
+    ) -> web.Response:
         paging = self._paging(request, numbers, self._options.page_size, first_url)
         if _wants_json(request):
             return _json(request, script_app.listing_json(self._catalogue, title, paging))
@@ -78,7 +81,8 @@ class Storefront:
         article = self._article(request)
         if _wants_json(request):
             return _json(request, script_app.product_json(self._catalogue, article))
-        return _answer(request, self._theme.product(_origin(request), article))
+        chosen = next((each for each in article.variants if each.sku == request.query.get("variant")), None)
+        return _answer(request, self._theme.product(_origin(request), article, chosen))
 
     async def _reviews(self, request: web.Request) -> web.Response:
         article = self._article(request)
@@ -122,13 +126,17 @@ class Storefront:
 
     def _article(self, request: web.Request) -> Article:
         number = int(request.match_info["number"])
+        if status := self._catalogue.removed.get(number):
+            answer = self._not_found(request)
+            answer.set_status(status)
+            raise answer
         if number in self._catalogue.numbers:
             article = self._catalogue.article(number)
             if article.path == f"/products/{request.match_info['slug']}-{number}":
                 return article
         raise self._not_found(request)
 
-    def _paging(self, request: web.Request, everything: range, size: int, first_url: str) -> Paging:
+    def _paging(self, request: web.Request, everything: Sequence[int], size: int, first_url: str) -> Paging:
         try:
             paging = Paging(everything, size, int(request.query.get("page", "1")), first_url)
         except ValueError:

@@ -31,6 +31,8 @@ def _product(product: Product, reviews: list[Review]) -> dict[str, Any]:
         "brand": {"@type": "Brand", "name": product.brand},
         "offers": [_variant(product, offer) for offer in product.offers] or _offer(product, product),
     }
+    if not product.offers:
+        data |= _codes(product)
     if product.review_count:
         data["aggregateRating"] = {
             "@type": "AggregateRating",
@@ -53,8 +55,12 @@ def _offer(product: Product, terms: Product | Offer) -> dict[str, Any]:
 
 
 def _variant(product: Product, offer: Offer) -> dict[str, Any]:
-    own = {"name": offer.name, "sku": offer.sku, "url": f"{product.url}?variant={offer.sku}"}
-    return _offer(product, offer) | own
+    own = {"name": offer.name, "sku": offer.sku, "url": offer.url}
+    return _offer(product, offer) | own | _codes(offer)
+
+
+def _codes(item: Product | Offer) -> dict[str, str]:
+    return {name: code for name, code in (("gtin13", item.gtin), ("mpn", item.mpn)) if code}
 
 
 def _review(review: Review) -> dict[str, Any]:

@@ -5,10 +5,11 @@ from html import escape
 
 from crawler.demo import layout, navigation, snippets, structured_data
 from crawler.demo.catalogue import Catalogue
-from crawler.demo.generate import Article
+from crawler.demo.generate import Article, Variant, brand_path
 from crawler.demo.language import ENGLISH, GERMAN
+from crawler.demo.options import CURRENCIES
 from crawler.demo.paging import Paging
-from crawler.items import Offer
+from crawler.demo.words import BRANDS, CATEGORY
 
 _POPULAR = 4
 _SHIPPING = Decimal("4.90")
@@ -20,7 +21,9 @@ class Theme:
     def __init__(self, catalogue: Catalogue) -> None:
         options = catalogue.options
         self.catalogue = catalogue
-        self.say = GERMAN if options.style == "german" else ENGLISH
+        self.say = (GERMAN if options.style == "german" else ENGLISH).with_sign(
+            CURRENCIES[catalogue.currency][0]
+        )
         self.departments = navigation.department_links(options.padding)
         self._marked_up = options.style == "schema"
         self._header = layout.header(self.say, self.departments).encode()
@@ -28,7 +31,7 @@ class Theme:
 
     def home(self, origin: str) -> bytes:
         say = self.say
-        popular = [self.catalogue.article(number) for number in self.catalogue.numbers[:_POPULAR]]
+        popular = [self.catalogue.article(number) for number in self.catalogue.listed[:_POPULAR]]
         main = f"""<section class="hero"><h1>{say("Phones that last")}</h1>
 <a class="button" href="/search">{say("All phones")}</a></section>
 <h2>{say("Popular this week")}</h2>
@@ -45,8 +48,9 @@ class Theme:
 {snippets.pager(say, paging)}"""
         return self._page(title, origin + paging.url(paging.page), main, self._next_link(paging))
 
-    def product(self, origin: str, article: Article) -> bytes:
+    def product(self, origin: str, article: Article, chosen: Variant | None) -> bytes:
         say = self.say
+        article = article.showing(chosen) if chosen else article
         product = self.catalogue.product(origin, article.number)
         reviews = self.catalogue.featured_reviews(article)
         name = escape(article.name)
@@ -54,8 +58,15 @@ class Theme:
         see_all = (
             f'<a class="button button--quiet" href="{article.path}/reviews">{say("See all reviews")}</a>'
         )
+        codes = "".join(
+            f"<dt>{say(label)}</dt><dd>{code}</dd>\n"
+            for label, code in (("EAN", article.gtin), ("MPN", article.mpn))
+            if code
+        )
+        specs = "".join(f"<tr><th>{label}</th><td>{text}</td></tr>" for label, text in article.specs.items())
         main = f"""<nav class="breadcrumbs"><a href="/">{say("Home")}</a> ›
-<a href="/search">{say("All phones")}</a> › <span>{name}</span></nav>
+<a href="/search">{CATEGORY}</a> ›
+<a href="{brand_path(BRANDS.index(article.brand))}">{article.brand}</a> › <span>{name}</span></nav>
 <div class="product">
 <div class="product__gallery">{gallery}</div>
 <div class="product__info">
@@ -64,15 +75,17 @@ class Theme:
 {snippets.price(say, article)}
 <p class="product__note">{say("Incl. VAT, plus {} shipping").format(say.price(_SHIPPING))}</p>
 <p class="stock">{say.availability[article.availability]}</p>
-<form class="product__form" action="/cart" method="get">{self._variants(product.offers)}
+<form class="product__form" action="/cart" method="get">{self._variants(article, chosen)}
 <button{" disabled" if article.availability == "OutOfStock" else ""}>{say("Add to cart")}</button></form>
 <dl class="product__facts">
 <dt>{say("Brand")}</dt><dd>{escape(article.brand)}</dd>
 <dt>{say("SKU")}</dt><dd>{article.sku}</dd>
-<dt>{say("Sold by")}</dt><dd>{escape(article.seller)}</dd>
+{codes}<dt>{say("Sold by")}</dt><dd>{escape(article.seller)}</dd>
 </dl>
 <h2>{say("Description")}</h2>
 <div class="product__description"><p>{escape(article.description)}</p></div>
+<h2>{say("Specifications")}</h2>
+<table class="product__specs">{specs}</table>
 </div>
 </div>
 <section class="reviews" id="reviews"><h2>{say("Customer reviews")}</h2>
@@ -116,12 +129,11 @@ class Theme:
             return f'<link rel="next" href="{escape(paging.next_url)}">'
         return ""
 
-    def _variants(self, offers: list[Offer]) -> str:
+    def _variants(self, article: Article, chosen: Variant | None) -> str:
         say = self.say
         choices = "".join(
-            f'<option value="{offer.sku}">{offer.name} – {say.price(offer.price)}'
-            f" – {say.availability[offer.availability]}</option>\n"
-            for offer in offers
-            if offer.price is not None and offer.availability
+            f'<option value="{each.sku}"{" selected" * (each == chosen)}>{each.name} – {say.price(each.price)}'
+            f" – {say.availability[each.availability]}</option>\n"
+            for each in article.variants
         )
         return choices and f'<select name="variant" aria-label="{say("Variant")}">\n{choices}</select>'

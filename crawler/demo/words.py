@@ -1,6 +1,7 @@
 """The invented names and sentences that products and reviews are put together from."""
 
 SHOP_NAME = "Dial & Tone"
+CATEGORY = "Smartphones"
 BRANDS = ("Norvale", "Quillon", "Ambrel", "Tessaro", "Okuri", "Veldt", "Lumière", "Brisko")
 SERIES = ("Pocket", "Arc", "Field", "Nova", "Slate", "Echo", "Ridge", "Halo", "Drift", "Pico", "Atlas")
 EDITIONS = ("Phone", "Pro Phone", "Mini Phone", "5G Phone", "Flip Phone", "Rugged Phone")

@@ -1,10 +1,12 @@
 import json
+import re
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from urllib.parse import urljoin
 
 import pytest
+import requests
 from parsel import Selector
 
 from crawler.demo import DemoShop, Options
@@ -120,3 +122,54 @@ def test_markup_in_a_query_or_a_review_stays_text(shop):
     results = Selector(get(f"{shop.url}/search", params={"q": markup}).text)
     assert markup in text(results, "h1")
     assert not results.css("#x, .card")
+
+
+def test_shops_with_one_seed_share_their_codes_and_differ_in_price():
+    cheap, dear, bare = (
+        DemoShop(Options(variants=2, **options)).product(1)
+        for options in ({}, {"price_level": 110, "style": "german"}, {"codes": "none"})
+    )
+    assert [offer.gtin for offer in cheap.offers] == [offer.gtin for offer in dear.offers]
+    assert len({offer.gtin for offer in cheap.offers}) == 2
+    assert sum(int(digit) * (3 if place % 2 else 1) for place, digit in enumerate(cheap.gtin)) % 10 == 0
+    assert dear.price == round(cheap.price * Decimal("1.1"), 2)
+    assert (bare.gtin, bare.mpn) == (None, None)
+
+
+def test_one_variant_changes_alone_and_has_an_address_of_its_own():
+    with DemoShop(Options(variants=3)) as shop:
+        before = shop.product(1)
+        shop.set_price(1, "49.00", variant=2)
+        shop.set_availability(1, "OutOfStock", variant=2)
+        first, second, third = shop.product(1).offers
+        assert [first, third] == before.offers[::2]
+        page = Selector(get(second.url).text)
+    assert (text(page, ".product .price__current"), text(page, ".stock")) == ("€49.00", "Out of stock")
+    assert page.css("[selected]::attr(value)").get() == second.sku
+
+
+def test_a_removed_product_leaves_every_list_until_it_is_restored(shop):
+    path = shop.product(2).url.removeprefix(shop.url)
+    shop.remove(2, 410)
+    assert get(shop.url + path).status_code == 410
+    lists = ("/", "/search", "/brands/quillon", "/sitemap-products-1.xml", "/products/norvale-field-1")
+    assert not [each for each in lists if re.search(rf"{path}\b", get(shop.url + each).text)]
+    assert [product.search_rank for product in shop.products()] == list(range(1, 40))
+    shop.restore(2)
+    assert get(shop.url + path).status_code == 200
+
+
+def test_a_chosen_currency_is_kept_in_a_cookie(shop):
+    cookies = get(f"{shop.search_url}&currency=GBP").cookies
+    in_pounds = next(shop.products("GBP"))
+    assert in_pounds.price < shop.product(1).price
+    assert_shows_product(
+        Selector(get(in_pounds.url, cookies=cookies).text), in_pounds, ENGLISH.with_sign("£")
+    )
+    assert_shows_product(Selector(get(in_pounds.url).text), shop.product(1))
+
+
+def test_a_shop_that_is_away_refuses_connections_and_comes_back(shop):
+    with shop.away(), pytest.raises(requests.ConnectionError):
+        get(shop.url)
+    assert get(shop.url).status_code == 200

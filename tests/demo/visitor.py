@@ -66,7 +66,11 @@ def assert_shows_product(page, product, language=ENGLISH):
     assert text(page, ".product__description") == product.description
     assert text(page, ".product .rating__value") == language.number(product.rating)
     assert text(page, ".product .rating__count").split()[0] == str(product.review_count)
-    assert page.css("dd::text").getall() == [product.brand, product.sku, product.seller]
+    facts = [fact for fact in (product.brand, product.sku, product.gtin, product.mpn, product.seller) if fact]
+    assert page.css(".breadcrumbs a::text").getall()[1:] == product.categories
+    assert {text(row, "th"): text(row, "td") for row in page.css(".product__specs tr")} == product.specs
+    assert text(page, ".product .price__old") == (product.list_price and language.price(product.list_price))
+    assert page.css("dd::text").getall() == facts
     assert page.css("option::attr(value)").getall() == [offer.sku for offer in product.offers]
     assert [
         urljoin(product.url, src) for src in page.css(".product img::attr(src)").getall()

@@ -53,7 +53,8 @@ const review = (item) => html`<article class="review">
   html`<div class="review__reply"><strong>Reply from the shop</strong><p>${item.reply}</p></div>`}
 </article>`;
 
-const variant = (item) => html`<option value="${item.sku}"
+const chosenSku = new URLSearchParams(location.search).get("variant");
+const variant = (item) => html`<option value="${item.sku}" ${item.sku === chosenSku && "selected"}
   >${item.name} – ${money(item.price, item.currency)} – ${SITE.availability[item.availability]}</option>`;
 
 function show(title, content) {
@@ -92,8 +93,14 @@ async function showListing() {
 async function showProduct() {
   const path = location.pathname.replace(/\/reviews$/, "");
   let [item, reviews] = await Promise.all([load(path), load(`${path}/reviews`)]);
+  const chosen = item.variants.find((each) => each.sku === chosenSku);
+  if (chosen) {
+    const { price, availability, gtin, mpn } = chosen;
+    item = { ...item, oldPrice: price === item.price ? item.oldPrice : null, price, availability, gtin, mpn };
+  }
   show(item.name, html`<nav class="breadcrumbs"><a href="/">Home</a> ›
-      <a href="/search">All phones</a> › <span>${item.name}</span></nav>
+      ${Object.entries(item.breadcrumbs).map(([name, href]) => html`<a href="${href}">${name}</a> › `)}
+      <span>${item.name}</span></nav>
     <div class="product">
       <div class="product__gallery">${item.images.map((src) => html`<img src="${src}" alt="${item.name}">`)}</div>
       <div class="product__info">
@@ -106,8 +113,13 @@ async function showProduct() {
           html`<select name="variant" aria-label="Variant">${item.variants.map(variant)}</select>`}
           <button ${item.availability === "OutOfStock" && "disabled"}>Add to cart</button></form>
         <dl class="product__facts"><dt>Brand</dt><dd>${item.brand}</dd><dt>SKU</dt><dd>${item.sku}</dd>
+          ${item.gtin && html`<dt>EAN</dt><dd>${item.gtin}</dd>`}
+          ${item.mpn && html`<dt>MPN</dt><dd>${item.mpn}</dd>`}
           <dt>Sold by</dt><dd>${item.seller}</dd></dl>
         <h2>Description</h2><div class="product__description"><p>${item.description}</p></div>
+        <h2>Specifications</h2><table class="product__specs">
+          ${Object.entries(item.specs).map(([label, text]) => html`<tr><th>${label}</th><td>${text}</td></tr>`)}
+        </table>
       </div>
     </div>
     <section class="reviews" id="reviews"><h2>Customer reviews</h2>
