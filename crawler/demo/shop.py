@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from copy import copy
 from decimal import Decimal
+from math import inf
 from pathlib import Path
 from typing import Self
 
@@ -83,9 +85,14 @@ class DemoShop:
     def product(self, number: int) -> Product:
         return self.catalogue.product(self.url, number)
 
-    def products(self, currency: str | None = None) -> Iterator[Product]:
-        """In the shop's own currency, or in one that the visitor chose with `?currency=`."""
-        return self.catalogue.in_currency(currency or self.options.currency).products(self.url)
+    def in_currency(self, currency: str) -> Self:
+        """For what a visitor should store who chose a currency, as with `&currency=GBP` on the search URL."""
+        view = copy(self)
+        view.catalogue = self.catalogue.in_currency(currency)
+        return view
+
+    def products(self) -> Iterator[Product]:
+        return self.catalogue.products(self.url)
 
     def comments(self, number: int | None = None) -> Iterator[Comment]:
         return self.catalogue.comments(self.url, number)
@@ -159,6 +166,16 @@ class DemoShop:
                 body=body,
             )
         )
+
+    @contextmanager
+    def blank(self) -> Iterator[None]:
+        """Answers for every page but robots.txt with an empty 200, until the block ends."""
+        self.fault(r"^(?!/robots\.txt)", 200, times=inf, body="")
+        fault = self._trouble.faults[-1]
+        try:
+            yield
+        finally:
+            fault.times = 0
 
     def mend(self) -> None:
         """Withdraw every fault. Requests that one already holds stay held."""

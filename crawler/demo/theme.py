@@ -132,8 +132,8 @@ class Theme:
     def _variants(self, article: Article, chosen: Variant | None) -> str:
         say = self.say
         choices = "".join(
-            f'<option value="{each.sku}"{" selected" * (each == chosen)}>{each.name} – {say.price(each.price)}'
-            f" – {say.availability[each.availability]}</option>\n"
+            f'<option value="{each.sku}"{" selected" * (each == chosen)}>{each.name}'
+            f" – {say.price(each.price)} – {say.availability[each.availability]}</option>\n"
             for each in article.variants
         )
         return choices and f'<select name="variant" aria-label="{say("Variant")}">\n{choices}</select>'

@@ -161,7 +161,7 @@ def test_a_removed_product_leaves_every_list_until_it_is_restored(shop):
 
 def test_a_chosen_currency_is_kept_in_a_cookie(shop):
     cookies = get(f"{shop.search_url}&currency=GBP").cookies
-    in_pounds = next(shop.products("GBP"))
+    in_pounds = shop.in_currency("GBP").product(1)
     assert in_pounds.price < shop.product(1).price
     assert_shows_product(
         Selector(get(in_pounds.url, cookies=cookies).text), in_pounds, ENGLISH.with_sign("£")
@@ -169,7 +169,9 @@ def test_a_chosen_currency_is_kept_in_a_cookie(shop):
     assert_shows_product(Selector(get(in_pounds.url).text), shop.product(1))
 
 
-def test_a_shop_that_is_away_refuses_connections_and_comes_back(shop):
+def test_a_shop_comes_back_from_being_away_or_blank(shop):
     with shop.away(), pytest.raises(requests.ConnectionError):
         get(shop.url)
-    assert get(shop.url).status_code == 200
+    with shop.blank():
+        assert get(shop.url).text == ""
+    assert "<h1>" in get(shop.url).text
