@@ -38,6 +38,11 @@ NUMBER = (
     r"(?:[.,٫]\d+|\n[.,]\n?\d\d(?!\d)|[.,]\n\d\d(?![\d.,])|[.,] \d\d(?![\d.,%]))?"
 )
 _NUMBER = re.compile(NUMBER)
+# Two notations that NUMBER does not take in: `$.75`, and `35€ 99`.
+_NO_UNITS = re.compile(r"(?<![\w.,])(?=\.\d\d(?!\d))")
+_SIGN_AS_POINT = re.compile(r"(?<=\d) ?€ ?(?=\d\d$)")
+_LONGEST_NUMBER = 24  # characters of the greatest amount, with its separators
+_NAMED = re.compile(r"urrency(?:_?[cC]ode)?\W{1,8}(?:active\W{1,8})?([A-Z]{3})\b")
 _MACHINE = re.compile(r"\d{1,12}(\.\d{1,20})?")
 _SEPARATORS = str.maketrans({" ": "", "\n": "", "'": "", "’": "", "٫": "."})
 
@@ -45,7 +50,7 @@ _SEPARATORS = str.maketrans({" ": "", "\n": "", "'": "", "’": "", "٫": "."})
 @lru_cache(maxsize=4096)
 def written_amount(number: str, currency: str | None = None) -> Decimal | None:
     """The value of a number written for people, such as `1.299,00` or `1'299.50`."""
-    if len(number) > 24:
+    if len(number) > _LONGEST_NUMBER:
         return None
     digits = number.translate(_SEPARATORS)
     last = re.search(r"([.,])\d+$", digits)
@@ -62,7 +67,7 @@ def amount(value: object, currency: str | None = None) -> Decimal | None:
     text = " ".join(value[:200].split())
     if _MACHINE.fullmatch(text):
         return _sensible(Decimal(text))
-    number = _NUMBER.search(text)
+    number = _NUMBER.search(_SIGN_AS_POINT.sub(",", _NO_UNITS.sub("0", text)))
     return written_amount(number[0], currency) if number and not text.startswith("-") else None
 
 
@@ -84,17 +89,22 @@ def currency_code(value: str | None) -> str | None:
     return value.upper() if re.fullmatch("[A-Za-z]{3}", value) else None
 
 
-def currency_of_sign(sign: str, html: str, host: str, language: str) -> str | None:
-    """What a sign means on this page: the currency that its scripts name, or else that of its country."""
+def named_currency(sign: str, html: str) -> str | None:
+    """What a sign certainly means: its only currency, or the one of them that the page's scripts name."""
     meanings = SIGNS[sign]
-    if len(meanings) == 1:
-        return meanings[0]
-    named = set(re.findall(r"urrency(?:_?[cC]ode)?\W{1,8}(?:active\W{1,8})?([A-Z]{3})\b", html))
-    if len(named := named.intersection(meanings)) == 1:
-        return str(named.pop())
+    named = set(meanings) if len(meanings) == 1 else set(_NAMED.findall(html)).intersection(meanings)
+    return named.pop() if len(named) == 1 else None
+
+
+def likely_currency(sign: str, host: str, language: str) -> str | None:
+    """What a sign means in the country of a page's domain or language, or else in most places."""
     tongue, _, region = language.lower().replace("_", "-").partition("-")
     for country in (host.rpartition(".")[2], region, _COUNTRY_OF_LANGUAGE.get(tongue, tongue)):
-        for code in meanings:
+        for code in SIGNS[sign]:
             if code[:2].lower() == country:
                 return code
     return _USUAL.get(sign)
+
+
+def currency_of_sign(sign: str, html: str, host: str, language: str) -> str | None:
+    return named_currency(sign, html) or likely_currency(sign, host, language)

@@ -8,6 +8,8 @@ from selectolax.lexbor import LexborNode
 
 MAX_LINE = 2_000
 
+_ALIKE = 0.7  # two names of one product differ by a brand or a size, but by little else
+
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,500}>")
 # JSON escapes can spell control characters and lone surrogates, which databases refuse.
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\ud800-\udfff]")
@@ -47,3 +49,8 @@ def share_in(part: str, whole: str) -> float:
     """The share of one text's words that another holds too."""
     wanted = set(words(part))
     return len(wanted.intersection(words(whole))) / len(wanted) if wanted else 0.0
+
+
+def are_alike(one: str, other: str) -> bool:
+    """Whether two names are of one thing. Either may be cut short."""
+    return max(share_in(one, other), share_in(other, one)) >= _ALIKE

@@ -58,8 +58,8 @@ def test_a_number_in_the_url_is_a_sku_only_when_the_page_confirms_it():
 @pytest.mark.parametrize(
     ("url", "canonical", "address"),
     [
-        ("/collections/tea/products/ck?variant=5", "/products/ck", "/products/ck"),
-        ("/products/ck?variant=5&utm_source=x", None, "/products/ck"),
+        ("/collections/tea/products/ck?variant=5", "/products/ck", "/products/ck?variant=5"),
+        ("/products/ck?variant=5&utm_source=x", None, "/products/ck?variant=5"),
         ("/copper-kettle?from=search", "/copper-kettle", "/copper-kettle"),
         ("/dp/B07FW264WL/ref=sr_1", "/Kettle/dp/B07FW264WL", "/Kettle/dp/B07FW264WL"),
         ("/product.php?id=7", "/copper-kettle.html", "/copper-kettle.html"),
@@ -84,7 +84,7 @@ def test_the_canonical_link_is_the_address_only_when_it_is_this_product(url, can
     assert product(PRICE, SHOP + url, head=head).url == SHOP + address
 
 
-def test_every_variant_url_gives_the_same_row():
+def test_a_url_that_names_none_of_the_variants_gives_the_whole_product():
     variants = [
         {"@type": "Product", "sku": f"CK-{n}", "name": f"{n} l", "offers": {"price": 60 - n}}
         for n in range(15)

@@ -1,34 +1,37 @@
 """The product that a page is about, from its best source for each field."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from decimal import Decimal
 from functools import cached_property
 
-from crawler.extract import money, structured
+from crawler.extract import structured
 from crawler.extract.document import Document
-from crawler.extract.product import details, labels
-from crawler.extract.product.address import product_address
+from crawler.extract.product import description, labels, variants
+from crawler.extract.product.address import product_address, variant_address, variant_parameters
 from crawler.extract.product.area import Area
-from crawler.extract.product.auction import current_bid
+from crawler.extract.product.categories import declared_categories, shown_categories
+from crawler.extract.product.choices import priced_choices, surcharged_choices
 from crawler.extract.product.draft import Draft
 from crawler.extract.product.fields import code, long_text
+from crawler.extract.product.gtin import gtin
+from crawler.extract.product.images import shown_images
+from crawler.extract.product.name import Names
 from crawler.extract.product.opengraph import read_opengraph
-from crawler.extract.product.price import Candidate, price_candidates, selling_price, shown_only_as_former
+from crawler.extract.product.platforms import platform_variants
+from crawler.extract.product.price import Candidate, price_candidates, selling_price
+from crawler.extract.product.price_check import settle_price
+from crawler.extract.product.rating import Ratings
 from crawler.extract.product.schema import read_schema
-from crawler.extract.product.state import State, product_state, read_state
-from crawler.extract.product.stock import shown_availability
+from crawler.extract.product.specs import declared_specs, shown_specs
+from crawler.extract.product.state import State, product_state, read_state, state_variants
+from crawler.extract.product.stock import corrected_availability, shown_availability
 from crawler.extract.product.subject import subject_nodes
-from crawler.extract.product.variants import listed_variants
 from crawler.extract.structured import Node
 from crawler.extract.text import plain, share_in
-from crawler.extract.visible.heading import heading_text
-from crawler.items import Product
+from crawler.items import Product, shop_of
 
-_CROSSED_OUT = (
-    'del, s, strike, [class*="price" i]'
-    ':is([class*="old" i], [class*="was" i], [class*="original" i], [class*="regular" i])'
-)
-_SURE_PRICE = 5
+_MENTIONS_THE_NAME = 0.5  # a text with this share of the name's words is about the product
 
 
 class ProductReader:
@@ -36,22 +39,12 @@ class ProductReader:
 
     def __init__(self, document: Document) -> None:
         self._document = document
+        self._names = Names(document)
         self.area = Area(document)
 
     @cached_property
     def nodes(self) -> list[Node]:
         return subject_nodes(self._document)
-
-    @cached_property
-    def heading(self) -> str | None:
-        heading = self._document.view.heading
-        return heading_text(heading) if heading else None
-
-    @cached_property
-    def head_name(self) -> str | None:
-        """The page's title, less the shop's name after it."""
-        title = plain(self._document.meta.get("og:title", "")) or self._document.title
-        return re.split(r" [|–—·] ", title)[0] or None
 
     @cached_property
     def candidates(self) -> list[Candidate]:
@@ -63,110 +56,129 @@ class ProductReader:
 
     @cached_property
     def shown_sku(self) -> str | None:
-        return labels.shown_sku(self.area)
+        return labels.shown_sku(self.area, self._codes)
 
     @cached_property
     def state(self) -> State | None:
-        return product_state(self._document, self.heading or self.head_name)
+        return product_state(self._document, self._names.heading or self._names.title)
+
+    @cached_property
+    def _codes(self) -> list[labels.Code]:
+        return labels.labelled_codes(self.area)
 
     def product(self) -> Product:
         document = self._document
         draft = Draft(document.url)
         read_schema(document, self.nodes, draft)
-        self._read_name(draft)
+        self._names.read(draft)
         read_opengraph(document, draft)
-        self._read_price(draft)
-        self._read_bid(draft)
+        settle_price(self.area, self.candidates, draft)
+        self._correct_markup(draft)
         self._read_page(draft)
-        if (draft.lacks("price") or (draft.lacks("offers") and '"variants"' in document.html)) and self.state:
-            read_state(document, self.state, draft)
-        if draft.lacks("offers"):
-            draft.fill_from_offers("page", listed_variants(self.area, draft.product.sku))
-        self._read_last_resorts(draft)
+        self._read_state_and_variants(draft)
+        self._read_other_skus(draft)
+        self._read_description(draft)
+        self._read_address(draft)
         product = draft.product
         for offer in product.offers:
             offer.currency = offer.currency or product.currency
-        product.url = product_address(document, product)
+            offer.list_price = offer.list_price if _is_above(offer.list_price, offer.price) else None
+        if not _is_above(product.list_price, product.price):
+            draft.correct("page", list_price=None)
         return product
 
-    def _read_name(self, draft: Draft) -> None:
-        # Markup on the heading itself takes in its hidden words and badges.
-        name = draft.product.name
-        on_heading = (
-            name and self.heading and self.heading in name and draft.product.sources["name"] != "json-ld"
-        )
-        if name and on_heading and share_in(name, self._document.titles) < 1:
-            draft.product.name = self.heading
-        meta = self._document.meta
-        if meta.get("og:type") == "product" and share_in(self.heading or "", self._document.titles) < 0.7:
-            draft.fill("opengraph", name=self.head_name if "og:title" in meta else None)
-        draft.fill("page", name=self.heading)
-
-    def _read_price(self, draft: Draft) -> None:
-        document, product = self._document, draft.product
-        declared = product.price and product.currency and product.sources["price"] != "opengraph"
-        if (declared and not self._may_be_crossed_out(product)) or not (shown := self.shown_price):
-            return
-        if product.price is None:
-            draft.fill("page", price=shown.price.amount)
-        elif shown.score >= _SURE_PRICE and self._is_outdated(product, shown):
-            draft.correct_price("page", shown.price.amount)
-        signs = (each.price.sign for each in self.candidates if each.price.amount == product.price)
-        if draft.lacks("currency") and (sign := next(filter(None, signs), None)):
-            draft.fill(
-                "page",
-                currency=money.currency_of_sign(sign, document.html, document.host, document.language or ""),
-            )
-
-    def _read_bid(self, draft: Draft) -> None:
-        """An auction's data tends to keep the opening price."""
+    def _correct_markup(self, draft: Draft) -> None:
+        """Shoppers know a product by the code that is printed, and see the stock that is printed."""
         product = draft.product
-        if product.price and not product.offers and (bid := current_bid(self.area)):
-            is_comparable = bid.sign and product.currency in money.SIGNS[bid.sign]
-            if is_comparable and bid.amount > product.price:
-                draft.correct_price("page", bid.amount)
-
-    def _may_be_crossed_out(self, product: Product) -> bool:
-        elements = [] if product.offers else self._document.tree.css(_CROSSED_OUT)[:30]
-        return any(money.amount(element.text()) == product.price for element in elements)
-
-    def _is_outdated(self, product: Product, shown: Candidate) -> bool:
-        """Data can hold the price before a discount, and OpenGraph the price before tax."""
-        sign = shown.price.sign
-        if not product.price or product.offers:
-            return False
-        if sign and product.currency and product.currency not in money.SIGNS[sign]:
-            return False
-        if shown.price.amount < product.price and shown_only_as_former(product.price, self.candidates):
-            return True
-        printed = any(price.amount == product.price for price in self._document.view.prices)
-        return product.sources["price"] == "opengraph" and not printed
+        printed = labels.first_code(self._codes, "sku", within=labels.NEAR)
+        if product.sku and printed and any(map(str.isdigit, printed)):
+            is_printed_too = any(each.value == product.sku for each in self._codes)
+            if not is_printed_too and all(printed != offer.sku for offer in product.offers):
+                draft.correct("page", sku=printed)
+        if not product.offers and (seen := corrected_availability(self.area, product.availability)):
+            draft.correct("page", availability=seen)
 
     def _read_page(self, draft: Draft) -> None:
-        area = self.area
+        area, name = self.area, draft.product.name or ""
+        syntax, categories = declared_categories(self._document, name)
+        draft.fill(syntax, categories=categories)
+        ratings = Ratings(area)
         readers: dict[str, Callable[[], object]] = {
             "sku": lambda: self.shown_sku,
+            "gtin": lambda: labels.shown_gtin(self._codes),
+            "mpn": lambda: labels.first_code(self._codes, "mpn"),
             "availability": lambda: shown_availability(area),
             "brand": lambda: labels.shown_brand(area),
             "seller": lambda: labels.shown_seller(area),
-            "description": lambda: details.shown_description(area),
-            "images": lambda: details.shown_images(area, draft.product.name or ""),
-            "rating": lambda: details.shown_rating(area),
-            "review_count": lambda: details.shown_review_count(area),
+            "images": lambda: shown_images(area, name),
+            "rating": ratings.rating,
+            "review_count": ratings.count,
+            "categories": lambda: shown_categories(self._document, name),
+            "specs": lambda: shown_specs(area),
         }
         for field, reader in readers.items():
             if draft.lacks(field):
                 draft.fill("page", **{field: reader()})
+        for node in self.nodes:
+            draft.fill(node["@syntax"], specs=declared_specs(node))
 
-    def _read_last_resorts(self, draft: Draft) -> None:
-        meta = self._document.meta
+    def _read_state_and_variants(self, draft: Draft) -> None:
+        document, product = self._document, draft.product
+        is_withheld = draft.is_price_withheld
+        if not is_withheld and (draft.lacks("price") or '"variants"' in document.html) and self.state:
+            variants.complete(product.offers, state_variants(document, self.state))
+            read_state(document, self.state, draft)
+        listed = platform_variants(self.area)
+        variants.complete(product.offers, listed)
+        if draft.lacks("offers") and not is_withheld:
+            draft.fill_from_offers("page", listed or priced_choices(self.area, product.sku))
+        if draft.lacks("offers") and product.price is not None:
+            draft.list_variants("page", surcharged_choices(self.area, product.price))
+
+    def _read_other_skus(self, draft: Draft) -> None:
+        """For a page that calls nothing its SKU, the other codes that the shop knows the product by."""
         for node in self.nodes:
             identifier = structured.text(node.get("productID") or node.get("productGroupID")) or ""
             draft.fill(node["@syntax"], sku=code(identifier.partition(" ")[0]))
-        draft.fill("opengraph", sku=code(plain(meta.get("product:retailer_item_id", ""))))
+        draft.fill("opengraph", sku=code(plain(self._document.meta.get("product:retailer_item_id", ""))))
+        # osCommerce and its descendants call their code the model.
+        draft.fill(
+            "page", sku=self._names.code or labels.first_code(self._codes, "model", within=labels.NEAR)
+        )
         if draft.lacks("sku"):
             draft.fill("url", sku=labels.sku_in_address(self.area))
-        draft.fill("opengraph", description=long_text(meta.get("og:description")))
-        if draft.lacks("description"):
-            draft.fill("page", description=details.first_paragraph(self.area))
-        draft.fill("meta", name=self.head_name, description=long_text(meta.get("description")))
+        if (barcode := labels.first_code(self._codes, "gtin")) and not gtin(barcode):
+            draft.fill("page", sku=barcode)  # Oscar calls its code the UPC
+
+    def _read_description(self, draft: Draft) -> None:
+        name = draft.product.name or ""
+        for source, markup, text in self._descriptions() if draft.lacks("description") else ():
+            is_about_it = share_in(name, text) >= _MENTIONS_THE_NAME
+            is_a_notice = source != "page" and description.is_shop_notice(text)
+            if markup and (is_about_it or not (is_a_notice or self._document.facts.is_theme(text))):
+                draft.fill(source, description=markup)
+                return
+
+    def _descriptions(self) -> Iterator[tuple[str, str | None, str]]:
+        """Each one's source, its markup and its text, best first."""
+        meta = self._document.meta
+        yield from (("page", *each) for each in description.named_descriptions(self.area))
+        yield "opengraph", long_text(meta.get("og:description")), meta.get("og:description", "")
+        yield from (("page", *each) for each in description.first_paragraph(self.area))
+        yield "meta", long_text(meta.get("description")), meta.get("description", "")
+
+    def _read_address(self, draft: Draft) -> None:
+        document, product = self._document, draft.product
+        product.url = product_address(document, product)
+        if chosen := variants.chosen_variant(product.offers, document.url):
+            variants.follow(chosen[0], draft)
+            product.url = variant_address(product.url, chosen[1])
+        elif not product.offers:
+            # The page knows of no other variant, so what it shows is the one that was asked for.
+            product.url = variant_address(product.url, variant_parameters(document.url))
+        with suppress(ValueError):  # the caller may pass any text as the URL
+            product.shop = shop_of(product.url)
+
+
+def _is_above(former: Decimal | None, price: Decimal | None) -> bool:
+    return former is not None and price is not None and former > price

@@ -1,7 +1,7 @@
 """A product's one address. Two rows for one product are a blemish; one row for two is lost data."""
 
 import re
-from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
 from crawler.extract.document import Document
 from crawler.extract.paths import LISTING_PATH
@@ -14,7 +14,31 @@ _VARIANT = re.compile(any_word("product_names.variant_parameter"), re.IGNORECASE
 _IDENTITY = re.compile(r"(?:\w*[_-]|p|product|prod|item|art)?(?:id|sku|code|no|nr)|p|product|item|article")
 
 
+_SHORTEST_ID = 4  # a shorter number is in many an address by chance
+_MAY_BE_MISSING = 0.25  # of a name's words: slugs drop "the" and "with"
+
+
+def variant_parameters(url: str) -> dict[str, str]:
+    query = url.partition("#")[0].partition("?")[2]
+    return {key: value for key, value in parse_qsl(query) if _VARIANT.fullmatch(key)}
+
+
+def with_query(url: str, query: str) -> str:
+    """A page's address with these parameters in place of any that choose a variant."""
+    address, _, own = without_tracking(url).partition("?")
+    kept = [pair for pair in own.split("&") if pair and not _VARIANT.fullmatch(pair.partition("=")[0])]
+    return f"{address}?{'&'.join([*kept, query])}"
+
+
+def variant_address(url: str, chosen: dict[str, str]) -> str:
+    """A product's address with a variant chosen, spelt alike whatever the order of the parameters."""
+    if not chosen or chosen.items() <= dict(parse_qsl(url.partition("?")[2])).items():
+        return url
+    return with_query(url, urlencode(sorted(chosen.items())))
+
+
 def product_address(document: Document, product: Product) -> str:
+    """The address of the whole product, whichever variant's page this is."""
     own = without_tracking(document.url)
     try:
         page, canonical = urlsplit(own), urlsplit(without_tracking(document.canonical or ""))
@@ -49,7 +73,12 @@ def _same(page: SplitResult, canonical: SplitResult, product: Product) -> bool:
         return _names_product(whole, product) or bool(by_path and not dropped & identities)
     numbers = [word for word in words(" ".join(here)) if re.search(r"\d{2}", word)]
     numbers += [asked[key].lower() for key in identities]
-    if numbers and len(numbers[-1]) >= 4 and numbers[-1] in words(whole) and there != here[: len(there)]:
+    if (
+        numbers
+        and len(numbers[-1]) >= _SHORTEST_ID
+        and numbers[-1] in words(whole)
+        and there != here[: len(there)]
+    ):
         return True
     # A page that has a name of its own was copied from the other product, canonical link and all.
     is_copy = _names_product(here[-1], product) and not set(words(here[-1])) <= {*words(whole), "html"}
@@ -69,8 +98,10 @@ def _names_product(address: str, product: Product) -> bool:
     """Whether an address holds the product's SKU, or most of its name with every number in that."""
     held = words(address)
     sku = words(product.sku or "")
-    if len("".join(sku)) >= 4 and f" {' '.join(sku)} " in f" {' '.join(held)} ":
+    if len("".join(sku)) >= _SHORTEST_ID and f" {' '.join(sku)} " in f" {' '.join(held)} ":
         return True
     name = words(product.name or "")
     missing = [word for word in name if word not in held]
-    return bool(name) and 4 * len(missing) < len(name) and all(word.isalpha() for word in missing)
+    return (
+        bool(name) and len(missing) < _MAY_BE_MISSING * len(name) and all(word.isalpha() for word in missing)
+    )

@@ -8,6 +8,7 @@ from itertools import islice
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.document import Document
+from crawler.extract.text import MAX_LINE
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word, word_list
 from crawler.urls import without_tracking
@@ -21,26 +22,29 @@ _CARD_LINKS = (
     ':is(h2, h3, h4, h5, [class*="title"], [class*="name"]) > a, :is(li, article):has(> img) > a'
 )
 _NOT_ANOTHER_PRODUCT = re.compile(rf"\.(?:jpe?g|png|gif|webp|pdf)\b|/{any_word('product_names.maker_path')}/")
-_SUMMARY = 1_000
-_STARS_UNDER_HEADING = 300
-_MAX_MATCHES = 100
+_BUY_LABEL = re.compile(rf"\W{{0,3}}{any_word('buying.buy')}")
+# A button whose label is no text of the page.
+_WORDLESS_BUTTONS = (
+    'input:is([type="submit" i], [type="image" i], [type="button" i]), :is(a, button) > img[alt]'
+)
+
+# Distances and sizes are in characters of visible text.
+_SUMMARY = 1_000  # the name, price and choices fit in this much
+_STARS_UNDER_HEADING = 300  # what is named for reviews this near the heading is their summary
+_BUY_REACH = 9_000  # a description or a list of sizes can push the button this far from the heading
 _LONGEST_CARD = 700
-_TALLEST_CARD = 9
+_TALLEST_CARD = 9  # levels of elements
+_LINKS_IN_A_CARD = 8
+_MOST_BUY_BUTTONS = 6  # enough to tell a product's page from a grid
+_MAX_MATCHES = 100  # bounds the work on a hostile page
 
 
 def _has_twin(box: LexborNode) -> bool:
     """Whether the box, or a wrapper that holds nothing else, stands beside another made like it."""
     for node in zones.ancestors(box, 4):
-        siblings = (
-            [each for each in islice(node.parent.iter(), 50) if each.is_element_node] if node.parent else []
-        )
-        if len(siblings) > 1:
-            return sum(_make(each) == _make(node) for each in siblings) > 1
+        if node.parent and len([each for each in islice(node.parent.iter(), 9) if each.is_element_node]) > 1:
+            return bool(zones.twins(node))
     return False
-
-
-def _make(element: LexborNode) -> tuple[str | None, list[str]]:
-    return element.tag, (element.attributes.get("class") or "").split()[:1]
 
 
 class Area:
@@ -51,8 +55,21 @@ class Area:
 
     @cached_property
     def top(self) -> int:
-        """Where the product's heading stands in the text."""
-        return self.view.flow.start(self.view.heading) if self.view.heading else 1
+        """Where the product's heading stands in the text. With none, a little before the buy button."""
+        view = self.view
+        if view.heading:
+            return view.flow.start(view.heading)
+        for found in islice(_BUY.finditer(view.flow.lower), _MAX_MATCHES):
+            if not view.zones.of(view.flow.element_at(found.start() + 1)) & (_ELSEWHERE | zones.SIDE):
+                return max(1, found.start() - _STARS_UNDER_HEADING)
+        return 1
+
+    @cached_property
+    def around_heading(self) -> set[int]:
+        """The ids of the heading and the elements that hold it. Their names are those of the whole page."""
+        return (
+            {node.mem_id for node in zones.ancestors(self.view.heading, -1)} if self.view.heading else set()
+        )
 
     def owns(self, element: LexborNode, unless: int = 0) -> bool:
         """Whether an element is outside the menus, the reviews and other products' cards."""
@@ -83,14 +100,25 @@ class Area:
         if not box.css_first('a[href]:not([href^="#"])'):
             return False
         urls = set()
-        for link in box.css(_CARD_LINKS)[:8]:
+        for link in box.css(_CARD_LINKS)[:_LINKS_IN_A_CARD]:
             url = without_tracking(document.absolute(link.attributes.get("href")) or "")
             if document.is_on_site(url) and not _NOT_ANOTHER_PRODUCT.search(url):
                 urls.add(url)
         urls -= {without_tracking(document.url), document.canonical}
         if len(urls) != 1:
             return False
-        return box.tag in ("li", "article", "a") or _has_twin(box) or bool(box.css_first(_LINKED_TITLE))
+        if box.tag in ("li", "article", "a") or box.css_first(_LINKED_TITLE):
+            return True
+        # The columns of a layout are twins too, but only one of them has a price.
+        return _has_twin(box) and not self._holds_the_only_price(box)
+
+    def _holds_the_only_price(self, box: LexborNode) -> bool:
+        view = self.view
+        start, _ = span = view.flow.span(box)
+        if not 0 < start - self.top < _SUMMARY or view.count_prices((self.top, start)):
+            return False
+        row = next((each for each in zones.ancestors(box, 4) if view.flow.span(each) != span), box)
+        return view.count_prices(span) == view.count_prices(view.flow.span(row)) > 0
 
     def matches(self, pattern: re.Pattern[str], reach: int, unless: int = 0) -> Iterator[re.Match[str]]:
         """The product's own matches in the lower-case text: those after its heading, then just before."""
@@ -118,7 +146,42 @@ class Area:
         return (element for element in elements if self.owns(element, unless))
 
     @cached_property
+    def choice_controls(self) -> list[LexborNode]:
+        return list(self.in_summary('select, input[type="radio"]'))
+
+    @cached_property
     def buy_buttons(self) -> list[int]:
         """Where the product's own "add to basket" controls stand."""
-        worded = [found.start() + 1 for found in islice(self.matches(_BUY, 9_000), 6)]
-        return worded or [self.view.flow.start(element) for element in self.in_summary(_BUY_CONTROLS)]
+        return [position for position, _ in self._buy_controls]
+
+    @cached_property
+    def can_be_bought(self) -> bool:
+        """Whether one of them is enabled."""
+        return any(not _is_disabled(element) for _, element in self._buy_controls)
+
+    @cached_property
+    def _buy_controls(self) -> list[tuple[int, LexborNode]]:
+        flow = self.view.flow
+        worded = [found.start() + 1 for found in islice(self.matches(_BUY, _BUY_REACH), _MOST_BUY_BUTTONS)]
+        if worded:
+            return [(position, flow.element_at(position)) for position in worded]
+        labelled = (each for each in self.summary.css(_WORDLESS_BUTTONS)[:_MAX_MATCHES] if _says_buy(each))
+        elements = [each for each in labelled if self.owns(each)] or self.in_summary(_BUY_CONTROLS)
+        return [(flow.start(element), element) for element in elements]
+
+
+def _is_disabled(element: LexborNode) -> bool:
+    """Whether the element is a disabled control, is in one, or is a form whose button is disabled."""
+    if element.tag == "form":
+        element = element.css_first('[type="submit"]') or element
+    return any(
+        "disabled" in (attributes := node.attributes)
+        or attributes.get("aria-disabled") == "true"
+        or "disabled" in (attributes.get("class") or "").split()
+        for node in zones.ancestors(element, 3)
+    )
+
+
+def _says_buy(button: LexborNode) -> bool:
+    labels = (button.attributes.get(key) for key in ("value", "alt", "title"))
+    return any(_BUY_LABEL.match(label[:MAX_LINE].strip().lower()) for label in labels if label)

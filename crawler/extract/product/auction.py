@@ -8,9 +8,11 @@ from crawler.extract.visible.prices import PrintedPrice
 from crawler.extract.words import any_word
 
 _BIDS = re.compile(rf"[\n (\[][1-9]\d{{0,3}}\s{any_word('buying.bids')}\b")
-_REACH = 600
+
+# In characters of visible text.
+_REACH = 600  # from the heading
 _LONGEST_PRICE = 30
-_LONGEST_GAP = 4
+_LONGEST_GAP = 4  # a space and a bracket
 
 
 def current_bid(area: Area) -> PrintedPrice | None:

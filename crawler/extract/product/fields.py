@@ -11,13 +11,20 @@ from crawler.extract.text import squeeze, storable
 
 MAX_DESCRIPTION = 100_000
 MAX_IMAGES = 50
+MAX_CODE = 64
 
-_PLACEHOLDERS = frozenset(["n/a", "na", "null", "none", "undefined", "0", "-", "sku"])
+_PLACEHOLDERS = frozenset(
+    ["n/a", "na", "null", "none", "undefined", "0", "-", "sku", "does not apply", "not applicable"]
+)
 
 
 def code(value: str | None) -> str | None:
     value = (value or "").removeprefix("sku:").removeprefix("SKU:").strip()
-    return value if 0 < len(value) <= 64 and value.lower() not in _PLACEHOLDERS and "{" not in value else None
+    return (
+        value
+        if 0 < len(value) <= MAX_CODE and value.lower() not in _PLACEHOLDERS and "{" not in value
+        else None
+    )
 
 
 def long_text(value: str | None) -> str | None:

@@ -1,40 +1,74 @@
-"""Values that the page prints after a label: SKU, brand and seller."""
+"""Values that the page prints after a label: codes, the brand and the seller."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from crawler.extract.product.area import Area
 from crawler.extract.product.fields import code
+from crawler.extract.product.gtin import gtin
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word, word_list
 
 
 def _label(labels: str, value: str) -> re.Pattern[str]:
-    return re.compile(rf"(?m)[\n|·•(] ?{any_word(labels)}(?![^\W\d])[\s.:：#]{{1,8}}({value})")
+    return re.compile(rf"(?m)[\n|·•(] ?{labels}(?![^\W\d])[\s.:：#]{{1,8}}({value})")
 
 
-_SKU = _label("labels.sku", r"[a-z0-9][\w./-]{1,40}(?: \d[\w./-]{0,12}$)?")
-_BRAND = _label("labels.brand", r"[^\n|·•]{2,60}")
-_SELLER = _label("labels.seller", r"[^\n|·•]{2,60}")
+# The kinds of code, each a list of labels. Where two labels begin alike, the earlier kind wins.
+_KINDS = ("gtin", "mpn", "sku", "any_code", "model")
+_CODE = _label(
+    "(?:{})".format("|".join(f"(?P<{kind}>{any_word(f'labels.{kind}')})" for kind in _KINDS)),
+    r"?P<value>[^\W_][\w./+-]{1,40}(?: \d[\w./-]{0,12}$)?",
+)
+_SEVERAL_WORDS = re.compile(r"(?m)[\w./+-]+(?: [\w./+-]+){0,2}$")
+_BARCODE = re.compile(r"\d[\d -]{6,18}[\dxX]")
+_BRAND = _label(any_word("labels.brand"), r"[^\n|·•]{2,60}")
+_SELLER = _label(any_word("labels.seller"), r"[^\n|·•]{2,60}")
 _LABEL_END = re.compile(rf"[:：\n]|{any_word('labels.by')} $")
 _NAME_END = re.compile(rf" {any_word('labels.after_seller')}|(?<!Inc)(?<!Co)(?<!Ltd)\.$")
 _SKU_ELEMENTS = ", ".join(word_list("selectors.sku"))
+_BRAND_ELEMENTS = ", ".join(word_list("selectors.brand"))
 _ID_NAME = re.compile(any_word("product_names.id_field"))
+_KEY_BEFORE = re.compile(r"""([\w.-]{3,})["']?\s*[=:]\s*["']?\Z""")
+
+# Distances are in characters of visible text, from the heading.
+NEAR = 1_500  # in the block that has the price
+_CODE_REACH = 30_000  # a table of details may end a long page
+_BRAND_REACH = 8_000
+_SELLER_REACH = 4_000
+_BY_THE_HEADING = 400  # a brand with no label
+_LONGEST_NAME = 50
+_SHORTEST_TELLING_CODE = 5  # a shorter one is in many a URL by chance
+
+# These bound the work on a hostile page.
+_MOST_CODES = 30
+_MOST_TOKENS = 4
+_MOST_MENTIONS = 100
 
 
-def shown_sku(area: Area) -> str | None:
-    text = area.view.flow.text
-    labelled = [
-        value
-        for found in islice(area.matches(_SKU, 30_000, unless=zones.OVERLAY), 20)
-        if re.search(r"\d", value := text[found.start(1) : found.end(1)].rstrip("./-"))
-        or (value.isupper() and "sku" in found[0] and text[found.end()] != ":")
-    ]
-    if labelled:
+class Code(NamedTuple):
+    kind: str  # one of _KINDS
+    value: str
+    distance: int  # from the heading
+
+
+def labelled_codes(area: Area) -> list[Code]:
+    codes = []
+    for found in islice(area.matches(_CODE, _CODE_REACH, unless=zones.OVERLAY), _MOST_CODES):
+        kind = next(kind for kind in _KINDS if found[kind])
+        if value := code(_code_value(area, found, kind)):
+            codes.append(Code(kind, value, abs(found.start() - area.top)))
+    return codes
+
+
+def shown_sku(area: Area, codes: list[Code]) -> str | None:
+    if labelled := [each.value for each in codes if each.kind in ("sku", "any_code")]:
         # A maker's reference often comes first; the shop's own code is the one in its URL.
-        return code(max(labelled, key=lambda value: len(value) > 4 and value in area.document.url))
+        url = area.document.url
+        return max(labelled, key=lambda value: len(value) >= _SHORTEST_TELLING_CODE and value in url)
     for element in area.in_summary(_SKU_ELEMENTS):
         attributes = element.attributes
         value = (
@@ -45,6 +79,40 @@ def shown_sku(area: Area) -> str | None:
     return None
 
 
+def shown_gtin(codes: list[Code]) -> str | None:
+    """Null when the page prints several, which are those of its variants or editions."""
+    numbers = set(filter(None, (gtin(each.value) for each in codes if each.kind == "gtin")))
+    return numbers.pop() if len(numbers) == 1 else None
+
+
+def first_code(codes: list[Code], kind: str, *, within: int = _CODE_REACH) -> str | None:
+    return next((each.value for each in codes if each.kind == kind and each.distance < within), None)
+
+
+def _code_value(area: Area, found: re.Match[str], kind: str) -> str | None:
+    flow = area.view.flow
+    start = found.start("value")
+    value = flow.text[start : found.end()].rstrip("./-")
+    if kind == "gtin" and (digits := _BARCODE.match(flow.text, start)) and gtin(digits[0]):
+        return digits[0]
+    if flow.text[found.end() : found.end() + 1] == ":":
+        return None  # the next label
+    gap = flow.text[found.end(kind) : start]
+    # Words are a code only where nothing else can be meant: after a colon, and to the end of the entry.
+    whole = _SEVERAL_WORDS.match(flow.text, start)
+    if whole and ":" in gap and kind != "any_code" and _is_one_entry(area, found.start() + 1, whole.end()):
+        return whole[0].rstrip(".")
+    is_code = re.search(r"\d", value) or (value.isupper() and found[kind].endswith("sku"))
+    return value if is_code and value.isascii() and (kind != "model" or gap.strip(" ")) else None
+
+
+def _is_one_entry(area: Area, start: int, end: int) -> bool:
+    """Whether this text is one line, or all that one element holds."""
+    flow = area.view.flow
+    boxes = zones.ancestors(flow.element_at(start), 3)
+    return "\n" not in flow.text[start:end] or any(flow.span(box) == (start, end + 1) for box in boxes)
+
+
 def sku_in_address(area: Area) -> str | None:
     """A code in the URL that a form or an element of the page also names as the product's."""
     document = area.document
@@ -53,46 +121,41 @@ def sku_in_address(area: Area) -> str | None:
         token for token in re.findall(r"[A-Za-z0-9]{5,40}", path) if re.search(r"\d{2}|^[A-Z\d]+$", token)
     }
     tokens.update(re.findall(r"\d{7,40}", path))
-    for token in sorted(tokens, key=path.rfind, reverse=True)[:4]:
+    for token in sorted(tokens, key=lambda each: (path.rfind(each), each), reverse=True)[:_MOST_TOKENS]:
         for field in document.tree.css(f'input[value="{token}"]'):
             if _ID_NAME.search((field.attributes.get("name") or field.attributes.get("id") or "").lower()):
                 return token
         if any(f"{before}{token}\n" in area.view.flow.text for before in ("\n", ": ", "#")):
             return token
-        for place in list(re.finditer(token, document.html))[:100]:
-            key = re.search(
-                r"""([\w.-]+)["']?\s*[=:]\s*["']?\Z""", document.html[place.start() - 40 : place.start()]
-            )
-            if key and _ID_NAME.search(key[1].lower()) and len(key[1]) > 2:
+        for place in islice(re.finditer(token, document.html), _MOST_MENTIONS):
+            key = _KEY_BEFORE.search(document.html, max(0, place.start() - _LONGEST_NAME), place.start())
+            if key and _ID_NAME.search(key[1].lower()):
                 return token
     return None
 
 
 def shown_brand(area: Area) -> str | None:
-    if labelled := next(_values(area, _BRAND, 8_000), None):
+    if labelled := next(_names(area, _BRAND, _BRAND_REACH), None):
         return labelled
     flow = area.view.flow
-    for element in area.in_summary(
-        '.brand, [class*="product" i]:is([class*="brand" i], [class*="vendor" i])'
-    ):
+    for element in area.in_summary(_BRAND_ELEMENTS):
         text = flow.text_in(element)
-        if 1 < len(text) <= 40 and ":" not in text and abs(flow.start(element) - area.top) < 400:
+        is_near = abs(flow.start(element) - area.top) < _BY_THE_HEADING
+        if is_near and 1 < len(text) < _LONGEST_NAME and ":" not in text:
             return text
     return None
 
 
 def shown_seller(area: Area) -> str | None:
-    return next(_values(area, _SELLER, 4_000), None)
+    return next(_names(area, _SELLER, _SELLER_REACH), None)
 
 
-def _values(area: Area, label: re.Pattern[str], reach: int) -> Iterator[str]:
+def _names(area: Area, label: re.Pattern[str], reach: int) -> Iterator[str]:
     flow = area.view.flow
     for found in area.matches(label, reach, unless=zones.OVERLAY | zones.HIDDEN):
-        head = flow.lower[found.start() + 1 : found.start(1)]
         # Without a colon or a cell of its own, "Brand new" and "Seller information" would be values.
-        if _LABEL_END.search(head):
-            value = flow.text[found.start(1) : found.end(1)]
-            value = _NAME_END.split(value)[0]
+        if _LABEL_END.search(flow.lower[found.start() + 1 : found.start(1)]):
+            value = _NAME_END.split(flow.text[found.start(1) : found.end(1)])[0]
             is_label = value.endswith(":") or flow.element_at(found.start(1)).tag in ("th", "dt")
-            if len(value) < 50 and not is_label and not label.match(f"\n{value.lower()}: xx"):
+            if len(value) < _LONGEST_NAME and not is_label and not label.match(f"\n{value.lower()}: xx"):
                 yield value.strip()

@@ -4,6 +4,7 @@ from crawler.extract import money
 from crawler.extract.document import Document
 from crawler.extract.product.draft import Draft
 from crawler.extract.product.fields import code, image_urls
+from crawler.extract.product.gtin import gtin
 from crawler.extract.product.stock import availability_word
 from crawler.extract.text import plain
 
@@ -14,10 +15,23 @@ def read_opengraph(document: Document, draft: Draft) -> None:
         return next((plain(document.meta[key]) for key in keys if key in document.meta), None)
 
     currency = money.currency_code(first("sale_price:currency", "price:currency"))
+    sale, usual, former = (
+        money.amount(first(*names), currency)
+        for names in (
+            ["sale_price:amount"],
+            ["price:amount"],
+            ["original_price:amount", "price:standard_amount"],
+        )
+    )
+    price, former = sale or usual, former or (sale and usual)
+    if price and former and price < former == draft.product.price and not draft.product.offers:
+        draft.correct("opengraph", price=price)  # the schema.org price is the one before the discount
+    draft.fill("opengraph", price=price)
     draft.fill(
         "opengraph",
-        price=money.amount(first("sale_price:amount"), currency)
-        or money.amount(first("price:amount"), currency),
+        list_price=former if price == draft.product.price else None,
+        gtin=gtin(first("gtin", "ean", "upc", "isbn")),
+        mpn=code(first("mfr_part_no")),
         currency=currency,
         availability=availability_word(first("availability")),
         brand=first("brand"),

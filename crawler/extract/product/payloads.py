@@ -15,13 +15,16 @@ _ASSIGNMENTS = [
 ]
 _FLIGHT = "self.__next_f.push("
 _FLIGHT_PRODUCT = re.compile(r'"(?:product|item)":(?=\{)')
+# These bound the work on a page of many or vast scripts.
 _MAX_PAYLOADS = 30
+_MAX_OF_A_KIND = 3
+_MAX_FLIGHT_PRODUCTS = 5
 _MAX_NUXT_VALUES = 50_000
 
 
 def payloads(document: Document) -> Iterator[Any]:
     """JSON scripts (Next.js, Nuxt, Shopify themes), assigned state, and PrestaShop's `data-product`."""
-    for element in document.tree.css("[data-product^='{']")[:3]:
+    for element in document.tree.css("[data-product^='{']")[:_MAX_OF_A_KIND]:
         yield from objects_in(element.attributes["data-product"] or "")
     flight = []
     budget = _MAX_PAYLOADS
@@ -37,12 +40,16 @@ def payloads(document: Document) -> Iterator[Any]:
             for data in objects_in(source):
                 yield _unflattened(data) if script.id == "__NUXT_DATA__" and isinstance(data, list) else data
         else:
-            starts = [found.end() for each in _ASSIGNMENTS for found in islice(each.finditer(source), 3)]
-            for start in sorted(starts)[:3]:
+            starts = [
+                found.end()
+                for each in _ASSIGNMENTS
+                for found in islice(each.finditer(source), _MAX_OF_A_KIND)
+            ]
+            for start in sorted(starts)[:_MAX_OF_A_KIND]:
                 budget -= 1
                 yield object_at(source, start)
     stream = "".join(flight)
-    for _, key in zip(range(5), _FLIGHT_PRODUCT.finditer(stream), strict=False):
+    for key in islice(_FLIGHT_PRODUCT.finditer(stream), _MAX_FLIGHT_PRODUCTS):
         yield {"product": object_at(stream, key.end())}
 
 

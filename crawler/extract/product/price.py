@@ -2,139 +2,154 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-
-from selectolax.lexbor import LexborNode
+from itertools import islice, permutations
 
 from crawler.extract.product.area import Area
-from crawler.extract.visible import zones
-from crawler.extract.visible.prices import PRICE_NAME, PrintedPrice
-from crawler.extract.words import any_word
+from crawler.extract.product.price_signals import Amount
+from crawler.extract.visible.prices import PrintedPrice
 
-_STRUCK = re.compile(any_word("price_names.struck"), re.IGNORECASE)
-_FORMER_NAME = re.compile(rf"\b{any_word('price_names.former')}\b")
-_CURRENT_NAME = re.compile(any_word("price_names.current"))
-_OTHER_NAME = re.compile(any_word("price_names.other"))
-_FORMER_BEFORE = re.compile(rf"{any_word('prices.former')}\W{{0,4}}\Z")
-_OTHER_BEFORE = re.compile(
-    rf"(?:{any_word('prices.other_before')}|\d ?[x×](?: de)?|[+−]|(?<![\w ])-(?!\s))"
-    rf"(?: {any_word('prices.other_link')})?\W{{0,3}}\Z"
-)
-_OTHER_AFTER = re.compile(
-    rf"\s?\(?(?:(?:/|{any_word('prices.per')})\s?(?:\d+ ?)?{any_word('prices.units')}\b"
-    rf"|{any_word('prices.other_after')})"
-)
-_OTHER_AFTER_ON_LINE = re.compile(rf" {any_word('prices.other_after_on_line')}")
-_BEFORE_TAX = re.compile(rf"\s?\(?{any_word('prices.before_tax')}")
-_PRICE_LABEL = re.compile(rf"{any_word('prices.label')}\W{{0,3}}\Z")
-_CANDIDATES = 24
-_ENOUGH = 2.0
+# Scores are sums of the weights here and in price_signals.py. A plain amount under the heading has 3.5.
+SURE = 5.0  # enough to overrule the page's markup
+_ENOUGH = 2.0  # to be the price, and a sign that the page is a product's
+_PLAUSIBLE = 0.5  # to be the price on a page that is known to be a product's, if nothing speaks against it
+
+_STRUCK = -6.0
+_CALLED_USUAL = -1.0  # while nothing undercuts it
+_EACH_REPEAT, _MOST_REPEATS = 0.3, 4  # pages print the price again in sticky bars and in the buy box
+_ON_THE_CARD = 2.0  # less than a label against it, since a card can be stale
+_AFTER_THE_DISCOUNT = 1.5  # a higher amount less the percentage beside them gives this one
+_CLOSE_RIVAL = 2.0  # a lower amount within this many points undercuts a "regular" price
+_TIE = 1.5
+
+# Distances are in characters of visible text.
+_IN_ONE_BLOCK = 150
+_SIDE_BY_SIDE = 2
+_DEEPEST_CUT = 10  # a price is no less than a tenth of the former one
+_DEEPEST_UNMARKED_CUT = 4
+
+_MOST_CANDIDATES = 24  # the nearest to the heading
+_MOST_LOOKED_AT = 80
+
+_PERCENT = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)?\s?%|%(\d\d?)\b")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Candidate:
-    price: PrintedPrice
+    amount: Amount
     score: float
     former: bool
-    unsure: bool = False  # only its name, such as "regular", says that it is the former price
+
+    @property
+    def price(self) -> PrintedPrice:
+        return self.amount.price
+
+    @property
+    def value(self) -> Decimal:
+        return self.amount.price.amount
 
 
 def price_candidates(area: Area) -> list[Candidate]:
-    """The prices that could be the product's own, best first."""
-    view = area.view
-    around_heading = {node.mem_id for node in zones.ancestors(view.heading, -1)} if view.heading else set()
-    nearest = sorted(view.prices, key=lambda price: abs(price.start - area.top))[:_CANDIDATES]
-    scored = []
-    for price in nearest:
-        element = view.flow.element_at(price.end - 1)
-        if area.owns(element):
-            boxes = [node for node in zones.ancestors(element, 4) if node.mem_id not in around_heading]
-            boxes = boxes or [element]
-            own = [box for box in boxes if view.count_prices(view.flow.span(box)) <= 1]
-            score = _by_names(boxes, own) + _by_words(area, price) + _by_place(area, price, element)
-            if _is_crossed_out(area, price, boxes):
-                scored.append(Candidate(price, score - 6, former=True))
-            else:
-                named = _FORMER_NAME.search(" , ".join(map(zones.names, own)))
-                scored.append(Candidate(price, score, former=bool(named), unsure=bool(named)))
-    scored = [_settled(each, scored) for each in scored]
-    repeats = Counter(each.price.amount for each in scored if each.score > 0)
-    scored = [Candidate(c.price, c.score + 0.3 * min(repeats[c.price.amount], 4), c.former) for c in scored]
-    return sorted(scored, key=lambda each: -each.score)
+    """The amounts that could be the product's own price, best first."""
+    amounts = sorted(islice(_own_amounts(area), _MOST_CANDIDATES), key=lambda each: each.price.start)
+    candidates = [Candidate(each, each.score + _STRUCK * each.is_struck, each.is_struck) for each in amounts]
+    _weigh_discounts(area, candidates)
+    _weigh_usual_prices(candidates)
+    repeats = Counter(each.value for each in candidates if each.score > 0)
+    card = area.document.card
+    for each in candidates:
+        each.score += _EACH_REPEAT * min(repeats[each.value], _MOST_REPEATS)
+        if card and each.value == card.price:
+            each.score += _ON_THE_CARD
+    return sorted(candidates, key=lambda each: -each.score)
 
 
-def selling_price(candidates: list[Candidate]) -> Candidate | None:
-    if not candidates or candidates[0].score < _ENOUGH:
+def selling_price(candidates: list[Candidate], *, is_product: bool = False) -> Candidate | None:
+    if not candidates:
         return None
     best = candidates[0]
+    is_clean = is_product and not (best.former or best.amount.is_other or best.amount.is_hidden)
+    if best.score < (_PLAUSIBLE if is_clean else _ENOUGH):
+        return None
     # Of two prices side by side with nothing to tell them apart, the higher is the one crossed out.
-    for other in candidates[1:4]:
-        gap = max(other.price.start - best.price.end, best.price.start - other.price.end)
-        lower = best.price.amount / 4 < other.price.amount < best.price.amount
-        if gap <= 2 and lower and other.score > best.score - 1.5 and other.price.sign == best.price.sign:
-            return other
-    return best
+    return next((other for other in candidates if _is_unmarked_cut(best, other)), best)
 
 
-def shown_only_as_former(amount: Decimal, candidates: list[Candidate]) -> bool:
-    same = [each for each in candidates if each.price.amount == amount]
-    return any(each.former for each in same) and all(each.score < candidates[0].score - 2 for each in same)
+def former_price(price: Decimal, candidates: list[Candidate]) -> Decimal | None:
+    """The highest crossed-out amount beside the selling price."""
+    shown = next((each for each in candidates if each.value == price), None)
+    if shown is None:
+        return None
+    higher = [
+        each.value
+        for each in candidates
+        if (each.former or (each is candidates[0] and _is_unmarked_cut(each, shown)))
+        and _undercuts(shown, each)
+        and not each.amount.is_hidden
+    ]
+    return max(higher, default=None)
 
 
-def _settled(candidate: Candidate, others: list[Candidate]) -> Candidate:
-    """Themes call a price "old" or "regular" even when it is the only one."""
-    if not candidate.unsure:
-        return candidate
-    price = candidate.price
-    undercut = any(
-        abs(other.price.start - price.start) < 150
-        and price.amount / 10 < other.price.amount < price.amount
-        and other.score > candidate.score - 2
-        for other in others
+def shown_only_as_former(value: Decimal, candidates: list[Candidate]) -> bool:
+    same = [each for each in candidates if each.value == value]
+    is_beaten = all(each.score < candidates[0].score - _CLOSE_RIVAL for each in same)
+    return is_beaten and any(each.former for each in same)
+
+
+def is_discounted(area: Area, former: Decimal, price: PrintedPrice) -> bool:
+    """Whether a percentage near a price is what has been taken off the former one, give or take rounding."""
+    cut = 100 * (1 - price.amount / former)
+    found = _PERCENT.finditer(
+        area.view.flow.text, max(0, price.start - _IN_ONE_BLOCK), price.end + _IN_ONE_BLOCK
     )
-    return Candidate(price, candidate.score - (6 if undercut else 1), former=undercut)
+    return cut > 1 and any(abs(cut - int(each[1] or each[2])) < 1 for each in found)
 
 
-def _is_crossed_out(area: Area, price: PrintedPrice, boxes: list[LexborNode]) -> bool:
-    if _FORMER_BEFORE.search(area.view.flow.lower[max(0, price.start - 30) : price.start]):
-        return True
-    return any(box.tag in ("del", "s", "strike") or _STRUCK.search(str(box.attributes)) for box in boxes[:3])
-
-
-def _by_names(boxes: list[LexborNode], own_boxes: list[LexborNode]) -> float:
-    """`own_boxes` are those that hold no other price."""
-    everything = " , ".join(map(zones.names, boxes))
-    own = " , ".join(map(zones.names, own_boxes))
-    score = 2.0 if PRICE_NAME.search(own) else 1.2 if PRICE_NAME.search(everything) else 0.0
-    score += 1.0 * bool(score and (_CURRENT_NAME.search(own) or any(box.tag == "ins" for box in boxes)))
-    score -= 3.0 * bool(_OTHER_NAME.search(own))
-    tags = {box.tag for box in boxes}
-    return score - 2.0 * ("option" in tags) - 1.0 * ("a" in tags) - 0.7 * ("label" in tags)
-
-
-def _by_words(area: Area, price: PrintedPrice) -> float:
+def _own_amounts(area: Area) -> Iterator[Amount]:
+    """Nearest first. An amount in the product's name counts in the heading, not in its repeats."""
     flow = area.view.flow
-    before = flow.lower[max(0, price.start - 30) : price.start]
-    line = flow.lines[flow.line_at(price.end - 1)]
-    other_words = len(line) - (price.end - price.start)
-    score = 1.0 if other_words <= 3 else 0.3 if other_words <= 25 else -1.5
-    if area.view.heading and area.top <= price.start < flow.span(area.view.heading)[1]:
-        score = 1.0
-    score += 1.0 * bool(_PRICE_LABEL.search(before)) - 0.7 * (price.sign is None)
-    if label := _OTHER_BEFORE.search(before):
-        # "Free shipping" on the line above is no label, but "Shipping:" is.
-        score -= 4 if "\n" not in label[0] or ":" in label[0] or len(label[0]) < 3 else 1.5
-    if _OTHER_AFTER.match(flow.lower, price.end) or _OTHER_AFTER_ON_LINE.match(flow.lower, price.end):
-        score -= 3
-    return score - 1.5 * bool(_BEFORE_TAX.match(flow.lower, price.end))
+    name = flow.text_in(area.view.heading) if area.view.heading else None
+    for price in sorted(area.view.prices, key=lambda each: abs(each.start - area.top))[:_MOST_LOOKED_AT]:
+        line = flow.line_at(price.end - 1)
+        if flow.lines[line] == name and flow.starts[line] != area.top:
+            continue
+        if area.owns(element := flow.element_at(price.end - 1)):
+            yield Amount(area, price, element)
 
 
-def _by_place(area: Area, price: PrintedPrice, element: LexborNode) -> float:
-    distance = price.start - area.top if price.start >= area.top else 2 * (area.top - price.start) + 50
-    score = 4 / (1 + distance / 600) - 1.5
-    # Buttons after the first tend to sell bundles and extras.
-    near = [rank for rank, button in enumerate(area.buy_buttons) if -100 < button - price.start < 500]
-    score += (0.6 if near[0] else 1.2) if near else 0
-    zone = area.view.zones.of(element)
-    return score - 2 * bool(zone & (zones.HIDDEN | zones.OVERLAY)) - 0.7 * bool(zone & zones.SIDE)
+def _weigh_discounts(area: Area, candidates: list[Candidate]) -> None:
+    """Arithmetic tells the former price from the present one in any language, and with no style sheet."""
+    prices = [each for each in candidates if not each.amount.is_other and not each.amount.is_hidden]
+    for high, low in permutations(prices, 2):
+        if low.former or not _undercuts(low, high) or not is_discounted(area, high.value, low.price):
+            continue
+        # "10% off for members" also adds up, but its amount is less prominent than the price.
+        if not high.former and low.amount.score > high.amount.score - _TIE:
+            high.score, high.former = high.score + _STRUCK, True
+        if high.former:
+            low.score = low.amount.score + _AFTER_THE_DISCOUNT
+
+
+def _weigh_usual_prices(candidates: list[Candidate]) -> None:
+    usual = [each for each in candidates if each.amount.is_called_usual and not each.former]
+    undercut = [
+        any(_undercuts(other, each) and other.score > each.score - _CLOSE_RIVAL for other in candidates)
+        for each in usual
+    ]
+    for each, is_undercut in zip(usual, undercut, strict=True):
+        each.score += _STRUCK if is_undercut else _CALLED_USUAL
+        each.former = is_undercut
+
+
+def _undercuts(low: Candidate, high: Candidate) -> bool:
+    is_near = abs(low.price.start - high.price.start) < _IN_ONE_BLOCK
+    return is_near and high.value / _DEEPEST_CUT < low.value < high.value
+
+
+def _is_unmarked_cut(high: Candidate, low: Candidate) -> bool:
+    gap = max(low.price.start - high.price.end, high.price.start - low.price.end)
+    is_lower = high.value / _DEEPEST_UNMARKED_CUT < low.value < high.value
+    is_alike = low.price.sign == high.price.sign and low.score > high.score - _TIE
+    return is_lower and is_alike and gap <= _SIDE_BY_SIDE

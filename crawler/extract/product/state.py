@@ -5,8 +5,10 @@ from typing import Any
 
 from crawler.extract import money, structured
 from crawler.extract.document import Document
-from crawler.extract.product.draft import Draft
+from crawler.extract.product.address import with_query
+from crawler.extract.product.draft import MAX_OFFERS, Draft
 from crawler.extract.product.fields import code, image_urls, long_text
+from crawler.extract.product.gtin import gtin
 from crawler.extract.product.payloads import payloads
 from crawler.extract.product.stock import availability_word
 from crawler.extract.structured import text
@@ -22,7 +24,8 @@ _AMOUNTS = (*_PRICES, *word_list("state_keys.amount"))
 _IN_STOCK = word_list("state_keys.in_stock")
 _SLUGS = word_list("state_keys.slug")
 _MAX_OBJECTS = 30_000
-_MAX_VARIANTS = 2_000
+_DEEPEST_PRICE = 4  # levels of objects around an amount
+_MAY_BE_CENTS = 100  # a bare 1299 may as well be 12.99
 
 
 def product_state(document: Document, name: str | None) -> State | None:
@@ -41,8 +44,6 @@ def product_state(document: Document, name: str | None) -> State | None:
 
 
 def read_state(document: Document, state: State, draft: Draft) -> None:
-    # Shopify's product JSON counts in hundredths, whatever the currency.
-    hundredths = "variants" in state and ("handle" in state or "gid" in state)
     images = structured.values(state.get("images") or state.get("image"))
     draft.fill(
         "state",
@@ -53,9 +54,22 @@ def read_state(document: Document, state: State, draft: Draft) -> None:
         description=long_text(structured.markup(state.get("description"))),
         images=image_urls(document, (_image(image) for image in images)),
     )
-    variants = [_offer(variant, hundredths) for variant in _variants(state)[:_MAX_VARIANTS]]
-    draft.fill_from_offers("state", [offer for offer in variants if offer.price])
-    draft.fill_from_offers("state", [_offer(state, hundredths)])
+    draft.fill_from_offers("state", state_variants(document, state))
+    draft.fill_from_offers("state", [_offer(state, is_shopify=_is_shopify(state))])
+
+
+def state_variants(document: Document, state: State) -> list[Offer]:
+    offers = []
+    for variant in _variants(state)[:MAX_OFFERS]:
+        offer = _offer(variant, is_shopify=_is_shopify(state))
+        if _is_shopify(state) and (number := (text(variant.get("id")) or "").rpartition("/")[2]).isdigit():
+            offer.url = with_query(document.url, f"variant={number}")
+        offers.append(offer)
+    return [offer for offer in offers if offer.price]
+
+
+def _is_shopify(state: State) -> bool:
+    return "variants" in state and ("handle" in state or "gid" in state)
 
 
 def _name(state: State) -> str | None:
@@ -84,33 +98,36 @@ def _variants(state: State) -> list[State]:
     return [variant for variant in structured.values(variants) if isinstance(variant, dict)]
 
 
-def _offer(state: State, hundredths: bool) -> Offer:
-    price, currency = _price(state, _PRICES, hundredths, depth=4)
+def _offer(state: State, *, is_shopify: bool) -> Offer:
+    # Shopify's product JSON counts in hundredths, whatever the currency.
+    price, currency = _price(state, _PRICES, hundredths=is_shopify)
     in_stock = next((state[key] for key in _IN_STOCK if isinstance(state.get(key), bool)), None)
     said = availability_word(_first_text(state, *word_list("state_keys.availability")))
     return Offer(
         name=_first_text(state, "public_title", "title", "name"),
         sku=code(_first_text(state, "sku")),
+        gtin=next(filter(None, (gtin(text(state.get(key))) for key in word_list("state_keys.gtin"))), None),
+        mpn=code(_first_text(state, *word_list("state_keys.mpn"))),
         price=price,
+        list_price=_price(state, word_list("state_keys.list_price"), hundredths=is_shopify)[0],
         currency=currency,
         availability=said or (None if in_stock is None else "InStock" if in_stock else "OutOfStock"),
     )
 
 
 def _price(
-    state: State, keys: tuple[str, ...], hundredths: bool, depth: int
+    state: State, keys: tuple[str, ...], *, hundredths: bool, depth: int = _DEEPEST_PRICE
 ) -> tuple[Decimal | None, str | None]:
     currency = money.currency_code(_first_text(state, *word_list("state_keys.currency")))
     if (cents := money.amount(state.get("centAmount"))) and state.get("fractionDigits", 2) in (0, 2, 3):
         return cents.scaleb(-int(state.get("fractionDigits", 2))), currency
     for value in (state[key] for key in keys if key in state):
         if isinstance(value, dict) and depth:
-            price, inner = _price(value, _AMOUNTS, False, depth - 1)
+            price, inner = _price(value, _AMOUNTS, hundredths=False, depth=depth - 1)
             if price:
                 return price, inner or currency
         elif price := money.amount(value, currency):
             if isinstance(value, int) and hundredths:
                 return price.scaleb(-2), currency
-            # A bare 1299 may as well be 12.99.
-            return (None if str(value).isdigit() and price >= 100 else price), currency
+            return (None if str(value).isdigit() and price >= _MAY_BE_CENTS else price), currency
     return None, currency

@@ -1,10 +1,14 @@
 """Availability as a schema.org word, from data or from what the page says."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
 
 from crawler.extract.product.area import Area
 from crawler.extract.visible import zones
-from crawler.extract.words import any_word
+from crawler.extract.words import any_word, word_list
 
 _WORDS = {
     word.lower(): word
@@ -21,14 +25,38 @@ _PHRASES = {
     "BackOrder": any_word("stock.back_order"),
     "InStock": any_word("stock.in_stock"),
 }
-_LEAD = any_word("stock.lead")
+_PHRASE = "(?:{})(?![^\\W\\d])".format("|".join(f"(?P<{word}>{each})" for word, each in _PHRASES.items()))
+_UNITS = rf"(?: {any_word('stock.units')})?"
 _STATEMENT = re.compile(
-    rf"(?m)\n[^\w\n]{{0,3}}(?:{_LEAD}\W{{1,3}}){{0,3}}(?:"
-    + "|".join(f"(?P<{word}>{phrases})" for word, phrases in _PHRASES.items())
-    + r")(?![^\W\d])(?P<rest>.*)"
+    rf"(?m)\n[^\w\n]{{0,3}}(?:{any_word('stock.lead')}\W{{1,3}}){{0,3}}"
+    rf"(?:(?<=[\s(])(?P<count>-?\d[\d,.]{{0,6}})\+?{_UNITS} )?{_PHRASE}(?P<rest>.*)"
 )
+_LEVEL = re.compile(rf"\n{any_word('stock.level')}(?:: ?\n?|\n:\n)(-?\d[\d,.]{{0,6}}){_UNITS}(?=\n)")
+_IN_A_SENTENCE = re.compile(rf"(?m)(?<=[ (]){_PHRASE}")
+_NONE_LEFT = re.compile(rf"\s?[:(]\s?(?:0|{any_word('stock.no')})\)?{_UNITS}\n")
+_VAGUE = re.compile(rf"{any_word('stock.vague')}\W*")
+_SUBJECT = re.compile(any_word("stock.subject"))
+_CONDITIONAL = re.compile(rf"\?|\b{any_word('stock.conditional')}\b")
 _ELSEWHERE = re.compile(rf"\?|{any_word('stock.elsewhere')}")
 _VARIANT_OR_BADGE = re.compile(any_word("product_names.one_variant"))
+_NAMED = {
+    "OutOfStock": ", ".join(word_list("selectors.out_of_stock")),
+    "InStock": ", ".join(word_list("selectors.in_stock")),
+}
+_UNSEEN = zones.HIDDEN | zones.OVERLAY
+
+# Distances are in characters of visible text.
+_REACH = 9_000  # as far as the buy button may be
+_ABOVE, _BELOW = 1_000, 3_000  # a statement on a line of its own, from the heading
+_BY_THE_BUTTON = 400
+_CLOSE = 800  # weaker evidence, and any that overrules markup, must be this near the heading or a button
+_LONGEST_REST = 60  # more words after the phrase make it prose
+_LONGEST_SENTENCE = 160
+
+
+class _Statement(NamedTuple):
+    word: str
+    position: int
 
 
 def availability_word(value: str | None) -> str | None:
@@ -36,38 +64,108 @@ def availability_word(value: str | None) -> str | None:
         return None
     if word := _WORDS.get(re.sub(r"[\s_-]", "", value.rstrip("/").rpartition("/")[2].lower())):
         return word
-    found = _STATEMENT.match(f"\n{value.lower()}")
+    found = _STATEMENT.match(f"\n{value.lower()}\n")
     return _word(found) if found else None
 
 
-def _word(found: re.Match[str]) -> str:
-    return next(word for word in _PHRASES if found[word])
-
-
 def shown_availability(area: Area) -> str | None:
-    """The first statement about stock near the heading that is not about one size or one shop."""
-    flow = area.view.flow
-    for found in area.matches(_STATEMENT, 9_000, unless=zones.HIDDEN | zones.OVERLAY):
-        by_heading = -1_000 < found.start() - area.top < 3_000
-        if not (by_heading or any(abs(found.start() - button) < 400 for button in area.buy_buttons)):
-            continue
-        if len(found["rest"]) > 60 or (not found["InStock"] and _ELSEWHERE.search(found["rest"])):
-            continue
-        around = list(zones.ancestors(flow.element_at(found.start() + 1), 3))
-        if any(node.tag in ("option", "label") for node in around):
-            continue
-        named = " ".join(zones.names(node) for node in around[:2])
-        # Themes keep a spare "sold out" label in the button, or on the sizes that are gone.
-        spare = _VARIANT_OR_BADGE.search(named) or any(node.tag in ("a", "button") for node in around)
-        if found["OutOfStock"] and spare and _can_be_bought(area):
-            continue
-        return _word(found)
+    """The first statement about stock near the heading that is not about one size or one branch."""
+    for statements in (_on_own_lines(area, _REACH), _levels(area), _in_sentences(area), _in_names(area)):
+        for word, _ in statements:
+            return word
     return None
 
 
-def _can_be_bought(area: Area) -> bool:
+def corrected_availability(area: Area, declared: str | None) -> str | None:
+    """What the shopper sees, when the page's words and its buy button both contradict its markup."""
+    if declared not in ("InStock", "OutOfStock"):
+        return None
+    said = {word for word, position in _on_own_lines(area, _CLOSE) if _is_close(area, position)}
+    if said == {"OutOfStock"} and declared == "InStock" and not area.can_be_bought:
+        return "OutOfStock"
+    if said == {"InStock"} and declared == "OutOfStock" and area.can_be_bought:
+        return "InStock"
+    return None
+
+
+def _word(found: re.Match[str]) -> str:
+    word = next(word for word in _PHRASES if found[word])
+    count = found.groupdict().get("count")
+    if word == "InStock" and ((count and _is_none(count)) or _NONE_LEFT.match(found.string, found.end(word))):
+        return "OutOfStock"
+    return word
+
+
+def _is_none(count: str) -> bool:
+    return count.startswith("-") or not count.strip("0.,")
+
+
+def _on_own_lines(area: Area, reach: int) -> Iterator[_Statement]:
+    for found in area.matches(_STATEMENT, reach, unless=_UNSEEN):
+        start = found.start() + 1
+        by_heading = -_ABOVE < start - area.top < _BELOW
+        if not (by_heading or any(abs(start - button) < _BY_THE_BUTTON for button in area.buy_buttons)):
+            continue
+        if len(found["rest"]) > _LONGEST_REST or (not found["InStock"] and _ELSEWHERE.search(found["rest"])):
+            continue
+        element = area.view.flow.element_at(start)
+        # In `<b>0</b> in stock` the number is a line of its own.
+        word = (
+            "OutOfStock" if area.view.flow.text_in(element).lower() == f"0 {found[0][1:]}" else _word(found)
+        )
+        if _is_of_the_product(area, element, word):
+            yield _Statement(word, start)
+
+
+def _levels(area: Area) -> Iterator[_Statement]:
+    """A label and a number, as in `Stock: 22`."""
+    for found in area.matches(_LEVEL, _BELOW, unless=_UNSEEN):
+        yield _Statement("OutOfStock" if _is_none(found[1]) else "InStock", found.start())
+
+
+def _in_sentences(area: Area) -> Iterator[_Statement]:
     flow = area.view.flow
-    return any(
-        not any("disabled" in node.attributes for node in zones.ancestors(flow.element_at(position), 3))
-        for position in area.buy_buttons
-    )
+    for found in area.matches(_IN_A_SENTENCE, _CLOSE, unless=_UNSEEN):
+        line = flow.lines[flow.line_at(found.start())].lower()
+        if len(line) > _LONGEST_SENTENCE or found.start() < area.top or _CONDITIONAL.search(line):
+            continue
+        # "Chat is unavailable" says nothing of stock.
+        if _VAGUE.fullmatch(found[0]) and not _SUBJECT.search(line):
+            continue
+        if not found["InStock"] and _ELSEWHERE.search(line.partition(found[0])[2]):
+            continue
+        element = flow.element_at(found.start())
+        if element.mem_id not in area.around_heading and _is_of_the_product(area, element, _word(found)):
+            yield _Statement(_word(found), found.start())
+
+
+def _in_names(area: Area) -> Iterator[_Statement]:
+    """A class such as `in-stock` on a label in any language. With both kinds there, one is hidden."""
+    flow = area.view.flow
+    found = [
+        _Statement(word, flow.start(element))
+        for word, selector in _NAMED.items()
+        for element in area.in_summary(selector, unless=_UNSEEN)
+        if 0 < len(flow.text_in(element)) < _LONGEST_REST
+        and _is_close(area, flow.start(element))
+        and _is_of_the_product(area, element, word)
+    ]
+    if len({word for word, _ in found}) == 1:
+        yield found[0]
+
+
+def _is_close(area: Area, position: int) -> bool:
+    return any(-_BY_THE_BUTTON < position - each < _CLOSE for each in (area.top, *area.buy_buttons[:1]))
+
+
+def _is_of_the_product(area: Area, element: LexborNode, word: str) -> bool:
+    around = list(zones.ancestors(element, 3))
+    if any(node.tag in ("option", "label") for node in around):
+        return False
+    if word != "OutOfStock":
+        return True
+    # Themes keep a spare "sold out" label in the button, or on the sizes that are gone.
+    if any(node.tag in ("a", "button") for node in around):
+        return not area.can_be_bought
+    is_spare = _VARIANT_OR_BADGE.search(" ".join(map(zones.names, around[:2])))
+    return not (is_spare and area.can_be_bought)

@@ -1,5 +1,6 @@
 """Which of a page's schema.org products the page is about."""
 
+from itertools import islice, takewhile
 from urllib.parse import unquote
 
 from crawler.extract import structured
@@ -13,14 +14,24 @@ from crawler.urls import without_tracking
 PRODUCT_TYPES = ("Product", "ProductGroup", "ProductModel", "IndividualProduct", "Vehicle", "Car")
 # These are products only when they are on sale.
 _GOODS = ("Book", "SoftwareApplication", "VideoGame", "Movie", "MusicAlbum")
+_OF_EVERY_VARIANT = ("@type", "@syntax", "description", "brand", "manufacturer", "aggregateRating")
 _MAX_ROOTS = 2_000
 _MAX_CANDIDATES = 200
+
+# A node's fit is the share of its name's words that the page's heading and titles hold, 0 to 1, and:
+_IS_THIS_PAGE = 2.0  # it has the page's address, or holds its heading
+_ONLY_ITS_ADDRESS = 0.5  # templates also give the page's address to the products that it recommends
+_IS_ANOTHER_PAGE = -1.0
+_SAME_NAME = 0.7
+_SIMILAR_NAME = 0.5
 
 
 def subject_nodes(document: Document) -> list[Node]:
     """The nodes that describe the page's own product, best first. Shops often describe it twice."""
     candidates = [
-        node for node in _candidates(document.structured)[:_MAX_CANDIDATES] if _is_own(document, node)
+        node
+        for node in _grouped(_candidates(document.structured))[:_MAX_CANDIDATES]
+        if _is_own(document, node)
     ]
     if not candidates:
         return []
@@ -30,14 +41,15 @@ def subject_nodes(document: Document) -> list[Node]:
     best_fit, best = max(fits, key=lambda pair: pair[0])
     name = _name(best)
     rivals = [node for node in candidates if _name(node) and not _same_product(node, best)]
-    if best_fit < 0 or (rivals and best_fit < 0.7):
+    if best_fit < 0 or (rivals and best_fit < _SAME_NAME):
         return []
-    if len(rivals) > 1 and best_fit < 2 and share_in(name, page_names) < 0.7:
+    if len(rivals) > 1 and best_fit < _IS_THIS_PAGE and share_in(name, page_names) < _SAME_NAME:
         return []
     twins = [
         node
         for fit, node in fits
-        if fit >= 0 and (_same_product(node, best) or (not rivals and not _name(node)) or fit >= 2)
+        if fit >= 0
+        and (_same_product(node, best) or (not rivals and not _name(node)) or fit >= _IS_THIS_PAGE)
     ]
     return sorted(twins, key=lambda node: "offers" not in node and "hasVariant" not in node)
 
@@ -55,6 +67,40 @@ def _candidates(roots: list[Node]) -> list[Node]:
                 for item in structured.children(node, "itemOffered"):
                     found[id(item)] = {"offers": node, **item}
     return list(found.values())
+
+
+def _grouped(products: list[Node]) -> list[Node]:
+    """Variants that each point to their group, as one group that has them as `hasVariant`."""
+    members: dict[object, list[Node]] = {}
+    groups: dict[object, Node] = {
+        _group_id(each): each for each in products if structured.is_a(each, "ProductGroup")
+    }
+    for product in products:
+        parent = next(iter(structured.values(product.get("isVariantOf"))), None)
+        if isinstance(parent, dict):
+            groups.setdefault(key := _group_id(parent), parent)
+        else:
+            named = (_group_id(each) for each in groups.values() if parent and each.get("@id") == parent)
+            key = next(named, None) or structured.text(product.get("inProductGroupWithID") or parent)
+        if key:
+            members.setdefault(key, []).append(product)
+    for key, variants in islice(members.items(), _MAX_CANDIDATES):
+        shared = {name: value for name, value in variants[0].items() if name in _OF_EVERY_VARIANT}
+        group = groups.get(key, {})
+        if len(variants) == 1:  # the other variants have pages of their own
+            whole = {name: value for name, value in group.items() if name != "hasVariant"} | variants[0]
+        else:
+            columns = zip(*(_name(each).split() for each in variants), strict=False)
+            common = takewhile(lambda column: len(set(column)) == 1, columns)
+            shared["name"] = " ".join(column[0] for column in common).strip(" -–,/(")
+            whole = shared | group | {"hasVariant": group.get("hasVariant") or variants}
+        parts = {id(each) for each in (group, *variants)}
+        products = [whole, *(each for each in products if id(each) not in parts)]
+    return products
+
+
+def _group_id(group: Node) -> str | None:
+    return structured.text(group.get("productGroupID") or group.get("@id") or group.get("name"))
 
 
 def _is_own(document: Document, node: Node) -> bool:
@@ -77,18 +123,17 @@ def _same_product(one: Node, other: Node) -> bool:
 
 
 def _fit(document: Document, node: Node, page_names: str) -> float:
-    """Above 2: it is this page by its address or its heading. Below 0: it is another page's product."""
     fit = share_in(_name(node), page_names)
     element, heading = node.get("@element"), document.view.heading
-    if element and heading and any(box.mem_id == element.mem_id for box in zones.ancestors(heading, 30)):
-        return 2 + fit
+    if element and heading and any(box.mem_id == element.mem_id for box in zones.ancestors(heading, -1)):
+        return _IS_THIS_PAGE + fit
     written = structured.markup(node.get("url"))
     if not (url := document.absolute(written)):
-        link = element.css_first("a[href]") if element is not None and fit < 0.7 else None
-        return -1 if link and share_in(_name(node), link.text()) == 1 else fit
+        link = element.css_first("a[href]") if element is not None and fit < _SAME_NAME else None
+        return _IS_ANOTHER_PAGE if link and share_in(_name(node), link.text()) == 1 else fit
     if _place(url) == _place(document.url) or _place(url) == _place(document.canonical or ""):
-        return fit + (2 if fit >= 0.5 else 0.5)
-    return fit if fit >= 0.7 or (not page_names.strip()) else -1
+        return fit + (_IS_THIS_PAGE if fit >= _SIMILAR_NAME else _ONLY_ITS_ADDRESS)
+    return fit if fit >= _SAME_NAME or not page_names.strip() else _IS_ANOTHER_PAGE
 
 
 def _place(url: str) -> str:

@@ -1,65 +1,63 @@
-"""Variants that the page's own markup lists: WooCommerce's form, and choices that each show a price."""
+"""A product's variants from every source, and the one of them that the page's address chooses."""
 
-import re
+from dataclasses import fields
+from urllib.parse import parse_qsl
 
-from selectolax.lexbor import LexborNode
+from crawler.extract.product.address import variant_parameters
+from crawler.extract.product.draft import Draft
+from crawler.items import Offer, variant_keys
 
-from crawler.extract import money, structured
-from crawler.extract.loose_json import objects_in
-from crawler.extract.product.area import Area
-from crawler.extract.product.fields import code
-from crawler.extract.product.stock import availability_word
-from crawler.extract.text import plain
-from crawler.extract.visible import zones
-from crawler.extract.words import any_word
-from crawler.items import Offer
-
-_MAX_VARIANTS = 2_000
-_CHOICE = re.compile(any_word("product_names.choice"))
+_OWN_FIELDS = ("price", "list_price", "gtin", "mpn")  # another variant's value would be wrong for this one
+_SHARED_FIELDS = ("sku", "availability", "currency")  # the product's value stands where the variant has none
 
 
-def listed_variants(area: Area, sku: str | None) -> list[Offer]:
-    if not area.document.tree.css_first("select, form[data-product_variations]"):
-        return []
-    for form in area.in_summary("form[data-product_variations^='[']"):
-        listed = structured.values(
-            next(iter(objects_in(form.attributes["data-product_variations"] or "")), None)
-        )
-        return [_woocommerce(each) for each in listed[:_MAX_VARIANTS] if isinstance(each, dict)]
-    for select in area.in_summary("select"):
-        if _CHOICE.search(f"{zones.names(select)} {select.attributes.get('name')}".lower()):
-            options = select.css("option")[:_MAX_VARIANTS]
-            offers = [offer for option in options if (offer := _choice(area, option, sku))]
-            if len(offers) > 1 and len(offers) >= len(options) - 1:
-                return offers
-    return []
+def complete(offers: list[Offer], others: list[Offer]) -> None:
+    """Fills each variant's gaps from another source's account of it."""
+    known = {key: each for each in others for key in (each.sku, _query(each.url)) if key}
+    if len({each.sku for each in others}) < len(others):
+        known = {key: each for key, each in known.items() if key != each.sku}
+    for offer in offers:
+        if other := known.get(_query(offer.url)) or known.get(offer.sku or ""):
+            for field in fields(offer):
+                if getattr(offer, field.name) is None:
+                    setattr(offer, field.name, getattr(other, field.name))
 
 
-def _woocommerce(variation: dict[str, object]) -> Offer:
-    chosen = variation.get("attributes")
-    name = " / ".join(filter(None, map(structured.text, chosen.values()))) if isinstance(chosen, dict) else ""
-    in_stock = variation.get("is_in_stock")
-    return Offer(
-        name=name or None,
-        sku=code(structured.text(variation.get("sku"))),
-        price=money.amount(variation.get("display_price")),
-        availability=None if in_stock is None else "InStock" if in_stock else "OutOfStock",
-    )
+def chosen_variant(offers: list[Offer], url: str) -> tuple[Offer, dict[str, str]] | None:
+    """The variant that a URL's query chooses, and the parameters that do so."""
+    asked = dict(parse_qsl(_query(url)))
+    if not asked:
+        return None
+    queries = [dict(parse_qsl(_query(offer.url))) for offer in offers]
+    # What all the variants' addresses share, such as the product's id, chooses none of them.
+    shared = set.intersection(*(set(query.items()) for query in queries)) if queries else set()
+    for offer, query in zip(offers, queries, strict=True):
+        own = dict(item for item in query.items() if item not in shared)
+        if own and own.items() <= asked.items():
+            return offer, own | variant_parameters(url)
+    named = variant_parameters(url)
+    wanted = {value.casefold() for value in named.values()}
+    by_name = [
+        offer
+        for offer in offers
+        if (offer.sku or "").casefold() in wanted or set((offer.name or "").casefold().split(" / ")) == wanted
+    ]
+    return (by_name[0], named) if len(by_name) == 1 else None
 
 
-def _choice(area: Area, option: LexborNode, sku: str | None) -> Offer | None:
-    flow = area.view.flow
-    start, end = span = flow.span(option)
-    prices = area.view.prices_in(span)
-    if not prices or "+" in flow.text[max(start, prices[0].start - 2) : prices[0].start]:
-        return None  # a surcharge is no price
-    parts = re.split(
-        r" [-–—|·] |[(),:]", flow.text[start : prices[0].start] + "," + flow.text[prices[-1].end : end]
-    )
-    value = option.attributes.get("value") or ""
-    return Offer(
-        name=plain(flow.text[start : prices[0].start]).strip(" -–—|·(:,") or None,
-        sku=code(option.attributes.get("data-sku") or (value if sku and value.startswith(sku) else None)),
-        price=prices[0].amount,
-        availability=next(filter(None, (availability_word(part.strip()) for part in parts)), None),
-    )
+def follow(variant: Offer, draft: Draft) -> None:
+    """The product takes the price, stock and codes of one of its variants."""
+    product = draft.product
+    source = product.sources["offers"]
+    others_skus = {each.sku for each in product.offers}
+    draft.correct(source, **{field: getattr(variant, field) for field in _OWN_FIELDS})
+    for field in _SHARED_FIELDS:
+        value = getattr(variant, field)
+        if value or (field == "sku" and product.sku in others_skus):
+            draft.correct(source, **{field: value})
+    place = next(place for place, each in enumerate(product.offers) if each is variant)
+    product.variant = variant_keys(product.offers)[place]
+
+
+def _query(url: str | None) -> str:
+    return (url or "").partition("#")[0].partition("?")[2]

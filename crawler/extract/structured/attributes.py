@@ -9,6 +9,7 @@ from crawler.extract.text import text_of
 
 # Nested properties each repeat the text of those inside them.
 MAX_TEXT = 5_000_000
+_MOST_NAMES = 4  # of one property
 
 _VALUE_ATTRIBUTES = {"img": "src", "link": "href", "time": "datetime", "data": "value", "input": "value"}
 _ADDRESSES = {"url", "image", "availability", "item", "contentUrl"}
@@ -33,16 +34,19 @@ def read_attributes(tree: LexborHTMLParser, syntax: Syntax) -> list[Node]:
     roots: list[Node] = []
     scopes: dict[int, Node | None] = {}
     budget = MAX_TEXT
+    referrers, lenders = _references(tree) if syntax is MICRODATA else ({}, {})
+    scopes.update(lenders)
     for element in tree.css(f":is([{syntax.scope}], [{syntax.type}], [{syntax.property}])"):
         attributes = element.attributes
-        owner = _owner(element, scopes)
-        names = [short_name(name) for name in (attributes.get(syntax.property) or "").split()[:4]]
+        owner = lenders[element.mem_id] if element.mem_id in lenders else _owner(element, scopes)
+        names = [short_name(name) for name in (attributes.get(syntax.property) or "").split()[:_MOST_NAMES]]
         names = [name[:1].lower() + name[1:] for name in names if not name.startswith("@")]
         node: Node | None = None
         if syntax.scope in attributes or (syntax.type in attributes and "content" not in attributes):
             types = [short_name(name) for name in (attributes.get(syntax.type) or "").split()]
             types = [name[:1].upper() + name[1:] for name in types]
-            node = scopes[element.mem_id] = {"@type": types, "@syntax": syntax.name, "@element": element}
+            node = scopes[element.mem_id] = referrers.get(element.mem_id, {})
+            node.update({"@type": types, "@syntax": syntax.name, "@element": element})
             if owner is None or not names:
                 roots.append(node)
         if owner is not None and names and budget > 0:
@@ -51,6 +55,20 @@ def read_attributes(tree: LexborHTMLParser, syntax: Syntax) -> list[Node]:
             for name in names:
                 _add(owner, name, value)
     return roots
+
+
+def _references(tree: LexborHTMLParser) -> tuple[dict[int, Node], dict[int, Node]]:
+    """An empty node for each scope with an `itemref`: by its own element, and by those that it names."""
+    referrers: dict[int, Node] = {}
+    lenders: dict[int, Node] = {}
+    elements = tree.css("[itemscope][itemref]")
+    by_id = {each.id: each.mem_id for each in reversed(tree.css("[id]"))} if elements else {}
+    for element in elements:
+        node = referrers[element.mem_id] = {}
+        for name in (element.attributes["itemref"] or "").split():
+            if name in by_id and by_id[name] != element.mem_id:
+                lenders.setdefault(by_id[name], node)
+    return referrers, lenders
 
 
 def _owner(element: LexborNode, scopes: dict[int, Node | None]) -> Node | None:

@@ -5,10 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from crawler.extract.text import plain
+from crawler.extract.words import any_word
 
 Node = dict[str, Any]
 
 _NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,9})?")
+# A value that states its own scale: `4/10`, `4 out of 10`, `60%`.
+_SCALE = re.compile(rf"\d\s?(?:%|(?:/|{any_word('stars.out_of')})\s?([1-9]\d{{0,2}})(?!\d))")
 
 
 def short_name(name: str) -> str:
@@ -77,5 +80,6 @@ def rating(value: object) -> float | None:
     if not isinstance(node, dict):
         node = {"ratingValue": node}
     score = number(node.get("ratingValue"))
-    best = number(node.get("bestRating")) or 5
+    scale = _SCALE.search(markup(node.get("ratingValue")) or "")
+    best = int(scale[1] or 100) if scale else number(node.get("bestRating")) or 5
     return round(score * 5 / best, 2) if score and score <= best else None

@@ -18,12 +18,19 @@ _NUMBER = re.compile(NUMBER)
 # Matched backwards from the number, so that it is tried at one place and not at each.
 _REVERSED = "|".join(re.escape(sign[::-1]) for sign in sorted(SIGNS, key=len, reverse=True))
 _SIGN_BEFORE = re.compile(rf"\s?:?\.?({_REVERSED})(?:(?![^\W\d_])|(?<=\W))")
-_SIGN_AFTER = re.compile(rf"(?:[.,:]\s?[-–—]{{1,2}})?(\s?)({_SIGN})(?![a-zа-я])(?:(\s?)(?=\d))?", re.ASCII)
+_SIGN_AFTER = re.compile(rf"(?:[.,:]\s?[-–—]{{1,2}})?(\s?)({_SIGN})(?![a-zа-яА-Я])(?:(\s?)(?=\d))?", re.ASCII)
 _COUNTRY_DOLLAR = re.compile(r"\b(US|C|CA|AU|NZ|HK) \$")
-_CENTS = re.compile(r"\n?([€$£]?)\n?(\d\d)(?![\d.,%])")
+_CENTS = re.compile(r"(?: ?(?=€ ?\d\d\n))?\n?([€$£]?)(?:\n| (?=\d\d\n))?(\d\d)(?![\d.,%])")
 _CENTS_NAME = re.compile(any_word("price_names.cents"))
 _DASH = re.compile(r"[.,:]\s?[-–—]|\n")
 _ONLY_AFTER = frozenset(word_list("currencies.only_after"))
+_NO_UNITS = re.compile(r"(?<=[$£€\s]\.)\d\d(?![\d.,])")
+_LABEL = re.compile(rf"{any_word('prices.label', 'prices.selling')}\W{{0,3}}\Z")
+_LOOKS_LIKE_MONEY = re.compile(r"\d(?:[.,]\d\d|[ .,]\d{3})$")
+_LONGEST_SIGN = 7  # characters, with the space after it
+_LONGEST_LABEL = 20
+_LONGEST_PRICE = 16  # an element with more text than this holds more than one amount
+_ROOM_FOR_A_CURRENCY = 10  # characters beside an amount: a currency that we do not know, or "inc VAT"
 _GAP = {"": 0, " ": 1, "\n": 2}
 
 
@@ -45,7 +52,9 @@ def printed_prices(flow: Flow) -> list[PrintedPrice]:
         if start < taken:
             continue
         digits = number[0]
-        sign, length = _sign_before(text[max(taken, start - 7) : start])
+        if len(digits) == 2 and _NO_UNITS.match(text, start):
+            digits, start = f"0.{digits}", start - 1
+        sign, length = _sign_before(text[max(taken, start - _LONGEST_SIGN) : start])
         if (cents := _CENTS.match(text, end)) and digits[-3:-2] not in (".", ",") and _are_cents(flow, cents):
             digits = re.sub(r"\D", "", digits) + "." + cents[2]
             sign, end = sign or cents[1] or None, cents.end()
@@ -87,19 +96,39 @@ def _more_exact(before: str | None, after: str) -> str:
 def _are_cents(flow: Flow, cents: re.Match[str]) -> bool:
     if "\n" not in cents[0]:
         return cents[1] == "€"
+    if " " in cents[0]:
+        return False
     element = flow.element_at(cents.start(2))
     if element.tag == "sup" or _CENTS_NAME.search(names(element).replace("center", "")):
         return True
     # Two digits that end a price's own element, with no sign of their own after them.
     box = element.parent or element
     start, end = flow.span(box)
-    alone = start < cents.start() and end == cents.end() + 1 and end - start < 16
-    return alone and bool(PRICE_NAME.search(names(box)))
+    alone = start < cents.start() and end == cents.end() + 1 and end - start < _LONGEST_PRICE
+    if not alone:
+        return False
+    # Shops that raise the cents also print the whole amount, for screen readers.
+    units = flow.text[flow.starts[flow.line_at(cents.start())] : cents.start()]
+    around = flow.text[max(0, start - _LONGEST_PRICE) : end + _LONGEST_PRICE]
+    return bool(PRICE_NAME.search(names(box))) or f"{units}.{cents[2]}" in around
 
 
 def _stands_as_price(flow: Flow, start: int, end: int) -> bool:
-    if flow.text[start - 1] != "\n" or not _DASH.match(flow.text, end):
+    """Whether a number with no sign that we know is an amount, by its element's name or its label."""
+    text = flow.text
+    if text[start - 1] == "\n" and _DASH.match(text, end):
+        has_decimals = text[end] != "\n" or text[end - 3 : end - 2] in (".", ",")
+        if _is_named_as_price(flow, start, levels=3 if has_decimals else 1):
+            return True
+    if not _LOOKS_LIKE_MONEY.search(text, start, end) or "%" in text[end : end + 2]:
         return False
-    has_decimals = flow.text[end] != "\n" or flow.text[end - 3 : end - 2] in (".", ",")
-    around = ancestors(flow.element_at(start), 3 if has_decimals else 1)
-    return any(PRICE_NAME.search(names(element)) for element in around)
+    if len(flow.lines[flow.line_at(start)]) - (end - start) > _LONGEST_LABEL:
+        return False
+    if _LABEL.search(flow.lower, max(0, start - _LONGEST_LABEL), start):
+        return True
+    is_alone = len(flow.lines[flow.line_at(start)]) - (end - start) <= _ROOM_FOR_A_CURRENCY
+    return is_alone and _is_named_as_price(flow, start, levels=1)
+
+
+def _is_named_as_price(flow: Flow, position: int, *, levels: int) -> bool:
+    return any(PRICE_NAME.search(names(element)) for element in ancestors(flow.element_at(position), levels))

@@ -5,18 +5,23 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from crawler.extract.context import Card
+from crawler.extract.text import are_alike
 from crawler.extract.visible.flow import Flow, Span
-from crawler.extract.visible.heading import main_heading
+from crawler.extract.visible.heading import heading_text, line_like, main_heading
 from crawler.extract.visible.prices import PrintedPrice, printed_prices
+from crawler.extract.visible.styles import Styles
 from crawler.extract.visible.zones import HIDDEN, NAVIGATION, OVERLAY, RELATED, Zones
 
-OPENING = 5_000
+OPENING = 5_000  # characters
+_A_PARAGRAPH = 200  # a longer line is prose, not a label or a name
 
 
 class View:
-    def __init__(self, tree: LexborHTMLParser, titles: str) -> None:
+    def __init__(self, tree: LexborHTMLParser, titles: str, card: Card | None = None) -> None:
         self._tree = tree
         self._titles = titles
+        self._card_name = card and card.name
 
     @cached_property
     def flow(self) -> Flow:
@@ -24,16 +29,29 @@ class View:
 
     @cached_property
     def heading(self) -> LexborNode | None:
-        return main_heading(self._tree, self._titles)
+        """What names the page: by its titles, unless the card that led here names something else."""
+        heading = self._heading_like(self._titles)
+        if not self._card_name or (heading and are_alike(heading_text(heading), self._card_name)):
+            return heading
+        by_card = self._heading_like(self._card_name)
+        return by_card if by_card and are_alike(heading_text(by_card), self._card_name) else heading
+
+    def _heading_like(self, name: str) -> LexborNode | None:
+        heading, is_like = main_heading(self._tree, name)
+        return heading if is_like else line_like(name, self.flow, self.count_prices) or heading
 
     @cached_property
     def zones(self) -> Zones:
         return Zones(self.heading)
 
     @cached_property
+    def styles(self) -> Styles:
+        return Styles(self._tree)
+
+    @cached_property
     def prose(self) -> int:
         """How much of the text is in long paragraphs."""
-        return sum(len(line) for line in self.flow.lines if len(line) > 200)
+        return sum(len(line) for line in self.flow.lines if len(line) > _A_PARAGRAPH)
 
     @cached_property
     def opening(self) -> str:

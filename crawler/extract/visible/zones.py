@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -38,7 +39,9 @@ _OTHER_NAMES = frozenset(["id", "data-testid", "data-test", "itemprop"])
 _BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[-_]+")
 _NOT_SHOWN = re.compile(r"display:\s*none|visibility:\s*hidden")
 _SHOWN_ON_WIDE_SCREENS = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline)")
-_LINKS_IN_A_FRAME = 6
+_LINKS_IN_A_FRAME = 6  # a card's own header has fewer
+_LONGEST_NAMES = 300  # this and the next bound the work on a hostile page
+_MOST_SIBLINGS = 50
 
 
 def ancestors(element: LexborNode, limit: int) -> Iterator[LexborNode]:
@@ -49,20 +52,35 @@ def ancestors(element: LexborNode, limit: int) -> Iterator[LexborNode]:
         node, limit = node.parent, limit - 1
 
 
+def twins(element: LexborNode) -> list[LexborNode]:
+    """The siblings that the same template made: they have its tag and its first class."""
+    siblings = islice(element.parent.iter(), _MOST_SIBLINGS) if element.parent else ()
+    make = _make(element)
+    return [
+        each
+        for each in siblings
+        if each.tag == make[0] and each.mem_id != element.mem_id and _make(each) == make
+    ]
+
+
+def _make(element: LexborNode) -> tuple[str | None, list[str]]:
+    return element.tag, (element.attributes.get("class") or "").split()[:1]
+
+
 def names(element: LexborNode) -> str:
     """An element's id, test name and classes as lower-case words: `old price` for `oldPrice`."""
-    return _as_words(_raw_names(element.attributes))
+    return as_words(_raw_names(element.attributes))
 
 
 def _raw_names(attributes: dict[str, str | None]) -> str:
     raw = attributes.get("class") or ""
     if not _OTHER_NAMES.isdisjoint(attributes):
         raw = " ".join([attributes[key] or "" for key in attributes if key in _OTHER_NAMES] + [raw])
-    return raw[:300]
+    return raw[:_LONGEST_NAMES]
 
 
 @lru_cache(maxsize=8192)
-def _as_words(raw: str) -> str:
+def as_words(raw: str) -> str:
     return _BREAK.sub(" ", raw).lower()
 
 

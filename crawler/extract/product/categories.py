@@ -1,0 +1,105 @@
+"""The categories that a product is in, from its breadcrumb."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract import structured
+from crawler.extract.document import Document
+from crawler.extract.structured import children
+from crawler.extract.text import share_in, squeeze, words
+from crawler.extract.visible import zones
+from crawler.extract.words import any_word, word_list
+
+_BREADCRUMBS = ", ".join(word_list("selectors.breadcrumb"))
+_HOME = re.compile(any_word("breadcrumbs.home"))
+_NO_CATEGORY = re.compile(any_word("breadcrumbs.no_category"))
+_HOME_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|default|home)\.\w+)?", re.IGNORECASE)
+_SEPARATOR = re.compile(r"(?:^|\s)(?:[>›»/|\\→❯·•]+|::|->)(?:\s|$)")
+
+_MOST_CRUMBS = 12  # a longer list is a menu
+_LONGEST_CRUMB = 300
+_MOST_TRAILS = 10
+_NAME_IN_CRUMB = 0.8  # of the product's words; "Kettles" has too few of "Copper Kettle" to be the product
+
+
+class Crumb(NamedTuple):
+    name: str
+    url: str | None
+
+
+def declared_categories(document: Document, name: str) -> tuple[str, list[str]]:
+    """The syntax of the first BreadcrumbList that has categories, and those."""
+    roots = document.structured
+    for trail in (each for root in roots for each in (root, *children(root, "breadcrumb"))):
+        if structured.is_a(trail, "BreadcrumbList"):
+            items = children(trail, "itemListElement")[:_MOST_CRUMBS]
+            items.sort(key=lambda item: structured.number(item.get("position")) or 0)
+            if found := _categories(document, [_declared(document, item) for item in items], name):
+                return trail["@syntax"], found
+    return "", []
+
+
+def shown_categories(document: Document, name: str) -> list[str]:
+    for trail in document.tree.css(_BREADCRUMBS)[:_MOST_TRAILS]:
+        # Themes also name the page's body, or its whole title bar, for the breadcrumb in it.
+        if trail.tag not in ("body", "a", "li") and not trail.css_first("h1 ~ *, form"):
+            crumbs = list(_shown(document, trail))
+            if len(crumbs) <= _MOST_CRUMBS and (found := _categories(document, crumbs, name)):
+                return found
+    return []
+
+
+def _declared(document: Document, entry: structured.Node) -> Crumb:
+    item = next(iter(structured.values(entry.get("item"))), None)
+    url = (item.get("@id") or item.get("url")) if isinstance(item, dict) else item
+    name = structured.text(entry.get("name")) or (structured.text(item) if isinstance(item, dict) else None)
+    return Crumb(name or "", document.absolute(structured.markup(url)))
+
+
+def _shown(document: Document, trail: LexborNode) -> Iterator[Crumb]:
+    """A crumb for each link, and for each piece of text between separators."""
+    flow = document.view.flow
+    start, end = flow.span(trail)
+    last_link = None
+    for line in range(flow.line_at(start), flow.line_at(end - 1) + 1) if end > start else ():
+        around = list(zones.ancestors(flow.element_at(flow.starts[line]), 6))
+        own = around[: next((i for i, each in enumerate(around) if each.mem_id == trail.mem_id), None)]
+        if sum(each.tag in ("ul", "ol") for each in own) > (trail.tag not in ("ul", "ol")):
+            continue  # a crumb's menu of its siblings
+        link = next((each for each in own if each.tag == "a"), None)
+        if link is None:
+            yield from (Crumb(each, None) for each in _SEPARATOR.split(flow.lines[line]))
+        elif link.mem_id != last_link:
+            last_link = link.mem_id
+            yield Crumb(flow.text_in(link), document.absolute(link.attributes.get("href")))
+
+
+def _categories(document: Document, crumbs: list[Crumb], name: str) -> list[str]:
+    named = [Crumb(squeeze(each.name).strip(" >›»/|:"), each.url) for each in crumbs]
+    kept = [each for each in named if words(each.name) and len(each.name) < _LONGEST_CRUMB]
+    kept = [each for each in kept if not _NO_CATEGORY.fullmatch(each.name.lower())]
+    if kept and _is_home(document, kept[0]):
+        del kept[0]
+    # Whatever follows the product, such as "Next", is no category either.
+    own = (i for i, each in reversed(list(enumerate(kept))) if _is_the_product(document, each, name))
+    return list(dict.fromkeys(each.name for each in kept[: next(own, None)]))
+
+
+def _is_home(document: Document, crumb: Crumb) -> bool:
+    if _HOME.fullmatch(crumb.name.lower()) or crumb.name.lower().removeprefix("www.") == document.host:
+        return True
+    path = crumb.url and "/" + crumb.url.partition("://")[2].partition("/")[2]
+    return bool(path and _HOME_PATH.fullmatch(path))
+
+
+def _is_the_product(document: Document, crumb: Crumb, name: str) -> bool:
+    if crumb.url in (document.url, document.canonical or document.url):
+        return True
+    if crumb.url:
+        return words(crumb.name) == words(name)
+    # With no link, it may also be the name cut short, the name with a brand before it, or the model.
+    is_cut = len(words(crumb.name)) > 1 and share_in(crumb.name, name) >= _NAME_IN_CRUMB
+    return is_cut or crumb.name.endswith(("...", "…")) or share_in(name, crumb.name) >= _NAME_IN_CRUMB

@@ -1,0 +1,110 @@
+"""Variants that the page offers as menus or radio buttons, each with its price or a surcharge."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import islice, product
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract.product.area import Area
+from crawler.extract.product.draft import MAX_OFFERS
+from crawler.extract.product.fields import code
+from crawler.extract.product.stock import availability_word
+from crawler.extract.text import plain
+from crawler.extract.visible import zones
+from crawler.extract.words import any_word
+from crawler.items import Offer
+
+_CHOICE = re.compile(any_word("product_names.choice"))
+# "Large (+$5.00)" and "Small (-$2.00)", as against "Large - $45.00".
+_SURCHARGE = re.compile(r"(?:(\+)|[(\[]\s?[-−]|\s[-−](?=\Z))\s?\Z")
+_PARTS = re.compile(r" [-–—|·] |[(),:]")
+_MOST_GROUPS = 6
+
+
+class _Choice(NamedTuple):
+    name: str
+    price: Decimal | None
+    surcharge: Decimal
+    availability: str | None
+    attributes: dict[str, str | None]
+
+
+def priced_choices(area: Area, sku: str | None) -> list[Offer]:
+    """The first group in which each choice shows its own price."""
+    for group in _groups(area):
+        priced = [each for each in group if each.price]
+        if len(priced) > 1 and len(priced) >= len(group) - 1:
+            return [
+                Offer(
+                    name=each.name or None,
+                    sku=_sku(each, sku),
+                    price=each.price,
+                    availability=each.availability,
+                )
+                for each in priced
+            ]
+    return []
+
+
+def surcharged_choices(area: Area, price: Decimal) -> list[Offer]:
+    """Every combination of the groups that change the price."""
+    groups = [group for group in _groups(area) if any(each.surcharge for each in group)]
+    offers = (
+        Offer(
+            name=" / ".join(each.name for each in chosen),
+            price=price + sum(each.surcharge for each in chosen),
+            availability=next(filter(None, (each.availability for each in chosen)), None),
+        )
+        for chosen in (islice(product(*groups), MAX_OFFERS) if groups else ())
+    )
+    return [offer for offer in offers if offer.price and offer.price > 0]
+
+
+def _groups(area: Area) -> Iterator[list[_Choice]]:
+    radios: dict[str, list[LexborNode]] = {}
+    menus = []
+    for control in area.choice_controls:
+        name = control.attributes.get("name") or ""
+        if not _CHOICE.search(f"{zones.names(control)} {name}".lower()):
+            continue
+        if control.tag == "select":
+            menus.append([each for each in control.css("option")[:MAX_OFFERS] if not _is_a_prompt(each)])
+        elif label := _label_of(control):
+            radios.setdefault(name, []).append(label)
+    for elements in [*radios.values(), *menus][:_MOST_GROUPS]:
+        yield [_choice(area, each) for each in elements]
+
+
+def _is_a_prompt(option: LexborNode) -> bool:
+    return (option.attributes.get("value", "text") or "") in ("", "0", "-1")
+
+
+def _label_of(radio: LexborNode) -> LexborNode | None:
+    after = radio.next
+    while after is not None and not after.is_element_node:
+        after = after.next
+    return next((each for each in (radio.parent, after) if each and each.tag == "label"), None)
+
+
+def _choice(area: Area, element: LexborNode) -> _Choice:
+    text = area.view.flow.text
+    start, end = span = area.view.flow.span(element)
+    prices = area.view.prices_in(span)
+    before, after = (
+        (text[start : prices[0].start], text[prices[-1].end : end]) if prices else (text[start:end], "")
+    )
+    price, surcharge = prices[0].amount if prices else None, Decimal(0)
+    if price and (sign := _SURCHARGE.search(before)):
+        price, surcharge, before = None, price if sign[1] else -price, before[: sign.start()]
+    stock = (availability_word(part.strip()) for part in _PARTS.split(f"{before},{after}"))
+    name = plain(before).strip(" -–—|·([:,")
+    return _Choice(name, price, surcharge, next(filter(None, stock), None), element.attributes)
+
+
+def _sku(choice: _Choice, product_sku: str | None) -> str | None:
+    value = choice.attributes.get("value") or ""
+    is_a_sku = product_sku and value.startswith(product_sku)
+    return code(choice.attributes.get("data-sku") or (value if is_a_sku else None))
