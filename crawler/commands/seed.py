@@ -46,7 +46,9 @@ class Command(command.Command):
             before = await job.look()
             if before.state == "running" and not before.backlog:
                 await job.finish(before.run, keep_seen=self.settings.getbool("SCHEDULER_PERSIST"))
-            seeding = await add_start_pages(job, arguments, opts.stage, Fingerprinter(), self.settings)
+            seeding = await add_start_pages(
+                job, arguments, opts.stage, Fingerprinter(), self.settings, for_workers=True
+            )
             run = f"run {(await job.look()).number} of job {job.name!r}"
         seen = seeding.offered - seeding.added
         command.say(

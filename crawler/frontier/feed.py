@@ -18,10 +18,11 @@ _LOOK_SECONDS = 0.25
 
 
 class Feed:
-    def __init__(self, spider: RedisMixin, job: Job, stage: str) -> None:
+    def __init__(self, spider: RedisMixin, job: Job, stage: str, worker_id: str) -> None:
         self._spider = spider
         self._job = job
         self._stage = stage
+        self._worker_id = worker_id
         self._next_look = 0.0
         self._has_more = False
         self._kind = b"none"
@@ -43,6 +44,7 @@ class Feed:
         kind, taken, left, replaced = await self._job.call(
             "take_feed",
             feed=self._spider.redis_key,
+            worker=self._worker_id,
             stage=self._stage,
             most=most,
             persist=self._spider.settings.getbool("SCHEDULER_PERSIST"),

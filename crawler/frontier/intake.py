@@ -25,7 +25,7 @@ class Intake:
         self._job = job
         self._worker_id = worker_id
         self._persist = spider.settings.getbool("SCHEDULER_PERSIST")
-        self._feed = Feed(spider, job, stage) if isinstance(spider, RedisMixin) else None
+        self._feed = Feed(spider, job, stage, worker_id) if isinstance(spider, RedisMixin) else None
         self._seeding: Seeding | None = None  # start() is under way, and the run is held open for it
         self._renew_at = 0.0
         self._cancelled = False  # in the midst of start(), whose remainder must not begin another run

@@ -2,12 +2,13 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from itertools import compress
 from typing import Any, Literal, NamedTuple
 
 import msgpack
 import orjson
+from scrapy import Request
 
 from crawler.errors import WrongUsage
 from crawler.frontier import entries, keys
@@ -57,7 +58,7 @@ class Job:
         return Snapshot.parse(await self.call("look"))
 
     async def configure(self, options: Mapping[str, str]) -> dict[str, str]:
-        """Sets these options of the run under way, and returns all that it has."""
+        """Sets these run-wide options, and returns all of them. A page's own are `Lease.options`."""
         return dict(orjson.loads(await self.call("configure", options=dict(options))) or {})
 
     async def control(self, action: Literal["pause", "resume", "cancel", "flush"]) -> bool:
@@ -72,6 +73,20 @@ class Job:
         finished, failed = await self.call("finish", run=run)
         if finished and not failed and not keep_seen:
             await self._free_work(run)
+
+    async def add_last_pages(self, run: int, stage: str, urls: Iterable[str], *, last: bool) -> int:
+        """For the writer, which holds the run open until `last`. They pass the run's seen-set."""
+        pages = [
+            entries.from_request(
+                Request(url), stage, entries.short_fingerprint(url.encode(), f"last {stage}")
+            )
+            for url in urls
+        ]
+        return int(await self.call("add_last_pages", run=run, pages=pages, last=last))
+
+    async def ending_so_far(self, run: int) -> bytes:
+        """The JSON that the run would leave in keys.ENDINGS if it ended now."""
+        return bytes(await self.call("ending_so_far", run=run))
 
     async def delete(self) -> None:
         await self.redis.command("UNLINK", self.key(keys.JOB))
@@ -141,7 +156,7 @@ class Job:
 
     async def start_hosts(self, run: int) -> set[str]:
         """A few of the start pages' hosts, as `entries.host_of` spells them."""
-        hosts = await self.redis.command("SRANDMEMBER", self.key(keys.START_HOSTS, run), _HOSTS_SAMPLED)
+        hosts = await self.redis.command("HRANDFIELD", self.key(keys.START_HOSTS, run), _HOSTS_SAMPLED)
         return {host.decode() for host in hosts}
 
     async def _free_work(self, run: int) -> None:

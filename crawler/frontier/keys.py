@@ -3,7 +3,7 @@
 from typing import Final
 
 # Stamped on each job. Raise it when a key, an entry or a record changes shape, and migrate.
-FORMAT: Final = 1
+FORMAT: Final = 2
 
 # Shared by all jobs.
 JOBS: Final = "crawler:jobs"  # set of names
@@ -15,9 +15,10 @@ ROBOTS: Final = "crawler:robots:{origin}"  # hash: the file, or who is fetching 
 LOGS: Final = "crawler:logs"  # capped stream: the workers' warnings and errors
 
 # One job, across its runs.
-JOB: Final = "crawler:job:{job}"  # hash: format, run, state, options, store
+JOB: Final = "crawler:job:{job}"  # hash: format, run, state, run-wide options, store
 RECORDS: Final = "crawler:job:{job}:records"  # stream: one entry for each page, until it is stored
 WRITER: Final = "crawler:job:{job}:writer"  # string: who drains the stream
+WORKER_OPTIONS: Final = "crawler:job:{job}:worker-options"  # hash: worker that brought no pages -> JSON
 ENDINGS: Final = "crawler:job:{job}:endings"  # list: how runs ended, until that is stored
 
 # What a run has to report. Kept until the next run starts.
@@ -36,6 +37,8 @@ KEPT_NOTES: Final = RUN + "kept-notes"  # set: the names of the notes that are n
 
 # What a run works with. Freed when it ends.
 WORK: Final = RUN + "work:"
+GROUP: Final = WORK + "group:{id}"  # hash: one command's options, namespace, page budget and scope
+GROUP_NAMES: Final = WORK + "group-names"  # hash: a digest of a command or a part of it -> group
 LEVELS: Final = WORK + "levels:{stage}"  # sorted set of the priorities in use
 LANES: Final = WORK + "lanes:{stage}:{priority}"  # sorted set: host, by when its turn comes
 QUEUE: Final = WORK + "queue:{stage}:{priority}:{host}"  # list of entries
@@ -55,7 +58,7 @@ STARTS: Final = WORK + "starts"  # set of the fingerprints of start requests tha
 RENDERING: Final = WORK + "rendering"  # hash: "host stage" -> whether its pages gain from a browser
 KNOWN_COUNTS: Final = WORK + "known-counts"  # set: digests of the review counts that are stored in full
 NAMED_HOSTS: Final = WORK + "named-hosts"  # set: the hosts of the start pages
-START_HOSTS: Final = WORK + "start-hosts"  # set: the same, with their ports
+START_HOSTS: Final = WORK + "start-hosts"  # hash: the same with their ports -> the latest group there
 COOKIES: Final = WORK + "cookies:{jar}"  # hash: one site's cookies in one jar, and their version
 LOGIN: Final = WORK + "login:{account}"  # hash: who is logging in, and how the last attempt ended
 

@@ -13,9 +13,9 @@ from crawler.frontier.entries import QueueEntry
 
 @dataclass(slots=True, weakref_slot=True, eq=False)
 class Lease:
-    """Other packages read `run`, `stage`, `priority`, `host`, `request` and `options`, and call the methods.
+    """Other packages read `run`, `stage`, `priority`, `host`, `group`, `request` and `options`.
 
-    The remaining fields are the frontier's own.
+    They may call any method. The remaining fields are the frontier's own.
     """
 
     run: int
@@ -25,6 +25,7 @@ class Lease:
     host: str
     body: bytes
     alone: bool  # it is suspected of killing workers
+    group: int = 0  # of the command whose start pages it descends from
 
     options: Mapping[str, str] = field(default_factory=dict)  # that its start page came with
     request: Request | None = None  # the latest one: a redirect replaces it

@@ -35,7 +35,6 @@ class Pages:
         crawler.signals.connect(self._note_item_error, signals.item_error)
 
     def begin(self, lease: Lease) -> None:
-        lease.options = self._worker.options
         lease.entry_maker, lease.retries = self._found, self._retries
         try:
             if lease.body.startswith(entries.FEED_MARKER):

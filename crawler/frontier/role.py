@@ -17,7 +17,9 @@ class Role:
     stages: tuple[str, ...] = ("pages",)  # those that it serves, the most urgent first
     start_stage: str = "pages"  # the one of them that start pages go to
     upstream: tuple[str, ...] = ()  # others that may still find work for it
-    options: Mapping[str, str] = field(default_factory=dict)  # to set on the run
+    options: Mapping[str, str] = field(
+        default_factory=dict
+    )  # for start pages that come with no command of their own
     errback: Callable[[Failure], Any] | None = None  # for requests with none; naming it costs queue memory
     # A spider that joins waits for its job to be seeded, and a run ends as soon as it is done. For other
     # spiders a run lasts until they close, as it does under scrapy-redis.

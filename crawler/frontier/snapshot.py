@@ -1,6 +1,6 @@
 """One atomic look at a job."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal, Self
 
@@ -41,7 +41,6 @@ class Snapshot:
     format: int = 0
     run: int = 0  # the run's id, which is also when it started
     number: int = 0  # 1 for the job's first run
-    revision: int = 0  # of its options
     opened: int = 0  # when it started or was last reopened
     ended: int = 0
     now: int = 0
@@ -56,6 +55,7 @@ class Snapshot:
     store_place: str | None = None
     store_machine: str | None = None  # for a file; empty for a server
     store_trouble: str | None = None
+    held_stage: str | None = None  # the writer may yet add pages to it
     stages: dict[str, StageCounts] = field(default_factory=dict)
 
     @classmethod
@@ -71,6 +71,8 @@ class Snapshot:
     def counts(self, stage: str) -> StageCounts:
         return self.stages.get(stage) or StageCounts()
 
-    def is_done(self, stages: Iterable[str] | None = None) -> bool:
+    def is_done(self, stages: Collection[str] | None = None) -> bool:
         """Whether seeding has ended and these stages, by default all, have nothing open."""
-        return not self.seeding and not any(self.counts(stage).open for stage in stages or self.stages)
+        if self.seeding or (self.held_stage and (not stages or self.held_stage in stages)):
+            return False
+        return not any(self.counts(stage).open for stage in stages or self.stages)

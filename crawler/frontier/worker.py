@@ -7,8 +7,10 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+import orjson
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.utils.datatypes import LocalCache
 
 from crawler.errors import CannotRun
 from crawler.frontier import presence
@@ -30,6 +32,7 @@ _SHORTEST_POLL, _LONGEST_POLL = 0.02, 0.2
 # With many pages in hand, a short wait for Redis idles nothing, and lets one round trip serve several.
 _SPACING_PER_PAGE, _LONGEST_SPACING = 0.0002, 0.02
 _LEAVE_SECONDS = 1
+_GROUPS_REMEMBERED = 500
 
 
 class Worker(PerCrawler):
@@ -44,7 +47,7 @@ class Worker(PerCrawler):
         self.role = role_of(spider)
         self.held = HeldLeases(crawler.settings)
         self.snapshot = Snapshot()
-        self.options: dict[str, str] = {}  # the run's
+        self.options: dict[str, str] = {}  # those that hold for the whole run
         self.unseeded: list[QueueEntry] = []  # requests that no leased page found
         self.joined = asyncio.Event()
         self.stopping = False
@@ -66,7 +69,8 @@ class Worker(PerCrawler):
         self._woken = asyncio.Event()
         self._poll = _SHORTEST_POLL
         self._next_heartbeat = 0.0
-        self._options_read = (0, 0)
+        self._options_read = 0  # the run
+        self._group_options: LocalCache[tuple[int, int], dict[str, str]] = LocalCache(_GROUPS_REMEMBERED)
         self._redis_full = False
         self._hold_up: str | None = None
         crawler.signals.connect(self._disconnect, signals.engine_stopped)
@@ -116,6 +120,7 @@ class Worker(PerCrawler):
             self._commit(), self._heartbeat(), self._claim(), self.job.look()
         )
         await self._take_in(snapshot)
+        await self._give_options(leases)
         self._poll = _SHORTEST_POLL if leases else min(self._poll * 1.5, _LONGEST_POLL)
         return leases
 
@@ -176,14 +181,34 @@ class Worker(PerCrawler):
             return []
         self._redis_full = False
         leases = [
-            Lease(run, token, stage.decode(), priority, host.decode(), body, bool(alone))
-            for token, stage, priority, host, body, alone in pages
+            Lease(run, token, stage.decode(), priority, host.decode(), body, bool(alone), group)
+            for token, stage, priority, host, body, alone, group in pages
         ]
         for lease in leases:
             self.held.add(lease)
         for tell in self.on_claim if leases else ():
             tell(len(self.held.leases))
         return leases
+
+    async def _give_options(self, leases: list[Lease]) -> None:
+        """Only a group that is new to this worker costs a round trip."""
+        options = {
+            (lease.run, lease.group): self._group_options.get((lease.run, lease.group)) for lease in leases
+        }
+        asked = {
+            (run, group): self.job.call("group_options", run=run, group=group, worker=self.id)
+            for (run, group), known in options.items()
+            if known is None
+        }
+        for key, reply in zip(asked, await asyncio.gather(*asked.values()), strict=True):
+            options[key] = self._group_options[key] = given = orjson.loads(reply) or {}
+            if ignored := [name for name, value in self.role.options.items() if given.get(name) != value]:
+                logger.warning(
+                    "This worker's %s does not apply to start pages that came with another command",
+                    " and ".join(ignored),
+                )
+        for lease in leases:
+            lease.options = options[lease.run, lease.group] or {}
 
     async def _heartbeat(self) -> None:
         if time.monotonic() < self._next_heartbeat:
@@ -206,6 +231,7 @@ class Worker(PerCrawler):
             run=self.snapshot.run,
             worker=self.id,
             about=about,
+            options=orjson.dumps(dict(self.role.options)) if self.role.options else None,
             tokens=list(held),
             lease_ms=self.lease_ms,
         )
@@ -219,10 +245,9 @@ class Worker(PerCrawler):
             raise CannotRun(
                 f"{self.job.redis.server.name} has lost the job; turn on its persistence (appendonly)"
             )
-        if snapshot.state == "running" and self._options_read != (snapshot.run, snapshot.revision):
-            own = self.role.options if self._options_read[0] != snapshot.run else {}
-            self.options = await self.job.configure(own)
-            self._options_read = (snapshot.run, snapshot.revision)
+        if snapshot.state == "running" and self._options_read != snapshot.run:
+            self.options = await self.job.configure({})
+            self._options_read = snapshot.run
         self.snapshot = snapshot
         self._say_what_holds_up()
         if self.role.joins:

@@ -27,7 +27,7 @@ class Arguments:
     job: str
     urls: Sequence[str]
     file: Path | None
-    options: Mapping[str, str]  # they travel with the job to every worker
+    options: Mapping[str, str]  # they travel with the start pages to every worker
 
     @classmethod
     def parse(cls, given: Mapping[str, Any], more_urls: Sequence[str] = ()) -> Self:

@@ -1,9 +1,10 @@
 """Queues a user's start URLs, for a spider or for `seed`."""
 
+import logging
 from itertools import islice
 
 from scrapy import Request
-from scrapy.settings import BaseSettings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from scrapy.utils.request import RequestFingerprinterProtocol
 
 from crawler.errors import WrongUsage
@@ -13,7 +14,18 @@ from crawler.frontier.seeding import BATCH, Seeding
 from crawler.seeds import link_scope
 from crawler.seeds.arguments import Arguments
 
+logger = logging.getLogger(__name__)
+
 _ERROR_RATES = (1e-12, 0.1)
+# Seconds. Longer than a restart or a lunch break, and shorter than the wait for a daily command.
+_REFRESH_AFTER = 3 * 3600
+_LASTING_STAGES = ("comments",)  # prices go stale overnight, and reviews do not
+_WHY_REPEATED = {
+    "stale": "This run was stopped long ago. It will be finished, and then its products read again for"
+    " today's prices; its reviews are kept.",
+    "other options": "This run already has these start pages, with other options. They will be finished as"
+    " they were begun, and then crawled with the new options. To drop the earlier crawl, `cancel` first.",
+}
 
 
 async def add_start_pages(
@@ -22,8 +34,13 @@ async def add_start_pages(
     stage: str,
     fingerprinter: RequestFingerprinterProtocol,
     settings: BaseSettings,
+    *,
+    for_workers: bool = False,
 ) -> Seeding:
-    """Streams them. A resumed run has seen its start pages, so they are not added again."""
+    """Streams them. A resumed run has seen its start pages, so they are not added again.
+
+    `for_workers` says that this command crawls nothing, so the workers' arguments may add to its own.
+    """
 
     def entry(url: str) -> entries.QueueEntry:
         request = Request(url)
@@ -31,37 +48,53 @@ async def add_start_pages(
             request, stage, entries.short_fingerprint(fingerprinter.fingerprint(request), stage)
         )
 
-    await _refuse_to_mix(job, stage, arguments.options.get("query"))
+    is_map, persist = stage == link_scope.STAGE, settings.getbool("SCHEDULER_PERSIST")
+    await _refuse_to_mix(job, is_map=is_map)
     options = {**_options(settings), **arguments.options}
-    seeding = Seeding(job, arguments.source, options, settings.getbool("SCHEDULER_PERSIST"))
-    pages = map(link_scope.queue_entry if stage == link_scope.STAGE else entry, arguments.start_urls())
+    seeding = Seeding(
+        job,
+        arguments.source,
+        options,
+        source=f"{stage} {arguments.source} {options.get('query', '')}",
+        persist=persist,
+        unclaimed=for_workers,
+        refresh_after=None if is_map or persist else _refresh_after(settings),
+        lasting_stages=() if stage in _LASTING_STAGES else _LASTING_STAGES,
+    )
+    pages = map(link_scope.queue_entry if is_map else entry, arguments.start_urls())
     while True:
         batch = list(islice(pages, BATCH))
         await seeding.add(batch, last=len(batch) < BATCH)
         if len(batch) < BATCH:
-            return seeding
+            break
+    if seeding.repeats == "stale":
+        await job.retry_failed(seeding.run)
+    if seeding.repeats:
+        logger.warning(_WHY_REPEATED[seeding.repeats])
+    return seeding
 
 
-async def _refuse_to_mix(job: Job, stage: str, query: str | None) -> None:
-    """A run has one query, and is a link map or a shop; a mixture would silently leave a part undone."""
+async def _refuse_to_mix(job: Job, *, is_map: bool) -> None:
+    """No spider serves both a link map and a shop, so a mixture would silently leave a part undone."""
     snapshot = await job.look()
-    if snapshot.state != "running" or snapshot.is_done():
+    if snapshot.state != "running" or snapshot.is_done() or not snapshot.stages:
         return
-    is_map = link_scope.STAGE in snapshot.stages
-    under_way = (await job.configure({})).get("query")
-    if snapshot.stages and is_map != (stage == link_scope.STAGE):
-        other = "a link map" if is_map else "a shop"
-    elif stage == "search" and snapshot.stages and query != under_way:
-        other = f"the query {under_way!r}" if under_way else "a crawl with no query"
-    else:
-        return
-    raise WrongUsage(
-        f"job {job.name!r} has an unfinished run of {other}; finish it, `cancel` it, or name another job"
-    )
+    if is_map != (link_scope.STAGE in snapshot.stages):
+        raise WrongUsage(
+            f"job {job.name!r} has an unfinished run of {'a shop' if is_map else 'a link map'};"
+            " finish it, `cancel` it, or name another job"
+        )
+
+
+def _refresh_after(settings: BaseSettings) -> float:
+    """Whoever sets the cache's age has said for how long a page is good. 0 means for ever."""
+    if (settings.getpriority("HTTPCACHE_EXPIRATION_SECS") or 0) > SETTINGS_PRIORITIES["project"]:
+        return settings.getfloat("HTTPCACHE_EXPIRATION_SECS")
+    return _REFRESH_AFTER
 
 
 def _options(settings: BaseSettings) -> dict[str, str]:
-    """The settings that travel with the job, so that all its workers act alike."""
+    """The settings that travel with the start pages, so that all workers act alike."""
     options = {}
     if domains := settings.getlist("CRAWLER_DOMAINS"):
         options["domains"] = link_scope.parse_domains(",".join(domains))

@@ -121,9 +121,9 @@ def test_retried_pages_are_crawled_here_when_no_worker_serves_their_stage(fleet,
     assert_stored_exactly(fleet, shop)
 
 
-def test_an_unfinished_run_takes_no_other_query_and_no_link_map(fleet):
+def test_an_unfinished_run_takes_another_query_but_no_link_map(fleet):
     home = "http://shop.test/"
     fleet.run("seed", home, query="phone")
 
-    assert "the query 'phone'" in fleet.run("seed", home, query="laptop", status=2).cause
+    assert "1 search page queued" in fleet.run("seed", home, query="laptop").stdout
     assert "unfinished run of a shop" in fleet.run("crawl", "links", url=home, status=2).cause

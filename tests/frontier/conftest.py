@@ -1,6 +1,7 @@
 import asyncio
 import itertools
 
+import orjson
 import pytest
 from scrapy import Request
 from scrapy.settings import Settings
@@ -36,8 +37,9 @@ class Queue:
         fingerprint = entries.short_fingerprint(url.encode(), stage)
         return entries.from_request(Request(url, priority=priority), stage, fingerprint)
 
-    def seed(self, *pages, last=True, **options):
-        seeding = Seeding(self.job, "seeder", options)
+    def seed(self, *pages, last=True, how=None, **options):
+        """`how` holds further fields of Seeding."""
+        seeding = Seeding(self.job, "seeder", options, **how or {})
         pages = [self.page(page) if isinstance(page, str) else page for page in pages]
         self.wait(lambda: seeding.add(pages, last=last))
         return seeding
@@ -47,14 +49,17 @@ class Queue:
         prefix = f"worker:{next(self._claims)}"
         run, *pages = self.call("claim", prefix=prefix, wanted=wanted, lease_ms=lease_ms, **usual | changes)
         return [
-            Lease(run, token, stage.decode(), priority, host.decode(), body, bool(alone))
-            for token, stage, priority, host, body, alone in pages
+            Lease(run, token, stage.decode(), priority, host.decode(), body, bool(alone), group)
+            for token, stage, priority, host, body, alone, group in pages
         ]
 
     def commit(self, lease, outcome="done", found=(), records=(), **ending):
         lease.found = [self.page(page) if isinstance(page, str) else page for page in found]
         lease.records = list(records)
         return self.call("commit", run=lease.run, pages=[Ending(lease, outcome, **ending).for_commit()])
+
+    def options(self, lease, worker="worker"):
+        return orjson.loads(self.call("group_options", run=lease.run, group=lease.group, worker=worker))
 
     def look(self):
         return self.wait(self.job.look)

@@ -3,10 +3,11 @@
 -- In:  job, prefix (random, for the tokens), stages (in order of preference), start_stage, upstream, wanted, lease_ms,
 --      idle (the worker holds nothing), waiting (host -> its pages not yet fetched), host_cap,
 --      max_backlog.
--- Out: {run, {token, stage, priority, host, body, alone}...}
+-- Out: {run, {token, stage, priority, host, body, alone, group}...}
 -- On replay: leases others; the first lot expires. When memory is full: refused, which pauses the crawl.
 --use queue
 --use parked
+--use migration
 
 -- A page that was held by this many dying workers runs alone, so the next deaths are its own doing.
 local SUSPECT_AT, GUILTY_AT = 2, 4
@@ -17,6 +18,7 @@ local STEP = 200 -- bounds each loop, so that no call blocks Redis for long
 local state = redis.call('HMGET', job_key(), 'state', 'run', 'paused', 'format', 'store_trouble')
 if state[1] ~= 'running' or state[3] == '1' or tonumber(state[4]) > FORMAT then return { 0 } end
 run = tonumber(state[2])
+migrate()
 if redis.call('XLEN', records_key()) >= (state[5] and 1 or input.max_backlog) then return { run } end
 
 local function take_back_expired()
@@ -50,7 +52,7 @@ local function lease(page, alone)
   redis.call('HSET', leases_key(), token, cmsgpack.pack(page))
   redis.call('ZADD', deadlines_key(), now + input.lease_ms, token)
   count(page.stage, 'leased', 1)
-  leases[#leases + 1] = { token, page.stage, page.priority, page.host, page.body, alone }
+  leases[#leases + 1] = { token, page.stage, page.priority, page.host, page.body, alone, page.group or 0 }
   wanted = wanted - 1
 end
 
@@ -75,8 +77,10 @@ local function lease_from_lane(stage, priority, host, share)
   if turn == now and room > 0 then
     local entries = redis.call('LPOP', lane, room) or {}
     for _, entry in ipairs(entries) do
-      local deaths, body = tonumber(string.sub(entry, 1, 1)), string.sub(entry, 2)
-      lease({ stage = stage, priority = priority, host = host, body = body, deaths = deaths }, 0)
+      local deaths, group, body = string.match(entry, '^(%d)(%d*)(.*)')
+      local page = { stage = stage, priority = priority, host = host, body = body }
+      page.deaths, page.group = tonumber(deaths), tonumber(group)
+      lease(page, 0)
     end
     input.waiting[host] = waiting + #entries
   end

@@ -9,6 +9,7 @@
 -- When memory is full: runs, since work in hand must be able to finish.
 --use offer
 --use notes
+--use activity
 
 local state = redis.call('HMGET', job_key(), 'state', 'run')
 if state[1] ~= 'running' or tonumber(state[2]) ~= run then return 0 end
@@ -23,24 +24,31 @@ local function put_back(page, ended)
   end
 end
 
-local held, tally = 0, {}
+local held, any_ended, tally = 0, false, {}
 for _, ended in ipairs(input.pages) do
-  if redis.call('HEXISTS', leases_key(), ended.token) == 1 then
+  local packed = redis.call('HGET', leases_key(), ended.token)
+  if packed then
+    local page = cmsgpack.unpack(packed)
+    local group = group_of(page.group)
     held = held + 1
-    for _, fingerprint in ipairs(ended.aliases) do see(fingerprint) end
-    for _, found in ipairs(ended.found) do offer(found) end
-    name_hosts(ended.hosts)
+    if ended.outcome ~= 'again' then
+      any_ended = true
+      if not group.begun then set_in_group(group, 'begun', now) end
+    end
+    for _, fingerprint in ipairs(ended.aliases) do see(namespaced(fingerprint, group, page.stage)) end
+    for _, found in ipairs(ended.found) do offer(found, group) end
+    name_hosts(ended.hosts, group)
     if ended.records ~= '' then
       redis.call('XADD', records_key(), '*', 'token', ended.token, 'run', run, 'records', ended.records)
     end
     for _, noted in ipairs(ended.notes or {}) do note(unpack(noted)) end
     for _, waiter in ipairs(ended.waiters or {}) do
-      queue_when_noted(waiter[1], { page = page_of(waiter[2]), at_least = waiter[3], other_than = waiter[4] })
+      queue_when_noted(waiter[1], { page = page_of(waiter[2], group), at_least = waiter[3], other_than = waiter[4] })
     end
     for name, change in pairs(ended.tally) do tally[name] = (tally[name] or 0) + change end
 
     -- Last, because Lua has no rollback: an error above leaves the page leased, not lost.
-    local page = end_lease(ended.token)
+    end_lease(ended.token)
     page.body = ended.body
     if ended.outcome == 'again' then
       put_back(page, ended)
@@ -54,5 +62,6 @@ for _, ended in ipairs(input.pages) do
   end
 end
 for name, change in pairs(tally) do redis.call('HINCRBY', tally_key(), name, change) end
+if any_ended then note_activity() end
 save_offers()
 return held

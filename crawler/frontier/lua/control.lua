@@ -20,5 +20,6 @@ else
   run = tonumber(state[2])
   if state[1] == 'running' then leave_ending('cancelled') end
   redis.call('HSET', job_key(), 'state', 'cancelled', 'paused', 0, 'ended', now)
+  redis.call('HDEL', job_key(), 'held_stage')
 end
 return tonumber(state[2])

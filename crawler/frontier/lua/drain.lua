@@ -2,7 +2,8 @@
 -- Takes or keeps the writer's lock, drops what the writer has stored, and hands it the next pages.
 -- In:  job, worker, lock_ms, most, trouble ('' for none, absent if unknown);
 --      store: {id, place, machine ('' for a server)}, once the writer has opened it;
---      stored: {id, token} of the last page stored, with rejected (what the database refused).
+--      stored: {id, token} of the last page stored, with rejected (what the database refused);
+--      hold: a stage. A run that gets its first writer is held open until add_last_pages.lua says otherwise.
 -- Out: {'taken'} by another writer, {'elsewhere', the job's database}, or
 --      {'yours', {id, token, run, records}...}.
 -- On replay: the stored page is gone, so nothing more is dropped. When memory is full: runs.
@@ -20,6 +21,9 @@ if store and (state[1] == 'running' or redis.call('XLEN', records_key()) > 0) th
   if state[3] and state[3] ~= store.id and not may_move then
     redis.call('DEL', writer_key())
     return { 'elsewhere', state[4] .. (state[5] == '' and '' or ' on ' .. state[5]) }
+  end
+  if input.hold and state[1] == 'running' and state[6] ~= run then
+    redis.call('HSET', job_key(), 'held_stage', input.hold)
   end
   if state[6] ~= run or state[3] ~= store.id then
     redis.call('HSET', job_key(), 'store_id', store.id, 'store_place', store.place,

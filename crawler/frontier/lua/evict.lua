@@ -5,6 +5,7 @@
 
 redis.call('ZREM', presence_key(), input.worker)
 redis.call('HDEL', workers_key(), input.worker)
+redis.call('HDEL', worker_options_key(), input.worker)
 if redis.call('GET', writer_key()) == input.worker then redis.call('DEL', writer_key()) end
 
 run = redis.call('HGET', job_key(), 'run')

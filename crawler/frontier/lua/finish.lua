@@ -1,13 +1,13 @@
 #!lua flags=no-cluster,allow-oom
--- Ends the run if seeding has ended and nothing is ready, delayed, parked or leased.
+-- Ends the run if seeding has ended, the writer does not hold it open, and nothing is ready, delayed, parked or leased.
 -- In:  job, run.
 -- Out: {1 if the run is finished, its failed pages}.
 -- On replay: the same. When memory is full: runs.
 --use queue
 --use ending
 
-local state = redis.call('HMGET', job_key(), 'state', 'run')
-if state[1] == 'cancelled' or tonumber(state[2]) ~= run then return { 0, 0 } end
+local state = redis.call('HMGET', job_key(), 'state', 'run', 'held_stage')
+if state[1] == 'cancelled' or state[3] or tonumber(state[2]) ~= run then return { 0, 0 } end
 
 for _, pages in pairs(stage_counts()) do
   if pages.open > 0 then return { 0, 0 } end

@@ -4,8 +4,8 @@
 -- Out: JSON; see snapshot.py.
 --use hashes
 
-local fields = { 'format', 'run', 'number', 'revision', 'opened', 'ended', 'paused' }
-local texts = { 'state', 'store_trouble', 'store_id', 'store_place', 'store_machine' }
+local fields = { 'format', 'run', 'number', 'opened', 'ended', 'paused' }
+local texts = { 'state', 'store_trouble', 'store_id', 'store_place', 'store_machine', 'held_stage' }
 local look = { now = now }
 for i, value in ipairs(redis.call('HMGET', job_key(), unpack(fields))) do look[fields[i]] = tonumber(value) or 0 end
 for i, value in ipairs(redis.call('HMGET', job_key(), unpack(texts))) do look[texts[i]] = value or nil end

@@ -1,6 +1,6 @@
 #!lua flags=no-cluster,allow-oom
--- A worker's sign of life: extends the leases that it still holds.
--- In:  job, run, worker, about (JSON), tokens, lease_ms.
+-- A worker's heartbeat: extends the leases that it still holds.
+-- In:  job, run, worker, about and options (both JSON), tokens, lease_ms.
 -- Out: the tokens that are no longer leased.
 -- On replay: the same. When memory is full: runs.
 
@@ -12,6 +12,8 @@ redis.call('ZADD', presence_key(), now + input.lease_ms, input.worker)
 local about = cjson.decode(input.about)
 about.seen = now
 redis.call('HSET', workers_key(), input.worker, cjson.encode(about))
+
+if input.options then redis.call('HSETNX', worker_options_key(), input.worker, input.options) end
 
 local lost = {}
 for _, token in ipairs(input.tokens) do

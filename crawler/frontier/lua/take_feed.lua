@@ -1,7 +1,7 @@
 #!lua flags=no-cluster
 -- Moves entries from a scrapy-redis feed into the queue as they are, so that a crash loses none.
 -- While entries are left, the feed counts as a seeder, so that the run and its seen-set go on.
--- In:  job, feed (its key), stage, most (may be 0), persist, marker (the bytes that precede an entry),
+-- In:  job, feed (its key), worker, stage, most (may be 0), persist, marker (the bytes that precede an entry),
 --      hold_ms, run (if the worker believes one to be under way; its cancellation must not start the next).
 -- Out: {the key's type, entries moved, 1 if more are left, replaced run}.
 -- On replay: moves the next ones. When memory is full: refused.
@@ -17,6 +17,13 @@ end
 if run and redis.call('HGET', job_key(), 'state') == 'cancelled' then return { kind, 0, 0, 0 } end
 local _, replaced = ensure_run(input.persist)
 
+-- A feed's entries have the options of the workers that are there to take them.
+local options = workers_options(input.worker)
+local name = 'feed ' .. digest_of(options)
+local group = named_group(name) or new_group(options, named_group('options ' .. digest_of(options)))
+name_group(name, group)
+name_group('options ' .. digest_of(options), group)
+
 local taken = {}
 if kind == 'zset' then
   local scored = redis.call('ZPOPMAX', input.feed, input.most)
@@ -25,8 +32,8 @@ else
   taken = redis.call(kind == 'list' and 'LPOP' or 'SPOP', input.feed, input.most)
 end
 for _, entry in ipairs(taken) do
-  enqueue({ stage = input.stage, priority = 0, host = '', body = input.marker .. entry }, 'RPUSH')
-  add_to_scope(input.stage, entry)
+  enqueue({ stage = input.stage, priority = 0, host = '', body = input.marker .. entry, group = group.id }, 'RPUSH')
+  add_to_scope(group, input.stage, entry)
 end
 count(input.stage, 'found', #taken)
 save_counts()

@@ -1,22 +1,41 @@
 -- Leaves the facts of a run's end for the writer, in the same step that ends the run. They outlive
 -- the run's own keys, so a writer of a later run stores them if this run's writer dies first.
 --use hashes
+--use groups
 local ENDINGS_KEPT = 100
 
-local function leave_ending(state)
-  local store = redis.call('HMGET', job_key(), 'store_id', 'store_run', 'option:query')
-  if tonumber(store[2]) ~= run then return end
-  redis.call('RPUSH', endings_key(), cjson.encode({
+local function group_facts()
+  local facts = {}
+  for id = 0, (tonumber(redis.call('HGET', job_key(), 'groups')) or 0) - 1 do
+    local group, scope = group_of(id), {}
+    for field, value in pairs(group) do
+      local stage = string.match(field, '^scope:(.*)')
+      if stage then scope[stage] = tonumber(value) end
+    end
+    facts[#facts + 1] = { id = id, query = cjson.decode(group.options or '{}').query or '', scope = scope }
+  end
+  return facts
+end
+
+local function ending_facts(state)
+  local stored = redis.call('HMGET', job_key(), 'store_id', 'option:query')
+  return cjson.encode({
     run = run,
     at = now,
     state = state,
-    store_id = store[1],
-    query = store[3] or '',
+    store_id = stored[1] or '',
+    query = stored[2] or '',
     scope = numbers(scope_key()),
+    groups = group_facts(),
     counts = numbers(counts_key()),
     skips = redis.call('SMEMBERS', skip_kinds_key()),
     dead_seeders = redis.call('ZCARD', seeders_key()),
     rejected = redis.call('LLEN', rejected_key()),
-  }))
+  })
+end
+
+local function leave_ending(state)
+  if redis.call('HEXISTS', job_key(), 'store_id') == 0 then return end
+  redis.call('RPUSH', endings_key(), ending_facts(state))
   redis.call('LTRIM', endings_key(), -ENDINGS_KEPT, -1)
 end

@@ -1,5 +1,6 @@
--- The queue and its counts. A page is {stage, priority, host, body, deaths}. In a lane it is only
--- one digit for `deaths` and its body, since the lane's key says the rest.
+-- The queue and its counts. A page is {stage, priority, host, body, deaths, group}. In a lane it is
+-- only one digit for `deaths`, the digits of a group other than 0, and its body, which starts with no digit.
+-- The lane's key says the rest.
 --use hashes
 local SKIPS_NAMED = 20
 local changes = {}
@@ -30,7 +31,8 @@ end
 -- `push` is RPUSH for the back of the lane, or LPUSH for its front.
 local function enqueue(page, push)
   local lane = queue_key(page.stage, page.priority, page.host)
-  if redis.call(push, lane, (page.deaths or 0) .. page.body) == 1 then
+  local group = (page.group or 0) > 0 and page.group or ''
+  if redis.call(push, lane, (page.deaths or 0) .. group .. page.body) == 1 then
     redis.call('ZADD', lanes_key(page.stage, page.priority), now, page.host)
     redis.call('ZADD', levels_key(page.stage), page.priority, page.priority)
   end
