@@ -1,21 +1,45 @@
 """The folder that holds the default database, the private Redis and the cache."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 
 from scrapy.settings import BaseSettings
 
 from crawler.errors import CannotRun
 
+_DEFAULT = "crawl-data"
+_OWNER_ONLY = 0o700
+_OWN_ENTRIES = ("cache", "crawl.db", "demo.db", "redis")  # how the names of what the crawler puts there begin
+
 
 def data_folder(settings: BaseSettings) -> Path:
-    return Path(settings.get("CRAWLER_DATA_DIR") or "crawl-data").expanduser().resolve()
+    return Path(settings.get("CRAWLER_DATA_DIR") or _DEFAULT).expanduser().resolve()
+
+
+def private_folder(settings: BaseSettings) -> Path:
+    """Makes the data folder, for its owner only, since it holds sessions and pages that needed a login.
+
+    One that is there already is closed to others too, unless the user keeps other things in it.
+    """
+    folder = _made(data_folder(settings))
+    with suppress(OSError):  # such as a volume that is somebody else's
+        found = folder.stat()
+        is_open = found.st_uid == os.getuid() and found.st_mode & 0o077
+        if is_open and (
+            folder.name == _DEFAULT or all(e.name.startswith(_OWN_ENTRIES) for e in folder.iterdir())
+        ):
+            folder.chmod(_OWNER_ONLY)
+    return folder
 
 
 def private_subfolder(settings: BaseSettings, name: str) -> Path:
-    """Makes a folder that only this user can read, since queues and cached pages may hold cookies."""
-    folder = data_folder(settings) / name
+    return _made(private_folder(settings) / name)
+
+
+def _made(folder: Path) -> Path:
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(mode=_OWNER_ONLY, parents=True, exist_ok=True)
     except OSError as error:
         raise CannotRun(f"cannot create {folder}: {error.strerror}") from None
     return folder

@@ -1,7 +1,7 @@
 """When two URLs are the same page, what in a URL is secret, and when a URL is fit to start from."""
 
 import re
-from urllib.parse import urlsplit
+from urllib.parse import quote, quote_plus, urlsplit
 
 from yarl import URL
 
@@ -30,7 +30,10 @@ _KEY_PARAMETER = re.compile(
 # These may also hold a search's words, so they count only with a value that is no word or small number.
 _VAGUE_PARAMETER = re.compile(r"(?i)(key|token|(^|[-_.])(auth|sig|pass|hmac))$")
 _TOKEN = re.compile(r"(?=.*[\d_-]|.{16})(?!.*(\+|%20))\S{6,}")
+_SHORTEST_SECRET = 6  # hiding a shorter value everywhere would shred a message, and give the value away
 _HOST = re.compile(r"[\w.:-]+", re.ASCII)
+
+_known_secrets: set[str] = set()
 
 
 def without_tracking(url: str) -> str:
@@ -68,8 +71,17 @@ def is_secret_name(name: str) -> bool:
     return bool(_SECRET_NAME.search(name))
 
 
+def remember_secret(value: str) -> None:
+    """From now on this process hides it, under whatever name a page or an error repeats it."""
+    for secret in (value, value.rpartition(" ")[2]):  # "Bearer TOKEN"
+        if len(secret) >= _SHORTEST_SECRET:
+            _known_secrets.update((secret, quote(secret, safe=""), quote_plus(secret)))
+
+
 def without_secrets(text: str) -> str:
     """A URL, or a message that quotes some, with passwords and keys hidden."""
+    for secret in sorted(_known_secrets, key=len, reverse=True):
+        text = text.replace(secret, "***")
     # A password may hold a slash that should have been escaped; but a page's path may hold an @.
     password = r"[^/\s]*" if re.search("https?://", text) else ".*"
     text = re.sub(rf"(://[^/:@\s]*):{password}@", r"\1:***@", text)
@@ -88,6 +100,8 @@ def without_keys(url: str, start: str = "") -> str:
 
     def is_key(pair: str) -> bool:
         name, _, value = pair.partition("=")
+        if value in _known_secrets:
+            return True
         return bool(_KEY_PARAMETER.search(name)) or (pair in given and _is_key(name, value))
 
     kept = "&".join(pair for pair in query.split("&") if not is_key(pair))

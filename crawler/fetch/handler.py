@@ -17,6 +17,7 @@ from scrapy.utils.ssl import _make_ssl_context
 from scrapy.utils.url import add_http_if_no_scheme
 from yarl import URL
 
+from crawler.fetch.bodies import whole
 from crawler.fetch.guard import AddressGuard
 
 _CONNECT_SECONDS = 5
@@ -71,6 +72,8 @@ class GuardedHandler(AiohttpDownloadHandler):
         # Past the parent, which builds a session with no way to give it a resolver.
         BaseStreamingDownloadHandler.__init__(self, crawler)
         self._guard = AddressGuard.of(crawler)
+        self._largest = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        self._fails_on_data_loss = crawler.settings.getbool("DOWNLOAD_FAIL_ON_DATALOSS")
         self._resolver = _Resolver(self._guard)
         self._ssl_context = _make_ssl_context(crawler.settings)
         self._session = aiohttp.ClientSession(
@@ -95,4 +98,8 @@ class GuardedHandler(AiohttpDownloadHandler):
                 await self._guard.addresses(hostname)
         else:
             await self._guard.addresses(hostname)
-        return await super().download_request(request)
+        response = await super().download_request(request)
+        accepts_part = not request.meta.get("download_fail_on_dataloss", self._fails_on_data_loss)
+        if accepts_part or "download_stopped" in response.flags:
+            return response
+        return whole(response, request.meta.get("download_maxsize") or self._largest)

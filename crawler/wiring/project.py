@@ -5,13 +5,17 @@ from typing import Self
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
-from crawler.errors import WrongUsage
+from crawler.data_folder import private_folder
+from crawler.errors import CannotRun, WrongUsage
 from crawler.frontier.role import role_of
-from crawler.monitor.logs.as_json import log_as_json
+from crawler.monitor.logs.formatting import log_without_secrets
+from crawler.shops.access.options import check_secrets
 from crawler.wiring.components import add_component, exit_with, is_trial, replace_component
 from crawler.wiring.profiles import apply_profiles
 
 _STOCK = "scrapy.downloadermiddlewares"
+_ACCESS = "crawler.shops.access"
+_DEFAULT_HEADERS = f"{_STOCK}.defaultheaders.DefaultHeadersMiddleware"
 _META_COPY = "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware"
 _STEP_SETTINGS = ("ITEM_PIPELINES", "CRAWLER_CPU_STEPS", "CRAWLER_BLOCKING_STEPS")
 _PIPELINES = {"PoolSteps": 10, "ThreadSteps": 20, "ToStore": 2000, "DropRepeats": 2010}
@@ -31,12 +35,14 @@ class Project:
             apply_profiles(settings)
         except WrongUsage as error:
             exit_with(error)
-        log_as_json(settings)
+        log_without_secrets(settings)
 
     def update_settings(self, settings: BaseSettings) -> None:
+        log_without_secrets(settings)  # again, for a login that the spider has moved out of its start URL
         if is_trial(self._crawler):
             self._wire_for_trial(settings)
             return
+        self._prepare(settings)
         has_own_steps = any(settings[name] for name in _STEP_SETTINGS)
         for name, order in _PIPELINES.items():
             add_component(settings, "ITEM_PIPELINES", f"crawler.pipelines.builtin.{name}", order)
@@ -48,9 +54,13 @@ class Project:
         add_component(
             settings, "SPIDER_MIDDLEWARES", "crawler.spiders.incremental.IncrementalMiddleware", 2010
         )
+        add_component(
+            settings, "DOWNLOADER_MIDDLEWARES", f"{_ACCESS}.middlewares.SessionCheckMiddleware", 960
+        )
         for stock, ours in {
+            _DEFAULT_HEADERS: f"{_ACCESS}.middlewares.AccessMiddleware",
             f"{_STOCK}.httpcache.HttpCacheMiddleware": "crawler.fetch.cache.CacheMiddleware",
-            f"{_STOCK}.cookies.CookiesMiddleware": "crawler.fetch.cookies.CookiesMiddleware",
+            f"{_STOCK}.cookies.CookiesMiddleware": "crawler.fetch.sessions.cookies.CookiesMiddleware",
             f"{_STOCK}.redirect.MetaRefreshMiddleware": "crawler.fetch.meta_refresh.MetaRefreshMiddleware",
         }.items():
             replace_component(settings, "DOWNLOADER_MIDDLEWARES", stock, ours)
@@ -73,5 +83,16 @@ class Project:
             exit_with(WrongUsage("this spider works only in a job; `extract URL` shows what a page yields"))
         middlewares = "DOWNLOADER_MIDDLEWARES"
         replace_component(settings, middlewares, f"{_STOCK}.httpcache.HttpCacheMiddleware", None)
-        cookies = "crawler.fetch.cookies.CookiesMiddleware"
+        cookies = "crawler.fetch.sessions.cookies.LocalCookiesMiddleware"
         replace_component(settings, middlewares, f"{_STOCK}.cookies.CookiesMiddleware", cookies)
+        headers = f"{_ACCESS}.default_headers.FirstShopHeadersMiddleware"
+        replace_component(settings, middlewares, _DEFAULT_HEADERS, headers)
+
+    def _prepare(self, settings: BaseSettings) -> None:
+        try:
+            if arguments := getattr(self._crawler.spider, "arguments", None):
+                check_secrets(arguments.options, arguments.start_urls())
+            if settings.getbool("CRAWLER_WRITER") and not settings["STORE_URL"]:
+                private_folder(settings)  # before the database can make it
+        except CannotRun as error:
+            exit_with(error)

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from crawler.fetch.cache.disk import DiskShelf
-from crawler.fetch.cache.shared import RedisShelf
+from crawler.fetch.cache.disk import DiskBackend
+from crawler.fetch.cache.shared import RedisBackend
 from tests.servers.redis_server import free_port
 from tests.support.cli import Cli
 from tests.support.contents import assert_stored_exactly
@@ -115,11 +115,13 @@ def test_the_oldest_pages_make_way_at_the_size_cap(kind, tmp_path, redis_server)
     cap, size, keys = 2**20, 20_000, [f"{number:03}" for number in range(200)]
 
     async def fill():
-        shelf = DiskShelf(tmp_path / "cache", cap) if kind == "disk" else RedisShelf(redis_server.url, cap)
+        backend = (
+            DiskBackend(tmp_path / "cache", cap) if kind == "disk" else RedisBackend(redis_server.url, cap)
+        )
         for start in range(0, 200, 10):
-            await shelf.put({key: os.urandom(size) for key in keys[start : start + 10]})
-        kept = await shelf.get(keys)
-        await shelf.close()
+            await backend.put({key: os.urandom(size) for key in keys[start : start + 10]})
+        kept = await backend.get(keys)
+        await backend.close()
         return [key for key, value in zip(keys, kept, strict=True) if value]
 
     kept = asyncio.run(fill())

@@ -106,7 +106,9 @@ def crawl(chromium, outing, udp):
     paced = {
         "/robots.txt": f"User-agent: *\nCrawl-delay: {DELAY}",
         "/p/1": Reply(
-            shell(f"{asks}.then(() => {{ {drawn_product('Kettle')} }})"), 200, {"Set-Cookie": "in=EUR"}
+            shell(f"{asks}.then(() => {{ {drawn_product('Kettle')} }})"),
+            200,
+            {"Set-Cookie": "in=EUR; Path=/"},
         ),
         "*": "{}",
     }

@@ -1,118 +1,165 @@
 """A rules file, checked in full before anything is fetched."""
 
+import re
 import tomllib
 from collections.abc import Collection
-from difflib import get_close_matches
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
+from urllib.parse import urlsplit
 
 from crawler.errors import WrongUsage
+from crawler.extract.document import Document
+from crawler.extract.page import Page, Route
+from crawler.extract.rules.access import ACCESS_TABLES, Access, parse_access
+from crawler.extract.rules.checks import check_known, lower_case, mistake, parse_rule, table_at
 from crawler.extract.rules.overrides import Rules
-from crawler.extract.rules.selectors import LANGUAGES, Rule, compile_rule
+from crawler.extract.rules.selectors import Rule, Scope
 from crawler.extract.rules.values import PRODUCT_FIELDS, REVIEW_FIELDS
+from crawler.extract.sources import Answer
+from crawler.items import shop_of
+from crawler.urls import page_address
 
-VERSION = 1
+VERSION = 2
 MAX_SIZE = 65_536
+GUESS_ON_MISS = 'on_miss = "guess"\n'
 
 _KEYS: dict[str, Collection[str]] = {
     "product": PRODUCT_FIELDS,
     "listing": ("products", "next"),
     "reviews": ("link", "next", "block", *REVIEW_FIELDS),
 }
-# Names that people try, and that are spelt nothing like the right one.
-_USUAL_GUESSES = {
-    "date": "published",
-    "text": "body",
-    "stars": "rating",
-    "title": "name",
-    "stock": "availability",
-    "links": "products",
-    "item": "block",
-    "id": "review_id",
-    "comments": "reviews",
-    "search": "listing",
-}
+_TABLES = (*_KEYS, *ACCESS_TABLES)
+_PORT = re.compile(r":\d+$")
+
+_RuleTables = dict[str, dict[str, Rule]]
+
+
+@dataclass(frozen=True)
+class RulesFile:
+    common: Rules  # those outside any shop's section
+    rules: dict[str, Rules]  # by shop, laid over the common ones
+    access: dict[str, Access]  # by shop
+    on_miss: str | None
+
+    @property
+    def has_common_rules(self) -> bool:
+        return bool(self.common.product or self.common.listing or self.common.reviews)
+
+    def section_for(self, url: str) -> str | None:
+        """The shop whose section applies. One that is written with no port stands for every port."""
+        shop = shop_name(url) if self.rules else None
+        return next((name for name in (shop, _PORT.sub("", shop or "")) if name in self.rules), None)
+
+
+def parse(text: str, url: str = "") -> Rules:
+    """The rules for a page of this URL's shop. Raises WrongUsage, naming the key at fault."""
+    file = parse_file(text)
+    section = file.section_for(url)
+    return file.rules[section] if section else file.common
 
 
 @lru_cache(maxsize=32)
-def parse(text: str) -> Rules:
-    """Raises WrongUsage, naming the key at fault. Cached, as every page of a job brings the same text."""
-    if len(text) > MAX_SIZE:
+def parse_file(text: str) -> RulesFile:
+    """Cached, as every page of a job brings the same text."""
+    if len(text.removeprefix(GUESS_ON_MISS)) > MAX_SIZE:
         raise WrongUsage(f"the rules file is longer than the limit of {MAX_SIZE:,} characters")
     try:
-        tables = _lower_case(
-            tomllib.loads(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")), ""
-        )
+        document = tomllib.loads(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
     except (ValueError, RecursionError) as error:
         raise WrongUsage(f"the rules file is not valid TOML: {error}") from None
+    tables = lower_case(document, "")
     _check_version(tables.pop("version", VERSION))
-    rules: dict[str, dict[str, Rule]] = {name: {} for name in _KEYS}
-    for name, table in tables.items():
-        _check_known(name, _KEYS, "")
-        if not isinstance(table, dict):
-            raise _mistake(name, f"must be a table: write [{name}] on a line of its own")
-        for key, value in _lower_case(table, f"{name}.").items():
-            _check_known(key, _KEYS[name], f"{name}.")
-            rules[name][key] = _rule(f"{name}.{key}", value)
-    _check_review_languages(rules["reviews"])
-    return Rules(**rules)
+    on_miss = tables.pop("on_miss", None)
+    if on_miss not in (None, "null", "guess"):
+        raise mistake("on_miss", 'must be "null" or "guess"')
+    for name in tables:
+        if name in ACCESS_TABLES:
+            raise mistake(name, f'belongs to one shop: write [shop."HOST".{name}]')
+        check_known(name, (*_KEYS, "shop"), "", elsewhere=_KEYS)
+    common = _tables_of_rules(tables, "")
+    rules, access = {}, {}
+    for shop, section in _sections(tables.get("shop", {})).items():
+        prefix = f'shop."{shop}".'
+        rules[shop] = _rules(common, _tables_of_rules(section, prefix), prefix, on_miss)
+        access[shop] = parse_access(section, prefix)
+    return RulesFile(_rules(common, {}, "", on_miss), rules, access, on_miss)
 
 
-def _mistake(key: str, reason: str) -> WrongUsage:
-    return WrongUsage(f"in the rules file, {key if key.isprintable() else repr(key)} {reason}")
-
-
-def _lower_case(table: dict[str, Any], prefix: str) -> dict[str, Any]:
-    lowered: dict[str, Any] = {}
-    for key, value in table.items():
-        if key.lower() in lowered:
-            raise _mistake(prefix + key, "is given twice")
-        lowered[key.lower()] = value
-    return lowered
+def shop_name(url: str) -> str:
+    """As `shop_of`, and the same with or without the scheme's usual port."""
+    return shop_of(url).removesuffix(":80").removesuffix(":443")
 
 
 def _check_version(version: object) -> None:
     if type(version) is not int or version < 1:
-        raise _mistake("version", f"must be the number {VERSION}")
+        raise mistake("version", f"must be the number {VERSION}")
     if version > VERSION:
-        raise _mistake("version", f"is {version}, and this crawler reads version {VERSION}; upgrade it")
+        raise mistake("version", f"is {version}, and this crawler reads version {VERSION}; upgrade it")
 
 
-def _check_known(key: str, known: Collection[str], prefix: str) -> None:
-    if key in known:
-        return
-    guess = _USUAL_GUESSES.get(key)
-    close = [guess] if guess in known else get_close_matches(key, known, n=1)
-    elsewhere = [f"{name}.{key}" for name, keys in _KEYS.items() if key in keys and prefix.count(".") < 2]
-    if meant := elsewhere[:1] or [f"{prefix}{each}" for each in close]:
-        raise _mistake(prefix + key, f"is not a known key; did you mean {meant[0]}?")
-    raise _mistake(prefix + key, f"is not a known key; choose from {', '.join(known)}")
+def _sections(shops: object) -> dict[str, dict[str, Any]]:
+    if not isinstance(shops, dict) or not all(isinstance(section, dict) for section in shops.values()):
+        raise mistake("shop", 'holds a table for each shop, such as [shop."shop.example".product]')
+    sections: dict[str, dict[str, Any]] = {}
+    for written, section in shops.items():
+        prefix = f'shop."{written}".'
+        address = page_address(written if "://" in written else f"http://{written.strip()}")
+        if address is None or urlsplit(address)[2:4] != ("/", "") or written.lower() in _TABLES:
+            raise mistake(prefix[:-1], 'must name a host, as [shop."shop.example".product] does')
+        if (shop := shop_name(address)) in sections:
+            raise mistake(prefix[:-1], "is given twice")
+        sections[shop] = lower_case(section, prefix)
+        for name, table in sections[shop].items():
+            if "." not in written and name not in _TABLES and isinstance(table, dict):
+                raise mistake(f"shop.{written}.{name}", 'needs quotes: [shop."shop.example".product]')
+            check_known(name, _TABLES, prefix, elsewhere=_KEYS)
+    return sections
 
 
-def _rule(key: str, value: object) -> Rule:
-    if isinstance(value, str):
-        value = {"xpath" if value.lstrip().startswith(("/", "./", "(")) else "css": value}
-    if not isinstance(value, dict):
-        raise _mistake(key, 'must be a selector in quotes, { xpath = "..." } or { jmespath = "..." }')
-    given = _lower_case(value, f"{key}.")
-    for language in given:
-        _check_known(language, LANGUAGES, f"{key}.")
-    if len(given) != 1:
-        raise _mistake(key, "needs exactly one of css, xpath and jmespath")
-    [(language, expression)] = given.items()
-    if not isinstance(expression, str) or not expression.strip():
-        raise _mistake(key, "needs a selector in quotes")
-    is_within_review = key.startswith("reviews.") and key.removeprefix("reviews.") in REVIEW_FIELDS
-    if language == "xpath" and is_within_review and expression.lstrip("( ").startswith("/"):
-        raise _mistake(key, "would search the whole page, not one review; begin it with a dot: .//")
-    try:
-        return compile_rule(language, expression)
-    except ValueError as error:
-        raise _mistake(key, f"is not valid {language}: {error}") from None
+def _tables_of_rules(tables: dict[str, Any], prefix: str) -> _RuleTables:
+    rules: _RuleTables = {}
+    for name in _KEYS.keys() & tables.keys():
+        rules[name] = {}
+        for key, value in lower_case(table_at(tables, name, prefix), f"{prefix}{name}.").items():
+            check_known(key, _KEYS[name], f"{prefix}{name}.", elsewhere=_KEYS)
+            is_within_review = name == "reviews" and key in REVIEW_FIELDS
+            rules[name][key] = parse_rule(f"{prefix}{name}.{key}", value, is_within_review=is_within_review)
+    return rules
 
 
-def _check_review_languages(rules: dict[str, Rule]) -> None:
-    is_json = "block" in rules and rules["block"].language == "jmespath"
+def _rules(common: _RuleTables, own: _RuleTables, prefix: str, on_miss: str | None) -> Rules:
+    tables = {name: common.get(name, {}) | own.get(name, {}) for name in _KEYS}
+    reviews = tables["reviews"]
+    is_json = "block" in reviews and reviews["block"].language == "jmespath"
     for key in REVIEW_FIELDS:
-        if key in rules and (rules[key].language == "jmespath") != is_json:
-            raise _mistake(f"reviews.{key}", "and reviews.block must both be jmespath, or neither")
+        if key in reviews and (reviews[key].language == "jmespath") != is_json:
+            raise mistake(f"{prefix}reviews.{key}", "and reviews.block must both be jmespath, or neither")
+    if on_miss != "guess":
+        return Rules(**tables)
+    optional = {(name, key) for name in common for key in common[name] if key not in own.get(name, {})}
+    return OptionalRules(**tables, optional=frozenset(optional))
+
+
+@dataclass(frozen=True)
+class OptionalRules(Rules):
+    """Some may have been written for another shop, so those are left aside where they match nothing."""
+
+    optional: frozenset[tuple[str, str]] = frozenset()  # table and key
+
+    def read(self, document: Document, *args: Any, **kwargs: Any) -> Page:
+        return self._matching(document).read(document, *args, **kwargs)
+
+    def read_route(self, route: Route, text: str, *args: Any, **kwargs: Any) -> Answer:
+        return self._matching(Document(text, route.url)).read_route(route, text, *args, **kwargs)
+
+    def _matching(self, document: Document) -> Rules:
+        scope = Scope(document)
+        tables: _RuleTables = {name: dict(getattr(self, name)) for name in _KEYS}
+        block = self.reviews.get("block")
+        for name, key in self.optional:
+            # A review's fields are looked for within its block, so they stand or fall with that.
+            is_in_block = block is not None and name == "reviews" and key in REVIEW_FIELDS
+            if not (block if block and is_in_block else tables[name][key]).select(scope):
+                del tables[name][key]
+        return Rules(**tables)

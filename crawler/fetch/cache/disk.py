@@ -4,15 +4,17 @@ import asyncio
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from diskcache import Cache, Timeout
+from diskcache.core import DBNAME
 
-from crawler.fetch.cache.shelf import ShelfUnavailable
+from crawler.fetch.cache.storage import CacheUnavailable
 
 
-class DiskShelf:
+class DiskBackend:
     def __init__(self, folder: Path, max_bytes: int) -> None:
         self._thread = ThreadPoolExecutor(1, "cache")
         self._folder = folder
@@ -35,6 +37,10 @@ class DiskShelf:
 
         await self._run(write)
 
+    async def keys(self) -> list[str]:
+        found: list[str] = await self._run(list)
+        return found
+
     async def close(self) -> None:
         await self._run(Cache.close)
         self._thread.shutdown()
@@ -53,6 +59,17 @@ class DiskShelf:
                     )
                 return work(self._cache)
             except (OSError, sqlite3.Error, Timeout) as error:
-                raise ShelfUnavailable(f"{self._folder}: {error!r}") from None
+                if type(error) is sqlite3.DatabaseError:  # its subclasses are for troubles that pass
+                    self._discard()
+                raise CacheUnavailable(f"{self._folder}: {error!r}") from None
 
         return await asyncio.get_running_loop().run_in_executor(self._thread, with_cache)
+
+    def _discard(self) -> None:
+        """A damaged file would stay so for every later run. The next call starts an empty one."""
+        with suppress(OSError, sqlite3.Error):
+            if self._cache is not None:
+                self._cache.close()
+            self._cache = None
+            for file in self._folder.glob(f"{DBNAME}*"):
+                file.unlink()

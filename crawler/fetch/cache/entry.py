@@ -1,7 +1,7 @@
-"""A response as the cache holds it."""
+"""A response as the cache holds it, and the key that it is held under."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import msgpack
 import zstandard
@@ -9,37 +9,53 @@ from scrapy import Request
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
-FORMAT = 1  # part of every key, so that entries of another format are simply missed
+FORMAT = 2  # part of every key, so that entries of another format are simply missed
 
-_COMPRESSOR = zstandard.ZstdCompressor(level=1)
+_COMPRESSOR = zstandard.ZstdCompressor(level=1, write_checksum=True)
+_CONDITIONS = {b"Etag": b"If-None-Match", b"Last-Modified": b"If-Modified-Since"}
+
+
+class Key(NamedTuple):
+    shop: str  # in clear, so that a shop's entries can be removed
+    digest: str
+
+    def __str__(self) -> str:
+        return f"{self.shop}/{self.digest}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        shop, _, digest = text.rpartition("/")
+        return cls(shop, digest)
 
 
 @dataclass(slots=True)
 class Entry:
     fetched: float  # when the site last sent or confirmed it
+    url: str  # less any keys
     status: int
     headers: dict[bytes, list[bytes]]
     body: bytes
     flags: list[str]
+    # See sessions.py.
+    start: str = ""
+    session: str = ""
+    cookies: str = ""
 
     @classmethod
-    def of(cls, response: Response, fetched: float) -> Self:
-        return cls(fetched, response.status, dict(response.headers), response.body, list(response.flags))
-
-    @classmethod
-    def unpack(cls, packed: bytes) -> Self:
-        return cls(*msgpack.unpackb(zstandard.decompress(packed)))
+    def unpack(cls, packed: bytes) -> Self | None:
+        """None if it is damaged."""
+        try:
+            return cls(*msgpack.unpackb(zstandard.decompress(packed)))
+        except (zstandard.ZstdError, ValueError, TypeError, MemoryError):
+            return None
 
     def pack(self) -> bytes:
-        fields = [self.fetched, self.status, self.headers, self.body, self.flags]
-        return _COMPRESSOR.compress(msgpack.packb(fields))
+        return _COMPRESSOR.compress(msgpack.packb([getattr(self, name) for name in self.__slots__]))
 
     def conditions(self) -> dict[bytes, bytes]:
         """The headers that ask the site whether this is still its page."""
-        pairs = ((b"Etag", b"If-None-Match"), (b"Last-Modified", b"If-Modified-Since"))
-        return {
-            ask: self.headers[name][0] for name, ask in pairs if name in self.headers and self.status == 200
-        }
+        names = _CONDITIONS.keys() & self.headers.keys() if self.status == 200 else ()
+        return {_CONDITIONS[name]: self.headers[name][0] for name in names}
 
     def response(self, request: Request) -> Response:
         headers = Headers(self.headers)

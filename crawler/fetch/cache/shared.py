@@ -5,14 +5,14 @@ from typing import Any
 import msgpack
 from redis.exceptions import RedisError
 
-from crawler.fetch.cache.shelf import ShelfUnavailable
+from crawler.fetch.cache.storage import CacheUnavailable
 from crawler.frontier import keys
 from crawler.frontier.redis.scripts import script
 from crawler.frontier.redis.server import client_for
 from crawler.urls import without_secrets
 
 
-class RedisShelf:
+class RedisBackend:
     def __init__(self, url: str, max_bytes: int) -> None:
         self._name = without_secrets(url)
         self._client = client_for(url, socket_timeout=2, socket_connect_timeout=2)
@@ -26,6 +26,9 @@ class RedisShelf:
         packed = msgpack.packb({"entries": pairs, "max_bytes": self._max_bytes}, use_bin_type=False)
         await self._run("EVAL", script("cache_put").source, 0, packed)
 
+    async def keys(self) -> list[str]:
+        return [digest.decode() for digest in await self._run("ZRANGE", keys.CACHE_AGES, 0, -1)]
+
     async def close(self) -> None:
         await self._client.aclose()
 
@@ -33,4 +36,4 @@ class RedisShelf:
         try:
             return await self._client.execute_command(*command)
         except (RedisError, OSError) as error:
-            raise ShelfUnavailable(f"{self._name}: {error}") from None
+            raise CacheUnavailable(f"{self._name}: {error}") from None

@@ -10,13 +10,15 @@ from playwright.async_api import Error, Page
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.utils.httpobj import urlparse_cached
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
-from crawler.fetch.rendering.explorer import Explorer
+from crawler.fetch.rendering.cookies import BrowserCookie, changes
+from crawler.fetch.rendering.interaction import Interaction
+from crawler.fetch.rendering.interceptor import Interceptor
 from crawler.fetch.rendering.launch import SealedChromium
 from crawler.fetch.rendering.network import Network
-from crawler.fetch.rendering.relay import Relay
-from crawler.fetch.rendering.rendered import Look, Rendered
+from crawler.fetch.rendering.rendered import ReadSnapshot, Rendered
 from crawler.fetch.rendering.tab import Tab
 from crawler.frontier.verdicts import TryAgain, Verdict
 
@@ -37,24 +39,31 @@ class Browser:
         self._handler = ScrapyPlaywrightDownloadHandler(crawler)
         self._handler.browser_provider_cls = SealedChromium
         self._handler.config.target_closed_max_retries = 0  # the frontier retries
-        self._spare: list[Page | None] = []
+        # A tab has a context to itself, so that pages of different sessions never share cookies.
+        self._spare: list[tuple[str, Page | None]] = []
         self._open = 0
         self._unused = asyncio.Event()
         # In a context of its own, or every event of this browser would seem to belong to its first page.
         self._starting = asyncio.create_task(self._start(), context=Context())
 
-    async def render(self, request: Request, plain: Response, look: Look) -> Rendered:
+    async def render(
+        self, request: Request, plain: Response, read: ReadSnapshot, cookies: list[BrowserCookie]
+    ) -> Rendered:
         self.pages += 1
         self._open += 1
         self._unused.clear()
-        relay = Relay(self._network, plain)
-        tab = Tab(relay, self._settings)
+        interceptor = Interceptor(self._network, plain, request)
+        tab = Tab(interceptor, self._settings)
+        context, page = self._spare.pop() if self._spare else (f"tab-{self.pages}", None)
+        released = None
         try:
             await asyncio.shield(self._starting)
-            await self._load(request, tab)
-            rendered = await Explorer(tab, relay, look, self._settings).explore()
-            relay.close()
-            self._spare.append(await tab.hand_on())
+            given = await self._load(request, tab, cookies, context=context, page=page)
+            rendered = await Interaction(tab, interceptor, read, self._settings).run()
+            interceptor.close()
+            own = [cookie for cookie in await tab.in_time(tab.cookies()) if _is_for(cookie, request)]
+            rendered.cookies = changes(given, own)
+            released = await tab.release()
             return rendered
         except Verdict:
             raise
@@ -65,10 +74,11 @@ class Browser:
             self.is_broken = True
             raise TryAgain(f"the browser failed: {str(error).partition(chr(10))[0]}") from None
         finally:
-            relay.close()
+            interceptor.close()
             try:
                 await tab.close()
             finally:
+                self._spare.append((context, released))
                 self._open -= 1
                 if not self._open:
                     self._unused.set()
@@ -88,16 +98,20 @@ class Browser:
         await self._handler._launch()
         await self._handler._maybe_launch_browser()
 
-    async def _load(self, request: Request, tab: Tab) -> None:
+    async def _load(
+        self, request: Request, tab: Tab, cookies: list[BrowserCookie], *, context: str, page: Page | None
+    ) -> list[BrowserCookie]:
+        """Returns the cookies that the page began with."""
+        given = []
+
         async def prepare(page: Page, _: Request) -> None:
             await tab.attach(page)
-            if cookies := _cookies(request):
-                with suppress(Error):  # one that Chromium would not have accepted from the site either
-                    await page.context.add_cookies(cookies)  # type: ignore[arg-type]
+            given.extend(await tab.set_cookies(cookies))
 
         meta = {
             "playwright": True,
-            "playwright_page": self._spare.pop() if self._spare else None,
+            "playwright_context": context,
+            "playwright_page": page,
             "playwright_include_page": True,
             "playwright_page_init_callback": prepare,
             "playwright_page_goto_kwargs": {"wait_until": "commit", "timeout": 0},
@@ -114,11 +128,9 @@ class Browser:
         except Error as error:
             if not _MOVED_ON.search(error.message):
                 raise
+        return given
 
 
-def _cookies(request: Request) -> list[dict[str, str]]:
-    """The crawl's session, which may have chosen a currency."""
-    header = (request.headers.get("Cookie") or b"").decode("latin-1")
-    origin = "/".join(request.url.split("/")[:3])
-    pairs = (pair.strip().partition("=") for pair in header.split(";") if "=" in pair)
-    return [{"name": name, "value": value, "url": origin} for name, _, value in pairs]
+def _is_for(cookie: BrowserCookie, request: Request) -> bool:
+    hostname, domain = urlparse_cached(request).hostname, cookie["domain"]
+    return bool(domain == hostname or (domain.startswith(".") and f".{hostname}".endswith(domain)))

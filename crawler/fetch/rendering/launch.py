@@ -1,4 +1,4 @@
-"""Starts a Chromium that has no network of its own. See relay.py for how its pages are served."""
+"""Starts a Chromium that has no network of its own. See interceptor.py for how its pages are served."""
 
 import logging
 import os

@@ -10,23 +10,29 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawler.fetch.rendering.rendered import Look, NoBrowser, Rendered
+from crawler.fetch.cache import FROM_THIS_RUN, NOT_BEFORE, fetched_at
+from crawler.fetch.rendering.cookies import for_browser
+from crawler.fetch.rendering.rendered import NoBrowser, ReadSnapshot, Rendered
+from crawler.fetch.sessions.cookies import supplied_cookies, uses_jar
+from crawler.fetch.sessions.jars import Jars
 from crawler.frontier.lease import current_lease
 from crawler.frontier.worker import Worker
 
 if TYPE_CHECKING:
     from crawler.fetch.rendering.browser import Browser
 
-_ORDER: Final = "crawler_render"  # meta key: the plain response, and how to look at the page
+_RENDER: Final = "crawler_render"  # meta key: the plain response, and what reads the page
+_INHERITED = ("cookiejar", "retry_times", FROM_THIS_RUN)
+_NO_PLAYWRIGHT = "the page needs a browser, and Playwright is not installed: pip install '.[browser]'"
 _IDLE_SECONDS = 60
 _CLOSE_SECONDS = 1.5
 
 
-async def render(crawler: Crawler, plain: Response, look: Look) -> Response:
+async def render(crawler: Crawler, plain: Response, read: ReadSnapshot) -> Response:
     """The answer is for `Rendered.of`."""
-    meta: dict[str, Any] = {"playwright": True, "dont_retry": True, _ORDER: (plain, look)}
-    if "cookiejar" in plain.meta:
-        meta["cookiejar"] = plain.meta["cookiejar"]
+    meta: dict[str, Any] = {"playwright": True, "dont_retry": True, _RENDER: (plain, read)}
+    meta |= {name: plain.meta[name] for name in _INHERITED if name in plain.meta}
+    meta[NOT_BEFORE] = fetched_at(plain)  # what was drawn from an older page would undo a newer one
     return await crawler.engine.download_async(Request(plain.url, meta=meta))
 
 
@@ -47,25 +53,26 @@ class RenderMiddleware:
         return cls(crawler)
 
     async def process_request(self, request: Request) -> Response | None:
-        if _ORDER not in request.meta:
+        if _RENDER not in request.meta:
             return None
-        plain, look = request.meta.pop(_ORDER)
+        plain, read = request.meta.pop(_RENDER)
         keeping = asyncio.create_task(_keep_lease())
         try:
             async with self._tabs:
-                rendered = await self._render(request, plain, look)
+                rendered = await self._render(request, plain, read)
         finally:
             keeping.cancel()
         if lease := current_lease():
             lease.count("rendered")
         return rendered.response(request.url)
 
-    async def _render(self, request: Request, plain: Response, look: Look) -> Rendered:
+    async def _render(self, request: Request, plain: Response, read: ReadSnapshot) -> Rendered:
         if self._missing:
             raise NoBrowser(self._missing)
-        browser = self._fit_browser()
         try:
-            return await browser.render(request, plain, look)
+            jar = Jars.of(self._crawler).for_request(request).cookies if uses_jar(request) else ()
+            cookies = for_browser(request.url, jar, supplied_cookies(request))
+            return await self._usable_browser().render(request, plain, read, cookies)
         except NoBrowser as error:
             self._missing = str(error)
             self._retire()
@@ -75,8 +82,11 @@ class RenderMiddleware:
                 self._idle.cancel()
             self._idle = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._retire)
 
-    def _fit_browser(self) -> "Browser":
-        from crawler.fetch.rendering.browser import Browser
+    def _usable_browser(self) -> "Browser":
+        try:
+            from crawler.fetch.rendering.browser import Browser
+        except ModuleNotFoundError:
+            raise NoBrowser(_NO_PLAYWRIGHT) from None
 
         run, browser = self._worker.snapshot.run, self._browser
         if browser is None or browser.is_broken or browser.pages >= self._lifetime or browser.run != run:

@@ -24,11 +24,11 @@ _SITES_IN_MEMORY = 10_000
 class _Site:
     outcomes: Counter[str] = field(default_factory=Counter)  # of this worker's pages
     said: str = ""
-    habit: str = ""  # the fleet's
+    need: str = ""  # the fleet's
     expires: float = 0
 
 
-def habit_from(plain: int = 0, gained: int = 0, vain: int = 0) -> str:
+def need_from(plain: int = 0, gained: int = 0, vain: int = 0) -> str:
     """`needed`, `useless`, `sometimes`, or nothing while the pages seen settle nothing."""
     if gained >= _ENOUGH_GAINS and gained > plain + vain:
         return "needed"
@@ -46,14 +46,14 @@ class RenderNeeds:
         site = self._site(lease)
         if time.monotonic() > site.expires:
             site.expires = time.monotonic() + _KEEP_SECONDS
-            site.habit = (await self._command("HGET", lease) or b"").decode()
-        return site.habit
+            site.need = (await self._command("HGET", lease) or b"").decode()
+        return site.need
 
     async def note(self, lease: Lease, outcome: Outcome) -> None:
         site = self._site(lease)
         site.outcomes[outcome] += 1
-        if (habit := habit_from(**site.outcomes)) != site.said and not lease.ended:
-            site.said = site.habit = habit
+        if (need := need_from(**site.outcomes)) != site.said and not lease.ended:
+            site.said = site.need = need
             with suppress(RedisFull):
                 await self._command("HSET", lease, site.said)
 

@@ -15,6 +15,21 @@ class Snapshot(NamedTuple):
     html: str
 
 
+class Typing(NamedTuple):
+    """Words for a search box that only a script can submit."""
+
+    selector: str  # CSS; its first visible match is the box
+    text: str
+
+
+class Submitted(NamedTuple):
+    """Where the page went to search for them. It has not been fetched."""
+
+    method: str
+    url: str
+    body: bytes = b""
+
+
 class Progress(NamedTuple):
     """A snapshot as its reader sees it."""
 
@@ -24,3 +39,4 @@ class Progress(NamedTuple):
     promises_more: bool = False  # something says that it is not
     controls: tuple[int, ...] = ()  # the numbers of the buttons that may bring more, the likeliest first
     obstacle: str | None = None
+    typing: Typing | None = None  # to do in place of scrolling and clicking

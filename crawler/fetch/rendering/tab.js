@@ -16,17 +16,56 @@
   }),
 
   // Numbers what can be clicked, and gives the HTML, or null if that is longer than `limit`.
-  snapshot: ({ mark, clickable, limit }) => {
-    for (const element of document.querySelectorAll(clickable)) {
+  snapshot({ mark, clickable, limit }) {
+    const roots = this.roots();
+    for (const element of roots.flatMap((root) => [...root.querySelectorAll(clickable)])) {
       if (!element.getClientRects().length) element.removeAttribute(mark);
       else if (!element.hasAttribute(mark)) element.setAttribute(mark, window[mark] = (window[mark] ?? 0) + 1);
     }
-    const html = document.documentElement?.outerHTML ?? "";
+    const top = roots.length > 1 ? this.flattened(document.documentElement) : document.documentElement;
+    const html = top?.outerHTML ?? "";
     return limit && html.length > limit ? null : html;
   },
 
   // Not with the mouse, which a cookie banner would catch.
-  click: ({ mark, number }) => document.querySelector(`[${mark}="${number}"]`)?.click(),
+  click({ mark, number }) {
+    this.roots().map((root) => root.querySelector(`[${mark}="${number}"]`)).find(Boolean)?.click();
+  },
+
+  // Makes the first visible match ready to be typed into, and says whether there is one.
+  focus({ selector }) {
+    const matches = this.roots().flatMap((root) => [...root.querySelectorAll(selector)]);
+    const box = window.crawlerBox = matches.find((element) => element.getClientRects().length);
+    box?.focus();
+    box?.select?.();
+    return Boolean(box);
+  },
+
+  clickNextButton({ clickable }) {
+    const box = window.crawlerBox;
+    const follows = (button) =>
+      button.getClientRects().length && box.compareDocumentPosition(button) & Node.DOCUMENT_POSITION_FOLLOWING;
+    // A button farther off than this belongs to something else, such as the cart.
+    const nearby = box?.parentElement?.parentElement ?? box?.getRootNode();
+    [...nearby?.querySelectorAll(`${clickable}, [type="submit"], [type="image"]`) ?? []].find(follows)?.click();
+  },
+
+  // The document, and every open shadow root in it.
+  roots(root = document) {
+    const hosts = [...root.querySelectorAll("*")].filter((element) => element.shadowRoot);
+    return [root, ...hosts.flatMap((host) => this.roots(host.shadowRoot))];
+  },
+
+  // A copy as it is shown: each shadow root inside its host, and each slot filled. It is made in a
+  // document without scripts, so that no component is constructed again.
+  flattened(node, inert = document.implementation.createHTMLDocument()) {
+    const copy = inert.importNode(node, false);
+    const assigned = node.assignedNodes?.() ?? [];
+    for (const child of assigned.length ? assigned : (node.shadowRoot ?? node).childNodes) {
+      copy.appendChild(this.flattened(child, inert));
+    }
+    return copy;
+  },
 
   // Scrolls down a screen at a time, so that everything is seen, and gives [where to go on, whether it
   // reached the end]. It stops early when the page drops links, as a list that recycles its rows does.

@@ -9,13 +9,14 @@ from typing import Any, TypeVar
 from playwright.async_api import Error, Page
 from scrapy.settings import BaseSettings
 
-from crawler.fetch.rendering.relay import Relay
+from crawler.fetch.rendering.cookies import BrowserCookie
+from crawler.fetch.rendering.interceptor import Interceptor
 from crawler.fetch.rendering.snapshots import CLICKABLE, MARK, Snapshot
 
 T = TypeVar("T")
 
 _ACTIONS = files("crawler.fetch.rendering").joinpath("tab.js").read_text("utf-8")
-_QUIET_MS, _RESTLESS_MS = 80, 1000
+_QUIET_MS, _LONGEST_WATCH_MS = 80, 1000
 _MOST_ROUNDS = 20  # of requests that lead to further requests
 _MOST_NAVIGATIONS = 5
 _EMPTYING_MS = 5000
@@ -23,8 +24,8 @@ _OPEN_SECONDS, _CLOSE_SECONDS = 120, 1
 
 
 class Tab:
-    def __init__(self, relay: Relay, settings: BaseSettings) -> None:
-        self._relay = relay
+    def __init__(self, interceptor: Interceptor, settings: BaseSettings) -> None:
+        self._interceptor = interceptor
         self._timeout = settings.getfloat("DOWNLOAD_TIMEOUT")
         self._limit = settings.getint("DOWNLOAD_MAXSIZE")
         self._page: Page | None = None
@@ -35,7 +36,7 @@ class Tab:
         self._page = page
         self._opened.set_result(None)
         page.on("popup", _close)
-        await page.route("**", self._relay.take)
+        await page.route("**", self._interceptor.take)
 
     async def in_time(self, action: Awaitable[T], extra: float = 0) -> T:
         """Raises TimeoutError if the page's scripts keep it from answering. Waiting for the site is free."""
@@ -47,7 +48,7 @@ class Tab:
                 await asyncio.wait([task], timeout=self._timeout + extra)
                 if task.done():
                     return task.result()
-                if not await self._relay.drain():
+                if not await self._interceptor.drain():
                     break
             raise TimeoutError
         finally:
@@ -55,16 +56,16 @@ class Tab:
 
     async def settle(self) -> None:
         """Waits until the page has what it asked for, and has drawn it."""
-        await self._relay.drain()
+        await self._interceptor.drain()
         for _ in range(_MOST_ROUNDS):
-            await self._do("watch", quiet=_QUIET_MS, longest=_RESTLESS_MS)
-            if not await self._relay.drain():
+            await self._do("watch", quiet=_QUIET_MS, longest=_LONGEST_WATCH_MS)
+            if not await self._interceptor.drain():
                 return
 
-    async def stirs_within(self, seconds: float) -> bool:
+    async def changes_within(self, seconds: float) -> bool:
         """Whether the page changes or asks for something, as one does that works by a timer."""
         changed = await self._do("watch", seconds, quiet=0, longest=seconds * 1000)
-        return await self._relay.drain() or bool(changed)
+        return await self._interceptor.drain() or bool(changed)
 
     async def snapshot(self) -> Snapshot | None:
         """None if the page has outgrown the size limit."""
@@ -80,7 +81,45 @@ class Tab:
     async def click(self, number: int) -> None:
         await self._do("click", mark=MARK, number=number)
 
-    async def hand_on(self) -> Page | None:
+    @property
+    def url(self) -> str:
+        assert self._page
+        return self._page.url
+
+    async def type(self, selector: str, text: str) -> bool:
+        """Says whether there was a box to type into."""
+        assert self._page
+        if not await self._do("focus", selector=selector):
+            return False
+        await self.in_time(self._page.keyboard.type(text))
+        return True
+
+    async def press_enter(self) -> None:
+        assert self._page
+        await self.in_time(self._page.keyboard.press("Enter"))
+
+    async def click_next_button(self) -> None:
+        await self._do("clickNextButton", clickable=CLICKABLE)
+
+    async def set_cookies(self, cookies: list[BrowserCookie]) -> list[BrowserCookie]:
+        """In place of the last page's. Gives them as the browser has taken them."""
+        assert self._page
+        context = self._page.context
+        await context.clear_cookies()
+        try:
+            await context.add_cookies(cookies)  # type: ignore[arg-type]
+        except Error:  # for one that Chromium would not have accepted from the site either
+            for cookie in cookies:
+                with suppress(Error):
+                    await context.add_cookies([cookie])  # type: ignore[list-item]
+        return await self.cookies() if cookies else []
+
+    async def cookies(self) -> list[BrowserCookie]:
+        """Those that the page's scripts can see. The others reach the jar with the answers that set them."""
+        assert self._page
+        return [cookie for cookie in await self._page.context.cookies() if not cookie.get("httpOnly")]
+
+    async def release(self) -> Page | None:
         """Empties the browser's tab for another page, which costs much less than a new one."""
         assert self._page
         with suppress(Error):
@@ -103,7 +142,7 @@ class Tab:
                 if "context was destroyed" not in error.message:
                     raise
                 self._top = 0
-                await self._relay.drain()
+                await self._interceptor.drain()
         raise TimeoutError
 
 

@@ -1,15 +1,20 @@
-"""Takes secrets out of text that leaves the machine. A message may come from anyone's spider."""
+"""Takes secrets out of log lines. A message may come from anyone's spider."""
 
 import re
 
 from scrapy.settings import BaseSettings
 
 from crawler.store.location import hide_secrets
+from crawler.urls import without_secrets
 
 _SECRET_SETTING = re.compile(r"(?i)password|(^|_)pass$|secret|token|(api|access)_?key")
 _SHORTEST_SECRET = 4  # hiding a shorter one everywhere would shred the message, and give it away
-_PATTERNS = (
-    (re.compile(r"://[^\s/]+@"), "://***@"),
+_LOGIN = re.compile(r"://[^\s/]+@")
+# In Scrapy's list of settings, where a value is escaped, and a long one is split over several lines.
+_LISTED_SETTING = re.compile(
+    r"""('\w*(?:PASS|PASSWORD|SECRET|TOKEN|_KEY)': )(?:\s*(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"))+"""
+)
+_SUSPECT = (
     (
         re.compile(
             r"(?i)([?&;][\w.-]{0,30}(?:key|token|secret|password|passwd|sig|signature|auth|sess\w{0,5})=)"
@@ -35,10 +40,18 @@ class Redactor:
         ]
 
     def __call__(self, text: str) -> str:
+        """For a line that leaves the machine, from which all that might be a secret goes."""
+        text = self.known_secrets(text)
+        for pattern, replacement in _SUSPECT:
+            text = pattern.sub(replacement, text)
+        return text
+
+    def known_secrets(self, text: str) -> str:
+        """For the process's own log, where COOKIES_DEBUG must still show a shop's cookies."""
+        text = _LISTED_SETTING.sub(r"\1'***'", text)
         for secret in self._secrets:
             text = text.replace(secret, "***")
         for url in self._urls:
             text = hide_secrets(text, url)
-        for pattern, replacement in _PATTERNS:
-            text = pattern.sub(replacement, text)
-        return text
+        text = _LOGIN.sub("://***@", text)
+        return "\n".join(map(without_secrets, text.split("\n")))

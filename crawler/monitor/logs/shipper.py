@@ -17,7 +17,7 @@ from scrapy.crawler import Crawler
 from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.worker import Worker
 from crawler.monitor.logs import stream
-from crawler.monitor.logs.as_json import log_as_json
+from crawler.monitor.logs.formatting import log_as_json
 from crawler.monitor.logs.line import Line
 from crawler.monitor.logs.redaction import Redactor
 from crawler.monitor.wording import counted

@@ -1,10 +1,10 @@
 import pytest
 
-from crawler.fetch.rendering.need import habit_from
+from crawler.fetch.rendering.need import need_from
 
 
 @pytest.mark.parametrize(
-    ("outcomes", "habit"),
+    ("outcomes", "need"),
     [
         ({"gained": 1}, ""),
         ({"gained": 3}, "needed"),
@@ -15,5 +15,5 @@ from crawler.fetch.rendering.need import habit_from
         ({"vain": 10, "gained": 11}, "needed"),
     ],
 )
-def test_only_pages_that_mostly_gain_make_a_site_need_the_browser(outcomes, habit):
-    assert habit_from(**outcomes) == habit
+def test_only_pages_that_mostly_gain_make_a_site_need_the_browser(outcomes, need):
+    assert need_from(**outcomes) == need

@@ -9,13 +9,17 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from playwright.async_api import Error, Route
-from playwright.async_api import Request as Asked
+from playwright.async_api import Request as BrowserRequest
 from scrapy import Request
 from scrapy.http import Response
 from scrapy.utils.response import response_status_message
 from w3lib.encoding import html_to_unicode
 
 from crawler.fetch.rendering.network import Network
+from crawler.fetch.rendering.snapshots import Submitted
+from crawler.fetch.sessions.jars import cookie_site
+from crawler.fetch.sessions.meta import PAGE_SESSION, SESSION, SessionChanged, options_of
+from crawler.fetch.side_requests import OPTIONS
 from crawler.frontier.endings import describe
 from crawler.frontier.verdicts import Postpone, Skip
 
@@ -27,21 +31,26 @@ _MOST_REQUESTS = 500  # between two steps
 _FOREIGN_SECONDS = 10  # another site's data may be reviews, but is more often a tracker's
 
 
-class Trouble(NamedTuple):
+class FailedRequest(NamedTuple):
     reason: str
     is_own: bool  # the request was to the page's own site
-    is_on_purpose: bool  # robots.txt or the address guard forbade it
+    is_forbidden: bool  # robots.txt or the address guard forbade it
 
 
-class Relay:
-    def __init__(self, network: Network, plain: Response) -> None:
-        self.troubles: dict[str, Trouble] = {}  # by URL
-        self.allowance = _MOST_REQUESTS
+class Interceptor:
+    def __init__(self, network: Network, plain: Response, page: Request) -> None:
+        """`page` is the request for the rendered page, once the middlewares have given it its session."""
+        self.navigation: Submitted | None = None  # the one that was held back
+        self.failures: dict[str, FailedRequest] = {}  # by URL
+        self.requests_left = _MOST_REQUESTS
         self._network = network
         self._plain = plain
+        self._meta = {OPTIONS: options_of(page), "cookiejar": page.meta.get("cookiejar")}
+        self._session = page.meta.get(SESSION)
+        self._holds_navigation = False
         self._site = "." + (urlsplit(plain.url).hostname or "").removeprefix("www.")
         self._next_document: Response | None = plain
-        self._postponed: Postpone | None = None
+        self._verdict: Exception | None = None  # on the whole page
         self._asked: set[int] = set()
         self._tasks: dict[asyncio.Task[None], float] = {}  # -> until when it is worth waiting for
 
@@ -50,8 +59,12 @@ class Relay:
         self._tasks[task] = self._worth_waiting_until(route.request)
         task.add_done_callback(self._tasks.pop)
 
+    def hold_navigation(self) -> None:
+        """From now on, where the page would go is noted and not fetched."""
+        self._holds_navigation = True
+
     def begin_step(self) -> None:
-        self.allowance = _MOST_REQUESTS
+        self.requests_left = _MOST_REQUESTS
         self._asked.clear()
 
     async def drain(self) -> bool:
@@ -61,16 +74,16 @@ class Relay:
             if (left := until - time.monotonic()) > 0:
                 waited = True
                 await asyncio.wait([task], timeout=min(left, 86_400))
-        if self._postponed:
-            raise self._postponed
+        if self._verdict:
+            raise self._verdict
         return waited
 
     def close(self) -> None:
-        self.allowance = 0
+        self.requests_left = 0
         for task in self._tasks:
             task.cancel()
 
-    def _worth_waiting_until(self, asked: Asked) -> float:
+    def _worth_waiting_until(self, asked: BrowserRequest) -> float:
         key = hash((asked.url, asked.post_data_buffer))
         if key in self._asked and asked.resource_type != "document":  # it is polling
             return 0
@@ -89,15 +102,18 @@ class Relay:
             else:
                 await route.fulfill(status=response.status, headers=_headers(response), body=response.body)
 
-    def _is_wanted(self, asked: Asked) -> bool:
+    def _is_wanted(self, asked: BrowserRequest) -> bool:
         if asked.resource_type not in _ASSETS + _DATA or not asked.url.startswith(("http://", "https://")):
             return False
         if asked.resource_type == "document" and asked.frame.parent_frame:
             return False
-        self.allowance -= 1
-        return self.allowance >= 0
+        if asked.resource_type == "document" and self._holds_navigation:
+            self.navigation = Submitted(asked.method, asked.url, asked.post_data_buffer or b"")
+            return False
+        self.requests_left -= 1
+        return self.requests_left >= 0
 
-    async def _response(self, asked: Asked) -> Response | None:
+    async def _response(self, asked: BrowserRequest) -> Response | None:
         if asked.resource_type == "document" and (ready := self._next_document):
             self._next_document = None
             return ready
@@ -106,13 +122,16 @@ class Relay:
         try:
             response = await fetch(self._request(asked, headers))
         except Exception as error:
-            if isinstance(error, Postpone) and (is_own or not self._network.worker.may_fetch):
-                self._postponed = error
-            self._note(asked, Trouble(describe(error) or "HTTP 429", is_own, isinstance(error, Skip)))
+            must_wait = isinstance(error, Postpone) and (is_own or not self._network.worker.may_fetch)
+            if must_wait or isinstance(error, SessionChanged):
+                self._verdict = error
+            self._note(asked, FailedRequest(describe(error) or "HTTP 429", is_own, isinstance(error, Skip)))
             return None
-        self.troubles.pop(url, None)
+        self.failures.pop(url, None)
         if response.status == 403 or response.status >= 500:
-            self._note(asked, Trouble(f"HTTP {response_status_message(response.status)}", is_own, False))
+            self._note(
+                asked, FailedRequest(f"HTTP {response_status_message(response.status)}", is_own, False)
+            )
         if asked.resource_type == "document" and "redirect_urls" in response.meta:
             # The browser would follow a real redirect by itself, and it has no network.
             self._next_document = response
@@ -120,16 +139,20 @@ class Relay:
             return Response(url, body=f"<script>location.replace({target})</script>".encode())
         return response
 
-    def _note(self, asked: Asked, trouble: Trouble) -> None:
+    def _note(self, asked: BrowserRequest, failure: FailedRequest) -> None:
         if asked.resource_type != "stylesheet":
-            self.troubles[asked.url] = trouble
+            self.failures[asked.url] = failure
 
-    def _request(self, asked: Asked, headers: dict[str, str]) -> Request:
+    def _request(self, asked: BrowserRequest, headers: dict[str, str]) -> Request:
         sent: dict[str, Any] = {name: headers[name] for name in headers if not name.startswith(_NOT_SENT)}
-        meta: dict[str, Any] = {}
+        meta: dict[str, Any] = dict(self._meta)
+        if cookie_site(asked.url) != cookie_site(self._plain.url):
+            sent.pop("cookie", None)  # that site has a jar of its own, and a browser tells no ports apart
+        elif self._session:
+            meta[PAGE_SESSION] = self._session
         page = self._plain.request
         if page and page.meta.get("proxy") and not page.meta.get("_scheme_proxy"):  # not the environment's
-            meta = {name: page.meta[name] for name in ("proxy", "_auth_proxy") if name in page.meta}
+            meta |= {name: page.meta[name] for name in ("proxy", "_auth_proxy") if name in page.meta}
             sent["Proxy-Authorization"] = page.headers.get("Proxy-Authorization")
         return Request(asked.url, method=asked.method, headers=sent, body=asked.post_data_buffer, meta=meta)
 

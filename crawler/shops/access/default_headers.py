@@ -1,0 +1,108 @@
+"""DEFAULT_REQUEST_HEADERS, of which a cookie, a key or a signature goes to one shop only."""
+
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from typing import Final, Self
+
+import orjson
+from scrapy import Request
+from scrapy.crawler import Crawler
+
+from crawler.fetch.sessions.cookies import parse_cookies
+from crawler.frontier.worker import Worker
+from crawler.items import shop_of
+from crawler.shops.access.options import chosen_headers, which_shop
+from crawler.urls import is_secret_name, remember_secret
+
+_ADDED: Final = "crawler_added_headers"  # meta key: their names
+
+
+def add_headers(request: Request, headers: Mapping[str, str]) -> None:
+    """Those that the request lacks."""
+    missing = {name: value for name, value in headers.items() if name not in request.headers}
+    request.headers.update(missing)
+    request.meta[_ADDED] = [*request.meta.get(_ADDED, ()), *missing]
+
+
+def remove_added_headers(request: Request) -> None:
+    """A redirect, or any other copy of the request, would take them along."""
+    for name in request.meta.pop(_ADDED, ()):
+        request.headers.pop(name, None)
+
+
+def without_secret_headers(headers: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in headers.items() if not is_secret_name(name)}
+
+
+class DefaultHeaders:
+    """Those that came with a page's start pages, under those of this process if they are meant for it."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._worker = Worker.of(crawler)
+        self._arguments = getattr(crawler.spider, "arguments", None)
+        self._own = _remembered(chosen_headers(crawler.settings))
+        self._shop: str | None = None  # that a bare worker's secret headers are for
+        self._checked_run = 0
+
+    async def for_page(self, options: Mapping[str, str], url: str) -> dict[str, str]:
+        """Raises WrongUsage if this worker has a secret, and the run has several shops."""
+        entry, shop = options.get("entry", ""), shop_of(url)
+        headers = _travelling(options.get("headers", "{}"))
+        if headers and shop != shop_of(entry):
+            headers = without_secret_headers(headers)
+        if not self._own:
+            return headers
+        if self._first_url not in (None, entry):  # the page is another command's
+            return headers
+        if any(map(is_secret_name, self._own)) and shop != await self._own_shop():
+            return headers | without_secret_headers(self._own)
+        return headers | self._own
+
+    @cached_property
+    def _first_url(self) -> str | None:
+        return next(iter(self._arguments.start_urls()), None) if self._arguments else None
+
+    async def _own_shop(self) -> str | None:
+        if self._first_url:
+            return shop_of(self._first_url)
+        if (run := self._worker.snapshot.run) != self._checked_run:
+            shops = {host.removeprefix("www.") for host in await self._worker.job.start_hosts(run)}
+            shops |= {self._shop} if self._shop else set()
+            if len(shops) > 1:
+                raise which_shop(self._own, shops)
+            if shops:
+                self._shop, self._checked_run = shops.pop(), run
+        return self._shop
+
+
+class FirstShopHeadersMiddleware:
+    """For `shell` and `fetch`, which have no job: secret headers go to the shop that is asked first."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._accept = crawler.settings.getdict("DEFAULT_REQUEST_HEADERS").get("Accept")
+        self._headers = chosen_headers(crawler.settings)
+        self._shop: str | None = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_request(self, request: Request) -> None:
+        remove_added_headers(request)
+        self._shop = self._shop or shop_of(request.url)
+        is_own = shop_of(request.url) == self._shop
+        add_headers(request, self._headers if is_own else without_secret_headers(self._headers))
+        request.headers.setdefault("Accept", self._accept)
+
+
+@lru_cache(maxsize=64)
+def _travelling(text: str) -> dict[str, str]:
+    return _remembered(orjson.loads(text))
+
+
+def _remembered(headers: dict[str, str]) -> dict[str, str]:
+    for name, value in headers.items():
+        parts = parse_cookies(value) if name.lower() == "cookie" else {name: value}
+        for secret in (value for name, value in parts.items() if is_secret_name(name)):
+            remember_secret(secret)
+    return headers

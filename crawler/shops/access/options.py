@@ -1,0 +1,62 @@
+"""Settles, as start pages are queued, which shops a command's rules and headers are meant for."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping
+
+import orjson
+from scrapy.settings import BaseSettings
+
+from crawler.errors import WrongUsage
+from crawler.items import shop_of
+from crawler.shops.access.settings import rules_file, settings_for
+from crawler.urls import is_secret_name
+
+logger = logging.getLogger(__name__)
+
+
+def chosen_headers(settings: BaseSettings) -> dict[str, str]:
+    """DEFAULT_REQUEST_HEADERS, less Accept, which every worker has of its own."""
+    headers = settings.getdict("DEFAULT_REQUEST_HEADERS").items()
+    return {str(name): str(value) for name, value in headers if value is not None and name != "Accept"}
+
+
+def which_shop(headers: Iterable[str], shops: Iterable[str]) -> WrongUsage:
+    """For secret headers that come with no word of whose they are."""
+    name = next(filter(is_secret_name, headers))
+    first, *others = sorted(shops)
+    return WrongUsage(
+        f"{name} in DEFAULT_REQUEST_HEADERS may be meant for {first} or for {others[0]}; name its shop in a"
+        f' rules file (-a site=FILE): [shop."{first}".headers] {name} = {{ env = "VARIABLE" }}'
+    )
+
+
+def shop_options(
+    options: Mapping[str, str], start_urls: Callable[[], Iterable[str]], settings: BaseSettings
+) -> dict[str, str]:
+    """Options to lay over a command's own. Raises WrongUsage if it is unclear whom a secret is for."""
+    added = {}
+    headers = chosen_headers(settings)
+    has_secret = any(map(is_secret_name, headers))
+    shops = {shop_of(url): url for url in start_urls()} if has_secret or "site" in options else {}
+    if has_secret and len(shops) > 1:
+        raise which_shop(headers, shops)
+    if headers:  # so that every worker, a resumed run and `failed --retry` ask for the same pages
+        added["headers"] = orjson.dumps(headers).decode()
+    if text := options.get("site"):
+        from crawler.extract.rules.file import GUESS_ON_MISS
+
+        file = rules_file(text)
+        if len(shops) > 1 and file.has_common_rules and file.on_miss is None:
+            added["site"] = GUESS_ON_MISS + text
+        if file.rules and shops and not any(map(file.section_for, shops.values())):
+            logger.warning(
+                "The rules file has no section for %s, only for %s", next(iter(shops)), ", ".join(file.rules)
+            )
+    return added
+
+
+def check_secrets(options: Mapping[str, str], start_urls: Iterable[str]) -> None:
+    """For a process that is about to crawl these, so that a missing secret stops it before it queues any."""
+    if "site" in options and rules_file(options["site"]).access:
+        for url in start_urls:
+            settings_for(options, url)
