@@ -53,6 +53,12 @@ class Addon:
             "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware",
             "crawler.fetch.robots.RobotsMiddleware",
         )
+        replace_component(
+            settings,
+            "DOWNLOADER_MIDDLEWARES",
+            "scrapy.downloadermiddlewares.cookies.CookiesMiddleware",
+            "crawler.fetch.sessions.cookies.CookiesMiddleware",
+        )
         add_component(settings, "EXTENSIONS", "crawler.monitor.logs.shipper.LogShipper", 300)
         replace_component(settings, "EXTENSIONS", "scrapy.extensions.throttle.AutoThrottle", None)
         self._crawler.signals.connect(self._opened, signals.spider_opened)

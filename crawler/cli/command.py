@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import logging
 import os
+import signal
 import sys
 from abc import abstractmethod
 from collections.abc import AsyncIterator, Iterator
@@ -38,6 +39,12 @@ def one_line_errors() -> Iterator[None]:
         raise SystemExit(INTERRUPTED) from None
     except BrokenPipeError:  # such as `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def stop_at_once_on_signal() -> None:
+    """For blocking work, which asyncio's own handler would wait for. SIGTERM would leave scratch files."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
 
 
 def refuse_extras(extras: list[str]) -> None:

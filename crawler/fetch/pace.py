@@ -13,7 +13,9 @@ from scrapy.http import Response
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from scrapy.utils.httpobj import urlparse_cached
 
-from crawler.fetch.turns import Turns
+from crawler.fetch.health import Health
+from crawler.fetch.probes import PROBE, Answer
+from crawler.fetch.turns import ProbeDue, Turns
 from crawler.frontier.endings import REFUSALS
 from crawler.frontier.entries import host_of
 from crawler.frontier.lease import current_lease
@@ -33,6 +35,7 @@ class PaceMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._worker = Worker.of(crawler)
         self._crawler = crawler
+        self._health = Health(crawler)
         self._limits = _limits(crawler.settings)
         self._slots = crawler.settings.getdict("DOWNLOAD_SLOTS")
         self._hosts: dict[str, Turns] = {}
@@ -47,16 +50,14 @@ class PaceMiddleware:
         if not host_of(request):
             return
         await self._worker.joined.wait()
-        turns = self._turns(request)
-        turns.crawl_delay = request.meta.pop(CRAWL_DELAY, turns.crawl_delay)
-        turn = await turns.take(current_lease(), can_postpone=_can_postpone(request))
-        self._sent[request] = (turns, turn.epoch)
+        self._health.check_stage(request)
+        self._sent[request] = await self._take_turn(request)
         # A cancelled download reaches neither of the other two methods.
         task = asyncio.current_task()
         assert task
-        task.add_done_callback(lambda _: self.process_exception(request, None))
+        task.add_done_callback(lambda _: self._give_back_turn(request))
 
-    def process_response(self, request: Request, response: Response) -> Response:
+    async def process_response(self, request: Request, response: Response) -> Response:
         if request not in self._sent:
             return response
         turns, epoch = self._sent.pop(request)
@@ -78,11 +79,35 @@ class PaceMiddleware:
         )
         if response.status == 429 and _can_postpone(request) and not self._spider_wants_429(request):
             raise Refused("HTTP 429 Too Many Requests, again and again")
+        if PROBE in request.meta:
+            request.meta[PROBE].append(Answer.of(response))
+        elif _can_postpone(request):
+            await self._health.on_response(request, response)
         return response
 
-    def process_exception(self, request: Request, exception: Exception | None) -> None:
+    async def process_exception(self, request: Request, exception: Exception) -> None:
+        if self._give_back_turn(request) and _can_postpone(request):
+            await self._health.on_exception(request, exception)
+
+    async def _take_turn(self, request: Request) -> tuple[Turns, int]:
+        crawl_delay = request.meta.pop(CRAWL_DELAY, None)
+        while True:
+            turns = self._turns(request)
+            turns.crawl_delay = turns.crawl_delay if crawl_delay is None else crawl_delay
+            try:
+                turn = await turns.take(
+                    current_lease(), can_postpone=_can_postpone(request), is_probe=PROBE in request.meta
+                )
+            except ProbeDue:
+                await self._health.is_at_fault(request)
+            else:
+                return turns, turn.epoch
+
+    def _give_back_turn(self, request: Request) -> bool:
+        """For a request that got no answer. Says whether it had been sent."""
         if sent := self._sent.pop(request, None):
             sent[0].report({"status": 0})
+        return bool(sent)
 
     def _turns(self, request: Request) -> Turns:
         host = host_of(request)
@@ -92,7 +117,13 @@ class PaceMiddleware:
             limits["delay"] = max(limits["delay"], _PUBLISHED_DELAYS.get(host, 0) * 1000)
             if "delay" in own:
                 limits["delay"] = own["delay"] * 1000
-            self._hosts[host] = Turns(self._worker, host, limits, lambda: self._hosts.pop(host))
+            self._hosts[host] = Turns(
+                self._worker,
+                host,
+                limits,
+                when_idle=lambda: self._hosts.pop(host),
+                is_being_probed=self._health.is_being_probed,
+            )
         return self._hosts[host]
 
     def _spider_wants_429(self, request: Request) -> bool:

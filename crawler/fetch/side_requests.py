@@ -4,14 +4,14 @@ from typing import Any, Final
 
 from scrapy import Request
 
-from crawler.frontier.lease import current_lease
+from crawler.frontier.lease import CURRENT
 
 OPTIONS: Final = "crawler_options"  # meta key: the options of the page that the request is made for
 
 
 def side_meta(page: Request) -> dict[str, Any]:
     """Call in the page's own task, where its lease is the current one."""
-    lease = current_lease()
+    lease = CURRENT.get()
     meta: dict[str, Any] = dict.fromkeys(
         ("dont_obey_robotstxt", "dont_cache", "dont_retry", "allow_offsite"), True
     )

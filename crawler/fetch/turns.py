@@ -11,11 +11,15 @@ from typing import Any, NamedTuple
 
 from crawler.errors import CannotRun
 from crawler.frontier.lease import Lease
-from crawler.frontier.verdicts import Fail, Postpone
+from crawler.frontier.verdicts import Fail, GivenUp, Postpone
 from crawler.frontier.worker import Worker
 
 _LONGEST_HELD_PAUSE = 2  # seconds; for a longer one, pages go back to the queue and make room for others
 _LONGEST_SLEEP = 1
+
+
+class ProbeDue(Exception):
+    """The host is down, and whoever gets this instead of a turn is to probe it."""
 
 
 class Turn(NamedTuple):
@@ -28,30 +32,39 @@ class _Waiter:
     turn: asyncio.Future[Turn]
     lease: Lease | None
     can_postpone: bool
+    is_probe: bool
 
 
 class Turns:
     def __init__(
-        self, worker: Worker, host: str, limits: dict[str, Any], when_idle: Callable[[], object]
+        self,
+        worker: Worker,
+        host: str,
+        limits: dict[str, Any],
+        *,
+        when_idle: Callable[[], object],
+        is_being_probed: Callable[[str], bool],
     ) -> None:
+        """While the host is being probed, only probes get a turn."""
         self.crawl_delay = 0.0
         self.paused_until = 0.0  # by this worker's own latest Retry-After
         self._worker = worker
         self._host = host
         self._limits = limits
         self._when_idle = when_idle
+        self._is_being_probed = is_being_probed
         self._waiters: deque[_Waiter] = deque()
         self._answers: list[dict[str, Any]] = []
         self._in_flight = 0
         self._changed = asyncio.Event()
         self.task = asyncio.create_task(self._negotiate(), context=Context())
 
-    async def take(self, lease: Lease | None, *, can_postpone: bool) -> Turn:
+    async def take(self, lease: Lease | None, *, can_postpone: bool, is_probe: bool = False) -> Turn:
         """Waits until a request may be sent. Each turn must be given back through `report`."""
         while True:
-            waiter = _Waiter(asyncio.get_running_loop().create_future(), lease, can_postpone)
-            self._waiters.append(waiter)
-            if len(self._waiters) == 1:
+            waiter = _Waiter(asyncio.get_running_loop().create_future(), lease, can_postpone, is_probe)
+            (self._waiters.appendleft if is_probe else self._waiters.append)(waiter)
+            if self._waiters[0] is waiter:
                 self._changed.set()
             try:
                 turn = await waiter.turn
@@ -79,13 +92,15 @@ class Turns:
             self._drop_needless_waiters()
             answers, self._answers = self._answers, []
             said_in_flight = self._in_flight
+            probes = sum(waiter.is_probe for waiter in self._waiters)
             try:
                 verdict, again_ms, epoch, *waits = await self._worker.job.call(
                     "pace",
                     host=self._host,
                     worker=self._worker.id,
                     in_flight=said_in_flight,
-                    wanted=len(self._waiters),
+                    wanted=probes if self._is_being_probed(self._host) else len(self._waiters),
+                    probes=probes,
                     answers=answers,
                     crawl_delay=round(self.crawl_delay * 1000),
                     **self._limits,
@@ -99,13 +114,24 @@ class Turns:
             for wait in waits[: len(self._waiters)]:
                 self._in_flight += 1
                 self._waiters.popleft().turn.set_result(Turn(wait / 1000, epoch))
-            if verdict == b"refusing":
-                self._turn_away(Fail(f"{self._host} refuses every request (HTTP 429 Too Many Requests)"))
-            elif verdict == b"paused" and again_ms > _LONGEST_HELD_PAUSE * 1000:
-                self._postpone(again_ms / 1000)
+            self._obey(verdict.decode(), again_ms / 1000)
             if said_in_flight == self._in_flight and (self._waiters or self._in_flight):
                 await self._sleep(min(again_ms / 1000, _LONGEST_SLEEP) if self._waiters else None)
         self._when_idle()
+
+    def _obey(self, verdict: str, seconds: float) -> None:
+        verdict, _, cause = verdict.partition(" ")
+        if verdict == "stopped":
+            self._turn_away(GivenUp(cause))
+        elif verdict == "refusing":
+            self._turn_away(Fail(f"{self._host} refuses every request (HTTP 429 Too Many Requests)"))
+        elif verdict == "probe" and self._waiters:
+            self._waiters.popleft().turn.set_exception(ProbeDue())
+        elif verdict == "down":
+            if not self._is_being_probed(self._host):
+                self._postpone(seconds)
+        elif verdict == "paused" and seconds > _LONGEST_HELD_PAUSE:
+            self._postpone(seconds)
 
     async def _sleep(self, seconds: float | None) -> None:
         with suppress(TimeoutError):
@@ -126,7 +152,8 @@ class Turns:
         """Claims pass over a paused host, but not over another whose pages redirect to it."""
         for waiter in self._waiters:
             if waiter.can_postpone and not waiter.turn.done():
-                waiter.turn.set_exception(Postpone(seconds=seconds))
+                is_own = waiter.lease and waiter.lease.host == self._host
+                waiter.turn.set_exception(Postpone(seconds=0 if is_own else seconds))
         self._waiters = deque(waiter for waiter in self._waiters if not waiter.turn.done())
 
     def _turn_away(self, verdict: Exception) -> None:

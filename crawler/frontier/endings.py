@@ -11,7 +11,7 @@ from scrapy.utils.response import response_status_message
 
 from crawler.frontier import entries
 from crawler.frontier.lease import Lease
-from crawler.frontier.verdicts import Fail, Postpone, Refused, Skip, TryAgain, Verdict
+from crawler.frontier.verdicts import Fail, GiveUp, Postpone, Refused, Skip, TryAgain, Verdict
 from crawler.urls import without_secrets
 
 REFUSALS: Final = "crawler_refusals"  # meta key: how often the page was answered with 429
@@ -29,6 +29,7 @@ class Ending:
     reason: str = ""
     body: bytes | None = None  # if it has changed
     delay: float = 0
+    error: BaseException | None = None  # that failed it
 
     def for_commit(self) -> dict[str, Any]:
         """See lua/commit.lua. A page that will run again leaves nothing behind but its count of attempts."""
@@ -45,6 +46,7 @@ class Ending:
             "records": b"\n".join(lease.records) if final else b"",
             "notes": lease.notes if final else [],
             "waiters": lease.waiters if final else [],
+            "give_up": isinstance(self.error, GiveUp),
             "tally": dict(lease.tally) if final else {},
         }
 
@@ -87,7 +89,7 @@ class Judge:
     def failed(self, lease: Lease, error: BaseException) -> Ending:
         # With its counters cleared, so that `failed --retry` gives it a full set of tries.
         body = entries.with_meta(lease.body, retry_times=0, **{REFUSALS: 0}) if lease.request else None
-        return Ending(lease, "failed", describe(error), body)
+        return Ending(lease, "failed", describe(error), body, error=error)
 
     def _try_again(self, lease: Lease, error: BaseException) -> Ending:
         if lease.is_last_try or not lease.request:

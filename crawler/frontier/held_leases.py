@@ -10,6 +10,7 @@ from scrapy.utils.datatypes import LocalCache
 from crawler.frontier import entries
 from crawler.frontier.endings import Ending
 from crawler.frontier.lease import Lease
+from crawler.frontier.verdicts import GivenUp
 from crawler.urls import without_secrets
 
 logger = logging.getLogger(__name__)
@@ -72,7 +73,7 @@ class HeldLeases:
         if ending.outcome == "done":
             for callback in lease.done_callbacks:
                 callback()
-        elif ending.outcome == "failed":
+        elif ending.outcome == "failed" and not isinstance(ending.error, GivenUp):  # which is said once
             url = without_secrets(entries.url_of(lease.body))
             logger.warning("Failed: %s (%s)", url, ending.reason, extra={"url": url})
 

@@ -12,6 +12,7 @@ from scrapy import Request
 
 from crawler.errors import WrongUsage
 from crawler.frontier import entries, keys
+from crawler.frontier.host_health import MOST_SHOWN
 from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.snapshot import Snapshot
 
@@ -55,7 +56,7 @@ class Job:
         return template.format(job=self.name, run=run, **parts)
 
     async def look(self) -> Snapshot:
-        return Snapshot.parse(await self.call("look"))
+        return Snapshot.parse(await self.call("look", most_hosts=MOST_SHOWN))
 
     async def configure(self, options: Mapping[str, str]) -> dict[str, str]:
         """Sets these run-wide options, and returns all of them. A page's own are `Lease.options`."""

@@ -32,6 +32,7 @@ SKIPPED: Final = RUN + "skipped"  # list: the first few pages skipped for each r
 SKIP_KINDS: Final = RUN + "skip-kinds"  # set of "stage:reason"
 SCOPE: Final = RUN + "scope"  # hash: stage -> a checksum of its start pages
 SEEDERS: Final = RUN + "seeders"  # sorted set: who is still adding start pages, by deadline
+HEALTH: Final = RUN + "health"  # hash: host that is down or given up -> JSON
 NOTES: Final = RUN + "notes:{name}"  # set: what pages have noted under this name
 KEPT_NOTES: Final = RUN + "kept-notes"  # set: the names of the notes that are not freed with the work
 
@@ -55,6 +56,7 @@ SEEN: Final = WORK + "seen:{bucket}"  # set of 64-bit fingerprints
 SEEN_SIZE: Final = WORK + "seen"  # hash: members, buckets, error_rate
 BLOOM: Final = WORK + "bloom:{layer}"  # string of bits, in place of the sets
 STARTS: Final = WORK + "starts"  # set of the fingerprints of start requests that pass the seen-set
+CANARIES: Final = WORK + "canaries"  # hash: host -> a page that it has served well
 RENDERING: Final = WORK + "rendering"  # hash: "host stage" -> whether its pages gain from a browser
 KNOWN_COUNTS: Final = WORK + "known-counts"  # set: digests of the review counts that are stored in full
 NAMED_HOSTS: Final = WORK + "named-hosts"  # set: the hosts of the start pages

@@ -107,7 +107,8 @@ class Pages:
         ending = self._judge.ending(lease)
         if ending.outcome == "again" and ending.reason:
             logger.debug("Will retry %s: %s", lease.request, ending.reason)
-        self._worker.end(ending)
+        if not self._worker.review_ending(ending):
+            self._worker.end(ending)
 
     def _read_feed_entry(self, lease: Lease) -> None:
         CURRENT.set(lease)

@@ -16,7 +16,7 @@ from twisted.internet.defer import Deferred
 from twisted.python.failure import Failure
 
 from crawler.frontier.lease import CURRENT, Lease, current_lease
-from crawler.frontier.verdicts import Postpone, Verdict
+from crawler.frontier.verdicts import GivenUp, GiveUp, Postpone, Verdict
 
 _END = object()
 
@@ -77,7 +77,8 @@ class Seam:
             return None
         if isinstance(result, Request):
             self._follower.replaced(lease, result)
-        elif isinstance(result, Failure) and isinstance(result.value, Postpone):
+        elif isinstance(result, Failure) and isinstance(result.value, Postpone | GiveUp | GivenUp):
+            # These are no fault of the page, so no errback is to make up for them.
             lease.error = result.value
             self._follower.scraped(lease)
         else:

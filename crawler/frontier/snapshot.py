@@ -6,6 +6,8 @@ from typing import Literal, Self
 
 import orjson
 
+from crawler.frontier.host_health import HostHealth
+
 
 @dataclass(slots=True)
 class StageCounts:
@@ -56,13 +58,16 @@ class Snapshot:
     store_machine: str | None = None  # for a file; empty for a server
     store_trouble: str | None = None
     held_stage: str | None = None  # the writer may yet add pages to it
+    hosts: dict[str, HostHealth] = field(default_factory=dict)  # some of those that are not well
     stages: dict[str, StageCounts] = field(default_factory=dict)
 
     @classmethod
     def parse(cls, reply: bytes) -> Self:
         fields = orjson.loads(reply)
         counts = fields.pop("counts") or {}
+        hosts = sorted(fields.pop("hosts").items())
         snapshot = cls(**fields)
+        snapshot.hosts = {host: HostHealth.parse(host, stored, snapshot.now) for host, stored in hosts}
         for name, pages in counts.items():
             stage, _, outcome = name.rpartition(":")
             setattr(snapshot.stages.setdefault(stage, StageCounts()), outcome, pages)

@@ -33,6 +33,10 @@ class GiveUp(Fail):
     """The page fails, and with this cause so does every page of its host that the run has yet to fetch."""
 
 
+class GivenUp(Fail):
+    """The run has stopped asking the page's host."""
+
+
 class Postpone(Verdict):
     """The page goes back to the queue, through no fault of its own."""
 

@@ -13,7 +13,7 @@ from scrapy.crawler import Crawler
 from scrapy.utils.datatypes import LocalCache
 
 from crawler.errors import CannotRun
-from crawler.frontier import presence
+from crawler.frontier import host_health, presence
 from crawler.frontier.endings import Ending
 from crawler.frontier.entries import QueueEntry
 from crawler.frontier.held_leases import HeldLeases
@@ -63,6 +63,8 @@ class Worker(PerCrawler):
         self.on_leave: list[Callable[[], Awaitable[None]]] = []
         self.on_abandon: list[Callable[[], None]] = []
         self.on_claim: list[Callable[[int], None]] = []  # told how many pages are now in hand
+        # Sees how each page would end, and may take it upon itself to end it, by returning True.
+        self.review_ending: Callable[[Ending], bool] = lambda _: False
         self._spider = spider
         self._settings = crawler.settings
         self._server: Server | None = None
@@ -72,6 +74,7 @@ class Worker(PerCrawler):
         self._options_read = 0  # the run
         self._group_options: LocalCache[tuple[int, int], dict[str, str]] = LocalCache(_GROUPS_REMEMBERED)
         self._redis_full = False
+        self._hosts_logged: dict[str, host_health.HostHealth] = {}
         self._hold_up: str | None = None
         crawler.signals.connect(self._disconnect, signals.engine_stopped)
 
@@ -248,6 +251,9 @@ class Worker(PerCrawler):
         if snapshot.state == "running" and self._options_read != snapshot.run:
             self.options = await self.job.configure({})
             self._options_read = snapshot.run
+        if snapshot.state == "running":
+            host_health.log_changes(self._hosts_logged, snapshot.hosts)
+            self._hosts_logged = snapshot.hosts
         self.snapshot = snapshot
         self._say_what_holds_up()
         if self.role.joins:

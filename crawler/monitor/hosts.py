@@ -1,11 +1,12 @@
 """How fast the fleet may ask a host, and why no faster."""
 
 import asyncio
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 from crawler.frontier import keys
+from crawler.frontier.host_health import HostHealth
 from crawler.frontier.redis.client import RedisClient
 
 _READ, _SHOWN = 500, 50
@@ -19,6 +20,17 @@ class HostPace:
     why: str
     response_seconds: float | None  # a moving average; None until the host has answered
     at_once: int | None  # requests that the fleet may have in flight; None until it has asked
+    health: HostHealth | None = None  # None while it is well
+
+    def with_health(self, health: HostHealth | None) -> Self:
+        if health is None:
+            return self
+        if health.state == "stopped":
+            return replace(self, health=health, why=f"no longer asked: {health.cause}")
+        why = f"it is not answering ({health.cause}), and is being probed"
+        return replace(
+            self, health=health, why=why, paused_for=max(self.paused_for, health.next_probe_seconds, 1)
+        )
 
     @classmethod
     async def read(cls, redis: RedisClient, host: str, now: int) -> Self:
@@ -35,9 +47,14 @@ class HostPace:
         )
 
 
-async def slowest(redis: RedisClient, hosts: Sequence[str], now: int) -> list[HostPace]:
-    paces = await asyncio.gather(*(HostPace.read(redis, host, now) for host in hosts[:_READ]))
-    return sorted(paces, key=lambda pace: (-pace.paused_for, -pace.seconds_between))[:_SHOWN]
+async def slowest(
+    redis: RedisClient, hosts: Sequence[str], now: int, unwell: Mapping[str, HostHealth] | None = None
+) -> list[HostPace]:
+    """`unwell` is a snapshot's `hosts`. They come first, whether or not `hosts` names them."""
+    unwell = unwell or {}
+    read = await asyncio.gather(*(HostPace.read(redis, host, now) for host in {*unwell, *hosts[:_READ]}))
+    paces = sorted((pace.with_health(unwell.get(pace.host)) for pace in read), key=lambda pace: pace.host)
+    return sorted(paces, key=lambda pace: (not pace.health, -pace.paused_for, -pace.seconds_between))[:_SHOWN]
 
 
 def _why(pace: dict[str, float]) -> str:

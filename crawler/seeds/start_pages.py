@@ -13,6 +13,7 @@ from crawler.frontier.job import Job
 from crawler.frontier.seeding import BATCH, Seeding
 from crawler.seeds import link_scope
 from crawler.seeds.arguments import Arguments
+from crawler.shops.access.options import shop_options
 
 logger = logging.getLogger(__name__)
 
@@ -51,6 +52,7 @@ async def add_start_pages(
     is_map, persist = stage == link_scope.STAGE, settings.getbool("SCHEDULER_PERSIST")
     await _refuse_to_mix(job, is_map=is_map)
     options = {**_options(settings), **arguments.options}
+    options |= shop_options(options, arguments.start_urls, settings)
     seeding = Seeding(
         job,
         arguments.source,

@@ -51,6 +51,14 @@ def test_crawl_delay_holds_for_three_workers_and_status_says_so(fleet, open_shop
     assert "a request every 2.00 s (its robots.txt has Crawl-delay: 2)" in fleet.run("status").stdout
 
 
+def test_under_a_crawl_delay_slow_pages_are_fetched_one_at_a_time(cli, open_shop):
+    shop = open_shop(products=4, reviews=(0, 0), latency=0.3, robots="User-agent: *\nCrawl-delay: 0.05\n")
+
+    cli.crawl(shop.search_url)
+
+    assert most_at_once(shop.requests) == 1
+
+
 @pytest.mark.parametrize("form", ["seconds", "date"])
 def test_one_retry_after_keeps_every_worker_off_that_host_only(fleet, open_shop, form):
     shop, other = (open_shop(host, products=20, reviews=(0, 0)) for host in ("127.0.0.1", "127.0.0.2"))

@@ -8,11 +8,13 @@
 --use queue
 --use parked
 --use migration
+--use health
 
 -- A page that was held by this many dying workers runs alone, so the next deaths are its own doing.
 local SUSPECT_AT, GUILTY_AT = 2, 4
 -- A worker takes no more pages of a slow host than the host allows in this time.
 local LOOKAHEAD_MS = 2000
+local RECHECK_MS = 250 -- how soon the lane of a host that is down is looked at again
 local STEP = 200 -- bounds each loop, so that no call blocks Redis for long
 
 local state = redis.call('HMGET', job_key(), 'state', 'run', 'paused', 'format', 'store_trouble')
@@ -72,6 +74,13 @@ local function lease_from_lane(stage, priority, host, share)
   local pace = redis.call('HMGET', pace_key(host), 'paused_until', 'gap')
   local turn = math.max(now, tonumber(pace[1]) or 0)
   local cap = math.min(input.host_cap, math.ceil(LOOKAHEAD_MS / math.max(1, tonumber(pace[2]) or 0)))
+  local health = health_of(host)
+  if health.state == 'down' then
+    -- One page is enough to bring about the probe.
+    turn, cap = math.max(turn, math.min(health.probe_at, now + RECHECK_MS)), 1
+  elseif health.state == 'stopped' then
+    turn, cap = now, input.host_cap
+  end
   local waiting = input.waiting[host] or 0
   local room, lane = math.min(share, wanted, cap - waiting), queue_key(stage, priority, host)
   if turn == now and room > 0 then

@@ -3,13 +3,14 @@
 -- In:  job, run, pages: {token, outcome (done, failed, skipped or again), reason, found, aliases
 --      (fingerprints of where it redirected), hosts (named by a feed entry), records, tally,
 --      notes ({name, member, most, keep}), waiters ({name, found, at_least, other_than}),
---      body (with its attempts counted), delay_ms}.
+--      body (with its attempts counted), delay_ms, give_up (on its host, for its reason)}.
 -- Out: how many of the leases were still held.
 -- On replay, or after the lease has expired: the token is gone, so nothing happens.
 -- When memory is full: runs, since work in hand must be able to finish.
 --use offer
 --use notes
 --use activity
+--use health
 
 local state = redis.call('HMGET', job_key(), 'state', 'run')
 if state[1] ~= 'running' or tonumber(state[2]) ~= run then return 0 end
@@ -45,6 +46,7 @@ for _, ended in ipairs(input.pages) do
     for _, waiter in ipairs(ended.waiters or {}) do
       queue_when_noted(waiter[1], { page = page_of(waiter[2], group), at_least = waiter[3], other_than = waiter[4] })
     end
+    if ended.give_up then stop_host(page.host, ended.reason) end
     for name, change in pairs(ended.tally) do tally[name] = (tally[name] or 0) + change end
 
     -- Last, because Lua has no rollback: an error above leaves the page leased, not lost.

@@ -1,6 +1,6 @@
 #!lua flags=no-cluster,allow-oom
 -- One atomic look at a job. It writes nothing, yet is not flagged no-writes, so a replica refuses it.
--- In:  job.
+-- In:  job, most_hosts.
 -- Out: JSON; see snapshot.py.
 --use hashes
 
@@ -20,4 +20,7 @@ local oldest = redis.call('XRANGE', records_key(), '-', '+', 'COUNT', 1)[1]
 look.stored_until = oldest and tonumber(string.match(oldest[1], '^%d+')) - 1 or now
 look.rejected = redis.call('LLEN', rejected_key())
 look.writer = redis.call('GET', writer_key()) or nil
+look.hosts = {}
+local unwell = redis.call('HRANDFIELD', health_key(), input.most_hosts, 'WITHVALUES')
+for i = 1, #unwell, 2 do look.hosts[unwell[i]] = cjson.decode(unwell[i + 1]) end
 return cjson.encode(look)

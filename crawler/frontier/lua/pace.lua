@@ -1,11 +1,13 @@
 #!lua flags=no-cluster,allow-oom
 -- The whole fleet's pace on one host. A worker reports what came back and asks to send more.
--- In:  job, host, worker, in_flight, wanted, answers: {status (0 for none), latency, retry_after,
---      epoch, adjust}, and the limits: concurrency, delay, jitter, crawl_delay, max_delay and, with
---      AutoThrottle on, start_delay and target. Times are in milliseconds.
--- Out: {verdict (go, paused or refusing), when to ask again, epoch, a wait for each request granted...}
+-- In:  job, host, worker, in_flight, wanted, probes (of those wanted),
+--      answers: {status (0 for none), latency, retry_after, epoch, adjust}, and the limits: concurrency,
+--      delay, jitter, crawl_delay, max_delay and, with AutoThrottle on, start_delay and target. Times are in milliseconds.
+-- Out: {verdict, when to ask again, epoch, a wait for each request granted...}. The verdict is go, paused,
+--      refusing, down, probe (it is down, and this worker is to probe it), or "stopped CAUSE".
 -- On replay: in_flight is a total, not a change, so no turn leaks. When memory is full: runs.
 --use hashes
+--use health
 
 local HORIZON = 20 -- turns are granted this far ahead, so that the round trip costs no pace
 local POLL, FULL_POLL, LONGEST_POLL, LATE = 10, 200, 1000, 300
@@ -92,15 +94,30 @@ for i = 1, #others, 2 do
 end
 
 local reply = { 'go', POLL, pace.epoch }
-if input.wanted > 0 then pace.crawl_delay = input.crawl_delay end
-pace.floor, pace.concurrency = input.delay, input.concurrency
+-- A probe does not read robots.txt, so it leaves Crawl-delay as it is.
+if input.wanted > (input.probes or 0) then pace.crawl_delay = input.crawl_delay end
+-- Crawl-delay is a rest between an answer and the next request, so requests cannot overlap.
+pace.floor, pace.concurrency = input.delay, pace.crawl_delay > 0 and 1 or input.concurrency
 pace.gap = math.max(gap(), pace.crawl_delay)
-if pace.gave_up > 0 then
+run = redis.call('HGET', job_key(), 'run')
+local health, probes = run and health_of(input.host) or {}, input.probes or 0
+if health.state == 'down' and probes > 0 then input.wanted = probes end
+if health.state == 'stopped' then
+  reply[1] = 'stopped ' .. health.cause
+elseif pace.gave_up > 0 then
   reply[1] = 'refusing'
 elseif pace.paused_until > now then
   reply[1], reply[2] = 'paused', pace.paused_until - now
+elseif health.state == 'down' and probes == 0 then
+  reply[1] = 'down'
+  if input.wanted > 0 and health.probe_at <= now then
+    reply[1] = 'probe'
+    plan_probe(health)
+    save_health(input.host, health)
+  end
+  reply[2] = math.max(POLL, health.probe_at - now)
 else
-  local free = math.min(input.wanted, input.concurrency - busy - ahead)
+  local free = math.min(input.wanted, pace.concurrency - busy - ahead)
   -- Crawl-delay counts from the end of the last answer, so that no lag can shorten it.
   local rested = pace.crawl_delay > 0 and pace.finished + pace.crawl_delay or 0
   local function next_turn()
@@ -117,7 +134,7 @@ else
   local again = turn - now - HORIZON
   if #reply - 3 >= free then
     -- The host is full. A worker asks again whenever an answer of its own comes, so it polls only for others'.
-    local until_free = (ahead + 0.5) * pace.latency / input.concurrency / 2
+    local until_free = (ahead + 0.5) * pace.latency / pace.concurrency / 2
     again = math.max(again, math.min(busy + ahead > input.in_flight and until_free or FULL_POLL, FULL_POLL))
   end
   reply[2] = math.max(POLL, math.min(math.ceil(again), LONGEST_POLL))

@@ -1,6 +1,6 @@
 #!lua flags=no-cluster
 -- Puts failed pages back in the queue and rejected records back in the stream, and reopens
--- their run if it had finished.
+-- their run if it had finished. Hosts that were given up get another chance.
 -- In:  job, run, pages and records (how many of each to move at most).
 -- Out: {pages moved, records moved}.
 -- On replay: moves the next ones. When memory is full: refused.
@@ -23,5 +23,6 @@ local rejected = redis.call('LPOP', rejected_key(), input.records) or {}
 for _, packed in ipairs(rejected) do
   redis.call('XADD', records_key(), '*', 'token', now, 'run', run, 'records', cmsgpack.unpack(packed).record)
 end
+if #failed > 0 then redis.call('UNLINK', health_key()) end
 if #failed + #rejected > 0 then reopen() end
 return { #failed, #rejected }

@@ -13,6 +13,7 @@
 --use offer
 --use scope
 --use activity
+--use health
 
 -- The command that left an unfinished run of format 1 is known only by its first URL.
 local function migrated_group()
@@ -59,7 +60,6 @@ if run then
 end
 local started, replaced = ensure_run(input.persist)
 if started then
-  redis.call('HSET', job_key(), 'option:entry', input.entry or '')
   for _, name in ipairs({ 'query', 'seen_error_rate' }) do
     if input.options[name] then redis.call('HSET', job_key(), 'option:' .. name, input.options[name]) end
   end
@@ -81,6 +81,9 @@ for _, found in ipairs(input.pages) do
 end
 save_offers()
 name_hosts(input.hosts, group)
+for _, host in ipairs(input.entry and input.hosts or {}) do -- a new command gives them another chance
+  if health_of(host).state == 'stopped' then redis.call('HDEL', health_key(), host) end
+end
 if input.records then
   redis.call('XADD', records_key(), '*', 'token', now, 'run', run, 'records', input.records)
 end

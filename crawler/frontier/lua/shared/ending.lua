@@ -19,12 +19,15 @@ end
 
 local function ending_facts(state)
   local stored = redis.call('HMGET', job_key(), 'store_id', 'option:query')
+  local failed = redis.call('LINDEX', failed_key(), 0)
   return cjson.encode({
     run = run,
     at = now,
     state = state,
     store_id = stored[1] or '',
     query = stored[2] or '',
+    entry = group_of(0).entry or '',
+    failure = failed and cmsgpack.unpack(failed).reason or '',
     scope = numbers(scope_key()),
     groups = group_facts(),
     counts = numbers(counts_key()),

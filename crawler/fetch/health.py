@@ -1,0 +1,268 @@
+"""Tells a host's outage or block from the faults of single pages, and has the fleet pause or stop the host.
+
+A few failures in a row, or a page's last try, lead to a probe. If that fails too, the fault is the host's,
+and the page goes back to the queue as it was. lua/health.lua keeps the result, and lua/pace.lua acts on it.
+"""
+
+import asyncio
+import time
+from collections import Counter, deque
+from collections.abc import Coroutine
+from contextvars import Context
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from urllib.parse import urljoin
+from weakref import WeakKeyDictionary
+
+import orjson
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.utils.datatypes import LocalCache
+from scrapy.utils.misc import load_object
+
+from crawler.errors import CannotRun
+from crawler.fetch.probes import Answer, Canary, probe
+from crawler.fetch.side_requests import side_meta
+from crawler.frontier.endings import Ending, describe
+from crawler.frontier.entries import host_of
+from crawler.frontier.host_health import in_words
+from crawler.frontier.lease import CURRENT, Lease, current_lease
+from crawler.frontier.verdicts import Blocked, GivenUp, Postpone, Unavailable
+from crawler.frontier.worker import Worker
+
+_IN_A_ROW = 3  # failures or block pages that lead to a probe
+# With no canary to confirm a block, or one that still answers: block pages, and bare 403s, that end a stage.
+_BLOCK_PAGES, _BARE_403S = 8, 30
+_CANARIES = 2  # they take turns, in case one breaks for good
+_SHARE_SECONDS = 10  # between a worker's canaries for the fleet
+_NETWORK_PROOF_SECONDS = 1  # for which any answer shows that our own network works
+_HOSTS_IN_MEMORY = 5000
+
+
+class Symptom(NamedTuple):
+    cause: str
+    answer: Answer | None = None  # None if there was none
+    is_block: bool = False
+
+
+@dataclass(slots=True)
+class _Host:
+    """What this worker has lately seen of a host."""
+
+    canaries: deque[Canary] = field(default_factory=lambda: deque(maxlen=_CANARIES))
+    shared_at: float | None = None
+    failures: int = 0
+    blocks: Counter[str] = field(default_factory=Counter)  # in a row, by stage
+    blocked_stages: dict[str, str] = field(default_factory=dict)  # with the cause
+
+
+class Health:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._worker = Worker.of(crawler)
+        self._patience = crawler.settings.getfloat("CRAWLER_OUTAGE_TIMEOUT")
+        self._network_errors = tuple(map(load_object, crawler.settings.getlist("RETRY_EXCEPTIONS")))
+        self._opened = 0  # the run that `_hosts` is for; `failed --retry` opens it anew
+        self._hosts: LocalCache[str, _Host] = LocalCache(_HOSTS_IN_MEMORY)
+        self._answers: WeakKeyDictionary[Lease, Answer] = WeakKeyDictionary()
+        self._answered_at = 0.0
+        self._diagnoses: dict[str, asyncio.Task[bool]] = {}
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._worker.review_ending = self._review
+        self._worker.on_leave.append(self._close)
+
+    def is_being_probed(self, host: str) -> bool:
+        return host in self._diagnoses
+
+    def check_stage(self, request: Request) -> None:
+        """Raises GivenUp if the host lets no page of this stage through."""
+        lease = current_lease()
+        if lease and (cause := self._host(host_of(request)).blocked_stages.get(lease.stage)):
+            raise GivenUp(cause)
+
+    async def on_response(self, request: Request, response: Response) -> None:
+        """Raises Postpone if the response is part of an outage."""
+        answer, lease = Answer.of(response), current_lease()
+        self._answered_at = time.monotonic()
+        if lease and lease.request is request:
+            self._answers[lease] = answer
+        if answer.is_server_error and not await self._is_block_page(response):
+            await self._on_failure(request, Symptom(str(answer), answer))
+
+    async def on_exception(self, request: Request, error: Exception) -> None:
+        """Raises Postpone if the error is part of an outage."""
+        if isinstance(error, self._network_errors):
+            await self._on_failure(request, Symptom(describe(error)))
+
+    async def is_at_fault(self, request: Request, symptom: Symptom | None = None) -> bool:
+        """Probes the request's host. With no symptom, it is down and its next probe is due."""
+        host = host_of(request)
+        if host not in self._diagnoses:
+            self._diagnoses[host] = self._start(self._diagnose(host, symptom, side_meta(request)))
+            self._diagnoses[host].add_done_callback(lambda _: self._diagnoses.pop(host))
+        diagnosis = self._diagnoses[host]
+        while not diagnosis.done():
+            if lease := current_lease():
+                lease.keep_alive()
+            await asyncio.wait([diagnosis], timeout=1)
+        return diagnosis.cancelled() or diagnosis.result()
+
+    async def _is_block_page(self, response: Response) -> bool:
+        """A CAPTCHA may come with a 503, and only the spider can tell."""
+        block_in = getattr(self._crawler.spider, "block_in", None)
+        return bool(response.status == 503 and block_in and current_lease() and await block_in(response))
+
+    async def _on_failure(self, request: Request, symptom: Symptom) -> None:
+        lease = current_lease()
+        is_last_try = not lease or lease.request is not request or lease.is_last_try
+        if self._needs_probe(host_of(request), is_last_try=is_last_try) and await self.is_at_fault(
+            request, symptom
+        ):
+            raise Postpone
+
+    def _needs_probe(self, host: str, *, is_last_try: bool) -> bool:
+        seen = self._host(host)
+        seen.failures += 1
+        return is_last_try or seen.failures >= _IN_A_ROW or self.is_being_probed(host)
+
+    def _review(self, ending: Ending) -> bool:
+        """Learns from a page that the host answered. True if its ending must wait for a probe."""
+        lease, request = ending.lease, ending.lease.request
+        if not request or not (answer := self._answers.pop(lease, None)):
+            return False
+        host = host_of(request)
+        if ending.outcome == "done" and answer.status == 200:
+            self._note_good_page(lease, request, answer)
+        elif isinstance(lease.error, Unavailable) and self._needs_probe(host, is_last_try=lease.is_last_try):
+            self._start(self._end_after_probe(ending, request, Symptom(ending.reason, answer)))
+            return True
+        elif isinstance(lease.error, Blocked) or (ending.outcome == "failed" and answer.status == 403):
+            self._note_block(lease, request, Symptom(ending.reason, answer, is_block=True))
+        return False
+
+    def _note_good_page(self, lease: Lease, request: Request, answer: Answer) -> None:
+        host = host_of(request)
+        seen = self._host(host)
+        seen.failures = seen.blocks[lease.stage] = 0
+        # Only a GET is safe to repeat.
+        canary = Canary(request.url if request.method == "GET" else _robots_url(request), answer.size)
+        seen.canaries.appendleft(canary)
+        if seen.shared_at is None or time.monotonic() > seen.shared_at + _SHARE_SECONDS:
+            seen.shared_at = time.monotonic()
+            self._start(self._tell(host, canary=canary))
+
+    def _note_block(self, lease: Lease, request: Request, symptom: Symptom) -> None:
+        host = host_of(request)
+        seen = self._host(host)
+        seen.blocks[lease.stage] += 1
+        blocks = seen.blocks[lease.stage]
+        if blocks >= (_BLOCK_PAGES if isinstance(lease.error, Blocked) else _BARE_403S):
+            cause = seen.blocked_stages[lease.stage] = _block_cause(host, symptom)
+            if not seen.canaries:
+                self._start(self._stop_unless_it_has_answered(host, cause))
+        elif blocks % _IN_A_ROW == 0:
+            self._start(self._probe_for(lease, request, symptom))
+
+    async def _stop_unless_it_has_answered(self, host: str, cause: str) -> None:
+        if not (await self._tell(host)).get("canary"):
+            await self._tell(host, stop=cause)
+
+    async def _probe_for(self, lease: Lease, request: Request, symptom: Symptom) -> bool:
+        CURRENT.set(lease)
+        return await self.is_at_fault(request, symptom)
+
+    async def _end_after_probe(self, ending: Ending, request: Request, symptom: Symptom) -> None:
+        is_outage = await self._probe_for(ending.lease, request, symptom)
+        self._worker.end(Ending(ending.lease, "again") if is_outage else ending)
+
+    async def _diagnose(self, host: str, symptom: Symptom | None, meta: dict[str, Any]) -> bool:
+        known = await self._tell(host)
+        health, seen = known.get("health") or {}, self._host(host)
+        if symptom and health:
+            return True
+        if not symptom:
+            if health.get("state") != "down":
+                return bool(health)
+            symptom = Symptom(health["cause"], health.get("answer") and Answer(*health["answer"]))
+        try:
+            if seen.canaries or known.get("canary"):
+                canary = seen.canaries[0] if seen.canaries else Canary(*known["canary"])
+                seen.canaries.rotate()
+                fault = await self._fault_of(canary, symptom, meta)
+            else:
+                fault = await self._fault_of_our_network(known.get("latest"), symptom, meta)
+        except Postpone:
+            return True
+        seen.failures = 0
+        await self._record(host, fault)
+        return fault is not None
+
+    async def _fault_of(self, canary: Canary, symptom: Symptom, meta: dict[str, Any]) -> Symptom | None:
+        try:
+            answer = await probe(self._crawler, canary.url, meta)
+        except Postpone:
+            raise
+        except Exception as error:
+            return Symptom(describe(error)) if isinstance(error, self._network_errors) else None
+        self._answered_at = time.monotonic()
+        if symptom.answer and canary.has_turned_into(symptom.answer, answer):
+            return symptom
+        return Symptom(str(answer), answer) if answer.is_server_error else None
+
+    async def _fault_of_our_network(
+        self, latest: list[Any] | None, symptom: Symptom, meta: dict[str, Any]
+    ) -> Symptom | None:
+        """For a host that has never answered. It is waited for only if one that has is out of reach too."""
+        if symptom.answer or not latest or time.monotonic() < self._answered_at + _NETWORK_PROOF_SECONDS:
+            return None
+        fault = await self._fault_of(Canary(*latest), symptom, meta)
+        return Symptom("our own network seems to be down") if fault and not fault.answer else None
+
+    async def _record(self, host: str, fault: Symptom | None) -> None:
+        if not fault:
+            await self._tell(host, up=True)
+        elif fault.is_block:
+            await self._tell(host, stop=_block_cause(host, fault))
+        else:
+            down = {
+                "cause": fault.cause,
+                "answer": fault.answer,
+                "patience_ms": round(self._patience * 1000),
+                "last_words": f"{host} did not answer for {in_words(self._patience)} ({fault.cause})",
+            }
+            await self._tell(host, down=down)
+
+    async def _tell(self, host: str, **news: Any) -> dict[str, Any]:
+        try:
+            reply = await self._worker.job.call("health", run=self._worker.snapshot.run, host=host, **news)
+        except CannotRun as error:
+            self._worker.error = error
+            return {}
+        return dict(orjson.loads(reply))
+
+    def _host(self, host: str) -> _Host:
+        if self._opened != self._worker.snapshot.opened:
+            self._opened = self._worker.snapshot.opened
+            self._hosts.clear()
+        if host not in self._hosts:
+            self._hosts[host] = _Host()
+        return self._hosts[host]
+
+    def _start(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        task = asyncio.create_task(work, context=Context())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    async def _close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+
+def _block_cause(host: str, symptom: Symptom) -> str:
+    return f"{host} blocks this crawler ({symptom.cause})"
+
+
+def _robots_url(request: Request) -> str:
+    return urljoin(request.url, "/robots.txt")

@@ -1,0 +1,61 @@
+"""Asks a host again for a page that it has served well, a canary, to tell its outage from a page's fault."""
+
+import time
+from typing import Any, Final, NamedTuple
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.utils.response import response_status_message
+from w3lib.url import add_or_replace_parameter
+
+PROBE: Final = "crawler_probe"  # meta key: a list, to which each answer is added as it came over the wire
+
+# An error page may quote the address or the time, so two of them are alike within this share and these bytes.
+_ALIKE_SHARE, _ALIKE_BYTES = 0.1, 200
+
+
+class Answer(NamedTuple):
+    status: int
+    size: int
+
+    @classmethod
+    def of(cls, response: Response) -> "Answer":
+        return cls(response.status, len(response.body))
+
+    @property
+    def is_server_error(self) -> bool:
+        return self.status >= 500 or self.status == 408
+
+    def __str__(self) -> str:
+        return f"HTTP {response_status_message(self.status)}"
+
+
+class Canary(NamedTuple):
+    url: str
+    size: int
+
+    def has_turned_into(self, bad: Answer, answer: Answer) -> bool:
+        """Whether its answer is now what the bad pages get. With a status of 200, only the size can tell."""
+        if answer.status != bad.status or bad.status != 200:
+            return answer.status == bad.status
+        gap = abs(answer.size - bad.size)
+        return gap < abs(answer.size - self.size) and gap <= bad.size * _ALIKE_SHARE + _ALIKE_BYTES
+
+
+async def probe(crawler: Crawler, url: str, meta: dict[str, Any]) -> Answer:
+    """It keeps the host's pace, but passes the pause of an outage."""
+    answers: list[Answer] = []
+    meta = meta | {PROBE: answers}
+    response = await crawler.engine.download_async(Request(url, meta=meta))
+    if response.status == 200 and _is_from_a_cache(response):
+        unseen = add_or_replace_parameter(url, "_", str(time.time_ns()))
+        response = await crawler.engine.download_async(Request(unseen, meta=meta))
+    return answers[-1] if answers else Answer.of(response)
+
+
+def _is_from_a_cache(response: Response) -> bool:
+    """A CDN goes on serving the pages that it has while the shop behind it is down."""
+    headers = response.headers.to_unicode_dict()
+    said = " ".join(str(value) for name, value in headers.items() if "cache" in name.lower()).lower()
+    return "hit" in said or str(headers.get("Age", "0")) != "0"
