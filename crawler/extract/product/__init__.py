@@ -29,7 +29,7 @@ from crawler.extract.product.stock import corrected_availability, shown_availabi
 from crawler.extract.product.subject import subject_nodes
 from crawler.extract.structured import Node
 from crawler.extract.text import plain, share_in
-from crawler.items import Product, shop_of
+from crawler.items import Offer, Product, shop_of
 
 _MENTIONS_THE_NAME = 0.5  # a text with this share of the name's words is about the product
 
@@ -72,7 +72,10 @@ class ProductReader:
         read_schema(document, self.nodes, draft)
         self._names.read(draft)
         read_opengraph(document, draft)
-        settle_price(self.area, self.candidates, draft)
+        is_declared = draft.product.price and draft.product.currency
+        settle_price(
+            self.area, price_candidates(self.area, only_near=True) if is_declared else self.candidates, draft
+        )
         self._correct_markup(draft)
         self._read_page(draft)
         self._read_state_and_variants(draft)
@@ -125,7 +128,9 @@ class ProductReader:
     def _read_state_and_variants(self, draft: Draft) -> None:
         document, product = self._document, draft.product
         is_withheld = draft.is_price_withheld
-        if not is_withheld and (draft.lacks("price") or '"variants"' in document.html) and self.state:
+        # Parsing the state is slow, so it is done only for what the page has not given.
+        clue = '"compare_at_price"' if product.offers else '"variants"'
+        if not is_withheld and (draft.lacks("price") or clue in document.html) and self.state:
             variants.complete(product.offers, state_variants(document, self.state))
             read_state(document, self.state, draft)
         listed = platform_variants(self.area)
@@ -171,13 +176,23 @@ class ProductReader:
         document, product = self._document, draft.product
         product.url = product_address(document, product)
         if chosen := variants.chosen_variant(product.offers, document.url):
-            variants.follow(chosen[0], draft)
-            product.url = variant_address(product.url, chosen[1])
+            variant, parameters = chosen
+            variants.follow(variant, draft, is_shown=self._shows(variant, parameters))
+            product.url = variant_address(product.url, parameters)
+        elif product.offers and not (self.shown_price and self.shown_price.value == product.price):
+            # The codes that the page prints are those of the variant whose price it prints.
+            draft.correct("page", **{f: None for f in ("gtin", "mpn") if product.sources.get(f) == "page"})
         elif not product.offers:
             # The page knows of no other variant, so what it shows is the one that was asked for.
             product.url = variant_address(product.url, variant_parameters(document.url))
         with suppress(ValueError):  # the caller may pass any text as the URL
             product.shop = shop_of(product.url)
+
+    def _shows(self, variant: Offer, parameters: dict[str, str]) -> bool:
+        """Whether the server drew the page for this variant. Others leave that to a script."""
+        selected = self._document.tree.css("option[selected], input[checked]")
+        is_selected = set(parameters.values()) <= {each.attributes.get("value") for each in selected}
+        return is_selected or (variant.sku is not None and variant.sku == self.shown_sku)
 
 
 def _is_above(former: Decimal | None, price: Decimal | None) -> bool:

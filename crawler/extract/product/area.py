@@ -23,6 +23,7 @@ _CARD_LINKS = (
 )
 _NOT_ANOTHER_PRODUCT = re.compile(rf"\.(?:jpe?g|png|gif|webp|pdf)\b|/{any_word('product_names.maker_path')}/")
 _BUY_LABEL = re.compile(rf"\W{{0,3}}{any_word('buying.buy')}")
+_BUTTONS = ("button", "input", "a", "img")
 # A button whose label is no text of the page.
 _WORDLESS_BUTTONS = (
     'input:is([type="submit" i], [type="image" i], [type="button" i]), :is(a, button) > img[alt]'
@@ -152,28 +153,27 @@ class Area:
     @cached_property
     def buy_buttons(self) -> list[int]:
         """Where the product's own "add to basket" controls stand."""
-        return [position for position, _ in self._buy_controls]
+        return [position for position, _, _ in self._buy_controls]
 
     @cached_property
     def can_be_bought(self) -> bool:
-        """Whether one of them is enabled."""
-        return any(not _is_disabled(element) for _, element in self._buy_controls)
+        """Whether one of them is enabled. A form or a box stays on the page when its button goes."""
+        return any(is_button and not _is_disabled(element) for _, element, is_button in self._buy_controls)
 
     @cached_property
-    def _buy_controls(self) -> list[tuple[int, LexborNode]]:
+    def _buy_controls(self) -> list[tuple[int, LexborNode, bool]]:
+        """Each one's position, its element, and whether it is the button itself."""
         flow = self.view.flow
         worded = [found.start() + 1 for found in islice(self.matches(_BUY, _BUY_REACH), _MOST_BUY_BUTTONS)]
         if worded:
-            return [(position, flow.element_at(position)) for position in worded]
+            return [(position, flow.element_at(position), True) for position in worded]
         labelled = (each for each in self.summary.css(_WORDLESS_BUTTONS)[:_MAX_MATCHES] if _says_buy(each))
         elements = [each for each in labelled if self.owns(each)] or self.in_summary(_BUY_CONTROLS)
-        return [(flow.start(element), element) for element in elements]
+        return [(flow.start(element), element, element.tag in _BUTTONS) for element in elements]
 
 
 def _is_disabled(element: LexborNode) -> bool:
-    """Whether the element is a disabled control, is in one, or is a form whose button is disabled."""
-    if element.tag == "form":
-        element = element.css_first('[type="submit"]') or element
+    """Whether the element is a disabled control, or is in one."""
     return any(
         "disabled" in (attributes := node.attributes)
         or attributes.get("aria-disabled") == "true"

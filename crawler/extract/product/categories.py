@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -18,9 +19,12 @@ _HOME = re.compile(any_word("breadcrumbs.home"))
 _NO_CATEGORY = re.compile(any_word("breadcrumbs.no_category"))
 _HOME_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|default|home)\.\w+)?", re.IGNORECASE)
 _SEPARATOR = re.compile(r"(?:^|\s)(?:[>›»/|\\→❯·•]+|::|->)(?:\s|$)")
+_ARROW = re.compile(r"(?:^|\s)(?:[>›»→❯]+|::|->)(?:\s|$)")  # after a link, a slash is part of a name
 
 _MOST_CRUMBS = 12  # a longer list is a menu
 _LONGEST_CRUMB = 300
+_DEEPEST_CRUMB = 8  # levels of elements
+_BEFORE_HOME = 2  # crumbs: a label, or a link back
 _MOST_TRAILS = 10
 _NAME_IN_CRUMB = 0.8  # of the product's words; "Kettles" has too few of "Copper Kettle" to be the product
 
@@ -46,7 +50,9 @@ def shown_categories(document: Document, name: str) -> list[str]:
     for trail in document.tree.css(_BREADCRUMBS)[:_MOST_TRAILS]:
         # Themes also name the page's body, or its whole title bar, for the breadcrumb in it.
         if trail.tag not in ("body", "a", "li") and not trail.css_first("h1 ~ *, form"):
-            crumbs = list(_shown(document, trail))
+            crumbs = list(
+                islice((each for each in _shown(document, trail) if words(each.name)), _MOST_CRUMBS + 1)
+            )
             if len(crumbs) <= _MOST_CRUMBS and (found := _categories(document, crumbs, name)):
                 return found
     return []
@@ -63,26 +69,28 @@ def _shown(document: Document, trail: LexborNode) -> Iterator[Crumb]:
     """A crumb for each link, and for each piece of text between separators."""
     flow = document.view.flow
     start, end = flow.span(trail)
-    last_link = None
+    linked: set[int] = set()  # the links, and list items, that have given their crumb
     for line in range(flow.line_at(start), flow.line_at(end - 1) + 1) if end > start else ():
-        around = list(zones.ancestors(flow.element_at(flow.starts[line]), 6))
-        own = around[: next((i for i, each in enumerate(around) if each.mem_id == trail.mem_id), None)]
-        if sum(each.tag in ("ul", "ol") for each in own) > (trail.tag not in ("ul", "ol")):
-            continue  # a crumb's menu of its siblings
+        around = zones.ancestors(flow.element_at(flow.starts[line]), _DEEPEST_CRUMB)
+        own = list(takewhile(lambda each: each.mem_id != trail.mem_id, around))
         link = next((each for each in own if each.tag == "a"), None)
-        if link is None:
-            yield from (Crumb(each, None) for each in _SEPARATOR.split(flow.lines[line]))
-        elif link.mem_id != last_link:
-            last_link = link.mem_id
+        entry = next((each for each in reversed(own) if each.tag == "li"), link)
+        if entry and entry.mem_id in linked:
+            continue  # the rest of a link, or a crumb's menu of its siblings
+        if link and entry:
+            linked.add(entry.mem_id)
             yield Crumb(flow.text_in(link), document.absolute(link.attributes.get("href")))
+        elif not flow.lines[line].endswith((":", "：", "?")):  # "You are here:"
+            pieces = (_ARROW if linked else _SEPARATOR).split(flow.lines[line])
+            yield from (Crumb(each, None) for each in pieces)
 
 
 def _categories(document: Document, crumbs: list[Crumb], name: str) -> list[str]:
-    named = [Crumb(squeeze(each.name).strip(" >›»/|:"), each.url) for each in crumbs]
+    named = [Crumb(squeeze(each.name).strip(" >›»/|:-"), each.url) for each in crumbs]
     kept = [each for each in named if words(each.name) and len(each.name) < _LONGEST_CRUMB]
     kept = [each for each in kept if not _NO_CATEGORY.fullmatch(each.name.lower())]
-    if kept and _is_home(document, kept[0]):
-        del kept[0]
+    homes = [i for i, each in enumerate(kept[: _BEFORE_HOME + 1]) if _is_home(document, each)]
+    kept = kept[homes[0] + 1 :] if homes else kept
     # Whatever follows the product, such as "Next", is no category either.
     own = (i for i, each in reversed(list(enumerate(kept))) if _is_the_product(document, each, name))
     return list(dict.fromkeys(each.name for each in kept[: next(own, None)]))

@@ -1,13 +1,14 @@
 """Variants that the page offers as menus or radio buttons, each with its price or a surcharge."""
 
 import re
-from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice, product
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract.product.address import variant_parameters, with_query
 from crawler.extract.product.area import Area
 from crawler.extract.product.draft import MAX_OFFERS
 from crawler.extract.product.fields import code
@@ -30,6 +31,7 @@ class _Choice(NamedTuple):
     surcharge: Decimal
     availability: str | None
     attributes: dict[str, str | None]
+    url: str | None
 
 
 def priced_choices(area: Area, sku: str | None) -> list[Offer]:
@@ -43,6 +45,7 @@ def priced_choices(area: Area, sku: str | None) -> list[Offer]:
                     sku=_sku(each, sku),
                     price=each.price,
                     availability=each.availability,
+                    url=each.url,
                 )
                 for each in priced
             ]
@@ -63,19 +66,18 @@ def surcharged_choices(area: Area, price: Decimal) -> list[Offer]:
     return [offer for offer in offers if offer.price and offer.price > 0]
 
 
-def _groups(area: Area) -> Iterator[list[_Choice]]:
-    radios: dict[str, list[LexborNode]] = {}
-    menus = []
+def _groups(area: Area) -> list[list[_Choice]]:
+    groups: dict[str | int, list[_Choice]] = {}
     for control in area.choice_controls:
         name = control.attributes.get("name") or ""
         if not _CHOICE.search(f"{zones.names(control)} {name}".lower()):
             continue
         if control.tag == "select":
-            menus.append([each for each in control.css("option")[:MAX_OFFERS] if not _is_a_prompt(each)])
+            options = (each for each in control.css("option")[:MAX_OFFERS] if not _is_a_prompt(each))
+            groups[control.mem_id] = [_choice(area, name, each, each) for each in options]
         elif label := _label_of(control):
-            radios.setdefault(name, []).append(label)
-    for elements in [*radios.values(), *menus][:_MOST_GROUPS]:
-        yield [_choice(area, each) for each in elements]
+            groups.setdefault(name, []).append(_choice(area, name, control, label))
+    return list(groups.values())[:_MOST_GROUPS]
 
 
 def _is_a_prompt(option: LexborNode) -> bool:
@@ -89,9 +91,9 @@ def _label_of(radio: LexborNode) -> LexborNode | None:
     return next((each for each in (radio.parent, after) if each and each.tag == "label"), None)
 
 
-def _choice(area: Area, element: LexborNode) -> _Choice:
+def _choice(area: Area, field: str, control: LexborNode, label: LexborNode) -> _Choice:
     text = area.view.flow.text
-    start, end = span = area.view.flow.span(element)
+    start, end = span = area.view.flow.span(label)
     prices = area.view.prices_in(span)
     before, after = (
         (text[start : prices[0].start], text[prices[-1].end : end]) if prices else (text[start:end], "")
@@ -101,7 +103,9 @@ def _choice(area: Area, element: LexborNode) -> _Choice:
         price, surcharge, before = None, price if sign[1] else -price, before[: sign.start()]
     stock = (availability_word(part.strip()) for part in _PARTS.split(f"{before},{after}"))
     name = plain(before).strip(" -–—|·([:,")
-    return _Choice(name, price, surcharge, next(filter(None, stock), None), element.attributes)
+    query = urlencode({field: control.attributes.get("value") or name}, errors="replace")
+    url = with_query(area.document.url, query) if variant_parameters(f"?{query}") else None
+    return _Choice(name, price, surcharge, next(filter(None, stock), None), control.attributes, url)
 
 
 def _sku(choice: _Choice, product_sku: str | None) -> str | None:

@@ -20,17 +20,18 @@ _STRUCK = -6.0
 _CALLED_USUAL = -1.0  # while nothing undercuts it
 _EACH_REPEAT, _MOST_REPEATS = 0.3, 4  # pages print the price again in sticky bars and in the buy box
 _ON_THE_CARD = 2.0  # less than a label against it, since a card can be stale
-_AFTER_THE_DISCOUNT = 1.5  # a higher amount less the percentage beside them gives this one
 _CLOSE_RIVAL = 2.0  # a lower amount within this many points undercuts a "regular" price
-_TIE = 1.5
+_TIE = 1.5  # scores this close do not tell two amounts apart
 
 # Distances are in characters of visible text.
+NEAR = 3_000  # to the heading; an amount further off cannot score enough to overrule markup
 _IN_ONE_BLOCK = 150
 _SIDE_BY_SIDE = 2
 _DEEPEST_CUT = 10  # a price is no less than a tenth of the former one
 _DEEPEST_UNMARKED_CUT = 4
 
 _MOST_CANDIDATES = 24  # the nearest to the heading
+_MOST_NEAR = 12
 _MOST_LOOKED_AT = 80
 
 _PERCENT = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)?\s?%|%(\d\d?)\b")
@@ -51,9 +52,11 @@ class Candidate:
         return self.amount.price.amount
 
 
-def price_candidates(area: Area) -> list[Candidate]:
-    """The amounts that could be the product's own price, best first."""
-    amounts = sorted(islice(_own_amounts(area), _MOST_CANDIDATES), key=lambda each: each.price.start)
+def price_candidates(area: Area, *, only_near: bool = False) -> list[Candidate]:
+    """The amounts that could be the product's own price, best first. Weighing `only_near` is quicker."""
+    prices = area.view.prices_in((area.top - NEAR, area.top + NEAR)) if only_near else area.view.prices
+    most = _MOST_NEAR if only_near else _MOST_CANDIDATES
+    amounts = sorted(islice(_own_amounts(area, prices), most), key=lambda each: each.price.start)
     candidates = [Candidate(each, each.score + _STRUCK * each.is_struck, each.is_struck) for each in amounts]
     _weigh_discounts(area, candidates)
     _weigh_usual_prices(candidates)
@@ -70,7 +73,8 @@ def selling_price(candidates: list[Candidate], *, is_product: bool = False) -> C
     if not candidates:
         return None
     best = candidates[0]
-    is_clean = is_product and not (best.former or best.amount.is_other or best.amount.is_hidden)
+    has_rival = any(each.value != best.value and each.score > best.score - _TIE for each in candidates)
+    is_clean = is_product and not (has_rival or best.former or best.amount.is_other or best.amount.is_hidden)
     if best.score < (_PLAUSIBLE if is_clean else _ENOUGH):
         return None
     # Of two prices side by side with nothing to tell them apart, the higher is the one crossed out.
@@ -107,11 +111,11 @@ def is_discounted(area: Area, former: Decimal, price: PrintedPrice) -> bool:
     return cut > 1 and any(abs(cut - int(each[1] or each[2])) < 1 for each in found)
 
 
-def _own_amounts(area: Area) -> Iterator[Amount]:
+def _own_amounts(area: Area, prices: list[PrintedPrice]) -> Iterator[Amount]:
     """Nearest first. An amount in the product's name counts in the heading, not in its repeats."""
     flow = area.view.flow
     name = flow.text_in(area.view.heading) if area.view.heading else None
-    for price in sorted(area.view.prices, key=lambda each: abs(each.start - area.top))[:_MOST_LOOKED_AT]:
+    for price in sorted(prices, key=lambda each: abs(each.start - area.top))[:_MOST_LOOKED_AT]:
         line = flow.line_at(price.end - 1)
         if flow.lines[line] == name and flow.starts[line] != area.top:
             continue
@@ -125,11 +129,12 @@ def _weigh_discounts(area: Area, candidates: list[Candidate]) -> None:
     for high, low in permutations(prices, 2):
         if low.former or not _undercuts(low, high) or not is_discounted(area, high.value, low.price):
             continue
-        # "10% off for members" also adds up, but its amount is less prominent than the price.
-        if not high.former and low.amount.score > high.amount.score - _TIE:
-            high.score, high.former = high.score + _STRUCK, True
-        if high.former:
-            low.score = low.amount.score + _AFTER_THE_DISCOUNT
+        # A price between the two is an earlier cut.
+        for each in prices:
+            is_passed = each is high or high.price.start < each.price.start < low.price.start
+            # "10% off for members" also adds up, but its amount is less prominent than the price.
+            if is_passed and not each.former and each.value != low.value and low.score > each.score - _TIE:
+                each.score, each.former = each.score + _STRUCK, True
 
 
 def _weigh_usual_prices(candidates: list[Candidate]) -> None:

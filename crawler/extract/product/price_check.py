@@ -8,6 +8,7 @@ from crawler.extract.product.area import Area
 from crawler.extract.product.auction import current_bid
 from crawler.extract.product.draft import Draft
 from crawler.extract.product.price import (
+    NEAR,
     SURE,
     Candidate,
     former_price,
@@ -61,7 +62,8 @@ def _is_outdated(
         return False
     if sign and product.currency and product.currency not in money.SIGNS[sign]:
         return False
-    is_printed = any(each.amount == declared for each in area.view.prices)
+    nearby = area.view.prices_in((area.top - NEAR, area.top + NEAR))
+    is_printed = any(each.amount == declared for each in (*nearby, *(each.price for each in all_)))
     if shown.value < declared and shown_only_as_former(declared, all_):
         return True
     if not is_printed and shown.value < declared and is_discounted(area, declared, shown.price):

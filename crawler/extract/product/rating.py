@@ -24,7 +24,7 @@ _NUMBER = (
 _ANY_NUMBER = re.compile(_NUMBER)
 _REVIEWS = rf"{any_word('labels.review_count')}(?:\((?:s|en)\))?"
 _COUNT = re.compile(
-    rf"(?<![\w.,/])({_NUMBER})\+?(?: ?|\n(?=[\w()]+\n)){_REVIEWS}(?!\w|\s?\(\d)"
+    rf"(?<![\w.,/])({_NUMBER})\+?(?:\s?\))?(?: ?|\n(?=[\w()]+\n)){_REVIEWS}(?!\w|\s?\(\d)"
     rf"|{_REVIEWS}\s?\(\s?({_NUMBER})\s?\)"
 )
 _LABELLED_COUNT = re.compile(rf"\n{any_word('labels.number_of_reviews')}[\s:]{{1,3}}({_NUMBER})(?=\n)")
@@ -33,6 +33,9 @@ _BARE_COUNT = re.compile(rf"\(\s?({_NUMBER})\s?\)\n")
 _SCORE = re.compile(
     rf"(?<![\d.,/])(\d{{1,2}}(?:[.,]\d+)?)\s?(?:{any_word('stars.out_of')}|/)\s?(5|10)(?![\d/]|[.,][1-9])"
 )
+_BARE_SCORE = re.compile(r"\(?([1-4][.,]\d+|5[.,]0+)\)?")
+_NO_WIDTH = re.compile(r"width: ?0(?:\.0+)?(?![\d.])")
+_LABELLED_ZERO = re.compile(r'(?:label|title|alt)="\D{0,12}0(?:[.,]0+)? ')
 _WIDGETS = ", ".join(word_list("selectors.rating"))
 _NO_RATING = re.compile(any_word("product_names.no_rating"))
 _ONE_REVIEW = re.compile(rf"\b{any_word('review_names.one')}(?:s? {any_word('review_names.item')})?$")
@@ -44,6 +47,7 @@ _BY_THE_COUNT = 60  # or beside the number of reviews
 _COUNT_REACH = 900
 _LABEL_REACH = 10_000  # a labelled number may follow the description
 _LONGEST_SUMMARY = 120  # an element with more text is a section, or a review
+_SHORTEST_REVIEW = 25
 _LONGEST_MARKUP = 12_000
 _LEVELS = 5  # from a review's stars up to the review
 _MOST_TITLES = 100
@@ -74,7 +78,15 @@ class Ratings:
             if is_exact and not self._is_in_a_review(self._flow.element_at(found.start())):
                 score, best = float(found[1].replace(",", ".")), int(found[2])
                 return round(score * 5 / best, 2) if 0 < score <= best else None
-        return next(filter(None, map(_drawn, self._widgets())), None)
+        for widget in self._widgets():
+            if len(markup := widget.html or "") > _LONGEST_MARKUP:
+                continue
+            if _LABELLED_ZERO.search(markup):
+                return None
+            if rating := _drawn(widget, markup):
+                # An unrated product has five like stars too, under a layer of no width.
+                return None if rating == 5 and _NO_WIDTH.search(markup) else rating
+        return None
 
     def count(self) -> int | None:
         if self._count:
@@ -82,7 +94,9 @@ class Ratings:
         if self._score_and_count:
             return count_in(self._score_and_count[2])
         for widget in self._widgets():
-            if found := _BARE_COUNT.match(self._flow.lower, self._flow.start(widget)):
+            start, end = self._flow.span(widget)
+            text = self._flow.lower
+            if found := _BARE_COUNT.search(text, start, end) or _BARE_COUNT.match(text, end):
                 return count_in(found[1])
         return None
 
@@ -131,7 +145,7 @@ class Ratings:
             start, end = self._flow.span(box)
             names = (box.attributes.get(key) or "" for key in ("class", "itemprop"))
             is_named = any(_ONE_REVIEW.search(zones.as_words(each)) for each in " ".join(names).split())
-            has_words = end - start > _ABOVE / 4 and not _COUNT.search(self._flow.lower, start, end)
+            has_words = end - start > _SHORTEST_REVIEW and not _COUNT.search(self._flow.lower, start, end)
             if has_words and (is_named or box.tag in ("article", "blockquote")):
                 return True
             if end > start and any(twin.css_first(_WIDGETS) for twin in zones.twins(box)):
@@ -149,9 +163,11 @@ def _is_one_of_a_row(element: LexborNode) -> bool:
     return False
 
 
-def _drawn(widget: LexborNode) -> float | None:
+def _drawn(widget: LexborNode, markup: str) -> float | None:
     """Without the links that themes put beside the stars: "23 reviews / Write a review"."""
-    markup = widget.html or ""
-    if len(markup) > _LONGEST_MARKUP:
+    lines = widget.text(separator="\n").split()
+    if lines and (score := _BARE_SCORE.fullmatch(lines[0])) and not _SCORE.search(" ".join(lines)):
+        return round(float(score[1].replace(",", ".")), 2)
+    if sum(map(str.isdigit, lines)) >= 5:  # a chart of the votes for each number of stars
         return None
     return read_widget(_WORDED_LINK.sub("", markup))[0] or read_widget(markup)[0]

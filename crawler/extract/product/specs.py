@@ -22,7 +22,9 @@ _TITLE = re.compile(rf"\n{any_word('labels.specs')}:?\n")
 
 _LONGEST_LABEL = 60
 _TITLE_REACH = 60  # characters of text from a title to its table
-_FEWEST_UNNAMED = 2  # rows that make a table with no name or title the specification
+_FEWEST_ROWS = 2  # one pair is a specification only in a table that is named as one
+_MOST_TABLES = 100
+_MOST_CELLS = 9
 _LEVELS = 3
 
 Pair = tuple[str | None, str | None]
@@ -37,20 +39,22 @@ def shown_specs(area: Area) -> dict[str, str]:
     """From the tables that are named or titled as such, or else from those that are laid out like one."""
     named: list[Pair] = []
     plain: list[Pair] = []
-    for table in area.in_page(_TABLES, unless=zones.OVERLAY):
+    for table in area.document.tree.css(_TABLES)[:_MOST_TABLES]:
         around = [each for each in zones.ancestors(table, _LEVELS) if each.mem_id not in area.around_heading]
         names = " ".join(map(zones.names, around))
         if not around or _NO_SPECS.search(names) or len(named) >= MAX_SPECS:
             continue
         start = area.view.flow.start(table)
-        if _NAME.search(names) or _TITLE.search(
-            area.view.flow.lower, max(0, start - _TITLE_REACH), start + 40
-        ):
-            named += islice(_pairs(area, table), MAX_SPECS)
-        elif not named and start > area.top and table.css_first("th + td, dt"):
-            rows = list(islice(_pairs(area, table), MAX_SPECS))
-            if len(rows) >= _FEWEST_UNNAMED and not area.view.count_prices(area.view.flow.span(table)):
-                plain += rows
+        title = _TITLE.search(area.view.flow.lower, max(0, start - _TITLE_REACH), start + _TITLE_REACH)
+        is_named = title or _NAME.search(names)
+        is_laid_out = not named and start > area.top and table.css_first("th + td, dt")
+        if not (is_named or is_laid_out) or not area.owns(table, unless=zones.OVERLAY):
+            continue
+        rows = list(islice(_pairs(area, table), MAX_SPECS))
+        if is_named and (len(rows) >= _FEWEST_ROWS or table.tag in ("table", "dl")):
+            named += rows
+        elif len(rows) >= _FEWEST_ROWS and not area.view.count_prices(area.view.flow.span(table)):
+            plain += rows
     return _as_dict(named or plain)
 
 
@@ -67,7 +71,7 @@ def _pairs(area: Area, table: LexborNode) -> Iterator[Pair]:
                 yield flow.text_in(term), ", ".join(values)
         return
     for row in table.css("tr") if table.tag == "table" else table.iter():
-        cells = [each for each in islice(row.iter(), 9) if flow.text_in(each) not in ("", ":")]
+        cells = [each for each in islice(row.iter(), _MOST_CELLS) if flow.text_in(each) not in ("", ":")]
         if row.css_first("select, input, table") or (row.parent and row.parent.tag == "thead"):
             continue
         if len(cells) == 2 and not row.text(deep=False).strip(" :\n\t"):

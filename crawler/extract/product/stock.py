@@ -108,6 +108,11 @@ def _on_own_lines(area: Area, reach: int) -> Iterator[_Statement]:
             continue
         if len(found["rest"]) > _LONGEST_REST or (not found["InStock"] and _ELSEWHERE.search(found["rest"])):
             continue
+        # "6 sold" is praise, and beside a live buy button a bare "Unavailable" is said of something else.
+        if found["OutOfStock"] and (
+            found["count"] or (_VAGUE.fullmatch(found[0][1:]) and area.can_be_bought)
+        ):
+            continue
         element = area.view.flow.element_at(start)
         # In `<b>0</b> in stock` the number is a line of its own.
         word = (
@@ -148,6 +153,7 @@ def _in_names(area: Area) -> Iterator[_Statement]:
         for element in area.in_summary(selector, unless=_UNSEEN)
         if 0 < len(flow.text_in(element)) < _LONGEST_REST
         and _is_close(area, flow.start(element))
+        and (word == "InStock" or not area.can_be_bought)
         and _is_of_the_product(area, element, word)
     ]
     if len({word for word, _ in found}) == 1:

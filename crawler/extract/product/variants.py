@@ -45,12 +45,15 @@ def chosen_variant(offers: list[Offer], url: str) -> tuple[Offer, dict[str, str]
     return (by_name[0], named) if len(by_name) == 1 else None
 
 
-def follow(variant: Offer, draft: Draft) -> None:
-    """The product takes the price, stock and codes of one of its variants."""
+def follow(variant: Offer, draft: Draft, *, is_shown: bool) -> None:
+    """The product takes a variant's price, stock and codes. With `is_shown`, the page prints them too."""
     product = draft.product
     source = product.sources["offers"]
     others_skus = {each.sku for each in product.offers}
-    draft.correct(source, **{field: getattr(variant, field) for field in _OWN_FIELDS})
+    for field in _OWN_FIELDS:
+        is_printed = is_shown and product.sources.get(field) == "page"
+        if getattr(variant, field) is not None or not is_printed:
+            draft.correct(source, **{field: getattr(variant, field)})
     for field in _SHARED_FIELDS:
         value = getattr(variant, field)
         if value or (field == "sku" and product.sku in others_skus):

@@ -9,6 +9,7 @@ from crawler.extract.words import any_word
 
 Node = dict[str, Any]
 
+_CONTAINERS = (dict, list)
 _NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,9})?")
 # A value that states its own scale: `4/10`, `4 out of 10`, `60%`.
 _SCALE = re.compile(rf"\d\s?(?:%|(?:/|{any_word('stars.out_of')})\s?([1-9]\d{{0,2}})(?!\d))")
@@ -45,7 +46,7 @@ def walk(nodes: Iterable[Node]) -> Iterator[Node]:
         elif isinstance(value, dict) and id(value) not in seen:
             seen.add(id(value))
             yield value
-            pending.extend(reversed(value.values()))
+            pending += [each for each in reversed(value.values()) if type(each) in _CONTAINERS]
 
 
 def of_type(nodes: Iterable[Node], *types: str) -> list[Node]:
