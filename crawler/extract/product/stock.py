@@ -108,10 +108,7 @@ def _on_own_lines(area: Area, reach: int) -> Iterator[_Statement]:
             continue
         if len(found["rest"]) > _LONGEST_REST or (not found["InStock"] and _ELSEWHERE.search(found["rest"])):
             continue
-        # "6 sold" is praise, and beside a live buy button a bare "Unavailable" is said of something else.
-        if found["OutOfStock"] and (
-            found["count"] or (_VAGUE.fullmatch(found[0][1:]) and area.can_be_bought)
-        ):
+        if found["OutOfStock"] and (found["count"] or _is_of_a_service(area, found)):  # "6 sold" is praise
             continue
         element = area.view.flow.element_at(start)
         # In `<b>0</b> in stock` the number is a line of its own.
@@ -120,6 +117,12 @@ def _on_own_lines(area: Area, reach: int) -> Iterator[_Statement]:
         )
         if _is_of_the_product(area, element, word):
             yield _Statement(word, start)
+
+
+def _is_of_a_service(area: Area, found: re.Match[str]) -> bool:
+    """Beside a live buy button, "Pickup: not available" and "Unavailable to select" are not about stock."""
+    is_qualified = found.string[found.start() - 1] == ":" or any(map(str.isalpha, found["rest"]))
+    return bool(is_qualified and _VAGUE.fullmatch(found[0][1:]) and area.can_be_bought)
 
 
 def _levels(area: Area) -> Iterator[_Statement]:
