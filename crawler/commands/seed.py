@@ -42,6 +42,7 @@ class Command(command.Command):
     async def execute(self, opts: argparse.Namespace) -> None:
         arguments = _arguments(opts)
         async with self.redis() as redis:
+            redis.server.warn_of_risks()
             job = Job(redis, arguments.job)
             before = await job.look()
             if before.state == "running" and not before.backlog:

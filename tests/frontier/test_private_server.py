@@ -1,10 +1,13 @@
+import shutil
 import stat
+from contextlib import suppress
+from math import inf
 
 import psutil
 import pytest
 import redis
 
-from crawler.frontier.redis.private_server import PrivateServer
+from crawler.frontier.redis.private_server import FolderGone, PrivateServer
 from tests.support.contents import assert_stored_exactly
 from tests.support.waiting import wait_for
 
@@ -52,6 +55,58 @@ def test_a_crawl_outlives_the_death_of_its_private_server(cli, open_shop, victim
 
     crawl.wait()
     assert_stored_exactly(cli, shop)
+
+
+@pytest.mark.parametrize("cut", [0, 1, 3, 30])
+def test_an_append_only_file_that_ends_in_zeros_is_repaired(tmp_path, cut):
+    server = PrivateServer(tmp_path)
+    for key in ("kept", "last"):
+        client_of(server).set(key, "yes")
+    server.release()
+    (file,) = tmp_path.rglob("*.incr.aof")
+    content = file.read_bytes()
+    file.write_bytes(content[: len(content) - cut] + bytes(5000))
+
+    for _ in range(2):
+        server = PrivateServer(tmp_path)
+        assert wait_for(lambda server=server: loaded(client_of(server)), "the server to load") == b"yes"
+        client_of(server).set("later", "yes")
+        server.release()
+
+
+def loaded(client):
+    with suppress(redis.BusyLoadingError):
+        return client.get("kept")
+
+
+def test_a_folder_deleted_under_a_user_gives_the_next_a_fresh_start_which_that_user_joins(tmp_path):
+    folder = tmp_path / "redis"
+    folder.mkdir()
+    dashboard = PrivateServer(folder)
+    client_of(dashboard).set("old", "yes")
+    old = server_process(client_of(dashboard))
+
+    shutil.rmtree(folder)
+    with pytest.raises(FolderGone, match="has been deleted"):
+        dashboard.ensure_running()
+    folder.mkdir()
+    crawl = PrivateServer(folder)
+
+    assert client_of(crawl).keys() == []
+    wait_for(lambda: not old.is_running() or old.status() == psutil.STATUS_ZOMBIE, "the old server to end")
+    assert server_process(client_of(dashboard)) == server_process(client_of(crawl))
+    for user in (crawl, dashboard):
+        user.release()
+
+
+def test_a_crawl_whose_data_folder_is_deleted_ends_with_that_cause(cli, shop):
+    shop.fault("/reviews", delay=inf, times=inf)
+    crawl = cli.start("crawl", "shop", url=shop.search_url, HTTPCACHE_ENABLED=False)
+    wait_for(lambda: len(shop.requests) > 10, "the crawl to be under way")
+
+    shutil.rmtree(cli.data / "redis")
+
+    assert "has been deleted or moved" in crawl.wait(1).cause
 
 
 def test_with_no_server_program_the_error_says_what_to_do(cli):

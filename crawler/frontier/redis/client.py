@@ -10,6 +10,7 @@ import msgpack
 from redis import exceptions
 
 from crawler.errors import CannotRun
+from crawler.frontier.redis.private_server import FolderGone
 from crawler.frontier.redis.scripts import script
 from crawler.frontier.redis.server import Server
 
@@ -29,6 +30,12 @@ class _Call(NamedTuple):
     verb: str | None  # None for one of Redis's own commands
     arguments: tuple[Any, ...]
     reply: asyncio.Future[Any]
+
+
+def _fail(calls: list[_Call], error: CannotRun) -> None:
+    for call in calls:
+        if not call.reply.done():
+            call.reply.set_exception(error)
 
 
 class RedisClient:
@@ -134,9 +141,7 @@ class RedisClient:
         self._loaded.clear()
         await self.client.connection_pool.disconnect(inuse_connections=False)
         if not self.patient:
-            for call in calls:
-                if not call.reply.done():
-                    call.reply.set_exception(CannotRun(trouble))
+            _fail(calls, CannotRun(trouble))
             return
         if not self.trouble and self._announce:
             logger.warning("Waiting: %s", trouble)
@@ -144,5 +149,7 @@ class RedisClient:
         await asyncio.sleep(_RETRY_SECONDS)
         try:
             await self.server.revive()
+        except FolderGone as failure:
+            _fail(calls, failure)
         except CannotRun as failure:
             self.trouble = str(failure)

@@ -5,6 +5,8 @@ once the last user has gone, however that user died.
 """
 
 import fcntl
+import mmap
+import os
 import signal
 import subprocess
 import sys
@@ -12,10 +14,33 @@ import threading
 import time
 from functools import partial
 from pathlib import Path
+from typing import IO, Any
 
 from crawler.processes.children import signal_when_orphaned
 
 USERS_LOCK = "users.lock"
+
+
+def is_still_there(file: IO[Any]) -> bool:
+    """Whether an open file's name still leads to it."""
+    try:
+        return not file.closed and os.path.samestat(os.fstat(file.fileno()), Path(file.name).stat())
+    except OSError:
+        return False
+
+
+def _drop_unwritten_tail(log: Path) -> None:
+    """After a power cut a file may end in zeros. Redis copes with a last command that is only cut short."""
+    with log.open("r+b") as file:
+        size = end = file.seek(0, os.SEEK_END)
+        if not size:
+            return
+        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            if content[-1] == 0:
+                last_line = content.rfind(b"\r\n")
+                end = last_line + 2 if last_line >= 0 else 0
+        if end < size:
+            file.truncate(end)
 
 
 def keep(folder: Path, server_lock: int, command: list[str]) -> None:
@@ -29,6 +54,8 @@ def keep(folder: Path, server_lock: int, command: list[str]) -> None:
 
     threading.Thread(target=wait_for_last_user, daemon=True).start()
     while not unused.is_set():
+        for log in folder.glob("appendonlydir/*.incr.aof"):
+            _drop_unwritten_tail(log)
         server = subprocess.Popen(
             command,
             cwd=folder,
@@ -36,11 +63,13 @@ def keep(folder: Path, server_lock: int, command: list[str]) -> None:
             preexec_fn=partial(signal_when_orphaned, signal.SIGTERM),
         )
         while server.poll() is None and not unused.wait(0.2):
-            pass
+            if not is_still_there(users):
+                server.kill()  # a gentler end would remove the socket, which may be a new server's by now
+                return
         while server.poll() is None:
             server.terminate()
             time.sleep(0.02)
-        if server.returncode > 0:  # it gave up by itself, and would again
+        if server.returncode > 0 or not is_still_there(users):  # it would not start again
             return
 
 

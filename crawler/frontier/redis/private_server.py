@@ -14,11 +14,15 @@ from pathlib import Path
 from typing import IO
 
 from crawler.errors import CannotRun
-from crawler.frontier.redis.keeper import USERS_LOCK
+from crawler.frontier.redis.keeper import USERS_LOCK, is_still_there
 from crawler.processes.children import start_module
 
 _START_SECONDS = 20
 _STOP_SECONDS = 1.5
+
+
+class FolderGone(CannotRun):
+    """The data folder has been deleted or moved, and its server has ended."""
 
 
 class PrivateServer:
@@ -28,17 +32,24 @@ class PrivateServer:
         self._folder = folder
         self._keeper: subprocess.Popen[bytes] | None = None
         self.socket_path = _socket_path(folder)
-        self._use = self._open(USERS_LOCK)
-        fcntl.flock(self._use, fcntl.LOCK_SH)
+        self._use = self._register()
 
     def ensure_running(self) -> None:
+        if not is_still_there(self._use):
+            if not self._folder.exists():
+                raise FolderGone(f"{self._folder.parent} has been deleted or moved")
+            self._use.close()  # another command has made a fresh start
+            self._use = self._register()
         deadline = time.monotonic() + _START_SECONDS
         self._keeper = None if self._keeper and self._keeper.poll() is not None else self._keeper
-        while not self._answers():
-            if time.monotonic() > deadline or (self._keeper and self._keeper.poll() is not None):
-                raise CannotRun(f"the private Redis did not start: {self.last_words()}")
+        while True:
             with self._open("server.lock") as lock:
-                if _try_lock(lock):
+                is_held = not _try_lock(lock)
+                if is_held and self._answers():
+                    return
+                if time.monotonic() > deadline or (self._keeper and self._keeper.poll() is not None):
+                    raise CannotRun(f"the private Redis did not start: {self.last_words()}")
+                if not is_held:
                     self._start(lock)
             time.sleep(0.005)
 
@@ -49,14 +60,22 @@ class PrivateServer:
 
     def release(self) -> None:
         """The last user waits for the server to end, so that the folder is at rest when the command is."""
-        last = _try_lock(self._use)
+        last = is_still_there(self._use) and _try_lock(self._use)
         self._use.close()
+        if not last:
+            return
         deadline = time.monotonic() + _STOP_SECONDS
         with self._open("server.lock") as lock:
-            while last and not _try_lock(lock) and time.monotonic() < deadline:
+            while not _try_lock(lock) and time.monotonic() < deadline:
                 time.sleep(0.005)
 
+    def _register(self) -> IO[bytes]:
+        use = self._open(USERS_LOCK)
+        fcntl.flock(use, fcntl.LOCK_SH)
+        return use
+
     def _start(self, lock: IO[bytes]) -> None:
+        self.socket_path.unlink(missing_ok=True)  # the server of a deleted folder may still answer on it
         command = [_program(), "--port", "0", "--unixsocket", str(self.socket_path)]
         command += ["--unixsocketperm", "700", "--appendonly", "yes", "--save", "", "--hz", "50"]
         with self._open("server.log") as log:

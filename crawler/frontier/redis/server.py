@@ -1,6 +1,7 @@
 """Which Redis to use, from scrapy-redis's connection settings, and whether it is fit for the work."""
 
 import asyncio
+import logging
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,9 +16,14 @@ from scrapy_redis.connection import SETTINGS_PARAMS_MAP
 
 from crawler.data_folder import private_subfolder
 from crawler.errors import CannotRun, WrongUsage
+from crawler.frontier import keys
 from crawler.frontier.redis.private_server import PrivateServer
 from crawler.urls import without_secrets
 
+logger = logging.getLogger(__name__)
+
+# Like all of ours, it builds its key itself. Redis Cluster, and some services that speak Redis, refuse that.
+_UNDECLARED_KEY = f"#!lua flags=no-cluster,no-writes\nreturn redis.call('EXISTS', '{keys.JOBS}')"
 _TIMEOUTS = {"socket_connect_timeout": 3, "socket_timeout": 8}
 # These would change what the replies look like, or retry behind the client's back.
 _NOT_FOR_US = ("redis_cls", "decode_responses", "encoding", "retry", "retry_on_timeout", "retry_on_error")
@@ -71,6 +77,7 @@ class Server:
         self._parameters = {name: value for name, value in parameters.items() if name not in _NOT_FOR_US}
         self._url: str | None = self._parameters.pop("url", None)
         self._private: PrivateServer | None = None
+        self._is_volatile = False
         if self._url:
             self.name = f"Redis at {without_secrets(self._url)}"
         elif self._parameters.keys() & {"host", "port", "unix_socket_path"}:
@@ -108,6 +115,24 @@ class Server:
                 raise CannotRun(
                     f"{self.name} would evict queued pages; set its maxmemory-policy to noeviction"
                 )
+            self._is_volatile = info.get("aof_enabled") == 0
+        try:
+            await client.execute_command("EVAL", _UNDECLARED_KEY, 0)
+        except ResponseError as error:
+            if not str(error).startswith("BUSY"):
+                raise CannotRun(
+                    f"{self.name} refuses scripts that do not declare their keys ({error});"
+                    " use a Redis or Valkey that is not in cluster mode, and allows EVAL"
+                ) from None
+
+    def warn_of_risks(self) -> None:
+        """For a process that is about to keep work in it."""
+        if self._is_volatile:
+            logger.warning(
+                "%s has no append-only file, so its restart would lose queued pages and unstored records;"
+                " set appendonly yes",
+                self.name,
+            )
 
     def release(self) -> None:
         if self._private:
