@@ -10,11 +10,15 @@ from scrapy.utils.reactor import is_asyncio_reactor_installed, is_reactor_instal
 from scrapy_redis.spiders import RedisMixin
 
 from crawler.errors import WrongUsage
+from crawler.frontier.role import role_of
+from crawler.frontier.seam import arguments_of_crawl
+from crawler.frontier.spider_arguments import SpiderArguments
 from crawler.frontier.worker import Worker
 from crawler.wiring import moving_over
 from crawler.wiring.components import add_component, exit_with, is_trial, replace_component
 from crawler.wiring.defaults import DEFAULTS
 from crawler.wiring.liveness import keep_touching
+from crawler.wiring.unused_settings import warn_of_unused_settings
 
 # Above the project's settings and the spider's, which may name scrapy-redis's classes.
 _OVERRIDE = SETTINGS_PRIORITIES["cmdline"]
@@ -23,6 +27,7 @@ _OVERRIDE = SETTINGS_PRIORITIES["cmdline"]
 class Addon:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
+        self._arguments: SpiderArguments | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -43,8 +48,10 @@ class Addon:
             self._stay_out_of_the_job(settings)
             return
         _require_asyncio(settings)  # again, for the spider's custom_settings
-        moving_over.choose_redis(settings, spider)
-        moving_over.warn_of_unused_classes(settings)
+        if not role_of(spider).joins:
+            moving_over.choose_redis(settings, spider)
+            self._arguments = SpiderArguments.of(spider, *arguments_of_crawl(self._crawler))
+        warn_of_unused_settings(settings, spider)
         settings.set("SCHEDULER", "crawler.frontier.scheduler.Scheduler", _OVERRIDE)
         add_component(settings, "DOWNLOADER_MIDDLEWARES", "crawler.fetch.pace.PaceMiddleware", 990)
         replace_component(
@@ -75,6 +82,8 @@ class Addon:
 
     def _opened(self, spider: Spider) -> None:
         worker = Worker.of(self._crawler)
+
+        worker.arguments = self._arguments
 
         async def joining() -> None:
             keep_touching(spider.settings)

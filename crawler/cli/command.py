@@ -3,7 +3,6 @@
 import argparse
 import asyncio
 import logging
-import os
 import signal
 import sys
 from abc import abstractmethod
@@ -14,6 +13,7 @@ from typing import Literal
 from scrapy.commands import ScrapyCommand
 from scrapy.settings import Settings
 
+from crawler.cli.output import prepare_output
 from crawler.errors import CannotRun, WrongUsage
 from crawler.frontier.job import Job, job_name, job_names
 from crawler.frontier.redis.client import RedisClient
@@ -29,16 +29,18 @@ def say(line: str) -> None:
 
 
 @contextmanager
-def one_line_errors() -> Iterator[None]:
+def one_line_errors(*, stop_when_output_closes: bool = False) -> Iterator[None]:
+    prepare_output(stop_when_closed=stop_when_output_closes)
     try:
         yield
+        sys.stdout.flush()
     except CannotRun as error:
         print(f"error: {printable(str(error))}", file=sys.stderr)
         raise SystemExit(error.exit_status) from None
     except KeyboardInterrupt:
         raise SystemExit(INTERRUPTED) from None
     except BrokenPipeError:  # such as `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        pass
 
 
 def stop_at_once_on_signal() -> None:
@@ -62,7 +64,7 @@ class Command(ScrapyCommand):
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         logging.basicConfig(format="%(message)s")
-        with one_line_errors():
+        with one_line_errors(stop_when_output_closes=True):
             refuse_extras(args)
             apply_profiles(self.settings)
             asyncio.run(self.execute(opts))

@@ -5,12 +5,14 @@ after its callback, errback and pipelines. tests/frontier/test_request_paths.py 
 """
 
 import asyncio
+import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextvars import copy_context
 from typing import Any, Protocol
 
 from scrapy import Request
 from scrapy.core.engine import ExecutionEngine
+from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.internet.defer import Deferred
 from twisted.python.failure import Failure
@@ -19,6 +21,14 @@ from crawler.frontier.lease import CURRENT, Lease, current_lease
 from crawler.frontier.verdicts import GivenUp, GiveUp, Postpone, Verdict
 
 _END = object()
+
+
+def arguments_of_crawl(crawler: Crawler) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """What the spider was made with, for an add-on. Scrapy keeps that only in the call that loads add-ons."""
+    for frame, _ in traceback.walk_stack(None):
+        if frame.f_code.co_name in ("crawl", "crawl_async") and frame.f_locals.get("self") is crawler:
+            return frame.f_locals.get("args", ()), frame.f_locals.get("kwargs", {})
+    return (), {}
 
 
 class Follower(Protocol):

@@ -6,6 +6,7 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 
 import orjson
 from scrapy import signals
@@ -25,6 +26,7 @@ from crawler.frontier.redis.client import RedisClient, RedisFull
 from crawler.frontier.redis.server import Server
 from crawler.frontier.role import role_of
 from crawler.frontier.snapshot import Snapshot
+from crawler.frontier.spider_arguments import SpiderArguments
 
 logger = logging.getLogger(__name__)
 
@@ -45,6 +47,7 @@ class Worker(PerCrawler):
         assert spider
         self.id = presence.new_worker_id()
         self.role = role_of(spider)
+        self.arguments: SpiderArguments | None = None  # for another project's spider
         self.held = HeldLeases(crawler.settings)
         self.snapshot = Snapshot()
         self.options: dict[str, str] = {}  # those that hold for the whole run
@@ -97,9 +100,12 @@ class Worker(PerCrawler):
     async def join(self) -> None:
         self._server = Server(self._settings)
         self.job = Job(RedisClient(self._server), self.role.job)
-        self.intake = Intake(self._spider, self.job, self.role.start_stage, self.id)
         await self.job.redis.connect()
+        self._server.warn_of_risks()
         await presence.evict_dead_neighbours(self.job.redis)
+        if self.arguments:
+            await self._keep_apart_from_other_crawls(self.arguments)
+        self.intake = Intake(self._spider, self.job, self.role.start_stage, self.id)
         if self._settings.getbool("SCHEDULER_FLUSH_ON_START"):
             await self.job.control("flush")
         self.snapshot = await self.job.look()
@@ -155,6 +161,12 @@ class Worker(PerCrawler):
                     self.snapshot = last
                 if finished:
                     await self._finish_run()
+
+    async def _keep_apart_from_other_crawls(self, arguments: SpiderArguments) -> None:
+        name = await arguments.choose_job(self.job, self.id, self.lease_ms)
+        if name != self.job.name:
+            logger.warning("These arguments have a job of their own, %r, apart from %r", name, self.job.name)
+            self.job.name, self.role = name, replace(self.role, job=name)
 
     async def _commit(self) -> None:
         if endings := self.held.take_endings():

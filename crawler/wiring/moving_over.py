@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Iterable
 
 from scrapy import Spider
 from scrapy.settings import BaseSettings
@@ -9,36 +10,29 @@ from scrapy_redis import connection, defaults
 from scrapy_redis.spiders import RedisMixin
 
 from crawler.frontier.redis.client import RedisClient
-from crawler.frontier.role import role_of
+from crawler.wiring.unused_settings import class_path
 
 logger = logging.getLogger(__name__)
 
-# The frontier stands in for these with no change of meaning.
-_REPLACED = {
-    "SCHEDULER": ("scrapy.core.scheduler", "scrapy_redis.scheduler", "crawler.frontier.scheduler"),
-    "DUPEFILTER_CLASS": ("scrapy.dupefilters.RFPDupeFilter", "scrapy_redis.dupefilter.RFPDupeFilter"),
-}
+
+def default_redis(settings: BaseSettings, spiders: Iterable[type]) -> dict[str, str]:
+    """What to add to settings that name no server: scrapy-redis means localhost, and we a private one."""
+    if settings["REDIS_URL"] or settings["REDIS_HOST"] or settings["REDIS_PORT"]:
+        return {}
+    if settings.getdict("REDIS_PARAMS").keys() & {"url", "host", "port", "unix_socket_path"}:
+        return {}
+    if url := os.environ.get("REDIS_URL"):
+        return {"REDIS_URL": url}
+    has_feed = any(issubclass(spider, RedisMixin) for spider in spiders)
+    uses_scrapy_redis = has_feed or class_path(settings["SCHEDULER"]).startswith("scrapy_redis.")
+    return {"REDIS_HOST": "localhost"} if uses_scrapy_redis else {}
 
 
 def choose_redis(settings: BaseSettings, spider: Spider) -> None:
-    """Where the settings name no server, scrapy-redis means localhost, and the frontier a private one."""
-    parameters = settings.getdict("REDIS_PARAMS")
-    if settings["REDIS_URL"] or settings["REDIS_HOST"] or settings["REDIS_PORT"]:
-        return
-    if parameters.keys() & {"url", "host", "port", "unix_socket_path"} or role_of(spider).joins:
-        return
-    if url := os.environ.get("REDIS_URL"):
-        settings.set("REDIS_URL", url, settings.getpriority("REDIS_URL") or 0)
+    for name, value in default_redis(settings, [type(spider)]).items():
+        settings.set(name, value, settings.getpriority(name) or 0)
         if isinstance(spider, RedisMixin):  # it made its client before any add-on was asked
             spider.server = connection.from_settings(settings)
-    elif isinstance(spider, RedisMixin) or _path(settings["SCHEDULER"]).startswith("scrapy_redis."):
-        settings.set("REDIS_HOST", "localhost", settings.getpriority("REDIS_HOST") or 0)
-
-
-def warn_of_unused_classes(settings: BaseSettings) -> None:
-    for name, usual in _REPLACED.items():
-        if settings[name] and not (path := _path(settings[name])).startswith(usual):
-            logger.warning("%s = %s has no effect: the frontier queues and filters requests", name, path)
 
 
 async def warn_of_old_queue(redis: RedisClient, spider: Spider) -> None:
@@ -50,7 +44,3 @@ async def warn_of_old_queue(redis: RedisClient, spider: Spider) -> None:
             " docs/scrapy-projects.md says how to bring them over",
             key,
         )
-
-
-def _path(component: str | type) -> str:
-    return component if isinstance(component, str) else f"{component.__module__}.{component.__qualname__}"

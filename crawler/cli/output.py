@@ -1,0 +1,36 @@
+"""Standard output that takes any text, and whose reader may leave, as `head` does."""
+
+import io
+import os
+import sys
+from typing import Any, TextIO
+
+
+class _Pipe(io.FileIO):
+    stops_the_command = False
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            with io.FileIO(os.devnull, "w") as nowhere:
+                os.dup2(nowhere.fileno(), self.fileno())
+            if self.stops_the_command:
+                raise
+            return len(data)
+
+
+def prepare_output(*, stop_when_closed: bool) -> None:
+    """A command that only prints may stop with its reader, through BrokenPipeError. A crawl goes on."""
+    if sys.stdout is sys.__stdout__:
+        sys.stdout = _reopened(sys.stdout, stops=stop_when_closed)
+    if sys.stderr is sys.__stderr__:
+        sys.stderr = _reopened(sys.stderr, stops=False)
+
+
+def _reopened(stream: TextIO | None, *, stops: bool) -> TextIO:
+    pipe = _Pipe(stream.fileno(), "w", closefd=False) if stream else _Pipe(os.devnull, "w")
+    pipe.stops_the_command = stops
+    # A file or a program gets UTF-8, as JSON must be. Only a terminal is bound by the locale.
+    encoding = stream.encoding if stream and stream.isatty() else "utf-8"
+    return io.TextIOWrapper(io.BufferedWriter(pipe), encoding, "backslashreplace", line_buffering=True)
