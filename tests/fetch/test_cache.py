@@ -1,16 +1,28 @@
 import asyncio
+import dbm
 import json
 import os
 from contextlib import closing
+from datetime import UTC, datetime
 
 import pytest
+from diskcache import Cache
+from scrapy import Spider
+from scrapy.settings import Settings
+from scrapy.utils.test import get_crawler
 
+from crawler.fetch.cache import forget
 from crawler.fetch.cache.disk import DiskBackend
+from crawler.fetch.cache.entry import Entry, Key
+from crawler.fetch.cache.scrapy_storage import ScrapyStorage
 from crawler.fetch.cache.shared import RedisBackend
+from crawler.fetch.cache.storage import BatchedStorage
 from tests.servers.redis_server import free_port
 from tests.support.cli import Cli
 from tests.support.contents import assert_stored_exactly
 from tests.support.site import Reply, listing_page, product_page, redirect
+
+DEFAULTS = {"HTTPCACHE_DIR": "cache", "HTTPCACHE_MAX_MB": 1024}
 
 
 def fetch_times(cli):
@@ -94,6 +106,94 @@ def test_a_shop_that_hands_out_new_cookies_on_every_page_is_still_cached(cli, op
         cli.crawl(f"{site.url}/search")
 
     assert len(site.paths) == 6
+
+
+def test_a_new_session_is_given_no_page_of_the_last_one(cli, open_site):
+    currencies = iter(["EUR", "USD"])
+
+    def search(_):
+        return Reply(listing_page("/p/1", "/p/2", "/p/3"), headers={"Set-Cookie": f"in={next(currencies)}"})
+
+    site = open_site({"/search": search, "*": lambda asked: product_page(asked.headers["Cookie"])})
+    cli.crawl(f"{site.url}/search")
+    settings = Settings(DEFAULTS | {"CRAWLER_DATA_DIR": str(cli.data)})
+    assert asyncio.run(forget(settings, urls=[f"{site.url}/search"])) == 1  # as if it alone had expired
+
+    cli.crawl(f"{site.url}/search")
+
+    assert {row["name"] for row in cli.rows("products")} == {"in=USD"}
+    assert asyncio.run(forget(settings, shop="another.test")) == 0
+    assert asyncio.run(forget(settings, before=datetime(2020, 1, 1, tzinfo=UTC))) == 0
+    assert asyncio.run(forget(settings, shop=site.url.removeprefix("http://"), dry_run=True)) == 4
+
+
+def test_scrapys_policy_and_storage_are_honoured_and_a_damaged_entry_is_a_miss(cli, open_site):
+    def tagged(asked):
+        headers = {"Cache-Control": "no-cache", "ETag": '"v1"'}
+        return (
+            Reply("", 304) if asked.headers["If-None-Match"] else Reply(product_page("Tagged"), 200, headers)
+        )
+
+    def allowing(control, html):
+        return Reply(html, headers={"Cache-Control": control})
+
+    pages = {
+        "/p/fresh": allowing("max-age=3600", product_page("Fresh")),
+        "/p/damaged": allowing("max-age=3600", product_page("Damaged")),
+        "/p/private": allowing("no-store", product_page("Private")),
+        "/p/tagged": tagged,
+    }
+    site = open_site(pages | {"/search": allowing("max-age=3600", listing_page(*pages))})
+    stock = {
+        "HTTPCACHE_POLICY": "scrapy.extensions.httpcache.RFC2616Policy",
+        "HTTPCACHE_STORAGE": "scrapy.extensions.httpcache.FilesystemCacheStorage",
+    }
+    cli.crawl(f"{site.url}/search", **stock)
+    (damaged,) = [file for file in cli.data.rglob("response_body") if b"Damaged" in file.read_bytes()]
+    damaged.write_bytes(damaged.read_bytes()[:150])
+    site.requests.clear()
+
+    second = cli.crawl(f"{site.url}/search", **stock)
+
+    assert sorted(site.paths) == ["/p/damaged", "/p/private", "/p/tagged"]
+    assert "1 more once the site had confirmed" in second.stdout
+
+
+@pytest.mark.parametrize("kind", ["entry", "file", "dbm"])
+def test_damage_to_the_cache_is_a_miss_and_mends_itself(kind, tmp_path):
+    key, entry = (
+        Key("shop.test", "0"),
+        Entry(1.0, "http://shop.test/", 200, {b"Etag": [b"1"]}, b"page" * 99, []),
+    )
+
+    def opened():
+        if kind != "dbm":
+            return BatchedStorage(DiskBackend(tmp_path, 2**20))
+        crawler = get_crawler(
+            settings_dict={"HTTPCACHE_STORAGE": "scrapy.extensions.httpcache.DbmCacheStorage"}
+        )
+        crawler.spider = Spider.from_crawler(crawler, "shop")
+        return ScrapyStorage(crawler, tmp_path)
+
+    async def get_then_put():
+        storage = opened()
+        (found,) = await storage.get([key])
+        await storage.close()
+        storage = opened()
+        storage.put(key, entry)
+        await storage.close()
+        return found
+
+    assert [asyncio.run(get_then_put()) for _ in range(2)] == [None, entry]
+    if kind == "entry":
+        with Cache(tmp_path) as cache:
+            cache.set(str(key), entry.pack()[:-9] + b"123456789")
+    elif kind == "file":
+        (tmp_path / "cache.db").write_bytes(b"\xff" * 8192)
+    else:
+        with dbm.open(str(tmp_path / "shop.db"), "w") as file:
+            file.update({name: b"?" for name in file.keys() if name.endswith(b"_data")})  # noqa: SIM118
+    assert [asyncio.run(get_then_put()) for _ in range(2)] == [None, entry]
 
 
 def test_machines_share_a_cache_in_redis_and_go_on_without_it(cli, shop, redis_server, tmp_path):

@@ -2,6 +2,7 @@
 
 import logging
 from pathlib import Path
+from zlib import crc32
 
 import orjson
 from scrapy import Request
@@ -38,7 +39,9 @@ class ScrapyStorage:
         return [self._get(key) for key in keys]
 
     def put(self, key: Key, entry: Entry) -> None:
-        facts = orjson.dumps([entry.fetched, entry.flags, entry.start, entry.session, entry.cookies])
+        facts = orjson.dumps(
+            [crc32(entry.body), entry.fetched, entry.flags, entry.start, entry.session, entry.cookies]
+        )
         headers = entry.headers | {_FACTS: [facts]}
         self._store(key, Response(entry.url, status=entry.status, headers=headers, body=entry.body))
 
@@ -54,7 +57,9 @@ class ScrapyStorage:
             if response is None or response.status == _DELETED:
                 return None
             headers = dict(response.headers)
-            fetched, *facts = orjson.loads(headers.pop(_FACTS)[0])
+            checksum, fetched, *facts = orjson.loads(headers.pop(_FACTS)[0])
+            if checksum != crc32(response.body):  # a kill may leave half a file
+                return None
             return Entry(fetched, response.url, response.status, headers, response.body, *facts)
         except Exception:  # it is damaged, and each storage says so in its own way
             return None

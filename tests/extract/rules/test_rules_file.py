@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from crawler.errors import WrongUsage
-from crawler.extract.rules import parse
+from crawler.extract.rules import parse, parse_file
 
 RULES = 'version = 1\n[product]\nprice = ".größe"\n'
 
@@ -36,8 +36,19 @@ RULES = 'version = 1\n[product]\nprice = ".größe"\n'
         ("[product]\nsku = .p", "not valid TOML: Invalid value (at line 2"),
         ("a = " + "[" * 5000, "not valid TOML"),
         ("#" * 70_000, "longer than the limit of 65,536 characters"),
+        ('[cookies]\nin = "EUR"', 'cookies belongs to one shop: write [shop."HOST".cookies]'),
+        ('[shop.a.test.product]\nsku = "p"', "shop.a.test needs quotes"),
+        ('[shop."a.test/en".product]', "must name a host"),
+        ('[shop.product]\nsku = "p"', "must name a host"),
+        ('[shop."a.test"]\n[shop."https://WWW.a.test/"]', "is given twice"),
+        ('[shop."a.test".header]', 'did you mean shop."a.test".headers?'),
+        ('[shop."a.test".headers]\n"X Key" = "1"', "is not a name that HTTP allows"),
+        ('[shop."a.test".headers]\nKey = "a\\r\\nHost: b"', "must be one line"),
+        ('[shop."a.test".headers]\nKey = "$SHOP_KEY"', 'name a variable as { env = "NAME" }'),
+        ('[shop."a.test".cookies]\nid = { env = "$KEY" }', "must be the name of an environment variable"),
+        ('[shop."a.test".login]\nurl = "/in"\nfields.user = "ann"', "login.logged_in is missing"),
     ],
-    ids=range(24),
+    ids=range(35),
 )
 def test_a_mistake_is_named_in_one_line(text, message):
     with pytest.raises(WrongUsage, match=re.escape(message)) as caught:
@@ -59,9 +70,24 @@ def test_the_same_text_is_compiled_once():
     assert parse(RULES) is parse(RULES)
 
 
-def test_the_manuals_examples_are_valid():
-    examples = re.findall(
-        r"```toml\n(.*?)```", (Path(__file__).parents[3] / "docs/rules.md").read_text(), re.DOTALL
-    )
+def test_a_shops_section_is_laid_over_the_common_rules_for_that_shop_alone():
+    text = """product = { name = "h1", sku = "b" }
+        shop."www.bücher.test".product.price = "i"
+        shop."a.test".product.brand = "i"
+        shop."a.test:8080".product.seller = "i"
+        """
+
+    def own_keys(host):
+        return set(parse(text, f"https://{host}/p/1").product) ^ {"name", "sku"}
+
+    assert own_keys("xn--bcher-kva.test") == {"price"}
+    assert own_keys("www.a.test:443") == own_keys("a.test:81") == {"brand"}
+    assert own_keys("a.test:8080") == {"seller"}
+    assert own_keys("api.a.test") == own_keys("b.test") == set()
+
+
+@pytest.mark.parametrize("page", ["rules.md", "logins.md"])
+def test_the_manuals_examples_are_valid(page):
+    examples = re.findall(r"```toml\n(.*?)```", (Path(__file__).parents[3] / "docs" / page).read_text(), re.S)
     assert examples
-    assert all(parse(example).reviews for example in examples)
+    assert all(file.has_common_rules or file.rules for file in map(parse_file, examples))
