@@ -12,6 +12,7 @@ from typing import Annotated, Any, Final
 from urllib.parse import urlsplit
 
 REDIRECTS: Final = frozenset({301, 302, 303, 307, 308})
+_LONGEST_KEY = 200  # characters; a variant's key must fit in a database's index beside a URL
 
 
 class Type(Enum):
@@ -175,7 +176,7 @@ def shop_of(url: str) -> str:
 
 def variant_keys(offers: Sequence[Offer]) -> list[str]:
     """What each variant is known by from run to run: the first identifier that no other one shares."""
-    identifiers = [[each for each in (o.sku, o.gtin, o.name, o.url) if each] for o in offers]
+    identifiers = [[each[:_LONGEST_KEY] for each in (o.sku, o.gtin, o.name, o.url) if each] for o in offers]
     uses = Counter(each for its in identifiers for each in set(its))
     return [
         next((each for each in its if uses[each] == 1), f"#{place}")

@@ -1,19 +1,21 @@
 """Finds a job's records for a command that only reads them. Redis helps, but is not needed."""
 
+import re
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from scrapy.settings import BaseSettings
 
 from crawler.cli.command import Command
 from crawler.data_folder import data_folder
-from crawler.errors import CannotRun, Incomplete
+from crawler.errors import CannotRun, Incomplete, WrongUsage
 from crawler.frontier.job import Job, job_name
 from crawler.frontier.snapshot import Snapshot
 from crawler.store import Store, describe
 from crawler.store.outcome import Outcome, waiting_outcomes
-from crawler.store.tables import RUNS
 from crawler.store.writer import store_url, store_url_of
 
 
@@ -32,6 +34,10 @@ async def find_job(command: Command, name: str | None) -> StoredJob:
             async with command.redis() as redis:
                 job = Job(redis, asked)
                 snapshot, outcomes = await job.look(), await waiting_outcomes(job)
+                if snapshot.state == "running":
+                    outcomes.append(
+                        replace(Outcome.parse(await job.ending_so_far(snapshot.run)), verdict=None)
+                    )
     if settings.get("STORE_URL"):
         return StoredJob(store_url(settings), outcomes)
     if snapshot.store_place and not snapshot.store_machine:
@@ -39,14 +45,25 @@ async def find_job(command: Command, name: str | None) -> StoredJob:
     return StoredJob(_file_of(name, snapshot, settings), outcomes)
 
 
-def chosen_job(store: Store, url: str, name: str | None) -> str:
+def chosen_job(store: Store, url: str, name: str | None, *, also: Iterable[str] = ()) -> str:
     """With no name: the only job in the database, or else the default one."""
-    jobs = sorted({run["job"] for run in store.part(RUNS)})
+    jobs = sorted({*store.jobs(), *also})
     name = name or (jobs[0] if len(jobs) == 1 else "default")
     if name not in jobs:
         others = f"; --job can be {', '.join(jobs[:10])}" if jobs else ""
         raise Incomplete(f"job {name!r} has stored nothing in {describe(url)}{others}")
     return name
+
+
+def point_in_time(text: str, option: str) -> datetime:
+    """A date, a date and time, or so many days ago. With no zone it is UTC, as all printed times are."""
+    try:
+        if days := re.fullmatch(r"([0-9]+)d", text.strip()):
+            return datetime.now(UTC) - timedelta(days=int(days[1]))
+        time = datetime.fromisoformat(text.strip().removesuffix("UTC").strip())
+        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise WrongUsage(f"{option} takes 2026-03-01, 2026-03-01T08:00 or 7d, not {text!r}") from None
 
 
 def _file_of(name: str | None, snapshot: Snapshot, settings: BaseSettings) -> str:

@@ -1,65 +1,110 @@
 import argparse
 import signal
-from collections.abc import Iterator
-from datetime import UTC, datetime
-from decimal import Decimal
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
+from decimal import Decimal, InvalidOperation
 from itertools import islice
+from pathlib import Path
+from typing import TypeVar
 
 from crawler.cli import command
-from crawler.cli.stored_job import chosen_job, find_job
-from crawler.errors import WrongUsage
-from crawler.store import open_store
+from crawler.cli.stored_job import chosen_job, find_job, point_in_time
+from crawler.errors import Incomplete, WrongUsage
+from crawler.monitor.wording import counted
+from crawler.store import describe, open_store
 from crawler.store.backend import Fields
-from crawler.store.changes import Changes
+from crawler.store.change_text import CHANGES, change_rows, shortened
+from crawler.store.change_text import describe as describe_change
+from crawler.store.changes import KINDS, LABELS, Change, Changes, Run, Search
+from crawler.store.export import FORMATS, check_target, export
 from crawler.store.export.columns import as_json
+from crawler.store.tables import EMPTY_RUNS
 from crawler.urls import without_secrets
 
+T = TypeVar("T")
+
 _LISTED = 20
-_WIDEST = 60
+_RARE = ("unpriced", "priced", "unlisted")  # kinds that get a heading only when there are some
 
 
 class Command(command.Command):
     def syntax(self) -> str:
-        return "[--job NAME] [--back N] [--all] [--json]"
+        return "[--job NAME] [--since DATE] [--min-drop PERCENT] [--notify URL] [-o FILE] [--json]"
 
     def short_desc(self) -> str:
         return "List new, repriced, restocked and vanished products, and new reviews"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        parser.add_argument("--job", metavar="NAME", help="the job (default: the only one, or default)")
-        parser.add_argument(
-            "--back", type=int, default=1, metavar="N", help="compare with N runs ago (default: 1)"
-        )
-        parser.add_argument("--all", action="store_true", help=f"list more than {_LISTED} of each kind")
-        parser.add_argument("--json", action="store_true", help="print every change, as one JSON object")
+        add = parser.add_argument
+        add("--job", metavar="NAME", help="the job (default: the only one, or default)")
+        add("--back", type=int, metavar="N", help="compare each search with N runs ago (default: 1)")
+        add("--since", metavar="DATE", help="compare with how things stood then: 2026-03-01, or 7d")
+        add("--min-drop", metavar="PERCENT", help="of the changes in price, keep only cuts of this much")
+        add("--all", action="store_true", help=f"list more than {_LISTED} of each kind")
+        add("--json", action="store_true", help="print every change, as one JSON object")
+        add("-o", "--output", type=Path, metavar="FILE", help=f"write them to a file: {', '.join(FORMATS)}")
 
     async def execute(self, opts: argparse.Namespace) -> None:
-        if opts.back < 1:
+        if opts.back is not None and opts.back < 1:
             raise WrongUsage(f"--back must be 1 or more, not {opts.back}")
+        if opts.back and opts.since:
+            raise WrongUsage("give --back or --since, not both")
+        since = None if opts.since is None else point_in_time(opts.since, "--since")
+        min_drop = None if opts.min_drop is None else _percentage(opts.min_drop)
         found = await find_job(self, opts.job)
-        signal.signal(signal.SIGINT, signal.default_int_handler)  # asyncio's would wait for the list to end
+        if opts.output:
+            check_target(opts.output.expanduser(), found.url)
+        for number in (signal.SIGINT, signal.SIGTERM):  # asyncio's handler would wait for the list to end
+            signal.signal(number, signal.default_int_handler)
         with open_store(found.url, create=False) as store:
-            job = chosen_job(store, found.url, opts.job)
-            changes = Changes(store, job, opts.back, found.outcomes)
-            if opts.json:
-                _print_json(job, changes)
-            else:
-                for line in _lines(job, changes, None if opts.all else _LISTED):
-                    command.say(line)
+            failed = [row["job"] for row in store.part(EMPTY_RUNS)] + [opts.job or "default"] * bool(
+                found.outcomes
+            )
+            job = chosen_job(store, found.url, opts.job, also=() if store.jobs() and not opts.job else failed)
+            changes = Changes(
+                store, job, back=opts.back or 1, since=since, min_drop=min_drop, outcomes=found.outcomes
+            )
+            _show(changes, opts)
+            if job not in store.jobs():
+                raise Incomplete(f"job {job!r} has stored nothing in {describe(found.url)}")
 
 
-def _print_json(job: str, changes: Changes) -> None:
+def _percentage(text: str) -> Decimal:
+    try:
+        if 0 <= (percent := Decimal(text.strip().removesuffix("%").replace(",", "."))) <= 100:
+            return percent
+    except InvalidOperation:
+        pass
+    raise WrongUsage(f"--min-drop takes a percentage from 0 to 100, not {text!r}")
+
+
+def _show(changes: Changes, opts: argparse.Namespace) -> None:
+    lines: Iterable[str] = ()
+    if opts.output:
+        path = opts.output.expanduser()
+        exported = export(CHANGES, change_rows(changes), path)
+        lines = [*_heading(changes), f"Wrote {counted(exported.rows, 'row')} to {path}"]
+    if opts.json:
+        _print_json(changes)
+        return
+    for line in lines or _lines(changes, None if opts.all else _LISTED):
+        command.say(line)
+
+
+def _print_json(changes: Changes) -> None:
     """Piece by piece, since a first run has millions of new reviews."""
-    heading: Fields = {"job": job, "vanished_unknown": changes.why_none_vanished()}
-    for name, run in (("earlier", changes.earlier), ("latest", changes.latest)):
-        heading[name] = run and {
-            "run": run["run"],
-            "started": _start(run).isoformat(),
-            "outcome": run["outcome"],
-        }
+    searches = [{"earlier": _run(each.earlier), "latest": _run(each.latest)} for each in changes.searches]
+    heading: Fields = {
+        "job": changes.job,
+        "vanished_unknown": changes.why_vanished_unknown(),
+        **(searches[-1] if searches else {"earlier": None, "latest": None}),
+        "searches": searches,
+        "incomplete_runs": [{**_run_fields(each.run), "reason": each.reason} for each in changes.troubles],
+    }
     print(as_json(heading).removesuffix("}"), end="")
-    for kind, rows in changes.by_kind().items():
+    lists: dict[str, Iterable[Fields]] = {kind: map(asdict, its) for kind, its in _by_kind(changes).items()}
+    for kind, rows in (lists | {"new_reviews": changes.new_reviews()}).items():
         print(f',\n"{kind}":[', end="")
         for place, row in enumerate(rows):
             print("," if place else "", as_json(row), sep="\n", end="")
@@ -67,53 +112,78 @@ def _print_json(job: str, changes: Changes) -> None:
     print("}")
 
 
-def _lines(job: str, changes: Changes, most: int | None) -> Iterator[str]:
-    latest, earlier = (
-        run and f"{_start(run):%Y-%m-%d %H:%M:%S} UTC" for run in (changes.latest, changes.earlier)
-    )
-    since = f"since the run of {earlier}" if earlier else "with no run to compare it with, so all is new"
-    yield f"Job {job!r}: the run of {latest}, {since}"
-    for kind, rows in changes.by_kind().items():
-        label = kind.replace("_", " ").capitalize()
-        if kind == "vanished" and (why := changes.why_none_vanished()):
-            yield f"{label}: unknown, since {why}"
-            continue
-        lines = list(map(_review if kind == "new_reviews" else _product, islice(rows, most)))
-        more = sum(1 for _ in rows)
-        yield f"{label}: {len(lines) + more:,}"
-        yield from lines
-        if more:
-            yield f"  and {more:,} more, which --all lists"
+def _run(run: Run | None) -> Fields | None:
+    return _run_fields(run) if run else None
 
 
-def _start(run: Fields) -> datetime:
-    return datetime.fromtimestamp(run["run"] // 1000, UTC)
+def _run_fields(run: Run) -> Fields:
+    return {
+        "run": run.id,
+        "started": run.started.isoformat(),
+        "outcome": run.outcome,
+        "start_url": run.start_url,
+    }
 
 
-def _product(row: Fields) -> str:
-    terms = _price(row["price"], row["currency"])
-    if "old_price" in row:
-        terms = f"{_price(row['old_price'], row['old_currency'])} -> {terms}"
-    elif "old_availability" in row:
-        terms = f"{row['old_availability']} -> {row['availability']}"
-    return _line(_short(row["name"]), terms, without_secrets(row["url"]))
+def _by_kind(changes: Changes) -> dict[str, list[Change]]:
+    found = changes.of_products()
+    return {kind: [change for change in found if change.kind == kind] for kind in KINDS}
+
+
+def _heading(changes: Changes) -> Iterator[str]:
+    match changes.searches:
+        case []:
+            yield f"Job {changes.job!r} has had no run in that time"
+        case [search]:
+            yield f"Job {changes.job!r}: {_compared(search)}"
+        case searches:
+            yield f"Job {changes.job!r}: {len(searches):,} searches"
+            yield from (f"  {each.latest.start_url or 'one'}: {_compared(each)}" for each in searches)
+    for trouble in changes.troubles:
+        yield f"The run of {_started(trouble.run)} may have missed changes: {trouble.reason}"
+
+
+def _compared(search: Search) -> str:
+    if not search.earlier:
+        return f"the run of {_started(search.latest)}, with no run to compare it with, so all is new"
+    return f"the run of {_started(search.latest)}, since the run of {_started(search.earlier)}"
+
+
+def _started(run: Run) -> str:
+    return f"{run.started:%Y-%m-%d %H:%M:%S} UTC"
+
+
+def _lines(changes: Changes, most: int | None) -> Iterator[str]:
+    yield from _heading(changes)
+    by_kind = _by_kind(changes)
+    if not any(by_kind.values()) and not changes.has_evidence:
+        return  # a row of zeros would say that nothing has changed
+    for kind, found in by_kind.items():
+        if kind == "vanished" and not found and (why := changes.why_vanished_unknown()):
+            yield f"{LABELS[kind]}: unknown, since {why}"
+        elif found or kind not in _RARE:
+            yield from _section(kind, found, _product, most)
+    yield from _section("new_reviews", changes.new_reviews(), _review, most)
+
+
+def _section(kind: str, found: Iterable[T], line: Callable[[T], str], most: int | None) -> Iterator[str]:
+    remaining = iter(found)
+    listed = list(map(line, islice(remaining, most)))
+    more = sum(1 for _ in remaining)
+    yield f"{LABELS[kind]}: {len(listed) + more:,}"
+    yield from listed
+    if more:
+        yield f"  and {more:,} more, which --all lists"
+
+
+def _product(change: Change) -> str:
+    return _line(describe_change(change), without_secrets(change.url))
 
 
 def _review(row: Fields) -> str:
     stars = "" if row["rating"] is None else f"{row['rating']:g}/5"
-    text = _short(row["title"] or row["body"])
-    return _line(stars, _short(row["author"]), text and f'"{text}"', without_secrets(row["product_url"]))
-
-
-def _price(amount: Decimal | None, currency: str | None) -> str:
-    if amount is None:
-        return ""
-    cents = f"{amount:.2f}"
-    return f"{cents if Decimal(cents) == amount else f'{amount:f}'} {currency or ''}".rstrip()
-
-
-def _short(text: str | None) -> str:
-    return f"{text[: _WIDEST - 1]}…" if text and len(text) > _WIDEST else text or ""
+    text = shortened(row["title"] or row["body"])
+    return _line(stars, shortened(row["author"]), text and f'"{text}"', without_secrets(row["product_url"]))
 
 
 def _line(*parts: str) -> str:

@@ -1,9 +1,10 @@
 """The little that a database has to do. What to write is decided above it, once for all three."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 from crawler.errors import CannotRun
 from crawler.store.location import describe, hide_secrets
@@ -12,6 +13,9 @@ from crawler.store.tables import Table
 Row = tuple[Any, ...]  # in the order of Table.columns; JSON is text, a time is ISO 8601, a price a Decimal
 Fields = dict[str, Any]  # a row by column name
 
+T = TypeVar("T")
+
+_PORTION = 500
 CONNECT_SECONDS = 4
 ANSWER_SECONDS = 30
 
@@ -87,9 +91,26 @@ class Backend(ABC):
         columns = table.columns
         if added := [tuple(new[c] for c in columns) for old, new in changes if old is None]:
             self.insert(table, added)
-        if changed := [tuple(new[c] for c in columns) for old, new in changes if old and old != new]:
+        if changed := [
+            tuple(new[c] for c in columns) for old, new in changes if old and _differ(old, new, columns)
+        ]:
             self.update(table, changed)
+
+    def keyed(self, table: Table, column: str, **only: Sequence[Any]) -> dict[Any, Fields]:
+        """The rows by one of their columns. Of several with the same value, the last in key order."""
+        return {row[column]: row for row in self.read(table, **only)}
 
     def unavailable(self, cause: object) -> StoreUnavailable:
         line = hide_secrets(str(cause), self.url).strip().partition("\n")[0]
         return StoreUnavailable(f"Cannot use the database {describe(self.url)}: {' '.join(line.split())}")
+
+
+def _differ(old: Fields, new: Fields, columns: Sequence[str]) -> bool:
+    return any(old[column] != new[column] for column in columns)
+
+
+def portions(values: Iterable[T]) -> Iterator[list[T]]:
+    """Lists that are short enough for one query."""
+    remaining = iter(values)
+    while portion := list(islice(remaining, _PORTION)):
+        yield portion

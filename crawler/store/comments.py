@@ -8,17 +8,18 @@ from operator import attrgetter, itemgetter
 from crawler.fields import COMMENT_FIELDS
 from crawler.store.backend import Backend, Row
 from crawler.store.identity import Matcher
-from crawler.store.review import ARGUMENTS, AUTHOR_BITS, Review, product_key, said
+from crawler.store.review import ARGUMENTS, AUTHOR_BITS, CommentRow, product_key, said
 from crawler.store.tables import COMMENT_COUNTS, COMMENT_TIMES, COMMENTS
 
 _as_row = attrgetter(*COMMENTS.columns)
 _as_arguments = itemgetter(*map(COMMENTS.columns.index, ARGUMENTS))
 _untimed = attrgetter(*(name for name in COMMENTS.columns if name not in COMMENT_TIMES.values))
 _COUNTED = [COMMENTS.columns.index(name) for name in COMMENT_FIELDS]
+_RATING = COMMENTS.columns.index("rating")
 _NONE = (0,) * len(COMMENT_COUNTS.values)
 _UNKNOWN = (None,) * len(COMMENT_COUNTS.values)
 
-Pages = dict[str, list[list[Review]]]  # by product
+Pages = dict[str, list[list[CommentRow]]]  # by product
 
 
 @dataclass
@@ -27,7 +28,7 @@ class _Changes:
     rewritten: list[Row] = field(default_factory=list)
     seen_again: list[Row] = field(default_factory=list)
 
-    def take_in(self, stored: dict[str, Review], pages: list[list[Review]]) -> Row:
+    def take_in(self, stored: dict[str, CommentRow], pages: list[list[CommentRow]]) -> Row:
         """Adds what one product's pages change, and returns what that adds to each of its counts."""
         if stored and self._take_as_unchanged(stored, [seen for page in pages for seen in page]):
             return _NONE
@@ -47,7 +48,7 @@ class _Changes:
         self.rewritten += rewritten
         return tuple(new - old for new, old in zip(_count(added + rewritten), _count(replaced), strict=True))
 
-    def _take_as_unchanged(self, stored: dict[str, Review], sightings: list[Review]) -> bool:
+    def _take_as_unchanged(self, stored: dict[str, CommentRow], sightings: list[CommentRow]) -> bool:
         """The usual case in a later run needs no matching: each has a shop id of its own, and no news."""
         by_shop_id = {review.review_id: review for review in stored.values()}
         if len(by_shop_id) < len(stored):
@@ -69,7 +70,7 @@ def write_comments(backend: Backend, pages: Pages, *, recount: bool) -> None:
     growth = {url: changes.take_in(stored[url], its_pages) for url, its_pages in pages.items()}
 
     counts = {row[0]: row[1:] for row in backend.find(COMMENT_COUNTS, "product_url", pages)}
-    doubtful = {url for url, count in counts.items() if recount or count[0] is None}
+    doubtful = {url for url, count in counts.items() if recount or None in count}
     moving = [url for url in pages if url in doubtful or any(growth[url])]
     counted = set(counts)
     if not backend.atomic:
@@ -94,11 +95,11 @@ def count_afresh(backend: Backend, url: str) -> Row:
     return _count(list(backend.scan(COMMENTS, {"product_url": [url]})))
 
 
-def _candidates(backend: Backend, pages: Pages) -> defaultdict[str, dict[str, Review]]:
+def _candidates(backend: Backend, pages: Pages) -> defaultdict[str, dict[str, CommentRow]]:
     """By product and id, every stored review that one of the sightings could be."""
     sightings = [seen for its_pages in pages.values() for page in its_pages for seen in page]
     id_keys = {seen.id_key for seen in sightings if seen.id_key} | set(map(product_key, pages))
-    reviews = [Review(*_as_arguments(row)) for row in backend.find(COMMENTS, "id_key", id_keys)]
+    reviews = [CommentRow(*_as_arguments(row)) for row in backend.find(COMMENTS, "id_key", id_keys)]
     if reviews:
         unchanged = {(review.product_url, said(review)) for review in reviews if review.review_id}
         sightings = [seen for seen in sightings if (seen.product_url, said(seen)) not in unchanged]
@@ -106,8 +107,8 @@ def _candidates(backend: Backend, pages: Pages) -> defaultdict[str, dict[str, Re
         rows = backend.find(COMMENTS, "text_key", text_keys | {key & ~AUTHOR_BITS for key in text_keys})
         if any_author := {(key, key | AUTHOR_BITS) for key in text_keys if not key & AUTHOR_BITS}:
             rows += backend.find_between(COMMENTS, "text_key", any_author)
-        reviews += [Review(*_as_arguments(row)) for row in rows]
-    stored: defaultdict[str, dict[str, Review]] = defaultdict(dict)
+        reviews += [CommentRow(*_as_arguments(row)) for row in rows]
+    stored: defaultdict[str, dict[str, CommentRow]] = defaultdict(dict)
     for review in reviews:
         stored[review.product_url][review.id] = review
     return stored
@@ -117,7 +118,8 @@ def _count(rows: Sequence[Row]) -> Row:
     if not rows:
         return _NONE
     columns = list(zip(*rows, strict=True))
-    return (len(rows), *(len(rows) - columns[place].count(None) for place in _COUNTED))
+    rating_total = round(100 * sum(filter(None, columns[_RATING])))
+    return (len(rows), *(len(rows) - columns[place].count(None) for place in _COUNTED), rating_total)
 
 
 def _sum(counts: Iterable[Row]) -> Row:

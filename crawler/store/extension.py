@@ -1,4 +1,4 @@
-"""Has each worker stand for the job's writer."""
+"""Enters each worker in the leader election for the job's writer."""
 
 import asyncio
 import logging

@@ -10,8 +10,8 @@ from hashlib import blake2b
 from operator import attrgetter
 
 from crawler.items import Comment
-from crawler.store.likeness import Version, could_be_edit, likeness, same_wording
-from crawler.store.review import AUTHOR_BITS, Review, merged, sighting
+from crawler.store.review import AUTHOR_BITS, CommentRow, merged, sighting
+from crawler.store.similarity import Wording, could_be_edit, same_wording, similarity
 from crawler.store.values import UNFIT
 
 _keys = attrgetter("review_id", "text_key", "earlier")
@@ -20,8 +20,8 @@ _keys = attrgetter("review_id", "text_key", "earlier")
 class Matcher:
     """The reviews of one product, or at least all those that the pages to come could match."""
 
-    def __init__(self, stored: Iterable[Review] = ()) -> None:
-        self.reviews: dict[str, Review] = {}
+    def __init__(self, stored: Iterable[CommentRow] = ()) -> None:
+        self.reviews: dict[str, CommentRow] = {}
         self._by_shop_id: defaultdict[str, list[str]] = defaultdict(list)
         # The key of the opening letters -> the key of the author, 0 for none -> ids
         self._by_text: defaultdict[int, dict[int, list[str]]] = defaultdict(dict)
@@ -29,7 +29,7 @@ class Matcher:
         for review in stored:
             self._keep(review)
 
-    def add_page(self, page: Sequence[Review]) -> list[bool]:
+    def add_page(self, page: Sequence[CommentRow]) -> list[bool]:
         """Takes in the sightings of one page, and says of each whether it is a new review."""
         taken: dict[str, int] = {}  # a review's id -> the place in the page of its sighting
         choices: dict[int, list[str]] = {}
@@ -56,23 +56,25 @@ class Matcher:
                 self._keep(seen)
         return new
 
-    def _with_shop_id(self, seen: Review, taken: dict[str, int]) -> str | None:
+    def _with_shop_id(self, seen: CommentRow, taken: dict[str, int]) -> str | None:
         rivals = self._by_shop_id[seen.review_id or ""]
         # An id that several reviews carry is no evidence of an edit.
         fits = could_be_edit if len(rivals) == 1 else same_wording
         return self._first([rival for rival in rivals if rival not in taken], fits, seen)
 
-    def _shown_twice(self, seen: Review) -> str | None:
+    def _shown_twice(self, seen: CommentRow) -> str | None:
         return self._first(self._by_shop_id[seen.review_id or ""], same_wording, seen)
 
-    def _first(self, ids: list[str], fits: Callable[[Version, Version], bool], seen: Review) -> str | None:
+    def _first(
+        self, ids: list[str], fits: Callable[[Wording, Wording], bool], seen: CommentRow
+    ) -> str | None:
         for candidate in ids:
             review = self.reviews[candidate]
-            if fits(review, seen) or any(fits(version, seen) for version in review.earlier_versions()):
+            if fits(review, seen) or any(fits(version, seen) for version in review.earlier_wordings()):
                 return candidate
         return None
 
-    def _alike(self, seen: Review) -> list[str]:
+    def _alike(self, seen: CommentRow) -> list[str]:
         """The ids of the reviews that this could be, likeliest first."""
         candidates = list(self._edited)
         for key in seen.similar_keys():
@@ -84,19 +86,19 @@ class Matcher:
         scores = {}
         for candidate in candidates:
             review = self.reviews[candidate]
-            for version in (*review.earlier_versions(), review):
-                if (score := likeness(version, seen)) is not None:
+            for version in (*review.earlier_wordings(), review):
+                if (score := similarity(version, seen)) is not None:
                     scores[candidate] = score
         return sorted(scores, key=lambda candidate: (-scores[candidate], candidate))
 
-    def _new_id(self, seen: Review) -> str:
+    def _new_id(self, seen: CommentRow) -> str:
         """The same in any process, so that two writers of one page cannot add a review twice."""
         seed = f"{seen.product_url} {seen.text_key} {seen.review_id} {seen.published} {seen.rating}"
         while (new_id := blake2b(seed.encode(), digest_size=8).hexdigest()) in self.reviews:
             seed = new_id
         return new_id
 
-    def _merge(self, found: str, seen: Review) -> None:
+    def _merge(self, found: str, seen: CommentRow) -> None:
         stored = self.reviews[found]
         review = self.reviews[found] = merged(stored, seen)
         if _keys(review) == _keys(stored):
@@ -109,7 +111,7 @@ class Matcher:
             self._by_text[stored.text_key | AUTHOR_BITS][stored.text_key & AUTHOR_BITS].remove(found)
         self._keep(review)
 
-    def _keep(self, review: Review) -> None:
+    def _keep(self, review: CommentRow) -> None:
         self.reviews[review.id] = review
         if review.review_id:
             self._by_shop_id[review.review_id].append(review.id)
@@ -130,7 +132,7 @@ class SeenComments:
 
     def repeats(self, page: Sequence[Comment]) -> list[bool]:
         """For each comment of one page, whether it was seen before. Remembers them all."""
-        by_product: defaultdict[str, dict[int, Review]] = defaultdict(dict)
+        by_product: defaultdict[str, dict[int, CommentRow]] = defaultdict(dict)
         for place, comment in enumerate(page):
             try:
                 seen = sighting(comment)
@@ -148,8 +150,8 @@ class SeenComments:
         return repeats
 
 
-def _known(seen: Review) -> int:
-    return sum(getattr(seen, name) is not None for name in Version.__slots__)
+def _known(seen: CommentRow) -> int:
+    return sum(getattr(seen, name) is not None for name in Wording.__slots__)
 
 
 def _assign(place: int, choices: dict[int, list[str]], taken: dict[str, int]) -> None:

@@ -1,33 +1,112 @@
-"""Notes which job and run saw which products, and when."""
+"""Which job and run saw which products, when, and on what terms."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from crawler.store.backend import Backend, Fields
-from crawler.store.tables import JOB_PRODUCTS, RUNS
+import orjson
 
+from crawler.items import shop_of
+from crawler.store.backend import Backend, Fields, portions
+from crawler.store.tables import EMPTY_RUNS, JOB_PRODUCTS, RUNS
+from crawler.store.values import as_json
 
-def write_run(backend: Backend, job: str, run: int, urls: Collection[str], times: Collection[str]) -> None:
-    held = {row["product_url"]: row for row in backend.read(JOB_PRODUCTS, job=[job], product_url=list(urls))}
-    backend.save(
-        JOB_PRODUCTS,
-        [
-            (held.get(url), {"job": job, "product_url": url, **_span(held.get(url), "run", [run])})
-            for url in urls
-        ],
-    )
-    stored = next(backend.read(RUNS, job=[job], run=[run]), None)
-    known = stored or {"job": job, "run": run, "outcome": None, "scope": None}
-    backend.save(RUNS, [(stored, known | _span(stored, "fetch", times))])
+COMPLETE = "complete"
+# Results shift while they are read, so one run may pass over a product that they list. Two do not.
+MISSES_TO_BE_UNLISTED = 2
 
 
-def write_outcome(backend: Backend, job: str, run: int, outcome: str, scope: str) -> None:
-    """A run that stored nothing has no row, and so is evidence of nothing."""
-    with backend.transaction():
-        if stored := next(backend.read(RUNS, job=[job], run=[run]), None):
-            backend.save(RUNS, [(stored, stored | {"outcome": outcome, "scope": scope})])
+class JobProducts:
+    """The rows of job_products that a batch touches. `load` a URL before anything else is asked of it."""
+
+    def __init__(self, backend: Backend, job: str, run: int) -> None:
+        self.job = job
+        self.run = run
+        self.rows: dict[str, Fields] = {}
+        self._backend = backend
+        self._stored: dict[str, Fields | None] = {}
+        self._times: set[str] = set()
+
+    def load(self, urls: Collection[str]) -> None:
+        if wanted := [url for url in urls if url not in self._stored]:
+            stored = self._backend.keyed(JOB_PRODUCTS, "product_url", job=[self.job], product_url=wanted)
+            self._stored |= {url: stored.get(url) for url in wanted}
+            self.rows |= {url: dict(row) for url, row in stored.items()}
+
+    def check(self, url: str, times: Collection[str]) -> Fields:
+        """Notes that the run had an answer about the product, and returns its row to be edited."""
+        self._times.update(times)
+        if url not in self.rows:
+            runs = dict.fromkeys(("first_run", "last_run"), self.run)
+            known = {"job": self.job, "product_url": url, "missed_runs": "[]", **runs}
+            self.rows[url] = dict.fromkeys(JOB_PRODUCTS.columns) | known
+        row = self.rows[url]
+        row["checked_run"] = max(row["checked_run"] or 0, self.run)
+        return row
+
+    def see(self, url: str, times: Collection[str]) -> Fields:
+        """As `check`, for an answer which shows that the product is there."""
+        row = self.check(url, times)
+        row["first_run"], row["last_run"] = min(row["first_run"], self.run), max(row["last_run"], self.run)
+        return row
+
+    def see_listed(self, url: str, time: str) -> Fields:
+        """As `see`, for the product's own page or card."""
+        row = self.see(url, [time])
+        if self.run > max([row["listed_run"] or 0, *missed_runs(row)]):
+            row |= {"listed_run": self.run, "missed_runs": "[]"}
+        return row
+
+    def save(self) -> None:
+        if not self._times:
+            return
+        self._backend.save(JOB_PRODUCTS, [(self._stored[url], row) for url, row in self.rows.items()])
+        stored = next(self._backend.read(RUNS, job=[self.job], run=[self.run]), None)
+        times = [*self._times, stored["first_fetch"], stored["last_fetch"]] if stored else self._times
+        known = stored or dict.fromkeys(RUNS.columns) | {"job": self.job, "run": self.run}
+        self._backend.save(RUNS, [(stored, known | {"first_fetch": min(times), "last_fetch": max(times)})])
 
 
-def _span(stored: Fields | None, name: str, seen: Collection[int] | Collection[str]) -> Fields:
-    first, last = f"first_{name}", f"last_{name}"
-    known = [*seen, stored[first], stored[last]] if stored else [*seen]
-    return {first: min(known), last: max(known)}
+def missed_runs(row: Fields) -> list[int]:
+    return list(orjson.loads(row["missed_runs"]))
+
+
+def job_urls(backend: Backend, job: str, run: int | None = None) -> Iterator[list[str]]:
+    """In order and in portions, the URLs of the job's products, or of those that one run saw."""
+    rows = backend.scan(JOB_PRODUCTS, {"job": [job]})
+    return portions(url for _, url, first, last, *_ in rows if run is None or first <= run <= last)
+
+
+def mark_missing(backend: Backend, job: str, run: int, searches: Collection[str]) -> list[str]:
+    runs = [each for each in backend.read(RUNS, job=[job]) if each["run"] < run]
+    complete = {each["run"] for each in runs if each["outcome"] == COMPLETE}
+    theirs = {each["run"]: set((each["searches"] or each["scope"] or "").split()) for each in runs}
+    related = {earlier for earlier, its in theirs.items() if its.intersection(searches)}
+    if not related:
+        return []
+    missing, shops = [], set()
+    for row in backend.read(JOB_PRODUCTS, job=[job]):
+        if row["last_run"] >= run:
+            shops.add(shop_of(row["product_url"]))
+        elif row["listed_run"] in related and not row["gone_at"]:
+            missing.append(row)
+    missing = [
+        row
+        for row in missing
+        if len(complete.intersection(missed_runs(row))) < MISSES_TO_BE_UNLISTED
+        # A run that had other searches too does not say which of them listed the product.
+        and (theirs[row["listed_run"]] <= set(searches) or shop_of(row["product_url"]) in shops)
+    ]
+    marked = [
+        {"checked_run": run, "missed_runs": as_json(sorted({*missed_runs(row), run}))} for row in missing
+    ]
+    backend.save(JOB_PRODUCTS, [(row, row | mark) for row, mark in zip(missing, marked, strict=True)])
+    return [row["product_url"] for row in missing]
+
+
+def write_outcome(backend: Backend, job: str, run: int, ending: Fields) -> None:
+    """A run that stored nothing is kept apart, since no later run can be compared with it."""
+    ending = dict.fromkeys(("start_url", "failure", "searches")) | ending | {"job": job, "run": run}
+    if stored := next(backend.read(RUNS, job=[job], run=[run]), None):
+        backend.save(RUNS, [(stored, stored | ending)])
+        backend.delete(EMPTY_RUNS, {"job": [job], "run": [run]})  # as it was before `failed --retry`
+    else:
+        backend.save(EMPTY_RUNS, [(next(backend.read(EMPTY_RUNS, job=[job], run=[run]), None), ending)])

@@ -3,7 +3,7 @@
 A write names the revision that it read. If another writer came between, the batch is done again.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 from operator import itemgetter
@@ -12,12 +12,13 @@ from typing import Any
 import orjson
 from bson import Decimal128
 from bson.errors import InvalidDocument
-from pymongo import MongoClient, UpdateMany
+from pymongo import MongoClient, UpdateMany, timeout
 from pymongo.errors import BulkWriteError, PyMongoError, ServerSelectionTimeoutError
 
 from crawler.store.backend import ANSWER_SECONDS, CONNECT_SECONDS, Backend, Fields, Overtaken, Refused, Row
 from crawler.store.tables import JSON_COLUMNS, META, MONEY_COLUMNS, READABLE, Table
 
+_MIGRATION_SECONDS = 3600  # for one command, which may index or rewrite a large collection
 _DUPLICATE_KEY = 11000
 _TOO_DEEP = 15
 # Bad value, type, depth or field name; failed validation; unfit for a user's index; too large.
@@ -85,15 +86,15 @@ class Database(Backend):
     def has_table(self, table: Table) -> bool:
         if self._database[table.name].find_one():
             return True
-        # The SQL databases refuse to create a table twice. Here another program's would be adopted.
-        for name in READABLE:
-            if self._database[name].find_one({"_rev": {"$exists": False}}):
-                raise self.unavailable(f"collection {name} already exists")
+        self._refuse_foreign(READABLE)
         return False
 
     def migrate(self, script: str) -> None:
-        for command in orjson.loads(script):
-            self._database.command(command)
+        commands = orjson.loads(script)
+        self._refuse_foreign(command["createIndexes"] for command in commands if "createIndexes" in command)
+        for command in commands:
+            with timeout(_MIGRATION_SECONDS):
+                self._database.command(command)
 
     def find(
         self, table: Table, column: str, values: Collection[Any], columns: Sequence[str] = ()
@@ -142,6 +143,12 @@ class Database(Backend):
 
     def close(self) -> None:
         self._client.close()
+
+    def _refuse_foreign(self, collections: Iterable[str]) -> None:
+        """The SQL databases refuse to create a table twice. Here another program's would be adopted."""
+        for name in collections:
+            if self._database[name].find_one({"_rev": {"$exists": False}}):
+                raise self.unavailable(f"collection {name} already exists")
 
     def _row(self, table: Table, document: Fields, columns: Sequence[str]) -> Row:
         if self._revisions is not None:

@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass
 from hashlib import blake2b
-from typing import Any, Final, Self
+from typing import Any, Self
 
 import orjson
 
 from crawler.frontier import keys
 from crawler.frontier.job import Job
 from crawler.shops.skips import NothingThere
+from crawler.store.backend import Fields
+from crawler.store.jobs import COMPLETE
+from crawler.store.values import text
+from crawler.urls import without_secrets
 
-COMPLETE: Final = "complete"
+PRODUCT_FAILED = "a product page failed"
 
 _CUT_SHORT = "cut short by max_pages"
 _NOTHING_THERE = frozenset(NothingThere)
@@ -20,22 +24,43 @@ _NOTHING_THERE = frozenset(NothingThere)
 class Outcome:
     run: int
     store_id: str
-    verdict: str  # COMPLETE, or why not
+    verdict: str | None  # COMPLETE, or why not; None for a run that has not ended
     scope: str  # the same for runs with the same start pages and query
     entry: bytes  # as it lies in Redis
+    searches: tuple[str, ...] = ()  # the scope of each command that seeded it
+    start_url: str | None = None
+    failure: str | None = None  # why its first failed page failed
+    seeks_products: bool = True  # or else it only maps links
 
     @classmethod
     def parse(cls, entry: bytes) -> Self:
         """See lua/shared/ending.lua."""
         facts = orjson.loads(entry)
-        asked = orjson.dumps([facts["query"], facts["scope"]], option=orjson.OPT_SORT_KEYS)
-        scope = blake2b(asked, digest_size=8).hexdigest()
-        return cls(facts["run"], facts["store_id"], _verdict(facts), scope, entry)
+        return cls(
+            facts["run"],
+            facts["store_id"],
+            _verdict(facts),
+            _scope(facts),
+            entry,
+            searches=tuple(sorted({_scope(group) for group in facts.get("groups") or [facts]})),
+            start_url=text(without_secrets(facts.get("entry") or "")) or None,
+            failure=text(facts.get("failure") or None),
+            seeks_products=set(facts["scope"]) != {"links"},
+        )
+
+    @property
+    def details(self) -> Fields:
+        return {"searches": " ".join(self.searches), "start_url": self.start_url, "failure": self.failure}
 
 
 async def waiting_outcomes(job: Job) -> list[Outcome]:
     """Those that no writer has stored yet, the oldest first."""
     return [Outcome.parse(entry) for entry in await job.redis.command("LRANGE", job.key(keys.ENDINGS), 0, -1)]
+
+
+def _scope(facts: dict[str, Any]) -> str:
+    asked = orjson.dumps([facts["query"], facts["scope"]], option=orjson.OPT_SORT_KEYS)
+    return blake2b(asked, digest_size=8).hexdigest()
 
 
 def _verdict(facts: dict[str, Any]) -> str:
@@ -47,11 +72,11 @@ def _verdict(facts: dict[str, Any]) -> str:
         return "the database refused some of its records"
     # A review page stands between the run and a product only as a start page.
     stages = {"search", "product", *facts["scope"]}
-    for stage in sorted(stages):
+    for stage in sorted(stages - {"product"}):
         if facts["counts"].get(f"{stage}:failed"):
             return f"a {stage} page failed"
     for skip in sorted(facts["skips"]):
         stage, _, reason = skip.partition(":")
         if reason == _CUT_SHORT or (stage in stages and reason not in _NOTHING_THERE):
             return f"a {stage} page was skipped ({reason})"
-    return COMPLETE
+    return PRODUCT_FAILED if facts["counts"].get("product:failed") else COMPLETE

@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from crawler.frontier.verdicts import TryAgain
 from crawler.processes.pool import Pool
-from crawler.store import Store, StoreUnavailable, held
+from crawler.store import Store, StoreUnavailable, child
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -28,19 +28,19 @@ class StoreProcess:
     async def open(cls, url: str) -> Self:
         process = cls()
         try:
-            process.id = await process._run(held.connect, url)
+            process.id = await process._run(child.connect, url)
         except BaseException:
             await process._child.close()
             raise
         return process
 
     async def call(self, function: Callable[Concatenate[Store, P], T], *args: P.args, **_: P.kwargs) -> T:
-        result: T = await self._run(held.call, function, *args)
+        result: T = await self._run(child.call, function, *args)
         return result
 
     async def portions(self, function: Callable[[Store, str], Iterator[T]], job: str) -> AsyncIterator[T]:
-        await self._run(held.begin_portions, function, job)
-        while (portion := await self._run(held.next_portion)) is not None:
+        await self._run(child.begin_portions, function, job)
+        while (portion := await self._run(child.next_portion)) is not None:
             yield portion
 
     async def close(self) -> None:
@@ -56,4 +56,4 @@ class StoreProcess:
         try:
             return await self._child.run(function, *args)
         except TryAgain:
-            raise StoreUnavailable(held.DIED) from None
+            raise StoreUnavailable(child.DIED) from None

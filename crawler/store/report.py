@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 
 from crawler.fields import COMMENT_FIELDS, PRODUCT_FIELDS
-from crawler.store.backend import Backend
+from crawler.store.backend import Backend, Fields, portions
 from crawler.store.comments import count_afresh
+from crawler.store.jobs import job_urls, missed_runs
 from crawler.store.tables import (
     COMMENT_COUNTS,
+    COMMENTS,
     JOB_PRODUCTS,
     PAGES,
     PRODUCTS,
@@ -21,22 +22,39 @@ Count = tuple[str, int]  # a product's URL, and the number of reviews that it de
 
 @dataclass(frozen=True)
 class Short:
-    """A product with fewer reviews stored than its shop declares."""
+    """A product with fewer reviews stored than its shop declares, or with more."""
 
     url: str
     stored: int
     declared: int
 
 
+@dataclass(frozen=True)
+class Misrated:
+    """A product whose reviews are all stored, yet cannot give the average that its shop declares."""
+
+    url: str
+    stored: float
+    declared: float
+
+
 @dataclass
 class Report:
+    """Each list has the first few of its products, by URL."""
+
     run: int | None = None  # None if the job has stored nothing
     products: int = 0
+    unlisted: int = 0  # of those, the ones that the results lacked, and whose pages were asked for
     comments: int = 0
     declared: int = 0  # reviews, over the products that declare a number
     stored_of_declared: int = 0  # no product counts for more than it declares
     short_products: int = 0
-    short: list[Short] = field(default_factory=list)  # the first few, by URL
+    short: list[Short] = field(default_factory=list)
+    surplus_reviews: int = 0
+    surplus_products: int = 0
+    surplus: list[Short] = field(default_factory=list)
+    misrated_products: int = 0
+    misrated: list[Misrated] = field(default_factory=list)
     product_fill: dict[str, float] = field(default_factory=dict)  # field -> share that has it, 0 to 1
     comment_fill: dict[str, float] = field(default_factory=dict)
     pages: int = 0  # of the link map
@@ -45,57 +63,75 @@ class Report:
 
     @property
     def completeness(self) -> str | None:
-        """Such as "8,912 of 8,950 declared; 3 products short". None if no review is declared."""
-        if not self.declared:
+        """Such as "8,912 of 8,950 declared; 3 products short". None if there is nothing to compare."""
+        if not (self.declared or self.surplus_reviews):
             return None
-        line = f"{self.stored_of_declared:,} of {self.declared:,} declared"
+        # One product's surplus must not seem to make up for another's shortfall.
+        stored = self.stored_of_declared + (0 if self.short_products else self.surplus_reviews)
+        line = f"{stored:,} of {self.declared:,} declared"
         if self.short_products:
-            line += f"; {self.short_products:,} product{'s' * (self.short_products > 1)} short"
+            line += f"; {_products(self.short_products)} short"
+        if self.surplus_products:
+            line += f"; {self.surplus_reviews:,} too many on {_products(self.surplus_products)}"
         return line
-
-
-def job_urls(backend: Backend, job: str, run: int | None = None) -> Iterator[list[str]]:
-    """In order and in portions, the URLs of the job's products, or of those that one run saw."""
-    held = backend.scan(JOB_PRODUCTS, {"job": [job]})
-    urls = (url for _, url, first, last in held if run is None or first <= run <= last)
-    while portion := list(islice(urls, 500)):
-        yield portion
 
 
 def build_report(backend: Backend, job: str, run: int | None, short_limit: int) -> Report:
     report = Report()
     _count_map(backend, job, run, report)
-    if run is None:
-        run = max((row["run"] for row in backend.read(RUNS, job=[job])), default=None)
-    report.run = run
+    runs = backend.keyed(RUNS, "run", job=[job])
+    report.run = run = max(runs, default=None) if run is None else run
+    began = runs[run]["first_fetch"] if run in runs else ""
     masks: Counter[int] = Counter()
-    with_field = [0] * len(COMMENT_FIELDS)
-    for urls in job_urls(backend, job, run):
-        stored = {}
-        for url, *counts in backend.find(COMMENT_COUNTS, "product_url", urls):
-            stored[url], *filled = count_afresh(backend, url) if counts[0] is None else counts
-            with_field = [total + more for total, more in zip(with_field, filled, strict=True)]
-        report.comments += sum(stored.values())
-        products = backend.find(PRODUCTS, "url", urls, ("url", "review_count", "filled"))
-        for url, declared, mask in sorted(products):
+    totals: Counter[str] = Counter()
+    seen = (
+        row for row in backend.read(JOB_PRODUCTS, job=[job]) if row["first_run"] <= run <= row["last_run"]
+    )
+    for tracked in portions(seen if run is not None else ()):
+        urls = [row["product_url"] for row in tracked]
+        report.unlisted += sum(run in missed_runs(row) for row in tracked)
+        counts = _comment_counts(backend, urls)
+        for its in counts.values():
+            totals.update({name: count or 0 for name, count in its.items()})
+        products = backend.find(PRODUCTS, "url", urls, ("url", "review_count", "rating", "filled"))
+        for url, declared, rating, mask in sorted(products):
             masks[mask] += 1
-            _compare(report, Short(url, stored.get(url, 0), max(declared or 0, 0)), short_limit)
-    report.products = masks.total()
+            if declared is not None:
+                stored = counts[url]["comments"] if url in counts else 0
+                if stored > declared:  # reviews that have left the shop keep their rows
+                    stored = max(declared, _fetched_since(backend, url, began))
+                elif stored == declared > 0 and rating:
+                    _compare_ratings(report, url, counts[url], rating, short_limit)
+                _compare_counts(report, Short(url, max(stored, 0), max(declared, 0)), short_limit)
+    report.products, report.comments = masks.total(), totals["comments"]
     for place, name in enumerate(PRODUCT_FIELDS):
         having = sum(count for mask, count in masks.items() if mask >> place & 1)
         report.product_fill[name] = having / (report.products or 1)
-    for name, having in zip(COMMENT_FIELDS, with_field, strict=True):
-        report.comment_fill[name] = having / (report.comments or 1)
+    report.comment_fill = {name: totals[f"with_{name}"] / (report.comments or 1) for name in COMMENT_FIELDS}
     return report
 
 
 def full_counts(backend: Backend, job: str) -> Iterator[list[Count]]:
     """In portions, the job's products that have as many reviews stored as they last declared."""
     for urls in job_urls(backend, job):
-        counted = backend.find(COMMENT_COUNTS, "product_url", urls, ("product_url", "comments"))
-        stored = {url: count_afresh(backend, url)[0] if count is None else count for url, count in counted}
+        stored = {url: its["comments"] for url, its in _comment_counts(backend, urls).items()}
         declared = backend.find(PRODUCTS, "url", urls, ("url", "review_count"))
         yield [(url, count) for url, count in declared if count and stored.get(url, 0) >= count]
+
+
+def _comment_counts(backend: Backend, urls: list[str]) -> dict[str, Fields]:
+    return {
+        url: dict(
+            zip(COMMENT_COUNTS.values, count_afresh(backend, url) if its[0] is None else its, strict=True)
+        )
+        for url, *its in backend.find(COMMENT_COUNTS, "product_url", urls)
+    }
+
+
+def _fetched_since(backend: Backend, url: str, time: str) -> int:
+    return sum(
+        fetched_at >= time for (fetched_at,) in backend.find(COMMENTS, "product_url", [url], ["fetched_at"])
+    )
 
 
 def _count_map(backend: Backend, job: str, run: int | None, report: Report) -> None:
@@ -106,10 +142,28 @@ def _count_map(backend: Backend, job: str, run: int | None, report: Report) -> N
             report.broken_pages += bool(page["error"] or (page["status"] or 0) >= 400)
 
 
-def _compare(report: Report, product: Short, short_limit: int) -> None:
+def _compare_counts(report: Report, product: Short, limit: int) -> None:
     report.declared += product.declared
     report.stored_of_declared += min(product.stored, product.declared)
     if product.stored < product.declared:
         report.short_products += 1
-        if len(report.short) < short_limit:
-            report.short.append(product)
+        report.short = [*report.short, product][:limit]
+    elif product.stored > product.declared:
+        report.surplus_products += 1
+        report.surplus_reviews += product.stored - product.declared
+        report.surplus = [*report.surplus, product][:limit]
+
+
+def _compare_ratings(report: Report, url: str, counts: Fields, declared: float, limit: int) -> None:
+    if counts["with_rating"] < counts["comments"] or counts["rating_total"] is None:
+        return
+    average = counts["rating_total"] / 100 / counts["comments"]
+    # A shop may round its average either way: to whole stars, to halves or to tenths.
+    step = next((step for step in (1, 0.5) if declared % step == 0), 0.1)
+    if round(abs(average - declared), 6) >= step:
+        report.misrated_products += 1
+        report.misrated = [*report.misrated, Misrated(url, round(average, 2), declared)][:limit]
+
+
+def _products(count: int) -> str:
+    return f"{count:,} product{'s' * (count > 1)}"

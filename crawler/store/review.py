@@ -10,7 +10,7 @@ import orjson
 from crawler.fields import COMMENT_FIELDS
 from crawler.items import Comment
 from crawler.store import values
-from crawler.store.likeness import LONG, Version, is_cut_from, letters, opening, same_wording
+from crawler.store.similarity import LONG, Wording, is_cut_from, letters, opening, same_wording
 
 AUTHOR_BITS = 0xFFFFF
 # A product may have thousands of "Great" by "Anonymous". Those with shop ids need not be compared.
@@ -19,7 +19,7 @@ _EARLIER_KEPT = 4
 
 
 @dataclass(slots=True)
-class Review(Version):
+class CommentRow(Wording):
     verified: bool | None
     reply: str | None
     fetched_at: str
@@ -54,11 +54,11 @@ class Review(Version):
             return (self.text_key & ~_SHORT_WITH_ID,)
         return self.text_key, self.text_key | _SHORT_WITH_ID
 
-    def earlier_versions(self) -> list[Version]:
-        return [Version(**each) for each in orjson.loads(self.earlier)] if self.earlier else []
+    def earlier_wordings(self) -> list[Wording]:
+        return [Wording(**each) for each in orjson.loads(self.earlier)] if self.earlier else []
 
 
-ARGUMENTS = tuple(field.name for field in fields(Review))
+ARGUMENTS = tuple(field.name for field in fields(CommentRow))
 _values = attrgetter(*ARGUMENTS)
 said = attrgetter(*COMMENT_FIELDS, "extra")
 
@@ -67,7 +67,7 @@ def product_key(url: str) -> int:
     return crc32(url.encode()) >> 9 << 40
 
 
-def sighting(comment: Comment) -> Review:
+def sighting(comment: Comment) -> CommentRow:
     """The comment as a review of its own. Raises one of values.UNFIT."""
     url, author, title, body = comment.product_url, comment.author, comment.title, comment.body
     published, reply, review_id = comment.published, comment.reply, comment.review_id
@@ -76,7 +76,7 @@ def sighting(comment: Comment) -> Review:
         url = values.address(url)
         author, title, body, published, reply, review_id = map(values.text, texts[1:])
     fetched_at = values.moment(comment.fetched_at) if comment.fetched_at else values.now()
-    review = Review(
+    review = CommentRow(
         author or None,
         values.number(comment.rating),
         title or None,
@@ -94,9 +94,9 @@ def sighting(comment: Comment) -> Review:
     return review
 
 
-def merged(stored: Review, seen: Review) -> Review:
+def merged(stored: CommentRow, seen: CommentRow) -> CommentRow:
     """The stored review after another sighting: the newer one's fields, with the older one's for its gaps."""
-    review = Review(*_values(stored))
+    review = CommentRow(*_values(stored))
     review.fetched_at = max(stored.fetched_at, seen.fetched_at)
     review.first_seen = min(stored.first_seen, seen.first_seen)
     if said(stored) == said(seen):
@@ -117,13 +117,13 @@ def merged(stored: Review, seen: Review) -> Review:
     return review
 
 
-def _supersedes(seen: Review, stored: Review) -> bool:
+def _supersedes(seen: CommentRow, stored: CommentRow) -> bool:
     if bool(seen.review_id) != bool(stored.review_id):
         return bool(seen.review_id)  # the other is a teaser, which a shop may be slow to refresh
     if seen.fetched_at != stored.fetched_at:
         return seen.fetched_at > stored.fetched_at
     # One fetch twice: a cached page read by better rules, unless it is a wording already passed over.
-    return not any(same_wording(version, seen) for version in stored.earlier_versions())
+    return not any(same_wording(version, seen) for version in stored.earlier_wordings())
 
 
 def _fuller(older: Any, newer: Any) -> Any:
@@ -134,8 +134,8 @@ def _fuller(older: Any, newer: Any) -> Any:
     return newer
 
 
-def _remembering(review: Review, wording: Review) -> str | None:
-    versions = review.earlier_versions()
+def _remembering(review: CommentRow, wording: CommentRow) -> str | None:
+    versions = review.earlier_wordings()
     if len(versions) == _EARLIER_KEPT or any(same_wording(version, wording) for version in versions):
         return review.earlier
-    return values.as_json([*versions, Version(*(getattr(wording, name) for name in Version.__slots__))])
+    return values.as_json([*versions, Wording(*(getattr(wording, name) for name in Wording.__slots__))])

@@ -3,12 +3,18 @@
 import uuid
 from importlib.resources import files
 
+from crawler.store import format2
 from crawler.store.backend import Backend
 from crawler.store.tables import META
 from crawler.store.values import now
 
 VERSION = 2
 MIGRATIONS = files("crawler.store") / "migrations"
+_DATA_STEPS = {2: format2.fill}  # what follows a version's script, for all three databases
+
+
+class Outdated(Exception):
+    """The database needs a migration, which a connection for reading cannot make."""
 
 
 def prepare(backend: Backend) -> str:
@@ -21,6 +27,8 @@ def prepare(backend: Backend) -> str:
                 _stamp(backend, meta, opened_at=now())
                 return meta["id"]
             backend.migrate((MIGRATIONS / f"{version + 1}.{backend.dialect}").read_text("utf-8"))
+            if fill := _DATA_STEPS.get(version + 1):
+                fill(backend)
             _stamp(backend, meta, id=meta.get("id", uuid.uuid4().hex), version=str(version + 1))
 
 
@@ -30,7 +38,7 @@ def check(backend: Backend) -> str:
     if "version" not in meta:
         raise backend.unavailable("nothing has been crawled into it")
     if int(meta["version"]) < VERSION:
-        raise backend.unavailable("it is from an older version; a crawl or `write` will upgrade it")
+        raise Outdated
     return meta["id"]
 
 

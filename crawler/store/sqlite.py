@@ -19,6 +19,7 @@ _FOR_WRITING = [
     "cache_size = -32768",  # KiB
     "wal_autocheckpoint = 8192",  # pages; an index page that many batches touch is copied once
 ]
+_INDEXES_AND_TRIGGERS = "sqlite_master WHERE type IN ('index', 'trigger') AND sql IS NOT NULL"
 
 
 class Database(SqlBackend):
@@ -30,7 +31,7 @@ class Database(SqlBackend):
         self._path = sqlite_path(url)
         with self.errors():
             if create:
-                self._path.parent.mkdir(parents=True, exist_ok=True)
+                self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             elif not self._path.exists():
                 raise self.unavailable("there is no such file")
             self._connection = sqlite3.connect(
@@ -70,12 +71,18 @@ class Database(SqlBackend):
         return bool(self.select(["name"], "sqlite_master WHERE name = ?", [table.name]))
 
     def migrate(self, script: str) -> None:
+        attached = self.select(["name", "sql"], _INDEXES_AND_TRIGGERS, [])
         statement = ""
         for line in script.splitlines(keepends=True):  # executescript would commit
             statement += line
             if sqlite3.complete_statement(statement):
                 self._connection.execute(statement)
                 statement = ""
+        # A table that was rebuilt has lost those that the user gave it.
+        kept = {name for (name,) in self.select(["name"], _INDEXES_AND_TRIGGERS, [])}
+        for name, definition in attached:
+            if name not in kept:
+                self._connection.execute(definition)
 
     def select(self, columns: Sequence[str], rest: str, parameters: Sequence[Any]) -> list[Row]:
         rows = self._connection.execute(f"SELECT {', '.join(columns)} FROM {rest}", parameters).fetchall()

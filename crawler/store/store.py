@@ -1,40 +1,30 @@
 """The store as the rest of the program sees it."""
 
 import warnings
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, Self, TypeVar
-
-import orjson
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from crawler.errors import WrongUsage
-from crawler.fields import OFFER_AMOUNTS
-from crawler.items import Comment, Product, Record, WebPage
+from crawler.items import Notice, Record
 from crawler.store import schema
 from crawler.store.backend import Backend, Fields, Overtaken, Refused, StoreUnavailable
-from crawler.store.comments import Pages, write_comments
-from crawler.store.jobs import write_outcome, write_run
-from crawler.store.links import Visit, visit, write_visits
+from crawler.store.batch import Batch, Rejected
+from crawler.store.frame import frame
+from crawler.store.jobs import mark_missing, write_outcome
 from crawler.store.location import kind_of
-from crawler.store.products import product_row, write_products
-from crawler.store.report import Count, Report, build_report, full_counts, job_urls
-from crawler.store.review import Review, sighting
-from crawler.store.tables import JSON_COLUMNS, READABLE, Table
-from crawler.store.values import UNFIT, with_amounts
+from crawler.store.reading import public_rows
+from crawler.store.report import Count, Report, build_report, full_counts
+from crawler.store.tables import READABLE, RUNS, Table
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 T = TypeVar("T")
 
 _ATTEMPTS = 8
 _DRIVERS = {"postgresql": "psycopg", "mongodb": "pymongo"}
-
-
-@dataclass(frozen=True)
-class Rejected:
-    record: Record
-    reason: str
 
 
 class Store:
@@ -45,7 +35,7 @@ class Store:
         with self._reading():
             self.id = self._until_alone(lambda _: (schema.prepare if create else schema.check)(backend))
 
-    def write(self, job: str, run: int, pages: Sequence[Sequence[Record]]) -> list[Rejected]:
+    def write(self, job: str, run: int, pages: Sequence[Sequence[Record | Notice]]) -> list[Rejected]:
         """Durably stores the records of each fetched page, less those returned. A replay changes nothing."""
         try:
             return self._write(job, run, pages)
@@ -55,9 +45,27 @@ class Store:
         half = len(pages) // 2
         return self.write(job, run, pages[:half]) + self.write(job, run, pages[half:])
 
-    def end_run(self, job: str, run: int, outcome: str, scope: str) -> None:
+    def end_run(self, job: str, run: int, outcome: str, scope: str, details: Fields | None = None) -> None:
+        ending = {"outcome": outcome, "scope": scope, **(details or {})}
+        self.edit(lambda backend: write_outcome(backend, job, run, ending))
+
+    def mark_missing(self, job: str, run: int, searches: Sequence[str]) -> list[str]:
+        """The URLs of the products that these searches had and this run lacks, which it will now ask for."""
+        return self.edit(lambda backend: mark_missing(backend, job, run, searches))
+
+    def edit(self, work: Callable[[Backend], T]) -> T:
+        """Does the work in a transaction, and again if another writer came between."""
+
+        def attempt(_: bool) -> T:
+            with self._backend.transaction():
+                return work(self._backend)
+
         with self._reading():
-            self._until_alone(lambda _: write_outcome(self._backend, job, run, outcome, scope))
+            return self._until_alone(attempt)
+
+    def jobs(self) -> list[str]:
+        """Those that have stored a product or a review."""
+        return sorted({run["job"] for run in self.part(RUNS)})
 
     def full_counts(self, job: str) -> Iterator[list[Count]]:
         with self._reading():
@@ -68,11 +76,21 @@ class Store:
         with self._reading():
             return build_report(self._backend, job, run, short_limit)
 
-    def rows(self, table: str, job: str | None = None) -> Iterator[Fields]:
-        """Streams a table in key order, or the part of it that any run of the job saw."""
+    def rows(
+        self, table: str, job: str | None = None, *, urls: Sequence[str] | None = None
+    ) -> Iterator[Fields]:
+        """Streams a table in key order, or what any run of the job saw, at the prices that it saw.
+
+        `urls` keeps the rows of those products only.
+        """
         if table not in READABLE:
             raise WrongUsage(f"There is no table {table!r}; choose from {', '.join(READABLE)}")
-        return self._rows(READABLE[table], job)
+        return self._rows(READABLE[table], job, urls)
+
+    def frame(self, table: str, job: str | None = None) -> "DataFrame":
+        """The rows as a pandas DataFrame, with numbers and dates as such."""
+        rows = self.rows(table, job)
+        return frame(READABLE[table], rows)
 
     def part(self, table: Table, **only: Sequence[Any]) -> Iterator[Fields]:
         """Streams, in key order and as stored, the rows whose key columns have one of the given values."""
@@ -88,26 +106,16 @@ class Store:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _write(self, job: str, run: int, pages: Sequence[Sequence[Record]]) -> list[Rejected]:
-        def attempt(overtaken: bool) -> list[Rejected]:
-            products, comments, visits, rejected = _sort_out(pages)
-            times = {seen.fetched_at for its in comments.values() for page in its for seen in page}
-            times.update(row["fetched_at"] for row in products)
-            if times:
-                with self._backend.transaction():
-                    write_products(self._backend, products)
-                    if comments:
-                        write_comments(self._backend, comments, recount=overtaken)
-                    write_run(self._backend, job, run, {*comments, *(row["url"] for row in products)}, times)
-            if visits:
-                with self._backend.transaction():
-                    write_visits(self._backend, job, run, visits)
-            return rejected
-
-        return self._until_alone(attempt)
+    def _write(self, job: str, run: int, pages: Sequence[Sequence[Record | Notice]]) -> list[Rejected]:
+        return self._until_alone(lambda again: Batch(pages).write(self._backend, job, run, recount=again))
 
     def _sift(
-        self, job: str, run: int, accepted: list[Record], suspects: Sequence[Record], refusal: Refused
+        self,
+        job: str,
+        run: int,
+        accepted: list[Record | Notice],
+        suspects: Sequence[Record | Notice],
+        refusal: Refused,
     ) -> list[Rejected]:
         """Halves a refused page. What was accepted goes along, or a twin would pass for its repeat."""
         if len(suspects) == 1:
@@ -133,23 +141,9 @@ class Store:
                 continue
         raise self._backend.unavailable("another writer keeps changing the same rows")
 
-    def _rows(self, table: Table, job: str | None) -> Iterator[Fields]:
+    def _rows(self, table: Table, job: str | None, urls: Sequence[str] | None) -> Iterator[Fields]:
         with self._reading():
-            if job is None:
-                filters: Iterator[dict[str, list[str]]] = iter([{}])
-            elif table.key[0] == "job":
-                filters = iter([{"job": [job]}])
-            else:
-                filters = ({table.key[0]: urls} for urls in job_urls(self._backend, job))
-            public = table.public
-            nested = JSON_COLUMNS.intersection(public)
-            for only in filters:
-                for values in self._backend.scan(table, only):
-                    row = dict(zip(public, values, strict=False))
-                    row.update({name: orjson.loads(row[name]) for name in nested})
-                    if "offers" in row:
-                        row["offers"] = [with_amounts(offer, OFFER_AMOUNTS) for offer in row["offers"]]
-                    yield row
+            yield from public_rows(self._backend, table, job, urls)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -161,7 +155,22 @@ class Store:
 
 
 def open_store(url: str, *, create: bool = True) -> Store:
-    """Connects, migrates and proves that it can write; with create=False, only connects, for reading."""
+    """Connects, migrates and proves that it can write; with create=False, connects for reading.
+
+    A reader changes nothing, except that it has an older database upgraded.
+    """
+    try:
+        return _connect(url, create=create)
+    except schema.Outdated:
+        pass
+    try:
+        _connect(url, create=True).close()
+    except StoreUnavailable as error:
+        raise StoreUnavailable(f"{error}; it is from an older version, and needs one upgrade") from None
+    return _connect(url, create=False)
+
+
+def _connect(url: str, *, create: bool) -> Store:
     kind = kind_of(url)
     # With pyOpenSSL installed, as Scrapy has it, importing pymongo prints a warning that is not for users.
     warnings.filterwarnings("ignore", module=r"pymongo\.ocsp_support")
@@ -179,28 +188,3 @@ def open_store(url: str, *, create: bool = True) -> Store:
     except BaseException:
         backend.close()
         raise
-
-
-def _sort_out(pages: Sequence[Sequence[Record]]) -> tuple[list[Fields], Pages, list[Visit], list[Rejected]]:
-    products: list[Fields] = []
-    comments: Pages = defaultdict(list)
-    visits: list[Visit] = []
-    rejected: list[Rejected] = []
-    for page in pages:
-        by_product: defaultdict[str, list[Review]] = defaultdict(list)
-        for record in page:
-            try:
-                if isinstance(record, Comment):
-                    seen = sighting(record)
-                    by_product[seen.product_url].append(seen)
-                elif isinstance(record, Product):
-                    products.append(product_row(record))
-                elif isinstance(record, WebPage):
-                    visits.append(visit(record))
-                else:
-                    raise TypeError(f"a {type(record).__name__} is not a product or a comment")
-            except UNFIT as error:
-                rejected.append(Rejected(record, f"a value cannot be stored: {error}"))
-        for url, sightings in by_product.items():
-            comments[url].append(sightings)
-    return products, comments, visits, rejected

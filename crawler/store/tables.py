@@ -12,11 +12,14 @@ COLUMN_TYPES: dict[str, Type] = {
     **OFFER_FIELDS,
     **PRODUCT_FIELDS,
     **COMMENT_FIELDS,
-    **dict.fromkeys(("url", "product_url", "search_url", "source", "target"), Type.URL),
+    **dict.fromkeys(("url", "product_url", "search_url", "start_url", "source", "target"), Type.URL),
     **dict.fromkeys(("fetched_at", "first_seen", "seen_at", "first_fetch", "last_fetch"), Type.TIME),
     **dict.fromkeys(("search_page", "search_rank", "run", "first_run", "last_run"), Type.INTEGER),
     **dict.fromkeys(("status", "depth", "link_count", "position"), Type.INTEGER),
-    **dict.fromkeys(("sources", "extra", "earlier"), Type.JSON),
+    **dict.fromkeys(("confirmed_at", "gone_at", "read_at"), Type.TIME),
+    **dict.fromkeys(("checked_run", "listed_run", "row_number", "place"), Type.INTEGER),
+    **dict.fromkeys(("sources", "extra", "earlier", "missed_runs", "cells"), Type.JSON),
+    "gone": Type.FLAG,
     "seconds": Type.FRACTION,
     "nofollow": Type.FLAG,
 }
@@ -54,11 +57,23 @@ class Table:
 
 
 SEARCH_POSITION = ("search_url", "search_page", "search_rank")
+CONFIRMATION = ("confirmed_by", "confirmed_at", "gone_at")
+# What depends on who asks: two jobs may see one product in two currencies or regions.
+JOBS_OWN = ("price", "list_price", "currency", "availability", "fetched_at", *CONFIRMATION)
 
 PRODUCTS = Table(
     "products",
     ("url",),
-    (*PRODUCT_FIELDS, "shop", "sources", *SEARCH_POSITION, "fetched_at", "first_seen", "extra"),
+    (
+        *PRODUCT_FIELDS,
+        "shop",
+        "sources",
+        *SEARCH_POSITION,
+        "fetched_at",
+        "first_seen",
+        *CONFIRMATION,
+        "extra",
+    ),
     ("filled",),
 )
 COMMENTS = Table(
@@ -68,11 +83,34 @@ COMMENTS = Table(
     ("earlier", "text_key", "id_key"),
 )
 COMMENT_TIMES = Table("comments", COMMENTS.key, ("fetched_at",))  # all that most later runs change
-PRICE_HISTORY = Table("price_history", ("product_url", "seen_at"), ("price", "currency", "availability"))
-JOB_PRODUCTS = Table("job_products", ("job", "product_url"), ("first_run", "last_run"))
-RUNS = Table("runs", ("job", "run"), ("first_fetch", "last_fetch", "outcome", "scope"))
+OFFERS = Table("offers", ("product_url", "job", "variant"), ("position", *OFFER_FIELDS, "fetched_at"))
+TERMS = ("price", "currency", "availability", "gone")  # a history has a row for each change in these
+PRICE_HISTORY = Table("price_history", ("product_url", "job", "seen_at"), (*TERMS, "run"))
+OFFER_HISTORY = Table("offer_history", ("product_url", "job", "variant", "seen_at"), (*TERMS, "run"))
+JOB_PRODUCTS = Table(
+    "job_products",
+    ("job", "product_url"),
+    ("first_run", "last_run", *JOBS_OWN),
+    (
+        "checked_run",  # the last that asked for it, whatever the answer
+        "listed_run",  # the last whose start pages led to it
+        "missed_runs",  # those since, which lacked it and so asked for its page
+    ),
+)
+_ENDING = ("outcome", "scope", "start_url", "failure")
+# `searches` has the scope of each command that seeded the run, parted by spaces.
+RUNS = Table("runs", ("job", "run"), ("first_fetch", "last_fetch", *_ENDING), ("searches",))
+EMPTY_RUNS = Table("empty_runs", ("job", "run"), _ENDING)
+START_PAGES = Table("start_pages", ("job", "url"), ("product_url", "variant", "gone_at"))
+WATCH_LISTS = Table(
+    "watch_lists", ("job", "name", "row_number", "place"), ("column_name", "url", "cells", "read_at")
+)
+ANNOUNCEMENTS = Table("announcements", ("job", "destination", "run", "change"), ())
 COMMENT_COUNTS = Table(
-    "comment_counts", ("product_url",), ("comments", *(f"with_{field}" for field in COMMENT_FIELDS))
+    "comment_counts",
+    ("product_url",),
+    # The total is in hundredths of a star, so that adding to it is exact.
+    ("comments", *(f"with_{field}" for field in COMMENT_FIELDS), "rating_total"),
 )
 PAGES = Table(
     "pages",
@@ -94,5 +132,6 @@ LINKS = Table("links", ("job", "source", "position"), ("target", "text", "nofoll
 META = Table("store_meta", ("name",), ("value",))
 
 READABLE = {
-    table.name: table for table in (PRODUCTS, COMMENTS, PRICE_HISTORY, JOB_PRODUCTS, RUNS, PAGES, LINKS)
+    table.name: table
+    for table in (PRODUCTS, OFFERS, COMMENTS, PRICE_HISTORY, OFFER_HISTORY, JOB_PRODUCTS, RUNS, PAGES, LINKS)
 }

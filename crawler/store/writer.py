@@ -1,4 +1,4 @@
-"""Drains a job's stream of records into its database. Any process may stand; one at a time is the writer."""
+"""Drains a job's stream of records into its database. A lock in Redis elects one process to do so."""
 
 import asyncio
 import logging
@@ -13,8 +13,8 @@ from crawler.data_folder import data_folder
 from crawler.errors import CannotRun
 from crawler.frontier.job import Job
 from crawler.frontier.snapshot import Snapshot
-from crawler.store import Report, Store, StoreUnavailable, describe, held
-from crawler.store.errands import Errands
+from crawler.store import Report, Store, StoreUnavailable, absences, child, describe
+from crawler.store.housekeeping import Housekeeping
 from crawler.store.location import kind_of
 from crawler.store.process import StoreProcess
 
@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 _PAGES_PER_BATCH = 250
 _IDLE_SECONDS = 0.1
-_STAND_SECONDS = 0.3
+_ELECTION_SECONDS = 0.3
 _RETRY_SECONDS = 1
 
 
@@ -58,7 +58,7 @@ class Writer:
         self._store: StoreProcess | None = None
         self._identity: dict[str, str] | None = None
         self._stored: dict[str, Any] = {}  # what Redis is yet to be told
-        self._errands = Errands(job)
+        self._housekeeping = Housekeeping(job)
         self._stopping = asyncio.Event()
 
     async def start(self) -> None:
@@ -107,7 +107,7 @@ class Writer:
         )
         if pages is None:
             await self.disconnect()
-            return _STAND_SECONDS
+            return _ELECTION_SECONDS
         try:
             if not self._store:
                 await self._holding_lock(self._open())
@@ -130,10 +130,16 @@ class Writer:
             most=most,
             trouble=trouble,
             store=self._identity,
+            hold=absences.STAGE,
             **stored,
         )
         if verdict != b"taken":
             self.elsewhere = rest[0].decode() if verdict == b"elsewhere" else None
+        if self.elsewhere == self.place + (self._machine and f" on {self._machine}"):
+            raise CannotRun(
+                f"the database {self.place} was deleted or replaced while job {self._job.name!r} was running;"
+                " put it back, or `cancel` the job and start again"
+            )
         return rest if verdict == b"yours" else None
 
     async def _holding_lock(self, work: Awaitable[None]) -> None:
@@ -150,8 +156,8 @@ class Writer:
         self._identity = {"id": self._store.id, "place": self.place, "machine": self._machine}
 
     async def _write(self, store: StoreProcess, pages: list[Any]) -> None:
-        await self._errands.run(store, caught_up=not pages)
+        await self._housekeeping.run(store, caught_up=not pages)
         if pages:
-            self._stored = await store.call(held.write_entries, self._job.name, pages)
+            self._stored = await store.call(child.write_entries, self._job.name, pages)
             for record in self._stored["rejected"]:
                 logger.warning("Set aside a record of %s: %s", record["url"], record["reason"])

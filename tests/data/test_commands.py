@@ -1,5 +1,6 @@
 import json
 import shutil
+from math import inf
 
 from tests.support.contents import assert_stored_exactly
 
@@ -12,7 +13,7 @@ def test_an_incremental_run_fetches_only_changed_reviews_and_changes_lists_the_n
     shop.set_price(1, "5.50")
     shop.add_review(2, author="Reviewer 1", rating=2, title=None, body="\x1b[2J It broke.")
     shop.set_availability(3, "InStock")
-    shop.fault(f"{gone.url.removeprefix(shop.url)}", 302, headers={"Location": "/"})
+    shop.fault(f"{gone.url.removeprefix(shop.url)}", 302, times=inf, headers={"Location": "/"})
     shop.clear_log()
 
     second = cli.crawl(shop.search_url, incremental=1, HTTPCACHE_ENABLED=False)
@@ -36,7 +37,7 @@ def test_an_incremental_run_fetches_only_changed_reviews_and_changes_lists_the_n
 
     no_redis = f"unix://{cli.folder}/absent.sock"
     text = cli.run("changes", REDIS_URL=no_redis).stdout
-    assert f"Repriced: 1\n  {cut.name}  {cut.price} EUR -> 5.50 EUR  {cut.url}\n" in text
+    assert f"Repriced: 1\n  {cut.name}  {cut.price} EUR -> 5.50 EUR (-98.8%)  {cut.url}\n" in text
     assert "\x1b" not in text
 
 

@@ -5,8 +5,9 @@ import pytest
 from crawler.fetch.robots import FORBIDDEN
 from crawler.frontier.seeding import Seeding
 from crawler.store import open_store, stream
+from crawler.store.jobs import COMPLETE
 from crawler.store.known_counts import KnownCounts
-from crawler.store.outcome import COMPLETE, waiting_outcomes
+from crawler.store.outcome import waiting_outcomes
 from crawler.store.writer import Writer
 from tests.store.samples import URL, comment, product
 

@@ -48,8 +48,12 @@ def test_every_field_comes_back_as_it_went_in(store):
     )
     review.verified, review.extra = False, extra
     assert store.write("job", 1, [[review], [phone]]) == []
+    confirmed = {"confirmed_by": "page", "confirmed_at": at(0), "gone_at": None}
     stated = {name: value for name, value in asdict(phone).items() if name not in ("start_url", "variant")}
-    assert list(store.rows("products")) == [{**stated, "shop": "shop.example", "first_seen": at(0)}]
+    assert list(store.rows("products")) == [
+        {**stated, "shop": "shop.example", "first_seen": at(0), **confirmed}
+    ]
+    assert list(store.rows("products", "job")) == list(store.rows("products"))
     [row] = store.rows("comments")
     assert row == {**asdict(review), "id": row["id"], "first_seen": at(0)}
     assert row["verified"] is False
@@ -77,7 +81,8 @@ def test_the_history_has_a_row_for_each_change_and_no_other(store):
     store.write("job", 1, [seen(0, "2879.2")])
     store.write("job", 2, [seen(2, "2879.20", name="Renamed")])
     store.write("job", 1, [seen(1, "5")])  # late
-    store.write("job", 3, [seen(4, "2879.2"), seen(3, "2500"), seen(5, "2879.2", "USD")])
+    store.write("job", 3, [seen(4, "2879.2"), seen(3, "2500")])
+    store.write("job", 4, [seen(5, "2879.2", "USD")])
     store.write("job", 4, [seen(6, "2879.2", "USD", "OutOfStock"), seen(7, "2879.2", "USD", "OutOfStock")])
     assert column(store, "price_history", "seen_at") == [at(minute) for minute in (0, 3, 4, 5, 6)]
     assert column(store, "price_history", "price")[:2] == [Decimal("2879.2"), 2500]
@@ -213,7 +218,7 @@ def test_the_report_compares_each_product_of_the_latest_run_with_what_it_declare
     store.write("job", 2, [page("d", None, 2)])
     report = store.report("job", short_limit=1)
     assert (report.run, report.products, report.comments) == (2, 4, 8)
-    assert report.completeness == "3 of 1,003 declared; 2 products short"
+    assert report.completeness == "3 of 1,003 declared; 2 products short; 3 too many on 1 product"
     assert report.short == [Short("a", 2, 1000)]
     assert [report.product_fill[name] for name in ("price", "review_count", "images")] == [0.25, 0.75, 0]
     assert [report.comment_fill[name] for name in ("body", "rating", "reply")] == [1, 5 / 8, 0]

@@ -43,14 +43,13 @@ def next_version(tmp_path, monkeypatch):
     return install
 
 
-def test_a_writer_migrates_an_older_database_and_an_older_program_refuses_it(
+def test_opening_migrates_an_older_database_and_an_older_program_refuses_it(
     store, url, next_version, monkeypatch
 ):
     store.write("job", 1, [[product()]])
     next_version()
-    assert "older version" in refusal(url, create=False)
-    for _ in range(2):
-        with open_store(url) as upgraded:
+    for create in (False, True):
+        with open_store(url, create=create) as upgraded:
             assert (upgraded.id, column(upgraded, "products", "name")) == (store.id, ["mi;grated"])
     monkeypatch.undo()
     assert "newer version" in refusal(url)

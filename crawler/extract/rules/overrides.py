@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from crawler.extract import read, sources
+from crawler.extract.context import Facts
 from crawler.extract.document import Document
 from crawler.extract.page import Kind, Page, Route
 from crawler.extract.product import ProductReader
-from crawler.extract.reviews import find_comments, find_review_routes
+from crawler.extract.reviews import find_comments
 from crawler.extract.rules.reviews import overrides_reviews, ruled_comments
 from crawler.extract.rules.selectors import Rule, Scope
 from crawler.extract.rules.values import PRODUCT_FIELDS, Found, links, price_and_currency
@@ -36,7 +37,7 @@ class Rules:
             if page.product is None:
                 page.product = ProductReader(document).product()
                 page.comments = find_comments(document, page.product.url)
-                page.review_routes = find_review_routes(document)
+                page.review_routes = sources.review_routes(document)
             _override(page.product, found, document)
             page.kind, page.product_urls = "product", []
             page.needs_rendering = page.needs_rendering and not page.product.price
@@ -57,18 +58,18 @@ class Rules:
             page.needs_rendering = page.needs_rendering and not urls
         return page
 
-    def read_route(self, route: Route, text: str, product_url: str) -> Answer:
+    def read_route(self, route: Route, text: str, product_url: str, *, facts: Facts | None = None) -> Answer:
         """As `crawler.extract.sources.read_route`. Rules apply to ordinary pages, not to platforms' APIs."""
         is_ruled = overrides_reviews(self.reviews)
         if route.source.partition(":")[0] != "html" or not (is_ruled or "next" in self.reviews):
-            return sources.read_route(route, text, product_url)
+            return sources.read_route(route, text, product_url, facts=facts)
         try:
-            answer = sources.read_route(route, text, product_url)
+            answer = sources.read_route(route, text, product_url, facts=facts)
         except UnexpectedAnswer:
             if "block" not in self.reviews:
                 raise
             answer = Answer()
-        document = Document(text, route.url)
+        document = Document(text, route.url, facts=facts)
         scope = Scope(document)
         if is_ruled:
             comments = ruled_comments(self.reviews, scope, document, product_url, expected=True)

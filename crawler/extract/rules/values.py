@@ -7,13 +7,13 @@ from html import escape
 from typing import Any
 
 from lxml.html import HtmlElement
-from stdnum import ean, isbn
 
 from crawler import fields
 from crawler.extract import money
 from crawler.extract.document import Document
 from crawler.extract.finish import Markup
 from crawler.extract.product.fields import code, image_urls, long_text
+from crawler.extract.product.gtin import gtin
 from crawler.extract.product.stock import availability_word
 from crawler.extract.reviews import ids
 from crawler.extract.reviews.byline import read_byline
@@ -67,7 +67,7 @@ def _printed(found: Any, document: Document) -> tuple[Decimal | None, str | None
 
 def price_and_currency(found: Found, document: Document) -> tuple[Decimal | None, str | None]:
     printed = (_printed(each, document) for each in found[:20])
-    return next((each for each in printed if each[0]), (None, None))
+    return next((each for each in printed if each[0] is not None), (None, None))
 
 
 def _currency(found: Found, document: Document) -> str | None:
@@ -125,12 +125,7 @@ def _images(found: Found, document: Document) -> list[str]:
 def _gtin(found: Found, document: Document) -> str | None:
     """The first run of digits that is a barcode number, so that a label may come with it."""
     written = (each for match in found for each in re.findall(r"\d[\d -]{6,}[\dXx]", _text(match)))
-    for number in (re.sub("[ -]", "", each) for each in written):
-        if ean.is_valid(number):
-            return number
-        if isbn.is_valid(number):
-            return str(isbn.to_isbn13(number))
-    return None
+    return next(filter(None, map(gtin, written)), None)
 
 
 def _path(found: Found, document: Document) -> list[str]:

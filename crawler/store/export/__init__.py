@@ -49,22 +49,23 @@ def export(table: Table, rows: Iterable[Fields], path: Path) -> Exported:
             exported.rows += 1
             yield row
 
-    try:
-        with _replacing(path.resolve()) as unfinished:
-            exported.notice = write(table, counting(), unfinished)
-    except OSError as error:
-        raise CannotRun(f"cannot write {path}: {error.strerror or error}") from None
+    with replacing(path) as unfinished:
+        exported.notice = write(table, counting(), unfinished)
     return exported
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
-    """A path in a folder of its own, which also takes a format's scratch files."""
-    with TemporaryDirectory(prefix=".export-", dir=path.parent) as folder:
-        unfinished = Path(folder, "unfinished")
-        yield unfinished
-        with unfinished.open("rb") as file:
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, unfinished)
-        unfinished.replace(path)
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which then takes the path's place. Its folder also takes a format's scratch files."""
+    try:
+        target = path.resolve()
+        with TemporaryDirectory(prefix=".export-", dir=target.parent) as folder:
+            unfinished = Path(folder, "unfinished")
+            yield unfinished
+            with unfinished.open("rb") as file:
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, unfinished)
+            unfinished.replace(target)
+    except OSError as error:
+        raise CannotRun(f"cannot write {path}: {error.strerror or error}") from None

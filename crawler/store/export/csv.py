@@ -16,7 +16,7 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 def write(table: Table, rows: Iterable[Fields], path: Path) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(table.public)
+        writer.writerow(map(_cell, table.public))  # a watch list's headers are a user's text
         writer.writerows(map(_cell, row.values()) for row in rows)
 
 

@@ -87,7 +87,13 @@ class _Book:
                 sheet.write_string(row, column, self._fitted(as_json(value)))
 
     def _fitted(self, text: str) -> str:
-        if len(text) <= _LONGEST_TEXT // 2 or len(units := text.encode("utf-16-le")) <= 2 * _LONGEST_TEXT:
-            return text
-        self.cut += 1
-        return units[: 2 * (_LONGEST_TEXT - 1)].decode("utf-16-le", "ignore") + "…"
+        fit = fitted(text)
+        self.cut += fit is not text
+        return fit
+
+
+def fitted(text: str) -> str:
+    """The text, cut to what a cell holds."""
+    if len(text) <= _LONGEST_TEXT // 2 or len(units := text.encode("utf-16-le")) <= 2 * _LONGEST_TEXT:
+        return text
+    return units[: 2 * (_LONGEST_TEXT - 1)].decode("utf-16-le", "ignore") + "…"

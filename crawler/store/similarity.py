@@ -19,7 +19,7 @@ _NAMELESS = re.compile(
 
 
 @dataclass(slots=True)
-class Version:
+class Wording:
     """What tells one review from another."""
 
     author: str | None
@@ -58,19 +58,19 @@ def same_text(a: str, b: str) -> bool:
     return (letters(a) or a.split()) == (letters(b) or b.split()) or is_cut_from(a, b) or is_cut_from(b, a)
 
 
-def same_wording(a: Version, b: Version) -> bool:
+def same_wording(a: Wording, b: Wording) -> bool:
     """Whether neither is an edit of the other."""
     return same_text(a.body or "", b.body or "") and not (
         _authors_differ(a, b) or _ratings_differ(a, b) or _titles_differ(a, b)
     )
 
 
-def could_be_edit(a: Version, b: Version) -> bool:
+def could_be_edit(a: Wording, b: Wording) -> bool:
     """For two with one shop id. Some shops' ids only number the reviews of each page."""
     return not _authors_differ(a, b) or same_text(a.body or "", b.body or "")
 
 
-def likeness(a: Version, b: Version) -> int | None:
+def similarity(a: Wording, b: Wording) -> int | None:
     """None if they are two reviews; otherwise the higher, the surer that they are one."""
     ids_differ = bool(a.review_id and b.review_id and a.review_id != b.review_id)
     body = a.body or ""
@@ -85,7 +85,7 @@ def likeness(a: Version, b: Version) -> int | None:
         conflicts += ids_differ and _shape(a.review_id) == _shape(b.review_id)
         if conflicts > 1:
             return None
-    shared = sum(_both(getattr(a, name), getattr(b, name)) for name in Version.__slots__)
+    shared = sum(_both(getattr(a, name), getattr(b, name)) for name in Wording.__slots__)
     same_day = bool(a.published and b.published and a.published[:10] == b.published[:10])
     return 2 * shared + same_day + (a.body == b.body) - 20 * (conflicts + ids_differ)
 
@@ -103,15 +103,15 @@ def _shape(review_id: str | None) -> str:
     return re.sub(r"[^\W_]*\d[^\W_]*|\b[a-fA-F]+\b", "#", review_id or "")
 
 
-def _authors_differ(a: Version, b: Version) -> bool:
+def _authors_differ(a: Wording, b: Wording) -> bool:
     return bool(a.author and b.author and a.author != b.author and letters(a.author) != letters(b.author))
 
 
-def _ratings_differ(a: Version, b: Version) -> bool:
+def _ratings_differ(a: Wording, b: Wording) -> bool:
     return a.rating is not None and b.rating is not None and abs(a.rating - b.rating) > 0.05
 
 
-def _titles_differ(a: Version, b: Version) -> bool:
+def _titles_differ(a: Wording, b: Wording) -> bool:
     return bool(a.title and b.title and not same_text(a.title, b.title))
 
 

@@ -4,41 +4,41 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import Any
 
-from crawler.items import Comment, Record
+from crawler.items import Notice, Record
 from crawler.store import Store, StoreUnavailable, open_store, stream
 
 DIED = "the process that holds the database connection died or hung"
 
 
-class _Held:
+class _State:
     store: Store | None = None  # a child that replaces a killed one has none
     portions: Iterator[Any]
 
 
 def connect(url: str) -> str:
-    _Held.store = open_store(url)
-    return _Held.store.id
+    _State.store = open_store(url)
+    return _State.store.id
 
 
 def call(function: Callable[..., Any], *args: Any) -> Any:
-    if _Held.store is None:
+    if _State.store is None:
         raise StoreUnavailable(DIED)
-    return function(_Held.store, *args)
+    return function(_State.store, *args)
 
 
 def begin_portions(function: Callable[..., Iterator[Any]], *args: Any) -> None:
-    _Held.portions = call(function, *args)
+    _State.portions = call(function, *args)
 
 
 def next_portion() -> Any:
-    return call(lambda _: next(_Held.portions, None))
+    return call(lambda _: next(_State.portions, None))
 
 
 def write_entries(store: Store, job: str, entries: list[Any]) -> dict[str, Any]:
     """Stores the entries up to the first of another run. Returns what lua/drain.lua is to be told."""
     run = entries[0][2]
     entries = list(takewhile(lambda entry: entry[2] == run, entries))
-    pages: list[list[Record]] = []
+    pages: list[list[Record | Notice]] = []
     rejected = []
     for *_, lines in entries:
         pages.append([])
@@ -49,6 +49,6 @@ def write_entries(store: Store, job: str, entries: list[Any]) -> dict[str, Any]:
                 rejected.append({"url": "", "reason": f"not a record: {error!r}", "record": line})
     for refusal in store.write(job, int(run), pages):
         record = refusal.record
-        url = str(record.product_url if isinstance(record, Comment) else record.url)
+        url = str(getattr(record, "product_url", None) or getattr(record, "url", ""))
         rejected.append({"url": url, "reason": refusal.reason, "record": stream.encode(record)})
     return {"stored": entries[-1][:2], "rejected": rejected}

@@ -6,33 +6,37 @@ import logging
 from crawler.frontier import keys
 from crawler.frontier.job import Job
 from crawler.frontier.redis.client import RedisFull
+from crawler.store.absences import AbsenceCheck
 from crawler.store.known_counts import KnownCounts
-from crawler.store.outcome import waiting_outcomes
+from crawler.store.outcome import Outcome, waiting_outcomes
 from crawler.store.process import StoreProcess
 from crawler.store.store import Store
 
 logger = logging.getLogger(__name__)
 
 
-class Errands:
+class Housekeeping:
     def __init__(self, job: Job) -> None:
         self._job = job
+        self._absences = AbsenceCheck(job)
         self._handed_over = 0  # the run
 
     async def run(self, store: StoreProcess, *, caught_up: bool) -> None:
         """Call before each batch, so that the counts handed over are those from before the run."""
         job = self._job
-        (state, run, incremental), outcomes = await asyncio.gather(
-            job.redis.command("HMGET", job.key(keys.JOB), "state", "run", "option:incremental"),
+        (state, run, incremental, held), outcomes = await asyncio.gather(
+            job.redis.command("HMGET", job.key(keys.JOB), "state", "run", "option:incremental", "held_stage"),
             waiting_outcomes(job),
         )
         if state == b"running" and incremental == b"1" and int(run) != self._handed_over:
             await self._hand_over(store, KnownCounts(job, int(run)))
             self._handed_over = int(run)
+        if state == b"running" and held:
+            await self._absences.advance(store)
         # A cancelled run ends ahead of its records.
         for outcome in outcomes if caught_up else ():
             if outcome.store_id == store.id:
-                await store.call(Store.end_run, job.name, outcome.run, outcome.verdict, outcome.scope)
+                await store.call(_end_run, job.name, outcome)
                 await job.redis.command("LREM", job.key(keys.ENDINGS), 1, outcome.entry)
 
     async def _hand_over(self, store: StoreProcess, known: KnownCounts) -> None:
@@ -44,3 +48,8 @@ class Errands:
             await known.seal()
         except RedisFull as error:
             logger.warning("Some unchanged reviews will be fetched again: %s", error)
+
+
+def _end_run(store: Store, job: str, outcome: Outcome) -> None:
+    if outcome.verdict and outcome.seeks_products:
+        store.end_run(job, outcome.run, outcome.verdict, outcome.scope, outcome.details)

@@ -1,0 +1,204 @@
+"""What a job found changed: for each search that it watches, between its latest run and an earlier one."""
+
+import math
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from datetime import datetime
+from decimal import Decimal
+from itertools import accumulate
+
+from crawler.items import shop_of
+from crawler.store.backend import Fields, portions
+from crawler.store.changes.product import KINDS, LABELS, Change, ProductHistory
+from crawler.store.changes.runs import (
+    FROM_CACHE,
+    Run,
+    Search,
+    Trouble,
+    read_runs,
+    searches_of,
+    still_watched,
+    troubles_of,
+)
+from crawler.store.jobs import COMPLETE, missed_runs
+from crawler.store.outcome import Outcome
+from crawler.store.store import Store
+from crawler.store.tables import (
+    COMMENTS,
+    JOB_PRODUCTS,
+    OFFER_HISTORY,
+    OFFERS,
+    PRICE_HISTORY,
+    PRODUCTS,
+    START_PAGES,
+)
+
+__all__ = ["KINDS", "LABELS", "Change", "Changes", "Run", "Search", "Trouble"]
+
+_REVIEW = ("product_url", "id", "author", "rating", "title", "body", "published")
+
+
+class Changes:
+    """With no earlier run, everything is new. `outcomes` are those that the database has yet to learn."""
+
+    def __init__(
+        self,
+        store: Store,
+        job: str,
+        *,
+        back: int = 1,
+        since: datetime | None = None,
+        min_drop: Decimal | None = None,
+        outcomes: Iterable[Outcome] = (),
+    ) -> None:
+        self.store = store
+        self.job = job
+        self.runs = read_runs(store, job, outcomes)
+        self._min_drop = min_drop
+        searches = searches_of(self.runs, back)
+        self.searches = _since(searches, since) if since else still_watched(searches)
+        # For each run of those searches, the run after which the period begins.
+        self._baselines = {
+            run.id: _milliseconds(since) - 1 if since else search.earlier.id if search.earlier else 0
+            for search in self.searches
+            for run in search.runs
+        }
+        self.all_troubles = sorted((t for s in searches for t in troubles_of(s)), key=lambda t: t.run.id)
+        latest = {search.latest for search in self.searches}
+        self.troubles = [t for t in self.all_troubles if (self.covers(t.run) if since else t.run in latest)]
+
+    @property
+    def has_evidence(self) -> bool:
+        """Whether any run of the period fetched and stored something."""
+        cached = {trouble.run for trouble in self.troubles if trouble.cause == FROM_CACHE}
+        return any(run.last_fetch and run not in cached for run in self.runs if self.covers(run))
+
+    def covers(self, run: Run) -> bool:
+        """Whether the run is in the period."""
+        return run.id > self._baselines.get(run.id, run.id)
+
+    def of_products(self) -> list[Change]:
+        """In the order of KINDS, and then of URLs."""
+        changes = (
+            change
+            for tracked, history in self._histories(self._is_in_period)
+            for change in history.between(self._baselines[tracked["checked_run"]], self.runs[-1].id)
+        )
+        return sorted(filter(self._is_wanted, changes), key=lambda change: KINDS.index(change.kind))
+
+    def history(self, runs: Collection[int] | None = None) -> Iterator[Change]:
+        """Product by product, what each run found against the one before: by default, those of the period."""
+        wanted = {run.id for run in self.runs if self.covers(run)} if runs is None else set(runs)
+        first = min(wanted, default=math.inf)
+        for _, history in self._histories(lambda tracked: (tracked["checked_run"] or 0) >= first):
+            for run in sorted(history.eventful_runs & wanted):
+                yield from filter(self._is_wanted, history.between(run - 1, run))
+
+    def new_review_counts(self, runs: Collection[int]) -> Iterator[Change]:
+        """One for each product and run. The reviews of a new product are no news of their own."""
+        ends = list(accumulate((run.last_fetch or "" for run in self.runs), max))
+        first = min(runs, default=math.inf)
+        for rows in self._tracked(lambda row: row["first_run"] < row["last_run"] >= first):
+            first_runs = {row["product_url"]: row["first_run"] for row in rows}
+            names = {row["url"]: row["name"] for row in self.store.part(PRODUCTS, url=list(first_runs))}
+            reviews = self.store.part(COMMENTS, product_url=list(first_runs))
+            counts = Counter((row["product_url"], bisect_left(ends, row["first_seen"])) for row in reviews)
+            for (url, place), count in counts.items():
+                run = self.runs[place].id if place < len(ends) else 0
+                if run in runs and run > first_runs[url]:
+                    yield Change(
+                        kind="new_reviews",
+                        url=url,
+                        shop=shop_of(url),
+                        name=names.get(url),
+                        reviews=count,
+                        run=run,
+                    )
+
+    def new_reviews(self) -> Iterator[Fields]:
+        """Streamed, since a first run has millions."""
+        until = self._last_fetch(self.runs[-1].id) if self.runs else ""
+        starts = {after: self._last_fetch(after) for after in set(self._baselines.values())}
+        for rows in self._tracked(self._is_in_period):
+            since = {row["product_url"]: starts[self._baselines[row["checked_run"]]] for row in rows}
+            for review in self.store.part(COMMENTS, product_url=list(since)):
+                if since[review["product_url"]] < review["first_seen"] <= until:
+                    yield {name: review[name] for name in _REVIEW}
+
+    def why_vanished_unknown(self) -> str | None:
+        """Why more products may have vanished than are listed, if they may."""
+        latest = {search.latest for search in self.searches}
+        whose = "the latest run" if len(latest) == 1 else "a search's latest run"
+        for trouble in self.troubles:
+            if trouble.run in latest and trouble.cause != FROM_CACHE:
+                return (
+                    f"{whose} is incomplete: {trouble.reason}"
+                    if trouble.run.outcome
+                    else f"{whose} has not ended"
+                )
+        if latest and all(len(search.runs) == 1 for search in self.searches):
+            return "no earlier run had the same start pages and query"
+        return None
+
+    def _is_wanted(self, change: Change) -> bool:
+        if self._min_drop is None or change.kind != "repriced":
+            return True
+        old, new = change.old_price or 0, change.price or 0
+        return change.percent is not None and new < old and 100 * (old - new) >= self._min_drop * old
+
+    def _histories(self, wanted: Callable[[Fields], bool]) -> Iterator[tuple[Fields, ProductHistory]]:
+        """Each wanted row of job_products, with all that the job knows of that product's past."""
+        complete = {run.id for run in self.runs if run.outcome == COMPLETE}
+        chosen = defaultdict(set)
+        for page in self.store.part(START_PAGES, job=[self.job]):
+            chosen[page["product_url"]].add(page["variant"])
+        for rows in self._tracked(wanted):
+            tracked = {row["product_url"]: row for row in rows}
+            histories = {}
+            for product in self.store.part(PRODUCTS, url=list(tracked)):
+                url, row = product["url"], tracked[product["url"]]
+                histories[url] = ProductHistory(
+                    url,
+                    product["name"],
+                    first_run=row["first_run"],
+                    last_run=row["last_run"],
+                    misses=[run for run in missed_runs(row) if run in complete],
+                    watched=() if product["search_url"] or None in chosen[url] else chosen[url],
+                )
+            self._read_rows(histories)
+            yield from ((tracked[url], history) for url, history in histories.items())
+
+    def _read_rows(self, histories: dict[str, ProductHistory]) -> None:
+        only = {"product_url": list(histories), "job": [self.job]}
+        for row in self.store.part(PRICE_HISTORY, **only):
+            histories[row["product_url"]].rows.append(row)
+        for row in self.store.part(OFFER_HISTORY, **only):
+            histories[row["product_url"]].variant_rows.setdefault(row["variant"], []).append(row)
+        for row in self.store.part(OFFERS, **only):
+            histories[row["product_url"]].variant_names[row["variant"]] = row["name"]
+
+    def _is_in_period(self, tracked: Fields) -> bool:
+        """A product belongs to the search that last asked for it."""
+        run = tracked["checked_run"]
+        return run in self._baselines and bool(run > self._baselines[run])
+
+    def _tracked(self, wanted: Callable[[Fields], bool]) -> Iterator[list[Fields]]:
+        return portions(filter(wanted, self.store.part(JOB_PRODUCTS, job=[self.job])))
+
+    def _last_fetch(self, until: int) -> str:
+        """The greatest, since a page from the cache is dated when it was fetched."""
+        return max((run.last_fetch or "" for run in self.runs if run.id <= until), default="")
+
+
+def _milliseconds(time: datetime) -> int:
+    return round(time.timestamp() * 1000)
+
+
+def _since(searches: list[Search], since: datetime) -> list[Search]:
+    start = _milliseconds(since)
+    return [
+        Search(s.runs, next((run for run in reversed(s.runs) if run.id < start and run.last_fetch), None))
+        for s in searches
+        if s.latest.id >= start
+    ]
