@@ -1,0 +1,55 @@
+import argparse
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from crawler.cli import command
+from crawler.cli.stored_job import chosen_job, find_job, point_in_time
+from crawler.errors import Incomplete, WrongUsage
+from crawler.monitor.wording import counted
+from crawler.store import describe, open_store
+from crawler.store.export import check_target
+
+_DAYS = 7
+
+
+class Command(command.Command):
+    def syntax(self) -> str:
+        return "-o FILE.xlsx [--since DATE] [--job NAME]"
+
+    def short_desc(self) -> str:
+        return "Write a workbook of changes, compared prices, products and reviews"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="an .xlsx file")
+        parser.add_argument(
+            "--since", metavar="DATE", help=f"list changes from then (default: {_DAYS} days ago)"
+        )
+        parser.add_argument("--job", metavar="NAME", help="only this job (default: every job)")
+
+    async def execute(self, opts: argparse.Namespace) -> None:
+        from crawler.watch.period import Period
+        from crawler.watch.report import write_report
+
+        if not opts.output or opts.output.suffix.lower() != ".xlsx":
+            raise WrongUsage("name a workbook, as in -o week.xlsx")
+        since = (
+            point_in_time(opts.since, "--since") if opts.since else datetime.now(UTC) - timedelta(days=_DAYS)
+        )
+        path, found = opts.output.expanduser(), await find_job(self, opts.job)
+        check_target(path, found.url)
+        command.stop_at_once_on_signal()
+        with open_store(found.url, create=False) as store:
+            job = opts.job and chosen_job(store, found.url, opts.job)
+            if not (jobs := [job] if job else store.jobs()):
+                raise Incomplete(f"nothing has been stored in {describe(found.url)}")
+            period = Period.read(store, jobs, since, {opts.job or "default": found.outcomes})
+            written = write_report(store, job, period, path)
+        command.say(
+            f"Wrote {path}: {counted(written.changes, 'change')} since {since:%Y-%m-%d},"
+            f" {counted(written.products, 'product')} and {counted(written.reviews, 'review')}"
+        )
+        if troubled := len(period.troubles):
+            command.say(f"{counted(troubled, 'run')} may have missed changes; the Summary sheet says why.")
+        for notice in written.notices:
+            command.say(notice)

@@ -1,0 +1,93 @@
+"""Sends news through Apprise. The destination's URL is a secret, so nothing here shows or logs it."""
+
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from crawler.errors import CannotRun, WrongUsage
+from crawler.store import Store
+from crawler.store.changes import Change, Trouble
+from crawler.watch import message
+from crawler.watch.lists import WatchLists
+
+if TYPE_CHECKING:
+    from apprise import NotifyBase
+
+_SENDING_SECONDS = 120
+_LOGGERS = ("apprise", "urllib3")
+
+
+def check_destination(url: str) -> None:
+    _service(url)
+
+
+def send(url: str, store: Store, job: str, changes: Sequence[Change], troubles: Sequence[Trouble]) -> None:
+    """Raises CannotRun unless the service has accepted the message."""
+    from apprise import Apprise, NotifyFormat, NotifyType, OverflowMode
+
+    service = _service(url)
+    # A service would refuse a message that is too long, and so again every day.
+    if service.overflow_mode == OverflowMode.UPSTREAM:
+        service.overflow_mode = OverflowMode.SPLIT
+    title = message.title(job, changes, troubles)
+    body = message.body(changes, troubles, WatchLists(store, job), room=service.body_maxlen - len(title))
+    with _unlogged():
+        result = Apprise(service).notify(
+            body,
+            title,
+            NotifyType.WARNING if troubles else NotifyType.INFO,
+            body_format=NotifyFormat.TEXT,  # so that Apprise escapes it for a service that takes markup
+            timeout=_SENDING_SECONDS,
+            log_level=logging.WARNING,
+        )
+    with result:
+        if not result:
+            cause = next((entry.message for entry in result.logs()), "it gave no answer")
+            raise CannotRun(
+                f"the message to {service.service_name} was not sent, and the next call will try again:"
+                f" {_without_parts_of(url, cause)}"
+            )
+
+
+def _service(url: str) -> "NotifyBase":
+    from apprise import Apprise, AppriseAsset
+
+    # With no pictures, which the recipient's program would fetch from Apprise's site.
+    asset = AppriseAsset(
+        app_id="fleet-crawler", app_desc="fleet-crawler", image_url_mask="", image_url_logo=""
+    )
+    with _unlogged():
+        service = Apprise.instantiate(url.strip(), asset=asset)
+    if service is None:
+        hint = "; a webhook is jsons://HOST/PATH, or json:// with no TLS" if url.startswith("http") else ""
+        raise WrongUsage(
+            f"--notify takes an Apprise URL, such as mailtos://USER:PASSWORD@HOST?to=ADDRESS{hint}"
+        )
+    return service
+
+
+@contextmanager
+def _unlogged() -> Iterator[None]:
+    """These libraries quote the URL in their logs."""
+    loggers = [logging.getLogger(name) for name in _LOGGERS]
+    before = [logger.propagate for logger in loggers]
+    for logger in loggers:
+        logger.propagate = False
+    try:
+        yield
+    finally:
+        for logger, propagate in zip(loggers, before, strict=True):
+            logger.propagate = propagate
+
+
+def _without_parts_of(url: str, text: str) -> str:
+    """Any part may be the token, even the one that stands where a host would."""
+    address = url.partition("://")[2]
+    parts = {part for each in (address, unquote(address)) for part in re.split(r"[/:@?&=#,]", each)}
+    # Short words, such as "to", are the names of options.
+    for part in sorted((part for part in parts if len(part) > 2), key=len, reverse=True):
+        text = text.replace(part, "***")
+    return " ".join(text.split())

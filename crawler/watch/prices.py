@@ -1,0 +1,148 @@
+"""What each shop asks for each product or variant, with no more of the product than a comparison needs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from decimal import Decimal
+from sys import intern
+
+from crawler.items import Offer, shop_of, variant_keys
+from crawler.store import Store
+from crawler.store.backend import Fields
+from crawler.store.tables import EMPTY_RUNS, JOB_PRODUCTS, RUNS, START_PAGES
+
+GONE = "Gone"  # as an availability: the page is no more
+NOT_READ = "NotRead"  # as an availability: a listed URL has given no product
+
+_OFF_SALE = frozenset({"OutOfStock", "SoldOut", "Discontinued", GONE, NOT_READ})
+_FRESH = timedelta(hours=36)  # a daily watch, and some slack
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class ShopPrice:
+    shop: str
+    url: str  # opens the variant, if the shop has an address for it
+    product_url: str
+    variant: str | None = None
+    name: str | None = None
+    brand: str | None = None
+    gtin: str | None = None
+    mpn: str | None = None
+    price: Decimal | None = None
+    currency: str | None = None
+    availability: str | None = None
+    checked: str | None = None  # ISO 8601
+    is_stale: bool = False  # later runs have not confirmed it
+
+    @property
+    def is_on_sale(self) -> bool:
+        return self.price is not None and self.availability not in _OFF_SALE
+
+
+def shop_prices(store: Store, jobs: list[str]) -> dict[str, list[ShopPrice]]:
+    """By product URL, with the variant that the page opens on first."""
+    found: dict[str, list[ShopPrice]] = {}
+    for job in jobs:
+        missed = set(_missed(store, job))
+        chosen = {page["product_url"]: page["variant"] for page in store.part(START_PAGES, job=[job])}
+        for row in store.rows("products", job):
+            url = row["url"]
+            prices = _prices_of(row, chosen.get(url), is_stale=url in missed)
+            known = found.get(url)
+            if known and _differ(known[0].currency, row["currency"]):  # one shop, as seen from two countries
+                found[f"{url} {job}"] = [replace(each, shop=f"{each.shop} ({job})") for each in prices]
+            elif not known or (known[0].checked or "") < (prices[0].checked or ""):
+                found[url] = prices
+    _merge_variant_pages(found)
+    _mark_old([each for prices in found.values() for each in prices])
+    return found
+
+
+def _prices_of(row: Fields, chosen: str | None, *, is_stale: bool) -> list[ShopPrice]:
+    """One for the variant that its address chose, or each with its own code, or else the product."""
+    offers = [Offer(**offer) for offer in row["offers"]]
+    only = offers[0] if len(offers) == 1 else Offer()
+    product = ShopPrice(
+        shop=intern(row["shop"] or shop_of(row["url"])),
+        url=row["url"],
+        product_url=row["url"],
+        name=row["name"],
+        brand=_shared(row["brand"]),
+        gtin=row["gtin"] or only.gtin,
+        mpn=row["mpn"] or only.mpn,
+        price=row["price"],
+        currency=_shared(row["currency"]),
+        availability=_shared(row["availability"]),
+        checked=row["confirmed_at"] or row["fetched_at"],
+        is_stale=is_stale,
+    )
+    if row["gone_at"]:
+        product = replace(product, price=None, availability=GONE, checked=row["gone_at"], is_stale=False)
+    has_own_codes = any(len({getattr(o, code) for o in offers}) > 1 for code in ("gtin", "mpn"))
+    if len(offers) < 2:
+        return [product]
+    variants = [_variant(product, *pair) for pair in zip(variant_keys(offers), offers, strict=True)]
+    if own := [each for each in variants if each.variant == chosen]:
+        return [
+            replace(own[0], url=product.url, gtin=own[0].gtin or product.gtin, mpn=own[0].mpn or product.mpn)
+        ]
+    if chosen:  # the page no longer offers it
+        return [replace(product, variant=chosen, gtin=None, mpn=None, price=None, availability=GONE)]
+    if not has_own_codes:
+        return [product]
+    return sorted(variants, key=lambda each: (each.gtin != product.gtin, each.price != product.price))
+
+
+def _variant(product: ShopPrice, key: str, offer: Offer) -> ShopPrice:
+    name = offer.name or key
+    is_gone = product.availability == GONE
+    return replace(
+        product,
+        url=offer.url or product.url,
+        variant=key,
+        name=name if (product.name or "") in name else f"{product.name} ({name})",
+        gtin=offer.gtin,
+        mpn=offer.mpn,
+        price=None if is_gone else offer.price,
+        currency=_shared(offer.currency) or product.currency,
+        availability=GONE if is_gone else _shared(offer.availability) or product.availability,
+    )
+
+
+def _merge_variant_pages(found: dict[str, list[ShopPrice]]) -> None:
+    """A variant that was read on its product's page and at its own address is one price: the later."""
+
+    def identity(price: ShopPrice) -> tuple[str | None, ...]:
+        return price.shop, price.product_url.partition("?")[0], price.name, price.variant
+
+    variants = (each for prices in found.values() for each in prices if each.variant)
+    latest = {identity(each): each for each in sorted(variants, key=lambda each: each.checked or "")}
+    for prices in found.values():
+        prices[:] = [latest[identity(each)] if each.variant else each for each in prices]
+
+
+def _missed(store: Store, job: str) -> Iterator[str]:
+    """The products that a later, ended run of the same search did not see."""
+    runs = [run for table in (RUNS, EMPTY_RUNS) for run in store.part(table, job=[job]) if run["scope"]]
+    latest = {run["scope"]: run["run"] for run in sorted(runs, key=lambda run: run["run"])}
+    superseded = {run["run"] for run in runs} - set(latest.values())
+    for seen in store.part(JOB_PRODUCTS, job=[job]):
+        if seen["last_run"] in superseded:
+            yield seen["product_url"]
+
+
+def _mark_old(prices: list[ShopPrice]) -> None:
+    """For a shop that is no longer crawled at all."""
+    if newest := max((each.checked for each in prices if each.checked), default=None):
+        limit = (datetime.fromisoformat(newest) - _FRESH).isoformat()
+        for each in prices:
+            each.is_stale |= each.price is not None and (each.checked or "") < limit
+
+
+def _differ(one: str | None, other: str | None) -> bool:
+    return bool(one and other and one != other)
+
+
+def _shared(text: str | None) -> str | None:
+    """One copy in memory, of a word that thousands of products have."""
+    return text and intern(text)

@@ -1,0 +1,186 @@
+"""The workbook that `report` writes: a summary, changes, the comparison, products and reviews."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+from crawler.items import shop_of
+from crawler.store import Store
+from crawler.store.backend import Fields
+from crawler.store.changes import Change
+from crawler.urls import without_secrets
+from crawler.watch.cells import list_cells, list_columns
+from crawler.watch.comparison import compare
+from crawler.watch.comparison_files import add_comparison
+from crawler.watch.lists import WatchLists
+from crawler.watch.period import Period
+from crawler.watch.report_summary import ShopTotals, label, write_summary
+from crawler.watch.reviews import Reviews
+from crawler.watch.workbook import Book, Column, Percent, Styled, money, new_book
+
+_PRODUCT = Column("Product", 42)
+_URL = Column("URL", 70)
+
+
+@dataclass(frozen=True)
+class Written:
+    changes: int
+    products: int
+    reviews: int
+    notices: list[str]  # on what the workbook lacks
+
+
+def write_report(store: Store, job: str | None, period: Period, path: Path) -> Written:
+    """Of one job, or of all."""
+    comparison = compare(store, job)
+    with new_book(path) as book:
+        summary = book.add_sheet("Summary")  # the first sheet, but written last
+        sheets = _Sheets(
+            book, comparison.lists, Column("Shop", max(map(len, comparison.shops), default=0) + 5)
+        )
+        sheets.add_changes(period)
+        add_comparison(book, comparison)
+        products = sheets.add_products(_products(store, [job] if job else store.jobs()))
+        reviews = Reviews(store, sheets.names)
+        shown = sheets.add_reviews(reviews)
+        notices = list(_notices(book, reviews, shown))
+        write_summary(book, summary, period, comparison, sheets.totals, notices)
+    return Written(len(period.changes), products, shown, notices)
+
+
+def _products(store: Store, jobs: Sequence[str]) -> Iterator[Fields]:
+    """A product that several jobs see in one currency is given once, as it was last fetched."""
+    if len(jobs) == 1:
+        yield from store.rows("products", jobs[0])
+        return
+    newest: dict[tuple[str, str | None], tuple[str, str]] = {}
+    for job in jobs:
+        for row in store.rows("job_products", job):
+            key, seen = (row["product_url"], row["currency"]), (row["confirmed_at"] or "", job)
+            newest[key] = max(seen, newest.get(key, seen))
+    for job in jobs:
+        for row in store.rows("products", job):
+            if newest.get((row["url"], row["currency"]), ("", job))[1] == job:
+                yield row
+
+
+def _notices(book: Book, reviews: Reviews, shown: int) -> Iterator[str]:
+    if shown < reviews.total:
+        yield (
+            f"The Reviews sheet has {shown:,} of {reviews.total:,} reviews: the newest {reviews.most_each:,}"
+            " of each product. `export comments` writes them all."
+        )
+    if book.cut_texts:
+        yield f"Texts that were too long for a cell, and are cut: {book.cut_texts:,}."
+
+
+class _Sheets:
+    """Writes the long sheets, and keeps what later ones need of them."""
+
+    def __init__(self, book: Book, lists: WatchLists, shop_column: Column) -> None:
+        self.names: dict[str, str | None] = {}  # by product URL
+        self.totals: defaultdict[str, ShopTotals] = defaultdict(ShopTotals)
+        self._book = book
+        self._lists = lists
+        self._shop = shop_column
+
+    def add_changes(self, period: Period) -> None:
+        before = [
+            Column("Found (UTC)", 17),
+            Column("Change", 17),
+            self._shop,
+            _PRODUCT,
+            Column("Variant", 20),
+        ]
+        after = [Column("Was", 15), Column("Now", 15), Column("Change %", 12), _URL]
+
+        def row(change: Change) -> list[object]:
+            return [
+                *(period.runs[change.run].started, label(change), change.shop, change.name),
+                change.variant_name or change.variant,
+                *self._cells(change.url, change.variant),
+                *_was_and_now(change),
+                None if change.percent is None else Percent(change.percent, is_signed=True),
+                without_secrets(change.url),
+            ]
+
+        self._book.add_table("Changes", self._around_lists(before, after), map(row, period.changes))
+
+    def add_products(self, products: Iterator[Fields]) -> int:
+        after = [
+            *(self._shop, Column("Price", 15), Column("List price", 15), Column("Availability", 15)),
+            *(Column("Brand", 15), Column("SKU", 15), Column("GTIN", 17), Column("MPN", 15)),
+            *(Column("Variants", 11), Column("Rating", 10), Column("Reviews", 11), Column("Category", 32)),
+            *(Column("Checked (UTC)", 17), _URL),
+        ]
+
+        def row(product: Fields) -> list[object]:
+            url, currency, is_gone = product["url"], product["currency"], bool(product["gone_at"])
+            checked = datetime.fromisoformat(product["confirmed_at"] or product["fetched_at"]).astimezone(UTC)
+            self.names[url] = product["name"]
+            self.totals[shop_of(url)].add_product(checked, is_gone=is_gone)
+            return [
+                *(product["name"], *self._cells(url), shop_of(url)),
+                Styled(money(product["price"], currency), "muted" if is_gone else "plain"),
+                money(product["list_price"], currency),
+                "Gone" if is_gone else _in_words(product["availability"]),
+                *(product[name] for name in ("brand", "sku", "gtin", "mpn")),
+                *(len(product["offers"]) or None, product["rating"], product["review_count"]),
+                *(" › ".join(product["categories"]) or None, checked, without_secrets(url)),
+            ]
+
+        return self._book.add_table(
+            "Products", self._around_lists([_PRODUCT], after), map(row, products), frozen=1
+        )
+
+    def add_reviews(self, reviews: Reviews) -> int:
+        columns = [
+            *(_PRODUCT, self._shop, Column("Date", 12), Column("Rating", 10), Column("Title", 28, "wrapped")),
+            *(Column("Review", 70, "wrapped"), Column("Author", 18), Column("Verified", 11)),
+            *(Column("Shop's reply", 45, "wrapped"), _URL),
+        ]
+
+        def row(review: Fields) -> list[object]:
+            url = review["product_url"]
+            return [
+                *(self.names[url], shop_of(url), _day(review["published"])),
+                *(review[name] for name in ("rating", "title", "body", "author")),
+                {True: "yes", False: "no"}.get(review["verified"]),
+                *(review["reply"], without_secrets(url)),
+            ]
+
+        return self._book.add_table("Reviews", columns, map(row, reviews), frozen=1)
+
+    def _around_lists(self, before: list[Column], after: list[Column]) -> list[Column]:
+        return [*before, *list_columns(self._lists, before + after), *after]
+
+    def _cells(self, url: str, variant: str | None = None) -> list[object]:
+        return list_cells(self._lists, self._lists.cells_of(url, variant))
+
+
+def _was_and_now(change: Change) -> tuple[object, object]:
+    old_price, price = money(change.old_price, change.old_currency), money(change.price, change.currency)
+    match change.kind:
+        case "sold_out" | "restocked":
+            return _in_words(change.old_availability), _in_words(change.availability)
+        case "vanished" | "unlisted":
+            return price, None
+        case "priced":
+            return None, price
+    return old_price, price
+
+
+def _in_words(availability: str | None) -> str | None:
+    """Such as "Out of stock" for OutOfStock."""
+    return availability and re.sub(r"(?<=[a-z])(?=[A-Z])", " ", availability).capitalize()
+
+
+def _day(published: str | None) -> date | str | None:
+    """A step of the user's may have put any text there."""
+    try:
+        return date.fromisoformat((published or "").partition("T")[0])
+    except ValueError:
+        return published

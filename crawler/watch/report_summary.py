@@ -1,0 +1,119 @@
+"""The first sheet of a report: how far to trust it, each shop's totals, and the deepest price cuts."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from crawler.store.changes import LABELS, Change
+from crawler.urls import without_secrets
+from crawler.watch.comparison import Comparison
+from crawler.watch.period import Period
+from crawler.watch.workbook import Book, Percent, Styled, money
+
+Row = Sequence[object]
+
+_CUT, _RISE = "Price cut", "Price rise"
+_LABELS = LABELS | {"unlisted": "Left the results"}
+_ALWAYS_COUNTED = (_CUT, _RISE, *(_LABELS[kind] for kind in ("sold_out", "restocked", "vanished", "new")))
+_CUTS_LISTED = 10
+_FIRST_WIDTH, _WIDTH = 48, 17  # characters
+
+
+@dataclass
+class ShopTotals:
+    products: int = 0
+    checked: datetime | None = None
+
+    def add_product(self, checked: datetime, *, is_gone: bool) -> None:
+        self.products += not is_gone
+        self.checked = max(checked, self.checked or checked)
+
+
+def label(change: Change) -> str:
+    if change.kind == "repriced" and change.percent is not None:
+        return _CUT if (change.price or 0) < (change.old_price or 0) else _RISE
+    return _LABELS[change.kind]
+
+
+def write_summary(
+    book: Book,
+    sheet: Any,
+    period: Period,
+    comparison: Comparison,
+    totals: Mapping[str, ShopTotals],
+    notices: Sequence[str],
+) -> None:
+    rows: list[Row] = [
+        [Styled("Price watch", "title")],
+        [f"From {period.since.astimezone(UTC):%Y-%m-%d %H:%M} to {datetime.now(UTC):%Y-%m-%d %H:%M} UTC"],
+        *_runs(period),
+        [],
+        *_shops(period, comparison, totals),
+        *_deepest_cuts(period),
+        [],
+        [Styled("Notes", "heading")],
+        *([note] for note in (*notices, *_notes(period, comparison))),
+    ]
+    sheet.hide_gridlines(2)
+    sheet.set_column(0, 0, _FIRST_WIDTH)
+    sheet.set_column(1, max(map(len, rows)), _WIDTH)
+    for number, row in enumerate(rows):
+        book.write_row(sheet, number, row)
+
+
+def _runs(period: Period) -> Iterator[Row]:
+    count, troubled = len(period.runs), len(period.troubles)
+    if not count:
+        yield [Styled("Nothing was crawled in this period, so all prices are older.", "warning")]
+    elif not troubled:
+        yield [f"{count:,} run{'s' * (count > 1)}, with none incomplete"]
+    else:
+        yield [f"{count:,} run{'s' * (count > 1)}, of which {troubled:,} may have missed changes:"]
+    for each in period.troubles:
+        yield [Styled(f"{each.run.started:%Y-%m-%d %H:%M} UTC: {without_secrets(each.reason)}", "warning")]
+
+
+def _shops(period: Period, comparison: Comparison, totals: Mapping[str, ShopTotals]) -> Iterator[Row]:
+    counts = Counter((change.shop, label(change)) for change in period.changes)
+    labels = list(dict.fromkeys([*_ALWAYS_COUNTED, *(name for _, name in counts)]))
+    cheapest = Counter(shop for product in comparison.products for shop in product.cheapest)
+    yield [Styled("Shops", "heading")]
+    yield _header("Shop", "Products", "Cheapest for", *labels, "Checked (UTC)")
+    for shop in sorted({*totals, *comparison.shops}):
+        its = totals.get(shop) or ShopTotals()
+        yield [shop, its.products, cheapest[shop], *(counts[shop, name] for name in labels), its.checked]
+
+
+def _deepest_cuts(period: Period) -> Iterator[Row]:
+    cuts = sorted(
+        (each for each in period.changes if label(each) == _CUT), key=lambda each: each.percent or 0
+    )
+    if not cuts:
+        return
+    yield []
+    yield [Styled("Deepest price cuts", "heading")]
+    yield _header("Product", "Was", "Now", "Change", "Found (UTC)", "Shop")
+    for cut in cuts[:_CUTS_LISTED]:
+        variant = cut.variant_name or cut.variant
+        yield [
+            Styled(f"{cut.name} ({variant})" if variant else cut.name, "wrapped"),
+            *(money(cut.old_price, cut.old_currency), money(cut.price, cut.currency)),
+            cut.percent and Percent(cut.percent, is_signed=True),
+            *(period.runs[cut.run].started, cut.shop),
+        ]
+
+
+def _notes(period: Period, comparison: Comparison) -> Iterator[str]:
+    if period.first_crawled:
+        yield f"Products from a first crawl, which do not count as new: {period.first_crawled:,}."
+    matched = sum(bool(product.matched_by) for product in comparison.products)
+    yield f"Products matched across shops: {matched:,}, by their codes or the watch list, never by name."
+    yield "On the Comparison sheet the cheapest price is green, and one that is sold out is grey."
+    yield "Sold-out products and prices in other currencies are not compared."
+
+
+def _header(*names: str) -> Row:
+    """All but a name stand above numbers."""
+    return [Styled(name, "header" if name in ("Shop", "Product") else "header of numbers") for name in names]

@@ -1,0 +1,153 @@
+"""Sheets for people to read. Each cell is written as its type, so text is never a formula or a link."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date, datetime
+from decimal import Decimal
+from functools import cache
+from itertools import chain, count, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+
+from crawler.store.export import replacing
+from crawler.store.export.xlsx import ROWS_ON_A_SHEET, fitted
+
+_HEADER = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F", "text_wrap": True}
+_STYLES: dict[str, dict[str, Any]] = {
+    "plain": {},
+    "title": {"bold": True, "font_size": 16},
+    "heading": {"bold": True, "font_size": 12},
+    "header": _HEADER,
+    "header of numbers": _HEADER | {"align": "right", "indent": 0},
+    "wrapped": {"text_wrap": True},
+    "good": {"font_color": "#14622B", "bg_color": "#DFF2E1"},
+    "warning": {"font_color": "#A3261E", "bold": True},
+    "muted": {"font_color": "#808080", "italic": True},
+}
+_HEADER_HEIGHT = 32  # points, for two lines
+_A4 = 9
+_UNIT = re.compile(r"[\w$€£¥₹₽₺₩.]{1,4}")
+
+
+class Money(NamedTuple):
+    amount: Decimal
+    unit: str | None = None  # shown after it
+
+
+class Percent(NamedTuple):
+    value: Decimal
+    is_signed: bool = False
+
+
+class Styled(NamedTuple):
+    value: object
+    style: str
+
+
+class Column(NamedTuple):
+    header: str
+    width: int = 12  # in characters
+    style: str = "plain"
+
+
+class Book:
+    """Rows are streamed to disk, so each sheet is written from the top down."""
+
+    def __init__(self, path: Path) -> None:
+        self.cut_texts = 0
+        options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True, "remove_timezone": True}
+        self._book = Workbook(path, options)
+        self._format = cache(self._new_format)
+
+    def add_sheet(self, name: str) -> Any:
+        sheet = self._book.add_worksheet(name)
+        sheet.set_landscape()
+        sheet.set_paper(_A4)
+        sheet.fit_to_pages(1, 0)
+        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # codes are text on purpose
+        return sheet
+
+    def add_table(
+        self, name: str, columns: Sequence[Column], rows: Iterable[Sequence[object]], *, frozen: int = 0
+    ) -> int:
+        """Returns the number of rows. Those that a sheet cannot hold go on in "NAME 2"."""
+        remaining, total = iter(rows), 0
+        for number in count(1):
+            first = list(islice(remaining, 1))
+            if total and not first:
+                break
+            sheet = self.add_sheet(f"{name} {number}" if total else name)
+            for place, column in enumerate(columns):
+                sheet.set_column(place, place, column.width)
+            sheet.set_row(0, _HEADER_HEIGHT)
+            self.write_row(sheet, 0, [Styled(column.header, "header") for column in columns])
+            styles, last = [column.style for column in columns], 0
+            for last, row in enumerate(chain(first, islice(remaining, ROWS_ON_A_SHEET - 1)), 1):
+                self.write_row(sheet, last, row, styles)
+            sheet.freeze_panes(1, frozen)
+            sheet.repeat_rows(0)
+            sheet.autofilter(0, 0, last, len(columns) - 1)
+            total += last
+            if last < ROWS_ON_A_SHEET:
+                break
+        return total
+
+    def write_row(self, sheet: Any, row: int, values: Sequence[object], styles: Sequence[str] = ()) -> None:
+        for column, value in enumerate(values):
+            if isinstance(value, Styled):
+                self._write(sheet, row, column, value.value, value.style)
+            elif value is not None:
+                self._write(sheet, row, column, value, styles[column] if styles else "plain")
+
+    def close(self) -> None:
+        try:
+            self._book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+
+    def _write(self, sheet: Any, row: int, column: int, value: object, style: str) -> None:
+        if isinstance(value, str):
+            text = fitted(value)
+            self.cut_texts += text != value
+            sheet.write_string(row, column, text, self._format(style, None))
+        elif isinstance(value, date):
+            pattern = "yyyy-mm-dd hh:mm" if isinstance(value, datetime) else "yyyy-mm-dd"
+            sheet.write_datetime(row, column, value, self._format(style, pattern))
+        elif value is not None:
+            number, pattern = _number(value)
+            sheet.write_number(row, column, number, self._format(style, pattern))
+
+    def _new_format(self, style: str, pattern: str | None) -> Any:
+        # The indent keeps a text apart from the number on its left.
+        layout = {"num_format": pattern} if pattern else {"align": "left", "indent": 1}
+        return self._book.add_format({"valign": "top", **layout, **_STYLES[style]})
+
+
+@contextmanager
+def new_book(path: Path) -> Iterator[Book]:
+    """The file appears whole or not at all."""
+    with replacing(path) as unfinished:
+        book = Book(unfinished)
+        yield book
+        book.close()
+
+
+def _number(value: Any) -> tuple[float, str]:
+    """With the pattern that shows it."""
+    match value:
+        case Money(amount, unit):
+            digits = "#,##0.00" if round(amount, 2) == amount else "#,##0.00##"
+            return float(amount), f'{digits} "{unit}"' if unit and _UNIT.fullmatch(unit) else digits
+        case Percent(percent, is_signed):
+            return float(percent / 100), "+0.0%;-0.0%;0.0%" if is_signed else "0.0%"
+        case int():
+            return value, "#,##0"
+    return float(value), "0.0"
+
+
+def money(amount: Decimal | None, unit: str | None = None) -> Money | None:
+    return None if amount is None else Money(amount, unit)
