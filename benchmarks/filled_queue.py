@@ -32,7 +32,7 @@ async def claim(job: Job, stage: str, wanted: int) -> list[Lease]:
     )
     return [
         Lease(run, token, stage, priority, host.decode(), body, alone=False)
-        for token, _, priority, host, body, _ in pages
+        for token, _, priority, host, body, *_ in pages
     ]
 
 

@@ -9,6 +9,7 @@ from scrapy.http import Response
 
 from crawler.extract import Page
 from crawler.extract.finish import finish
+from crawler.fields import PRODUCT_FIELDS
 from crawler.frontier.job import HIDDEN
 from crawler.frontier.verdicts import Fail
 from crawler.monitor.wording import counted
@@ -18,17 +19,6 @@ from crawler.spiders.products import ProductPages
 
 _SHOWN = 5
 _WIDTH = 100
-_PRODUCT_FIELDS = (
-    "url",
-    "name",
-    "sku",
-    "price",
-    "currency",
-    "availability",
-    "description",
-    "seller",
-    "brand",
-)
 
 
 class PreviewSpider(ProductPages):
@@ -43,7 +33,7 @@ class PreviewSpider(ProductPages):
         self.was_rendered = False
         self.problem: str | None = None
 
-    async def parse_product(self, response: Response, found: Any = None) -> AsyncIterator[Any]:
+    async def parse_product(self, response: Response, *_: Any, **context: Any) -> AsyncIterator[Any]:
         result = await self.reader.read(response, Purpose("start"))
         page = result.reading.page
         stamped(page.comments, result)
@@ -78,12 +68,15 @@ def page_lines(page: Page, *, was_rendered: bool) -> Iterator[str]:
         yield _line("rendering", "the page needs a browser to show everything")
     if product := page.product:
         values = asdict(product)
-        for name in (*_PRODUCT_FIELDS, "images", "rating", "review_count"):
-            yield _line(name, values[name], product.sources.get(name))
+        for name in ("url", *PRODUCT_FIELDS):
+            if name != "offers":
+                yield _line(name, values[name], product.sources.get(name))
         offers = [
             f"{offer.name or offer.sku}: {offer.price} {offer.availability or ''}" for offer in product.offers
         ]
         yield from _list("offers", "offer", offers, product.sources.get("offers"))
+    if page.total:
+        yield _line("total", f"{'' if page.total.is_exact else 'about '}{page.total.count:,}")
     yield from _list("product_urls", "link", page.product_urls)
     reviews = [
         " | ".join(
@@ -100,7 +93,11 @@ def page_lines(page: Page, *, was_rendered: bool) -> Iterator[str]:
 
 
 def _line(name: str, value: Any, source: str | None = None) -> str:
-    if isinstance(value, list):
+    if isinstance(value, dict):
+        value = [f"{label}: {text}" for label, text in value.items()]
+    if name == "categories":
+        value = " > ".join(value) or None
+    elif isinstance(value, list):
         value = f"{value[0]}{f' and {len(value) - 1} more' * (len(value) > 1)}" if value else None
     text = "-" if value is None else str(value) if "://" in str(value)[:8] else _short(str(value))
     return f"{name:<14}{text}{f'  [{source}]' if source else ''}"

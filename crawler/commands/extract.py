@@ -1,6 +1,7 @@
 import argparse
 import gzip
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -41,7 +42,8 @@ class Command(crawl.Command):
             spider = self._fetch(args[0], opts) if "://" in args[0] else None
             page = spider.page if spider and spider.page else self._open(Path(args[0]), opts)
             if opts.json:
-                print(json.dumps(asdict(page), indent=2, ensure_ascii=False, default=str))
+                is_utf8 = sys.stdout.encoding.lower() == "utf-8"
+                print(json.dumps(asdict(page), indent=2, ensure_ascii=not is_utf8, default=str))
             else:
                 for line in page_lines(page, was_rendered=bool(spider and spider.was_rendered)):
                     say(line)

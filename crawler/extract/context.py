@@ -3,9 +3,13 @@
 from collections.abc import Mapping
 from decimal import Decimal
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from crawler.extract.text import words
+
+Expected = Literal["product", "listing"]
+
+THEME_TEXT = "theme text"  # opens the name of such a fact
 
 
 class Card(NamedTuple):
@@ -42,6 +46,3 @@ class Facts:
         """Whether a text that would be the product's description stands under many products."""
         digest = blake2b(" ".join(words(text)).encode(), digest_size=8).hexdigest()
         return bool(self.get(f"{THEME_TEXT} {digest}", None))
-
-
-THEME_TEXT = "theme text"

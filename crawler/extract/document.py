@@ -1,17 +1,22 @@
 """A page parsed once, for every reader to share."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
-from urllib.parse import urljoin
+from string import punctuation
+from typing import Any, TypeVar
+from urllib.parse import quote, urljoin
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from crawler.extract.context import Card, Facts
+from crawler.extract.context import Card, Expected, Facts
 from crawler.extract.fragment import unwrapped
 from crawler.extract.limits import exceeded_limit
 from crawler.extract.structured import Node, read_jsonld, read_marked_up
 from crawler.extract.text import plain, storable
 from crawler.extract.visible.view import View
+
+T = TypeVar("T")
 
 MAX_URL = 8_000
 HEADINGS = "h1, h2, h3, h4"
@@ -24,9 +29,20 @@ _TIDY = re.compile(r"(?:https?://[\w.:-]++)?(?>(?:/[\w%~-][\w%~.,+=:-]*+)+)/?(?:
 class Document:
     """A page past a limit is read as an empty one, and `refusal` names the limit."""
 
-    def __init__(self, html: str, url: str, *, card: Card | None = None, facts: Facts | None = None) -> None:
+    def __init__(
+        self,
+        html: str,
+        url: str,
+        *,
+        expect: Expected | None = None,
+        card: Card | None = None,
+        facts: Facts | None = None,
+        encoding: str = "utf-8",
+    ) -> None:
         self.url = storable(url)
+        self.expect = expect
         self.card = card
+        self.encoding = encoding
         self.facts = facts or Facts()
         self.refusal = exceeded_limit(html)
         if not self.refusal and (markup := unwrapped(html)) is not html:
@@ -35,6 +51,14 @@ class Document:
         # With DOM events on, the parser takes seconds over a <select> of many options.
         self.tree = LexborHTMLParser("" if self.refusal else markup, options=LexborDocumentOptions.WO_EVENTS)
         self._selected: dict[str, list[LexborNode]] = {}
+        self._readers: dict[object, Any] = {}
+
+    def shared(self, reader: Callable[["Document"], T]) -> T:
+        """This page's one instance of a reader, so that what it has worked out is not worked out again."""
+        if reader not in self._readers:
+            self._readers[reader] = reader(self)
+        made: T = self._readers[reader]
+        return made
 
     def select(self, selector: str) -> list[LexborNode]:
         """For a selector that several readers use: each search is a pass over the whole page."""
@@ -102,7 +126,7 @@ class Document:
 
     @cached_property
     def view(self) -> View:
-        return View(self.tree, self.titles)
+        return View(self.tree, self.titles, self.card)
 
     @cached_property
     def links(self) -> list[tuple[LexborNode, str]]:
@@ -117,7 +141,12 @@ class Document:
         """The http(s) URL that a link on this page leads to."""
         if href and len(href) < MAX_URL and _TIDY.fullmatch(href):
             return href if href[0] != "/" else self._origin and self._origin + href
-        return _resolve(self.base_url, href)
+        url = _resolve(self.base_url, href)
+        if url and self.encoding != "utf-8" and not url.isascii():
+            # A browser sends a query in the page's encoding, and everything else in UTF-8.
+            address, mark, query = url.partition("?")
+            url = address + mark + quote(query, punctuation, self.encoding, "xmlcharrefreplace")
+        return url
 
     def is_on_site(self, url: str) -> bool:
         """Whether a URL is on this page's host or on one beside it, as `www.` is beside `search.`."""

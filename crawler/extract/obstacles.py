@@ -1,12 +1,11 @@
-"""Pages that stand in for the one asked for: a CAPTCHA, a block, a login wall or a soft 404."""
+"""Pages that stand in for the one asked for: a CAPTCHA, a block, a login wall, an error or a soft 404."""
 
 import re
 
 from crawler.extract.document import Document
+from crawler.extract.page import Obstacle
 from crawler.extract.visible.heading import heading_text
 from crawler.extract.words import any_word, word_list
-
-SOFT_404 = "soft 404"
 
 _SHORT = 1_500
 
@@ -15,6 +14,8 @@ _WIDGETS = ", ".join(word_list("selectors.captchas"))
 _CAPTCHA = re.compile(any_word("obstacles.captcha"))
 _BLOCK = re.compile(any_word("obstacles.block"))
 _MISSING = re.compile(any_word("obstacles.missing"))
+_BROKEN = re.compile(any_word("obstacles.broken"))
+_GONE = re.compile(any_word("obstacles.gone"))
 _LOGIN = re.compile(any_word("obstacles.login"))
 
 
@@ -35,15 +36,22 @@ def find_obstacle(document: Document) -> str | None:
         )
         waiting = document.title.lower().startswith("just a moment")
         if tree.css_first(_CHALLENGES) or waiting or says(_CAPTCHA) or _CAPTCHA.search(content):
-            return "CAPTCHA"
+            return Obstacle.CAPTCHA
         if widget and len(content) < 400:
-            return "CAPTCHA"
+            return Obstacle.CAPTCHA
         incapsula = tree.css_first('iframe[src*="_Incapsula_Resource"]')
         if incapsula or says(_BLOCK) or (len(content) < 600 and _BLOCK.search(content)):
-            return "block page"
+            return Obstacle.BLOCK
     if len(content) < 3 * _SHORT and says(_MISSING):
-        return SOFT_404
+        return Obstacle.SOFT_404
     if len(content) < 300 and _MISSING.search(content):
-        return SOFT_404
+        return Obstacle.SOFT_404
+    if (len(content) < 3 * _SHORT and says(_BROKEN)) or (len(content) < 300 and _BROKEN.search(content)):
+        return Obstacle.ERROR
     passwords = (field for field in tree.css('input[type="password"]') if not view.zones.of(field))
-    return "login wall" if short and any(passwords) and (says(_LOGIN) or len(content) < 400) else None
+    return Obstacle.LOGIN if short and any(passwords) and (says(_LOGIN) or len(content) < 400) else None
+
+
+def says_gone(document: Document) -> bool:
+    """Ask only of a page that shows no price."""
+    return bool(_GONE.search(document.view.opening[:_SHORT]))

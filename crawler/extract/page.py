@@ -1,11 +1,23 @@
 """What extraction finds on a page, or in the answer to a route."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from enum import IntEnum, StrEnum
+from typing import Literal, NamedTuple
 
 from crawler.items import Comment, Product
 
 Kind = Literal["listing", "product", "comments", "other"]
+
+
+class Obstacle(StrEnum):
+    """What stands in for the page that was asked for."""
+
+    CAPTCHA = "CAPTCHA"
+    BLOCK = "block page"
+    LOGIN = "login wall"
+    SOFT_404 = "soft 404"
+    ERROR = "error page"
+    BLANK = "blank page"
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +30,35 @@ class Route:
     continues: bool = field(default=False, compare=False)  # it begins after the product page's own reviews
 
 
+@dataclass(frozen=True, slots=True)
+class Total:
+    """The number of results that a listing declares, over all its pages."""
+
+    count: int
+    is_exact: bool = True  # not "about 1,000"
+    before: int | None = None  # how many are on earlier pages, if the page says
+
+
+class Kinship(IntEnum):
+    """How a link stands to the category that shows it."""
+
+    NONE = 0
+    POSSIBLE = 1  # it is in the page's own content, and a breadcrumb may prove it a subcategory
+    SUBCATEGORY = 2
+
+
+class CategoryLink(NamedTuple):
+    url: str
+    kinship: Kinship
+
+
+class Search(NamedTuple):
+    """The request that a browser would send for a search."""
+
+    url: str
+    body: str | None = None  # of a POST
+
+
 @dataclass(slots=True, kw_only=True)
 class Page:
     kind: Kind = "other"
@@ -25,8 +66,10 @@ class Page:
     product_urls: list[str] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
     next_url: str | None = None
+    total: Total | None = None
     review_routes: list[Route] = field(default_factory=list)
-    obstacle: str | None = None  # why this is not the page asked for: a CAPTCHA, a login wall, a soft 404
+    obstacle: str | None = None  # an Obstacle, or the limit that the page is past
+    is_gone: bool = False  # it says that its product is no longer sold
     needs_rendering: bool = False
 
 

@@ -32,7 +32,13 @@ def is_shell(document: Document, *, expects_results: bool = False) -> bool:
     length = len(view.opening)
     if length > 2_000:
         return False
-    if length < 100 or (length < 600 and _WAITING.search(view.opening)):
+    return length < 100 or waits_for_results(document)
+
+
+def waits_for_results(document: Document) -> bool:
+    """Whether the page says that it is loading, or keeps an empty place for a script to fill."""
+    view = document.view
+    if len(view.opening) < 600 and _WAITING.search(view.opening):
         return True
     if any(len(view.flow.text_in(mount)) < 30 for mount in document.tree.css(_MOUNTS)[:20]):
         return True

@@ -1,77 +1,118 @@
-"""The address of a shop's own search for some words."""
+"""A shop's own search for some words, as a browser would send it."""
 
+import codecs
+import html
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from urllib.parse import quote, urlencode
 
 from selectolax.lexbor import LexborNode
 
 from crawler.extract import structured
 from crawler.extract.document import Document
-from crawler.extract.visible.zones import names
+from crawler.extract.page import Search
+from crawler.extract.url_parts import changes_state
+from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word
 
 _QUERY_NAME = re.compile(any_word("search.box"))
 _SEARCH = re.compile(any_word("search.search"))
 _OTHER_FORM = re.compile(any_word("search.other_forms"))
 _PLACEHOLDER = re.compile(r"\{[^{}]+\}|%7B\w+%7D")
+_BOXES = 'input:is([type="search" i], [type="text" i], :not([type]))'
+_BUTTONS = ':is(button:not([type="button" i], [type="reset" i]), input[type="submit" i])'
+_SURE = 2  # one plain sign, such as a box named `q`, or two weak ones
+_MOST_BOXES = 200
 
 
-def search_url(document: Document, query: str) -> str | None:
-    """By the page's GET search form, or else by its schema.org SearchAction."""
-    # The form goes first: SEO plug-ins declare the blog's search, and the form adds "products only".
-    forms = [found for form in document.tree.css("form")[:100] if (found := _by_form(document, form, query))]
-    return max(forms, key=lambda found: found[0])[1] if forms else _by_action(document, query)
+def find_search(document: Document, query: str) -> Search | None:
+    """By a GET form, or else by the page's schema.org SearchAction, or else by a POST form."""
+    # A form goes first: SEO plug-ins declare the blog's search, and the form adds "products only".
+    ranked = sorted(_by_forms(document, query), key=lambda found: -found[0])
+    searches = [search for _, search in ranked]
+    by_get = next((search for search in searches if search.body is None), None)
+    return by_get or _by_action(document, query) or next(iter(searches), None)
 
 
-def _by_form(document: Document, form: LexborNode, query: str) -> tuple[int, str] | None:
-    attributes = form.attributes
-    if (attributes.get("method") or "get").lower() != "get" or form.css_first('[type="password"]'):
+def scripted_box(document: Document) -> str | None:
+    """A selector for the search box of a page where `find_search` finds nothing, for a browser to type in."""
+    box = max(document.tree.css(_BOXES)[:_MOST_BOXES], key=_box_score, default=None)
+    if box is None or _box_score(box) < _SURE:
         return None
-    action = document.absolute(attributes.get("action") or document.url)
-    boxes = form.css('input[name]:is([type="search" i], [type="text" i], :not([type]))')
-    if not action or not boxes or not document.is_on_site(action):
-        return None
-    box = max(boxes, key=_box_score)
-    about = f"{names(form)} {attributes.get('role')} {attributes.get('action')}".lower()
-    score = _box_score(box) + bool(_SEARCH.search(about)) - 3 * bool(_OTHER_FORM.search(about))
-    if score < 2:
-        return None
-    pairs = []
-    for field in form.css(":is(input, select)[name]:not([disabled])"):
-        value = query if field.mem_id == box.mem_id else _default(field)
-        if value is not None:
-            pairs.append((field.attributes["name"] or "", value))
-    score += any(value == "product" for _, value in pairs)
-    return score, f"{action.partition('#')[0].partition('?')[0]}?{urlencode(pairs, errors='replace')}"
+    for name in ("name", "id", "placeholder", "aria-label", "type"):
+        if value := box.attrs.get(name):
+            escaped = re.sub(r"[^\w -]", lambda found: f"\\{ord(found[0]):06x}", value)
+            return f'input[{name}="{escaped}"]'
+    return None
+
+
+def _by_forms(document: Document, query: str) -> Iterator[tuple[int, Search]]:
+    for form in document.tree.css("form")[:_MOST_BOXES]:
+        action = document.absolute(form.attrs.get("action") or document.url)
+        box = max(form.css(f"{_BOXES}[name]"), key=_box_score, default=None)
+        if not (action and box and document.is_on_site(action)) or form.css_first('[type="password"]'):
+            continue
+        about = f"{names(form)} {form.attrs.get('role')} {form.attrs.get('action')}".lower()
+        score = _box_score(box) + bool(_SEARCH.search(about))
+        is_post = (form.attrs.get("method") or "").lower() == "post"
+        fields = list(_fields(form, box, query, with_button=is_post))
+        encoded = urlencode(fields, encoding=_encoding(form, document), errors="xmlcharrefreplace")
+        action = action.partition("#")[0]
+        search = Search(action, encoded) if is_post else Search(f"{action.partition('?')[0]}?{encoded}")
+        # Its own address stands in for an action that a script is to supply.
+        is_scripted = "onsubmit" in form.attrs and (form.attrs.get("action") or "#").startswith("#")
+        if score >= _SURE and not (is_scripted or _OTHER_FORM.search(about) or changes_state(search.url)):
+            yield score + any(value == "product" for _, value in fields), search
 
 
 def _box_score(box: LexborNode) -> int:
     get = box.attributes.get
-    said = f"{get('placeholder')} {get('aria-label')} {names(box)}".lower()
-    named = bool(_QUERY_NAME.fullmatch((get("name") or "")[:100].lower()))
-    return 2 * named + 2 * (get("type") == "search") + bool(_SEARCH.search(said))
+    around = " ".join(names(node) for node in ancestors(box, 2))
+    said = f"{get('placeholder')} {get('aria-label')} {around}".lower()
+    is_named = bool(_QUERY_NAME.fullmatch((get("name") or get("id") or "")[:100].lower()))
+    return _SURE * is_named + _SURE * (get("type") == "search") + bool(_SEARCH.search(said))
+
+
+def _fields(form: LexborNode, box: LexborNode, query: str, *, with_button: bool) -> Iterator[tuple[str, str]]:
+    """What a browser sends when only the box has been filled. The button is the one that follows the box."""
+    is_past_box = False
+    for field in form.css(":is(input, select, button):not([disabled])"):
+        value = _default(field)
+        if field.mem_id == box.mem_id:
+            value, is_past_box = query, True
+        elif with_button and is_past_box and field.css_matches(_BUTTONS):
+            value, with_button = field.attrs.get("value") or "", False
+        if value is not None and (name := field.attrs.get("name")):
+            yield name, value
 
 
 def _default(field: LexborNode) -> str | None:
-    """What a browser sends for a field that nobody touched."""
     attributes = field.attributes
     if field.tag == "select":
         option = field.css_first("option[selected]") or field.css_first("option")
         return (option.attributes.get("value", option.text(strip=True)) or "") if option else None
-    if (attributes.get("type") or "").lower() == "hidden" or "checked" in attributes:
-        return attributes.get("value") or ""
-    return None
+    if "checked" in attributes:
+        return attributes.get("value", "on") or ""
+    return attributes.get("value") or "" if (attributes.get("type") or "").lower() == "hidden" else None
 
 
-def _by_action(document: Document, query: str) -> str | None:
+def _encoding(form: LexborNode, document: Document) -> str:
+    for label in (form.attrs.get("accept-charset") or "").replace(",", " ").split():
+        with suppress(LookupError, ValueError):
+            "".encode(label)  # refuses a codec that is not for text
+            return codecs.lookup(label).name
+    return document.encoding
+
+
+def _by_action(document: Document, query: str) -> Search | None:
+    words = quote(query, safe="", encoding=document.encoding, errors="xmlcharrefreplace")
     for action in structured.of_type(document.structured, "SearchAction"):
         for target in structured.values(action.get("target")):
-            template = (
-                structured.markup(target.get("urlTemplate") if isinstance(target, dict) else target) or ""
-            )
-            filled, count = _PLACEHOLDER.subn(
-                quote(query, safe="", errors="replace"), template[:2_000], count=1
-            )
+            written = structured.markup(target.get("urlTemplate") if isinstance(target, dict) else target)
+            # Templates escape JSON as if it were HTML. Only whole entities count, or &copy=1 would be one.
+            template = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), (written or "")[:2_000])
+            filled, count = _PLACEHOLDER.subn(words, template, count=1)
             if count and (url := document.absolute(filled)) and document.is_on_site(url):
-                return url
+                return Search(url)
     return None

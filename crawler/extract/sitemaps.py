@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from urllib.parse import urljoin
 from xml.parsers import expat
 
+from crawler.extract.matching import address_matches
 from crawler.extract.paths import PRODUCT_PATH
 from crawler.extract.words import any_word
 
 MAX_BYTES = 50 * 1024 * 1024  # the protocol's own limit, once unpacked
 MAX_DEPTH = 20
+_OF_OTHERS, _UNKNOWN, _OF_PRODUCTS = range(3)
 
 _PRODUCTS = re.compile(any_word("sitemaps.products"))
 _NOT_PRODUCTS = re.compile(any_word("sitemaps.others"))
@@ -27,11 +29,15 @@ class UnreadableSitemap(ValueError):
 @dataclass(slots=True)
 class Sitemap:
     sitemaps: list[str] = field(default_factory=list)
+    other_sitemaps: list[str] = field(default_factory=list)  # whose names speak of other things
     product_urls: list[str] = field(default_factory=list)  # candidates: only the page itself can tell
 
 
-def read_sitemap(body: bytes, url: str) -> Sitemap:
-    """Read XML or a plain list of URLs, gzipped or not. Raises UnreadableSitemap."""
+def read_sitemap(body: bytes, url: str, *, words: str | None = None, is_other: bool = False) -> Sitemap:
+    """Reads XML or a plain list of URLs, gzipped or not. Raises UnreadableSitemap.
+
+    Only addresses that hold the `words` are kept. Of one of `other_sitemaps`, only those of products are.
+    """
     body = _unpacked(body).removeprefix(b"\xef\xbb\xbf").lstrip()
     children: list[str]
     if body.startswith(b"http"):
@@ -39,12 +45,28 @@ def read_sitemap(body: bytes, url: str) -> Sitemap:
     else:
         children, pages = _Locations().read(body)
     children, pages = _absolute(children, url), _absolute(pages, url)
-    wanted = [child for child in children if not _NOT_PRODUCTS.search(_name(child))]
-    of_products = [child for child in wanted if _PRODUCTS.search(_name(child))]
     pages = [
-        page for page in pages if PRODUCT_PATH.search(page) or not _NOT_A_PRODUCT_PAGE.search(_path(page))
+        page
+        for page in pages
+        if PRODUCT_PATH.search(page) or not (is_other or _NOT_A_PRODUCT_PAGE.search(_path(page)))
     ]
-    return Sitemap(of_products or wanted or children, pages)
+    ranks = {child: _rank(child) for child in children}
+    best = max(ranks.values(), default=0)
+    return Sitemap(
+        [child for child in children if ranks[child] == best or ranks[child] == _UNKNOWN],
+        [child for child in children if _UNKNOWN != ranks[child] != best],
+        [page for page in pages if not words or address_matches(words, page)],
+    )
+
+
+def _rank(sitemap: str) -> int:
+    """The word nearest the end decides: `posts-product` lists products, and `product-cat` does not."""
+    name = _name(sitemap)
+    ends = {
+        _OF_PRODUCTS: max((found.end() for found in _PRODUCTS.finditer(name)), default=0),
+        _OF_OTHERS: max((found.end() for found in _NOT_PRODUCTS.finditer(name)), default=0),
+    }
+    return max(ends, key=ends.__getitem__) if any(ends.values()) else _UNKNOWN
 
 
 def _unpacked(body: bytes) -> bytes:

@@ -67,7 +67,26 @@ def fleet_lines(status: Status) -> Iterator[str]:
         yield f"  held up: {snapshot.store_trouble}"
 
 
+def products_found(status: Status) -> tuple[int, int]:
+    """How many of the products that the start pages declare were found, and how many they declare."""
+    listed = status.tally.get("products_listed", 0) - status.snapshot.counts("product").failed
+    return max(listed, 0), status.tally.get("products_declared", 0)
+
+
+def forbidden_searches(status: Status) -> list[str]:
+    """Those that we have answered ourselves, from the catalogue."""
+    return sorted(name.removeprefix("matched: ") for name in status.tally if name.startswith("matched: "))
+
+
 def result_lines(status: Status) -> Iterator[str]:
+    if searches := forbidden_searches(status):
+        yield "  search: robots.txt forbids it, so this is our match in the catalogue, not the shop's ranking"
+        yield from _named(searches, len(searches))
+    found, declared = products_found(status)
+    if declared:
+        about = "about " * bool(status.tally.get("products_declared_roughly"))
+        surplus = f"; {found - declared:,} more than that" * (found > declared and not about)
+        yield f"  products: {found:,} of {about}{declared:,} declared{surplus}"
     if status.report and (status.report.products or status.report.comments):
         yield from _completeness(status.report)
     if status.report and status.report.broken_pages:
@@ -95,6 +114,18 @@ def _completeness(report: Report) -> Iterator[str]:
         yield f"  reviews: {report.completeness}"
         short = [f"{product.url} ({product.stored:,} of {product.declared:,})" for product in report.short]
         yield from _named(short, report.short_products)
+        surplus = [
+            f"{product.url} ({product.stored:,} of {product.declared:,})" for product in report.surplus
+        ]
+        yield from _named(surplus, report.surplus_products)
+    if report.misrated_products:
+        yield f"  ratings: {counted(report.misrated_products, 'product')} not at the declared average"
+        misrated = [
+            f"{each.url} ({each.stored:.2g}, declared {each.declared:.2g})" for each in report.misrated
+        ]
+        yield from _named(misrated, report.misrated_products)
+    if report.unlisted:
+        yield f"  no longer listed: {counted(report.unlisted, 'product')} that the shop still has"
     for name, count, fill in (
         ("product", report.products, report.product_fill),
         ("review", report.comments, report.comment_fill),

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from crawler.fetch.robots import FORBIDDEN
 from crawler.frontier.role import Role
-from crawler.monitor.lines import result_lines, store_place, stored, typed
+from crawler.monitor.lines import forbidden_searches, products_found, result_lines, store_place, stored, typed
 from crawler.monitor.status import Status
 from crawler.monitor.wording import counted, duration
 from crawler.urls import without_secrets
 
+CUT_SHORT = "cut short by max_pages"  # as the frontier words it
 INCOMPLETE = 3
 INTERRUPTED = 130  # as a shell reports Ctrl-C
 
@@ -50,9 +51,27 @@ def finished(status: Status, role: Role, seconds: float) -> Summary:
         summary.cause = f"the database refused {counted(status.snapshot.rejected, 'record')}"
     elif status.snapshot.dead_seeders:
         summary.cause = "seeding was interrupted, so some start pages were never queued; seed them again"
+    else:
+        summary.cause = _why_short(status)
     summary.exit_status = INCOMPLETE if summary.cause else 0
     lines.append(f"Next: {_next_step(status)}")
     return summary
+
+
+def _why_short(status: Status) -> str | None:
+    """Where no page failed, and yet the shop has products that the run lacks."""
+    tally, (found, declared) = status.tally, products_found(status)
+    if not status.snapshot.is_done(["search"]) or CUT_SHORT in status.skip_counts:
+        return None
+    if (
+        found < declared
+        and not tally.get("products_declared_roughly")
+        and status.snapshot.is_done(["product"])
+    ):
+        return f"{found:,} of {declared:,} declared products were found"
+    if tally.get("listings_cut_off") and not tally.get("sitemaps"):
+        return "the later pages of a listing could not be had, and no sitemap makes up for them"
+    return None
 
 
 def _headline(status: Status, seconds: float) -> str:
@@ -82,14 +101,16 @@ def _why_nothing(status: Status) -> str:
         page, more = status.failed[0], status.total("failed") - 1
         others = f" (and {counted(more, 'more page')} failed)" if more else ""
         return f"nothing was stored: {without_secrets(page.url)} failed: {page.reason}{others}"
+    forbidden = [page.url for page in status.skipped if page.reason == FORBIDDEN and page.stage == "search"]
+    if searches := forbidden_searches(status) or forbidden:
+        unmatched = " (nothing that it allows matched the words)" * bool(forbidden_searches(status))
+        return (
+            f"robots.txt forbids {without_secrets(searches[0])}; start from a category's URL instead,"
+            f" or from the home page with no query for the whole catalogue{unmatched}"
+        )
     if not status.skipped:
         return f"no products were found; `{typed('extract URL', 'default')}` shows what a page is read as"
     page = next((page for page in status.skipped if page.reason == FORBIDDEN), status.skipped[0])
-    if page.reason == FORBIDDEN and page.stage == "search":
-        return (
-            f"robots.txt forbids {without_secrets(page.url)}; start from a category's URL instead,"
-            " or from the home page with no query for the whole catalogue"
-        )
     pages = counted(status.skip_counts[page.reason], "page")
     return f"no products were found: {pages} skipped ({page.reason}), such as {without_secrets(page.url)}"
 

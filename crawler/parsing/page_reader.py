@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
-from crawler.fetch.cache import fetched_at, keep_out_of_cache
+from crawler.extract.page import Search
+from crawler.fetch.cache import fetched_at, is_offline, keep_out_of_cache
 from crawler.fetch.rendering.middleware import render
 from crawler.fetch.rendering.need import RenderNeeds
 from crawler.fetch.rendering.rendered import NoBrowser, Rendered
@@ -16,6 +17,8 @@ from crawler.frontier.worker import Worker
 from crawler.parsing import tasks
 from crawler.parsing.reading import Body, Purpose, Reading
 from crawler.processes.pool import Pool
+from crawler.shops.facts import ShopFacts
+from crawler.urls import site_of
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +38,8 @@ class PageReader:
         self._worker = Worker.of(crawler)
         self._pool = Pool.of(crawler)
         self._needs = RenderNeeds(self._worker)
-        self._offline = settings.getbool("HTTPCACHE_ENABLED") and settings.getbool("HTTPCACHE_IGNORE_MISSING")
+        self._offline = is_offline(settings)
+        self._facts = ShopFacts.of(crawler)
         self._has_warned = False
 
     async def plainly(self, response: Response, purpose: Purpose) -> Reading:
@@ -44,11 +48,28 @@ class PageReader:
         return await self._pool.run(tasks.read, body, purpose)
 
     async def read(self, response: Response, purpose: Purpose) -> Result:
+        """Reads with what the fleet knows of the shop, and tells the fleet what the page adds to that."""
+        lease, shop = page_lease(), site_of(purpose.product_url or response.url)
+        purpose = purpose._replace(site=lease.options.get("site"), facts=self._facts.known(shop))
+        reading = await self.plainly(response, purpose)
+        while await self._facts.refutes(shop, reading.assumed):
+            reading = await self.plainly(response, purpose._replace(facts=self._facts.known(shop)))
+        purpose = purpose._replace(facts=self._facts.known(shop))
+        result = await self._rendered_if_needed(response, purpose, Result(reading, fetched_at(response)))
+        reading, product = result.reading, result.reading.page.product
+        if not reading.page.obstacle:
+            self._facts.learn(shop, reading.settled)
+            self._facts.depend_on(shop, reading.assumed, response, product.name if product else None)
+        return result
+
+    async def _rendered_if_needed(self, response: Response, purpose: Purpose, plain: Result) -> Result:
         lease = page_lease()
-        purpose = purpose._replace(site=lease.options.get("site"))
-        plain = Result(await self.plainly(response, purpose), fetched_at(response))
         mode = lease.options.get("render", "auto")
-        is_page = isinstance(response, HtmlResponse) and purpose.source.startswith("html")
+        is_page = (
+            isinstance(response, HtmlResponse)
+            and purpose.source.startswith("html")
+            and purpose.kind != "catalogue"
+        )
         # A challenge is never rendered: running its script could be a way around it.
         if mode == "never" or not is_page or plain.reading.page.obstacle:
             return plain
@@ -75,6 +96,8 @@ class PageReader:
         whole, *later = [await self._pool.run(tasks.read, each, purpose) for each in rendered.snapshots]
         for state in later:
             whole.take_in(state)
+        if sent := rendered.submitted:
+            whole.search = Search(sent.url, sent.body.decode("latin-1") if sent.method == "POST" else None)
         if whole.page.obstacle:
             keep_out_of_cache(answer)
         whole.page.needs_rendering = False
@@ -83,7 +106,11 @@ class PageReader:
     def _without_browser(self, plain: Result, error: Fail | TryAgain, mode: str) -> Result:
         """What was read plainly is kept. The page fails as well if it is known to hold more."""
         is_needed = mode == "always" or plain.reading.page.needs_rendering
-        if is_needed and isinstance(error, TryAgain) and (plain.reading.is_empty or not self._is_last_try()):
+        if (
+            is_needed
+            and isinstance(error, TryAgain)
+            and (plain.reading.is_empty or not page_lease().is_last_try)
+        ):
             raise error
         if is_needed:
             plain.shortfall = str(error)
@@ -91,11 +118,6 @@ class PageReader:
             self._has_warned = True
             logger.warning("Some reviews may be missed: %s", error)
         return plain
-
-    def _is_last_try(self) -> bool:
-        request, settings = page_lease().request, self._crawler.settings
-        retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
-        return not request or request.meta.get("retry_times", 0) >= retries
 
     async def _better(self, plain: Result, rendered: Result, lease: Lease, mode: str) -> Result:
         if rendered.reading.page.obstacle:

@@ -2,32 +2,54 @@
 
 from typing import TYPE_CHECKING
 
+from w3lib.encoding import html_to_unicode
+
 from crawler import extract
 from crawler.extract import Document, Page, sources
-from crawler.extract.page import Route
-from crawler.extract.search_form import search_url
-from crawler.fetch.rendering.snapshots import Progress, Snapshot
+from crawler.extract.catalogue import catalogue_route, read_catalogue
+from crawler.extract.context import Expected, Facts
+from crawler.extract.matching import matches
+from crawler.extract.navigation import Navigation
+from crawler.extract.obstacles import find_obstacle
+from crawler.extract.page import Route, UnexpectedAnswer
+from crawler.extract.rendering import waits_for_results
+from crawler.extract.search_form import find_search, scripted_box
+from crawler.extract.url_parts import same_page
+from crawler.fetch.rendering.snapshots import Progress, Snapshot, Typing
 from crawler.parsing import page_controls
-from crawler.parsing.reading import Body, Purpose, Reading
+from crawler.parsing.reading import Body, Entry, Purpose, Reading, Results
+from crawler.parsing.results import read_results
+from crawler.urls import without_tracking
 
 if TYPE_CHECKING:
     from crawler.extract.rules import Rules
 
 
 def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
-    html = body.html
+    if isinstance(body, Body):
+        encoding, text = html_to_unicode(body.content_type, body.data, url=body.url)
+    else:
+        encoding, text = "utf-8", body.html
+    facts = Facts(purpose.facts)
     if purpose.kind == "route":
-        return _read_route(html, body.url, purpose)
-    return _read_page(Document(html, body.url), purpose)
+        reading = _read_route(text, body.url, purpose, facts)
+    elif purpose.kind == "catalogue":
+        reading = _read_catalogue(text, body.url, purpose)
+    else:
+        reading = _read_page(_document(text, body.url, purpose, facts, encoding), purpose)
+    reading.settled, reading.assumed = facts.settled, facts.assumed
+    return reading
 
 
 def look(snapshot: Snapshot, purpose: Purpose) -> Progress:
     """Tells a browser what a page has shown so far, and how to go on."""
-    document = Document(snapshot.html, snapshot.url)
+    document = _document(snapshot.html, snapshot.url, purpose, Facts(purpose.facts))
     reading = read(snapshot, purpose) if purpose.kind == "route" else _read_page(document, purpose)
     page = reading.page
     if page.obstacle:
         return Progress(frozenset(), obstacle=page.obstacle)
+    if purpose.query and not reading.search and (box := scripted_box(document)):
+        return Progress(frozenset(), typing=Typing(box, purpose.query))
     if reading.is_empty or (purpose.kind == "product" and not page.product):
         return Progress(frozenset(), is_shell=page.needs_rendering, wants_more=page.needs_rendering)
     if purpose.query:
@@ -35,7 +57,13 @@ def look(snapshot: Snapshot, purpose: Purpose) -> Progress:
     if page.product_urls:
         controls = page_controls.for_results(document)
         promises = bool(controls) or page.needs_rendering
-        return Progress(reading.found, False, not page.next_url, promises, page_controls.numbers(controls))
+        wants_more = not page.next_url and not (page.total and page.total.count <= len(page.product_urls))
+        return Progress(
+            reading.found,
+            wants_more=wants_more,
+            promises_more=promises,
+            controls=page_controls.numbers(controls),
+        )
     declared = page.product.review_count if page.product else reading.declared
     is_short = declared is not None and len(page.comments) < declared
     is_unpriced = bool(page.product and page.product.price is None)
@@ -43,21 +71,40 @@ def look(snapshot: Snapshot, purpose: Purpose) -> Progress:
         return Progress(reading.found, wants_more=is_unpriced)
     controls = page_controls.for_reviews(document)
     numbers = page_controls.numbers(controls or page_controls.review_openers(document))
-    return Progress(reading.found, False, True, bool(controls) or (is_short and not page.comments), numbers)
+    promises = bool(controls) or (is_short and not page.comments)
+    return Progress(reading.found, wants_more=True, promises_more=promises, controls=numbers)
+
+
+def _document(html: str, url: str, purpose: Purpose, facts: Facts, encoding: str = "utf-8") -> Document:
+    expect: Expected | None = (
+        "product" if purpose.is_promised else "listing" if purpose.kind == "listing" else None
+    )
+    return Document(html, url, expect=expect, card=purpose.card, facts=facts, encoding=encoding)
 
 
 def _read_page(document: Document, purpose: Purpose) -> Reading:
     if purpose.site:
         expected = purpose.kind if purpose.kind in ("listing", "product") else None
-        page = _rules(purpose.site).read(document, expected)
+        page = _rules(purpose.site, document.url).read(document, expected)
     else:
         page = extract.read(document)
     if purpose.query:
-        url = search_url(document, purpose.query)
-        # A form that only a script can draw is worth a browser, whatever else the page shows.
-        wanted = Page(obstacle=page.obstacle, needs_rendering=not url and _has_scripts(document.html))
-        return Reading(wanted, search_url=url)
-    reading = Reading(page, catalogue=sources.catalogue_route(document) if purpose.kind == "start" else None)
+        search = find_search(document, purpose.query)
+        # A box that only a script can draw or send is worth a browser, whatever else the page shows.
+        wanted = Page(obstacle=page.obstacle, needs_rendering=not search and _has_scripts(document.html))
+        return Reading(wanted, search=search)
+    reading = Reading(page)
+    if page.product:
+        canonical = without_tracking(document.canonical or "")
+        reading.has_canonical = bool(canonical) and same_page(page.product.url) == same_page(canonical)
+        if purpose.wants_breadcrumb:
+            reading.results.breadcrumb = Navigation(document).breadcrumb
+    elif purpose.kind != "product" and not page.obstacle:
+        reading.results = read_results(document, page, purpose)
+        reading.catalogue = catalogue_route(document)
+        if purpose.kind == "category" and not page.product_urls and document.view.heading:
+            # Most links of a menu that list nothing are short pages of text, and no shells.
+            page.needs_rendering &= waits_for_results(document)
     if page.product and not page.review_routes and _has_scripts(document.html):
         declared, shown = page.product.review_count, len(page.comments)
         reading.may_hide_reviews = shown < (declared or 0)
@@ -66,9 +113,25 @@ def _read_page(document: Document, purpose: Purpose) -> Reading:
     return reading
 
 
-def _read_route(text: str, url: str, purpose: Purpose) -> Reading:
-    read_route = _rules(purpose.site).read_route if purpose.site else sources.read_route
-    answer = read_route(Route(purpose.source, url), text, purpose.product_url)
+def _read_catalogue(text: str, url: str, purpose: Purpose) -> Reading:
+    try:
+        described, next_url = read_catalogue(url, text)
+    except UnexpectedAnswer as error:
+        if text.lstrip().startswith("<") and (obstacle := find_obstacle(Document(text, url))):
+            return Reading(Page(obstacle=obstacle))
+        raise UnexpectedAnswer(f"unexpected answer from the shop's catalogue: {error}") from None
+    entries = {
+        link: Entry(link, is_match=not purpose.words or matches(purpose.words, words))
+        for link, words in described.items()
+    }
+    return Reading(Page(product_urls=list(entries), next_url=next_url), results=Results(entries=entries))
+
+
+def _read_route(text: str, url: str, purpose: Purpose, facts: Facts) -> Reading:
+    read_route = (
+        _rules(purpose.site, purpose.product_url or url).read_route if purpose.site else sources.read_route
+    )
+    answer = read_route(Route(purpose.source, url), text, purpose.product_url, facts=facts)
     page = Page(
         comments=answer.comments,
         product_urls=answer.product_urls,
@@ -86,7 +149,7 @@ def _has_scripts(html: str) -> bool:
     return html.count("<script") > html.count("application/ld+json")
 
 
-def _rules(site: str) -> "Rules":
+def _rules(site: str, url: str) -> "Rules":
     from crawler.extract import rules  # its selector engines are slow to import, and most jobs have no rules
 
-    return rules.parse(site)
+    return rules.parse(site, url)

@@ -1,13 +1,12 @@
 """What a worker asks the pool to read, and what comes back."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from w3lib.encoding import html_to_unicode
-
-from crawler.extract.page import Page, Route
+from crawler.extract.context import Card
+from crawler.extract.page import CategoryLink, Page, Route, Search
 from crawler.items import Comment
 
 
@@ -16,19 +15,48 @@ class Body(NamedTuple):
     content_type: str
     data: bytes
 
-    @property
-    def html(self) -> str:
-        return html_to_unicode(self.content_type, self.data, url=self.url)[1]
-
 
 class Purpose(NamedTuple):
     """Why a page was fetched."""
 
-    kind: Literal["start", "listing", "product", "route"]
+    # A listing is a page of results; a category is a link that may lead to one; a route leads to reviews.
+    kind: Literal["start", "listing", "category", "catalogue", "product", "route"]
     site: str | None = None  # the text of a rules file
     query: str | None = None  # of a start page: it is wanted only for its search form
     source: str = "html"  # of a route
     product_url: str = ""  # of a route
+    card: Card | None = None  # that led to a product
+    is_promised: bool = False  # the card surely stands for a product
+    wants_breadcrumb: bool = False  # of a product
+    words: str | None = None  # that we search the catalogue for ourselves
+    facts: Mapping[str, str] | None = None  # what the fleet knows of the shop
+    ignored: Collection[str] = ()  # parameters that the shop's canonical links drop
+
+
+class Entry(NamedTuple):
+    """A product as a listing or a catalogue shows it."""
+
+    url: str  # less what the link says of the listing
+    key: str = ""  # the same if the listing shows it again, whatever the link then carries
+    card: Card = Card()
+    is_promised: bool = False
+    is_match: bool = True  # of the words that we search for
+
+
+@dataclass(slots=True, kw_only=True)
+class Results:
+    """What a listing holds besides its `Page`."""
+
+    entries: dict[str, Entry] = field(default_factory=dict)  # by the link as it is written
+    beside: list[Entry] = field(default_factory=list)  # products in boxes, which are not its results
+    categories: list[CategoryLink] = field(default_factory=list)
+    breadcrumb: Collection[str] = ()
+    is_home: bool = False
+    is_search: bool = False
+    found_nothing: bool = False
+    says_error: bool = False  # as an error page with recommendations does, or a category called Maintenance
+    signature: int = 0  # the same on every page of one listing
+    last_page: int = 0  # the highest number in its pager
 
 
 @dataclass(slots=True)
@@ -37,14 +65,18 @@ class Reading:
     declared: int | None = None  # the number of reviews that a route states
     others: int = 0  # as in Answer
     limit: str | None = None  # as in Answer
-    search_url: str | None = None
+    results: Results = field(default_factory=Results)
+    search: Search | None = None
+    has_canonical: bool = False  # the product's address is the one that its page declares
+    settled: Mapping[str, str] = field(default_factory=dict)  # facts about the shop that the page proves
+    assumed: Mapping[str, str] = field(default_factory=dict)  # facts that it needed, with its guesses
     catalogue: Route | None = None
     may_hide_reviews: bool = False  # it declares more than it shows or leads to, and has scripts
 
     @property
     def is_empty(self) -> bool:
         page = self.page
-        return not (page.product or page.product_urls or page.comments or self.search_url)
+        return not (page.product or page.product_urls or page.comments or self.search)
 
     @property
     def found(self) -> frozenset[Hashable]:
@@ -55,7 +87,7 @@ class Reading:
             "price": product and product.price is not None,
             "next": page.next_url and page.product_urls,
             "routes": page.review_routes,
-            "search": self.search_url,
+            "search": self.search,
         }
         reviews = (key for key, _ in keyed(page.comments))
         return frozenset([*(name for name, part in parts.items() if part), *page.product_urls, *reviews])
@@ -66,6 +98,8 @@ class Reading:
         page.product = page.product or later.page.product
         page.product_urls = list(dict.fromkeys(page.product_urls + later.page.product_urls))
         page.comments = list((dict(keyed(page.comments)) | dict(keyed(later.page.comments))).values())
+        self.results.entries |= later.results.entries
+        page.total = later.page.total or page.total
         page.next_url, page.review_routes = later.page.next_url, later.page.review_routes
         if page.product:  # a scripted pager may change the page's address
             for comment in page.comments:

@@ -1,4 +1,4 @@
-"""Why a page was skipped though the shop answered. Unlike any other skip, these cannot hide a product."""
+"""Why a page was skipped with no loss. Unlike any other skip, these cannot hide a product."""
 
 from enum import StrEnum
 
@@ -8,7 +8,12 @@ from crawler.frontier import verdicts
 class NothingThere(StrEnum):
     NO_PRODUCT = "no product on the page"
     NOT_A_PAGE = "not a web page"
-    PAST_THE_END = "past the last page, it redirects to the home page"
+    PAST_THE_END = "past the last page"
     OFF_SITE = verdicts.OFF_SITE
     MOVED = "redirects to a page with no product"
     LEADS_HOME = "redirects to the home page"
+    GONE = "the shop no longer has it"
+    NO_CATEGORY = "a link of the shop's that leads to no category"
+    NO_CATALOGUE = "no catalogue there, so another way was taken"
+    NO_SITEMAP = "no sitemap there"
+    OTHER_WAY = "forbidden by robots.txt, so another way was taken"

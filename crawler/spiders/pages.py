@@ -12,11 +12,11 @@ from scrapy.http import Response, TextResponse
 from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
-from crawler.extract.page import Route, UnexpectedAnswer
+from crawler.extract.page import Obstacle, Route, UnexpectedAnswer
 from crawler.fetch.cache import keep_in_cache
 from crawler.frontier.endings import describe
 from crawler.frontier.lease import page_lease
-from crawler.frontier.verdicts import Fail, Skip
+from crawler.frontier.verdicts import Blocked, Fail, Skip, TryAgain, Unavailable
 from crawler.items import Record
 from crawler.parsing import tasks
 from crawler.parsing.page_reader import PageReader, Result
@@ -27,6 +27,7 @@ from crawler.urls import without_tracking
 
 Routes = Sequence[Sequence[str]]  # [source, url] pairs, the best first
 
+_BLOCKS = (Obstacle.CAPTCHA, Obstacle.BLOCK)
 _OBSTACLE_STATUSES = (401, 403, 405, 503)
 _HOME_PATH = re.compile(r"/?|/(?:index|default)\.\w{3,4}")
 _LANGUAGE_PATH = re.compile(r"/[a-z]{2}(?:[-_][a-zA-Z]{2})?/?")
@@ -43,17 +44,32 @@ class PageSpider(StageSpider):
             yield request
 
     async def read(self, response: Response, purpose: Purpose) -> Result:
-        """An answer of no use fails its page, so that users see it, and the next best route is taken."""
+        """An answer of no use fails its page, at once or after its retries, so that users see it."""
         if purpose.kind != "route" and not isinstance(response, TextResponse):
-            raise Skip(NothingThere.NOT_A_PAGE)
+            raise Skip(NothingThere.NOT_A_PAGE) if response.body else Unavailable(Obstacle.BLANK)
         try:
             result = await self.reader.read(response, purpose)
-            if obstacle := result.reading.page.obstacle:
-                raise Fail(obstacle)
-        except (UnexpectedAnswer, Fail) as error:
+        except UnexpectedAnswer as error:
+            raise TryAgain(str(error)) from None
+        except Fail:
             self.fall_back(response.request)
-            raise Fail(str(error)) from None
-        return result
+            raise
+        match obstacle := result.reading.page.obstacle:
+            case None:
+                return result
+            case Obstacle.BLANK | Obstacle.ERROR:
+                raise Unavailable(obstacle)
+            case Obstacle.SOFT_404 if purpose.kind == "route":
+                raise TryAgain(obstacle)
+            case Obstacle.SOFT_404 | Obstacle.LOGIN if purpose.kind == "category":
+                raise Skip(NothingThere.NO_CATEGORY)
+        has_fallback = self.fall_back(response.request)
+        raise Blocked(obstacle) if obstacle in _BLOCKS and not has_fallback else Fail(obstacle)
+
+    async def block_in(self, response: Response) -> str | None:
+        """What kind of block an answer is, if any. It tells a CAPTCHA with status 503 from an outage."""
+        obstacle = (await self.reader.plainly(response, Purpose("product"))).page.obstacle
+        return obstacle if obstacle in _BLOCKS else None
 
     def conclude(self, result: Result) -> None:
         """Call after yielding what a page gave. That is stored even if the page now fails as incomplete."""
@@ -88,8 +104,9 @@ class PageSpider(StageSpider):
         obstacle = (await self.reader.plainly(error.response, Purpose("product"))).page.obstacle
         # An API that is switched off says "Forbidden" too, and then the fallback makes up for it.
         is_bare = len(error.response.body) < 20 or error.response.body.lstrip().startswith(b"{")
-        if obstacle and not is_bare:
-            raise Fail(f"{describe(error)} ({obstacle})")
+        if obstacle and obstacle not in (Obstacle.BLANK, Obstacle.ERROR) and not is_bare:
+            is_block = obstacle in _BLOCKS and not is_made_up_for
+            raise (Blocked if is_block else Fail)(f"{describe(error)} ({obstacle})")
         if not is_made_up_for:
             raise Fail(describe(error))
 

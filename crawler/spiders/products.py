@@ -1,44 +1,127 @@
-"""Product pages."""
+"""Product pages, each checked against the card that led to it."""
 
-from collections.abc import AsyncIterator, Iterator
-from typing import Any
+from collections.abc import AsyncIterator, Iterator, Sequence
+from datetime import UTC, datetime
+from decimal import Decimal
+from enum import IntFlag
+from typing import Any, NoReturn
 
+from scrapy import Request
 from scrapy.http import Response
+from scrapy.spidermiddlewares.httperror import HttpError
+from twisted.python.failure import Failure
 
+from crawler.extract.context import Card
 from crawler.fetch.cache import keep_in_cache
-from crawler.frontier.verdicts import Skip
+from crawler.frontier.entries import LAST
+from crawler.frontier.lease import page_lease
+from crawler.frontier.verdicts import Blocked, Fail, Skip, Unavailable
+from crawler.items import Gone
 from crawler.parsing.page_reader import Result
-from crawler.parsing.reading import Purpose
+from crawler.parsing.reading import Entry, Purpose
+from crawler.shops import aliases
+from crawler.shops.facts import ShopFacts, asked_again
 from crawler.shops.skips import NothingThere
-from crawler.spiders.pages import leads_home, stamped
+from crawler.spiders.base import request_for
+from crawler.spiders.pages import asked_url, leads_home, stamped
 from crawler.spiders.reviews import ReviewPages
+from crawler.spiders.selection import Selection
+from crawler.store import stream
+from crawler.urls import site_of, without_keys, without_secrets
 
-SearchPosition = tuple[str, int, int]  # where a search listed a product: the search's URL, the page, the rank
+# Where a search listed a product: the search's URL, the page and the rank. Our own matches have no rank.
+SearchPosition = tuple[str, int | None, int | None]
+
+GONE_STATUSES = (404, 410)
+
+
+class Lead(IntFlag):
+    """What the way to a product's page says of it. These are bits, to keep the queue small."""
+
+    PROMISED = 1  # a card stands for it, so any other page there is a failure
+    COUNTED = 2  # it is part of a total that the shop declares
+    MAY_REPEAT = 4  # another address may give the same product; see shops/aliases.py
+    HAS_WAITED = 8  # for those other addresses to be found
 
 
 class ProductPages(ReviewPages):
     async def parse_product(
-        self, response: Response, found: SearchPosition | None = None
+        self,
+        response: Response,
+        found: SearchPosition | None = None,
+        card: Sequence[Any] | None = None,
+        lead: int = 0,
+        link: str | None = None,
+        within: Sequence[Any] | None = None,
     ) -> AsyncIterator[Any]:
-        if leads_home(response):  # which may feature some other product
-            raise Skip(NothingThere.LEADS_HOME)
-        result = await self.read(response, Purpose("product"))
-        page = result.reading.page
-        outputs = self.product_output(response, result, found) if page.product else ()
-        for output in await self.shortcut.take_reviews(outputs):
+        """`link` is the address before it was tidied. `within` is a category that it may not be in."""
+        category = Selection.unpacked(within)
+        purpose = Purpose(
+            "product",
+            card=_card(card),
+            is_promised=bool(lead & Lead.PROMISED),
+            wants_breadcrumb=bool(category),
+        )
+        try:
+            # The home page may feature some other product.
+            result = None if leads_home(response) else await self.read(response, purpose)
+        except (Fail, Unavailable) as error:
+            if not link or isinstance(error, Blocked):
+                raise
+            result = None
+        if not (result and result.reading.page.product):
+            yield self._instead_of_a_product(response, result)
+            return
+        if category and not category.holds(response.url, result.reading.results.breadcrumb):
+            return
+        if await self._is_left_to_an_alias(response, result, Lead(lead)):
+            return
+        page_lease().count("products_listed", bool(category))
+        for output in await self.shortcut.take_reviews(self.product_output(response, result, found)):
             yield output
         self.conclude(result)
-        if page.product is None:
-            keep_in_cache()  # rules may find one
-            if page.needs_rendering:
-                raise Skip("it needs a browser, and render is never")
-            moved = "redirect_urls" in response.meta
-            raise Skip(NothingThere.MOVED if moved else NothingThere.NO_PRODUCT)
 
     async def parse_comments(self, response: Response, **context: Any) -> AsyncIterator[Any]:
         outputs = self.parse_reviews(response, **context) if context else self._start_page(response)
         async for output in outputs:
             yield output
+
+    def on_failure(self, failure: Failure) -> Any:
+        request: Request = failure.request  # type: ignore[attr-defined]
+        error = failure.value
+        if page_lease().stage != "product":
+            return super().on_failure(failure)
+        if isinstance(error, HttpError | Skip) and request.cb_kwargs.get("link"):
+            return [_as_linked(request)]
+        if isinstance(error, HttpError) and error.response.status in GONE_STATUSES:
+            skip_as_gone(request, NothingThere.GONE)
+        if isinstance(error, Skip):
+            _count_as_missing(request)
+        return super().on_failure(failure)
+
+    def product_output(
+        self, response: Response, result: Result, found: SearchPosition | None = None
+    ) -> Iterator[Any]:
+        page, lease = result.reading.page, page_lease()
+        start = lease.options.get("entry", "")
+        for comment in page.comments:
+            comment.product_url = without_keys(comment.product_url, start)
+        if product := page.product:
+            if result.reading.has_canonical and product.url != response.url:
+                lease.add_alias(request_for("product", product.url))
+                ShopFacts.of(self.crawler).learn_canonical(site_of(response.url), response.url, product.url)
+            product.url = without_keys(product.url, start)
+            product.images = [without_keys(image, start) for image in product.images]
+            search, product.search_page, product.search_rank = found or (None, None, None)
+            product.search_url = search and without_secrets(search)
+            if response.request and not response.request.cb_kwargs:
+                product.start_url = without_secrets(asked_url(response))
+            stamped([product], result)
+            lease.count("reviews_declared", product.review_count or 0)
+        reviews = list(self.review_output(response, result))  # before a pipeline can change the product
+        if product:
+            yield product
+        yield from reviews
 
     async def _start_page(self, response: Response) -> AsyncIterator[Any]:
         if leads_home(response):
@@ -48,14 +131,73 @@ class ProductPages(ReviewPages):
             yield output
         self.conclude(result)
 
-    def product_output(
-        self, response: Response, result: Result, found: SearchPosition | None = None
-    ) -> Iterator[Any]:
+    def _instead_of_a_product(self, response: Response, result: Result | None) -> Request:
+        """Only a clear answer means that the product is gone. Any other breaks its card's promise."""
+        request = response.request
+        assert request
+        if request.cb_kwargs.get("link"):
+            return _as_linked(request)
+        if result is None:
+            skip_as_gone(request, NothingThere.LEADS_HOME)
+        self.conclude(result)
         page = result.reading.page
-        if product := page.product:
-            product.search_url, product.search_page, product.search_rank = found or (None, None, None)
-            stamped([product], result)
-        reviews = list(self.review_output(response, result))  # before a pipeline can change the product
-        if product:
-            yield product
-        yield from reviews
+        if page.needs_rendering and page_lease().options.get("render") == "never":
+            keep_in_cache()
+            raise Skip("it needs a browser, and render is never")
+        if page.is_gone:
+            skip_as_gone(request, NothingThere.GONE)
+        if "redirect_urls" in response.meta and page.kind == "listing":
+            skip_as_gone(request, NothingThere.MOVED)
+        if request.cb_kwargs.get("lead", 0) & Lead.PROMISED:
+            raise Unavailable("a card led here, but the page shows no such product")
+        keep_in_cache()  # rules may find one
+        raise Skip(NothingThere.MOVED if "redirect_urls" in response.meta else NothingThere.NO_PRODUCT)
+
+    async def _is_left_to_an_alias(self, response: Response, result: Result, lead: Lead) -> bool:
+        product = result.reading.page.product
+        if not product or result.reading.has_canonical:
+            return False
+        if Lead.HAS_WAITED in lead:
+            return await aliases.has_better_address(self.worker.job, product)
+        aliases.note_address(product, waits=Lead.MAY_REPEAT in lead)
+        if Lead.MAY_REPEAT in lead:
+            again = asked_again(response)
+            context = again.cb_kwargs | {"lead": int(lead | Lead.HAS_WAITED)}
+            self.crawler.engine.crawl(again.replace(meta=again.meta | {LAST: True}, cb_kwargs=context))
+        return Lead.MAY_REPEAT in lead
+
+
+def product_request(entry: Entry, link: str, found: SearchPosition | None, lead: Lead) -> Request:
+    name, price, _ = entry.card
+    return request_for(
+        "product",
+        entry.url,
+        found=found,
+        card=[name, None if price is None else str(price)],
+        lead=int(lead | Lead.PROMISED * entry.is_promised),
+        link=link if link != entry.url else None,
+    )
+
+
+def skip_as_gone(request: Request, reason: NothingThere) -> NoReturn:
+    asked = without_secrets(request.meta.get("redirect_urls", [request.url])[0])
+    now = datetime.now(UTC).isoformat(timespec="milliseconds")
+    page_lease().add_record(stream.encode(Gone(url=asked, fetched_at=now)))
+    _count_as_missing(request)
+    keep_in_cache()
+    raise Skip(reason)
+
+
+def _count_as_missing(request: Request) -> None:
+    lead = Lead(request.cb_kwargs.get("lead", 0))
+    page_lease().count("products_listed", -(Lead.COUNTED | Lead.PROMISED in lead))
+
+
+def _as_linked(request: Request) -> Request:
+    """For a shop that needs what was taken for the listing's context after all."""
+    context = dict(request.cb_kwargs)
+    return request_for("product", context.pop("link"), **context)
+
+
+def _card(packed: Sequence[Any] | None) -> Card | None:
+    return Card(packed[0], None if packed[1] is None else Decimal(packed[1])) if packed else None

@@ -1,4 +1,4 @@
-"""The ways to a shop's products: result pages, its search form, its catalogue API and its sitemaps."""
+"""Start pages, and which way each one takes to its products."""
 
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
@@ -7,136 +7,189 @@ from urllib.parse import urlsplit
 from scrapy import Request
 from scrapy.http import Response, XmlResponse
 from scrapy.spidermiddlewares.httperror import HttpError
-from scrapy.utils.sitemap import sitemap_urls_from_robots
 from twisted.python.failure import Failure
 
-from crawler.extract.page import Route
-from crawler.extract.sitemaps import MAX_BYTES, UnreadableSitemap, read_sitemap
-from crawler.frontier.entries import NEWS
+from crawler.extract.matching import home_of, searched_words
+from crawler.extract.page import Route, Search
+from crawler.extract.paths import PRODUCT_PATH
+from crawler.extract.url_parts import is_filtered, language_of, plain_listing
+from crawler.fetch.cache import READ_ONLY
+from crawler.fetch.robots import FORBIDDEN
 from crawler.frontier.lease import page_lease
 from crawler.frontier.verdicts import Fail, Skip
 from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Purpose
-from crawler.processes.pool import Pool
 from crawler.shops.skips import NothingThere
+from crawler.spiders import catalogue
 from crawler.spiders.base import request_for
-from crawler.spiders.pages import Routes, asked_url, is_home, leads_home, route_request
-from crawler.spiders.products import ProductPages, SearchPosition
-from crawler.urls import without_tracking
+from crawler.spiders.catalogue import CataloguePages, selection_of, sitemaps_request, way_request
+from crawler.spiders.listings import Place
+from crawler.spiders.pages import Routes, asked_url, is_home, leads_home
+from crawler.spiders.paging import Paging
+from crawler.spiders.products import GONE_STATUSES, skip_as_gone
+from crawler.spiders.selection import Selection
+from crawler.urls import without_secrets, without_tracking
 
-NO_SITEMAP = "no sitemap there, so only what the home page lists was crawled"
-
-_ROBOTS = "robots"  # robots.txt as a page, for the sitemaps that it names
-_SITEMAP = "sitemap"
-_GUESSED_SITEMAP = "guessed-sitemap"
+_SITEMAPS = (catalogue.SITEMAP, catalogue.OTHER_SITEMAP, catalogue.GUESSED_SITEMAP)
 
 
-class SearchPages(ProductPages):
+class SearchPages(CataloguePages):
     async def parse_search(
         self,
         response: Response,
-        after: SearchPosition | None = None,
+        after: tuple[str, int, int] | None = None,
         source: str | None = None,
         fallbacks: Routes = (),
+        selection: object = None,
+        paging: object = None,
+        **link: Any,
     ) -> AsyncIterator[Any]:
         """`after` is where the previous page ended. With neither it nor a source, this is a start page."""
-        if source == _ROBOTS:
-            outputs = self._named_sitemaps(response)
-        elif source in (_SITEMAP, _GUESSED_SITEMAP) or (not source and _is_sitemap(response)):
-            outputs = self._sitemap(response, source)
-        elif source:
-            outputs = self._catalogue(response, source, fallbacks)
+        assert response.request
+        selected = selection_of(response.request)
+        if source == catalogue.ROBOTS:
+            outputs = self.named_sitemaps(response, selected)
+        elif source in _SITEMAPS or (not source and _is_sitemap(response)):
+            outputs = self.sitemap(response, source, selected)
+        elif source == catalogue.CATEGORY:
+            outputs = self.category_page(response, selected, **link)
+        elif source in (catalogue.HOME, catalogue.MENU):
+            outputs = self._home_page(response, selected, by_menu=source == catalogue.MENU)
+        elif source and source != "html":
+            outputs = self.catalogue_page(response, source, selected, fallbacks)
+        elif after and after[1]:
+            outputs = self.later_page(response, Place.of(response.request))
+        elif not after and (query := page_lease().options.get("query")):
+            outputs = self._search_box(response, query)
         else:
-            outputs = self._page(response, after)
+            outputs = self._first_page(
+                response, after[0] if after else asked_url(response), is_search=bool(after)
+            )
         async for output in outputs:
             yield output
 
     def on_failure(self, failure: Failure) -> Any:
-        context, error = failure.request.cb_kwargs, failure.value  # type: ignore[attr-defined]
+        request: Request = failure.request  # type: ignore[attr-defined]
+        error, source = failure.value, request.cb_kwargs.get("source")
+        if page_lease().stage != "search":
+            return super().on_failure(failure)
+        place = Place.of(request)
+        status = error.response.status if isinstance(error, HttpError) else None
+        is_forbidden = isinstance(error, Skip) and str(error) == FORBIDDEN
+        if is_forbidden and not source and (other_way := list(_other_way(request, place))):
+            return _then_skip(other_way)
+        if place.paging.guesses is not None or place.paging.passed_over or place.paging.is_whole:
+            return self.after_a_vain_try(place)
+        if request.cb_kwargs.get("fallbacks"):
+            return super().on_failure(failure)
         # A Fail here is a miss in the cache, when nothing may be fetched.
-        is_absent = isinstance(error, Fail) or (isinstance(error, HttpError) and error.response.status < 500)
-        if context.get("source") == _GUESSED_SITEMAP and is_absent and not context.get("fallbacks"):
-            raise Skip(NO_SITEMAP)
+        is_absent = is_forbidden or isinstance(error, Fail) or status in GONE_STATUSES
+        if source in (catalogue.GUESSED_SITEMAP, catalogue.OTHER_SITEMAP) and (
+            is_absent or (status or 500) < 500
+        ):
+            raise Skip(NothingThere.NO_SITEMAP)
+        if source == catalogue.CATEGORY and (is_absent or status == 401):
+            raise Skip(NothingThere.NO_CATEGORY)
+        if status in GONE_STATUSES and not request.cb_kwargs and _may_be_a_product(request.url):
+            skip_as_gone(request, NothingThere.GONE)
         return super().on_failure(failure)
 
-    async def _page(self, response: Response, after: SearchPosition | None) -> AsyncIterator[Any]:
-        query = None if after else page_lease().options.get("query")
-        if leads_home(response) and not query:
-            if after and after[1]:
-                raise Skip(NothingThere.PAST_THE_END)
+    async def _search_box(self, response: Response, query: str) -> AsyncIterator[Any]:
+        result = await self.read(response, Purpose("start", query=query))
+        if search := result.reading.search:
+            yield _search_request(search)
+        elif not result.shortfall:
+            raise Fail("no search form on the page; give the URL of a search's results instead of a query")
+        self.conclude(result)
+
+    async def _first_page(self, response: Response, typed: str, *, is_search: bool) -> AsyncIterator[Any]:
+        result = await self._read_start_page(response, typed, is_search=is_search)
+        page, results = result.reading.page, result.reading.results
+        is_search = is_search or results.is_search
+        if not is_search and (is_home(typed) or results.is_home):
+            selection = Selection(typed, _folder_of(typed, response.url))
+            async for output in self.whole_shop(response, result, Place(typed, selection, Paging())):
+                yield output
+        elif page.product:  # a product's own URL, or a search with one result
+            found = (typed, 1, 1) if is_search or _is_search_for(typed, response.url) else None
+            for output in self.product_output(response, result, found):
+                yield output
+        elif is_search or is_filtered(response.url):
+            for output in self.results(response, result, Place(typed, None, Paging())):
+                yield output
+        else:
+            selection = Selection(plain_listing(response.url), is_category=True)
+            async for output in self.category(response, result, Place(typed, selection, Paging())):
+                yield output
+        self.conclude(result)
+
+    async def _read_start_page(self, response: Response, typed: str, *, is_search: bool) -> Result:
+        """A watched product's URL that now leads elsewhere is gone, and not a way to other products."""
+        assert response.request
+        was_a_product = (
+            not is_search and bool(PRODUCT_PATH.search(typed)) and "redirect_urls" in response.meta
+        )
+        if leads_home(response):
+            if was_a_product:
+                skip_as_gone(response.request, NothingThere.LEADS_HOME)
             raise Fail("it redirects to the home page, whose products are not its results")
-        is_later = after and after[1]  # a search's first page may be a product's
-        result = await self.read(response, Purpose("listing" if is_later else "start", query=query))
-        typed = asked_url(response)
-        outputs = self._search(result) if query else self._results(response, result, after or (typed, 0, 0))
-        if not (after or query) and is_home(typed):
-            outputs = _whole_shop(response, result, outputs)
-        for output in outputs:
+        result = await self.read(response, await self.listing_purpose("start", response, None))
+        page = result.reading.page
+        if page.is_gone or (was_a_product and page.kind == "listing"):
+            skip_as_gone(response.request, NothingThere.GONE if page.is_gone else NothingThere.MOVED)
+        return result
+
+    async def _home_page(
+        self, response: Response, selection: Selection, *, by_menu: bool
+    ) -> AsyncIterator[Any]:
+        result = await self.read(response, await self.listing_purpose("start", response, selection))
+        selection = selection._replace(folder=_folder_of(asked_url(response), response.url))
+        async for output in self.whole_shop(
+            response, result, Place("", selection, Paging()), by_menu=by_menu
+        ):
             yield output
         self.conclude(result)
 
-    def _search(self, result: Result) -> Iterator[Any]:
-        if url := result.reading.search_url:
-            yield request_for("search", url, after=(url, 0, 0))
-        elif not result.shortfall:
-            raise Fail("no search form on the page; give the URL of a search's results instead of a query")
 
-    def _results(self, response: Response, result: Result, after: SearchPosition) -> Iterator[Any]:
-        page = result.reading.page
-        search, number, rank = after[0], after[1] + 1, after[2]
-        if page.product:  # a product's own URL, or a search with one result
-            searched = number > 1 or _is_search_for(search, response.url)
-            yield from self.product_output(response, result, (search, number, rank + 1) if searched else None)
-            return
-        if page.needs_rendering and not (page.product_urls or result.shortfall or is_home(search)):
-            raise Skip("it needs a browser, and render is never")
-        for place, url in enumerate(page.product_urls, rank + 1):
-            yield request_for("product", url, found=(search, number, place))
-        if page.next_url and page.product_urls:
-            news = [f"{search} {without_tracking(url)}" for url in page.product_urls]
-            ended = (search, number, rank + len(page.product_urls))
-            yield request_for("search", page.next_url, {NEWS: news}, after=ended)
-
-    async def _catalogue(self, response: Response, source: str, fallbacks: Routes) -> AsyncIterator[Any]:
-        page = (await self.read(response, Purpose("route", source=source))).reading.page
-        for url in page.product_urls:
-            yield request_for("product", url)
-        for route in page.review_routes:
-            yield route_request("search", route, fallbacks, {NEWS: page.product_urls})
-
-    async def _named_sitemaps(self, response: Response) -> AsyncIterator[Any]:
-        urls = list(sitemap_urls_from_robots(response.body, base_url=response.url))
-        for url in urls:
-            yield _sitemap_request(url)
-        if not urls:
-            self.fall_back(response.request)
-
-    async def _sitemap(self, response: Response, source: str | None) -> AsyncIterator[Any]:
-        try:
-            sitemap = await Pool.of(self.crawler).run(read_sitemap, response.body, response.url)
-        except UnreadableSitemap as error:
-            if self.fall_back(response.request):
-                raise Skip(str(error)) from None
-            raise (Skip(NO_SITEMAP) if source == _GUESSED_SITEMAP else Fail(str(error))) from None
-        for url in sitemap.sitemaps:
-            yield _sitemap_request(url)
-        for url in sitemap.product_urls:
-            yield request_for("product", url)
+def _search_request(search: Search) -> Request:
+    if search.body is None:
+        return request_for("search", search.url, after=(search.url, 0, 0))
+    name = f"{search.url}{'&' if '?' in search.url else '?'}{search.body}"
+    request = request_for("search", search.url, {READ_ONLY: True}, after=(name, 0, 0))
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    return request.replace(method="POST", body=search.body, headers=form)
 
 
-def _whole_shop(response: Response, home: Result, listed: Iterator[Any]) -> Iterator[Any]:
-    robots = Route(_ROBOTS, response.urljoin("/robots.txt"))
-    guess = [_GUESSED_SITEMAP, response.urljoin("/sitemap.xml")]
-    if catalogue := home.reading.catalogue:
-        fallbacks = [[robots.source, robots.url], guess, ["html", response.urljoin("/collections/all")]]
-        yield route_request("search", catalogue, fallbacks)
-    else:
-        yield from listed
-        yield route_request("search", robots, [guess])
+def _other_way(request: Request, place: Place) -> Iterator[Request]:
+    """To the products of a listing that robots.txt forbids, wholly or from its second page."""
+    lease, selection = page_lease(), place.selection
+    search = place.search or request.url
+    words = lease.options.get("query") if place.search else None
+    if selection:
+        if selection.is_category and place.search and place.paging.total is not None:
+            lease.count("products_listed", -place.paging.listed)  # the sitemap's way counts them all again
+        lease.count("listings_cut_off")
+        yield sitemaps_request(request.url, selection)
+    elif words := words or searched_words(search):
+        lease.count(f"matched: {without_secrets(search)}")
+        yield way_request(Route(catalogue.HOME, home_of(request.url)), Selection(search, words=words))
 
 
-def _sitemap_request(url: str) -> Request:
-    return request_for("search", url, {"download_maxsize": MAX_BYTES}, source=_SITEMAP)
+def _then_skip(requests: list[Request]) -> Iterator[Request]:
+    yield from requests
+    raise Skip(NothingThere.OTHER_WAY)
+
+
+def _folder_of(asked: str, landed: str) -> str:
+    """Where the shop lies on its host: in the folder that was asked for, or in the language that it chose."""
+    if language := language_of(landed):
+        return f"/{language}/"
+    return urlsplit(asked).path.rpartition("/")[0] + "/"
+
+
+def _may_be_a_product(url: str) -> bool:
+    """A start page that is missing may be a watched product. A search or a home page must be there."""
+    return not (is_home(url) or searched_words(url) or page_lease().options.get("query"))
 
 
 def _is_sitemap(response: Response) -> bool:

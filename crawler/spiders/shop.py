@@ -5,8 +5,11 @@ from crawler.spiders.search import SearchPages
 
 
 class ShopSpider(SearchPages):
+    """Result pages go first, before the results can shift. Then products that were begun are finished."""
+
     name = "shop"
-    stages = ("comments", "product", "search")  # so that products begun are finished before more are found
+    stages = ("search", "comments", "product")
+    start_stage = "search"
 
 
 class SearchSpider(SearchPages):

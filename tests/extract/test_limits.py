@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawler.extract import Document, extract, limits
-from crawler.extract.search_form import search_url
+from crawler.extract.search_form import find_search
 from crawler.extract.sitemaps import UnreadableSitemap, read_sitemap
 from tests.extract.markup import SHOP, grid, jsonld, page
 
@@ -102,7 +102,7 @@ def test_any_data_gives_storable_records(fields, as_state):
     node = {"@type": "Product", "name": "Copper Kettle", "price": None, **fields}
     head = f"<script>window.__STATE__ = {json.dumps(node)}</script>" if as_state else jsonld(node)
     assert_storable(page("<h1>Copper Kettle</h1>", head))
-    assert (search_url(Document(head, URL), "a") or SHOP).startswith(SHOP)
+    assert (find_search(Document(head, URL), "a") or SHOP).startswith(SHOP)
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

@@ -1,7 +1,8 @@
 import pytest
 
 from crawler.extract import Document
-from crawler.extract.search_form import search_url
+from crawler.extract.page import Search
+from crawler.extract.search_form import find_search
 from tests.extract.markup import SHOP, jsonld
 
 ACTION = jsonld({"@type": "WebSite", "potentialAction": {"@type": "SearchAction", "target": "/find/{words}"}})
@@ -26,4 +27,4 @@ WOOCOMMERCE = '<form action="/"><input name="s"><input type="hidden" name="post_
     ],
 )
 def test_the_search_address_is_the_one_that_a_browser_would_ask_for(html, path):
-    assert search_url(Document(html, f"{SHOP}/"), "thé & co") == (path and SHOP + path)
+    assert find_search(Document(html, f"{SHOP}/"), "thé & co") == (path and Search(SHOP + path))

@@ -17,14 +17,25 @@ def xml(root, entry, paths):
     ("listed", "followed"),
     [
         (
-            ["/sitemap_products_1.xml", "/sitemap_pages_1.xml", "/product_cat-sitemap.xml"],
-            ["/sitemap_products_1.xml"],
+            ["/sitemap_products_1.xml", "/sitemap_2.xml", "/product_cat-sitemap.xml"],
+            ["/sitemap_products_1.xml", "/sitemap_2.xml"],
         ),
+        (["/map-posts-post-1.xml", "/map-posts-product-1.xml"], ["/map-posts-product-1.xml"]),
+        (["/sitemap-post-type-product.xml", "/sitemap-tags.xml"], ["/sitemap-post-type-product.xml"]),
+        (["/sitemap-posts.xml"], ["/sitemap-posts.xml"]),
         (["/a.xml", "/b.xml", "/blog.xml"], ["/a.xml", "/b.xml"]),
     ],
 )
-def test_an_index_leads_to_its_product_sitemaps_when_it_has_them(listed, followed):
-    assert read_sitemap(xml("sitemapindex", "sitemap", listed), URL).sitemaps == [SHOP + p for p in followed]
+def test_a_name_ranks_a_sitemap_but_drops_none(listed, followed):
+    index = read_sitemap(xml("sitemapindex", "sitemap", listed), URL)
+
+    assert index.sitemaps == [SHOP + path for path in followed]
+    assert sorted(index.sitemaps + index.other_sitemaps) == sorted(SHOP + path for path in listed)
+
+
+def test_a_sitemap_of_other_things_still_gives_its_products():
+    body = xml("urlset", "url", ["/hello-world", "/product/kettle"])
+    assert read_sitemap(body, URL, is_other=True).product_urls == [f"{SHOP}/product/kettle"]
 
 
 @pytest.mark.parametrize("save", [bytes, gzip.compress, lambda body: b"\xef\xbb\xbf\r\n" + body])

@@ -67,7 +67,6 @@ def crawl(outing):
     shopify = {"/": SHOPIFY_HOME, "/sitemap.xml": missing, "/collections/all": missing}
     outing.site("api", shopify | {"*": catalogue(2, as_json({"products": []}))}, "/")
     outing.site("no api", shopify | {"/collections/all": results, "*": catalogue(0, missing)}, "/")
-    outing.site("api stops", shopify | {"*": catalogue(100, Reply("", 400))}, "/")
     return outing.crawl(status=3, render="never")
 
 
@@ -131,7 +130,7 @@ def test_a_product_that_redirects_away_or_is_no_page_is_skipped(crawl):
 
 def test_an_endless_pager_stops_when_nothing_is_new(crawl):
     assert len(crawl.of("endless").products) == 6
-    assert sum(path.startswith("/search") for path in crawl["endless"].paths) == 3
+    assert sum(path.startswith("/search") for path in crawl["endless"].paths) == 4  # two, and two that repeat
 
 
 def test_a_catalogue_api_gives_the_whole_shop(crawl):
@@ -143,9 +142,15 @@ def test_when_the_catalogue_api_is_off_the_pages_are_used(crawl):
     assert not crawl.of("no api").failed
 
 
-def test_when_the_catalogue_api_stops_and_nothing_makes_up_for_it_the_run_is_incomplete(crawl):
-    assert len(crawl.of("api stops").products) == 100
-    assert crawl.of("api stops").failed == {"/collections/all": "HTTP 404 Not Found"}
+def test_when_the_catalogue_api_stops_and_nothing_makes_up_for_it_the_run_is_incomplete(cli, open_site):
+    missing = Reply("", 404)
+    pages = {"/": SHOPIFY_HOME, "/sitemap.xml": missing, "/collections/all": missing}
+    site = open_site(pages | {"*": catalogue(3, Reply("", 400))})
+
+    cause = cli.crawl(site.url, status=3, CRAWLER_POOL_SIZE=0).cause
+
+    assert len(cli.rows("products")) == 3
+    assert "no sitemap makes up for them" in cause
 
 
 def test_a_query_uses_the_search_form_and_15_variants_are_one_product(cli, open_shop):
@@ -163,10 +168,12 @@ def test_a_query_uses_the_search_form_and_15_variants_are_one_product(cli, open_
     assert history == [Decimal("2879.2")]
 
 
-def test_where_robots_txt_forbids_the_search_the_error_says_what_to_do(cli, open_site):
+def test_where_robots_txt_forbids_the_search_and_nothing_else_matches_the_error_says_what_to_do(
+    cli, open_site
+):
     site = open_site({"/": SHOPIFY_HOME, "/robots.txt": "User-agent: *\nDisallow: /search\n"})
 
     cause = cli.crawl(site.url, query="kettle", status=3, CRAWLER_POOL_SIZE=0).cause
 
     assert f"robots.txt forbids {site.url}/search?q=kettle; start from a category's URL" in cause
-    assert site.paths == ["/"]
+    assert not any(path.startswith("/search") for path in site.paths)

@@ -89,6 +89,7 @@ class Cli:
             "SCRAPY_SETTINGS_MODULE": "crawler.settings",
             "PYTHONPATH": os.pathsep.join([str(ROOT), str(folder)]),
             "CRAWLER_PROFILE": "fast",
+            "CRAWLER_OUTAGE_TIMEOUT": "20",
             "CRAWLER_POOL_SIZE": "1",
             "CRAWLER_RETRY_BACKOFF": "0.02",
         }

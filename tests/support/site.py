@@ -18,6 +18,7 @@ class Asked:
     path: str
     headers: object
     arrived: float
+    body: bytes = b""
 
 
 def redirect(location, status=302, **headers):
@@ -38,8 +39,8 @@ class Site:
             wbufsize = -1
 
             def do_GET(self):
-                self.rfile.read(int(self.headers.get("Content-Length") or 0))
-                reply = site._reply(Asked(self.path, self.headers, time.time()))
+                sent = self.rfile.read(int(self.headers.get("Content-Length") or 0))
+                reply = site._reply(Asked(self.path, self.headers, time.time(), sent))
                 body = reply.body.encode() if isinstance(reply.body, str) else reply.body
                 self.send_response(reply.status)
                 usual = {"Content-Type": "text/html; charset=utf-8", "Content-Length": len(body)}

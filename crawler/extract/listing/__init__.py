@@ -7,8 +7,10 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract import structured
 from crawler.extract.document import Document
-from crawler.extract.listing.cards import Card
+from crawler.extract.listing.cards import CardBlock
 from crawler.extract.listing.grids import Grid, find_grids, main_cards
+from crawler.extract.listing.total import declared_total
+from crawler.extract.page import Total
 from crawler.extract.paths import PRODUCT_PATH
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word
@@ -33,8 +35,16 @@ class Listing:
         return find_grids(self._document)
 
     @cached_property
-    def cards(self) -> list[Card]:
-        return main_cards(self._document, self.grids)
+    def cards(self) -> list[CardBlock]:
+        grids = self.grids
+        if self.is_search:  # what a shop puts forward is no answer to a search, even when nothing else is
+            grids = [grid for grid in grids if not grid.is_showcase]
+        return main_cards(self._document, grids)
+
+    @cached_property
+    def total(self) -> Total | None:
+        shown = {card.url: card.span for card in self.cards if not self.found_nothing}
+        return declared_total(self._document, sorted(shown.values())) if shown else None
 
     @cached_property
     def shows_products(self) -> bool:

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
 from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
+from crawler.extract.url_parts import changes_state, names_category
 from crawler.extract.visible.flow import Span
 from crawler.extract.visible.zones import NAVIGATION, ancestors, names
 from crawler.extract.words import any_word
@@ -19,15 +20,14 @@ _LONGEST_CARD = 2_000
 _TALLEST_CARD = 10
 
 _NOT_A_PRODUCT = re.compile(
-    rf"[/=]{any_word('urls.account')}(?:[/?&.]|$)"
-    r"|[?&](?:add[-_]to[-_]\w+|action=(?:add|buy)\w*)|\.(?:jpe?g|png|gif|webp|pdf|zip)(?:\?|$)"
+    rf"[/=]{any_word('urls.account')}(?:[/?&.]|$)|\.(?:jpe?g|png|gif|webp|pdf|zip)(?:\?|$)"
 )
-_TITLES = ':is(h2, h3, h4, h5, [class*="title" i], [class*="name" i], .product-item-link, .product)'
+TITLES = ':is(h2, h3, h4, h5, [class*="title" i], [class*="name" i], .product-item-link, .product)'
 _SIDE_LINK = re.compile(any_word("card_names.side_link"))
 
 
-@dataclass(slots=True)
-class Card:
+@dataclass(slots=True, eq=False)
+class CardBlock:
     url: str
     link: LexborNode
     box: LexborNode
@@ -40,9 +40,9 @@ class Card:
     merit: float = 0
 
 
-def find_cards(document: Document) -> list[Card]:
+def find_cards(document: Document) -> list[CardBlock]:
     """One card for each block, in page order. Of a block's several links, the product's own wins."""
-    shapes: dict[int, list[Card]] = defaultdict(list)
+    shapes: dict[int, list[CardBlock]] = defaultdict(list)
     for card in _links(document):
         shapes[card.shape].append(card)
     cards = [card for alike in shapes.values() for card in _with_boxes(document, alike)]
@@ -50,11 +50,11 @@ def find_cards(document: Document) -> list[Card]:
     return sorted(_winners([card for card in cards if card.merit > 0]), key=lambda card: card.span)
 
 
-def _links(document: Document) -> list[Card]:
+def _links(document: Document) -> list[CardBlock]:
     flow = document.view.flow
     here = without_tracking(document.url)
     pictured = _links_around(document, "a :is(img, picture)")
-    titled = _links_around(document, f"a {_TITLES}, {_TITLES} > a, a{_TITLES}")
+    titled = _links_around(document, f"a {TITLES}, {TITLES} > a, a{TITLES}")
     paths: dict[int, int] = {}
     targets: dict[str, str | None] = {}  # a card's picture, title and button all have the same link
     cards = []
@@ -66,7 +66,7 @@ def _links(document: Document) -> list[Card]:
         parent = link.parent or link
         shape = hash((_tag_path(parent, paths), _first_class(link), _first_class(parent)))
         start, end = span = flow.span(link)
-        card = Card(url, link, link, span, shape, flow.text[start : min(end - 1, start + 200)])
+        card = CardBlock(url, link, link, span, shape, flow.text[start : min(end - 1, start + 200)])
         card.pictured, card.titled = link.mem_id in pictured, bool(card.text) and link.mem_id in titled
         if card.pictured or not _is_filter(document, card):
             cards.append(card)
@@ -75,10 +75,11 @@ def _links(document: Document) -> list[Card]:
 
 def _target(document: Document, href: str) -> str | None:
     url = without_tracking(document.absolute(href) or "")
-    return url if document.is_on_site(url) and not _NOT_A_PRODUCT.search(url) else None
+    is_page = document.is_on_site(url) and not _NOT_A_PRODUCT.search(url)
+    return url if is_page and not (changes_state(url) or names_category(url)) else None
 
 
-def _is_filter(document: Document, card: Card) -> bool:
+def _is_filter(document: Document, card: CardBlock) -> bool:
     """A link that narrows this page's query, or names a range of prices on it."""
     path, _, query = document.url.partition("?")
     narrows = (query and query in card.url) or document.view.count_prices(card.span)
@@ -133,7 +134,7 @@ def _first_class(element: LexborNode) -> str:
     return "" if first in ("odd", "even", "first", "last") else first.rstrip("0123456789")
 
 
-def _with_boxes(document: Document, alike: list[Card]) -> list[Card]:
+def _with_boxes(document: Document, alike: list[CardBlock]) -> list[CardBlock]:
     """Grow each link's box until it would meet a like link to another page, or the page's heading."""
     view = document.view
     owner: dict[int, str | None] = {}
@@ -158,7 +159,7 @@ def _with_boxes(document: Document, alike: list[Card]) -> list[Card]:
     return alike
 
 
-def _weigh(cards: list[Card]) -> None:
+def _weigh(cards: list[CardBlock]) -> None:
     """A product's link shows its picture or its name; other links say the same in every card."""
     labels = Counter(text for text, _ in {(card.text, card.url) for card in cards})
     repeats = Counter((card.shape, card.url) for card in cards)
@@ -180,7 +181,7 @@ def _weigh(cards: list[Card]) -> None:
         card.merit -= 2 * (repeats[card.shape, card.url] > 3)
 
 
-def _winners(cards: list[Card]) -> list[Card]:
+def _winners(cards: list[CardBlock]) -> list[CardBlock]:
     taken: set[int] = set()
     above_taken: set[int] = set()
     winners = []

@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from crawler.extract.document import HEADINGS, Document
-from crawler.extract.listing.cards import Card, find_cards
+from crawler.extract.listing.cards import CardBlock, find_cards
 from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word
@@ -21,7 +21,7 @@ _ELSEWHERE = zones.RELATED | zones.FILTERS | zones.OVERLAY | zones.REVIEWS
 
 @dataclass(slots=True)
 class Grid:
-    cards: list[Card]
+    cards: list[CardBlock]
     zone: int
     title: str  # the heading of its own section, if it has one
 
@@ -32,6 +32,10 @@ class Grid:
     @property
     def recommends(self) -> bool:
         return bool(self.zone & zones.RELATED or _RECOMMENDING.search(self.title))
+
+    @property
+    def is_showcase(self) -> bool:
+        return bool(_SHOWCASE.search(self.title))
 
     @property
     def of_products(self) -> bool:
@@ -52,7 +56,7 @@ def find_grids(document: Document) -> list[Grid]:
     """Every grid on the page, recommendations included."""
     cards = find_cards(document)
     sections = _Sections(document, cards)
-    groups: dict[tuple[int, int, str], list[Card]] = defaultdict(list)
+    groups: dict[tuple[int, int, str], list[CardBlock]] = defaultdict(list)
     for card in cards:
         around = card.box.parent or card.box
         zone = document.view.zones.of(around) | document.view.zones.of(card.box) & zones.RELATED
@@ -62,9 +66,10 @@ def find_grids(document: Document) -> list[Grid]:
     return [grid for grid in grids if _is_grid(grid)]
 
 
-def main_cards(document: Document, grids: list[Grid]) -> list[Card]:
+def main_cards(document: Document, grids: list[Grid]) -> list[CardBlock]:
     """The cards of the results, in page order and without adverts."""
-    candidates = [grid for grid in grids if _may_be_results(grid)]
+    boxes = _side_boxes(document, grids)
+    candidates = [grid for grid in grids if _may_be_results(grid) and grid.cards[0].shape not in boxes]
     if not candidates:
         return []
     best = max(candidates, key=lambda grid: grid.weight)
@@ -72,6 +77,19 @@ def main_cards(document: Document, grids: list[Grid]) -> list[Card]:
     chosen = [grid for grid in candidates if grid is best or _belongs_with(grid, best, rows)]
     cards = sorted((card for grid in chosen for card in grid.cards), key=lambda card: card.span)
     return [card for card in cards if not _is_advert(document, card)] or cards
+
+
+def _side_boxes(document: Document, grids: list[Grid]) -> set[int]:
+    """The shapes of cards in boxes such as "Specials", which a theme sets beside every page.
+
+    Such a box has a heading of its own and comes before the page's. Others like it may follow the content.
+    """
+    view = document.view
+    if not view.heading or view.heading.tag != "h1":
+        return set()
+    start = view.flow.start(view.heading)
+    early = {grid.cards[0].shape for grid in grids if grid.is_showcase and grid.cards[0].span[0] < start}
+    return early - {grid.cards[0].shape for grid in grids if not grid.title}
 
 
 def _may_be_results(grid: Grid) -> bool:
@@ -104,7 +122,7 @@ def _is_grid(grid: Grid) -> bool:
     return 2 * shown > len(grid.cards) and (len(grid.cards) >= 3 or grid.of_products)
 
 
-def _is_advert(document: Document, card: Card) -> bool:
+def _is_advert(document: Document, card: CardBlock) -> bool:
     marked = "sponsored" in (card.link.attrs.get("rel") or "")
     return marked or bool(_ADVERT.search(document.view.flow.lower[card.span[0] : card.span[1]]))
 
@@ -112,7 +130,7 @@ def _is_advert(document: Document, card: Card) -> bool:
 class _Sections:
     """The headings between cards, and the stretch of the page that each one governs."""
 
-    def __init__(self, document: Document, cards: list[Card]) -> None:
+    def __init__(self, document: Document, cards: list[CardBlock]) -> None:
         view = document.view
         flow = view.flow
         own = [card.span for card in cards if card.priced or card.pictured or card.titled]
@@ -129,7 +147,7 @@ class _Sections:
             about_results = start == main or heading.tag == "h1" or _RESULTS.search(text)
             self._headings.append((start, reach, "" if about_results else text))
 
-    def title_over(self, card: Card) -> str:
+    def title_over(self, card: CardBlock) -> str:
         index = bisect_right(self._headings, (card.span[0],)) - 1
         if index < 0:
             return ""

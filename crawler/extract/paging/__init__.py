@@ -5,10 +5,12 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from crawler.extract import page_numbers
 from crawler.extract.document import Document
-from crawler.extract.paging import addresses, words
+from crawler.extract.paging import words
 from crawler.extract.paging.buttons import control_url, more_controls
 from crawler.extract.paging.numbers import numbered_next
+from crawler.extract.url_parts import changes_state
 from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word, word_list
 
@@ -79,7 +81,7 @@ def _may_be_arrow(link: LexborNode, href: str) -> bool:
 
 def _onward(document: Document, href: str | None) -> str | None:
     url = (document.absolute(href) or "").partition("#")[0]
-    usable = document.is_on_site(url) and url != document.url.partition("#")[0]
+    usable = document.is_on_site(url) and url != document.url.partition("#")[0] and not changes_state(url)
     return url if usable and not (href or "").startswith("#") else None
 
 
@@ -109,20 +111,20 @@ def _context(document: Document, link: LexborNode, url: str, by_number: str | No
     """How much a link's address and surroundings are those of a pager."""
     around = [names(node) for node in ancestors(link, 4)]
     everything = " ".join(around)
-    if addresses.goes_back(url, document.url) or "disabled" in " ".join(around[:2]).split():
+    if page_numbers.goes_back(url, document.url) or "disabled" in " ".join(around[:2]).split():
         return -9
     if link.attributes.get("aria-disabled") == "true" or "jump" in around[0].split():
         return -9
-    number, here = addresses.page_number(url), addresses.page_number(document.url)
-    paged = addresses.is_paged(url)
+    number, here = page_numbers.page_number(url), page_numbers.page_number(document.url)
+    paged = page_numbers.is_paged(url)
     if not paged and words.NEIGHBOUR_NAME.search(everything):
         return -9
     score = 2 * paged + bool(words.PAGER_NAME.search(everything)) + 3 * (url == by_number)
-    score += addresses.same_run(url, document.url)
+    score += page_numbers.same_run(url, document.url)
     score -= 3 * (not paged and bool(words.NOT_A_PAGER.search(everything)))
     if number is not None and url != by_number:
         skips = number > (1 if here is None else here) + 1
-        score -= 2 * skips + 3 * (number == here and addresses.offset(url) is None)
+        score -= 2 * skips + 3 * (number == here and page_numbers.offset(url) is None)
     return score
 
 
@@ -130,14 +132,14 @@ def _declared(document: Document) -> str | None:
     """`<link rel=next>`, unless it leads to the next article or product, as some templates make it."""
     for link in document.tree.css('link[rel~="next" i]'):
         url = _onward(document, link.attributes.get("href"))
-        if url and (addresses.is_paged(url) or addresses.same_run(url, document.url)):
-            return None if addresses.goes_back(url, document.url) else url
+        if url and (page_numbers.is_paged(url) or page_numbers.same_run(url, document.url)):
+            return None if page_numbers.goes_back(url, document.url) else url
     return None
 
 
 def next_by_control(document: Document, controls: list[LexborNode]) -> str | None:
     for control in controls:
         url = _onward(document, control_url(document, control))
-        if url and not addresses.goes_back(url, document.url):
+        if url and not page_numbers.goes_back(url, document.url):
             return url
     return None

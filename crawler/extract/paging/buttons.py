@@ -5,9 +5,9 @@ from urllib.parse import urlencode
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from crawler.extract import page_numbers
 from crawler.extract.document import Document
-from crawler.extract.paging import addresses
-from crawler.extract.paging.words import MORE, MORE_NAME, NEXT, NEXT_NAME, NOT_A_PAGER, PAGER_NAME
+from crawler.extract.paging.words import MORE, MORE_NAME, NEXT, NEXT_NAME, NOT_A_PAGER, PAGE, PAGER_NAME
 from crawler.extract.text import text_of
 from crawler.extract.visible import zones
 
@@ -39,14 +39,14 @@ def _brings_more(element: LexborNode) -> bool:
         return True
     if element.tag not in ("a", "button", "input"):
         return False
-    label = (text_of(element) or attributes.get("aria-label") or "")[:60].lower()
+    # An arrow or an icon says less than the label that screen readers are given.
+    label = (attributes.get("aria-label") or text_of(element) or attributes.get("title") or "")[:60].lower()
     if MORE.fullmatch(label):
         return True
     says_next = NEXT.fullmatch(label) or NEXT_NAME.search(named)
     around = " ".join(zones.names(node) for node in zones.ancestors(element, 4)) if says_next else ""
-    return bool(says_next and (PAGER_NAME.search(around) or "name" in attributes)) and not (
-        NOT_A_PAGER.search(around) or "disabled" in around.split()
-    )
+    in_pager = PAGER_NAME.search(around) or "name" in attributes or PAGE.search(label)
+    return bool(says_next and in_pager) and not (NOT_A_PAGER.search(around) or "disabled" in around.split())
 
 
 def control_url(document: Document, control: LexborNode) -> str | None:
@@ -63,7 +63,7 @@ def control_url(document: Document, control: LexborNode) -> str | None:
         if (
             url
             and "prev" not in name
-            and (addresses.is_paged(url) or "next" in name or (loads and re.search(r"\d", value)))
+            and (page_numbers.is_paged(url) or "next" in name or (loads and re.search(r"\d", value)))
         ):
             return url
     return _submitted_url(document, control)
@@ -73,8 +73,8 @@ def _submitted_url(document: Document, control: LexborNode) -> str | None:
     """Where a button of a GET form leads, or a radio button such as Shopware's `p`."""
     if control.tag == "input":
         name, value = control.attributes.get("name") or "", control.attributes.get("value") or ""
-        paged = addresses.is_paged(f"?{name}={value}")
-        return addresses.with_parameter(document.url, name, value) if paged else None
+        paged = page_numbers.is_paged(f"?{name}={value}")
+        return page_numbers.with_parameter(document.url, name, value) if paged else None
     form = next((node for node in zones.ancestors(control, 5) if node.tag == "form"), None)
     if not form or control.tag != "button" or (form.attributes.get("method") or "get").lower() != "get":
         return None
@@ -82,4 +82,4 @@ def _submitted_url(document: Document, control: LexborNode) -> str | None:
     query = urlencode([(key, field.get("value") or "") for field in fields if (key := field.get("name"))])
     action = document.absolute(form.attributes.get("action")) or document.url
     url = f"{action.partition('#')[0].partition('?')[0]}?{query}"
-    return url if addresses.is_paged(url) else None
+    return url if page_numbers.is_paged(url) else None

@@ -5,8 +5,8 @@ from collections import defaultdict
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract import page_numbers
 from crawler.extract.document import Document
-from crawler.extract.paging import addresses
 from crawler.extract.paging.words import CURRENT_NAME, NOT_A_PAGER, PAGER_NAME
 from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word
@@ -28,12 +28,16 @@ def numbered_next(document: Document, links: list[tuple[LexborNode, str, int]]) 
     for key, members in list(pagers.items())[:_MAX_PAGERS]:
         named = " ".join(names(node) for node in ancestors(boxes[key], 3))
         marked = _current(boxes[key], {number for _, _, number in members})
-        current = marked or addresses.page_number(document.url) or 1
+        current = marked or page_numbers.page_number(document.url) or 1
         for _, url, number in members:
-            if number != current + 1 or NOT_A_PAGER.search(named) or addresses.goes_back(url, document.url):
+            if (
+                number != current + 1
+                or NOT_A_PAGER.search(named)
+                or page_numbers.goes_back(url, document.url)
+            ):
                 continue
-            paged, in_pager = addresses.is_paged(url), bool(PAGER_NAME.search(named))
-            same = addresses.same_run(url, document.url)
+            paged, in_pager = page_numbers.is_paged(url), bool(PAGER_NAME.search(named))
+            same = page_numbers.same_run(url, document.url)
             counts_up = same and marked is not None and not _A_CHOICE.search(url.replace(document.url, ""))
             score = (paged or in_pager or counts_up) * (paged + in_pager + 2 * same + (marked is not None))
             if score > best_score and (same or marked):

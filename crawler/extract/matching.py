@@ -1,0 +1,40 @@
+"""Our own search, for a shop whose robots.txt forbids its own."""
+
+import re
+
+from crawler.extract import url_parts
+from crawler.extract.text import words
+from crawler.extract.words import any_word
+
+_SEARCH = re.compile(any_word("urls.search"), re.IGNORECASE)
+_PLURAL = re.compile(r"(?<=\w{3})(?:(?<=[sxzh])es|(?<!s)s)$")
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]")  # Thai, Japanese and Chinese
+
+
+def matches(query: str, text: str) -> bool:
+    """Whether each word of the query starts a word of the text, whatever their case and accents."""
+    held = " " + " ".join(words(text))
+    stems = (_PLURAL.sub("", word) for word in words(query))
+    return all((stem if _UNSPACED.match(stem) else f" {stem}") in held for stem in stems)
+
+
+def address_matches(query: str, url: str) -> bool:
+    """By the product's name in it, since a folder such as /kettles/ also holds descalers."""
+    named = [segment for segment in url_parts.segments(url) if not re.fullmatch(r"\w*\d[\w.]*", segment)]
+    return matches(query, "".join(named[-1:]))
+
+
+def searched_words(url: str) -> str | None:
+    """What a search's URL asks for."""
+    for name, value in url_parts.parameters(url).items():
+        if url_parts.QUERY.fullmatch(name) and words(value) and not re.fullmatch("[01]", value):
+            return value
+    *folders, last = ["", *url_parts.segments(url)]
+    return last if folders and _SEARCH.fullmatch(folders[-1]) and "?" not in url else None
+
+
+def home_of(search: str) -> str:
+    """The home page of a search's shop, which may lie in a language's folder or in one of its own."""
+    parts = search.partition("?")[0].split("/")
+    ends = [place for place, part in enumerate(parts) if place > 2 and _SEARCH.fullmatch(part)]
+    return "/".join(parts[: max(3, min(ends, default=len(parts) - 1))]) + "/"

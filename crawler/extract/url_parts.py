@@ -1,0 +1,164 @@
+"""Which parts of a shop's URL choose the page, and which only say how the visitor got there."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from urllib.parse import unquote, unquote_plus
+
+from crawler.extract.words import any_word
+from crawler.urls import without_tracking
+
+
+def _any_of(*lists: str) -> re.Pattern[str]:
+    return re.compile(any_word(*lists), re.IGNORECASE)
+
+
+CATEGORY = _any_of("urls.category")
+LOCALE = _any_of("urls.locale")
+QUERY = _any_of("urls.query")
+_VIEW = _any_of("urls.view")
+_ORDER = re.compile(r"sort|order|^dir$|limit|per_?page|page_?size|view|mode|display", re.IGNORECASE)
+_PAGE = _any_of("urls.page", "urls.page_parameter", "urls.offset")
+_VARIANT = _any_of("product_names.variant_parameter")
+_ROUTE = re.compile(r"route|_route_|main_page|controller|dispatch|rt|cl|_a|module|option|fc", re.IGNORECASE)
+_ID = re.compile(r"(?:\w*[_-]|p|product|prod|item|art|an)?(?:id|sku|code|no|nr)|id_\w+|p|product|item", re.I)
+_SCRIPT = re.compile(r"\.(?:php|aspx?|jsp|cfm|cgi|do)$", re.IGNORECASE)
+_ACTION = _any_of("urls.action")
+_BASKET = _any_of("urls.basket")
+_VERB = re.compile(r"(?:add|remove|delete|update|clear|save|set|switch|toggle)(?:product|item)?", re.I)
+_COMMAND = re.compile(r"action|act|do|task|_?wpnonce|form_key|uenc|\w*csrf\w*|security_?token", re.IGNORECASE)
+_READING = re.compile(r"view|show|list|browse|display|search|detail|product|categor", re.IGNORECASE)
+_PRODUCT_FOLDER = _any_of("urls.product", "urls.shop_folder")
+_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2})?")
+
+
+def parameters(url: str) -> dict[str, str]:
+    pairs = (pair.partition("=") for pair in _query(url))
+    return {unquote_plus(name): unquote_plus(value) for name, _, value in pairs}
+
+
+def segments(url: str) -> list[str]:
+    path = url.partition("#")[0].partition("?")[0].partition("://")[2].partition("/")[2]
+    return [segment for segment in unquote(path).split("/") if segment]
+
+
+def without(url: str, is_dropped: Callable[[str], object]) -> str:
+    """The URL less some parameters, chosen by name, and otherwise as it was written."""
+    kept = [pair for pair in _query(url) if not is_dropped(unquote_plus(pair.partition("=")[0]))]
+    return url.partition("#")[0].partition("?")[0] + ("?" + "&".join(kept) if kept else "")
+
+
+def route_words(url: str) -> list[str]:
+    """What names the kind of page: the segments of the path, or of a parameter such as `route=blog/post`."""
+    routes = [value for name, value in parameters(url).items() if _ROUTE.fullmatch(name)]
+    path = [re.sub(r"\.\w{2,4}$", "", segment) for segment in segments(url)]
+    return path + [word for route in routes for word in re.split(r"[/.|]", route)]
+
+
+def language_of(url: str) -> str | None:
+    """The `de` of /de/kettles."""
+    first = next(iter(segments(url)), "")
+    return first if _LANGUAGE.fullmatch(first) else None
+
+
+def changes_state(url: str) -> bool:
+    """Whether asking for it could change a cart, a wish list, a comparison, a currency or a login."""
+    named, route = parameters(url), route_words(url)
+    if any(map(_ACTION.fullmatch, (*route, *named))):
+        return True
+    if any(_COMMAND.fullmatch(name) and not _READING.match(value) for name, value in named.items()):
+        return True
+    return any(map(_BASKET.fullmatch, route)) and any(map(_VERB.fullmatch, (*route, *named)))
+
+
+def chooses_page(name: str) -> bool:
+    """Whether a parameter is of a kind that listings need, as against a filter."""
+    return bool(CATEGORY.fullmatch(name) or LOCALE.fullmatch(name) or _ROUTE.fullmatch(name))
+
+
+def plain_listing(url: str) -> str:
+    """A listing's address less its sort order, page size and the filters that have a usual name."""
+    return without(without_tracking(url), lambda name: _VIEW.fullmatch(name) and not chooses_page(name))
+
+
+def without_variant(url: str) -> str:
+    return without(url, _VARIANT.fullmatch)
+
+
+def names_category(url: str) -> bool:
+    """Whether a script's parameters name a category, and no product in it."""
+    names = parameters(url)
+    is_scripted = not segments(url) or _SCRIPT.search(segments(url)[-1])
+    return bool(is_scripted) and any(map(CATEGORY.fullmatch, names)) and all(map(chooses_page, names))
+
+
+def is_filtered(url: str) -> bool:
+    """Whether a listing's address narrows it, and does not merely sort or page it."""
+    names = parameters(without_tracking(url))
+    return not all(chooses_page(name) or is_id(name) or _ORDER.search(name) for name in names)
+
+
+def same_page(url: str) -> str:
+    """Equal for the spellings of one address."""
+    named = sorted(pair for pair in parameters(url).items() if not LOCALE.fullmatch(pair[0]))
+    return f"{'/'.join(segments(url))} {named}"
+
+
+def without_context(links: Sequence[str], listing: str, ignored: Collection[str] = ()) -> list[str]:
+    """The links of one listing's cards, less what they say of that listing: its words, page or category.
+
+    `ignored` are parameters that the shop's canonical links have been seen to drop.
+    """
+    asked = parameters(listing)
+    shared = Counter(pair for link in set(links) for pair in parameters(link).items())
+    pages = {tuple(segments(link)) for link in links}
+
+    def plain(link: str) -> str:
+        own = parameters(link)
+        is_named_by_path = bool(segments(link)) and not _SCRIPT.search(segments(link)[-1])
+
+        def is_context(name: str) -> bool:
+            if _ROUTE.fullmatch(name) or LOCALE.fullmatch(name) or is_id(name):
+                return False
+            if name in ignored or _VARIANT.fullmatch(name) or asked.get(name) == own[name]:
+                return True
+            if CATEGORY.fullmatch(name) or QUERY.fullmatch(name) or _PAGE.fullmatch(name):
+                return is_named_by_path or any(map(is_id, own))
+            return is_named_by_path and len(pages) > 1 and shared[name, own[name]] == len(set(links))
+
+        return without(link, is_context)
+
+    return [plain(link) if "?" in link else link for link in links]
+
+
+def is_below(url: str, category: str) -> bool:
+    """Whether an address goes on from a category's: /kitchen/kettles, or `path=20_27` from `path=20`."""
+    own, named = parameters(category), parameters(url)
+    if paths := [name for name in own if CATEGORY.fullmatch(name)]:
+        return any(re.match(rf"{re.escape(own[name])}[_/,]", named.get(name, "")) for name in paths)
+    above = [re.sub(r"\.html?$", "", segment) for segment in segments(category)]
+    return bool(above) and len(segments(url)) > len(above) and segments(url)[: len(above)] == above
+
+
+def is_id(name: str) -> bool:
+    return bool(_ID.fullmatch(name)) and not (CATEGORY.fullmatch(name) or LOCALE.fullmatch(name))
+
+
+def product_part(url: str) -> str:
+    """The part of a product's address that no way to it changes: its last segment, and its ids."""
+    ids = sorted(value for name, value in parameters(url).items() if is_id(name))
+    return " ".join([*segments(url)[-1:], *ids])
+
+
+def may_hold_context(url: str) -> bool:
+    """Whether a product's address has a folder or a parameter that another link to it could lack."""
+    folders = segments(url)[:-1]
+    if not all(_PRODUCT_FOLDER.fullmatch(each) or _LANGUAGE.fullmatch(each) for each in folders):
+        return True
+    return not all(
+        is_id(name) or _ROUTE.fullmatch(name) or LOCALE.fullmatch(name) for name in parameters(url)
+    )
+
+
+def _query(url: str) -> list[str]:
+    return [pair for pair in url.partition("#")[0].partition("?")[2].split("&") if pair]

@@ -1,0 +1,187 @@
+"""Pages of results: their products, and whether the last one really was the last."""
+
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from typing import Any, Self
+
+from scrapy import Request
+from scrapy.http import Response
+
+from crawler.extract.page_numbers import one_page_on
+from crawler.extract.url_parts import may_hold_context, parameters, segments
+from crawler.fetch.cache import keep_in_cache
+from crawler.frontier.lease import page_lease
+from crawler.frontier.verdicts import Fail, Skip, TryAgain, Unavailable
+from crawler.parsing.page_reader import Result
+from crawler.parsing.reading import Entry, Purpose
+from crawler.shops.facts import ShopFacts
+from crawler.shops.skips import NothingThere
+from crawler.spiders.base import request_for
+from crawler.spiders.pages import asked_url, leads_home
+from crawler.spiders.paging import Paging, guesses_after
+from crawler.spiders.products import Lead, ProductPages, SearchPosition, product_request
+from crawler.spiders.selection import Selection
+from crawler.urls import site_of
+
+_MOST_RESULTS = 10_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """How far a listing has been read."""
+
+    search: str  # its start page; empty for a category that a link led to, whose products have no rank
+    selection: Selection | None
+    paging: Paging
+    pages: int = 0
+    rank: int = 0
+
+    @classmethod
+    def of(cls, request: Request) -> Self:
+        context = request.cb_kwargs
+        search, pages, rank = context.get("after") or ("", 0, 0)
+        selection = Selection.unpacked(context.get("selection"))
+        return cls(search, selection, Paging(**context.get("paging", {})), pages, rank)
+
+    def request(self, url: str, **paging: Any) -> Request:
+        """It passes the seen-set: two searches may share a page, and a listing ends when nothing is new."""
+        changed = replace(self.paging, **paging)
+        request = request_for(
+            "search",
+            url,
+            {"max_retry_times": 0} if changed.guesses is not None or changed.passed_over else None,
+            after=(self.search, self.pages, self.rank),
+            selection=self.selection and self.selection.packed(),
+            paging=changed.packed(),
+        )
+        return request.replace(dont_filter=True)
+
+    def position(self, offset: int) -> SearchPosition | None:
+        if self.selection and self.selection.words:
+            return self.selection.start, None, None
+        return (self.search, self.pages + 1, self.rank + offset) if self.search else None
+
+
+class ListingPages(ProductPages):
+    async def listing_purpose(self, kind: Any, response: Response, selection: Selection | None) -> Purpose:
+        ignored = await ShopFacts.of(self.crawler).ignored_parameters(site_of(response.url))
+        return Purpose(kind, words=selection and selection.words, ignored=ignored)
+
+    def results(
+        self, response: Response, result: Result, place: Place, new: int | None = None
+    ) -> Iterator[Any]:
+        """The requests for a page's products and for the next page. `new` counts those not seen before."""
+        page, results = result.reading.page, result.reading.results
+        entries = results.entries
+        if page.needs_rendering and not (entries or result.shortfall or place.selection):
+            raise Skip("it needs a browser, and render is never")
+        paging = place.paging.after(page, results, response.url, len(entries) if new is None else new)
+        if paging.folder is None and entries:
+            paging = replace(paging, folder=min((_folder(entry.url) for entry in entries.values()), key=len))
+        is_counted = bool(place.search) and paging.total is not None
+        if is_counted:
+            _count(place.paging, paging)
+        for offset, (link, entry) in enumerate(entries.items(), 1):
+            lead = Lead.COUNTED * is_counted | Lead.MAY_REPEAT * _may_repeat(entry, place.selection, paging)
+            if entry.is_match:
+                yield product_request(entry, link, place.position(offset), Lead(lead))
+
+        onward = replace(place, paging=paging, pages=place.pages + 1, rank=place.rank + len(entries))
+        if page.next_url and entries:
+            following = onward.request(page.next_url)
+        elif paging.has_more:
+            first, *others = guesses_after(asked_url(response) if place.pages else response.url, onward.pages)
+            following = onward.request(first, guesses=others, shortfall=result.shortfall)
+            result.shortfall = None  # the guess may make up for it
+        else:
+            return
+        for entry in entries.values():
+            page_lease().note(f"listed {paging.id}", _digest(entry), most=_MOST_RESULTS)
+        yield following
+
+    async def later_page(self, response: Response, place: Place) -> AsyncIterator[Any]:
+        paging, url = place.paging, asked_url(response)
+        is_a_try = paging.guesses is not None or paging.passed_over is not None
+        purpose = await self.listing_purpose("listing", response, place.selection)
+        result = None
+        try:
+            result = None if leads_home(response) else await self.read(response, purpose)
+        except (TryAgain, Fail, Skip):
+            if not (is_a_try or paging.is_whole):
+                raise
+        new = await self._count_new(result, paging) if result else 0
+        if result and new and paging.passed_over:
+            yield place.request(paging.passed_over, passed_over=None, is_owed=True)
+        elif result and new:
+            for output in self.results(response, result, place, new):
+                yield output
+            self.conclude(result)
+        elif is_a_try:
+            for output in self.after_a_vain_try(place):
+                yield output
+        else:
+            for output in self._nothing_new(url, result, place):
+                yield output
+
+    def after_a_vain_try(self, place: Place) -> Iterator[Request]:
+        """The next guess. With none left the listing has ended, and is short if its total says so."""
+        paging = place.paging
+        if paging.guesses:
+            yield place.request(paging.guesses[0], guesses=paging.guesses[1:])
+        elif paging.is_short or paging.shortfall:
+            found = f"{paging.listed:,} of {paging.total:,} declared products were found"
+            raise Fail(
+                f"{found}, since {paging.shortfall}" if paging.shortfall else f"{found}, and no next page"
+            )
+        keep_in_cache()
+        raise Skip(NothingThere.PAST_THE_END)
+
+    def _nothing_new(self, url: str, result: Result | None, place: Place) -> Iterator[Request]:
+        """A page past the end and a page that went wrong look alike. The next one tells them apart."""
+        paging = place.paging
+        if result and not (paging.is_whole or paging.recognises(result.reading.page, result.reading.results)):
+            raise Unavailable("the next page of results shows none")
+        if paging.owes_results(url):
+            raise TryAgain("more results were promised, but the page shows no new ones")
+        following = (result and result.reading.page.next_url) or one_page_on(url)
+        if result and following and paging.was_full and not paging.is_whole:
+            yield place.request(following, passed_over=url)
+        else:
+            yield from self.after_a_vain_try(place)
+
+    async def _count_new(self, result: Result, paging: Paging) -> int:
+        page, results = result.reading.page, result.reading.results
+        is_doubtful = paging.guesses is not None or results.says_error
+        if is_doubtful and not paging.is_same_listing(page, results):
+            return 0
+        digests = [_digest(entry) for entry in results.entries.values()]
+        return len(digests) - len(
+            await self.worker.job.noted(page_lease().run, f"listed {paging.id}", digests)
+        )
+
+
+def _count(before: Paging, after: Paging) -> None:
+    """For the summary, which sums these over the run's start pages."""
+    lease = page_lease()
+    lease.count("products_declared", (after.total or 0) - (before.total or 0))
+    lease.count("products_listed", after.listed - before.listed)
+    lease.count("products_declared_roughly", not after.is_exact)
+
+
+def _may_repeat(entry: Entry, selection: Selection | None, paging: Paging) -> bool:
+    """One search links all its products alike, so there only a link that stands out is in doubt."""
+    return may_hold_context(entry.url) and bool(
+        selection or parameters(entry.url) or _folder(entry.url) != paging.folder
+    )
+
+
+def _folder(url: str) -> str:
+    return "/".join(segments(url)[:-1])
+
+
+def _digest(entry: Entry) -> str:
+    """A number, which Redis keeps in 8 bytes."""
+    return str(
+        int.from_bytes(blake2b(entry.key.encode(errors="replace"), digest_size=8).digest(), signed=True)
+    )

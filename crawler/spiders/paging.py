@@ -1,0 +1,96 @@
+"""What a listing's earlier pages promise of its next one. It travels with the request."""
+
+import secrets
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self
+
+from crawler.extract import page_numbers
+from crawler.extract.page import Page
+from crawler.parsing.reading import Results
+
+# WordPress takes `paged`. The answer to a guess counts only if it is plainly the same listing.
+_PAGE_PARAMETERS = ("page", "p", "paged")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Paging:
+    id: str = field(default_factory=lambda: secrets.token_urlsafe(6))  # of the set of products seen so far
+    listed: int = 0  # different products so far
+    total: int | None = None  # as the latest page that said so declared it
+    is_exact: bool = True
+    page_size: int = 0
+    was_full: bool = True  # the latest page; one that was not is likely to be the last
+    last_page: int = 0  # the highest number that a pager has shown
+    signature: int = 0
+    folder: str | None = None  # that the first page's products are in
+
+    # How the next page came to be asked for, if not by a link.
+    guesses: list[str] | None = None  # it is a guess, and these are the others to try
+    shortfall: str | None = None  # why it had to be guessed
+    passed_over: str | None = None  # the page before it brought nothing new, and it tells if that was the end
+    is_owed: bool = False  # a later page has results, so this one must have some too
+
+    def packed(self) -> dict[str, Any]:
+        usual = asdict(Paging(id=""))
+        return {name: value for name, value in asdict(self).items() if value != usual[name]}
+
+    def after(self, page: Page, results: Results, url: str, new: int) -> Self:
+        """With what one more page of the listing has shown."""
+        total, is_exact = self.total, self.is_exact
+        if page.total and not self.listed:
+            # A crawl that starts on a later page can only find the rest.
+            before = page.total.before
+            is_first = (page_numbers.page_number(url) or 1) <= 1 and not page_numbers.offset(url)
+            total = page.total.count - (before or 0) if is_first or before is not None else None
+            is_exact = page.total.is_exact
+        elif page.total and total is not None and page.total.count >= self.listed:
+            # Products come and go while the pages are read.
+            total = min(total, page.total.count)
+        size = self.page_size or len(results.entries)
+        return replace(
+            self,
+            listed=self.listed + new,
+            total=total,
+            is_exact=is_exact,
+            page_size=size,
+            was_full=len(results.entries) >= size,
+            last_page=max(self.last_page, results.last_page),
+            signature=self.signature or results.signature,
+            guesses=None,
+            shortfall=None,
+            passed_over=None,
+            is_owed=False,
+        )
+
+    @property
+    def has_more(self) -> bool:
+        return self.total is not None and self.listed < self.total
+
+    @property
+    def is_short(self) -> bool:
+        return self.has_more and self.is_exact
+
+    @property
+    def is_whole(self) -> bool:
+        return self.total is not None and self.is_exact and not self.has_more
+
+    def owes_results(self, url: str) -> bool:
+        """Whether the page at this address was promised to bring new products."""
+        number = page_numbers.page_number(url)
+        is_before_the_last = number is not None and number <= self.last_page
+        return self.is_owed or (self.is_short and self.was_full) or (is_before_the_last and not self.is_whole)
+
+    def recognises(self, page: Page, results: Results) -> bool:
+        """Whether a page is one of results, if only of none."""
+        is_of_results = (results.entries or results.found_nothing) and not results.says_error
+        return bool(is_of_results) or self.is_same_listing(page, results)
+
+    def is_same_listing(self, page: Page, results: Results) -> bool:
+        return results.signature == self.signature or bool(page.total and page.total.count == self.total)
+
+
+def guesses_after(url: str, pages: int) -> list[str]:
+    """Where the page after the `pages` that have been read may be."""
+    if following := page_numbers.one_page_on(url):
+        return [following]
+    return [page_numbers.with_parameter(url, name, str(pages + 1)) for name in _PAGE_PARAMETERS]

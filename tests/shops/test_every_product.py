@@ -1,0 +1,194 @@
+"""From a home page, a category or a forbidden search to all of their products, and to no others."""
+
+from urllib.parse import parse_qs, quote
+
+import pytest
+
+from tests.shops.markup import as_json
+from tests.shops.small_shop import (
+    any_product,
+    grid,
+    name_of,
+    numbers,
+    page,
+    page_number,
+    path_of,
+    product,
+    results,
+    sitemap,
+)
+from tests.support.site import Reply, redirect
+
+MENU = ("/kitchen", "/office", "/about", "/calendar/2031/01", "/broken")
+CLUTTER = (
+    '<a href="/kitchen?sort=price">By price</a><a href="/kitchen?finish=steel">Steel</a>'
+    '<div class="filters"><a href="/kitchen/red">Red</a></div>'
+)
+NO_QUERIES = "User-agent: *\nDisallow: /*?"
+
+
+def trail(*paths):
+    return f'<ol class="breadcrumb">{"".join(f"<li><a href={path}>Up</a></li>" for path in paths)}</ol>'
+
+
+def next_link(path):
+    return f'<a rel="next" href="{path}">Next</a>'
+
+
+def departments():
+    """Products 1 to 12 are in the kitchen, 13 to 16 in the office."""
+    tiles = (
+        '<ul class="subcategories"><li><a href="/small">Small</a><li><a href="/kitchen/large">Large</a></ul>'
+    )
+    first = f"<p>6 products</p>{grid([1, 2, 3])}{next_link('/kitchen?page=2')}"
+    return {
+        "/": page("Welcome", grid([1, 13]), MENU),
+        "/kitchen": page("Kitchen", tiles + CLUTTER + first, MENU),
+        "/kitchen?page=2": page("Kitchen", grid([4, 5, 6]), MENU),
+        "/small": page("Small", '<p><a href="/small/tiny">Tiny</a></p>', MENU),
+        "/small/tiny": page("Tiny", grid([7, 8, 4]), MENU).replace(
+            "<main>", f"<main>{trail('/', '/kitchen')}"
+        ),
+        "/kitchen/large": page("Large", grid([9, 10, 11, 12]), MENU),
+        "/office": page("Office", grid([13, 14, 15, 16]), MENU),
+        "/about": page("About us", "<p>We sell kettles.</p>", MENU),
+        "*": any_product,
+    }
+
+
+def product_in_category(asked):
+    answer = any_product(asked)
+    if isinstance(answer, Reply):
+        return answer
+    category = "/office" if int(asked.path.rpartition("-")[2]) > 12 else "/kitchen"
+    return answer.replace("<main>", f"<main>{trail('/', category)}")
+
+
+def shopify(asked):
+    if asked.path.startswith("/products.json"):
+        rows = [{"handle": f"item-{number}", "title": name_of(number)} for number in range(1, 7)]
+        return as_json({"products": rows * (page_number(asked) == 1)})
+    return any_product(asked)
+
+
+@pytest.fixture(scope="module")
+def crawl(outing):
+    outing.site("home", departments(), "/")
+    outing.site("category", departments(), "/kitchen")
+    outing.site(
+        "filtered",
+        departments() | {"/kitchen?finish=steel": departments()["/office"]},
+        "/kitchen?finish=steel",
+    )
+    outing.site(
+        "stale sitemap",
+        departments() | {"/sitemap.xml": sitemap(path_of(1), path_of(17), path_of(18) + "-x")},
+        "/",
+    )
+
+    mapped = departments() | {"/robots.txt": NO_QUERIES, "/sitemap.xml": sitemap(*map(path_of, range(1, 17)))}
+    outing.site("no search", mapped, "/search?q=Kettles")
+    outing.site("no second page", mapped | {"*": product_in_category}, "/kitchen")
+    home = page("Welcome", '<script>Shopify.shop = "k.myshopify.com";</script>')
+    outing.site(
+        "shopify",
+        {"/": home, "/robots.txt": "User-agent: *\nDisallow: /search", "*": shopify},
+        "/search?q=toaster",
+    )
+
+    boxes = f'<div class="box"><h3>Specials</h3>{grid([21, 22, 23])}</div>'
+    for name, found in (("no hit", "<p>There is no product that matches.</p>"), ("one hit", grid([1]))):
+        beside = page("Search", found).replace("<main>", f"<div>{boxes}</div><main>")
+        outing.site(name, {"/search?q=k": beside, "*": any_product}, "/search?q=k")
+    return outing.crawl(status=0, render="never")
+
+
+def test_a_home_page_gives_the_whole_shop_by_its_categories(crawl):
+    assert numbers(crawl.of("home")) == list(range(1, 17))
+
+
+def test_filters_sort_orders_and_calendars_are_not_walked(crawl):
+    others = [path for path in crawl["home"].paths if not path.startswith("/p/")]
+    categories = ["/kitchen", "/kitchen?page=2", "/kitchen/large", "/small", "/small/tiny", "/office"]
+    assert sorted(others) == sorted(["/", *categories, "/about", "/broken", "/sitemap.xml"])
+
+
+@pytest.mark.parametrize("name", ["home", "category", "no search", "one hit"])
+def test_no_request_changes_the_shops_state(crawl, name):
+    for word in ("cart", "wishlist", "compare", "buy_now", "logout", "currency"):
+        assert not [path for path in crawl[name].paths if word in path]
+
+
+def test_a_category_includes_its_subcategories_and_not_its_neighbours(crawl):
+    share = crawl.of("category")
+    assert numbers(share) == list(range(1, 13))
+    assert share.products[path_of(4)]["search_rank"] == 4
+
+
+def test_a_filtered_category_stays_filtered(crawl):
+    assert numbers(crawl.of("filtered")) == [13, 14, 15, 16]
+
+
+def test_the_sitemap_and_the_menu_make_up_for_each_other(crawl):
+    assert numbers(crawl.of("stale sitemap")) == list(range(1, 18))
+    assert crawl["stale sitemap"].paths.count(path_of(1)) == 1
+
+
+def test_a_forbidden_search_is_matched_by_ways_that_are_allowed(crawl):
+    assert numbers(crawl.of("no search")) == list(range(1, 17, 2))
+    assert not [path for path in crawl["no search"].paths if "?" in path or "toaster" in path]
+    assert "our match in the catalogue, not the shop's ranking" in crawl.command.stdout
+    row = crawl.of("no search").products[path_of(1)]
+    assert (row["search_url"], row["search_rank"]) == (f"{crawl['no search'].url}/search?q=Kettles", None)
+
+
+def test_a_forbidden_search_is_matched_in_the_platforms_catalogue(crawl):
+    assert numbers(crawl.of("shopify")) == [2, 4, 6]
+
+
+def test_a_category_whose_later_pages_are_forbidden_is_completed_from_the_sitemap(crawl):
+    assert numbers(crawl.of("no second page")) == list(range(1, 13))
+
+
+def test_boxes_beside_the_results_are_no_results(crawl):
+    assert (numbers(crawl.of("no hit")), numbers(crawl.of("one hit"))) == ([], [1])
+
+
+def test_a_query_is_sent_as_a_browser_would_send_it(cli, open_site, chromium):
+    query = "чайник"
+
+    def by_post(asked):
+        is_right = parse_qs(asked.body.decode()) == {"words": [query], "token": ["7"], "go": ["1"]}
+        return results(1, 3) if is_right else Reply("", 400)
+
+    def in_cyrillic(html):
+        return Reply(
+            html.replace("€", "$").encode("cp1251"),
+            headers={"Content-Type": "text/html; charset=windows-1251"},
+        )
+
+    form = '<form action="/find" method="post"><input type="hidden" name="token" value="7"><input type="search" name="words"><button name="go" value="1">Go</button></form>'  # noqa: E501
+    script = """<div id="search"><input name="search"><button type="button">Go</button></div><script>
+    const box = document.querySelector("input");
+    box.nextSibling.onclick = () => { location = "/find/" + encodeURIComponent(box.value); };</script>"""
+    legacy = f"/search?q={quote(query, encoding='cp1251')}"
+    shops = [
+        {"/": page("Welcome", form), "/find": by_post},
+        {"/": page("Welcome", script), f"/find/{quote(query)}": results(1, 3)},
+        {
+            "/": page("Welcome", '<form action="/go"><input name="q"></form>'),
+            f"/go?q={quote(query)}": redirect(path_of(1)),
+        },
+        {
+            "/": in_cyrillic(page("Welcome", '<form action="/search"><input name="q"></form>')),
+            legacy: in_cyrillic(results(1, 7, base=f"/search?q={query}")),
+            f"{legacy}&page=2": in_cyrillic(results(2, 7)),
+        },
+    ]
+    sites = [open_site(pages | {"*": any_product, path_of(1): product(1)}) for pages in shops]
+    (cli.folder / "shops.txt").write_text("\n".join(site.url for site in sites))
+
+    cli.run("crawl", "shop", urls="shops.txt", query=query, CRAWLER_POOL_SIZE=0)
+
+    urls = [row["url"] for row in cli.rows("products")]
+    assert [sum(url.startswith(f"{site.url}/") for url in urls) for site in sites] == [3, 3, 1, 7]

@@ -1,0 +1,163 @@
+"""Each page is checked against what the page before it promised."""
+
+from collections import Counter
+from decimal import Decimal
+
+import pytest
+
+from tests.shops.small_shop import (
+    any_product,
+    grid,
+    numbers,
+    page,
+    page_number,
+    path_of,
+    product,
+    results,
+    searching,
+)
+from tests.support.site import Reply, redirect
+
+SEARCH = "/search?q=k"
+ALL = list(range(1, 26))
+BAD_PAGES = {
+    "blank": Reply(""),
+    "error": page("Something went wrong"),
+    "error with cards": page("Something went wrong", grid([40, 41, 42])),
+    "unknown": page("Hinweis", "<p>Bitte kommen Sie ein andermal.</p>"),
+    "seen": results(1, 25),
+    "no results": page("Search results", "<p>No results found.</p>"),
+}
+
+
+def bad_second_page(bad, times, **options):
+    asked = Counter()
+
+    def answer(number):
+        asked[number] += 1
+        return bad if number == 2 and asked[2] <= times else results(number, 25, **options)
+
+    return searching(answer)
+
+
+def last_page_for_ever():
+    asked = Counter()
+
+    def answer(number):
+        asked["all"] += 1
+        shown = results(min(number, 2), 10, link=lambda each: f"{path_of(each)}?qid={asked['all']}")
+        return (
+            shown.replace("page=2", f"page={number + 1}")
+            + f'<a rel="next" href="{SEARCH}&page={number + 1}">Next</a>'
+        )
+
+    return searching(answer)
+
+
+def by_parameter(name):
+    def answer(asked):
+        if not asked.path.startswith("/search"):
+            return any_product(asked)
+        return results(page_number(asked, name), 13, total=True, pager=False)
+
+    return {"*": answer}
+
+
+@pytest.fixture(scope="module")
+def crawl(outing):
+    for name, bad in BAD_PAGES.items():
+        outing.site(f"once {name}", bad_second_page(bad, 1), SEARCH)
+        outing.site(f"always {name}", bad_second_page(bad, 99), SEARCH)
+    outing.site("for ever", last_page_for_ever(), SEARCH)
+    outing.site("page parameter", by_parameter("page"), SEARCH)
+    outing.site("p parameter", by_parameter("p"), SEARCH)
+    outing.site("no way on", by_parameter("nothing"), SEARCH)
+
+    listed = {SEARCH: results(1, 9, size=9), "*": any_product}
+    recommended = f"<h2>Lisää</h2>{grid(range(30, 50))}"
+    bent = {
+        1: Reply(""),
+        2: page("We are down for maintenance", grid([40, 41, 42])),
+        3: Reply("", 410),
+        4: page("Toaster 4", "<p>This product is no longer available.</p>"),
+        5: redirect("/c/all"),
+        6: page("Toaster 6", f"<p>6,99 €</p>{recommended}", lang="fi"),
+        7: page("Kettle 7", "<p>Kysy hintaa.</p>", lang="fi"),
+        8: page("Hinweis", "<p>Bitte kommen Sie ein andermal.</p>"),
+    }
+    bent = {path_of(number): answer for number, answer in bent.items()}
+    outing.site("products", listed | bent | {"/c/all": page("All", grid(range(30, 40)))}, SEARCH)
+
+    def needs_its_category(asked):
+        return any_product(asked) if "cat=7" in asked.path else Reply("", 404)
+
+    in_category = results(1, 3, link=lambda number: f"{path_of(number)}?cat=7")
+    outing.site("needs context", {SEARCH: in_category, "*": needs_its_category}, SEARCH)
+    return outing.crawl(status=3, render="never", RETRY_TIMES=1)
+
+
+@pytest.mark.parametrize("name", BAD_PAGES)
+def test_a_result_page_that_goes_wrong_once_loses_nothing(crawl, name):
+    share = crawl.of(f"once {name}")
+    assert (numbers(share), share.failed) == (ALL, {})
+    assert sorted(row["search_rank"] for row in share.rows("products")) == ALL
+
+
+@pytest.mark.parametrize("name", BAD_PAGES)
+def test_a_result_page_that_stays_wrong_fails(crawl, name):
+    assert list(crawl.of(f"always {name}").failed) == [f"{SEARCH}&page=2"]
+
+
+def test_a_last_page_that_repeats_with_new_links_ends_the_search(crawl):
+    share = crawl.of("for ever")
+    assert (sorted(share.products), share.failed) == (sorted(map(path_of, range(1, 11))), {})
+
+
+@pytest.mark.parametrize("name", ["page parameter", "p parameter"])
+def test_a_total_with_no_pager_is_reached_by_the_usual_parameter(crawl, name):
+    assert (numbers(crawl.of(name)), crawl.of(name).failed) == (list(range(1, 14)), {})
+
+
+def test_a_total_that_cannot_be_reached_fails_the_listing(crawl):
+    assert list(crawl.of("no way on").failed.values()) == [
+        "5 of 13 declared products were found, and no next page"
+    ]
+
+
+def test_only_a_clear_answer_means_that_a_product_is_gone(crawl):
+    assert crawl.of("products").failed == {
+        path_of(1): "blank page",
+        path_of(2): "error page",
+        path_of(8): "a card led here, but the page shows no such product",
+    }
+    assert crawl["products"].paths.count(path_of(1)) > 1
+    assert "skipped: 2 pages, the shop no longer has it" in crawl.command.stdout
+
+
+def test_a_page_that_a_card_led_to_is_a_product_in_any_language(crawl):
+    prices = {row["name"]: row["price"] for row in crawl.of("products").rows("products")}
+    assert prices == {"Toaster 6": Decimal("6.99"), "Kettle 7": None, "Kettle 9": Decimal("9.99")}
+
+
+def test_a_shop_that_needs_the_listings_context_is_given_it(crawl):
+    assert numbers(crawl.of("needs context")) == [1, 2, 3]
+
+
+def test_a_short_run_says_so_and_a_bad_page_is_not_cached(cli, open_site):
+    site = open_site({SEARCH: results(1, 4, total=True), path_of(2): Reply(""), "*": any_product})
+
+    short = cli.crawl(site.url + SEARCH, status=3, RETRY_TIMES=0, CRAWLER_POOL_SIZE=0)
+    site.pages[path_of(2)] = product(2)
+    whole = cli.crawl(site.url + SEARCH, CRAWLER_POOL_SIZE=0)
+
+    assert "products: 3 of 4 declared" in short.stdout
+    assert "products: 4 of 4 declared" in whole.stdout
+
+
+def test_a_declared_product_that_may_not_be_fetched_makes_the_run_incomplete(cli, open_site):
+    robots = f"User-agent: *\nDisallow: {path_of(2)}"
+    site = open_site({SEARCH: results(1, 4, total=True), "/robots.txt": robots, "*": any_product})
+
+    crawl = cli.crawl(site.url + SEARCH, status=3, CRAWLER_POOL_SIZE=0)
+
+    assert "3 of 4 declared products were found" in crawl.cause
