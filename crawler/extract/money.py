@@ -29,7 +29,7 @@ SIGNS: dict[str, tuple[str, ...]] = {
 THREE_DECIMALS = frozenset(["BHD", "JOD", "KWD", "OMR", "TND"])
 # An ISO 4217 code starts with its country's code; a few languages name a country as well.
 _COUNTRY_OF_LANGUAGE = dict(each.split("=") for each in word_list("currencies.countries"))
-_USUAL = {"$": "USD", "¥": "JPY", "￥": "JPY", "руб": "RUB", "元": "CNY"}
+_USUAL = ("USD", "JPY", "RUB", "CNY")  # far more shops mean these by their signs than any other
 
 # It opens with a bare digit, which lets the regex engine skip quickly from one number to the next.
 NUMBER = (
@@ -103,7 +103,7 @@ def likely_currency(sign: str, host: str, language: str) -> str | None:
         for code in SIGNS[sign]:
             if code[:2].lower() == country:
                 return code
-    return _USUAL.get(sign)
+    return SIGNS[sign][0] if SIGNS[sign][0] in _USUAL else None
 
 
 def currency_of_sign(sign: str, html: str, host: str, language: str) -> str | None:

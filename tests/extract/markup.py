@@ -39,3 +39,9 @@ def grid(numbers):
 
 def things(numbers):
     return [f"{SHOP}/thing-{number}" for number in numbers]
+
+
+def declared(offers=None, **properties):
+    """JSON-LD for the product of `product`."""
+    offers = {"@type": "Offer", "price": "40.00", "priceCurrency": "USD"} if offers is None else offers
+    return jsonld({"@type": "Product", "name": "Copper Kettle", "offers": offers, **properties})

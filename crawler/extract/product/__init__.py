@@ -159,7 +159,7 @@ class ProductReader:
         name = draft.product.name or ""
         for source, markup, text in self._descriptions() if draft.lacks("description") else ():
             is_about_it = share_in(name, text) >= _MENTIONS_THE_NAME
-            is_a_notice = source != "page" and description.is_shop_notice(text)
+            is_a_notice = description.is_shop_notice(text, is_named=source == "page")
             if markup and (is_about_it or not (is_a_notice or self._document.facts.is_theme(text))):
                 draft.fill(source, description=markup)
                 return

@@ -70,9 +70,9 @@ def first_paragraph(area: Area) -> Iterator[tuple[str | None, str]]:
         yield _texts(area, paragraph)
 
 
-def is_shop_notice(text: str) -> bool:
-    """A few lines on delivery, returns or where to get help."""
-    return len(text) < _LONGEST_NOTICE and bool(_SHOP_S_WORDS.search(text.lower()))
+def is_shop_notice(text: str, *, is_named: bool = False) -> bool:
+    """A few lines on delivery, returns or where to get help. A named description may touch on one."""
+    return len(text) < _LONGEST_NOTICE and len(_SHOP_S_WORDS.findall(text.lower())) > is_named
 
 
 def _may_describe(area: Area, element: LexborNode) -> bool:

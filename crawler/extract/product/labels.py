@@ -21,7 +21,7 @@ def _label(labels: str, value: str) -> re.Pattern[str]:
 _KINDS = ("gtin", "mpn", "sku", "any_code", "model")
 _CODE = _label(
     "(?:{})".format("|".join(f"(?P<{kind}>{any_word(f'labels.{kind}')})" for kind in _KINDS)),
-    r"?P<value>[^\W_][\w./+-]{1,40}(?: \d[\w./-]{0,12}$)?",
+    r"?P<value>[^\W_][\w./+-]{0,40}(?: \d[\w./-]{0,12}$)?",
 )
 _SEVERAL_WORDS = re.compile(r"(?m)[\w./+-]+(?: [\w./+-]+){0,2}$")
 _BARCODE = re.compile(r"\d[\d -]{6,18}[\dxX]")
@@ -103,7 +103,11 @@ def _code_value(area: Area, found: re.Match[str], kind: str) -> str | None:
     if whole and ":" in gap and kind != "any_code" and _is_one_entry(area, found.start() + 1, whole.end()):
         return whole[0].rstrip(".")
     is_code = re.search(r"\d", value) or (value.isupper() and found[kind].endswith("sku"))
-    return value if is_code and value.isascii() and (kind != "model" or gap.strip(" ")) else None
+    return (
+        value
+        if is_code and len(value) > 1 and value.isascii() and (kind != "model" or gap.strip(" "))
+        else None
+    )
 
 
 def _is_one_entry(area: Area, start: int, end: int) -> bool:

@@ -18,13 +18,14 @@ _MAGENTO = re.compile(r'Config"\s*:\s*(?=\{\s*"attributes")')
 
 
 def platform_variants(area: Area) -> list[Offer]:
-    html = area.document.html
-    for form in area.in_summary("form[data-product_variations^='[']") if "_variations" in html else ():
+    for form in area.in_summary("form[data-product_variations^='[']"):
         listed = next(iter(objects_in(form.attributes["data-product_variations"] or "")), None)
         variations = [each for each in structured.values(listed)[:MAX_OFFERS] if isinstance(each, dict)]
         return [_woocommerce(area.document.url, each) for each in variations]
-    found = _MAGENTO.search(html)
-    return _magento(_object(object_at(html, found.end()))) if found else []
+    for script in area.document.scripts:
+        if script.attrs.get("type") == "text/x-magento-init" and (found := _MAGENTO.search(script.text())):
+            return _magento(_object(object_at(found.string, found.end())))
+    return []
 
 
 def _woocommerce(url: str, variation: dict[str, Any]) -> Offer:

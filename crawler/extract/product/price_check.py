@@ -93,7 +93,9 @@ def _instead_of_a_price(area: Area, shown: Candidate | None, declared: Decimal |
         if found["on_request"]:
             return "on_request"
         # "Free" may go on with "delivery", and scripts replace a 0.00 with the price that the markup has.
-        is_whole = flow.span(boxes[0])[1] == found.end() + 1 and PRICE_NAME.search(names)
+        is_whole = any(
+            PRICE_NAME.search(zones.names(box)) and flow.span(box)[1] == found.end() + 1 for box in boxes
+        )
         if not declared and (found["zero"] or is_whole):
             return found.lastgroup
     return "free" if not declared and _has_a_picture_of_free(area) else None

@@ -24,6 +24,7 @@ _IN_A_LABEL = -0.7  # of a tick box that adds an extra
 # By the words on its line and beside it.
 _ALONE_ON_ITS_LINE = 1.0
 _IN_A_PHRASE = 0.3
+_IN_THE_NAME = -0.5  # the price of a classified advert, but also the value of a gift card
 _IN_A_SENTENCE = -1.5
 _LONGEST_ORNAMENT, _LONGEST_PHRASE = 3, 25  # other characters on the line
 _LABELLED_AS_PRICE = 1.0
@@ -145,10 +146,11 @@ class Amount:
     def _by_words(self) -> Iterator[float]:
         view, price = self._area.view, self.price
         other_characters = len(view.flow.lines[view.flow.line_at(price.end - 1)]) - (price.end - price.start)
-        # Classified adverts put the price in the heading.
         in_heading = view.heading and self._area.top <= price.start < view.flow.span(view.heading)[1]
-        if other_characters <= _LONGEST_ORNAMENT or in_heading:
+        if other_characters <= _LONGEST_ORNAMENT:
             yield _ALONE_ON_ITS_LINE
+        elif in_heading:
+            yield _IN_THE_NAME
         else:
             yield _IN_A_PHRASE if other_characters <= _LONGEST_PHRASE else _IN_A_SENTENCE
         if _SELLING_LABEL.search(self._before) and not in_heading:

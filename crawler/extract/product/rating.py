@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.product.area import Area
 from crawler.extract.reviews.stars import read_widget
+from crawler.extract.reviews.words import mentions_reviews
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word, word_list
 
@@ -39,6 +40,8 @@ _LABELLED_ZERO = re.compile(r'(?:label|title|alt)="\D{0,12}0(?:[.,]0+)? ')
 _WIDGETS = ", ".join(word_list("selectors.rating"))
 _NO_RATING = re.compile(any_word("product_names.no_rating"))
 _ONE_REVIEW = re.compile(rf"\b{any_word('review_names.one')}(?:s? {any_word('review_names.item')})?$")
+_WORD = re.compile(r"[^\W\d]{3}")
+_SUMMARY = re.compile(rf"\b{any_word('labels.review_count', 'stars.label')}\b")
 _WORDED_LINK = re.compile(r"<a\b[^<>]*>[^<>]*[^\W\d]{3}[^<>]*</a>|(?<=</a>)[\s/|]+")
 
 # Distances are in characters of visible text.
@@ -145,8 +148,10 @@ class Ratings:
             start, end = self._flow.span(box)
             names = (box.attributes.get(key) or "" for key in ("class", "itemprop"))
             is_named = any(_ONE_REVIEW.search(zones.as_words(each)) for each in " ".join(names).split())
-            has_words = end - start > _SHORTEST_REVIEW and not _COUNT.search(self._flow.lower, start, end)
-            if has_words and (is_named or box.tag in ("article", "blockquote")):
+            text = self._flow.lower[start : min(end, start + _LONGEST_SUMMARY)]
+            has_own_words = _WORD.search(_SCORE.sub("", text)) and not mentions_reviews(text)
+            is_an_entry = box.tag in ("li", "article", "blockquote") and end - start > _SHORTEST_REVIEW
+            if has_own_words and (is_named or is_an_entry) and not _SUMMARY.search(text):
                 return True
             if end > start and any(twin.css_first(_WIDGETS) for twin in zones.twins(box)):
                 return True

@@ -1,0 +1,160 @@
+"""The price that the shopper sees, against other amounts, the markup and the card."""
+
+from decimal import Decimal
+
+import pytest
+
+from crawler.extract import Document, extract, money, read
+from crawler.extract.context import Card, Facts
+from tests.extract.markup import SHOP, declared, page, product
+
+
+def told(body, url=f"{SHOP}/x", card=None, facts=None, **options):
+    return read(Document(page(body, **options), url, card=card, facts=facts), expect="product").product
+
+
+@pytest.mark.parametrize(
+    ("written", "amount", "currency"),
+    [
+        ("$.75", "0.75", "USD"),
+        (".75 €", "0.75", "EUR"),
+        ("Rs.75", "75", None),
+        ("35€ 99", "35.99", "EUR"),
+        ("35 € 99", "35.99", "EUR"),
+        ("133,86 LEI", "133.86", "RON"),
+        ("530,42 Zł", "530.42", "PLN"),
+        ("1 290 рублей", "1290", "RUB"),
+        ("2 690 Р", "2690", "RUB"),
+        ("250.000 VNĐ", "250000", "VND"),
+        ("148.50 Inc GST", "148.5", None),
+        ("1 299 сом", "1299", None),
+    ],
+)
+def test_rarer_notations_are_read_on_the_page_and_in_data(written, amount, currency):
+    found = product(f'<p class="price">{written}</p>')
+    assert (found.price, found.currency, money.amount(written)) == (
+        Decimal(amount),
+        currency,
+        Decimal(amount),
+    )
+
+
+def test_a_number_after_the_euro_sign_is_cents_only_at_the_end():
+    assert product('<p class="price">35€ 12 left</p>').price == 35
+
+
+@pytest.mark.parametrize(
+    ("details", "former"),
+    [
+        ("<p><del>$59.00</del> <ins>$40.00</ins></p>", 59),
+        ("<p><i>$59.00</i><i>$40.00</i></p>", 59),
+        ("<p>Regular price: $59.00</p><p>You pay: $40.00</p>", 59),
+        ("<p><i>$80.00</i></p><p>-50%</p><p><i>$40.00</i></p>", 80),
+        ("<p><i>$80.00</i> <i>$60.00</i><br><i>Deal $40.00</i><br>50% less</p>", 80),
+        (
+            '<p><i class="normalprice">$80.00</i> <i>$30.00</i><br><i>Sale: $40.00</i><br>Save: 50% off</p>',
+            80,
+        ),
+        (
+            '<style>.box .a{text-decoration:line-through}</style><p class="box"><i class="a">$59.00</i></p>'
+            "<p>Today only</p><p>$40.00</p>",
+            59,
+        ),
+        ('<style>.card .a{text-decoration:line-through}</style><p class="a">$40.00</p>', None),
+        ("<ul><li>10 or more $36.00</li></ul><p>$40.00</p>", None),
+        ("<p>$40.00</p><ul><li>Buy 2 for <b class=price>$36.00</b> each and save 10%</li></ul>", None),
+        ("<p>Ships free with $35 orders</p><p>$40.00</p>", None),
+        ("<p class=price>$40.00</p><p>Members get 10% off and so pay only $36.00 for this kettle</p>", None),
+        ("<p><del>$30.00</del> <b class=price>$40.00</b></p>", None),
+        ("<p class=price>$40.00</p><p hidden><del>$59.00</del></p>", None),
+    ],
+)
+def test_the_selling_price_and_the_former_one(details, former):
+    found = product(details)
+    assert (found.price, found.list_price) == (40, former)
+
+
+EXTRA = '<label><input type="checkbox"> Engraving $5.00</label>'
+
+
+@pytest.mark.parametrize(
+    ("details", "price"),
+    [
+        (f'<p class="price">Free</p>{EXTRA}', 0),
+        (f'<p class="prices"><i class="old">$9.00</i><img src="f.png" alt="It is free!"></p>{EXTRA}', 0),
+        (f'<p class="price">$0.00</p>{EXTRA}', None),
+        (f'<p class="price">Price on request</p>{EXTRA}', None),
+        (f"<p>Preis auf Anfrage</p>{EXTRA}", None),
+        ('<p class="price"><b>FREE</b> delivery</p><p>$40.00</p>', 40),
+        ('<p>Shipping:</p><p class="price">Free</p><p>$40.00</p>', 40),
+        ('<p class="price">$40.00</p><p>Call for price on larger orders</p>', 40),
+    ],
+)
+def test_words_in_place_of_the_price(details, price):
+    assert told(f"<div><h1>Copper Kettle</h1>{details}<button>Add to cart</button></div>").price == price
+
+
+def test_a_withheld_price_is_not_taken_from_the_markup():
+    assert product('<p class="price">Price on request</p>', head=declared()).price is None
+
+
+@pytest.mark.parametrize(
+    ("details", "price", "former"),
+    [
+        ('<p>50% off</p><p class="price">$20.00</p>', 20, 40),
+        ("<p>50% off</p><p>$20.00</p>", 20, 40),
+        ('<p class="price">$48.00</p>', 48, None),
+        ('<p class="price">$0.00</p>', 40, None),
+        ('<p class="price">£31.00</p>', 40, None),
+        ('<p class="price">$4.00</p>', 40, None),
+        ("<p>A lid costs $20.00 when bought with this kettle</p>", 40, None),
+        ('<p>$40.00</p><p class="price">$20.00</p>', 40, None),
+    ],
+)
+def test_markup_gives_way_only_to_a_clear_price(details, price, former):
+    found = product(details, head=declared())
+    assert (found.price, found.list_price) == (price, former)
+
+
+def test_an_amount_in_the_name_is_not_the_price():
+    name = "Gift Card $120 Edition"
+    body = f"<div><h1>{name}</h1>{f'<div>{name}</div>' * 30}<p class=price>$115.00</p></div>"
+    assert told(body, title=name).price == 115
+
+
+def test_a_page_with_no_headings_is_read_from_the_line_that_its_title_repeats():
+    body = (
+        f"<table><tr><td>{'<a href=/c>Some category</a><br>' * 200}Gift vouchers $10.00</td><td>"
+        "<font size=4>Acme Copper Kettle</font><br>List Price: $59.00<br>Our Price: <b>$40.00</b>"
+        '<input type="image" src="b.gif" alt="Add to Cart"></td></tr></table>'
+    )
+    found = extract(page(body, title="Acme Copper Kettle at Shop"), f"{SHOP}/x").product
+    assert (found.name, found.price, found.list_price) == ("Acme Copper Kettle", 40, 59)
+
+
+UNKNOWN_LANGUAGE = (
+    "<h1>Verslunin okkar</h1><div><h2>Koparketill stór</h2>"
+    "<p>Sending 12,00 €</p><p>Verð 40,00 €</p><button>Setja í körfu</button></div>"
+)
+
+
+@pytest.mark.parametrize("title", ["Verslunin okkar", "Koparketill stór – Verslunin okkar"])
+def test_the_shop_s_name_in_the_banner_is_not_the_product_s(title):
+    html = (
+        f"<title>{title}</title><header><h1>Verslunin okkar</h1></header>"
+        '<div><img src="/k.jpg" alt="Koparketill stór"><h2>Koparketill stór</h2><p>40,00 €</p></div>'
+    )
+    assert extract(html, f"{SHOP}/vara/7", expect="product").product.name == "Koparketill stór"
+
+
+def test_a_stale_card_does_not_bring_back_the_former_price():
+    body = '<div><h1>Copper Kettle</h1><del>$59.00</del> <b class="price">$40.00</b></div>'
+    assert told(body, card=Card("Another Thing", Decimal(59))).price == 40
+
+
+def test_a_page_that_names_its_currency_tells_the_others():
+    body = "<div><h1>Copper Kettle</h1><p>$40.00</p></div>"
+    facts = Facts()
+    told(body, head=declared({"price": 40, "priceCurrency": "CAD"}), facts=facts)
+    assert told(body, facts=Facts(facts.settled)).currency == "CAD"
+    assert told(body).currency == "USD"
