@@ -26,6 +26,8 @@ _LEVELS, _LANES = 20, 200  # the most that are read for one stage, however many 
 
 
 class _Lane(NamedTuple):
+    """One host's queue, for a stage and a priority."""
+
     host: str
     pages: int
     stands_for: float  # this many lanes, where it is one of a sample
@@ -70,11 +72,13 @@ class Demand:
                 pages[lane.host] += lane.pages
                 stands_for[lane.host] = min(lane.stands_for, stands_for.get(lane.host, math.inf))
         paces = await asyncio.gather(*(HostPace.read(job.redis, host, snapshot.now) for host in pages))
+        paces = [pace for pace in paces if pace.host not in snapshot.hosts]  # one worker can probe them all
         shares = sum(self._share(pace, pages[pace.host]) * stands_for[pace.host] for pace in paces)
         # A sample that happens to hold a large host would take it for many.
         sampled = sum(count * stands_for[host] for host, count in pages.items())
         shares *= min(1, open_pages / (sampled or 1))
-        return max(1, min(open_pages, math.ceil(round(shares, 6))))
+        parked = sum(snapshot.counts(stage).parked for stage in stages)
+        return max(1, min(open_pages - parked, math.ceil(round(shares, 6))))
 
     def _share(self, pace: HostPace, pages: int) -> float:
         if pace.paused_for > _WORTH_SECONDS:

@@ -11,6 +11,9 @@ from rich.text import Text
 from scrapy.utils.log import get_scrapy_root_handler
 
 from crawler.monitor.progress import StageProgress
+from crawler.monitor.wording import printable
+
+_BAR_WIDTH = 20
 
 
 class LiveView:
@@ -21,7 +24,7 @@ class LiveView:
         self._live.start()
         self._follow_stderr()
 
-    def show(self, rows: list[StageProgress], note: str | None) -> None:
+    def show(self, rows: list[StageProgress], *notes: str | None) -> None:
         numbers = (
             Column(name, justify="right") for name in ("done", "waiting", "failed", "pages/s", "time left")
         )
@@ -30,14 +33,15 @@ class LiveView:
             counts = row.counts
             table.add_row(
                 row.stage,
-                ProgressBar(total=counts.found or 1, completed=counts.ended, width=20, complete_style="cyan"),
+                _bar(row),
                 f"{counts.done:,}",
                 f"{counts.open:,}",
                 Text(f"{counts.failed:,}", style="red" if counts.failed else ""),
                 f"{row.rate:.1f}",
                 row.time_left,
             )
-        self._live.update(Group(table, Text(f" {note}", style="yellow")) if note else table, refresh=True)
+        lines = (Text(f" {printable(note)}", style="yellow") for note in notes if note)
+        self._live.update(Group(table, *lines), refresh=True)
 
     def close(self) -> None:
         self._live.stop()
@@ -45,7 +49,15 @@ class LiveView:
 
     @staticmethod
     def _follow_stderr() -> None:
-        """While the view is up, sys.stderr is a stand-in that prints above it."""
+        """While the view is up, sys.stderr is rich's proxy, which prints above it."""
         handler = get_scrapy_root_handler()
         if type(handler) is logging.StreamHandler:
             handler.setStream(sys.stderr)
+
+
+def _bar(row: StageProgress) -> ProgressBar | Text:
+    if row.expected is None:
+        return Text("total not known yet".ljust(_BAR_WIDTH), style="dim")
+    return ProgressBar(
+        total=row.expected or 1, completed=row.counts.ended, width=_BAR_WIDTH, complete_style="cyan"
+    )

@@ -32,7 +32,7 @@ _HELP = {
     "cache_requests_total": "Requests that the cache saw in this run.",
     "workers": "Living workers, not counting a separate writer.",
     "workers_wanted": "Workers that the stage can use, given its backlog and its hosts' pace.",
-    "hosts_paused": "Hosts in use that asked the fleet to stay away; counted up to 50.",
+    "hosts_paused": "Hosts that asked the fleet to stay away, or are down; counted up to 50.",
     "writer_up": "1 if a process is the job's writer.",
     "writer_backlog_pages": "Pages whose records are not stored yet.",
     "writer_lag_seconds": "The age of the oldest record that is not stored yet.",
@@ -78,7 +78,9 @@ async def measure(redis: RedisClient, jobs: Mapping[str, Snapshot], demand: Dema
     for name, snapshot in jobs.items():
         workers = [facts for facts in everyone if facts["job"] == name and facts["spider"] != "write"]
         hosts = list({host for facts in workers for host in facts.get("hosts", ())})
-        paused = [pace for pace in await slowest(redis, hosts, snapshot.now) if pace.paused_for]
+        paused = [
+            pace for pace in await slowest(redis, hosts, snapshot.now, snapshot.hosts) if pace.paused_for
+        ]
         metrics.add("workers", len(workers), job=name)
         metrics.add("hosts_paused", len(paused), job=name)
     await asyncio.gather(*(_measure_job(metrics, Job(redis, name), jobs[name], demand) for name in jobs))

@@ -1,26 +1,32 @@
-"""Each stage's rate and time left, from a series of looks at a job."""
+"""Each stage's size, rate and time left, from a series of looks at a job."""
 
 from collections import deque
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from crawler.frontier.snapshot import Snapshot, StageCounts
-from crawler.monitor.wording import STAGE_ORDER, duration, in_stage_order
+from crawler.monitor.wording import duration, in_stage_order
 
-_WINDOW_MS = 30_000
+_WINDOW_MS = 30_000  # over which rates are taken
+_DOUBT = 0.25  # a total that may be off by more than this share is not given
+_SHOP_STAGES = {"search", "product", "comments"}
 
 
 class StageProgress(NamedTuple):
     stage: str
     counts: StageCounts
     rate: float  # pages a second, of the whole fleet
-    seconds_left: float | None
-    is_open_ended: bool  # nobody knows yet how many pages are still to be found
+    expected: int | None  # pages by the end of the run; None while nobody can tell
+
+    @property
+    def seconds_left(self) -> float | None:
+        if self.expected is None or not self.rate:
+            return None
+        return (self.expected - self.counts.ended) / self.rate or None
 
     @property
     def time_left(self) -> str:
-        if not self.seconds_left:
-            return ""
-        return ("over " if self.is_open_ended else "") + duration(self.seconds_left)
+        return duration(self.seconds_left) if self.seconds_left else ""
 
     def __str__(self) -> str:
         counts = self.counts
@@ -36,28 +42,52 @@ class Progress:
         self._stages = stages
         self._looks: deque[Snapshot] = deque()
 
-    def update(self, snapshot: Snapshot) -> list[StageProgress]:
+    def update(self, snapshot: Snapshot, tally: Mapping[str, int] | None = None) -> list[StageProgress]:
+        """With the run's tally, the number of review pages is judged from the reviews that are declared."""
         if self._looks and self._looks[0].run != snapshot.run:
             self._looks.clear()
         self._looks.append(snapshot)
         while len(self._looks) > 2 and self._looks[0].now < snapshot.now - _WINDOW_MS:
             self._looks.popleft()
         oldest, rows = self._looks[0], []
+        seconds = max(1, snapshot.now - oldest.now) / 1000
         for stage in in_stage_order({*self._stages, *snapshot.stages}):
             counts = snapshot.counts(stage)
-            rate = (
-                max(0, counts.ended - oldest.counts(stage).ended) * 1000 / max(1, snapshot.now - oldest.now)
-            )
-            to_come = _pages_to_come(snapshot, stage)
-            seconds_left = to_come / rate if rate and to_come else None
-            is_open_ended = stage == "links" or snapshot.counts("search").open > 0
-            rows.append(StageProgress(stage, counts, rate, seconds_left, is_open_ended))
+            rate = max(0, counts.ended - oldest.counts(stage).ended) / seconds
+            rows.append(StageProgress(stage, counts, rate, expected_pages(snapshot, stage, tally or {})))
         return rows
 
 
-def _pages_to_come(snapshot: Snapshot, stage: str) -> float:
-    """Products still waiting will bring as many review pages as those before them did."""
-    counts, products = snapshot.counts(stage), snapshot.counts(STAGE_ORDER[1])
-    if stage == "comments" and products.ended:
-        return counts.open + products.open * counts.found / products.ended
-    return counts.open
+def expected_pages(snapshot: Snapshot, stage: str, tally: Mapping[str, int]) -> int | None:
+    """How many pages a stage will have had by the end of the run, if that can be told yet.
+
+    Result pages are read first, so a shop's size is soon known. A link map's is known only at its end.
+    """
+    if snapshot.is_done():
+        return snapshot.counts(stage).found
+    if not snapshot.is_done(["search"]) or stage not in _SHOP_STAGES:
+        return None
+    return _review_pages(snapshot, tally) if stage == "comments" else snapshot.counts(stage).found
+
+
+def expected_total(snapshot: Snapshot, tally: Mapping[str, int]) -> int | None:
+    stages = [expected_pages(snapshot, stage, tally) for stage in {*snapshot.stages, "comments"}]
+    return None if None in stages else sum(filter(None, stages))
+
+
+def _review_pages(snapshot: Snapshot, tally: Mapping[str, int]) -> int | None:
+    """Products that are still waiting will bring as many as those that have been read."""
+    products, pages = snapshot.counts("product"), snapshot.counts("comments")
+    if not products.done:
+        return None if products.open else pages.found
+    to_read = float(pages.open)
+    # A page of reviews names only the next one, so the declared counts tell how many more there are.
+    if (reviews := tally.get("comments", 0)) and (declared := tally.get("reviews_declared", 0)):
+        per_page = reviews / (pages.done + products.done)
+        missing = (declared - reviews) / per_page
+        # Some shops declare more than they show, so a begun product counts for an average one at most.
+        to_read = max(pages.open, min(missing, pages.open * declared / products.done / per_page))
+        # At the end, what is still missing may be one huge product's, or may never come.
+        if pages.open and not products.open and missing - to_read > _DOUBT * (products.done + pages.found):
+            return None
+    return round((pages.ended + to_read) * (products.done + products.open) / products.done)

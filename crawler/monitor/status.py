@@ -1,7 +1,7 @@
 """Everything that is known about a job: the one model behind `status`, the dashboard and the summary."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
@@ -9,12 +9,14 @@ from crawler.frontier import keys, presence
 from crawler.frontier.job import Job, SetAside
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.hosts import HostPace, slowest
+from crawler.monitor.progress import expected_pages, expected_total
 from crawler.monitor.wording import in_stage_order
 from crawler.store import Report
 from crawler.urls import without_secrets
 
 _FAILURES_READ = 1000
 _URLS_OF_A_CAUSE = 5
+_SILENT_MS = 8000  # a worker reports every two seconds
 
 
 @dataclass(slots=True)
@@ -43,17 +45,12 @@ class Status:
             await _first(job.skipped(run)),
             await _first(job.failed(run)),
             workers,
-            await slowest(job.redis, hosts, snapshot.now),
+            await slowest(job.redis, hosts, snapshot.now, snapshot.hosts),
         )
 
     @property
     def state(self) -> str:
-        snapshot = self.snapshot
-        if snapshot.state != "running":
-            return snapshot.state
-        if snapshot.paused:
-            return "paused"
-        return "running" if self.workers else "waiting for workers"
+        return state_of(self.snapshot, self.workers.values())
 
     @property
     def seconds(self) -> float:
@@ -72,9 +69,14 @@ class Status:
             "seconds": self.seconds,
             **{outcome: self.total(outcome) for outcome in ("found", "done", "failed", "skipped")},
             "waiting": self.total("open"),
-            "stages": {stage: asdict(counts) | {"waiting": counts.open} for stage, counts in stages.items()},
+            "expected": expected_total(snapshot, self.tally),
+            "stages": {
+                stage: asdict(counts)
+                | {"waiting": counts.open, "expected": expected_pages(snapshot, stage, self.tally)}
+                for stage, counts in stages.items()
+            },
             "skip_reasons": {
-                reason: {
+                without_secrets(reason): {
                     "pages": pages,
                     "urls": [without_secrets(page.url) for page in self.skipped if page.reason == reason],
                 }
@@ -102,6 +104,7 @@ class Status:
             **{name: value for name, value in facts.items() if name not in ("job", "machine", "seen")},
             "hosts": list(facts.get("hosts", ())),  # Lua writes an empty list as {}
             "silent_for": max(0, now - facts.get("seen", now)) / 1000,
+            "silent": _is_silent(facts, now),
         }
 
     def _failure_causes(self) -> dict[str, dict[str, Any]]:
@@ -110,9 +113,27 @@ class Status:
         for page in self.failed:
             urls[page.reason].append(page.url)
         return {
-            reason: {"pages": len(its), "urls": [without_secrets(url) for url in its[:_URLS_OF_A_CAUSE]]}
+            without_secrets(reason): {
+                "pages": len(its),
+                "urls": [without_secrets(url) for url in its[:_URLS_OF_A_CAUSE]],
+            }
             for reason, its in sorted(urls.items(), key=lambda cause: -len(cause[1]))
         }
+
+
+def state_of(snapshot: Snapshot, workers: Iterable[dict[str, Any]]) -> str:
+    """A killed worker stays on the list until its lease ends, so only one that is heard from counts."""
+    if snapshot.state != "running":
+        return snapshot.state
+    if snapshot.paused:
+        return "paused"
+    heard = [facts for facts in workers if not _is_silent(facts, snapshot.now)]
+    is_served = any(facts["spider"] != "write" or snapshot.is_done() for facts in heard)
+    return "running" if is_served else "waiting for workers"
+
+
+def _is_silent(facts: dict[str, Any], now: int) -> bool:
+    return bool(now - facts.get("seen", now) > _SILENT_MS)
 
 
 async def _first(pages: AsyncIterator[SetAside]) -> list[SetAside]:

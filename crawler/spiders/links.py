@@ -4,6 +4,7 @@ A page's priority is minus its depth, so the crawl goes breadth first.
 """
 
 from collections.abc import AsyncIterator, Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -24,7 +25,7 @@ from crawler.items import REDIRECTS, Link, WebPage
 from crawler.processes.pool import Pool
 from crawler.seeds.link_scope import STAGE, Scope, queue_entry
 from crawler.spiders.base import StageSpider
-from crawler.urls import page_address
+from crawler.urls import page_address, without_keys
 from crawler.wiring.components import add_component
 
 DEFAULT_MAX_PAGES = 100_000
@@ -60,6 +61,7 @@ class LinksSpider(StageSpider):
             page_lease().count("answered")
             if is_html(response.headers):
                 await self._read(page, response)
+        _drop_keys(page)
         self._note_bad_start(page)
         yield page
 
@@ -78,6 +80,7 @@ class LinksSpider(StageSpider):
                 page.skipped = describe(error)
             else:
                 page.error = describe(error)
+        _drop_keys(page)
         self._note_bad_start(page)
         yield page
         if page.skipped:
@@ -123,6 +126,15 @@ class LinksSpider(StageSpider):
         """Under a depth limit, a shorter way to a page brings more pages within reach."""
         distance = depth if "depth" in page_lease().options else 0
         page_lease().enqueue(page._replace(priority=-depth, distance=distance) for page in pages)
+
+
+def _drop_keys(page: WebPage) -> None:
+    """Requests need a key that the start URL has, but the map must not give it away."""
+    start = page_lease().options.get("entry", "")
+    page.url = without_keys(page.url, start)
+    links = [replace(link, target=without_keys(link.target, start)) for link in page.links]
+    first_links = {link.target: link for link in reversed(links)}
+    page.links = [link for link in links if first_links[link.target] is link]
 
 
 def _page(url: str, moment: datetime) -> WebPage:

@@ -170,3 +170,12 @@ def test_a_start_page_that_leads_out_of_scope_ends_with_its_cause(cli, open_site
 
     assert f"redirects to {other.url}/; start there" in crawl.cause
     assert not other.requests
+
+
+def test_a_key_in_the_start_url_is_sent_but_not_stored(cli, open_site):
+    site = open_site({"/?api_key=s3cret": linking("/a?api_key=s3cret"), "/a?api_key=s3cret": linking()})
+
+    cli.run("crawl", "links", url=f"{site.url}/?api_key=s3cret")
+
+    assert {path: page["status"] for path, page in pages_of(cli, site).items()} == {"/": 200, "/a": 200}
+    assert edges_of(cli) == [(f"{site.url}/", f"{site.url}/a")]

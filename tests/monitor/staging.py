@@ -1,6 +1,7 @@
 """Puts a job into any state through the frontier's own scripts, and serves a dashboard with no process."""
 
 import asyncio
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
@@ -12,6 +13,22 @@ from scrapy.settings import Settings
 from crawler.frontier import keys
 from crawler.monitor.dashboard.server import serving
 from tests.frontier.conftest import Queue
+
+MARKUP = "<img src=/x onerror=alert(1)><b id=injected>"
+PHONE = {"width": 360, "height": 700}
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def overflows(page):
+    """What is cut off, or makes the page or a part of it scroll sideways."""
+    return page.evaluate(
+        """() => [...document.querySelectorAll("html, main *:not(input, select, svg *, #jobs)")]
+            .filter((part) => part.clientWidth && part.scrollWidth > part.clientWidth + 1)
+            .map((part) => part.outerHTML.slice(0, 80))"""
+    )
 
 
 def settings_with(**changes):
@@ -48,6 +65,24 @@ class StagedJob(Queue):
         usual = {"job": self.job.name, "spider": "shop", "machine": "elsewhere", "pid": 1, "hosts": []}
         about = orjson.dumps(usual | facts)
         self.call("renew", run=0, worker=worker, about=about, tokens=[], lease_ms=600_000)
+        self._heard_from(worker, 600_000)  # however slowly the test goes
+
+    def silence(self, worker):
+        """As if it had been killed a while ago, on another machine."""
+        self._heard_from(worker, -20_000)
+
+    def _heard_from(self, worker, from_now):
+        about = orjson.loads(self.wait(lambda: self.job.redis.command("HGET", keys.WORKERS, worker)))
+        about["seen"] = self.look().now + from_now
+        self.wait(lambda: self.job.redis.command("HSET", keys.WORKERS, worker, orjson.dumps(about)))
+
+    def finish(self):
+        run = self.look().run
+        self.wait(lambda: self.job.finish(run))
+
+    def set_health(self, host, **health):
+        key = self.job.key(keys.HEALTH, self.look().run)
+        self.wait(lambda: self.job.redis.command("HSET", key, host, orjson.dumps(health)))
 
     def answer(self, host="shop.test", status=200, latency=100, retry_after=None, **limits):
         """Reports one answer of the host, as a worker with these limits would. Times are milliseconds."""
@@ -62,7 +97,14 @@ class StagedJob(Queue):
         self.call("pace", host=host, worker="w", in_flight=0, wanted=1, answers=[answer], **usual | limits)
 
     def is_stored_in(self, store, place):
-        fields = ("store_id", store.id, "store_place", place)
+        fields = (
+            "store_id",
+            store.id,
+            "store_place",
+            place,
+            "store_machine",
+            "" if "://" in place else socket.gethostname(),
+        )
         self.wait(lambda: self.job.redis.command("HSET", self.job.key(keys.JOB), *fields))
 
 

@@ -1,42 +1,14 @@
-"""The dashboard in Chromium."""
+"""The dashboard's overview and logs, in Chromium."""
 
-from decimal import Decimal
+import re
+import shlex
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from crawler.monitor.logs import stream
 from crawler.monitor.logs.line import Line
 from crawler.store import open_store
-from tests.store.samples import comment, product
-
-MARKUP = "<img src=/x onerror=alert(1)><b id=injected>"
-
-
-@pytest.fixture(scope="module")
-def browser(chromium):
-    switches = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=switches)
-        yield browser
-        browser.close()
-
-
-@pytest.fixture
-def page(browser):
-    """It must end with no script error and no breach of the Content-Security-Policy."""
-    page, errors = browser.new_page(), []
-    page.set_default_timeout(60_000)
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("console", lambda said: "Content Security Policy" in said.text and errors.append(said.text))
-    yield page
-    page.close()
-    assert errors == []
-
-
-def click(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+from tests.monitor.staging import MARKUP, PHONE, click, overflows
 
 
 def test_an_operator_follows_and_steers_a_job_through_an_outage(page, job, redis_server, open_dashboard):
@@ -49,11 +21,11 @@ def test_an_operator_follows_and_steers_a_job_through_an_outage(page, job, redis
     job.add("product", 20)
     expect(page.locator("#notices")).to_contain_text("crawl shop")
     job.show_worker("machine-7", held=12, pages=6, hosts=["shop.test"])
-    job.end("product", 8, tally={"cache_hit": 1, "cache_miss": 3})
+    job.end("product", 8, tally={"cache_hit": 1, "cache_miss": 3, "cache_revalidate": 2})
     job.end("product", 2, "failed", reason="HTTP 503")
     job.answer(crawl_delay=2000)
     expect(page.locator("#failures")).to_contain_text("2 failedHTTP 503")
-    for text in ("Progress50%", "Cache hit rate25%", "ends about"):
+    for text in ("Progress50%", "Cache hit rate75%", "ends about"):
         expect(page.locator("#figures")).to_contain_text(text)
     expect(page.locator("#workers")).to_contain_text("machine-7")
     expect(page.locator("#hosts")).to_contain_text("Crawl-delay: 2")
@@ -61,8 +33,10 @@ def test_an_operator_follows_and_steers_a_job_through_an_outage(page, job, redis
 
     click(page, "Retry all failed")
     expect(page.locator("#toast")).to_have_text("Queued 2 pages again")
-    click(page, "Pause")
-    expect(page.locator("#heading")).to_contain_text("paused")
+    pause = page.get_by_role("button", name="Pause").bounding_box()
+    for _ in range(2):  # a slow double click
+        page.mouse.click(pause["x"] + 20, pause["y"] + 10)
+        expect(page.locator("#heading")).to_contain_text("paused")
     assert (job.look().paused, job.look().counts("product").open) == (1, 12)
 
     redis_server.kill()
@@ -76,43 +50,104 @@ def test_an_operator_follows_and_steers_a_job_through_an_outage(page, job, redis
     click(page, "Cancel…")
     click(page, "Cancel the job")
     expect(page.locator("#heading")).to_contain_text("cancelled")
+    expect(page.locator("#stages th")).to_contain_text(["Dropped"])
+    assert "%" not in page.locator(".figure").first.inner_text()
 
 
-def test_products_and_logs_are_searched_and_crawled_text_stays_text(page, job, open_dashboard, tmp_path):
+def test_no_job_looks_healthier_than_it_is(page, stage_job, open_dashboard):
+    expected = {
+        "blocked": "failed",
+        "empty": "found nothing",
+        "short": "incomplete",
+        "whole": "finished",
+        "orphan": "waiting for workers",
+        "searching": "running",
+        "outage": "held up",
+    }
+    jobs = {name: stage_job(name) for name in expected}
+    for job in jobs.values():
+        job.add("search", 2)
+    jobs["blocked"].end("search", 2, "failed", reason="HTTP 403")
+    jobs["empty"].end("search", 2)
+    jobs["short"].end("search", 1, tally={"products": 1})
+    jobs["short"].end("search", 1, "failed", reason="HTTP 500")
+    jobs["whole"].end("search", 2, tally={"products": 1})
+    for name in ("blocked", "empty", "short", "whole"):
+        jobs[name].finish()
+    for name in ("orphan", "searching", "outage"):
+        jobs[name].end("search", 1)
+        jobs[name].show_worker(f"{name}-1", hosts=["shop.test"])
+    jobs["orphan"].silence("orphan-1")
+    now = jobs["outage"].look().now
+    down = {"down_ms": 0, "probed_at": now, "probe_at": now + 600_000, "patience_ms": 600_000}
+    jobs["outage"].set_health("shop.test", state="down", cause="HTTP 502", **down)
+    jobs["outage"].set_health("other.test", state="stopped", cause="it blocks us")
+    url = open_dashboard().url
+
+    for name, condition in expected.items():
+        page.goto(f"{url}#job={name}")
+        expect(page.locator("#heading h1")).to_have_text(name)
+        assert (
+            page.inner_text("#heading .state") == page.inner_text("#jobs [aria-current] small") == condition
+        )
+        assert ("%" in page.locator(".figure").first.inner_text()) == (name == "whole")
+        assert ("HTTP 403" in page.inner_text("#notices")) == (name == "blocked")
+    assert "shop.test is not answering (HTTP 502)" in page.inner_text("#notices")
+    expect(page.locator("#hosts tbody tr")).to_contain_text(["down; probe in", "given up"])
+
+    page.goto(f"{url}#job=nowhere")
+    expect(page.locator("#welcome")).to_contain_text("There is no job “nowhere”")
+    expect(page.get_by_role("button")).to_have_count(0)
+
+
+def test_on_a_phone_a_retry_shows_a_command_that_finishes_the_job(
+    page, fleet, stage_job, open_dashboard, open_shop, tmp_path
+):
+    shop, file = open_shop(products=1, reviews=(0, 0)), str(tmp_path / "my own.db")
+    job = stage_job("own")
+    job.seed(job.page(shop.search_url, "search"))
+    job.end("search", 1, "failed", reason="HTTP 503")
+    job.add("product", 1, host="a-long-name." * 8 + "test")
+    job.end("product", 1, "skipped", reason="robots.txt forbids it")
+    job.finish()
+    with open_store(file) as store:
+        job.is_stored_in(store, file)
+    page.set_viewport_size(PHONE)
+    page.goto(open_dashboard().url)
+    expect(page.locator("#failures")).to_contain_text("HTTP 503")
+    assert overflows(page) == []
+
+    click(page, "Retry all failed")
+
+    command = page.locator("#notices pre")
+    expect(command).to_be_in_viewport(ratio=1)
+    fleet.run(*shlex.split(command.inner_text())[1:], "-s", "CRAWLER_PRIVATE_HOSTS=127.0.0.1")
+    expect(page.locator("#figures")).to_contain_text("Products1")
+
+
+def test_the_demo_is_started_afresh_since_its_shop_is_gone(stage_job, open_dashboard, tmp_path):
+    job, file = stage_job("demo"), str(tmp_path / "demo.db")
+    job.add("product", 1)
+    with open_store(file) as store:
+        job.is_stored_in(store, file)
+
+    advice = open_dashboard().ask("api/status").json()["to_crawl"]
+
+    assert re.fullmatch(r"\S+ demo -s REDIS_URL=\S+ -s CRAWLER_DATA_DIR=\S+", advice["command"])
+
+
+def test_logs_are_searched_and_crawled_text_stays_text(page, job, open_dashboard):
     job.add("product", 2)
     job.end("product", 1, "failed", reason=MARKUP)
-    file, run, url = str(tmp_path / "crawl.db"), job.look().run, "javascript:alert(1)"
-    with open_store(file) as store:
-        for minute, price in enumerate(["19.9", "17.49"]):
-            facts = {"name": f"Lamp {MARKUP}", "review_count": 2, "images": ["https://shop.test/1.png"]}
-            store.write(
-                "default", run, [[product(minute, url, price=Decimal(price), currency="EUR", **facts)]]
-            )
-        store.write("default", run, [[product(name="Kettle"), comment(MARKUP, url=url, rating=4)]])
-        job.is_stored_in(store, file)
     for message in ("All is lost", MARKUP):
         line = Line("2025-03-01T10:00:00.000+00:00", "ERROR", "default", "machine-7", "test", message)
         job.wait(lambda line=line: stream.append(job.job.redis, line))
-    dashboard, asked = open_dashboard(STORE_URL=file), []
-    page.on("request", lambda request: asked.append(request.url))
 
-    page.goto(dashboard.url)
+    page.goto(open_dashboard().url)
     expect(page.locator("#failures")).to_contain_text(MARKUP)
-    expect(page.locator("#completeness")).to_contain_text("50% of declared reviews are stored: 1 of 2")
-
-    page.get_by_role("link", name="Products").click()
-    expect(page.locator(".listed")).to_have_count(2)
-    page.get_by_label("Search products").fill("LAMP")
-    expect(page.locator(".listed")).to_have_count(1)
-    page.locator(".listed").click()
-    expect(page.locator("#product")).to_contain_text("17.49 EUR")
-    expect(page.locator("#product circle")).to_have_count(2)
-    expect(page.locator("#reviews")).to_contain_text(MARKUP)
 
     page.get_by_role("link", name="Logs").click()
     expect(page.locator(".line")).to_have_count(2)
     page.get_by_label("Search logs").fill("onerror")
     expect(page.locator(".line")).to_have_count(1)
-
-    assert page.locator("#injected, main img, [href^=javascript]").count() == 0
-    assert all(url.startswith(dashboard.url) for url in asked)
+    assert page.locator("#injected, main img").count() == 0

@@ -8,7 +8,17 @@ import requests
 from crawler.frontier.snapshot import Snapshot, StageCounts
 from crawler.monitor.dashboard.watcher import Trend
 
-DATA = ("metrics", "api/status", "api/logs", "api/products", "api/product")
+DATA = (
+    "metrics",
+    "api/status",
+    "api/logs",
+    "api/products",
+    "api/product",
+    "api/stored-jobs",
+    "api/changes",
+    "api/comparison",
+    "api/download/products",
+)
 
 
 def test_another_website_can_neither_read_nor_act(job, open_dashboard):
@@ -71,9 +81,9 @@ def test_a_days_history_stays_small_and_covers_the_day():
     trend = Trend(Snapshot())
     for second in range(0, 86_400, 5):
         stages = {"product": StageCounts(found=900_000, done=10 * second)}
-        trend.add(Snapshot(state="running", now=second * 1000, stages=stages))
+        trend.add(Snapshot(state="running", now=second * 1000, stages=stages), {})
     history = trend.history()
     assert len(history) <= 240
     assert history[-1][0] - history[0][0] > 23 * 3_600_000
     assert {rates["product"] for _, rates in history} == {10}
-    assert trend.seconds_left == pytest.approx(3605)
+    assert trend.seconds_left(900_000) == pytest.approx(3605)

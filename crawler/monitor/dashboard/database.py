@@ -1,69 +1,82 @@
-"""A job's database, read in a thread so that a slow one holds up nothing else."""
+"""Finds the database of a job, with Redis's help or without, and reads it."""
 
 import asyncio
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TypeVar
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from scrapy.settings import BaseSettings
 
+from crawler.data_folder import data_folder
 from crawler.errors import CannotRun
 from crawler.frontier.snapshot import Snapshot
+from crawler.monitor.dashboard.cache import Cache
 from crawler.monitor.lines import store_place
 from crawler.store import Report, Store, open_store
-from crawler.store.writer import store_url_of
+from crawler.store.writer import store_url, store_url_of
 
 T = TypeVar("T")
 
-_FRESH_SECONDS = 3
-_REST = 10  # after a report, this many times as long as it took
-_WAIT_SECONDS = 0.5  # a small job has its report by then
+_PATIENCE_SECONDS = 0.5  # the status waits no longer for a database; a small job's report has come by then
+_KEPT_REPORTS = 100
 
 
-@dataclass
-class Kept:
-    """A run's latest report, or why there is none."""
+class Source(NamedTuple):
+    """Where a job's records are."""
 
-    run: int
-    report: Report | None = None
-    trouble: str | None = None
-    due: float = 0
-    task: asyncio.Task[None] | None = None
+    job: str
+    url: str
+    store_id: str | None = None  # that Redis remembers
+    place: str = ""  # in words
+
+    def read(self, query: Callable[[Store], T]) -> T:
+        """It blocks, so call it in a thread."""
+        with open_store(self.url, create=False) as store:
+            if self.store_id not in (None, store.id):
+                raise CannotRun(f"this job is stored in {self.place}; set STORE_URL to that")
+            return query(store)
 
 
-class Database:
+class Databases:
     def __init__(self, settings: BaseSettings) -> None:
         self._settings = settings
-        self._kept: dict[str, Kept] = {}
+        self._cache = Cache(_KEPT_REPORTS)
+        demo = [] if settings["STORE_URL"] else [str(data_folder(settings) / "demo.db")]
+        self._urls = dict.fromkeys([store_url(settings), *demo])
 
-    async def read(self, snapshot: Snapshot, query: Callable[[Store], T]) -> T:
-        if not snapshot.store_id:
-            raise CannotRun("this job has stored nothing yet")
+    def note(self, snapshot: Snapshot) -> None:
+        """Remembers a job's own file, in case Redis forgets it."""
+        self._urls.setdefault(store_url_of(snapshot, self._settings))
 
-        def ask() -> T:
-            with open_store(store_url_of(snapshot, self._settings), create=False) as store:
-                if store.id != snapshot.store_id:
-                    raise CannotRun(f"this job is stored in {store_place(snapshot)}; set STORE_URL to that")
-                return query(store)
+    async def stored_jobs(self, *, patience: float | None = _PATIENCE_SECONDS) -> dict[str, str]:
+        """Each job that has stored products, with its database's URL."""
+        urls = tuple(self._urls)
+        found = await asyncio.gather(
+            *(self._cache.get(url, partial(_jobs_in, url), patience=patience) for url in urls)
+        )
+        return {job: url for url, jobs in reversed(list(zip(urls, found, strict=True))) for job in jobs or ()}
 
-        return await asyncio.to_thread(ask)
+    async def source(self, job: str, snapshot: Snapshot) -> Source | None:
+        if snapshot.store_id:
+            return Source(
+                job, store_url_of(snapshot, self._settings), snapshot.store_id, store_place(snapshot)
+            )
+        url = (await self.stored_jobs(patience=None)).get(job)
+        return Source(job, url) if url else None
 
-    async def report(self, job: str, snapshot: Snapshot) -> Kept:
-        """Answers from memory, and renews that behind the scenes: a large job's report takes seconds."""
-        if job not in self._kept or self._kept[job].run != snapshot.run:
-            self._kept[job] = Kept(snapshot.run)
-        kept = self._kept[job]
-        if snapshot.store_id and time.monotonic() >= kept.due and (not kept.task or kept.task.done()):
-            kept.task = asyncio.create_task(self._renew(kept, job, snapshot))
-            await asyncio.wait([kept.task], timeout=_WAIT_SECONDS)
-        return kept
+    async def report(self, job: str, snapshot: Snapshot) -> Report | None:
+        """None until it has come: a large job's report takes seconds."""
+        if not (snapshot.store_id and (source := await self.source(job, snapshot))):
+            return None
+        return await self._cache.get(
+            (source, snapshot.run, snapshot.ended),
+            lambda: source.read(lambda store: store.report(job, snapshot.run)),
+            patience=_PATIENCE_SECONDS,
+        )
 
-    async def _renew(self, kept: Kept, job: str, snapshot: Snapshot) -> None:
-        began = time.monotonic()
-        try:
-            kept.report = await self.read(snapshot, lambda store: store.report(job, snapshot.run))
-            kept.trouble = None
-        except CannotRun as error:
-            kept.trouble = str(error)
-        kept.due = time.monotonic() + max(_FRESH_SECONDS, (time.monotonic() - began) * _REST)
+
+def _jobs_in(url: str) -> list[str]:
+    with suppress(CannotRun), open_store(url, create=False) as store:
+        return store.jobs()
+    return []

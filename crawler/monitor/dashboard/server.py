@@ -12,8 +12,11 @@ from scrapy.settings import BaseSettings
 from crawler.errors import CannotRun, WrongUsage
 from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.redis.server import Server
-from crawler.monitor.dashboard.api import Api, one_line_errors
+from crawler.monitor.dashboard.api import Api
+from crawler.monitor.dashboard.data_api import DataApi
+from crawler.monitor.dashboard.database import Databases
 from crawler.monitor.dashboard.guard import add_headers, guard, is_loopback
+from crawler.monitor.dashboard.replies import one_line_errors
 from crawler.monitor.dashboard.watcher import Watcher
 
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
@@ -31,7 +34,8 @@ async def serving(settings: BaseSettings, host: str, port: int) -> AsyncIterator
     watcher = Watcher(RedisClient(server, announce=False))
     app = web.Application(middlewares=[guard(token), one_line_errors])
     app.on_response_prepare.append(add_headers)
-    app.add_routes(Api(watcher, settings).routes())
+    databases = Databases(settings)
+    app.add_routes([*Api(watcher, databases, settings).routes(), *DataApi(watcher, databases).routes()])
     app.router.add_get(r"/{file:([a-z]+\.[a-z]+)?}", _static_file, name="page")
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
     await server.revive()

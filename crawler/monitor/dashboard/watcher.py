@@ -1,7 +1,7 @@
 """Looks at every job at a steady beat, whether or not a page is open, to know rates and their history."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -29,8 +29,8 @@ class Trend:
     _looks: list[Snapshot] = field(default_factory=list)
     _step_ms: int = 2000
 
-    def add(self, snapshot: Snapshot) -> None:
-        self.latest, self.stages = snapshot, self._progress.update(snapshot)
+    def add(self, snapshot: Snapshot, tally: Mapping[str, int]) -> None:
+        self.latest, self.stages = snapshot, self._progress.update(snapshot, tally)
         if snapshot.state != "running" and (not self._looks or self._looks[-1].state != "running"):
             return
         if not self._looks or snapshot.now - self._looks[-1].now >= self._step_ms:
@@ -39,11 +39,11 @@ class Trend:
             self._looks = self._looks[::2]
             self._step_ms *= 2
 
-    @property
-    def seconds_left(self) -> float | None:
+    def seconds_left(self, expected: int | None) -> float | None:
         """The slowest stage's. A stage that waits its turn has no rate yet, but its pages count."""
-        rate, pages = sum(row.rate for row in self.stages), sum(row.counts.open for row in self.stages)
-        if not (rate and pages):
+        rate = sum(row.rate for row in self.stages)
+        pages = (expected or 0) - sum(row.counts.ended for row in self.stages)
+        if not rate or pages <= 0:
             return None
         return max(pages / rate, *(row.seconds_left or 0 for row in self.stages))
 
@@ -74,19 +74,19 @@ class Watcher:
         except TimeoutError:
             raise CannotRun(f"{self.redis.server.name} does not answer") from None
 
-    async def look(self) -> dict[str, Snapshot]:
-        """Running jobs come first, and then the latest."""
+    async def look(self, wanted: str | None = None) -> dict[str, Snapshot]:
+        """Running jobs come first, and then the latest. The `wanted` one is never cut off."""
         names = await job_names(self.redis)
         looks = await asyncio.gather(*(Job(self.redis, name).look() for name in names))
         jobs = sorted(
             zip(names, looks, strict=True), key=lambda job: (job[1].state != "running", -job[1].run)
         )
-        return dict(jobs[:_JOBS])
+        return {name: look for place, (name, look) in enumerate(jobs) if place < _JOBS or name == wanted}
 
-    def trend(self, name: str, snapshot: Snapshot) -> Trend:
+    def trend(self, name: str, snapshot: Snapshot, tally: Mapping[str, int]) -> Trend:
         if name not in self.trends or self.trends[name].latest.run != snapshot.run:
             self.trends[name] = Trend(snapshot)
-        self.trends[name].add(snapshot)
+        self.trends[name].add(snapshot, tally)
         return self.trends[name]
 
     async def watch(self) -> None:
@@ -95,7 +95,7 @@ class Watcher:
                 async with self.promptly():
                     await evict_dead_neighbours(self.redis)
                     jobs = await self.look()
-                self.trends = {name: self.trend(name, snapshot) for name, snapshot in jobs.items()}
+                self.trends = {name: self.trend(name, snapshot, {}) for name, snapshot in jobs.items()}
             except CannotRun:  # each request reports it
                 with suppress(CannotRun):
                     await self.redis.server.revive()

@@ -4,7 +4,8 @@ import { svg } from "./dom.js";
 import { availability, clock, day, moment, number, price } from "./words.js";
 
 const HEIGHT = 170;
-const MARGIN = { top: 10, right: 12, bottom: 22, left: 46 };
+const MARGIN = { top: 10, right: 12, bottom: 22 };
+const [DIGIT_WIDTH, AXIS_GAP] = [7.5, 8];
 const STAGES = ["search", "product", "comments", "links"];
 
 export const colourOf = (stage) => (STAGES.includes(stage) ? stage : "other");
@@ -20,15 +21,17 @@ function ticks(low, high) {
 
 function frame(width, label, [start, end], [low, high]) {
   const values = ticks(low, high);
+  const labels = values.map((value) => value.toLocaleString("en", { maximumFractionDigits: 6 }));
+  const left = AXIS_GAP + DIGIT_WIDTH * Math.max(...labels.map((text) => text.length));
   const [right, bottom] = [width - MARGIN.right, HEIGHT - MARGIN.bottom];
-  const x = (time) => MARGIN.left + ((time - start) / (end - start)) * (right - MARGIN.left);
+  const x = (time) => left + ((time - start) / (end - start)) * (right - left);
   const y = (value) => bottom - ((value - values[0]) / (values.at(-1) - values[0])) * (bottom - MARGIN.top);
   const hours = (end - start) / 3_600_000;
   const name = hours > 96 ? day : hours > 20 ? moment : (time) => clock(time, hours > 0.2 ? "short" : "medium");
   const axes = [
-    values.map((value) => [
-      svg("line", { x1: MARGIN.left, x2: right, y1: y(value), y2: y(value) }),
-      svg("text", { x: MARGIN.left - 8, y: y(value) + 4, "text-anchor": "end" }, value.toLocaleString("en")),
+    values.map((value, i) => [
+      svg("line", { x1: left, x2: right, y1: y(value), y2: y(value) }),
+      svg("text", { x: left - AXIS_GAP, y: y(value) + 4, "text-anchor": "end" }, labels[i]),
     ]),
     ["start", "middle", "end"].map((anchor, i) => {
       const time = start + ((end - start) * i) / 2;
@@ -56,15 +59,18 @@ export function rateChart(history, stages, width) {
   return draw(areas, hints);
 }
 
-/** A price holds until the next one, and the last until the product was last fetched. */
-export function priceChart(prices, until, width) {
-  const points = prices.map((row) => ({ row, time: Date.parse(row.seen_at), value: Number(row.price) }));
+/** A price holds until the next row, and the last until the product was last read. Other currencies leave a gap. */
+export function priceChart(prices, currency, until, width) {
+  const times = prices.map((row) => Date.parse(row.seen_at));
+  const end = Math.max(Date.parse(until), times.at(-1), times[0] + 1000);
+  const points = prices
+    .map((row, i) => ({ row, time: times[i], until: times[i + 1] ?? end, value: Number(row.price) }))
+    .filter(({ row }) => row.price != null && row.currency === currency);
   const values = points.map((point) => point.value);
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const room = (high - low || high || 1) * 0.1;
-  const end = Math.max(Date.parse(until), points.at(-1).time, points[0].time + 60_000);
-  const { x, y, draw } = frame(width, "Price over time", [points[0].time, end], [Math.max(0, low - room), high + room]);
-  const steps = points.map(({ time, value }, i) => (i ? `H${x(time)}V${y(value)}` : `M${x(time)},${y(value)}`));
+  const { x, y, draw } = frame(width, "Price over time", [times[0], end], [Math.max(0, low - room), high + room]);
+  const steps = points.map(({ time, until, value }, i) => `${points[i - 1]?.until === time ? "V" : `M${x(time)},`}${y(value)}H${x(until)}`);
   const dots = points.map(({ row, time, value }) =>
     svg(
       "circle",
@@ -72,5 +78,5 @@ export function priceChart(prices, until, width) {
       svg("title", {}, `${moment(time)}: ${price(row)} ${availability(row.availability)}`),
     ),
   );
-  return draw(svg("path", { d: `${steps.join("")}H${x(end)}` }), dots);
+  return draw(svg("path", { d: steps.join("") }), dots);
 }

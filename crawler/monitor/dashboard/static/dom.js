@@ -22,22 +22,48 @@ export function h(name, ...children) {
 export const svg = (tag, attributes, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-/** Leaves alone what has not changed, so that a refresh spares the reader's selection and focus. */
+/** Changes only what differs, so that a refresh spares the reader's selection, scrolling and focus. */
 export function show(id, ...children) {
   const holder = byId(id);
-  const fresh = filled(holder.cloneNode(), {}, children);
-  if (!fresh.isEqualNode(holder)) holder.replaceChildren(...fresh.childNodes);
+  const focused = holder.contains(document.activeElement) && document.activeElement;
+  const target = focused && focused.getAttribute("href");
+  patchChildren(holder, filled(holder.cloneNode(), {}, children));
+  // Rows may have moved, and the focus belongs to the link rather than to its place.
+  if (target && document.activeElement.getAttribute("href") !== target) {
+    [...holder.querySelectorAll("a")].find((link) => link.getAttribute("href") === target)?.focus({ preventScroll: true });
+  }
 }
+
+function patchChildren(old, fresh) {
+  const [olds, freshes] = [[...old.childNodes], [...fresh.childNodes]];
+  for (const extra of olds.slice(freshes.length)) extra.remove();
+  freshes.forEach((child, at) => (olds[at] ? patch(olds[at], child) : old.append(child)));
+}
+
+function patch(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  if (old.nodeName !== fresh.nodeName || old.nodeType === Node.TEXT_NODE) return old.replaceWith(fresh);
+  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) {
+    if (name === "style") old.style.cssText = value; // the Content-Security-Policy forbids it as an attribute
+    else if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  patchChildren(old, fresh);
+}
+
+/** A crawled URL is a link only if it is one of the web's. */
+export const webLink = (name, url, text) => h(name, { href: /^https?:\/\//i.test(url) && url, rel: "noreferrer", target: "_blank" }, text);
 
 export const nothing = (text) => h("p.nothing", text);
 
 /** A heading that starts with ">" is of a column of numbers. */
 export function table(headings, rows) {
   const kind = (column) => (headings[column].startsWith(">") ? ".number" : "");
+  const name = (column) => headings[column].replace(/^>/, "");
   return h(
     "table",
-    h("thead", h("tr", headings.map((text, column) => h(`th${kind(column)}`, text.replace(">", ""))))),
-    h("tbody", rows.map((cells) => h("tr", cells.map((cell, column) => h(`td${kind(column)}`, cell))))),
+    h("thead", h("tr", headings.map((_, column) => h(`th${kind(column)}`, name(column))))),
+    h("tbody", rows.map((cells) => h("tr", cells.map((cell, column) => h(`td${kind(column)}`, { "data-heading": name(column) }, cell))))),
   );
 }
 
@@ -51,10 +77,13 @@ export function bar(...parts) {
   return h("span.bar", pieces);
 }
 
-export function whenTyped(id, listener) {
-  let timer;
-  byId(id).addEventListener("input", () => {
-    clearTimeout(timer);
-    timer = setTimeout(listener, 200);
-  });
+const MOST_ROWS = 2000; // as in parameters.py
+
+/** Doubles the count that the address has under `name`; see place.js. */
+export function moreButton(name, shown, total) {
+  if (shown >= total) return null;
+  if (shown >= MOST_ROWS) return nothing("Only the first ones are listed. A download or an export has them all.");
+  return h("button.more", { "data-more": name, value: Math.min(2 * shown, MOST_ROWS) }, "Show more");
 }
+
+export const showOptions = (id, all, values) => show(id, h("option", { value: "" }, all), values.map((value) => h("option", { value }, value)));

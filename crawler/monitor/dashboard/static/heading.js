@@ -1,74 +1,104 @@
-// What stands above every view: the jobs, this job's state and buttons, and what holds it up.
+// What stands above every view: the jobs, this job's condition and buttons, and what holds it up.
 
 import { byId, h, show } from "./dom.js";
-import { isSilent } from "./overview.js";
-import { linkTo } from "./server.js";
-import { counted, duration, percent } from "./words.js";
+import { linkTo } from "./place.js";
+import { capitalised, counted, duration, percent } from "./words.js";
 
-const TONES = { running: "good", finished: "calm", paused: "warn", "waiting for workers": "warn" };
-const SPIDERS = { search: "shop", product: "shop", comments: "shop", links: "links" };
+const TONES = {
+  running: "good",
+  finished: "calm",
+  paused: "warn",
+  "waiting for workers": "warn",
+  incomplete: "warn",
+  "held up": "bad",
+  failed: "bad",
+  "found nothing": "bad",
+};
+const HOSTS_NAMED = 3; // in notices; the table of hosts has the rest
 
-const tone = (state) => TONES[state] ?? "dim";
+export const tone = (condition) => TONES[condition] ?? "dim";
 
-export function showHeading(answer, view) {
-  const { jobs, status } = answer;
-  const chip = ({ job, state, found, waiting }) =>
+export const chosenJob = ({ jobs, job }) => jobs.find((each) => each.job === job);
+
+const inBrief = ({ condition, share }) => (share == null ? condition : percent(share, 1));
+
+export function showJobs({ jobs, job: chosen }, view) {
+  const chip = (each) =>
     h(
       "a",
-      { href: linkTo({ job, view }), "aria-current": job === status.job },
-      h(`span.state.${tone(state)}`),
-      job,
-      h("small", state === "running" ? percent(found - waiting, found) : state),
+      { href: linkTo({ job: each.job, view }), "aria-current": each.job === chosen },
+      h(`span.state.${tone(each.condition)}`),
+      each.job,
+      h("small", inBrief(each)),
     );
-  show("jobs", jobs.length > 1 && jobs.map(chip));
+  show("jobs", jobs.some((each) => each.job !== chosen) && jobs.map(chip));
+}
+
+export function showHeading(answer, isCutOff) {
+  const { status, job } = answer;
+  const chosen = chosenJob(answer);
   show(
     "heading",
-    h("h1", status.job),
-    h(`span.state.tag.${tone(status.state)}`, status.state),
-    h("span.dim", `run ${status.run} · ${duration(Math.round(status.seconds))}`),
-    worries(status),
+    h("h1", job),
+    h(`span.state.tag.${tone(chosen.condition)}`, chosen.condition),
+    status && [h("span.dim", `run ${status.run} · ${duration(Math.round(status.seconds))}`), worries(status)],
   );
-  const isOpen = !["finished", "cancelled"].includes(status.state);
-  const button = (action) => document.querySelector(`[data-action=${action}]`);
-  button("pause").hidden = !isOpen || status.state === "paused";
-  button("resume").hidden = status.state !== "paused";
-  button("retry").hidden = !(status.failed + status.store.rejected) || status.state === "cancelled";
-  byId("ask-cancel").hidden = !isOpen;
-  show("notices", [...notices(answer)]);
-  document.title = `${isOpen ? percent(status.found - status.waiting, status.found) : status.state} · ${status.job} · fleet-crawler`;
+  showButtons(status, isCutOff);
+  show("notices", status ? [...notices(answer)] : !isCutOff && h("div.notice.dim", "Redis has no record of this job, so only what it stored can be shown."));
+  document.title = `${isCutOff ? "cut off" : inBrief(chosen)} · ${job} · fleet-crawler`;
+}
+
+/** Pause and Resume each keep their own place, so that a second click cannot land on the other. */
+function showButtons(status, isCutOff) {
+  const isOpen = Boolean(status) && !["finished", "cancelled"].includes(status.state);
+  const isPaused = status?.state === "paused";
+  byId("steering").hidden = !isOpen;
+  byId("retry").hidden = !status || !(status.failed + status.store.rejected) || status.state === "cancelled";
+  // A button that is `disabled` would lose the keyboard's focus.
+  for (const [id, isUseless] of Object.entries({ pause: isPaused, resume: !isPaused, retry: false, "ask-cancel": false })) {
+    byId(id).ariaDisabled = String(isUseless || isCutOff);
+  }
 }
 
 /** What would otherwise be out of sight, further down the page. */
 function worries({ failed, workers, hosts }) {
   const all = [
     ["bad", failed, "page", "failed"],
-    ["warn", workers.filter(isSilent).length, "worker", "silent"],
+    ["warn", workers.filter((worker) => worker.silent).length, "worker", "silent"],
     ["warn", hosts.filter((host) => host.paused_for).length, "host", "paused"],
+    ["bad", hosts.filter((host) => host.health?.state === "stopped").length, "host", "given up"],
   ];
   return all.map(([kind, count, noun, what]) => count > 0 && h(`span.tag.${kind}`, `${counted(count, noun)} ${what}`));
 }
 
-function* notices({ status, program, database_trouble: unreadable }) {
-  const { store, job } = status;
-  const crawling = status.workers.filter((worker) => worker.spider !== "write");
-  if (["running", "waiting for workers"].includes(status.state) && !crawling.length) {
-    const spider = SPIDERS[Object.keys(status.stages)[0]];
-    const command = `${program} crawl ${spider}${job === "default" ? "" : ` -a job=${job}`}`;
-    yield h("div.notice.warn", "No worker is crawling this job. ", spider && ["Start one with ", h("code", command)]);
+const advised = ({ command, note }) => [h("pre", command), note && h("small", note)];
+
+function* notices(answer) {
+  const { status, database_trouble: unreadable, to_crawl: toCrawl, to_write: toWrite } = answer;
+  const { condition, cause } = chosenJob(answer);
+  const { store } = status;
+  if (cause) yield h(`div.notice.${tone(condition)}`, `${capitalised(cause)}.`);
+  if (status.state === "waiting for workers") {
+    yield h("div.notice.warn", "No worker is crawling this job. ", toCrawl && ["Start one with", advised(toCrawl)]);
   }
+  if (status.state === "running") yield* answer.unwell_hosts.slice(0, HOSTS_NAMED).map((sentence) => h("div.notice.warn", `${sentence}.`));
   if (store.trouble) {
     yield h("div.notice.bad", `Records cannot be stored, so the crawl waits. ${store.trouble}`);
-  } else if (store.backlog && !store.writer && crawling.length) {
-    const command = h("code", `${program} write --job ${job}`);
-    yield h("div.notice.warn", `The records of ${counted(store.backlog, "page")} wait for a writer. Beside the database, run `, command);
+  } else if (store.backlog && !store.writer && status.state !== "waiting for workers") {
+    yield h("div.notice.warn", `The records of ${counted(store.backlog, "page")} wait for a writer. Beside the database, run`, advised(toWrite));
   }
-  if (status.seeding_interrupted) {
+  if (status.seeding_interrupted && !cause) {
     yield h("div.notice.warn", "Seeding was interrupted, so some start pages were never queued. Seed them again.");
   }
   if (unreadable && !store.trouble) yield h("div.notice.dim", `The dashboard cannot read this job's products. ${unreadable}`);
 }
 
-export function showWelcome({ redis, program }) {
+/** With no job to show: the one that the address names does not exist, or there is none at all. */
+export function showWelcome({ redis, program, jobs }, wanted) {
+  document.title = "fleet-crawler";
+  if (wanted && jobs.length) {
+    return show("welcome", h("h1", `There is no job “${wanted}”`), h("p", "Choose another above. This one shows up as soon as it is started."));
+  }
   show(
     "welcome",
     h("h1", "No job yet"),
@@ -78,5 +108,4 @@ export function showWelcome({ redis, program }) {
     h("h3", "Or try the made-up one"),
     h("pre", `${program} demo`),
   );
-  document.title = "fleet-crawler";
 }

@@ -1,27 +1,19 @@
 // The job's warnings and errors, the newest first.
 
-import { byId, h, nothing, show, whenTyped } from "./dom.js";
-import { latestOnly } from "./server.js";
-import { capitalised, clock, day } from "./words.js";
+import { h, nothing, show } from "./dom.js";
+import { controls } from "./place.js";
+import { liveQuery } from "./server.js";
+import { clock, day } from "./words.js";
 
-const ask = latestOnly();
-let job;
+const readControls = controls("log-controls");
+const renew = liveQuery("logs", showLines, (message) => show("log-lines", nothing(message)));
 
-export async function showLogs(ofJob) {
-  job = ofJob;
-  const [q, level] = [byId("log-search").value, byId("log-level").value];
-  try {
-    const answer = await ask("logs", { job, q, level });
-    if (!answer) return;
-    const none = q || level === "error" ? "No line matches." : "No worker of this job has logged a warning or an error.";
-    show(
-      "log-lines",
-      answer.lines.length ? answer.lines.map(row) : nothing(none),
-      answer.more && nothing("Search to reach older lines."),
-    );
-  } catch (error) {
-    show("log-lines", nothing(capitalised(error.message)));
-  }
+export const showLogs = (job) => renew({ job, ...readControls() });
+
+function showLines({ lines, more }) {
+  const { q, level } = readControls();
+  const none = q || level ? "No line matches." : "No worker of this job has logged a warning or an error.";
+  show("log-lines", lines.length ? lines.map(row) : nothing(none), more && nothing("Search to reach older lines."));
 }
 
 const row = (line) =>
@@ -37,6 +29,3 @@ const row = (line) =>
     ),
     h("code.dim", line.worker),
   );
-
-whenTyped("log-search", () => showLogs(job));
-byId("log-level").addEventListener("change", () => showLogs(job));

@@ -1,96 +1,124 @@
 // Asks for the status at a steady beat, shows the chosen view, and carries out the buttons.
 
+import { showChanges } from "./changes.js";
+import { showComparison } from "./comparison.js";
 import { byId, h, show } from "./dom.js";
-import { showHeading, showWelcome } from "./heading.js";
+import { showHeading, showJobs, showWelcome } from "./heading.js";
 import { showLogs } from "./logs.js";
 import { showOverview } from "./overview.js";
-import { leaveProducts, showProducts } from "./products.js";
-import { ask, hasToken, keepToken, latestOnly, linkTo, place, Refusal } from "./server.js";
+import { linkTo, place } from "./place.js";
+import { showProducts } from "./products.js";
+import { ask, download, hasToken, keepToken, latestOnly, Refusal } from "./server.js";
 import { capitalised, clock } from "./words.js";
 
 const BEAT_MS = 2000;
-const VIEWS = ["overview", "products", "logs"];
+const TOAST_MS = 5000;
+const VIEWS = {
+  overview: showOverview,
+  products: ({ job }) => showProducts(job),
+  changes: ({ job }) => showChanges(job),
+  comparison: ({ job }) => showComparison(job),
+  logs: ({ job }) => showLogs(job),
+};
+const NEED_REDIS = ["overview", "logs"];
 
 const askStatus = latestOnly();
-let answer, answeredAt, toastTimer;
+let answer, answeredAt, trouble, toastTimer;
 
 async function refresh() {
+  const job = place().job ?? "";
   try {
-    const fresh = await askStatus("status", { job: place().job ?? "" });
+    const fresh = await askStatus("status", { job });
     if (!fresh) return;
-    [answer, answeredAt] = [fresh, Date.now()];
-    // Once shown, a job stays: another that starts must not slip under the buttons.
-    if (answer.status && !place().job) history.replaceState(null, "", linkTo({ ...place(), job: answer.status.job }));
-    showConnection(null);
+    [answer, answeredAt, trouble] = [fresh, Date.now(), null];
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
+    trouble = error;
+    // The last figures of this job stay. Without any, the database alone can still be browsed.
     if (error.status === 401) answer = undefined;
-    showConnection(error);
+    else if (!answer?.status || answer.job !== job) answer = await ask("stored-jobs", { job }).catch(() => (answer?.job === job ? answer : undefined));
   }
-  await render();
+  // Once shown, a job stays: another that starts must not slip under the buttons.
+  if (answer?.job && !place().job) history.replaceState(null, "", linkTo({ ...place(), job: answer.job }));
+  showConnection();
+  render();
 }
 
-function showConnection(trouble) {
+const isCutOff = () => Boolean(trouble) && trouble.status !== 401;
+
+function showConnection() {
   const isLocked = trouble?.status === 401;
-  const isCutOff = Boolean(trouble) && !isLocked;
   byId("login").hidden = !isLocked;
   if (isLocked && hasToken()) show("login-hint", h("span.bad", "That is not the token."));
-  byId("outage").hidden = !isCutOff;
-  if (isCutOff) {
+  byId("outage").hidden = !isCutOff();
+  if (isCutOff()) {
     document.title = "cut off · fleet-crawler";
     show(
       "outage",
       h("b", trouble.status === 503 ? "Cut off from Redis. " : "Cut off from the dashboard. "),
-      answer?.status && `The figures below are from ${clock(answeredAt)}. `,
+      answer?.status && `The job's figures are from ${clock(answeredAt)}. `,
       "This page goes on by itself when the connection is back.",
       h("small", capitalised(trouble.message)),
     );
   }
-  document.body.classList.toggle("cut-off", isCutOff);
-  for (const button of document.querySelectorAll("[data-action], #ask-cancel")) button.disabled = isCutOff;
-  byId("connection").className = `state ${isCutOff ? "bad" : isLocked ? "dim" : "good"}`;
-  show("connection", isCutOff ? "cut off" : isLocked ? "locked" : "live");
+  document.body.classList.toggle("cut-off", isCutOff());
+  byId("connection").className = `state ${isCutOff() ? "bad" : isLocked ? "dim" : "good"}`;
+  show("connection", isCutOff() ? "cut off" : isLocked ? "locked" : "live");
 }
 
-async function render() {
-  const job = answer?.status?.job;
-  const view = VIEWS.includes(place().view) ? place().view : VIEWS[0];
-  const isCutOff = document.body.classList.contains("cut-off");
-  const tab = (name) => h("a", { href: linkTo({ job, view: name }), "aria-current": name === view }, capitalised(name));
-  show("tabs", job && VIEWS.map(tab));
+function render() {
+  // While the answer about another job is on its way, this one's buttons must not stand under that address.
+  const job = answer?.job === place().job ? answer?.job : null;
+  const views = Object.keys(VIEWS).filter((name) => answer?.status || !NEED_REDIS.includes(name));
+  const view = views.includes(place().view) ? place().view : views[0];
+  const tab = (name) => h("a", { href: linkTo({ job, view: name, since: place().since }), "aria-current": name === view }, capitalised(name));
+  show("tabs", job && views.map(tab));
+  showJobs(answer ?? { jobs: [] }, place().view);
   byId("job").hidden = !job;
-  byId("welcome").hidden = !answer || Boolean(job) || isCutOff;
-  if (!answer) return;
-  if (!job) return showWelcome(answer);
-  for (const name of VIEWS) byId(name).hidden = name !== view;
-  if (!isCutOff) showHeading(answer, view);
-  if (view === "overview") showOverview(answer);
-  if (view === "products") showProducts(job, place().url);
-  else leaveProducts();
-  if (view === "logs") await showLogs(job);
+  byId("welcome").hidden = !answer || Boolean(answer.job) || isCutOff();
+  if (!byId("welcome").hidden) showWelcome(answer, place().job);
+  if (!job) return;
+  for (const name of Object.keys(VIEWS)) byId(name).hidden = name !== view;
+  showHeading(answer, isCutOff());
+  VIEWS[view](answer);
+}
+
+function toast(message) {
+  show("toast", capitalised(message));
+  byId("toast").hidden = false;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (byId("toast").hidden = true), TOAST_MS);
 }
 
 async function act(action, job) {
   const said = await ask(action, { job }, "POST").catch((error) => error);
-  show("toast", capitalised(said.message));
-  byId("toast").hidden = false;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (byId("toast").hidden = true), 5000);
+  toast(said.message);
   await refresh();
+  // The pages that were queued again may need a worker, and the notice about that is far above the button.
+  if (action === "retry") byId("notices").firstChild?.scrollIntoView({ block: "center" });
 }
 
-for (const button of document.querySelectorAll("[data-action]")) {
-  button.addEventListener("click", () => act(button.dataset.action, answer.status.job));
+/** The second click of a double click does nothing. */
+function onPress(button, listener) {
+  button.addEventListener("click", (event) => event.detail <= 1 && button.ariaDisabled !== "true" && listener());
 }
+
+for (const action of ["pause", "resume", "retry"]) onPress(byId(action), () => act(action, answer.job));
+
+for (const button of document.querySelectorAll("[data-download]")) {
+  onPress(button, () => download(button.dataset.download, { ...place(), format: button.value }).catch((error) => toast(error.message)));
+}
+
+for (const select of document.querySelectorAll("[name=since]")) select.append(byId("periods").content.cloneNode(true));
 
 const dialog = byId("confirm-cancel");
-byId("ask-cancel").addEventListener("click", () => {
-  dialog.dataset.job = answer.status.job;
+onPress(byId("ask-cancel"), () => {
+  dialog.dataset.job = answer.job;
   show("cancel-question", `Cancel job ${dialog.dataset.job}?`);
   dialog.showModal();
 });
-byId("keep-job").addEventListener("click", () => dialog.close());
-byId("cancel-job").addEventListener("click", () => {
+onPress(byId("keep-job"), () => dialog.close());
+onPress(byId("cancel-job"), () => {
   dialog.close();
   act("cancel", dialog.dataset.job);
 });
@@ -102,8 +130,8 @@ byId("login").addEventListener("submit", (event) => {
 });
 
 addEventListener("hashchange", () => {
-  if (place().job === answer?.status?.job) render();
-  else refresh();
+  render();
+  if (place().job !== answer?.job) refresh();
 });
 
 async function beat() {

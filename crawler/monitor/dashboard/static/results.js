@@ -1,7 +1,7 @@
 // What went wrong, and how complete the stored data is.
 
 import { bar, h, nothing, show } from "./dom.js";
-import { linkTo } from "./server.js";
+import { linkTo } from "./place.js";
 import { counted, number, percent } from "./words.js";
 
 const URLS_SHOWN = 2;
@@ -11,7 +11,7 @@ function causes(grouped, outcome) {
     h(
       "div.cause",
       h(`span.count.${outcome === "failed" ? "bad" : "dim"}`, `${number(pages)} ${outcome}`),
-      h("div", h("b", reason), urls.slice(0, URLS_SHOWN).map((url) => h("code", { title: url }, url))),
+      h("div", h("b", reason), urls.slice(0, URLS_SHOWN).map((url) => h("code", url))),
     ),
   );
 }

@@ -1,4 +1,8 @@
-// Talks to the dashboard's server, and keeps the page's place in its address.
+// Talks to the dashboard's server.
+
+import { capitalised } from "./words.js";
+
+const PATIENCE_MS = 120_000;
 
 export class Refusal extends Error {
   /** A status of 0 means that the server did not answer. */
@@ -12,19 +16,31 @@ export const keepToken = (token) => sessionStorage.setItem("token", token);
 
 export const hasToken = () => sessionStorage.getItem("token") !== null;
 
-export async function ask(path, query, method = "GET") {
+async function request(path, query, method, read) {
   const headers = { "Content-Type": "application/json" };
   if (hasToken()) {
     // A header holds bytes, so a token with other letters goes as UTF-8.
     const bytes = new TextEncoder().encode(sessionStorage.getItem("token"));
     headers.Authorization = `Bearer ${String.fromCharCode(...bytes)}`;
   }
-  const options = { method, headers, signal: AbortSignal.timeout(60_000) };
-  const response = await fetch(`api/${path}?${new URLSearchParams(query)}`, options).catch(() => {
-    throw new Refusal(0, "the dashboard's server does not answer");
-  });
-  if (!response.ok) throw new Refusal(response.status, await response.text());
-  return response.json();
+  const options = { method, headers, signal: AbortSignal.timeout(PATIENCE_MS) };
+  const given = Object.entries(query).filter(([, value]) => value);
+  try {
+    const response = await fetch(`api/${path}?${new URLSearchParams(given)}`, options);
+    if (!response.ok) throw new Refusal(response.status, await response.text());
+    return await read(response);
+  } catch (error) {
+    throw error instanceof Refusal ? error : new Refusal(0, "the dashboard's server does not answer");
+  }
+}
+
+export const ask = (path, query, method = "GET") => request(path, query, method, (response) => response.json());
+
+/** A plain link could not carry the token. */
+export async function download(table, query) {
+  const href = URL.createObjectURL(await request(`download/${table}`, query, "GET", (response) => response.blob()));
+  Object.assign(document.createElement("a"), { href, download: `${query.job}-${table}.${query.format}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), PATIENCE_MS);
 }
 
 /** An `ask` whose answer is null if a later question has been put meanwhile. */
@@ -42,6 +58,23 @@ export function latestOnly() {
   };
 }
 
-export const place = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-
-export const linkTo = (where) => `#${new URLSearchParams(where)}`;
+/**
+ * Returns a function to call at every beat, with the view's query, or with none to drop the one under way.
+ * Each answer or error replaces the one before, so neither outlasts its cause.
+ */
+export function liveQuery(path, showAnswer, showMessage) {
+  let pending, job;
+  return async (query) => {
+    const mine = JSON.stringify(query);
+    if (mine === pending) return;
+    pending = mine;
+    if (!query) return;
+    if (query.job !== job) showMessage("Reading…");
+    job = query.job;
+    const answer = await ask(path, query).catch((error) => error);
+    if (mine !== pending) return;
+    pending = undefined;
+    if (answer instanceof Refusal) showMessage(capitalised(answer.message));
+    else showAnswer(answer);
+  };
+}

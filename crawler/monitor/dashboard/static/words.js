@@ -22,12 +22,16 @@ export const day = (time) => new Date(time).toLocaleDateString("en-GB", { day: "
 
 export const moment = (time) => `${day(time)} ${clock(time, "short")}`;
 
+export const date = (time) => `${day(time)} ${new Date(time).getFullYear()}, ${clock(time, "short")}`;
+
+export const facts = (...parts) => parts.filter(Boolean).join(" · ");
+
 /** The amount is exact text, and stays so. */
 export function price({ price: amount, currency }) {
   if (amount == null) return "–";
   const [whole, fraction = ""] = amount.split(".");
   const digits = fraction.replace(/0+$/, "");
-  return `${whole}${digits && `.${digits.padEnd(2, "0")}`} ${currency ?? ""}`.trim();
+  return `${whole.replace(/\B(?=(\d{3})+$)/g, ",")}${digits && `.${digits.padEnd(2, "0")}`} ${currency ?? ""}`.trim();
 }
 
 export const availability = (word) => (word ?? "").replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase();

@@ -1,0 +1,67 @@
+"""The commands that the page tells a user to type, with the settings that they need to reach a job."""
+
+import shlex
+import socket
+from pathlib import Path
+from typing import NamedTuple
+
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
+
+from crawler.data_folder import data_folder
+from crawler.frontier.snapshot import Snapshot
+from crawler.monitor.lines import typed
+from crawler.monitor.wording import STAGE_ORDER
+from crawler.store import describe
+from crawler.store.writer import store_url
+from crawler.urls import without_secrets
+
+
+class Advice(NamedTuple):
+    command: str
+    note: str = ""
+
+
+def to_crawl(job: str, snapshot: Snapshot, settings: BaseSettings) -> Advice | None:
+    """None for another project's spider."""
+    if not set(snapshot.stages) <= set(STAGE_ORDER):
+        return None
+    if job == "demo" and Path(snapshot.store_place or "").name == "demo.db":
+        note = "The demo's shop stopped with its crawl, so this starts both afresh."
+        return Advice(_command(["demo"], settings), note)
+    words = ["crawl", "links" if "links" in snapshot.stages else "shop"]
+    return _beside_store([*words, *(["-a", f"job={job}"] if job != "default" else [])], snapshot, settings)
+
+
+def to_write(job: str, snapshot: Snapshot, settings: BaseSettings) -> Advice:
+    return _beside_store(["write", "--job", job], snapshot, settings)
+
+
+def _beside_store(words: list[str], snapshot: Snapshot, settings: BaseSettings) -> Advice:
+    """A job refuses a process that would write to any other database than its own."""
+    place, note = snapshot.store_place, ""
+    is_at_hand = place == describe(store_url(settings)) and not _was_typed("STORE_URL", settings)
+    if place and not is_at_hand:
+        words = [*words, "-s", f"STORE_URL={place}"]
+        note = "" if snapshot.store_machine else "Add the database's login to that URL, if it has one."
+    if snapshot.store_machine and snapshot.store_machine != socket.gethostname():
+        note = f"Run it on {snapshot.store_machine}, which has the database."
+    return Advice(_command(words, settings), note)
+
+
+def _command(words: list[str], settings: BaseSettings) -> str:
+    """The user's shell has the dashboard's environment, but not what that was told with -s."""
+    told = {
+        "REDIS_URL": without_secrets(settings["REDIS_URL"] or ""),
+        "CRAWLER_DATA_DIR": data_folder(settings),
+    }
+    options = [
+        word
+        for name, value in told.items()
+        if _was_typed(name, settings)
+        for word in ("-s", f"{name}={value}")
+    ]
+    return typed(shlex.join([*words, *options]), "default")
+
+
+def _was_typed(name: str, settings: BaseSettings) -> bool:
+    return bool(settings[name]) and settings.getpriority(name) == SETTINGS_PRIORITIES["cmdline"]

@@ -1,0 +1,70 @@
+// One product: its facts, variants, past prices and reviews.
+
+import { priceChart } from "./charts.js";
+import { byId, h, moreButton, nothing, show, table, webLink } from "./dom.js";
+import { rating, stock } from "./offers.js";
+import { place } from "./place.js";
+import { liveQuery } from "./server.js";
+import { counted, date, facts, price } from "./words.js";
+
+const renew = liveQuery("product", showDetails, blank);
+let shownUrl;
+
+export function showProduct(job) {
+  const { url, reviews } = place();
+  renew(url && { job, url, reviews });
+  if (!url) blank("Choose a product to see its prices and reviews.");
+}
+
+function blank(text) {
+  shownUrl = undefined;
+  show("product", nothing(text));
+  show("reviews");
+}
+
+function showDetails({ product, prices, reviews, reviews_stored: stored }) {
+  const variants = product.offers.map((offer) => [offer.name ?? offer.sku, price(offer), stock(offer)]);
+  show(
+    "product",
+    h("h1", { dir: "auto" }, product.name ?? "Unnamed product"),
+    webLink("a.wraps", product.url, product.url),
+    h("p.offer", h("strong", product.price == null ? "No price" : price(product)), stock(product)),
+    h("p.dim", facts(product.brand, product.sku, product.seller && `sold by ${product.seller}`, rating(product), `read ${date(product.fetched_at)}`)),
+    product.description && h("p.prose", { dir: "auto" }, product.description),
+    variants.length > 1 && [h("h3", "Variants"), h("div.scroll", table(["Variant", ">Price", ">Stock"], variants))],
+    h("h3", "Price"),
+    history(product, prices),
+  );
+  show("reviews", h("h3", `${counted(stored, "review")} stored`), reviews.map(review), moreButton("reviews", reviews.length, stored));
+  if (product.url !== shownUrl) byId("product").firstChild.scrollIntoView({ block: "nearest" });
+  shownUrl = product.url;
+}
+
+/** A chart for each currency, the latest first, and then every row. */
+function history(product, prices) {
+  const priced = prices.filter((row) => row.price != null).reverse();
+  if (!priced.length) return h("p.dim", "No price has been seen.");
+  if (prices.length === 1) return h("p.dim", `Unchanged since ${date(prices[0].seen_at)}.`);
+  const currencies = [...new Set(priced.map((row) => row.currency))];
+  const rows = prices.toReversed().map((row) => [date(row.seen_at), row.price == null ? "no price" : price(row), stock(row)]);
+  return [
+    product.price == null && h("p", `The price was withdrawn. The last one was ${price(priced[0])}.`),
+    currencies.map((currency) => [
+      currencies.length > 1 && h("small", currency ? `In ${currency}` : "With no currency"),
+      priceChart(prices, currency, product.fetched_at, byId("product").clientWidth),
+    ]),
+    h("div.scroll", { id: "past-prices" }, table(["Since", ">Price", ">Stock"], rows)),
+  ];
+}
+
+function review({ rating: stars, title, author, published, verified, body, reply }) {
+  const full = Math.max(0, Math.min(5, Math.round(stars)));
+  return h(
+    "article.review",
+    stars != null && h("span.stars", { title: `${stars} of 5` }, "★".repeat(full) + "☆".repeat(5 - full)),
+    h("b", { dir: "auto" }, title),
+    h("small", facts(author, published?.slice(0, 10), verified && "verified")),
+    body && h("p.prose", { dir: "auto" }, body),
+    reply && h("blockquote.prose", { dir: "auto" }, reply),
+  );
+}

@@ -1,0 +1,113 @@
+"""The changes and the comparison, cut and ordered for the page. Their models are those of the commands."""
+
+from collections import Counter
+from dataclasses import asdict
+from decimal import Decimal
+from typing import Any
+
+from crawler.store.backend import Fields
+from crawler.store.browse import folded
+from crawler.store.change_text import change_rows
+from crawler.store.changes import KINDS, LABELS, Change, Changes, Run
+from crawler.watch.comparison import ComparedProduct, Comparison
+
+_IDENTITY = ("name", "brand", "gtin", "mpn")
+
+
+class ChangeList:
+    """All that the page needs of `Changes`, which is of no use once its store is closed."""
+
+    def __init__(self, changes: Changes) -> None:
+        self._found = sorted(
+            changes.of_products(), key=lambda change: (change.percent is None, change.percent or 0)
+        )
+        self._heading = {
+            "searches": [
+                {
+                    "start_url": each.latest.start_url,
+                    "latest": _time(each.latest),
+                    "earlier": _time(each.earlier),
+                }
+                for each in changes.searches
+            ],
+            "troubles": [{"run": _time(each.run), "reason": each.reason} for each in changes.troubles],
+            "has_evidence": changes.has_evidence,
+            "vanished_unknown": changes.why_vanished_unknown(),
+        }
+
+    def as_json(self, most: int) -> dict[str, Any]:
+        """Prices come first, and among them the deepest cuts."""
+        kinds = sorted(KINDS, key=lambda kind: kind != "repriced")
+        return self._heading | {
+            "sections": [
+                _section(kind, [each for each in self._found if each.kind == kind], most) for kind in kinds
+            ]
+        }
+
+
+def change_file_rows(changes: Changes) -> list[Fields]:
+    return list(change_rows(changes))
+
+
+def new_reviews(changes: Changes) -> list[Fields]:
+    """For each product, the one with the most first. It reads every review, so the page asks for it apart."""
+    counts: Counter[tuple[str, str | None, str]] = Counter()
+    for change in changes.new_review_counts({run.id for run in changes.runs if changes.covers(run)}):
+        counts[change.url, change.name, change.shop] += change.reviews or 0
+    return [
+        {"url": url, "name": name, "shop": shop, "reviews": count}
+        for (url, name, shop), count in counts.most_common()
+    ]
+
+
+def comparison_json(comparison: Comparison, *, words: str, by_spread: bool, most: int) -> dict[str, Any]:
+    """As in `compare`, a product that only one shop has is listed only if a watch list names it."""
+    shared = [each for each in comparison.products if each.matched_by or each.cells]
+    wanted = folded(words).split()
+    found = [each for each in shared if not wanted or all(map(_text(each).__contains__, wanted))]
+    if by_spread:
+        found.sort(key=lambda each: -(each.spread_percent or Decimal()))
+    present = {price.shop for each in found[:most] for price in each.prices}
+    return {
+        "shop_count": len(comparison.shops),
+        "shops": [shop for shop in comparison.shops if shop in present],
+        "matching": len(found),
+        "alone": len(comparison.products) - len(shared),
+        "products": [_compared(each) for each in found[:most]],
+    }
+
+
+def _time(run: Run | None) -> int | None:
+    return run.id if run else None
+
+
+def _section(kind: str, found: list[Change], most: int) -> dict[str, Any]:
+    return {
+        "kind": kind,
+        "label": LABELS[kind],
+        "count": len(found),
+        "changes": list(map(asdict, found[:most])),
+    }
+
+
+def _text(product: ComparedProduct) -> str:
+    stated = (getattr(price, name) or "" for price in product.prices for name in _IDENTITY)
+    return folded(" ".join([*stated, *product.cells.values()]))
+
+
+def _compared(product: ComparedProduct) -> dict[str, Any]:
+    cheapest = product.cheapest
+    return {
+        "name": product.stated("name"),
+        "cells": [f"{header}: {text}" for header, text in product.cells.items() if text],
+        "matched_by": product.matched_by,
+        "spread": {"price": product.spread, "currency": product.currency, "percent": product.spread_percent},
+        "prices": [
+            {
+                **{name: getattr(each, name) for name in ("shop", "url", "price", "currency")},
+                "is_cheapest": each.shop in cheapest,
+                "notes": list(product.notes_on(each)),
+            }
+            for each in product.prices
+        ],
+    }
