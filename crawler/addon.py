@@ -10,13 +10,14 @@ from scrapy.utils.reactor import is_asyncio_reactor_installed, is_reactor_instal
 from scrapy_redis.spiders import RedisMixin
 
 from crawler.errors import WrongUsage
+from crawler.frontier.engine_hooks import arguments_of_crawl
 from crawler.frontier.role import role_of
-from crawler.frontier.seam import arguments_of_crawl
 from crawler.frontier.spider_arguments import SpiderArguments
 from crawler.frontier.worker import Worker
 from crawler.wiring import moving_over
 from crawler.wiring.components import add_component, exit_with, is_trial, replace_component
 from crawler.wiring.defaults import DEFAULTS
+from crawler.wiring.feed_files import flush_feeds_before_commits
 from crawler.wiring.liveness import keep_touching
 from crawler.wiring.unused_settings import warn_of_unused_settings
 
@@ -84,6 +85,7 @@ class Addon:
         worker = Worker.of(self._crawler)
 
         worker.arguments = self._arguments
+        flush_feeds_before_commits(self._crawler)
 
         async def joining() -> None:
             keep_touching(spider.settings)

@@ -1,4 +1,4 @@
-"""Tells a host's outage or block from the faults of single pages, and has the fleet pause or stop the host.
+"""A circuit breaker for each host: an outage pauses the host for the whole fleet, and a block stops it.
 
 A few failures in a row, or a page's last try, lead to a probe. If that fails too, the fault is the host's,
 and the page goes back to the queue as it was. lua/health.lua keeps the result, and lua/pace.lua acts on it.

@@ -1,4 +1,7 @@
-"""One worker's requests to one host, waiting for their turn in the fleet's pace. See lua/pace.lua."""
+"""A worker's side of the fleet's rate limiter: its requests to one host, waiting for a turn.
+
+See lua/pace.lua.
+"""
 
 import asyncio
 import time

@@ -51,7 +51,7 @@ class Ending:
         }
 
 
-class Judge:
+class RetryPolicy:
     def __init__(self, settings: BaseSettings) -> None:
         self._backoff = settings.getfloat("CRAWLER_RETRY_BACKOFF")
 

@@ -1,4 +1,4 @@
-"""A job in Redis, as operators see it: look, seed, control, and read what went wrong."""
+"""A job in Redis, as commands see it: its snapshot, its controls, and its failed and skipped pages."""
 
 import asyncio
 import re

@@ -7,7 +7,7 @@ FORMAT: Final = 2
 
 # Shared by all jobs.
 JOBS: Final = "crawler:jobs"  # set of names
-WORKERS: Final = "crawler:workers"  # hash: worker -> what it last said of itself
+WORKERS: Final = "crawler:workers"  # hash: worker -> its last heartbeat
 PRESENCE: Final = "crawler:presence"  # sorted set: worker, by when it counts as dead
 PACE: Final = "crawler:pace:{host}"  # hash: the host's delay, brake and pause
 TURNS: Final = "crawler:turns:{host}"  # hash: worker -> its requests in flight and its place in line
@@ -17,7 +17,7 @@ LOGS: Final = "crawler:logs"  # capped stream: the workers' warnings and errors
 # One job, across its runs.
 JOB: Final = "crawler:job:{job}"  # hash: format, run, state, run-wide options, store
 RECORDS: Final = "crawler:job:{job}:records"  # stream: one entry for each page, until it is stored
-WRITER: Final = "crawler:job:{job}:writer"  # string: who drains the stream
+WRITER: Final = "crawler:job:{job}:writer"  # string: the elected writer, as a lock that expires
 WORKER_OPTIONS: Final = "crawler:job:{job}:worker-options"  # hash: worker that brought no pages -> JSON
 ENDINGS: Final = "crawler:job:{job}:endings"  # list: how runs ended, until that is stored
 
@@ -25,7 +25,7 @@ ENDINGS: Final = "crawler:job:{job}:endings"  # list: how runs ended, until that
 RUN: Final = "crawler:job:{job}:{run}:"
 COUNTS: Final = RUN + "counts"  # hash: "stage:outcome" -> pages
 TALLY: Final = RUN + "tally"  # hash: totals that pages bring along, such as cache hits
-FAILED: Final = RUN + "failed"  # list of entries with their reason
+FAILED: Final = RUN + "failed"  # the dead-letter list: entries with their reason
 REJECTED: Final = RUN + "rejected"  # list of the records that the database refused, with its reason
 SKIP_COUNTS: Final = RUN + "skip-counts"  # hash: reason -> pages
 SKIPPED: Final = RUN + "skipped"  # list: the first few pages skipped for each reason

@@ -8,10 +8,10 @@ from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
 
 from crawler.frontier import entries
-from crawler.frontier.endings import Ending, Judge, describe
+from crawler.frontier.endings import Ending, RetryPolicy, describe
 from crawler.frontier.entries import QueueEntry
-from crawler.frontier.intake import StartFingerprints, once_only
 from crawler.frontier.lease import CURRENT, Lease, current_lease
+from crawler.frontier.start_requests import StartFingerprints, once_only
 from crawler.frontier.verdicts import OFF_SITE, Fail
 from crawler.frontier.worker import Worker
 
@@ -25,7 +25,7 @@ class Pages:
         self._spider = crawler.spider
         self._worker = worker
         self._held = worker.held
-        self._judge = Judge(crawler.settings)
+        self._policy = RetryPolicy(crawler.settings)
         self._retries = crawler.settings.getint("RETRY_TIMES") * crawler.settings.getbool("RETRY_ENABLED")
         self._starts = StartFingerprints()
         # By identity and not through meta, which spiders copy from one request to the next.
@@ -42,7 +42,7 @@ class Pages:
                 return
             lease.request = entries.to_request(lease.body, lease.priority, self._spider)
         except Exception as error:
-            self._worker.end(self._judge.failed(lease, error))
+            self._worker.end(self._policy.failed(lease, error))
         else:
             lease.request.errback = lease.request.errback or self._worker.role.errback
             self._held.ready.append(lease)
@@ -92,7 +92,7 @@ class Pages:
         attempt = successor.meta.get("retry_times", 0)
         if attempt > lease.request.meta.get("retry_times", 0):
             # The page as it was queued, since the retry's own dont_filter would lift the offsite filter.
-            self._worker.end(self._judge.retry(lease, attempt))
+            self._worker.end(self._policy.retry(lease, attempt))
             return
         # A redirect stays here and passes the seen-set: a cookie bounce returns to a page already seen.
         lease.request, self._redirected = successor, lease
@@ -104,7 +104,7 @@ class Pages:
             lease.aliases.append(self._fingerprint(successor, lease.stage))
 
     def scraped(self, lease: Lease) -> None:
-        ending = self._judge.ending(lease)
+        ending = self._policy.ending(lease)
         if ending.outcome == "again" and ending.reason:
             logger.debug("Will retry %s: %s", lease.request, ending.reason)
         if not self._worker.review_ending(ending):
@@ -112,7 +112,7 @@ class Pages:
 
     def _read_feed_entry(self, lease: Lease) -> None:
         CURRENT.set(lease)
-        requests = list(self._worker.intake.requests_from(lease))
+        requests = list(self._worker.start_requests.requests_from(lease))
         if not requests:
             raise Fail("the spider made no request of this feed entry")
         for request in requests:

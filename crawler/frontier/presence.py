@@ -1,4 +1,4 @@
-"""Who the workers are, and which of those on this machine have died."""
+"""The registry of workers, kept by their heartbeats, and the eviction of those that died on this machine."""
 
 import asyncio
 import os

@@ -13,8 +13,8 @@ from scrapy.utils.defer import deferred_from_coro
 from twisted.internet.defer import Deferred
 
 from crawler.errors import CannotRun
+from crawler.frontier.engine_hooks import EngineHooks
 from crawler.frontier.pages import Pages
-from crawler.frontier.seam import Seam
 from crawler.frontier.worker import Worker
 
 logger = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ class Scheduler(BaseScheduler):
         self._crawler = crawler
         self._worker = Worker.of(crawler)
         self._pages = Pages(crawler, self._worker)
-        self._seam = Seam(crawler.engine, self._pages, self._begin_to_stop)
+        self._hooks = EngineHooks(crawler.engine, self._pages, self._begin_to_stop)
         self._keep_waiting = crawler.settings.getbool("CRAWLER_KEEP_WAITING")
         self._has_work = True
         self._done_at: int | None = None
@@ -81,7 +81,7 @@ class Scheduler(BaseScheduler):
         self._close_spider("cannot_run")
 
     async def _turn(self) -> None:
-        worker, starting = self._worker, self._seam.is_starting
+        worker, starting = self._worker, self._hooks.is_starting
         was_running = worker.snapshot.state == "running"
         had_work, self._has_work = self._has_work, self._has_work or bool(worker.unseeded)
         leases = await worker.turn(starting=starting)
@@ -100,7 +100,7 @@ class Scheduler(BaseScheduler):
         idle_signal_due = time.monotonic() > self._idle_signalled + _IDLE_SIGNAL_SECONDS
         if leases or (not self._has_work and (had_work or idle_signal_due)):
             self._idle_signalled = time.monotonic()
-            self._seam.wake_engine()
+            self._hooks.wake_engine()
 
     def _run_has_work(self) -> bool:
         snapshot, role = self._worker.snapshot, self._worker.role
@@ -126,7 +126,7 @@ class Scheduler(BaseScheduler):
 
     def _abandon(self) -> None:
         if self._worker.held.leases or self._crawler.engine.downloader.active:
-            self._seam.abandon()
+            self._hooks.abandon()
             for abandon in self._worker.on_abandon:
                 abandon()
 

@@ -1,4 +1,4 @@
-"""One atomic look at a job."""
+"""A job's state and counts, read in one atomic step."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field

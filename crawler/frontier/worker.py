@@ -1,4 +1,4 @@
-"""One crawler's membership of a job: a loop that commits, renews, claims and looks, one round trip a turn."""
+"""A worker's loop: it commits, sends a heartbeat, claims and takes a snapshot, in one round trip a turn."""
 
 import asyncio
 import logging
@@ -11,14 +11,13 @@ from dataclasses import replace
 import orjson
 from scrapy import signals
 from scrapy.crawler import Crawler
-from scrapy.utils.datatypes import LocalCache
 
 from crawler.errors import CannotRun
 from crawler.frontier import host_health, presence
 from crawler.frontier.endings import Ending
 from crawler.frontier.entries import QueueEntry
+from crawler.frontier.group_options import GroupOptions
 from crawler.frontier.held_leases import HeldLeases
-from crawler.frontier.intake import Intake
 from crawler.frontier.job import Job
 from crawler.frontier.lease import Lease
 from crawler.frontier.per_crawler import PerCrawler
@@ -27,6 +26,7 @@ from crawler.frontier.redis.server import Server
 from crawler.frontier.role import role_of
 from crawler.frontier.snapshot import Snapshot
 from crawler.frontier.spider_arguments import SpiderArguments
+from crawler.frontier.start_requests import StartRequests
 
 logger = logging.getLogger(__name__)
 
@@ -34,13 +34,12 @@ _SHORTEST_POLL, _LONGEST_POLL = 0.02, 0.2
 # With many pages in hand, a short wait for Redis idles nothing, and lets one round trip serve several.
 _SPACING_PER_PAGE, _LONGEST_SPACING = 0.0002, 0.02
 _LEAVE_SECONDS = 1
-_GROUPS_REMEMBERED = 500
 
 
 class Worker(PerCrawler):
     # Set once it has joined.
     job: Job
-    intake: Intake
+    start_requests: StartRequests
 
     def __init__(self, crawler: Crawler) -> None:
         spider = crawler.spider
@@ -56,7 +55,7 @@ class Worker(PerCrawler):
         self.stopping = False
         self.finished = False  # whether it is leaving because its work is done
         self.store: str | None = None  # names the database that it would write to
-        self.writes_for_others = False  # who could not take over from it
+        self.writes_for_others = False  # it is the only one that reaches the database
         self.may_write: Callable[[], bool] = lambda: False  # whether it could be the job's writer
         self.error: CannotRun | None = None
         self.lease_ms = round(crawler.settings.getfloat("CRAWLER_LEASE_SECONDS") * 1000)
@@ -66,6 +65,7 @@ class Worker(PerCrawler):
         self.on_leave: list[Callable[[], Awaitable[None]]] = []
         self.on_abandon: list[Callable[[], None]] = []
         self.on_claim: list[Callable[[int], None]] = []  # told how many pages are now in hand
+        self.before_commit: list[Callable[[], None]] = []
         # Sees how each page would end, and may take it upon itself to end it, by returning True.
         self.review_ending: Callable[[Ending], bool] = lambda _: False
         self._spider = spider
@@ -75,7 +75,7 @@ class Worker(PerCrawler):
         self._poll = _SHORTEST_POLL
         self._next_heartbeat = 0.0
         self._options_read = 0  # the run
-        self._group_options: LocalCache[tuple[int, int], dict[str, str]] = LocalCache(_GROUPS_REMEMBERED)
+        self._group_options = GroupOptions(self.id, self.role.options)
         self._redis_full = False
         self._hosts_logged: dict[str, host_health.HostHealth] = {}
         self._hold_up: str | None = None
@@ -105,7 +105,7 @@ class Worker(PerCrawler):
         await presence.evict_dead_neighbours(self.job.redis)
         if self.arguments:
             await self._keep_apart_from_other_crawls(self.arguments)
-        self.intake = Intake(self._spider, self.job, self.role.start_stage, self.id)
+        self.start_requests = StartRequests(self._spider, self.job, self.role.start_stage, self.id)
         if self._settings.getbool("SCHEDULER_FLUSH_ON_START"):
             await self.job.control("flush")
         self.snapshot = await self.job.look()
@@ -120,16 +120,16 @@ class Worker(PerCrawler):
         self._woken.clear()
         self.job.redis.spacing = min(len(self.held.leases) * _SPACING_PER_PAGE, _LONGEST_SPACING)
         try:
-            await self.intake.seed(self.unseeded, more_to_come=starting)
+            await self.start_requests.seed(self.unseeded, more_to_come=starting)
             if not self.stopping:
-                await self.intake.take_feed(self.held.wanted, self.snapshot)
+                await self.start_requests.take_feed(self.held.wanted, self.snapshot)
         except RedisFull:
             self._redis_full = True
         _, _, leases, snapshot = await asyncio.gather(
             self._commit(), self._heartbeat(), self._claim(), self.job.look()
         )
-        await self._take_in(snapshot)
-        await self._give_options(leases)
+        await self._apply_snapshot(snapshot)
+        await self._group_options.give_to(leases, self.job)
         self._poll = _SHORTEST_POLL if leases else min(self._poll * 1.5, _LONGEST_POLL)
         return leases
 
@@ -149,7 +149,7 @@ class Worker(PerCrawler):
             self.held.end(Ending(lease, "again"))
         with suppress(TimeoutError, CannotRun):
             async with asyncio.timeout(_LEAVE_SECONDS):
-                await self.intake.seed(self.unseeded, more_to_come=not finished)
+                await self.start_requests.seed(self.unseeded, more_to_come=not finished)
                 while self.held.has_endings:
                     await self._commit()
         await asyncio.gather(*(end() for end in self.on_leave))
@@ -170,6 +170,8 @@ class Worker(PerCrawler):
 
     async def _commit(self) -> None:
         if endings := self.held.take_endings():
+            for flush in self.before_commit:
+                flush()
             pages = [ending.for_commit() for ending in endings]
             await self.job.call("commit", run=endings[0].lease.run, pages=pages)
 
@@ -205,26 +207,6 @@ class Worker(PerCrawler):
             tell(len(self.held.leases))
         return leases
 
-    async def _give_options(self, leases: list[Lease]) -> None:
-        """Only a group that is new to this worker costs a round trip."""
-        options = {
-            (lease.run, lease.group): self._group_options.get((lease.run, lease.group)) for lease in leases
-        }
-        asked = {
-            (run, group): self.job.call("group_options", run=run, group=group, worker=self.id)
-            for (run, group), known in options.items()
-            if known is None
-        }
-        for key, reply in zip(asked, await asyncio.gather(*asked.values()), strict=True):
-            options[key] = self._group_options[key] = given = orjson.loads(reply) or {}
-            if ignored := [name for name, value in self.role.options.items() if given.get(name) != value]:
-                logger.warning(
-                    "This worker's %s does not apply to start pages that came with another command",
-                    " and ".join(ignored),
-                )
-        for lease in leases:
-            lease.options = options[lease.run, lease.group] or {}
-
     async def _heartbeat(self) -> None:
         if time.monotonic() < self._next_heartbeat:
             return
@@ -255,7 +237,7 @@ class Worker(PerCrawler):
         if not held:
             await presence.evict_dead_neighbours(self.job.redis)
 
-    async def _take_in(self, snapshot: Snapshot) -> None:
+    async def _apply_snapshot(self, snapshot: Snapshot) -> None:
         if snapshot.state == "new" and self.snapshot.state == "running":
             raise CannotRun(
                 f"{self.job.redis.server.name} has lost the job; turn on its persistence (appendonly)"
@@ -267,7 +249,7 @@ class Worker(PerCrawler):
             host_health.log_changes(self._hosts_logged, snapshot.hosts)
             self._hosts_logged = snapshot.hosts
         self.snapshot = snapshot
-        self._say_what_holds_up()
+        self._report_hold_up()
         if self.role.joins:
             await self._finish_run()
 
@@ -276,7 +258,7 @@ class Worker(PerCrawler):
         if snapshot.state == "running" and snapshot.is_done() and not snapshot.backlog:
             await self.job.finish(snapshot.run, keep_seen=self._settings.getbool("SCHEDULER_PERSIST"))
 
-    def _say_what_holds_up(self) -> None:
+    def _report_hold_up(self) -> None:
         hold_up = None
         if self.snapshot.paused:
             hold_up = "the job is paused"

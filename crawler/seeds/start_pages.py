@@ -1,7 +1,8 @@
 """Queues a user's start URLs, for a spider or for `seed`."""
 
 import logging
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
 
 from scrapy import Request
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
@@ -13,6 +14,7 @@ from crawler.frontier.job import Job
 from crawler.frontier.seeding import BATCH, Seeding
 from crawler.seeds import link_scope
 from crawler.seeds.arguments import Arguments
+from crawler.seeds.url_lists.batches import batches
 from crawler.shops.access.options import shop_options
 
 logger = logging.getLogger(__name__)
@@ -63,17 +65,25 @@ async def add_start_pages(
         refresh_after=None if is_map or persist else _refresh_after(settings),
         lasting_stages=() if stage in _LASTING_STAGES else _LASTING_STAGES,
     )
-    pages = map(link_scope.queue_entry if is_map else entry, arguments.start_urls())
-    while True:
-        batch = list(islice(pages, BATCH))
-        await seeding.add(batch, last=len(batch) < BATCH)
-        if len(batch) < BATCH:
-            break
+    # One batch ahead, to know which is the last.
+    for batch, following in pairwise(chain(_batches(arguments), [None])):
+        assert batch
+        urls, records = batch
+        pages = list(map(link_scope.queue_entry if is_map else entry, urls))
+        await seeding.add(pages, last=following is None, records=b"" if is_map else records)
     if seeding.repeats == "stale":
         await job.retry_failed(seeding.run)
     if seeding.repeats:
         logger.warning(_WHY_REPEATED[seeding.repeats])
     return seeding
+
+
+def _batches(arguments: Arguments) -> Iterator[tuple[Sequence[str], bytes]]:
+    """URLs, each lot with the record of what a list says beside them."""
+    if arguments.urls:
+        yield arguments.urls, b""
+    if arguments.file:
+        yield from batches(arguments.file, BATCH)
 
 
 async def _refuse_to_mix(job: Job, *, is_map: bool) -> None:

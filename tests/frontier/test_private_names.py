@@ -1,6 +1,6 @@
 """Every private name of another library that the source relies on. Run this before raising a version bound.
 
-test_request_paths.py checks that Scrapy's engine also behaves as frontier/seam.py expects.
+test_request_paths.py checks that Scrapy's engine also behaves as frontier/engine_hooks.py expects.
 """
 
 import ast
@@ -34,6 +34,8 @@ RELIED_ON = {
     "scrapy.downloadermiddlewares.cookies": ["_split_domain"],
     "scrapy.downloadermiddlewares.cookies:CookiesMiddleware": ["jars"],
     "scrapy.downloadermiddlewares.httpproxy:HttpProxyMiddleware": ["_scheme_proxy", "_auth_proxy"],
+    "scrapy.extensions.feedexport:FeedExporter": ["slots"],
+    "scrapy.extensions.feedexport:FeedSlot": ["file"],
     "scrapy.utils.ssl": ["_make_ssl_context"],
     "scrapy_redis.spiders:RedisMixin": ["fetch_data", "count_size", "spider_idle_start_time"],
     "scrapy_playwright.handler:ScrapyPlaywrightDownloadHandler": [

@@ -1,4 +1,4 @@
-"""The contract of frontier/seam.py: every request ends once, with what it produced and nothing else."""
+"""The contract of engine_hooks.py: every request ends once, with what it produced and nothing else."""
 
 import json
 import time

@@ -70,6 +70,21 @@ def test_other_arguments_are_another_crawl_and_status_finds_both(project, open_s
     assert [job["job"].partition("-")[0] for job in json.loads(status)["jobs"]] == ["goods"] * 2
 
 
+def test_a_feed_file_holds_the_items_of_every_page_that_was_done_before_a_kill(
+    project, open_site, gate, queue, redis_server
+):
+    site = open_site({"/shoes/3": lambda _: gate.wait() and "shoes", "*": "shoes"})
+    project.write(SPIDER, SITE=site.url, REDIS_URL=redis_server.url)
+    crawl = project.start("crawl", "goods", "-o", "out.jl", "-o", "out.csv", kind="shoes")
+    wait_for(lambda: queue.look().counts("pages").done == 3, "three pages to be done")
+
+    crawl.kill()
+
+    assert [
+        (project.folder / name).read_text().count("shoes as shoes") for name in ("out.jl", "out.csv")
+    ] == [3, 3]
+
+
 def test_a_worker_with_no_arguments_joins_unless_its_own_defaults_differ(queue):
     def job_for(spider, **given):
         arguments = SpiderArguments.of(spider(), (), given)

@@ -10,8 +10,8 @@
 --use migration
 --use health
 
--- A page that was held by this many dying workers runs alone, so the next deaths are its own doing.
-local SUSPECT_AT, GUILTY_AT = 2, 4
+-- Poison pages: one that this many workers died holding runs alone, so the next deaths are its own doing.
+local SUSPECT_AT, POISON_AT = 2, 4
 -- A worker takes no more pages of a slow host than the host allows in this time.
 local LOOKAHEAD_MS = 2000
 local RECHECK_MS = 250 -- how soon the lane of a host that is down is looked at again
@@ -27,7 +27,7 @@ local function take_back_expired()
   for _, token in ipairs(redis.call('ZRANGE', deadlines_key(), 0, now, 'BYSCORE', 'LIMIT', 0, STEP)) do
     local page = end_lease(token)
     page.deaths = page.deaths + 1
-    if page.deaths >= GUILTY_AT then
+    if page.deaths >= POISON_AT then
       fail(page, 'the worker died or hung each time that it had this page')
     elseif page.deaths >= SUSPECT_AT then
       redis.call('RPUSH', suspects_key(page.stage), cmsgpack.pack(page))

@@ -1,5 +1,6 @@
 #!lua flags=no-cluster,allow-oom
--- Takes or keeps the writer's lock, drops what the writer has stored, and hands it the next pages.
+-- Leader election for the job's writer: takes or renews its lock. Then acknowledges what the leader has
+-- stored, and hands it the next pages of the stream.
 -- In:  job, worker, lock_ms, most, trouble ('' for none, absent if unknown);
 --      store: {id, place, machine ('' for a server)}, once the writer has opened it;
 --      stored: {id, token} of the last page stored, with rejected (what the database refused);

@@ -1,5 +1,5 @@
 #!lua flags=no-cluster,allow-oom
--- One atomic look at a job. It writes nothing, yet is not flagged no-writes, so a replica refuses it.
+-- An atomic snapshot of a job. It writes nothing, yet is not flagged no-writes, so a replica refuses it.
 -- In:  job, most_hosts.
 -- Out: JSON; see snapshot.py.
 --use hashes

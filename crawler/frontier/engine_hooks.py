@@ -31,7 +31,7 @@ def arguments_of_crawl(crawler: Crawler) -> tuple[tuple[Any, ...], dict[str, Any
     return (), {}
 
 
-class Follower(Protocol):
+class LeaseTracker(Protocol):
     def lease_of(self, request: Request) -> Lease | None: ...
 
     def replaced(self, lease: Lease, successor: Request) -> None:
@@ -40,11 +40,13 @@ class Follower(Protocol):
     def scraped(self, lease: Lease) -> None: ...
 
 
-class Seam:
-    def __init__(self, engine: ExecutionEngine, follower: Follower, on_closing: Callable[[], None]) -> None:
+class EngineHooks:
+    def __init__(
+        self, engine: ExecutionEngine, tracker: LeaseTracker, on_closing: Callable[[], None]
+    ) -> None:
         self._on_closing = on_closing
         self._engine = engine
-        self._follower = follower
+        self._tracker = tracker
         self._waiting: set[asyncio.Task[Any]] = set()
         self._abandoned: set[asyncio.Task[Any]] = set()
         self._wrap(engine, "_handle_downloader_output", self._handle_downloader_output)
@@ -82,19 +84,19 @@ class Seam:
     def _handle_downloader_output(
         self, original: Callable[..., Deferred[None]], result: Request | Response | Failure, request: Request
     ) -> Deferred[None] | None:
-        lease = self._follower.lease_of(request)
+        lease = self._tracker.lease_of(request)
         if lease is None:
             return None
         if isinstance(result, Request):
-            self._follower.replaced(lease, result)
+            self._tracker.replaced(lease, result)
         elif isinstance(result, Failure) and isinstance(result.value, Postpone | GiveUp | GivenUp):
             # These are no fault of the page, so no errback is to make up for them.
             lease.error = result.value
-            self._follower.scraped(lease)
+            self._tracker.scraped(lease)
         else:
             context = copy_context()
             context.run(CURRENT.set, lease)
-            return context.run(original, result, request).addBoth(lambda _: self._follower.scraped(lease))
+            return context.run(original, result, request).addBoth(lambda _: self._tracker.scraped(lease))
         return None
 
     async def _call_spider(

@@ -20,7 +20,7 @@ from crawler.frontier.verdicts import Fail
 _RENEW_SECONDS = 5
 
 
-class Intake:
+class StartRequests:
     def __init__(self, spider: Spider, job: Job, stage: str, worker_id: str) -> None:
         self._job = job
         self._worker_id = worker_id
