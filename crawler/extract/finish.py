@@ -43,6 +43,17 @@ class WrittenDate(str):
         return written
 
 
+class CutText(str):
+    """The start of a review, with the address of its whole text. A crawl fetches that."""
+
+    url: str
+
+    def __new__(cls, text: str, url: str = "") -> Self:
+        cut = super().__new__(cls, text)
+        cut.url = url
+        return cut
+
+
 def is_finished(record: Record) -> bool:
     if isinstance(record, Comment):
         texts = type(record.body), type(record.title), type(record.reply)
@@ -56,7 +67,7 @@ def finish(record: R) -> R:
         return record
     names = ("name", "description") if isinstance(record, Product) else ("title", "body", "reply")
     changes: dict[str, Any] = {
-        name: _plain_text(value) for name in names if type(value := getattr(record, name)) is Markup
+        name: plain_text(value) for name in names if type(value := getattr(record, name)) is Markup
     }
     if isinstance(record, Comment) and type(record.published) is WrittenDate:
         fetched = datetime.fromisoformat(record.fetched_at) if record.fetched_at else datetime.now(UTC)
@@ -68,7 +79,7 @@ def finish_all(records: list[R]) -> list[R]:
     return [finish(record) for record in records]
 
 
-def _plain_text(markup: str) -> str | None:
+def plain_text(markup: str) -> str | None:
     tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
     tree.strip_tags(["script", "style"])
     for block in tree.css("p,div,li,br,tr,h1,h2,h3,h4,h5,h6"):

@@ -1,25 +1,37 @@
 """The routes to a product's reviews, and the pages that they lead to."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 from zlib import crc32
 
+from scrapy import Request
 from scrapy.http import Response
+from scrapy.spidermiddlewares.httperror import HttpError
+from twisted.python.failure import Failure
 
+from crawler.extract.finish import CutText, finish_all
+from crawler.frontier.endings import describe
 from crawler.frontier.entries import NEWS
-from crawler.frontier.verdicts import Skip
-from crawler.items import Product
+from crawler.frontier.lease import page_lease
+from crawler.frontier.verdicts import Fail, Postpone, Skip, TryAgain, Unavailable
+from crawler.items import Comment
 from crawler.parsing.page_reader import Result
-from crawler.parsing.reading import Purpose
+from crawler.parsing.reading import Purpose, Reading
 from crawler.pipelines.shortcut import Shortcut
 from crawler.shops.skips import NothingThere
-from crawler.spiders.pages import PageSpider, Routes, leads_home, route_request, stamped
+from crawler.spiders.pages import PageSpider, asked_url, leads_home, stamped
+from crawler.spiders.review_trail import Trail
 
 # Past its last page, a shop may send that page again for ever. But a page also comes twice when
 # a whole page of new reviews pushes the rest along, so one repeat is not yet the end.
 _REPEATS_AT_THE_END = 2
+_REMOVED_SOURCES = ("loox",)  # a job that an earlier version queued may name them
+_GONE = (404, 410)
+_NO_REVIEWS = "a page that should have reviews has none"
+_NO_WHOLE_TEXT = "the page that a shortened review links to does not hold it"
 
 
 class ReviewPages(PageSpider):
@@ -27,51 +39,150 @@ class ReviewPages(PageSpider):
     def shortcut(self) -> Shortcut:
         return Shortcut(self.crawler)
 
-    async def parse_reviews(
-        self,
-        response: Response,
-        product: str,
-        source: str = "html",
-        fallbacks: Routes = (),
-        before: int = 0,
-        repeats: int = 0,
-        uncounted: Product | None = None,
-    ) -> AsyncIterator[Any]:
-        """`before` is a digest of the previous page. `uncounted` is the product, if it declared no total."""
-        if leads_home(response):  # whose testimonials are not this product's reviews
-            self.fall_back(response.request)
-            raise Skip(NothingThere.LEADS_HOME)
-        result = await self.read(response, Purpose("route", source=source, product_url=product))
-        page = result.reading.page
-        if uncounted and result.reading.declared:
-            uncounted.review_count = result.reading.declared
-            uncounted.sources["review_count"] = "reviews"
-            yield uncounted
-        for comment in await self.shortcut.take_reviews(stamped(page.comments, result)):
-            yield comment
-        if not (page.comments or before):  # such as a widget that the shop has stopped using
-            self.fall_back(response.request)
-        said = (f"{c.review_id} {c.author} {c.published} {c.rating} {c.body}" for c in page.comments)
-        digest = crc32("".join(said).encode(errors="replace"))
-        repeats = repeats + 1 if digest == before else 0
-        news = {NEWS: [f"{product} {source} {digest} {repeats}"]}  # ends a pager that goes round
-        for route in page.review_routes if repeats < _REPEATS_AT_THE_END else ():
-            yield route_request(
-                "comments", route, fallbacks, news, product=product, before=digest, repeats=repeats
-            )
-        self.conclude(result)
-
     def review_output(self, response: Response, result: Result) -> Iterator[Any]:
         """The reviews on a product's page, and the request for the rest."""
         page = result.reading.page
         product = page.product
         if page.review_routes:
-            best, *others = page.review_routes
-            yield route_request(
-                "comments",
-                best,
-                [[route.source, route.url] for route in others],
+            yield Trail(
                 product=product.url if product else response.url,
                 uncounted=deepcopy(product) if product and not product.review_count else None,
+                declared=(product and product.review_count) or 0,
+                shown=len(page.comments),
+            ).begin(page.review_routes)
+        yield from _whole(page.comments, result)
+
+    async def parse_reviews(self, response: Response, **context: Any) -> AsyncIterator[Any]:
+        trail = Trail(**context)
+        if trail.cut:
+            async for output in self._whole_text(response, trail.cut):
+                yield output
+            return
+        try:
+            result = await self._read_route(response, trail)
+        except (Skip, Fail, TryAgain) as error:
+            raise self._excused(error, trail, asked_url(response)) or error from None
+        reading = result.reading
+        if trail.uncounted and reading.declared:
+            trail.uncounted.review_count = reading.declared
+            trail.uncounted.sources["review_count"] = "reviews"
+            yield trail.uncounted
+        for output in await self.shortcut.take_reviews(_whole(reading.page.comments, result)):
+            yield output
+        for request in _onward(trail, reading):
+            yield request
+        result.shortfall = result.shortfall or reading.limit
+        self.conclude(result)
+
+    def fall_back(self, request: Request | None) -> bool:
+        """Routes to reviews have their own rule, `_excused`."""
+        return not _is_for_reviews(request) and super().fall_back(request)
+
+    def on_failure(self, failure: Failure) -> Any:
+        request, error = failure.request, failure.value  # type: ignore[attr-defined]
+        if not _is_for_reviews(request) or isinstance(error, Postpone | TryAgain):
+            return super().on_failure(failure)
+        assert error
+        trail = Trail(**request.cb_kwargs)
+        if trail.cut:
+            return _kept_cut(trail.cut, error)
+        if excuse := self._excused(error, trail, request.meta.get("redirect_urls", [request.url])[0]):
+            raise excuse
+        return super().on_failure(failure)
+
+    async def _read_route(self, response: Response, trail: Trail) -> Result:
+        """Raises unless the page is what was promised."""
+        if trail.source in _REMOVED_SOURCES:
+            raise Skip(f"{trail.source} is no longer read")
+        if leads_home(response):  # whose testimonials are not this product's reviews
+            is_owed = trail.promised and trail.read < trail.declared
+            raise TryAgain(NothingThere.LEADS_HOME) if is_owed else Skip(NothingThere.LEADS_HOME)
+        result = await self.read(response, Purpose("route", source=trail.source, product_url=trail.product))
+        reading = result.reading
+        if trail.promised and not (reading.page.comments or reading.others or result.shortfall):
+            if reading.page.needs_rendering:
+                raise Skip("it needs a browser, and render is never")
+            says_that_is_all = reading.declared == 0 and trail.read >= trail.declared
+            if not says_that_is_all:
+                raise (TryAgain if response.body.strip() else Unavailable)(_NO_REVIEWS)
+        return result
+
+    def _excused(self, error: BaseException, trail: Trail, url: str) -> Skip | None:
+        """Takes the next route, and gives the reason why this page need not fail, if there is one."""
+        # Far along a route, one more try is cheaper than beginning another.
+        if isinstance(error, TryAgain) and trail.size and not trail.spare and not page_lease().is_last_try:
+            return None
+        is_gone = isinstance(error, HttpError) and error.response.status in _GONE
+        if trail.size and not trail.promised and (is_gone or trail.spare):
+            return Skip(f"past the last page of reviews: {describe(error)}")
+        has_failed = not (isinstance(error, Skip) or trail.spare)
+        if has_failed and not trail.fallbacks:
+            return None
+        if request := (trail.make_up_for(url) if has_failed else trail).next_route():
+            self.crawler.engine.crawl(request)
+        if isinstance(error, Skip):
+            return error
+        return Skip(f"{describe(error)}; {'another route was taken' if request else 'no review is missing'}")
+
+    async def _whole_text(self, response: Response, cut: Comment) -> AsyncIterator[Comment]:
+        try:
+            purpose = Purpose("route", source=f"whole:{cut.body}", product_url=cut.product_url)
+            result = await self.read(response, purpose)
+            if not result.reading.page.comments:
+                raise TryAgain(_NO_WHOLE_TEXT)
+        except (Fail, TryAgain) as error:
+            if isinstance(error, Fail) or page_lease().is_last_try:
+                yield cut
+            raise
+        (whole,) = result.reading.page.comments
+        yield replace(cut, body=whole.body, reply=cut.reply or whole.reply)
+
+
+def _is_for_reviews(request: Request | None) -> bool:
+    return bool(request and page_lease().stage == "comments" and "product" in request.cb_kwargs)
+
+
+def _whole(comments: Sequence[Comment], result: Result) -> Iterator[Comment | Request]:
+    """A review that was cut short travels with the request for its whole text, so that it is given once."""
+    stamped(comments, result)
+    for comment in comments:
+        if type(body := comment.body) is CutText:
+            (cut,) = finish_all([replace(comment, body=str(body))])
+            yield Trail(product=cut.product_url, cut=cut).request(body.url, dont_filter=True)
+        else:
+            yield comment
+
+
+def _kept_cut(cut: Comment, error: BaseException) -> Iterator[Comment]:
+    yield cut
+    raise error if isinstance(error, Skip) else Fail(describe(error))
+
+
+def _onward(trail: Trail, reading: Reading) -> Iterator[Request]:
+    """The route's next page, or another route if this one has ended short."""
+    comments, routes = reading.page.comments, reading.page.review_routes
+    said = (f"{c.review_id} {c.author} {c.published} {c.rating} {c.body}" for c in comments)
+    digest = crc32("".join(said).encode(errors="replace"))
+    repeats = trail.repeats + 1 if comments and digest == trail.before else 0
+    size = len(comments) + reading.others
+    read, declared = trail.read + (0 if repeats else size), max(trail.declared, reading.declared or 0)
+    later = replace(trail, read=read, declared=declared, size=size, before=digest, repeats=repeats)
+    if reading.declared or size:
+        later = replace(later, uncounted=None)
+    if routes and repeats < _REPEATS_AT_THE_END:
+        for route in routes:
+            # This ends a pager that goes round. The count of fallbacks tells one route from another.
+            page = digest if comments else route.url
+            news = f"{trail.product} {trail.source} {len(trail.fallbacks)} {page} {repeats}"
+            # A page shorter than the one before it was the last, whatever the total says.
+            promised = read < declared and size >= trail.size if route.is_guess else read != declared
+            spare = route.is_guess and read == declared
+            yield replace(later, promised=promised, spare=spare).request(route.url, {NEWS: [news]})
+    elif read < declared or not (size or trail.before):  # such as a widget that the shop has stopped using
+        if trail.source.startswith("html") and trail.before:
+            # The shop's own list has been read to its end, and another link to it would show no more.
+            later = replace(
+                later, fallbacks=[each for each in trail.fallbacks if not each[0].startswith("html")]
             )
-        yield from stamped(page.comments, result)
+        if request := later.next_route():
+            yield request

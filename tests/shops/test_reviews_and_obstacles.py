@@ -86,17 +86,10 @@ def test_a_platforms_route_is_enough(crawl):
     assert "/product/kettle/reviews" not in crawl["works"].paths
 
 
-@pytest.mark.parametrize("name", ["off", "empty"])
-def test_a_route_that_is_not_in_use_gives_way_to_the_next(crawl, name):
+@pytest.mark.parametrize("name", ["off", "empty", "odd", "blocked"])
+def test_a_route_that_is_of_no_use_gives_way_to_the_next(crawl, name):
     assert crawl.of(name).authors == authors(1, 2, 3)
     assert not crawl.of(name).failed
-
-
-@pytest.mark.parametrize(("name", "said"), [("odd", "unexpected answer"), ("blocked", "(CAPTCHA)")])
-def test_a_route_that_goes_wrong_gives_way_too_and_is_reported(crawl, name, said):
-    assert crawl.of(name).authors == authors(1, 2, 3)
-    (reason,) = crawl.of(name).failed.values()
-    assert said in reason
 
 
 def test_a_total_that_only_the_route_declares_counts_for_completeness(crawl):

@@ -8,13 +8,14 @@ from urllib.parse import unquote, urljoin, urlsplit
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.reviews import words
-from crawler.extract.reviews.roles import names_of, words_of
+from crawler.extract.reviews.roles import MOST_CLASSES, names_of, words_of
 from crawler.extract.words import any_word
 
 _OTHER_NAME = re.compile(rf"\b{any_word('review_names.other')}\b")
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _PAGE = ("body", "html", "-document")
-_FURTHEST_HEADING = 12
+_FURTHEST_HEADING = 12  # siblings back, counting the white space between elements
+_LONGEST_HEADING = 120
 
 
 class Surroundings:
@@ -56,7 +57,9 @@ class Surroundings:
             if sibling is None:
                 break
             if heading := _heading_in(sibling):
-                topic = _topic_of_heading(heading.text().strip()[:120].lower(), is_main=heading.tag == "h1")
+                topic = _topic_of_heading(
+                    heading.text().strip()[:_LONGEST_HEADING].lower(), is_main=heading.tag == "h1"
+                )
                 break
             if sibling.mem_id in self._headings:
                 topic = self._headings[sibling.mem_id]
@@ -75,11 +78,16 @@ def _heading_in(element: LexborNode) -> LexborNode | None:
     return element if tag in _HEADINGS else None
 
 
-def _begins_a_section(element: LexborNode) -> bool:
-    """Reviews may follow related products with no heading of their own, but not straight after theirs."""
+def previous_element(element: LexborNode) -> LexborNode | None:
     before = element.prev
     while before is not None and not before.is_element_node:
         before = before.prev
+    return before
+
+
+def _begins_a_section(element: LexborNode) -> bool:
+    """Reviews may follow related products with no heading of their own, but not straight after theirs."""
+    before = previous_element(element)
     if before is None or _heading_in(before):
         return False
     return "class" not in element.attributes or names_of(before.attributes) != names_of(element.attributes)
@@ -96,7 +104,7 @@ def _topic_of_heading(text: str, *, is_main: bool) -> bool | None:
 
 @lru_cache(maxsize=4096)
 def topic_of_names(names: str) -> bool | None:
-    topics = [_topic_of_name(name) for name in names.split()[:20]]
+    topics = [_topic_of_name(name) for name in names.split()[:MOST_CLASSES]]
     return False if False in topics else True if True in topics else None
 
 

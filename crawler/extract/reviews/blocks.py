@@ -6,17 +6,25 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
 from crawler.extract.reviews import candidates, ids, roles
-from crawler.extract.reviews.belonging import Surroundings, is_another_product
+from crawler.extract.reviews.belonging import Surroundings, is_another_product, previous_element
 from crawler.extract.reviews.candidates import Group
+from crawler.extract.reviews.cut_texts import is_cut, link_cut_texts, whole_text_link
 from crawler.extract.reviews.evidence import Evidence, is_review, is_small
-from crawler.extract.reviews.fields import read_block, reply_in
-from crawler.extract.reviews.lines import Line, lines_of
-from crawler.extract.reviews.roles import Attributes, role_of
+from crawler.extract.reviews.fields import read_block
+from crawler.extract.reviews.lines import HEADING_TAGS, LONGEST_FACT, Line, lines_of, lines_of_run
+from crawler.extract.reviews.replies import Threads, reply_after, with_nested_reply
+from crawler.extract.reviews.roles import Attributes, names_of
+from crawler.extract.reviews.runs import Run, runs_around
 from crawler.extract.reviews.sections import review_sections
+from crawler.extract.reviews.unnamed import take_headings_as_authors
+from crawler.extract.reviews.words import mentions_reviews
 from crawler.extract.text import text_of
 from crawler.items import Comment
 
-_MAX_MISSES = 100
+_MOST_MISSES = 100  # in a row; a page may have thousands of look-alikes that are no reviews
+_TRIAL = 4  # a group is given up if none of its first so many blocks is a review
+_MOST_UNHEADED_GROUPS = 8
+_LONGEST_VARIANT = 40
 _WITHOUT_A_NAME = (roles.PLAIN, roles.TEXT)
 
 
@@ -27,6 +35,7 @@ class VisibleReviews:
         """With `expected`, the page was fetched for its reviews, so it needs no heading to say so."""
         self.lists: list[list[Comment]] = []
         self.found: list[tuple[LexborNode, Comment]] = []
+        self.others = 0  # reviews that are another product's
         self._blocks: list[LexborNode] = []
         self._document = document
         self._product_url = product_url
@@ -35,6 +44,10 @@ class VisibleReviews:
         self._surroundings = Surroundings()
         self._taken: set[int] = set()
         self._around_taken: set[int] = set()
+        self._runs: dict[int, Run] = {}  # by the block that holds the date
+        self._threads = Threads()
+        self._last_asked = 0, ""
+        self._last_answer: bool | None = None
         self._misses = 0
         self._read_group(candidates.marked_group(document), Evidence.MARKED)
         # Markup often covers only the first few reviews, but then the others stand beside them.
@@ -44,17 +57,54 @@ class VisibleReviews:
                 self._read_group(group, Evidence.NAMED)
             if not self._blocks and (body := document.tree.body):
                 self._read_unnamed(document, body, named)
+        link_cut_texts(self.found, self._runs, document)
 
     def _read_unnamed(self, document: Document, body: LexborNode, named: list[LexborNode]) -> None:
         for section in [body] if self._expected else review_sections(document, named):
             groups = candidates.repeated_groups(candidates.cues_within(section), section)
-            for group in groups:
-                if len(group) > 1 or not self._blocks:
+            is_first = not self.found
+            for group in (each for each in groups if len(each) > 1):
+                runs = runs_around(group)
+                self._runs |= runs
+                self._read_group([each for each in group if each.mem_id in runs] or group, Evidence.REPEATED)
+            for group in reversed([each for each in groups if len(each) == 1]):  # the innermost first
+                if not self._blocks:
                     self._read_group(group, Evidence.REPEATED)
+            if is_first and len(self.found) == 1:
+                self._widen(section)
         if not self._blocks and not self._expected:
-            for group in candidates.repeated_groups(candidates.plain_cues(document), body)[:8]:
+            groups = candidates.repeated_groups(candidates.plain_cues(document), body)
+            for group in groups[:_MOST_UNHEADED_GROUPS]:
                 if len(group) > 1:
                     self._read_group(group, Evidence.REPEATED)
+
+    def _widen(self, section: LexborNode) -> None:
+        """No neighbour shows where a lone review ends. It is the smallest element with the most fields."""
+        block, best = self.found[0]
+        element = block
+        while element.mem_id != section.mem_id and (parent := element.parent) and is_small(parent):
+            element = parent
+            lines = _without_section_heading(self._lines(parent))
+            comment = read_block(element.attributes, lines, self._product_url, self._language)
+            take_headings_as_authors([(comment, lines)])
+            if not any(line.text == comment.title and _may_be_a_title(line) for line in lines):
+                comment.title = best.title  # any other line that has come in is the section's
+            is_fuller = self._gains(element, comment, block, best)
+            if is_fuller and is_review(comment, lines, Evidence.REPEATED, in_section=True, alone=False):
+                block, best = element, comment
+        self.found[0] = block, best
+        self.lists[0] = with_ids(self.found)
+
+    def _gains(self, outer: LexborNode, wider: Comment, inner: LexborNode, narrower: Comment) -> bool:
+        """Whether the wider reading adds a field, or the link to the whole text, and contradicts nothing."""
+        # With no author found, the name may have been taken for the text.
+        fields = ("author", "rating", "published", "title", "reply", *(("body",) if narrower.author else ()))
+        pairs = [(getattr(narrower, name), getattr(wider, name)) for name in fields]
+        if any(old and old != new for old, new in pairs):
+            return False
+        if is_cut(wider.body or ""):
+            pairs.append((whole_text_link([inner], self._document), whole_text_link([outer], self._document)))
+        return any(new and not old for old, new in pairs)
 
     def _fills_its_list(self) -> bool:
         parent = self._blocks[0].parent if len(self._blocks) > 1 else None
@@ -65,11 +115,11 @@ class VisibleReviews:
 
     def _read_group(self, group: Group, evidence: Evidence) -> None:
         found: list[tuple[LexborNode, Comment]] = []
+        read: list[tuple[Comment, list[Line]]] = []
         is_promising = False
         for place, block in enumerate(group):
-            if self._misses > _MAX_MISSES or (
-                not is_promising and place > 3 and evidence is not Evidence.MARKED
-            ):
+            has_failed_trial = not is_promising and place >= _TRIAL and evidence is not Evidence.MARKED
+            if has_failed_trial or self._misses > _MOST_MISSES:
                 break
             if self._overlaps(block):
                 is_promising = True
@@ -80,37 +130,51 @@ class VisibleReviews:
             if (in_section := self._is_in_section(block, attributes)) is None:
                 is_promising = is_promising or evidence is Evidence.NAMED
                 continue
-            lines = [
-                line
-                for line in lines_of(block)
-                if line.role not in _WITHOUT_A_NAME or not self._is_product_name(line.text)
-            ]
+            lines = self._lines(block)
             comment = read_block(attributes, lines, self._product_url, self._language)
             # Beside a list that is dated, undated look-alikes are teasers.
             is_teaser = self.found and self.found[0][1].published and not comment.published
-            if is_teaser or not is_review(comment, lines, evidence, in_section, alone=len(group) == 1):
+            if is_teaser or not is_review(
+                comment, lines, evidence, in_section=in_section, alone=len(group) == 1
+            ):
                 self._misses += 1
                 continue
-            is_promising = True
+            is_promising, self._misses = True, 0
             self._take(block)
-            if not self._is_of_another_product(attributes, lines):
-                comment.reply = comment.reply or _reply_beside(block)
-                found.append((block, comment))
+            if self._is_of_another_product(attributes, lines):
+                self.others += 1
+                continue
+            comment.reply = comment.reply or reply_after(block)
+            found.append((block, comment))
+            read.append((comment, lines))
+        take_headings_as_authors(read)
         if found:
             self.found += found
             self.lists.append(with_ids(found))
 
     def _is_in_section(self, block: LexborNode, attributes: Attributes) -> bool | None:
-        """None for a block that is ruled out."""
-        topic = self._surroundings.about_reviews(block)
-        if topic is False or role_of("div", attributes) is roles.REPLY:
-            return None
-        return bool(topic) or self._expected
+        """None for a block that is ruled out. One that follows its like shares the answer."""
+        before, names = previous_element(block), names_of(attributes)
+        if not (before and names and self._last_asked == (before.mem_id, names)):
+            topic = self._surroundings.about_reviews(block)
+            is_ruled_out = topic is False or self._threads.is_reply(block)
+            self._last_answer = None if is_ruled_out else bool(topic) or self._expected
+        self._last_asked = block.mem_id, names
+        return self._last_answer
+
+    def _lines(self, block: LexborNode) -> list[Line]:
+        run = self._runs.get(block.mem_id)
+        lines = lines_of_run(run) if run else with_nested_reply(block, lines_of(block))
+        return [
+            line for line in lines if line.role not in _WITHOUT_A_NAME or not self._is_product_name(line.text)
+        ]
 
     def _is_product_name(self, text: str) -> bool:
         """The line that says which variant was bought: "Blue Kettle | 1.7 l"."""
         rest = text.removeprefix(self.product_name)
-        return len(rest) < min(len(text), 40) and (not rest or rest.startswith((" |", " (", " /")))
+        return len(rest) < min(len(text), _LONGEST_VARIANT) and (
+            not rest or rest.startswith((" |", " (", " /"))
+        )
 
     @cached_property
     def product_name(self) -> str:
@@ -129,7 +193,8 @@ class VisibleReviews:
 
     def _take(self, block: LexborNode) -> None:
         self._blocks.append(block)
-        self._taken.add(block.mem_id)
+        for each in self._runs.get(block.mem_id) or (block,):
+            self._taken.add(each.mem_id)
         element = block.parent
         while element is not None and element.mem_id not in self._around_taken:
             self._around_taken.add(element.mem_id)
@@ -143,11 +208,21 @@ class VisibleReviews:
         return bool(link and is_another_product(link, self._product_url))
 
 
-def _reply_beside(block: LexborNode) -> str | None:
-    after = block.next
-    while after is not None and not after.is_element_node:
-        after = after.next
-    return reply_in(after) if after and role_of("div", after.attributes) is roles.REPLY else None
+def _without_section_heading(lines: list[Line]) -> list[Line]:
+    def heads_it(line: Line) -> bool:
+        heading = next((each for each in _with_parent(line) if each.tag in HEADING_TAGS), None)
+        text = text_of(heading) if heading else line.text if line is lines[0] else ""
+        return len(text) < LONGEST_FACT and mentions_reviews(text)
+
+    return [line for line in lines if not heads_it(line)]
+
+
+def _may_be_a_title(line: Line) -> bool:
+    return line.role is roles.HEADING or any(each.tag == "dt" for each in _with_parent(line))
+
+
+def _with_parent(line: Line) -> list[LexborNode]:
+    return [each for each in (line.element, line.element.parent) if each]
 
 
 def with_ids(found: list[tuple[LexborNode, Comment]]) -> list[Comment]:

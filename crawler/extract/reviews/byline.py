@@ -1,6 +1,7 @@
 """Taking apart a short line such as "★★★★☆ by Anna K. on 3 March 2024 (verified purchase)"."""
 
 import re
+from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,6 +16,20 @@ _HOMETOWN = re.compile(rf" {any_word('bylines.from_town')} [A-ZÄÖÜ].*")
 _PARTICLES = frozenset(word_list("bylines.name_particles"))
 _SAYS = word_list("bylines.says")
 _MAY_BE_RATED = re.compile(r"[\d★⭐]")
+_NO_NAME = re.compile(r"[!?:。！]|[^\W\d]{3}\.$|^[\W\d]")
+_FIELD_LABEL = re.compile(any_word("bylines.written_on", "stars.label"))
+_MOST_NAME_PARTS = 4
+_LONGEST_NAME = 40
+_LONGEST_LABEL = 20
+
+
+class Likeness(IntEnum):
+    """How much a text looks like a person's name."""
+
+    SENTENCE = 0
+    ONE_WORD = 1
+    CAPITALISED = 2  # Anna Kowalska, but also Great Kettle
+    WITH_INITIAL = 3  # Anna K.
 
 
 class Byline(NamedTuple):
@@ -71,15 +86,25 @@ def name_in(byline: Byline) -> str | None:
     return _HOMETOWN.sub("", byline.rest[0]) if byline.rest else None
 
 
-def likeness_to_a_name(text: str) -> int:
-    """0 for a sentence, up to 3 for "Anna K."."""
+def is_label(text: str) -> bool:
+    """Such as "From:", "Rating" or "On", which a theme prints beside a value."""
+    if len(text) >= _LONGEST_LABEL:
+        return False
+    bare = text.lower().rstrip(" :")
+    return bool(
+        words.BY.fullmatch(f"{bare}:") or _FIELD_LABEL.fullmatch(bare)
+    ) or not words.BYLINE_FILLER.sub("", text).strip(" :,")
+
+
+def likeness_to_a_name(text: str) -> Likeness:
     parts = text.replace(",", " ").split()
-    if not parts or len(parts) > 4 or len(text) > 40 or re.search(r"[!?:。！]|[^\W\d]{3}\.$|^[\W\d]", text):
-        return 0
+    if not parts or len(parts) > _MOST_NAME_PARTS or len(text) > _LONGEST_NAME or _NO_NAME.search(text):
+        return Likeness.SENTENCE
     if len(parts) == 1:
-        return 1
+        return Likeness.ONE_WORD
     if len(parts) == 2 and len(parts[1].rstrip(".")) == 1 and parts[1][0].isalpha():
-        return 3
+        return Likeness.WITH_INITIAL
     if any(part[0].islower() and part not in _PARTICLES for part in parts):
-        return 0
-    return 3 if any(len(part.rstrip(".")) == 1 and part.isupper() for part in parts[1:]) else 2
+        return Likeness.SENTENCE
+    has_initial = any(len(part.rstrip(".")) == 1 and part.isupper() for part in parts[1:])
+    return Likeness.WITH_INITIAL if has_initial else Likeness.CAPITALISED

@@ -1,6 +1,7 @@
 """The elements that may each hold one review, in groups of look-alikes, the likeliest group first.
 
-Each simple selector costs a pass over the whole page, so there are few of them.
+Each simple selector costs a pass over the whole page, so there are few of them. No group is ever cut: the
+limits on a page's size bound the work, and a page past them fails.
 """
 
 import re
@@ -9,10 +10,8 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
-from crawler.extract.reviews.roles import Attributes, names_of, words_of
+from crawler.extract.reviews.roles import MOST_CLASSES, Attributes, names_of, words_of
 from crawler.extract.words import any_word, word_list
-
-MAX_CANDIDATES = 5000
 
 Group = list[LexborNode]
 
@@ -28,6 +27,7 @@ _CUE_TEXT = re.compile(
     rf"| ?{any_word('stars.initials')})"
 )
 _CUE_NAME = re.compile(r"(?:star|rating)(?!t)|Star(?!t)|Rating")
+_LONGEST_CUE = 300
 _CUE_LABELS = ("aria-label", "title", "alt")
 
 
@@ -35,7 +35,7 @@ def marked_group(document: Document) -> Group:
     """Elements that schema.org markup calls a review."""
     scopes = document.tree.css('[itemscope]:is([itemtype$="review" i], [itemprop$="review" i])')
     found = [each for each in scopes if _is_marked(each.attributes)]
-    return (found or document.tree.css('[typeof$="Review"]'))[:MAX_CANDIDATES]
+    return found or document.tree.css('[typeof$="Review"]')
 
 
 def _is_marked(attributes: Attributes) -> bool:
@@ -47,7 +47,7 @@ def named_elements(document: Document) -> list[LexborNode]:
     """Elements with a class that hints at reviews, in English or in the page's language."""
     stems = (*_STEMS, *word_list("review_names.stems", language=(document.language or "")[:2]))
     selectors = [*(f'[class*="{stem}" i]' for stem in stems), "[data-review-id]", '[data-testid*="eview"]']
-    return document.tree.css(f":is({', '.join(selectors)})")[: 4 * MAX_CANDIDATES]
+    return document.tree.css(f":is({', '.join(selectors)})")
 
 
 def named_groups(elements: list[LexborNode]) -> list[Group]:
@@ -64,13 +64,17 @@ def named_groups(elements: list[LexborNode]) -> list[Group]:
         key: (-len(group), key[0], order if len(group) > 1 else -order)
         for order, (key, group) in enumerate(groups.items())
     }
-    return [groups[key][:MAX_CANDIDATES] for key in sorted(groups, key=ranks.__getitem__)]
+    return [groups[key] for key in sorted(groups, key=ranks.__getitem__)]
+
+
+def is_named_as_review(element: LexborNode | None) -> bool:
+    return bool(element and element.is_element_node and _review_name(names_of(element.attributes)))
 
 
 @lru_cache(maxsize=4096)
 def _review_name(names: str) -> tuple[bool, str] | None:
     """Whether it may be only a part or a wrapper of a review, and the name."""
-    for name in names.split()[:20]:
+    for name in names.split()[:MOST_CLASSES]:
         phrase = " ".join(words_of(name))
         if found := _ONE_REVIEW.search(phrase):
             return bool(found["loose"]) or len(re.findall("rev|comment", phrase)) > 1, phrase
@@ -80,7 +84,7 @@ def _review_name(names: str) -> tuple[bool, str] | None:
 def cues_within(section: LexborNode) -> list[LexborNode]:
     """The elements of a section that show stars or a date, in any way."""
     cues = []
-    for _, element in zip(range(2 * MAX_CANDIDATES), section.traverse(), strict=False):
+    for element in section.traverse():
         tag = element.tag
         if tag in ("time", "svg") or (tag not in ("script", "style", "option") and _is_cue(element)):
             cues.append(element)
@@ -89,11 +93,11 @@ def cues_within(section: LexborNode) -> list[LexborNode]:
 
 def _is_cue(element: LexborNode) -> bool:
     text = element.text(deep=False)
-    if len(text) < 300 and _CUE_TEXT.search(text):
+    if len(text) < _LONGEST_CUE and _CUE_TEXT.search(text):
         return True
     for name, value in element.attributes.items():
-        pattern = _CUE_NAME if name == "class" else _CUE_TEXT if name in _CUE_LABELS else None
-        if name == "data-rating" or (value and pattern and pattern.search(value[:200])):
+        pattern = _CUE_NAME if name in ("class", "src") else _CUE_TEXT if name in _CUE_LABELS else None
+        if name == "data-rating" or (value and pattern and pattern.search(value[:_LONGEST_CUE])):
             return True
     return False
 
@@ -103,7 +107,7 @@ def plain_cues(document: Document) -> list[LexborNode]:
     selector = 'time, [class*="stars"], [class*="rating"]'
     if "★★" in document.html:
         selector += ', span:lexbor-contains("★"), div:lexbor-contains("★")'
-    return document.tree.css(selector)[:MAX_CANDIDATES]
+    return document.tree.css(selector)
 
 
 def repeated_groups(cues: list[LexborNode], within: LexborNode) -> list[Group]:

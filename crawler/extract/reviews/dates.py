@@ -32,25 +32,33 @@ _MAY_BE_RELATIVE = re.compile(
     rf"|{any_word('dates.recent', 'dates.unspaced_ago')}"
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z| UTC| ?[+-]\d\d:?\d\d)?)?", re.ASCII)
+_LONGEST_LINE = 200
+_UNIX_TIME_DIGITS = (10, 13)  # in seconds and in milliseconds
 
 
 def find_date(text: str) -> str | None:
     """The part of a short text that is a date."""
+    if date := find_absolute_date(text):
+        return date
+    found = _MAY_BE_RELATIVE.search(text.lower()) and _RELATIVE.search(text)
+    return found[0] if found else None
+
+
+def find_absolute_date(text: str) -> str | None:
     found = _MAY_BE_ABSOLUTE.search(text) and _ABSOLUTE.search(text)
-    found = found or (_MAY_BE_RELATIVE.search(text.lower()) and _RELATIVE.search(text))
     return found[0] if found else None
 
 
 def read_date(value: object, language: str | None) -> str | None:
     """ISO 8601 at once if the value is that or a Unix time, and otherwise the date marked for `finish`."""
-    text = str(value).strip()[:200] if isinstance(value, (str, int)) else ""
+    text = str(value).strip()[:_LONGEST_LINE] if isinstance(value, (str, int)) else ""
     iso, written = _iso_or_written(text)
     return WrittenDate(written, language) if written else iso
 
 
 @lru_cache(maxsize=16_384)
 def _iso_or_written(text: str) -> tuple[str | None, str | None]:
-    if len(text) in (10, 13) and text.isascii() and text.isdigit():
+    if len(text) in _UNIX_TIME_DIGITS and text.isascii() and text.isdigit():
         return datetime.fromtimestamp(int(text[:10]), UTC).isoformat(), None
     if not _ISO.fullmatch(text):
         text = find_date(text) or text
@@ -64,4 +72,4 @@ def _iso(text: str) -> str | None:
         return None
     if moment.year < EARLIEST_YEAR:
         return None
-    return text if len(text) == 10 else moment.isoformat(timespec="seconds")
+    return text if len(text) == len("2024-03-05") else moment.isoformat(timespec="seconds")

@@ -14,6 +14,8 @@ from crawler.extract.structured import Node
 from crawler.items import Comment
 
 MAX_DEPTH = 16
+_NAME_REACH = 40  # characters between a variable's name and its value
+_MOST_ASSIGNMENTS = 3  # each is parsed, and the reviews are in one of the last before their mention
 
 _NOT_PRODUCTS = (
     "Organization",
@@ -117,8 +119,8 @@ def state_reviews(document: Document, product_url: str, language: str | None) ->
 
 def _states(source: str, hint: int) -> Iterator[Any]:
     """The script's JSON, or the last few values that it assigns before the mention of reviews."""
-    for opening in list(_STATE_OPENING.finditer(source, 0, hint + 40))[-3:]:
-        name = re.findall(r"\w+", source[max(0, opening.start() - 40) : opening.start()])[-1:]
+    for opening in list(_STATE_OPENING.finditer(source, 0, hint + _NAME_REACH))[-_MOST_ASSIGNMENTS:]:
+        name = re.findall(r"\w+", source[max(0, opening.start() - _NAME_REACH) : opening.start()])[-1:]
         yield {"".join(name): object_at(source, opening.end())}
 
 

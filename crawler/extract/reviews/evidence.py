@@ -13,6 +13,9 @@ from crawler.items import Comment
 
 _PRICE = re.compile(r"\D{0,12}(?:[$€£¥] ?\d[\d.,]*|\d[\d., ]*(?:[€£$]|zł|kr|Kč|EUR|USD|CHF))\W{0,3}")
 _ONE_IN_A_REVIEW = frozenset((roles.DATE, roles.AUTHOR, roles.BODY))
+_FEWEST_LINES_OF_A_LIST = 6  # two reviews of three lines
+_LONGEST_PRICE = 30
+# Far above any one review, with its icons and buttons.
 _MOST_ELEMENTS = 150
 _LONGEST_BLOCK = 20_000
 
@@ -36,7 +39,7 @@ def is_small(block: LexborNode) -> bool:
 
 
 def is_review(
-    comment: Comment, lines: list[Line], evidence: Evidence, in_section: bool, *, alone: bool
+    comment: Comment, lines: list[Line], evidence: Evidence, *, in_section: bool, alone: bool
 ) -> bool:
     rated, signed, dated = bool(comment.rating), bool(comment.author), bool(comment.published)
     if evidence is Evidence.MARKED:
@@ -66,7 +69,11 @@ def _names_its_author(lines: list[Line]) -> bool:
 
 def _holds_several(lines: list[Line]) -> bool:
     """Several dates or names, each in its own element of one kind, make this a list."""
-    single = [line for line in lines if line.role in _ONE_IN_A_REVIEW] if len(lines) >= 6 else []
+    single = (
+        [line for line in lines if line.role in _ONE_IN_A_REVIEW]
+        if len(lines) >= _FEWEST_LINES_OF_A_LIST
+        else []
+    )
     if len({line.role for line in single}) == len(single):
         return False
     seen: dict[tuple[Role, str | None, str | None], Line] = {}
@@ -84,5 +91,7 @@ def _holds_several(lines: list[Line]) -> bool:
 
 def _is_a_product_card(lines: list[Line]) -> bool:
     return any(
-        len(line.text) < 30 and _PRICE.fullmatch(line.text) for line in lines if line.role <= roles.TEXT
+        len(line.text) < _LONGEST_PRICE and _PRICE.fullmatch(line.text)
+        for line in lines
+        if line.role <= roles.TEXT
     )

@@ -6,9 +6,9 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.reviews import roles, words
-from crawler.extract.reviews.byline import name_in, read_byline, take_facts
+from crawler.extract.reviews.byline import Byline, is_label, name_in, read_byline, take_facts
 from crawler.extract.reviews.dates import find_date, read_date
-from crawler.extract.reviews.lines import LONGEST_BYLINE, Line, lines_of
+from crawler.extract.reviews.lines import LONGEST_BYLINE, LONGEST_DATE_LINE, LONGEST_FACT, Line, lines_of
 from crawler.extract.reviews.prose import joined
 from crawler.extract.reviews.roles import Attributes, Role
 from crawler.extract.reviews.stars import out_of_five
@@ -16,10 +16,13 @@ from crawler.extract.reviews.unnamed import read_unnamed
 from crawler.items import Comment
 
 _UNNAMED = frozenset((roles.PLAIN, roles.TEXT, roles.HEADING))
-_BY = re.compile(r"^(?:review(?:ed)? )?by:? ", re.IGNORECASE)
+_BY = re.compile(r"^(?:(?:review(?:ed)?|posted) )?by:? ", re.IGNORECASE)
 _ON_BLOCK = re.compile(
     r"data-(?:review-|comment-)?(rating|score|stars|verified|author|date|creat|time)[a-z-]*"
 )
+
+_DEEPEST_REPLY = 4  # wrappers within wrappers that are all named for a reply
+_DEEPEST_CELL = 3  # from a rating up to its table's row
 
 Named = dict[Role, list[Line]]
 
@@ -31,7 +34,7 @@ def read_block(attributes: Attributes, lines: list[Line], product_url: str, lang
     loose: list[Line] = []
     for line in lines:
         role = line.role
-        if role in _UNNAMED or (role is roles.BODY and _is_a_reply(line, named)):
+        if role in _UNNAMED or (role is roles.BODY and _is_a_reply(line, named, loose)):
             loose.append(line)
         elif role in named:
             named[role].append(line)
@@ -53,7 +56,7 @@ def read_block(attributes: Attributes, lines: list[Line], product_url: str, lang
 def reply_in(element: LexborNode) -> str | None:
     """The text of a shop's answer, without its label, signature and date."""
     lines = lines_of(element)
-    for _ in range(4):
+    for _ in range(_DEEPEST_REPLY):
         inner = [each for line in lines if line.role is roles.REPLY for each in lines_of(line.element)]
         if not inner or any(line.role in (roles.BODY, roles.MARKED_BODY) for line in lines):
             break
@@ -67,8 +70,10 @@ def _reply_text(texts: list[str]) -> str | None:
     for text in texts:
         if label := words.REPLY_LABEL.match(text):
             text = text[label.end() :]
-        dated = len(text) < 45 and find_date(text) and not text.endswith((".", "!"))
-        if not dated and not (len(text) < 60 and (words.FURNITURE.fullmatch(text) or text.endswith(":"))):
+        dated = len(text) < LONGEST_DATE_LINE and find_date(text) and not text.endswith((".", "!"))
+        if not dated and not (
+            len(text) < LONGEST_FACT and (words.FURNITURE.fullmatch(text) or text.endswith(":"))
+        ):
             kept.append(text)
     return joined(kept) or None
 
@@ -100,8 +105,6 @@ def _read_named(named: Named, comment: Comment) -> None:
         comment.body = max([line.text for line in lines], key=len) or None
     if lines := named.get(roles.MARKED_TITLE) or named.get(roles.TITLE):
         comment.title = lines[0].text or None
-    if lines := named.get(roles.MARKED_AUTHOR):
-        comment.author = _BY.sub("", lines[0].text) or None
     if lines := named.get(roles.VERIFIED):
         comment.verified = read_byline(lines[0].text[:LONGEST_BYLINE]).verified is not False
     for line in named.get(roles.REPLY, ()):
@@ -109,10 +112,21 @@ def _read_named(named: Named, comment: Comment) -> None:
 
 
 def _rating_of_several(lines: list[Line]) -> float:
-    """One marked rating for each criterion gives their mean."""
-    marked = [line for line in lines if "reviewRating" in line.element.attributes.values()]
-    ratings = [float(line.text) for line in marked or lines[:1]]
+    """A rating for each criterion, marked as such or in a table's rows, gives their mean."""
+    criteria = [line for line in lines if "reviewRating" in line.element.attributes.values()]
+    if not criteria and _row_of(lines[0]):
+        criteria = list({row: line for line in reversed(lines) if (row := _row_of(line))}.values())
+    ratings = [float(line.text) for line in criteria or lines[:1]]
     return round(sum(ratings) / len(ratings), 2)
+
+
+def _row_of(line: Line) -> int | None:
+    element = line.element.parent
+    for _ in range(_DEEPEST_CELL):
+        if element is None or element.tag == "tr":
+            break
+        element = element.parent
+    return element.mem_id if element and element.tag == "tr" else None
 
 
 def _read_named_bylines(named: Named, comment: Comment, language: str | None) -> None:
@@ -121,18 +135,41 @@ def _read_named_bylines(named: Named, comment: Comment, language: str | None) ->
             line.text[:4].isdigit() or read_byline(line.text[:LONGEST_BYLINE]).date
         ):
             comment.published = read_date(line.text, language)
+        elif comment.rating is None and line.text[0] in "★⭐":
+            comment.rating = read_byline(line.text[:LONGEST_BYLINE]).rating
+    if lines := named.get(roles.MARKED_AUTHOR):
+        comment.author = _marked_author(lines[0].text, comment, language)
     for line in named.get(roles.AUTHOR, ()):
-        byline = read_byline(line.text[:LONGEST_BYLINE])
+        byline, name = _signature(line.text[:LONGEST_BYLINE])
         take_facts(byline, comment, language)
-        if comment.author is None and len(name := name_in(byline) or "") > 1:
-            comment.author = name if byline.states_a_fact or byline.signed else line.text.strip(" ,:–-")
+        comment.author = comment.author or name
     for line in named.get(roles.ASIDE, ()):
         take_facts(read_byline(line.text[:LONGEST_BYLINE]), comment, language)
 
 
-def _is_a_reply(line: Line, named: Named) -> bool:
+@lru_cache(maxsize=8192)
+def _signature(text: str) -> tuple[Byline, str | None]:
+    """What a line named for the author says, and the name in it."""
+    byline = read_byline(text)
+    if len(name := name_in(byline) or "") <= 1 or is_label(text):
+        return byline, None
+    is_bare = not (byline.states_a_fact or byline.signed)
+    return byline, words.HONORIFIC.sub("", text.strip(" ,:–-") if is_bare else name)
+
+
+def _marked_author(text: str, comment: Comment, language: str | None) -> str | None:
+    """Some themes mark the whole byline as the author."""
+    if comment.published is None and find_date(text) and (byline := read_byline(text[:LONGEST_BYLINE])).rest:
+        take_facts(byline, comment, language)
+        return name_in(byline)
+    return _BY.sub("", text) or None
+
+
+def _is_a_reply(line: Line, named: Named, loose: list[Line]) -> bool:
     """A second text, quoted or labelled."""
-    is_second = roles.BODY in named or roles.MARKED_BODY in named
+    is_second = (
+        roles.BODY in named or roles.MARKED_BODY in named or any(each.role is roles.TEXT for each in loose)
+    )
     return is_second and (line.element.tag == "blockquote" or bool(words.REPLY_LABEL.match(line.text)))
 
 

@@ -12,7 +12,7 @@ _PREFIX = re.compile(rf"^(?:[a-z]+[-_])?{any_word('review_names.id_prefix')}s?[-
 _SHAPE = re.compile(r"(?=.*\d)[\w-]{1,64}", re.ASCII)
 _BARE = re.compile(r"[A-Z0-9]{10,20}|r-?\d+")
 _LAST_NUMBER = re.compile(r"(?<![\dA-Z])\d{1,18}$")
-_LONGEST_PAGE = 1000
+_LONGEST_PAGE = 1000  # a smaller number may be a place in the list
 
 
 def declared_id(attributes: Attributes) -> str | None:

@@ -2,25 +2,37 @@
 
 import re
 from dataclasses import dataclass
+from html import escape
 
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.reviews import roles, words
 from crawler.extract.reviews.byline import read_byline
 from crawler.extract.reviews.dates import find_date
+from crawler.extract.reviews.icons import STARS, rating_of_wrapper
 from crawler.extract.reviews.prose import INLINE, MAX_DEPTH, paragraphs
 from crawler.extract.reviews.roles import Attributes, Role, label_of, role_of
 from crawler.extract.reviews.stars import PHRASE, rating_in, read_widget
+from crawler.extract.words import any_word
 
-MAX_LINES = 400
+MAX_LINES = 400  # a block with more is a part of the page, not one review
+# Lengths in characters, past which a line is prose even if it holds a date or a rating.
 LONGEST_BYLINE = 120
+LONGEST_FACT = 60  # "Posted on 3 March 2024 by", or a label
+LONGEST_DATE_LINE = 45
+_LONGEST_CRITERION = 30  # "Value for money"
 
 _ICONS = frozenset(("svg", "img", "i"))
+_ICON_WRAPPERS = frozenset(("span", "li", "label"))
+_ICON_TEXT = re.compile(r".?|star(?:_[a-z]+)?")  # a glyph, or the name that an icon font draws
+HEADING_TAGS = frozenset(("h2", "h3", "h4", "h5", "h6"))
 _MARKED = (roles.MARKED_AUTHOR, roles.MARKED_TITLE, roles.MARKED_BODY)
 _WHOLE = frozenset((*_MARKED, roles.RATING, roles.VERIFIED, roles.PRODUCT, roles.NOISE, roles.REPLY))
 _WEAK = (roles.PLAIN, roles.TEXT)
 _UNVERIFIED = re.compile(r"(?i)(?:un|not?|non).?verif")
 _PROSE = (roles.PLAIN, roles.TEXT, roles.BODY)
+_STAR_IMAGE = re.compile(r"(?i)(?:stars?|rating)[-_]?[1-5][\d_-]{0,2}\.\w+$")
+_RATING_HINT = re.compile(any_word("star_names.rating"), re.IGNORECASE)
 _MACHINE_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{10}(?:\d{3})?$")
 _LONGEST_WIDGET = 12_000
 
@@ -32,15 +44,28 @@ class Line:
     element: LexborNode
 
 
+Icon = tuple[LexborNode, int, int]  # with the start and the end of the lines that it gave
+
+
 def lines_of(block: LexborNode) -> list[Line]:
     lines: list[Line] = []
     _read_children(block, roles.PLAIN, lines, 0)
     return lines
 
 
+def lines_of_run(run: list[LexborNode]) -> list[Line]:
+    """For a review that is spread over several siblings."""
+    lines: list[Line] = []
+    for element in run:
+        attributes = element.attributes
+        own = roles.HEADING if element.tag == "dt" else role_of(element.tag or "", attributes)
+        (_read_whole if own in _WHOLE else _read_element)(element, attributes, own, roles.PLAIN, lines, 0)
+    return lines
+
+
 def _read_children(parent: LexborNode, role: Role, lines: list[Line], depth: int) -> None:
     start = len(lines)
-    icons: list[LexborNode] = []
+    icons: list[Icon] = []
     has_text = has_blocks = False
     for child in parent.iter(include_text=True, skip_empty=True):
         tag = child.tag or ""
@@ -51,16 +76,19 @@ def _read_children(parent: LexborNode, role: Role, lines: list[Line], depth: int
         elif tag != "-comment" and depth < MAX_DEPTH and len(lines) < MAX_LINES:
             attributes = child.attributes
             own = role_of(tag, attributes)
-            if own is roles.RATING or tag in _ICONS:
-                icons.append(child)
             has_blocks = has_blocks or (tag not in INLINE and tag != "br" and own is not roles.NOISE)
+            before = len(lines)
             read = _read_whole if own in _WHOLE else _read_element
             read(child, attributes, own, role, lines, depth + 1)
-    if len(icons) > 1:
-        icons = [icon for icon in icons if len(icon.text().strip()) < 2]
-    if 2 <= len(icons) <= 5:
-        _read_icons(icons, lines, start)
-    elif has_text and not has_blocks and len(lines) > start + 1 and _is_prose(lines[start:], role):
+            if (
+                own is roles.RATING
+                or tag in _ICONS
+                or (not own and tag in _ICON_WRAPPERS and _holds_an_icon(child))
+            ):
+                icons.append((child, before, len(lines)))
+    if len(icons) > 1 and _read_icons(icons, parent, lines):
+        return
+    if has_text and not has_blocks and len(lines) > start + 1 and _is_prose(lines[start:], role):
         lines[start:] = [Line(role, paragraphs(parent), parent)]
 
 
@@ -71,19 +99,36 @@ def _is_prose(lines: list[Line], role: Role) -> bool:
     if role is roles.BODY:
         return True
     return not any(
-        len(text) < 60 and (find_date(text) or PHRASE.fullmatch(text) or words.BY.fullmatch(text))
+        len(text) < LONGEST_FACT and (find_date(text) or PHRASE.fullmatch(text) or words.BY.fullmatch(text))
         for text in (line.text for line in lines)
     )
 
 
-def _read_icons(icons: list[LexborNode], lines: list[Line], start: int) -> None:
-    """Stars that stand side by side with no element of their own around them."""
-    markup = "".join([icon.html or "" for icon in icons])
-    alike = len({icon.tag for icon in icons}) == 1 and (len(icons) == 5 or markup.count("star") >= len(icons))
-    if alike and len(markup) < _LONGEST_WIDGET and (rating := read_widget(markup)[0]):
-        own = {icon.mem_id for icon in icons}
-        kept = [line for line in lines[start:] if line.element.mem_id not in own]
-        lines[start:] = [*kept, Line(roles.RATING, str(rating), icons[0])]
+def _holds_an_icon(element: LexborNode) -> bool:
+    return not element.text(strip=True) and element.first_child is not None
+
+
+def _read_icons(found: list[Icon], parent: LexborNode, lines: list[Line]) -> bool:
+    """Stars that stand side by side, with no element named for them. Returns whether these were such."""
+    icons = [icon for icon in found if _ICON_TEXT.fullmatch(icon[0].text().strip())]
+    markups = [icon.html or "" for icon, _, _ in icons]
+    starred = [place for place, markup in enumerate(markups) if "star" in markup]
+    wrapper = escape(parent.attrs.get("class") or "")  # which may hold the rating
+    if len(starred) > 1:  # perhaps beside an avatar
+        icons, markups = [icons[place] for place in starred], [markups[place] for place in starred]
+    elif len(icons) != STARS or ("<img" in markups[0] and not _RATING_HINT.search(wrapper + markups[0])):
+        return False  # five pictures may be a customer's photographs
+    markup = f'<div class="{wrapper}">{"".join(markups)}</div>'
+    if len(icons) > STARS or len({icon.tag for icon, _, _ in icons}) > 1 or len(markup) >= _LONGEST_WIDGET:
+        return False
+    rating = read_widget(markup)[0]
+    if not (rating or starred):
+        return False
+    for _, start, end in reversed(icons):
+        del lines[start:end]
+    if rating:
+        lines.append(Line(roles.RATING, str(rating), icons[0][0]))
+    return True
 
 
 def _read_element(
@@ -121,6 +166,8 @@ def _read_whole(
         _read_verified(element, attributes, outer, lines, depth)
     elif own is not roles.NOISE:
         lines.append(Line(own, "", element))
+    elif attributes.get("class") == "vote" and "rating" in (element.html or ""):  # not the votes on it
+        _read_rating(element, outer, lines, depth)
 
 
 def _read_body(element: LexborNode, lines: list[Line], depth: int) -> None:
@@ -137,6 +184,8 @@ def _read_verified(
     if "hidden" in attributes or "none" in (attributes.get("style") or ""):
         return
     text = " ".join(element.text().split())
+    if not text and element.tag == "div" and not any(element.iter()) and not label_of(attributes):
+        return  # the empty place of a badge
     is_denied = "false" in attributes.values() or _UNVERIFIED.search(attributes.get("class") or "")
     lines.append(Line(roles.VERIFIED, "not verified" if is_denied else text or "verified", element))
     if text and read_byline(text[:LONGEST_BYLINE]).rest:  # the class is also put on a name or a whole byline
@@ -152,7 +201,7 @@ def _is_only_text(lines: list[Line]) -> bool:
         or (
             line.role <= roles.TEXT
             and not words.REPLY_LABEL.match(line.text)
-            and not (len(line.text) < 45 and find_date(line.text))
+            and not (len(line.text) < LONGEST_DATE_LINE and find_date(line.text))
         )
         for line in lines
     )
@@ -176,9 +225,12 @@ def _from_attributes(element: LexborNode, attributes: Attributes, role: Role) ->
         for name, value in attributes.items():
             if value and (name == "content" or (name != "id" and _MACHINE_DATE.match(value))):
                 return Line(role, value, element)
-    elif (label := label_of(attributes)) and len(label) < 50 and (rating := rating_in(label)):
-        return Line(roles.RATING, str(rating), element)
-    return None
+        return None
+    label = label_of(attributes)
+    rating = rating_in(label) if label and len(label) < LONGEST_FACT else None
+    if not rating and _STAR_IMAGE.search(attributes.get("src") or ""):
+        rating = read_widget(element.html or "")[0]
+    return Line(roles.RATING, str(rating), element) if rating else None
 
 
 def _read_rating(element: LexborNode, outer: Role, lines: list[Line], depth: int) -> None:
@@ -186,8 +238,14 @@ def _read_rating(element: LexborNode, outer: Role, lines: list[Line], depth: int
     rating, alone = read_widget(markup) if len(markup) < _LONGEST_WIDGET else (None, False)
     if not alone:
         start = len(lines)
-        _read_children(element, outer, lines, depth)
+        _read_children(element, roles.HEADING if element.tag in HEADING_TAGS else outer, lines, depth)
         if sum(line.role is roles.RATING for line in lines[start:]) > 1:  # the rest names criteria
-            lines[start:] = [line for line in lines[start:] if line.role > roles.TEXT or len(line.text) > 30]
+            lines[start:] = [
+                line
+                for line in lines[start:]
+                if line.role > roles.TEXT or len(line.text) > _LONGEST_CRITERION
+            ]
+        elif rating and rating == rating_of_wrapper(markup):  # which overrules the five icons within
+            lines[start:] = [line for line in lines[start:] if line.role is not roles.RATING]
     if rating:
         lines.append(Line(roles.RATING, str(rating), element))

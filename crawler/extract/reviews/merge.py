@@ -1,17 +1,19 @@
 """One review from its several appearances on a page: the visible list, JSON-LD, a script's state."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
-from crawler.extract.finish import Markup, WrittenDate, finish
+from crawler.extract.finish import CutText, Markup, WrittenDate, plain_text
+from crawler.extract.reviews.cut_texts import is_cut, letters
 from crawler.extract.words import any_word
 from crawler.items import Comment
 
-_NOT_LETTERS = re.compile(r"[\W_]+")
 _NOBODY = re.compile(any_word("reviews.anonymous"))
 # Two people can both write "Great", but hardly the same two sentences.
 _DISTINCTIVE = 50
-_MAX_COMPARISONS = 40_000
+_TELLING_OPENING = 20  # letters, where the authors do not settle it
+_LONGEST_LABEL = 16  # letters, such as "read more", that a cut text may end in
+_MAX_COMPARISONS = 40_000  # of inexact matches, which are sought pair by pair
 
 
 def merge(lists: list[list[Comment]]) -> list[Comment]:
@@ -22,7 +24,9 @@ def merge(lists: list[list[Comment]]) -> list[Comment]:
     for comments in lists:
         unmatched = [_Seen(comment) for comment in _without_repeats(comments)]
         free = list(merged)
-        for same in (_same_id, _same_words_and_author, _same_words, _same_opening):
+        unmatched, free = _absorb_equal(unmatched, free, lambda each: each.comment.review_id, _always)
+        unmatched, free = _absorb_equal(unmatched, free, lambda each: (each.words, each.author), _compatible)
+        for same in (_same_words, _same_opening):
             unmatched = [each for each in unmatched if not _absorb(each, free, same, len(unmatched))]
         merged += unmatched
     return [each.comment for each in merged]
@@ -31,15 +35,18 @@ def merge(lists: list[list[Comment]]) -> list[Comment]:
 class _Seen:
     def __init__(self, comment: Comment) -> None:
         self.comment = comment
-        body = comment.body
-        if type(body) is Markup:
-            body = finish(Comment(product_url="", body=body)).body
-        self.words = _letters(body or comment.title)
-        self.author = _letters(comment.author)
+        self.words = letters(_without_tags(comment.body or comment.title))
+        self.author = letters(_without_tags(comment.author))
 
 
-def _letters(text: str | None) -> str:
-    return _NOT_LETTERS.sub("", text).casefold() if text else ""
+Test = Callable[[_Seen, _Seen], bool]
+
+
+def _without_tags(text: str | None) -> str | None:
+    """A page shows the HTML that an author typed, and in its data the same HTML is taken for markup."""
+    if type(text) is Markup:
+        text = plain_text(text)
+    return plain_text(text) if text and "<" in text else text
 
 
 def _without_repeats(comments: list[Comment]) -> list[Comment]:
@@ -56,7 +63,7 @@ def _without_repeats(comments: list[Comment]) -> list[Comment]:
     return list(kept.values())
 
 
-def _absorb(new: _Seen, free: list[_Seen], same: Callable[[_Seen, _Seen], bool], others: int) -> bool:
+def _absorb(new: _Seen, free: list[_Seen], same: Test, others: int) -> bool:
     for known in free[: _MAX_COMPARISONS // others + 1]:
         if same(known, new):
             free.remove(known)
@@ -65,29 +72,41 @@ def _absorb(new: _Seen, free: list[_Seen], same: Callable[[_Seen, _Seen], bool],
     return False
 
 
-def _same_id(one: _Seen, other: _Seen) -> bool:
-    return one.comment.review_id is not None and one.comment.review_id == other.comment.review_id
+def _absorb_equal(
+    new: list[_Seen], free: list[_Seen], key: Callable[[_Seen], Hashable], fits: Test
+) -> tuple[list[_Seen], list[_Seen]]:
+    """Gives what is left of both lists. By a key, so that it holds for lists of any length and order."""
+    alike: dict[Hashable, list[_Seen]] = {}
+    for known in free:
+        alike.setdefault(key(known), []).append(known)
+    unmatched = [
+        each
+        for each in new
+        if key(each) is None or not _absorb(each, alike.get(key(each), []), fits, len(new))
+    ]
+    left = {id(known) for each in alike.values() for known in each}
+    return unmatched, [known for known in free if id(known) in left]
 
 
-def _same_words_and_author(one: _Seen, other: _Seen) -> bool:
-    return one.words == other.words and one.author == other.author and _compatible(one.comment, other.comment)
+def _always(one: _Seen, other: _Seen) -> bool:
+    return True
 
 
 def _same_words(one: _Seen, other: _Seen) -> bool:
-    if not one.words or one.words not in (other.words, _letters(other.comment.title)):
+    if not one.words or one.words not in (other.words, letters(other.comment.title)):
         return False
-    return _may_be_one_person(one, other) and _compatible(one.comment, other.comment)
+    return _may_be_one_person(one, other) and _compatible(one, other)
 
 
 def _same_opening(one: _Seen, other: _Seen) -> bool:
     """One of the two is cut short, or has its title or a label run into it."""
     short, long = sorted((one.words, other.words), key=len)
     by_one_person = bool(one.author) and one.author == other.author
-    if not (by_one_person or len(short) >= 20) or short[:_DISTINCTIVE] not in long:
+    if not (by_one_person or len(short) >= _TELLING_OPENING) or short[:_DISTINCTIVE] not in long:
         return False
-    if len(short) > _DISTINCTIVE and short[: -len("readmore") * 2] not in long:
+    if len(short) > _DISTINCTIVE and short[:-_LONGEST_LABEL] not in long:
         return False
-    return _may_be_one_person(one, other) and _compatible(one.comment, other.comment)
+    return _may_be_one_person(one, other) and _compatible(one, other)
 
 
 def _may_be_one_person(one: _Seen, other: _Seen) -> bool:
@@ -100,18 +119,20 @@ def _may_be_one_person(one: _Seen, other: _Seen) -> bool:
     return (len(first_names) == 1 or bool(is_unnamed)) and len(one.words) >= _DISTINCTIVE
 
 
-def _compatible(one: Comment, other: Comment) -> bool:
+def _compatible(first: _Seen, second: _Seen) -> bool:
+    one, other = first.comment, second.comment
     if one.rating and other.rating and abs(one.rating - other.rating) >= 1:
         return False
     days = [
-        each.published for each in (one, other) if type(each.published) is str and len(each.published) == 10
+        each.published for each in (one, other) if type(each.published) is str and "T" not in each.published
     ]
     return len(set(days)) < 2
 
 
 def _fill(known: _Seen, new: _Seen) -> None:
     comment, other = known.comment, new.comment
-    if len(new.words) > len(known.words) and other.body:
+    keeps_its_link = type(comment.body) is CutText and is_cut(other.body or "")
+    if len(new.words) > len(known.words) and other.body and not keeps_its_link:
         comment.body, known.words = other.body, new.words
     if type(comment.published) is WrittenDate and type(other.published) is str:
         comment.published = other.published

@@ -5,7 +5,10 @@ from selectolax.lexbor import LexborNode
 from crawler.extract.reviews import roles, words
 from crawler.extract.reviews.roles import role_of
 
-MAX_DEPTH = 24
+MAX_DEPTH = 24  # levels within one review
+_SHORTEST_TEASER = 30  # two paragraphs may share a shorter opening by chance
+_LONGEST_BUTTON = 25
+_LONGEST_PROMPT = 200
 
 INLINE = frozenset(
     [
@@ -45,7 +48,11 @@ def paragraphs(element: LexborNode) -> str:
 def joined(texts: list[str]) -> str:
     """Paragraphs as one text. A teaser that the full text repeats is dropped."""
     texts = [text for text in texts if text]
-    if len(texts) > 1 and len(teaser := texts[0].rstrip(".… ")) > 30 and texts[1].startswith(teaser):
+    if (
+        len(texts) > 1
+        and len(teaser := texts[0].rstrip(".… ")) > _SHORTEST_TEASER
+        and texts[1].startswith(teaser)
+    ):
         del texts[0]
     return "\n".join(texts)
 
@@ -66,7 +73,7 @@ def _is_control(element: LexborNode, tag: str) -> bool:
     role = role_of(tag, element.attributes if element.is_element_node else {})
     if role is roles.NOISE and tag in ("span", "div"):  # "more" may also name the folded rest of the text
         text = element.text().strip()
-        return len(text) < 25 or bool(words.FURNITURE.fullmatch(text[:200]))
-    if tag == "a" and words.FURNITURE.fullmatch(element.text().strip(" .…\n")[:200]):
+        return len(text) < _LONGEST_BUTTON or bool(words.FURNITURE.fullmatch(text[:_LONGEST_PROMPT]))
+    if tag == "a" and words.FURNITURE.fullmatch(element.text().strip(" .…\n")[:_LONGEST_PROMPT]):
         return True
     return role in (roles.NOISE, roles.ASIDE, roles.REPLY) or tag == "svg"

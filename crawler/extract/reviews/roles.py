@@ -31,8 +31,26 @@ class Role(IntEnum):
 
 
 # Before Python 3.12, looking a member up on its enum took a tenth of the time that a review takes to read.
-PLAIN, TEXT, HEADING, BODY, TITLE, AUTHOR, RATING, DATE, VERIFIED, ASIDE, PRODUCT = list(Role)[:11]
-NOISE, REPLY, MARKED_AUTHOR, MARKED_TITLE, MARKED_BODY = list(Role)[11:]
+PLAIN = Role.PLAIN
+TEXT = Role.TEXT
+HEADING = Role.HEADING
+BODY = Role.BODY
+TITLE = Role.TITLE
+AUTHOR = Role.AUTHOR
+RATING = Role.RATING
+DATE = Role.DATE
+VERIFIED = Role.VERIFIED
+ASIDE = Role.ASIDE
+PRODUCT = Role.PRODUCT
+NOISE = Role.NOISE
+REPLY = Role.REPLY
+MARKED_AUTHOR = Role.MARKED_AUTHOR
+MARKED_TITLE = Role.MARKED_TITLE
+MARKED_BODY = Role.MARKED_BODY
+
+# These bound the work on a hostile class attribute.
+MOST_CLASSES = 20
+_LONGEST_NAME = 80
 
 
 def _table(words: dict[Role, str]) -> dict[str, Role]:
@@ -78,7 +96,7 @@ _RATED = re.compile(r"data-(?:[\w-]*-)?(?:rating|rated|score|stars)")
 
 def words_of(name: str) -> list[str]:
     """`["review", "author"]` from `ReviewAuthor_3xK9q`."""
-    return [word.lower() for word in _WORD.findall(_SUFFIX.sub("", name[:80]))]
+    return [word.lower() for word in _WORD.findall(_SUFFIX.sub("", name[:_LONGEST_NAME]))]
 
 
 def names_of(attributes: Attributes) -> str:
@@ -126,7 +144,7 @@ def _marked_role(properties: str) -> Role:
 @lru_cache(maxsize=8192)
 def _named_role(tag: str, names: str) -> Role:
     by_tag = _BY_TAG.get(tag, PLAIN)
-    role = max(map(_role_in, names.split()[:12]), default=PLAIN)
+    role = max(map(_role_in, names.split()[:MOST_CLASSES]), default=PLAIN)
     if by_tag is NOISE:
         return role if tag == "button" and role in (AUTHOR, RATING) else by_tag
     return by_tag if tag == "time" or (by_tag and role <= TEXT) else role

@@ -7,7 +7,12 @@ from crawler.extract.reviews.belonging import Surroundings, topic_of_names
 from crawler.extract.reviews.roles import names_of
 from crawler.extract.reviews.words import mentions_reviews
 
+# These bound the work on a hostile page. A real one has a section or two.
 MAX_SECTIONS = 12
+_MOST_ELEMENTS = 500
+_LONGEST_HEADING = 300
+_HEADING_WRAPPERS = 2
+_BESIDE_A_HEADING = 40  # characters, such as a count or a link, that still belong to its wrapper
 
 _CONTAINERS = frozenset(("div", "section", "ul", "ol", "table", "article", "aside", "details", "main"))
 
@@ -15,10 +20,16 @@ _CONTAINERS = frozenset(("div", "section", "ul", "ol", "table", "article", "asid
 def review_sections(document: Document, named: list[LexborNode]) -> list[LexborNode]:
     """The outermost elements that are named for reviews, or that hold a heading about them."""
     every = document.select(HEADINGS)
-    headings = [each for tag in ("h2", "h3", "h4") for each in [h for h in every if h.tag == tag][:500]]
-    about_reviews = [each for each in headings if len(text := each.text()) < 300 and mentions_reviews(text)]
+    headings = [
+        each for tag in ("h2", "h3", "h4") for each in [h for h in every if h.tag == tag][:_MOST_ELEMENTS]
+    ]
+    about_reviews = [
+        each for each in headings if len(text := each.text()) < _LONGEST_HEADING and mentions_reviews(text)
+    ]
     found = [section for each in about_reviews[: 2 * MAX_SECTIONS] if (section := _under(each))]
-    found += [each for each in document.select('[id*="review" i]')[:500] if each.tag in _CONTAINERS]
+    found += [
+        each for each in document.select('[id*="review" i]')[:_MOST_ELEMENTS] if each.tag in _CONTAINERS
+    ]
     found += [each for each in named if each.tag in _CONTAINERS and topic_of_names(names_of(each.attributes))]
     surroundings = Surroundings()
     outermost = _outermost(found)[: 4 * MAX_SECTIONS]
@@ -28,8 +39,11 @@ def review_sections(document: Document, named: list[LexborNode]) -> list[LexborN
 def _under(heading: LexborNode) -> LexborNode | None:
     """The element around a heading and what it heads. A heading may have a wrapper or two of its own."""
     section = heading.parent
-    for _ in range(2):
-        if section is None or len(section.text(strip=True)) > len(heading.text(strip=True)) + 40:
+    for _ in range(_HEADING_WRAPPERS):
+        if (
+            section is None
+            or len(section.text(strip=True)) > len(heading.text(strip=True)) + _BESIDE_A_HEADING
+        ):
             break
         section = section.parent
     return section

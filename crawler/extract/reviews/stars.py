@@ -2,11 +2,11 @@
 
 import re
 from functools import lru_cache
-from itertools import takewhile
 from math import fsum
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
+from crawler.extract.reviews.icons import STARS, lit_icons, rating_of_wrapper
 from crawler.extract.text import plain
 from crawler.extract.words import any_word
 
@@ -33,13 +33,11 @@ _NAMED = re.compile(
     re.IGNORECASE,
 )
 _WIDTH = re.compile(rf'(?:(?<![\w-])width|--percent|--fill): ?{_NUMBER}\d*%|title="{_NUMBER}%')
-_UNLIT = re.compile(f"{any_word('star_names.unlit')}|☆", re.IGNORECASE)
+# Some icon fonts draw a star for its name.
+_LIGATURE = re.compile(r">\s*(star(?:_[a-z]+)?|grade)\s*<(?=/(?:i|span|mat-icon)>)")
+_CHECKED = re.compile(r'<input\b(?=[^>]*\schecked\b)[^>]*\svalue="(\d)')
 _UNLIT_GROUP = re.compile(any_word("star_names.unlit_group"))
-_LIT = re.compile(any_word("star_names.lit"))
-_HALF = re.compile(any_word("star_names.half"), re.IGNORECASE)
-_POSITION = re.compile(
-    r'\b(?:id|aria-label|title)="[^"]*"|url\(#[^)]*\)|(?<!\d)[0-5](?!\d)|\b(?:first|last)\b|\s'
-)
+_MOST_ON_ANY_SCALE = 100
 
 
 def out_of_five(score: object, best: object = 5) -> float | None:
@@ -48,7 +46,7 @@ def out_of_five(score: object, best: object = 5) -> float | None:
         value, top = (float(str(each).replace(",", ".").rstrip("%")) for each in (score, best))
     except ValueError:
         return None
-    return round(value * 5 / top, 2) if 0 < value <= top <= 100 else None
+    return round(value * 5 / top, 2) if 0 < value <= top <= _MOST_ON_ANY_SCALE else None
 
 
 def rating_in(text: str) -> float | None:
@@ -64,6 +62,7 @@ def rating_in(text: str) -> float | None:
 @lru_cache(maxsize=1024)
 def read_widget(markup: str) -> tuple[float | None, bool]:
     """The rating that this HTML shows, and whether that is all it says. A shop has few distinct widgets."""
+    markup = _LIGATURE.sub(r'><b class="\1"></b><', markup)
     text = plain(markup)
     alone = not re.search(r"[^\W\d]|\d\d[./-]\d", _STAR_WORDS.sub("", PHRASE.sub("", text)))
     if "ratingValue" in markup and (marked := _marked(markup)):
@@ -71,12 +70,15 @@ def read_widget(markup: str) -> tuple[float | None, bool]:
             r'itemprop="(?:author|name|date|desc|reviewB)|<time|<p\b', markup
         )
     drawn = _labelled(markup) or _written(text) or _in_data(markup) or _named(markup) or _filled_width(markup)
-    return drawn or (_lit_icons(markup) if alone else None) or rating_in(text) or out_of_five(text), alone
+    drawn = drawn or _checked(markup) or rating_of_wrapper(markup)
+    if not drawn and alone:
+        drawn = lit_icons(markup) or _lit_glyphs(markup)
+    return drawn or rating_in(text) or out_of_five(text), alone
 
 
 def _one(values: list[float] | list[float | None]) -> float | None:
     """Five stars that each carry their own number say nothing; one more, around them, does."""
-    return values[0] if values and (len(values) != 5 or len(set(values)) == 1) else None
+    return values[0] if values and (len(values) != STARS or len(set(values)) == 1) else None
 
 
 def _labelled(markup: str) -> float | None:
@@ -85,6 +87,11 @@ def _labelled(markup: str) -> float | None:
 
 def _written(text: str) -> float | None:
     return rating_in(re.sub("[★⭐]{2,}", "", text)) if re.search(r"\d", text) else None
+
+
+def _checked(markup: str) -> float | None:
+    """Some themes show a rating with the review form's own radio buttons."""
+    return out_of_five(found[1]) if (found := _CHECKED.search(markup)) else None
 
 
 def _in_data(markup: str) -> float | None:
@@ -113,29 +120,16 @@ def _named(markup: str) -> float | None:
 
 def _filled_width(markup: str) -> float | None:
     widths = [float((first or second).replace(",", ".")) for first, second in _WIDTH.findall(markup)]
-    if len(widths) == 5:
-        return out_of_five(fsum(widths) / 5, 100)
+    if len(widths) == STARS:  # each star has its own
+        return out_of_five(fsum(widths) / STARS, 100)
     return out_of_five(min(widths), 100) if widths else None
 
 
-def _lit_icons(markup: str) -> float | None:
-    """In a row of stars, the lit ones are those that look like the first, whatever the theme calls them."""
+def _lit_glyphs(markup: str) -> float | None:
+    """From ★★★<span class="off">★★</span>."""
     tree = LexborHTMLParser(markup)
-    for row in tree.css("body, body *")[:40]:
-        icons = [_look(icon) for icon in row.iter() if len(icon.text().strip()) <= 2]
-        if row.tag != "svg" and 2 <= len(icons) <= 5 and not re.search(r"\d", row.text()):
-            lit = len(list(takewhile(icons[0].__eq__, icons)))
-            if _UNLIT.search(icons[0].replace("><", " ")) and lit == len(icons):
-                return None
-            if "★★" not in icons[0] and (len(icons) == 5 or lit == len(icons) or _HALF.search(icons[-1])):
-                return lit + (0.5 if lit < len(icons) and _HALF.search(icons[lit]) else 0.0)
     for element in tree.css("body [class]"):
         if _UNLIT_GROUP.search(element.attributes["class"] or ""):
             element.inner_html = ""
             return rating_in(tree.text())
-    icons = [each.html or "" for each in tree.css(":is(i, svg, img)")]
-    return 1.0 if len(icons) == 1 and _LIT.search(icons[0]) and not tree.text().strip() else None
-
-
-def _look(icon: LexborNode) -> str:
-    return _POSITION.sub("", icon.html or "")
+    return None

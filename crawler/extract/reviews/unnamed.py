@@ -3,24 +3,79 @@
 import re
 
 from crawler.extract.reviews import roles, words
-from crawler.extract.reviews.byline import Byline, likeness_to_a_name, name_in, read_byline, take_facts
-from crawler.extract.reviews.lines import LONGEST_BYLINE, Line
+from crawler.extract.reviews.byline import (
+    Byline,
+    is_label,
+    likeness_to_a_name,
+    name_in,
+    read_byline,
+    take_facts,
+)
+from crawler.extract.reviews.lines import LONGEST_BYLINE, LONGEST_DATE_LINE, LONGEST_FACT, Line
 from crawler.extract.reviews.prose import joined
 from crawler.items import Comment
 
 _EMPHASIS = ("b", "strong")
 _PARAGRAPHS = ("p", "blockquote", "q")
 _DETAIL = re.compile(r"[^\W\d][\w ]{1,20}: ?[^.!?]{0,30}")  # "Colour: blue"
+_COUNTED = re.compile(r"\d (\w+)\)?$")
+_INITIALS = re.compile("[A-Z]{1,2}")
+_AUTHOR_AND_TEXT = 2  # lines
+_SHARE_OF_NAMES = 0.75  # of a list's headings, for them to be authors; nicknames come in any shape
+_LONGEST_TITLE = 100
+_MOST_IN_A_BYLINE = 3  # lines: the date, the name, and one more such as a town
+_DOUBT_OF_RELATIVE_DATE = 100  # as much as this many other characters on its line
+
+# Added to a line's likeness to a name, which runs from 0 to 3. The best line above 0 is the author.
+_ON_THE_DATES_LINE = 10  # decisive
+_BESIDE_THE_DATE = 1
+_IN_BOLD = 0.5
+_IN_A_PARAGRAPH = -1.5  # one word alone is then the text: "Great"
+_IN_A_HEADING = -2  # only a name with an initial is then not the title
+_LAST_RESORT = 0.25
+
+# The review's text is the line with the most characters, after these.
+_SHORT_LINE = 45  # shorter lines count as this long, so that the last of them wins
+_LOOKS_LIKE_TEXT = 40  # for a paragraph, and again for a class such as `text`; against bold type
+_LONGEST_RATING = 30
 
 
 def read_unnamed(unnamed: list[Line], every: list[Line], comment: Comment, language: str | None) -> None:
     lines = _without_facts(unnamed, comment, language)
-    if comment.author is None and len(lines) > (comment.body is None):
+    if len(lines) > _AUTHOR_AND_TEXT and _INITIALS.fullmatch(lines[0].text):  # in place of a portrait
+        del lines[0]
+    if comment.author is None and lines and (len(lines) > 1 or comment.body or lines[0].role is roles.ASIDE):
         byline = _byline_of(every)
         scores = [_author_score(line, byline) for line in lines]
+        if comment.body is None and _ends_in_the_text(lines):
+            scores[-1] = 0
         if max(scores) > 0:
             comment.author = lines.pop(scores.index(max(scores))).text.rstrip(":,")
     _read_texts([line for line in lines if line.role is not roles.ASIDE], comment)
+
+
+def take_headings_as_authors(read: list[tuple[Comment, list[Line]]]) -> None:
+    """If each review's heading is all that could name its author. Few lists have titles but no authors."""
+    headings = []
+    for comment, lines in read:
+        name = comment.author or comment.title
+        if not any(line.role is roles.HEADING and line.text == name for line in lines):
+            return
+        headings.append(name or "")
+    if sum(bool(likeness_to_a_name(each)) for each in headings) >= _SHARE_OF_NAMES * len(headings):
+        for comment, _ in read:
+            if not comment.author:
+                comment.author, comment.title = comment.title, None
+
+
+def _ends_in_the_text(lines: list[Line]) -> bool:
+    """After nothing but a heading or bold type comes the text, even if it is only "Great"."""
+    *earlier, last = lines
+    if last.role is roles.ASIDE or len(earlier) != 1:
+        return False
+    return earlier[0].element.tag in _EMPHASIS or (
+        earlier[0].role is roles.HEADING and last.element.tag in _PARAGRAPHS
+    )
 
 
 def _without_facts(lines: list[Line], comment: Comment, language: str | None) -> list[Line]:
@@ -48,7 +103,7 @@ def _without_facts(lines: list[Line], comment: Comment, language: str | None) ->
         ):
             comment.author, taken[index] = name_in(byline), []
         elif byline.signed and not byline.rest and comment.author is None and index + 1 < len(lines):
-            comment.author, taken[index], taken[index + 1] = lines[index + 1].text[:80], [], []
+            comment.author, taken[index], taken[index + 1] = lines[index + 1].text[:LONGEST_BYLINE], [], []
         elif is_news and (
             names or line.text[0] in "★⭐" or (byline.date and not line.text.endswith((".", "!")))
         ):
@@ -69,15 +124,23 @@ def _without_facts(lines: list[Line], comment: Comment, language: str | None) ->
 def _doubt(byline: Byline) -> int:
     """The more else a line says, the less it is a byline; and a text is more apt to say "2 days ago"."""
     is_relative = byline.date is not None and not re.search(r"\d\d\D+\d\d|\d{4}", byline.date)
-    return sum(map(len, byline.rest)) + 100 * (is_relative and bool(byline.rest) and not byline.signed)
+    return sum(map(len, byline.rest)) + _DOUBT_OF_RELATIVE_DATE * (
+        is_relative and bool(byline.rest) and not byline.signed
+    )
 
 
 def _is_furniture(text: str, byline: Byline) -> bool:
-    return bool(
-        words.FURNITURE.fullmatch(text)
-        or (byline.signed and not byline.rest)
-        or (len(text) < 20 and not words.BYLINE_FILLER.sub("", text).strip(" :,"))
+    return (
+        bool(words.FURNITURE.fullmatch(text) or (byline.signed and not byline.rest))
+        or is_label(text)
+        or _counts_reviews(text)
     )
+
+
+def _counts_reviews(text: str) -> bool:
+    """As "Displaying 1 to 5 (of 5 reviews)" does."""
+    found = _COUNTED.search(text) if text[-1] not in ".!" and len(text) < LONGEST_FACT else None
+    return bool(found and words.mentions_reviews(found[1]))
 
 
 def _read_texts(lines: list[Line], comment: Comment) -> None:
@@ -92,7 +155,7 @@ def _read_texts(lines: list[Line], comment: Comment) -> None:
     main = max(reversed(lines), key=_body_score)
     body = [line for line in lines if line is main or _continues(line, main)]
     before = lines[: lines.index(body[0])]
-    if comment.title is None and before and len(before[-1].text) < 100:
+    if comment.title is None and before and len(before[-1].text) < _LONGEST_TITLE:
         comment.title = before[-1].text
     comment.body = joined([line.text for line in body])
 
@@ -102,11 +165,11 @@ def _byline_of(lines: list[Line]) -> int | None:
     dated = (
         line
         for line in lines
-        if line.role is roles.DATE or (len(line.text) < 40 and read_byline(line.text).date)
+        if line.role is roles.DATE or (len(line.text) < LONGEST_DATE_LINE and read_byline(line.text).date)
     )
     parent = date.element.parent if (date := next(dated, None)) else None
     beside = sum(_parent_of(line) == parent.mem_id for line in lines) if parent else 0
-    return parent.mem_id if parent and beside <= 3 and beside < len(lines) - 1 else None
+    return parent.mem_id if parent and beside <= _MOST_IN_A_BYLINE and beside < len(lines) - 1 else None
 
 
 def _parent_of(line: Line) -> int | None:
@@ -117,24 +180,22 @@ def _author_score(line: Line, byline: int | None) -> float:
     likeness: float = likeness_to_a_name(line.text.rstrip(":"))
     if not likeness:
         return 0
-    if line.role is roles.ASIDE:  # it shared a line with the date
-        return 10
+    if line.role is roles.ASIDE:
+        return _ON_THE_DATES_LINE
+    if line.role is roles.HEADING:
+        holds_the_date = line.element.mem_id == byline  # "Anna <small>2 days ago</small>"
+        return _LAST_RESORT if holds_the_date else likeness + _IN_A_HEADING
     tag = line.element.tag
-    if byline is not None and line.role is not roles.HEADING and _parent_of(line) == byline:
-        likeness += 1
-    if line.role is roles.HEADING and line.element.mem_id == byline:  # "Anna <small>2 days ago</small>"
-        return 0.25
-    if line.role is roles.HEADING or tag in _PARAGRAPHS:
-        return likeness - (2 if line.role is roles.HEADING else 1.5)
-    return likeness + (0.5 if tag in _EMPHASIS else 0)
+    likeness += _BESIDE_THE_DATE * (byline is not None and _parent_of(line) == byline)
+    return likeness + _IN_A_PARAGRAPH * (tag in _PARAGRAPHS) + _IN_BOLD * (tag in _EMPHASIS)
 
 
 def _body_score(line: Line) -> int:
-    """Among short lines the length says nothing, and the last is the text."""
-    bonus = 40 * (line.role is roles.TEXT) + 40 * (line.element.tag in _PARAGRAPHS)
-    if len(line.text) < 30 and read_byline(line.text).rating and line.role is not roles.TEXT:
+    if len(line.text) < _LONGEST_RATING and read_byline(line.text).rating and line.role is not roles.TEXT:
         return 0  # the rating, said again
-    return max(len(line.text), 45) + bonus - 40 * (line.element.tag in _EMPHASIS)
+    tag = line.element.tag
+    signs = (line.role is roles.TEXT) + (tag in _PARAGRAPHS) - (tag in _EMPHASIS)
+    return max(len(line.text), _SHORT_LINE) + _LOOKS_LIKE_TEXT * signs
 
 
 def _continues(line: Line, main: Line) -> bool:

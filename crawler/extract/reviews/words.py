@@ -45,6 +45,7 @@ BY = re.compile(
     rf"(?:(?i:{_WROTE} {any_word('bylines.written_by')}|{any_word('bylines.by')})"
     rf"|{any_word('bylines.by_in_lower_case')})(?:[:\s]+|$)"
 )
+HONORIFIC = re.compile(rf"\s+{any_word('bylines.honorifics')}$")
 # What stands around a name in a byline.
 BYLINE_FILLER = re.compile(
     rf"\b(?:(?i:{_WROTE}\b(?: {any_word('bylines.written_on')}\b)?"

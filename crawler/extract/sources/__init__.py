@@ -1,4 +1,4 @@
-"""Every way of getting more reviews or products, behind one interface.
+"""Every way of getting more reviews, behind one interface.
 
 A source is a module with `read(fetched) -> Answer`. A platform's or a widget's also has `MARKER`, a selector
 for the pages that use it, and `routes(document)`, which gives nothing unless the page has all that it needs.
@@ -15,22 +15,20 @@ from crawler.extract.sources import (
     bazaarvoice,
     html,
     judgeme,
-    loox,
     magento,
     okendo,
     powerreviews,
     prestashop,
-    shopify,
     shopware,
     stamped,
+    whole_text,
     woocommerce,
     yotpo,
 )
 from crawler.extract.sources.answer import Fetched
 from crawler.extract.sources.links import html_routes
-from crawler.extract.sources.shopify import catalogue_route
 
-__all__ = ["Answer", "UnexpectedAnswer", "catalogue_route", "read_route", "review_routes"]
+__all__ = ["Answer", "UnexpectedAnswer", "read_route", "review_routes"]
 
 
 class _Platform(Protocol):
@@ -47,7 +45,6 @@ _PLATFORMS: dict[str, _Platform] = {
     "okendo": okendo,
     "yotpo": yotpo,
     "stamped": stamped,
-    "loox": loox,
     "powerreviews": powerreviews,
     "bazaarvoice": bazaarvoice,
     "woocommerce": woocommerce,
@@ -57,15 +54,16 @@ _PLATFORMS: dict[str, _Platform] = {
 }
 _READERS: dict[str, Callable[[Fetched], Answer]] = {
     "html": html.read,
-    "shopify": shopify.read,
+    "whole": whole_text.read,
     **{name: platform.read for name, platform in _PLATFORMS.items()},
 }
+_MOST_MARKERS = 50  # star badges on other products' cards repeat them
 _ANY_MARKER = ", ".join(platform.MARKER for platform in _PLATFORMS.values())
 
 
 def review_routes(document: Document) -> list[Route]:
     """The routes that a product page offers: first APIs, whose pages are large, and then links."""
-    markers = document.tree.css(_ANY_MARKER)[:50]
+    markers = document.tree.css(_ANY_MARKER)[:_MOST_MARKERS]
     routes = [
         route
         for platform in _PLATFORMS.values()

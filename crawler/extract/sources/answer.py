@@ -10,6 +10,8 @@ from crawler.extract.context import Facts
 from crawler.extract.document import Document
 from crawler.extract.page import Route, UnexpectedAnswer
 
+_MOST_DIGITS = 9
+
 
 @dataclass(frozen=True, slots=True)
 class Fetched:
@@ -21,9 +23,14 @@ class Fetched:
     facts: Facts = field(default_factory=Facts)
 
     @property
-    def language(self) -> str | None:
-        """A source such as `magento:de-DE` carries the product page's language to answers that name none."""
+    def argument(self) -> str | None:
+        """What follows the source's name, as in `magento:de-DE`."""
         return self.route.source.partition(":")[2] or None
+
+    @property
+    def language(self) -> str | None:
+        """The product page's, which most sources carry as their argument for answers that name none."""
+        return self.argument
 
     def document(self, markup: str | None = None) -> Document:
         """The text as a page, or else some HTML that it carries."""
@@ -42,8 +49,8 @@ class Fetched:
         found = count(self.parameter(name))
         return default if found is None else found
 
-    def then(self, changes: dict[str, object]) -> list[Route]:
-        return [Route(self.route.source, with_query(self.route.url, changes))]
+    def then(self, changes: dict[str, object], *, is_guess: bool = False) -> list[Route]:
+        return [Route(self.route.source, with_query(self.route.url, changes), is_guess=is_guess)]
 
     def next_page(self, rows: int, total: int | None, size_name: str) -> list[Route]:
         """For `page=N` paging. A first page shorter than was asked for shows the server's own limit."""
@@ -51,11 +58,12 @@ class Fetched:
         size = rows if page == 1 else self.number(size_name, rows)
         if not rows or (total is not None and (page - 1) * size + rows >= total):
             return []
-        return self.then({size_name: size, "page": page + 1})
+        return self.then({size_name: size, "page": page + 1}, is_guess=total is None)
 
     def next_offset(self, rows: int, total: int | None, name: str) -> list[Route]:
         offset = self.number(name, 0) + rows
-        return self.then({name: offset}) if rows and (total is None or offset < total) else []
+        has_next = rows and (total is None or offset < total)
+        return self.then({name: offset}, is_guess=total is None) if has_next else []
 
 
 def with_query(url: str, changes: dict[str, object]) -> str:
@@ -88,4 +96,4 @@ def rows_at(data: Any, path: str, *keys: str) -> list[dict[str, Any]]:
 
 def count(value: object) -> int | None:
     text = str(value) if isinstance(value, int | str) else ""
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else None
+    return int(text) if text.isascii() and text.isdigit() and len(text) <= _MOST_DIGITS else None

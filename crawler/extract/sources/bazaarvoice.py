@@ -16,6 +16,9 @@ from crawler.items import Comment
 
 MARKER = "[data-bv-product-id], [data-bv-productid]"
 
+_PAGE_SIZE = 100
+_LONGEST_ERROR = 100
+_BEFORE_THE_KEY = 300  # characters within which the vendor must be named
 _PASSKEY = re.compile(r"""pass_?key(?:["']? ?[:=] ?["']?|" value=")([a-z0-9]{20,64})\b""", re.IGNORECASE)
 _API = re.compile(
     r"https?://[\w.:-]{1,200}/data(?=/reviews\.json)|https://[\w.]{0,20}api\.bazaarvoice\.com/data"
@@ -37,7 +40,8 @@ def routes(document: Document) -> list[Route]:
     query: dict[str, object] = {"apiversion": "5.4", "passkey": key, "Filter": f"ProductId:{product}"}
     return [
         Route(
-            "bazaarvoice", with_query(url, {**query, "Sort": "SubmissionTime:asc", "Limit": 100, "Offset": 0})
+            "bazaarvoice",
+            with_query(url, {**query, "Sort": "SubmissionTime:asc", "Limit": _PAGE_SIZE, "Offset": 0}),
         )
     ]
 
@@ -46,7 +50,8 @@ def _passkey(source: str) -> str | None:
     """Other services have passkeys too, and theirs must not be sent here."""
     for found in _PASSKEY.finditer(source):
         if re.search(
-            r"(?i)bazaarvoice|\bbv|reviews\.json", source[max(0, found.start() - 300) : found.start()]
+            r"(?i)bazaarvoice|\bbv|reviews\.json",
+            source[max(0, found.start() - _BEFORE_THE_KEY) : found.start()],
         ):
             return found[1]
     return None
@@ -56,7 +61,7 @@ def read(fetched: Fetched) -> Answer:
     data = fetched.json()
     if at(data, "HasErrors"):
         codes = (short_text(error["Code"]) or "" for error in rows_at(data, "Errors", "Code"))
-        raise UnexpectedAnswer(f"it reports the error {' '.join(codes)[:100]}")
+        raise UnexpectedAnswer(f"it reports the error {' '.join(codes)[:_LONGEST_ERROR]}")
     rows = rows_at(data, "Results", "Id", "Rating")
     product = (fetched.parameter("Filter") or "").partition(":")[2].lower()
     # The answer includes the reviews of the product's siblings.
@@ -64,7 +69,8 @@ def read(fetched: Fetched) -> Answer:
         _comment(row, fetched) for row in rows if str(row.get("ProductId", product)).lower() == product
     ]
     total = count(data.get("TotalResults"))
-    return Answer(comments=comments, routes=fetched.next_offset(len(rows), total, "Offset"), declared=total)
+    routes = fetched.next_offset(len(rows), total, "Offset")
+    return Answer(comments=comments, routes=routes, declared=total, others=len(rows) - len(comments))
 
 
 def _comment(row: dict[str, Any], fetched: Fetched) -> Comment:

@@ -3,26 +3,32 @@
 import re
 from typing import Any
 
+from selectolax.lexbor import LexborNode
+
 from crawler.extract.document import Document
 from crawler.extract.obstacles import find_obstacle
-from crawler.extract.page import Answer, Route, UnexpectedAnswer
+from crawler.extract.page import Answer, Obstacle, Route, UnexpectedAnswer
+from crawler.extract.page_numbers import is_paged, page_number, same_run
 from crawler.extract.paging import next_link, next_url
 from crawler.extract.rendering import is_shell
+from crawler.extract.reviews.addresses import changes_state
 from crawler.extract.reviews.blocks import VisibleReviews
 from crawler.extract.reviews.comments import with_embedded
 from crawler.extract.reviews.date_order import DATE_ORDER, settle_date_order
 from crawler.extract.reviews.embedded import reviews_in
 from crawler.extract.reviews.merge import merge
 from crawler.extract.sources.answer import Fetched, at, count
+from crawler.extract.words import any_word
 from crawler.items import Comment
 
-_PAGER_DISTANCE = 10
+_PAGER_DISTANCE = 10  # steps from the last review, along its siblings and up
+_NO_REVIEWS = re.compile(any_word("reviews.none"))
 _JSON = re.compile(r'\ufeff?\s*(?:\{\s*["}]|\[\s*[{\]])')
 _WHOLE_PAGE = re.compile(r"<(?:html|body|head|!doctype|nav)\b", re.IGNORECASE)
 _DECLARED = re.compile(r'reviewCount"(?:\s?:\s?"?| content="|>)(\d{1,9})["<,}\s]')
 _NEXT_KEYS = ("next", "next_url", "nextUrl", "next_page_url", "nextPageUrl", "links.next")
 _MORE_KEYS = ("has_more", "hasMore", "has_next", "hasNext")
-_TOTAL_KEYS = ("total", "total_count", "totalCount", "totalResults")
+_TOTAL_KEYS = ("total", "total_count", "totalCount", "totalResults", "meta.total")
 
 
 def read(fetched: Fetched) -> Answer:
@@ -32,15 +38,21 @@ def read(fetched: Fetched) -> Answer:
     if _JSON.match(fetched.text):
         return _read_json(fetched, document)
     visible, comments = _reviews(document, fetched)
-    if not comments:
-        obstacle = find_obstacle(document)
-        return Answer(obstacle=obstacle, needs_rendering=not obstacle and is_shell(document))
+    if not (comments or visible.others):
+        # Whether an empty answer is the end of the list depends on what was promised.
+        obstacle = None if (found := find_obstacle(document)) == Obstacle.BLANK else found
+        return Answer(
+            obstacle=obstacle,
+            needs_rendering=not obstacle and is_shell(document),
+            declared=0 if _NO_REVIEWS.search(document.view.flow.text.lower()) else None,
+        )
     url = _next_beside(visible, document)
     declared = _DECLARED.search(fetched.text) if "reviewCount" in fetched.text else None
     return Answer(
         comments=comments,
         routes=[Route(fetched.route.source, url)] if url else following(document, fetched.route),
         declared=int(declared[1]) if declared else None,
+        others=visible.others,
     )
 
 
@@ -57,14 +69,19 @@ def _reviews(document: Document, fetched: Fetched) -> tuple[VisibleReviews, list
 
 def following(document: Document, route: Route) -> list[Route]:
     """The route to the next page of a page that has reviews."""
-    if url := next_url(document):
+    if (url := next_url(document)) and _leads_on(url, document):
         return [Route(route.source, url)]
-    if _WHOLE_PAGE.search(document.html):
+    if _WHOLE_PAGE.search(document.html) or any(is_paged(href) for _, href in document.links):
         return []
     # A bare run of reviews has no pager: its script counts the pages until one is empty.
     fetched = Fetched(route, "", "")
     name = next((name for name in ("page", "p") if count(fetched.parameter(name)) is not None), None)
-    return fetched.then({name: fetched.number(name, 1) + 1}) if name else []
+    return fetched.then({name: fetched.number(name, 1) + 1}, is_guess=True) if name else []
+
+
+def _leads_on(url: str, document: Document) -> bool:
+    """A page of reviews may also link to the next product."""
+    return (is_paged(url) or same_run(url, document.url)) and not changes_state(url, document)
 
 
 def _next_beside(visible: VisibleReviews, document: Document) -> str | None:
@@ -74,10 +91,19 @@ def _next_beside(visible: VisibleReviews, document: Document) -> str | None:
         if element is None:
             break
         after = element.next
-        if after and after.is_element_node and (url := next_link(document, after)):
-            return url
+        if after and after.is_element_node and (url := _next_within(after, document)):
+            return url if _leads_on(url, document) else None
         element = after or element.parent
     return None
+
+
+def _next_within(element: LexborNode, document: Document) -> str | None:
+    """A link that is marked as next, and whose number is the next, needs no weighing either."""
+    link = element.css_first('a[rel="next"][href]:not(.disabled, .disabled > *, [aria-disabled="true"])')
+    url = (link and document.absolute(link.attrs.get("href"))) or ""
+    if page_number(url) == (page_number(document.url) or 1) + 1 and document.is_on_site(url):
+        return url.partition("#")[0]
+    return next_link(document, element)
 
 
 def _read_json(fetched: Fetched, document: Document) -> Answer:
@@ -92,7 +118,7 @@ def _read_json(fetched: Fetched, document: Document) -> Answer:
         if has_markup or any(
             value in ("", []) for value in (data.values() if isinstance(data, dict) else [data])
         ):
-            return Answer()
+            return Answer(declared=0)
         raise UnexpectedAnswer("its JSON holds no reviews")
     declared = next((total for key in _TOTAL_KEYS if (total := count(at(data, key))) is not None), None)
     return Answer(comments=comments, routes=_following_json(data, document, fetched.route), declared=declared)
@@ -105,6 +131,7 @@ def _following_json(data: Any, document: Document, route: Route) -> list[Route]:
             and re.search("[/?]", link)
             and (url := document.absolute(link))
         ):
-            return [Route(route.source, url)]
-    is_last = isinstance(data, dict) and any(key in data and not data[key] for key in _NEXT_KEYS + _MORE_KEYS)
+            return [] if changes_state(url, document) else [Route(route.source, url)]
+    holders = [each for each in (data, at(data, "links")) if isinstance(each, dict)]
+    is_last = any(key in each and not each[key] for each in holders for key in _NEXT_KEYS + _MORE_KEYS)
     return [] if is_last else following(document, route)

@@ -1,5 +1,7 @@
 """PowerReviews' display endpoint, called with the key in the page's configuration."""
 
+import re
+
 from crawler.extract.document import Document
 from crawler.extract.page import Answer, Route
 from crawler.extract.reviews.dates import read_date
@@ -11,19 +13,30 @@ from crawler.items import Comment
 
 MARKER = '#pr-reviewdisplay, script[src*="powerreviews"]'
 
+_PAGE_SIZE = 25
+_DEEPEST = 10_000  # an offset and a page size may not add up to more
+_LIMIT = f"PowerReviews gives only {_DEEPEST:,} reviews from each end of a product's list"
+_MERCHANT = re.compile("merchant(?:_id|Id)")
+# Other scripts have a merchant and a key too. These are distances in characters.
+_BEFORE_THE_CALL = 2000
+_AROUND_THE_MERCHANT = 600
+
 
 def routes(document: Document) -> list[Route]:
-    merchant_at = document.html.find("merchant_id", max(0, document.html.find("POWERREVIEWS") - 2000))
-    # Other scripts have an api_key too, so look only around the merchant's id.
-    settings = document.html[max(0, merchant_at - 600) : merchant_at + 600]
-    key, merchant, product, locale = (
-        setting(settings, name) for name in ("api_key", "merchant_id", "page_id", "locale")
-    )
+    html = document.html
+    call = re.search("POWERREVIEWS", html) or re.search("[pP]ower_?Reviews", html)
+    found = _MERCHANT.search(html, max(0, call.start() - _BEFORE_THE_CALL) if call else 0)
+    if not found:
+        return []
+    settings = html[max(0, found.start() - _AROUND_THE_MERCHANT) : found.start() + _AROUND_THE_MERCHANT]
+    names = ("api(?:_key|Key)", _MERCHANT.pattern, "page(?:_id|Id)", "locale")
+    key, merchant, product, locale = (setting(settings, name) for name in names)
     if not (key and merchant and product):
         return []
     root = endpoint(document, "https://display.powerreviews.com", f"/m/{merchant}/l/")
     url = f"{root}{locale or 'en_US'}/product/{product}/reviews"
-    return [Route("powerreviews", with_query(url, {"apikey": key, "paging.size": 25, "paging.from": 0}))]
+    query: dict[str, object] = {"apikey": key, "sort": "Newest", "paging.size": _PAGE_SIZE, "paging.from": 0}
+    return [Route("powerreviews", with_query(url, query))]
 
 
 def read(fetched: Fetched) -> Answer:
@@ -48,6 +61,14 @@ def read(fetched: Fetched) -> Answer:
         for row in rows
     ]
     total = count(at(data, "paging.total_results"))
-    return Answer(
+    answer = Answer(
         comments=comments, routes=fetched.next_offset(len(rows), total, "paging.from"), declared=total
     )
+    depth = fetched.number("paging.from", 0) + len(rows)
+    is_second_pass = fetched.parameter("sort") == "Oldest"
+    if is_second_pass and total is not None and depth + _DEEPEST >= total:
+        answer.routes = []
+    elif answer.routes and depth + _PAGE_SIZE > _DEEPEST:
+        answer.routes = [] if is_second_pass else fetched.then({"sort": "Oldest", "paging.from": 0})
+        answer.limit = _LIMIT if is_second_pass else None
+    return answer

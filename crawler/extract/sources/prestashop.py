@@ -39,5 +39,7 @@ def read(fetched: Fetched) -> Answer:
     size = count(data.get("comments_per_page")) or len(rows)
     has_next = rows and (total is None or page * size < total)
     return Answer(
-        comments=comments, routes=fetched.then({"page": page + 1}) if has_next else [], declared=total
+        comments=comments,
+        routes=fetched.then({"page": page + 1}, is_guess=total is None) if has_next else [],
+        declared=total,
     )

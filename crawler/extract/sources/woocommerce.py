@@ -9,6 +9,7 @@ from crawler.extract.reviews.records import flag, long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
 from crawler.extract.sources.answer import Fetched, rows_at
 from crawler.extract.sources.clues import attribute
+from crawler.extract.sources.pager import pager_route
 from crawler.items import Comment
 
 MARKER = "body.single-product"
@@ -20,20 +21,14 @@ def routes(document: Document) -> list[Route]:
     post = re.search(r"\bpostid-(\d+)", attribute(document, "body", "class") or "")
     if document.tree.css_first(".woocommerce-noreviews"):
         return []
-    found = []
+    # The shop's own pages come first, since only they show its replies.
+    section = document.tree.css_first("#reviews")
+    found = [route] if section and (route := pager_route(document, [section])) else []
     if root and post:
         # Oldest first, so that a new review does not shift the pages.
         query = f"product_id={post[1]}&orderby=id&order=asc&per_page={PAGE_SIZE}&page=1"
-        found.append(
-            Route(
-                "woocommerce",
-                f"{root.rstrip('/')}/wc/store/v1/products/reviews{'&' if '?' in root else '?'}{query}",
-            )
-        )
-    # WordPress opens on the last page of comments, from which no link says "next".
-    for link in document.tree.css("#reviews .woocommerce-pagination a[href]"):
-        if link.text().strip() == "1" and (url := document.absolute(link.attributes["href"])):
-            found.append(Route("html", url.partition("#")[0]))
+        url = f"{root.rstrip('/')}/wc/store/v1/products/reviews{'&' if '?' in root else '?'}{query}"
+        found.append(Route("woocommerce", url, is_guess=True))
     return found
 
 
@@ -52,6 +47,5 @@ def read(fetched: Fetched) -> Answer:
         for row in rows
     ]
     is_full = len(rows) >= fetched.number("per_page", PAGE_SIZE)
-    return Answer(
-        comments=comments, routes=fetched.then({"page": fetched.number("page", 1) + 1}) if is_full else []
-    )
+    routes = fetched.then({"page": fetched.number("page", 1) + 1}, is_guess=True) if is_full else []
+    return Answer(comments=comments, routes=routes)

@@ -22,7 +22,8 @@ def fields(comments, *names):
 
 
 def jsonld(data):
-    return f'<script type="application/ld+json">{json.dumps(data)}</script>'
+    text = json.dumps(data).replace("</", "<\\/")
+    return f'<script type="application/ld+json">{text}</script>'
 
 
 def block(author="Ada K.", body="Boils fast.", stars=4, date="2024-03-05", more="", attributes=""):

@@ -1,6 +1,7 @@
 """Which things on a page are its product's reviews, and how many of them there are."""
 
 import json
+from html import escape
 
 import pytest
 
@@ -99,6 +100,24 @@ def test_the_name_is_the_one_shown_and_the_text_is_the_whole_one():
 def test_two_people_who_both_wrote_great_are_two(authors):
     shown = "".join(block(author, "Great") for author in authors)
     assert len(reviews_on(shown + jsonld(product(*(data(author, "Great") for author in authors))))) == 2
+
+
+@pytest.mark.parametrize(
+    "text", ["<b>Loud</b> <script>alert(1)</script>", "<img src=x> a < b", "<i>Good</i>"]
+)
+@pytest.mark.parametrize("in_data", [str, escape])
+def test_a_review_that_holds_html_is_one_and_keeps_it_as_text(text, in_data):
+    author = "<b>Eve</b> <svg onload=x>"
+    found = reviews_on(
+        block(escape(author), escape(text)) + jsonld(product(data(in_data(author), in_data(text))))
+    )
+    assert fields(found, "author", "body") == [(author, text)]
+
+
+def test_long_lists_in_opposite_orders_are_merged():
+    names = [f"Ada {number}" for number in range(400)]
+    found = reviews_on("".join(map(block, names)) + jsonld(product(*map(data, reversed(names)))))
+    assert [each.author for each in found] == names
 
 
 def test_a_review_that_is_only_in_the_data_is_not_taken_for_anothers():

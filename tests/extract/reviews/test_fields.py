@@ -2,6 +2,12 @@ import pytest
 
 from tests.extract.reviews.reading import block, fields, reviews_on
 
+LIKE = '<i class="icon-star"></i>' * 5
+FULL, EMPTY = '<i class="fa fa-star"></i>', '<i class="fa fa-star-o"></i>'
+STACKED = f'<span class="stack">{FULL}{EMPTY}</span>' * 2 + f'<span class="stack">{EMPTY}</span>' * 3
+RADIOS = "".join(f'<input type="radio" value="{n}" {"checked" * (n == 2)}>' for n in range(5, 0, -1))
+CRITERION = '<tr><th>{}</th><td><div class="rating" style="width: {}%"></div></td></tr>'
+
 
 @pytest.mark.parametrize(
     ("widget", "rating"),
@@ -23,6 +29,22 @@ from tests.extract.reviews.reading import block, fields, reviews_on
         ("".join(f'<i class="star {"lit" * (n < 3)}" data-value="{n}"></i>' for n in range(1, 6)), 2),
         ('<span class="stars">' + '<i class="star-empty"></i>' * 5 + "</span>", None),
         ('<span class="rating">17</span>', None),
+        (f'<p class="star-rating Two">{LIKE}</p>', 2),
+        (f'<p class="rating r3"><span>{LIKE}</span></p>', 3),
+        (f'<p class="stars four-half">{LIKE}</p>', 4.5),
+        (f'<div class="one">{LIKE}</div>', 1),
+        (f'<p class="rating grp-2">{LIKE}</p>', None),
+        (f'<p class="rating mb-2">{LIKE}</p>', 5),
+        (f'<div class="four columns">{LIKE}</div>', 5),
+        (STACKED, 2),
+        (f'<div class="rating">{STACKED}</div>', 2),
+        (f'<img src="/me.png">{FULL * 3}{EMPTY * 2}', 3),
+        (f'<span class="stars">{EMPTY * 4}{FULL}</span>', 1),
+        ('<i class="glyph">star</i>' * 4 + '<i class="glyph">star_border</i>', 4),
+        (f'<span class="stars">{RADIOS}</span>', 2),
+        ('<img src="/images/stars_4.gif">', 4),
+        (f"<table>{CRITERION.format('Price', 40)}{CRITERION.format('Quality', 100)}</table>", 3.5),
+        ("".join(f'<img src="/photos/{n}.jpg">' for n in range(5)), None),
     ],
 )
 def test_a_rating_is_read_however_it_is_drawn(widget, rating):
@@ -37,6 +59,8 @@ def test_a_rating_is_read_however_it_is_drawn(widget, rating):
         '<div class="review-response"><h5>Kettle Co</h5><time>2024-04-01</time><p>Sorry, Ada.</p></div>',
         '<ul class="children"><li class="comment"><b class="author">Kettle Co</b><time>2024-04-01</time>'
         '<div class="description"><p>Sorry, Ada.</p></div></li></ul>',
+        '<ul><li class="review"><b class="author">Kettle Co</b><time>2024-04-01</time>'
+        "<p>Sorry, Ada.</p></li></ul>",
         "<p><strong>Antwort des Händlers:</strong> Sorry, Ada.</p>",
         "<div><h5>Shop reply</h5><p>Sorry, Ada.</p></div>",
         '<blockquote class="review-item-comment">Our feedback: Sorry, Ada.</blockquote>',
@@ -60,6 +84,29 @@ def test_a_reply_may_follow_its_review_as_a_sibling():
     ]
 
 
+def test_replies_are_no_reviews_even_when_their_parts_are_named_alike():
+    entry = '<div class="comment-container"><b class="author">{}</b><time>2024-03-05</time>{}<p>{}</p></div>'
+    review, reply = entry.format("Ada", "<span>★★☆☆☆</span>", "Loud."), entry.format("Shop", "", "Sorry.")
+    replies = f'<ul class="children"><li class="comment">{reply}</li><li class="comment">{reply}</li></ul>'
+    found = reviews_on(f'<ol><li class="review">{review}{replies}</li></ol>')
+    assert [(each.author, each.body, each.reply[:6]) for each in found] == [("Ada", "Loud.", "Sorry.")]
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        '<span class="user"><label>From:</label> <span>Ada K.</span></span><time>2024-03-05</time>',
+        '<div class="author"><span>Grade</span> <b>Ada K.</b><br><em>2024-03-05</em></div>',
+        '<p itemprop="author">Posted by Ada K. on 5th Mar 2024</p>',
+        '<span class="name">Ada K. さん</span><time>2024-03-05</time>',
+        "<div><span>AK</span></div><h5>Ada K. <small>2024-03-05</small></h5>",
+    ],
+)
+def test_the_author_is_the_name_alone(byline):
+    found = reviews_on(f'<div class="review">{byline}<span class="stars">★★★★☆</span><p>Fine.</p></div>')
+    assert fields(found, "author", "published", "title", "body") == [("Ada K.", "2024-03-05", None, "Fine.")]
+
+
 def test_a_link_for_replying_is_no_reply():
     assert reviews_on(block(more='<div class="reply"><a href="#r">Reply</a></div>'))[0].reply is None
 
@@ -73,6 +120,7 @@ def test_a_link_for_replying_is_no_reply():
         ("<span>Nicht verifizierter Kauf</span>", False),
         ('<span class="verified">Unverified</span>', False),
         ('<span class="verified" hidden>Verified</span>', None),
+        ('<div class="review-verify"> </div>', None),
         ("", None),
     ],
 )

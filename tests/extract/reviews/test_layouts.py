@@ -145,6 +145,30 @@ LAYOUTS = {
         """<li><span>5つ星のうち{stars}.0</span><h4>{title}</h4><span>{author}</span>
         <span>{day.year}年{day.month}月{day.day}日</span><p>{body}</p></li>""",
     ),
+    "terms and definitions": (
+        "en",
+        "<div id=reviews><h2>Reviews</h2><dl>{}</dl></div>",
+        "<dt><a href=#>{title}</a></dt><dd>{body}<div>{glyphs}</div>"
+        "<small>Review by {author} ({english})</small></dd>",
+    ),
+    "a flat run": (
+        "en",
+        "<div id=reviews><h2>Reviews</h2>{}</div>",
+        "<h4>{title}</h4><p>{glyphs} by {author} on {english}</p><p>{body}</p><hr>",
+    ),
+    "two rows each": (
+        "en",
+        "<div id=reviews><p>Showing 1 to 3 of 3 reviews</p><table>{}</table></div>",
+        """<tr><td><b>{author}</b></td><td>{english}</td><td><img src=stars_{stars}.gif></td></tr>
+        <tr><td><h4>{title}</h4><p>{body}</p></td></tr>""",
+    ),
+    "the title within the stars": (
+        "en",
+        "<div>{}</div>",
+        """<article class=review><h3 class="star-rating r{stars}"><span><i class=star></i><i class=star></i>
+        <i class=star></i><i class=star></i><i class=star></i></span> <a href=#>{title}</a></h3><p>{body}</p>
+        <p><small>Reviewed by <b>{author}</b> on {english}</small></p></article>""",
+    ),
     "a wrapper named like the text": (
         "en",
         "<div>{}</div>",
@@ -203,3 +227,23 @@ def test_a_heading_that_holds_the_date_names_the_author(count):
     found = reviews_on(f"<div><h3>Comments</h3>{''.join(map(comment.format, names))}</div>")
 
     assert fields(found, "author", "title", "body") == [(name, None, "Great") for name in names]
+
+
+@pytest.mark.parametrize("count", [1, 3])
+@pytest.mark.parametrize(
+    ("headings", "field"), [("Bruno Silva|ada|Cy D.", "author"), ("Not for me|It leaks|Good", "title")]
+)
+def test_headings_are_authors_if_they_look_so_and_nobody_else_is_named(headings, field, count):
+    headings = headings.split("|")[:count]
+    cards = "".join(
+        f"<div><h5>{each}</h5><i>★★★☆☆</i><h6>2024-03-05</h6><p>Great</p></div>" for each in headings
+    )
+    found = reviews_on(f"<div><h2>Reviews</h2><div>{cards}</div></div>")
+    assert fields(found, field, "body") == [(each, "Great") for each in headings]
+
+
+@pytest.mark.parametrize("layout", ["microdata", "css modules", "bare tags"])
+def test_a_list_of_thousands_is_read_to_its_end(layout):
+    language, frame, template = LAYOUTS[layout]
+    found = reviews_on(frame.format(written(template, *REVIEWS[2]) * 5100), language)
+    assert len(found) == 5100

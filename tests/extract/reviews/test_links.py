@@ -1,12 +1,12 @@
 import pytest
 
 from crawler.extract.document import Document
-from crawler.extract.reviews import find_review_routes
+from crawler.extract.sources import review_routes
 from tests.extract.reviews.reading import URL, block, page
 
 
 def routes(body, url=URL):
-    found = find_review_routes(Document(page(body), url))
+    found = review_routes(Document(page(body), url))
     return [route.url.removeprefix("https://shop.example") for route in found]
 
 
@@ -80,3 +80,47 @@ def test_the_next_product_is_not_the_next_page_of_reviews():
 )
 def test_an_address_that_a_script_would_load_is_a_route(control):
     assert routes(f'<section class="reviews">{control}</section>') == ["/ajax/reviews/58?page=2"]
+
+
+@pytest.mark.parametrize(
+    ("script", "address"),
+    [
+        (
+            "$('#r').load('/index.php?route=product/review&product_id=58');",
+            "/index.php?route=product/review&product_id=58",
+        ),
+        ('fetch("/api/product/58/reviews").then(draw)', "/api/product/58/reviews"),
+        ("$.ajax({url: '/reviews/list/58', success: draw})", "/reviews/list/58"),
+        ("state = {links: {next: '\\/api\\/product\\/58\\/reviews'}}", "/api/product/58/reviews"),
+        ("$.ajax({type: 'post', url: '/product/58/reviews'})", None),
+        ("$.ajax({url: '/product/58/reviews', data: form.serialize()})", None),
+        ('fetch("/product/58/reviews", {method: "POST"})', None),
+        ("$('#r').load('/product/58/reviews', {rating: 5})", None),
+        ("$.get('/review/58/vote')", None),
+        ("$.get('/index.php?route=product/review.write&product_id=58')", None),
+        ("$.get('/product/58/reviews?id=' + id)", None),
+        ("cookies.get('hideReviews58')", None),
+    ],
+)
+def test_a_scripts_request_is_a_route_only_if_it_is_a_plain_get(script, address):
+    assert routes(f'<div id="reviews"></div><script>{script}</script>') == ([address] if address else [])
+
+
+@pytest.mark.parametrize(
+    ("pages", "first"),
+    [
+        ([1, 3], "/list/58/reviews?page=1"),
+        ([1, 2], "/list/58/reviews?page=1"),
+        ([8, 9, 11], "/list/58/reviews"),
+        ([], "/p/blue-kettle"),
+    ],
+)
+def test_a_product_that_opens_on_a_later_page_of_reviews_leads_to_the_first(pages, first):
+    pager = "".join(f'<a href="/list/58/reviews?page={number}">{number}</a>' for number in pages)
+    body = f'<div id="reviews">{block() if pages else ""}<div class="pagination">{pager}</div></div>'
+    assert routes(body, f"{URL}?page=2")[0] == first
+
+
+def test_a_listings_page_number_is_dropped_from_the_link_to_all_reviews():
+    link = '<a href="/reviews.php?id=7&page=3">Reviews</a>'
+    assert routes(link, "https://shop.example/item.php?id=7&page=3")[0] == "/reviews.php?id=7"

@@ -10,8 +10,8 @@ import pytest
 from crawler.extract.document import Document
 from crawler.extract.finish import finish, is_finished
 from crawler.extract.page import Route
-from crawler.extract.reviews import find_comments, find_review_routes
-from crawler.extract.sources import UnexpectedAnswer, read_route
+from crawler.extract.reviews import find_comments
+from crawler.extract.sources import UnexpectedAnswer, read_route, review_routes
 from tests.extract.reviews.reading import URL, block
 from tests.extract.reviews.test_layouts import LAYOUTS, REVIEWS, written
 from tests.extract.sources.vendors import VENDORS, Review
@@ -84,7 +84,7 @@ def check(comments):
 @pytest.mark.parametrize("name", VENDORS)
 def test_a_damaged_answer_is_read_or_refused(name, rounds=40):
     vendor, chance = VENDORS[name], random.Random(name)
-    route = find_review_routes(Document(vendor.page, URL))[0]
+    route = review_routes(Document(vendor.page, URL))[0]
     query = dict(re.findall(r"[?&]([^=]+)=([^&]*)", route.url))
     answer = vendor.answer(query, [Review(1), Review(2)])
     for _ in range(rounds):
@@ -93,10 +93,10 @@ def test_a_damaged_answer_is_read_or_refused(name, rounds=40):
             if isinstance(answer, str)
             else json.dumps(mutated_data(answer, chance))
         )
-        for source in (route.source, "html", "shopify"):
+        for source in (route.source, "html", "whole:Tea & cake..."):
             with suppress(UnexpectedAnswer):
                 check(read_route(Route(source, route.url), text, URL).comments)
-        routes = find_review_routes(Document(mutated_text(vendor.page, chance), URL))
+        routes = review_routes(Document(mutated_text(vendor.page, chance), URL))
         assert all(each.url.startswith("http") for each in routes)
 
 

@@ -36,6 +36,14 @@ def test_the_last_page_leads_nowhere():
     assert read(page(block() + '<a rel="prev" href="?page=1">Previous</a>')) == (1, [])
 
 
+@pytest.mark.parametrize("address", ["/p/red-toaster", "?page=3&action=buy_now", "?page=3&vote=12"])
+def test_a_next_link_that_leaves_the_list_or_acts_is_not_followed(address):
+    assert read(page(f'{block()}<div class="pagination"><a rel="next" href="{address}">Next</a></div>')) == (
+        1,
+        [],
+    )
+
+
 def test_a_page_with_no_reviews_ends_an_endless_pager():
     assert read(page('<p>No more reviews.</p><a rel="next" href="?page=3">Next</a>')) == (0, [])
 
@@ -44,6 +52,8 @@ def test_a_page_with_no_reviews_ends_an_endless_pager():
     ("answer", "expected"),
     [
         (block(), (1, ["?page=3"])),
+        (block() + '<a href="?page=1">1</a> 2', (1, [])),
+        ({"data": [ROW], "links": {"next": None}}, (1, [])),
         ("", (0, [])),
         ({"html": block(), "next_url": "?after=x"}, (1, ["?after=x"])),
         ({"html": block(), "has_more": False}, (1, [])),

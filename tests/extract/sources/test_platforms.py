@@ -1,23 +1,25 @@
+import json
+from urllib.parse import parse_qsl, urlsplit
+
 import pytest
 
 from crawler.extract.document import Document
 from crawler.extract.finish import finish
 from crawler.extract.page import Route
-from crawler.extract.reviews import find_review_routes
-from crawler.extract.sources import UnexpectedAnswer, catalogue_route, read_route
+from crawler.extract.sources import UnexpectedAnswer, read_route, review_routes
 from tests.extract.sources.vendors import PASSKEY, SHOPIFY, VENDORS, Review
 
 URL = "https://shop.example/products/kettle"
 
 
 def routes_of(page):
-    return find_review_routes(Document(f'<html lang="en-GB">{page}', URL))
+    return review_routes(Document(f'<html lang="en-GB">{page}', URL))
 
 
 def follow(internet, route):
     """Every answer along a route, and the status that ended it."""
     answers, routes, status = [], [route], 200
-    while routes and len(answers) < 200:
+    while routes and len(answers) < 1000:
         status, text = internet.get(routes[0].url)
         if status != 200:
             break
@@ -38,6 +40,7 @@ def crawl(internet, name, count):
 @pytest.mark.parametrize("name", VENDORS)
 def test_every_review_is_read_once(internet, name, count):
     reviews, comments, _ = crawl(internet, name, count)
+    comments.sort(key=lambda each: each.published)
     assert [(c.product_url, c.author, c.rating, c.body, c.published[:10]) for c in comments] == [
         (URL, r.author, r.stars, r.body, r.iso[:10]) for r in reviews
     ]
@@ -48,9 +51,28 @@ def test_every_review_is_read_once(internet, name, count):
         assert internet.requests == VENDORS[name].requests
 
 
-def test_a_widget_that_stops_early_still_declares_its_total(internet):
-    _, comments, answers = crawl(internet, "judgeme records", 1030)
-    assert (len(comments), answers[0].declared) == (1000, 1030)
+@pytest.mark.parametrize(
+    ("name", "count", "reached", "requests"),
+    [
+        ("judgeme records", 990, 990, 33),
+        ("judgeme records", 1030, 1030, 39),
+        ("judgeme html", 1030, 1030, 68),
+        ("judgeme languages", 1600, 1600, 117),
+        ("judgeme records", 2500, 1980, 68),
+        ("powerreviews", 10_040, 10_040, 402),
+        ("powerreviews", 20_100, 20_000, 800),
+    ],
+)
+def test_a_list_past_the_vendors_limit_is_read_from_both_ends(name, count, reached, requests):
+    vendor, reviews = VENDORS[name], [Review(number) for number in range(count)]
+    answers, routes = [], routes_of(vendor.page)[:1]
+    while routes:
+        answer = vendor.answer(dict(parse_qsl(urlsplit(routes[0].url).query)), reviews)
+        answers.append(read_route(routes[0], json.dumps(answer), URL))
+        routes = answers[-1].routes
+    assert len({comment.review_id for answer in answers for comment in answer.comments}) == reached
+    assert len(answers) == requests
+    assert ("from each end" in (answers[-1].limit or "")) == (reached < count)
 
 
 @pytest.mark.parametrize(
@@ -76,6 +98,7 @@ def test_a_captcha_in_place_of_an_answer_is_an_obstacle():
         SHOPIFY + "<div id=stamped-main-widget data-product-id=58></div>",
         "<div id=judgeme_product_reviews data-id=58></div>",
         "<div data-yotpo-product-id=58></div>",
+        '<script src="https://loox.io/widget/W1/loox.js"></script><div id=looxReviews data-product-id=58>',
         VENDORS["woocommerce"].page + "<p class=woocommerce-noreviews>There are no reviews yet.</p>",
     ],
 )
@@ -83,49 +106,14 @@ def test_there_is_no_route_unless_the_page_gives_all_that_it_needs(page):
     assert routes_of(page) == []
 
 
-def test_an_api_comes_first_and_the_pages_are_its_fallback():
+def test_wordpress_pages_come_before_its_api_which_lacks_the_replies():
     pager = (
         f'<nav class=woocommerce-pagination><a href="{URL}/comment-page-1/#comments">1</a>'
         "<span>2</span></nav>"
     )
     routes = routes_of(f"{VENDORS['woocommerce'].page}<div id=reviews>{pager}</div>")
-    assert [route.source for route in routes] == ["woocommerce", "html"]
-    assert routes[1].url == f"{URL}/comment-page-1/"
-
-
-def catalogue(size):
-    def answer(query):
-        page, limit = int(query["page"]), min(int(query["limit"]), 250)
-        if page * limit > 25_000:
-            raise KeyError
-        return {
-            "products": [{"handle": f"k-{n}"} for n in range((page - 1) * limit, min(page * limit, size))]
-        }
-
-    return answer
-
-
-@pytest.mark.parametrize(
-    ("path", "root"), [("", ""), ("/collections/tea", ""), ("/de/collections/tee", "/de")]
-)
-def test_a_shopify_catalogue_gives_every_product(internet, path, root):
-    internet.endpoints[f"shop.example{path}/products.json"] = catalogue(600)
-    answers, status = follow(internet, catalogue_route(Document(SHOPIFY, f"https://shop.example{path}/")))
-    urls = [url for answer in answers for url in answer.product_urls]
-    assert (status, urls) == (200, [f"https://shop.example{root}/products/k-{n}" for n in range(600)])
-
-
-def test_a_catalogue_past_shopifys_limit_ends_in_a_failure_rather_than_seeming_whole(internet):
-    internet.endpoints["shop.example/products.json"] = catalogue(26_000)
-    answers, status = follow(internet, catalogue_route(Document(SHOPIFY, "https://shop.example/")))
-    assert (len(answers), status) == (100, 400)
-
-
-@pytest.mark.parametrize(
-    "path", ["/search?q=tea", "/collections/tea/green", "/collections/tea?filter.v.price=3", "/products/k"]
-)
-def test_a_page_that_the_catalogue_cannot_stand_for_has_no_route(path):
-    assert catalogue_route(Document(SHOPIFY, f"https://shop.example{path}")) is None
+    assert [route.source for route in routes] == ["html", "woocommerce"]
+    assert routes[0].url == f"{URL}/comment-page-1/"
 
 
 def test_a_source_from_another_version_is_a_visible_failure():

@@ -115,15 +115,17 @@ def shopware(query, reviews):
     )
 
 
+JUDGEME_DEPTH = 990
+
+
 def judgeme_page(query, reviews):
     is_ours = (query["shop_domain"], query["platform"], query["product_id"]) == (
         "k.myshopify.com",
         "shopify",
         "58",
     )
-    return (
-        paged(reviews, query["page"], query["per_page"], 25) if is_ours and int(query["page"]) <= 40 else []
-    )
+    ordered = reviews[::-1] if query.get("sort_dir") == "asc" else reviews
+    return paged(ordered[:JUDGEME_DEPTH], query["page"], query["per_page"], 30) if is_ours else []
 
 
 def judgeme_html(query, reviews):
@@ -151,6 +153,14 @@ def judgeme_records(query, reviews):
         for r in judgeme_page(query, reviews)
     ]
     return {"number_of_reviews": len(reviews), "reviews": rows}
+
+
+def judgeme_languages(query, reviews):
+    answer = {"number_of_reviews": len(reviews), "reviews": []}
+    for name, own in (("primary", reviews[1::3] + reviews[2::3]), ("other", reviews[::3])):
+        answer[f"{name}_language_reviews"] = judgeme_records({**query, "per_page": 10}, own)["reviews"]
+        answer[f"{name}_language_pagination"] = {"per_page": 10, "total_pages": -(-len(own) // 10)}
+    return answer
 
 
 def yotpo(query, reviews):
@@ -202,25 +212,18 @@ def stamped(query, reviews):
     return {"total": len(shown), "data": rows}
 
 
-def loox(query, reviews):
-    return "".join(
-        f"""<div class=grid-item><div class="block title">{r.author}</div><div data-time={r.epoch}></div>
-        {"<svg data-lx-fill=full></svg>" * r.stars}{"<svg data-lx-fill=empty></svg>" * (5 - r.stars)}
-        <div class=main-text>{escape(r.body)}</div></div>"""
-        for r in paged(reviews, query["page"], 20, 20)
-    )
-
-
 def powerreviews(query, reviews):
-    if int(query["paging.size"]) > 25 or query["apikey"] != "key-1":
+    start, size = int(query["paging.from"]), int(query["paging.size"])
+    if size > 25 or start + size > 10_000 or query["apikey"] != "key-1":
         raise KeyError
+    ordered = reviews[::-1] if query["sort"] == "Oldest" else reviews
     rows = [
         {
             "review_id": r.id,
             "details": {"nickname": r.author, "comments": r.body, "created_date": r.epoch},
             "metrics": {"rating": r.stars},
         }
-        for r in reviews[int(query["paging.from"]) :][: int(query["paging.size"])]
+        for r in ordered[start : start + size]
     ]
     return {"paging": {"total_results": len(reviews)}, "results": [{"reviews": rows}]}
 
@@ -279,13 +282,19 @@ VENDORS = {
         shopware,
         14,
     ),
-    "judgeme html": Vendor(JUDGEME, "api.judge.me/reviews/reviews_for_widget", judgeme_html, 7),
+    "judgeme html": Vendor(JUDGEME, "api.judge.me/reviews/reviews_for_widget", judgeme_html, 6),
     "judgeme records": Vendor(
         JUDGEME
         + '<div class=jdgm-paginate data-url="https://cache.judge.example/reviews/reviews_for_widget">',
         "cache.judge.example/reviews/reviews_for_widget",
         judgeme_records,
-        6,
+        5,
+    ),
+    "judgeme languages": Vendor(
+        JUDGEME + '<div class=jdgm-paginate data-url="https://cdn.judge.me/reviews/reviews_for_widget">',
+        "api.judge.me/reviews/reviews_for_widget",
+        judgeme_languages,
+        10,
     ),
     "yotpo": Vendor(
         """<script src="https://cdn-widgetsrepository.yotpo.com/v1/loader/loyalty-1"></script>
@@ -310,18 +319,19 @@ VENDORS = {
         stamped,
         2,
     ),
-    "loox": Vendor(
-        '<script src="https://loox.io/widget/W1/loox.162.js?shop=k"></script>'
-        "<div id=looxReviews data-product-id=58>",
-        "loox.io/widget/W1/reviews/58",
-        loox,
-        7,
-    ),
     "powerreviews": Vendor(
         """<script src="https://ui.powerreviews.com/stable/4.0/ui.js"></script><script>POWERREVIEWS.display.render({
         api_key: 'key-1', locale: 'en_GB', merchant_group_id: '5', merchant_id: '77',
         page_id: 'K58'})</script>""",
         "display.powerreviews.com/m/77/l/en_GB/product/K58/reviews",
+        powerreviews,
+        6,
+    ),
+    "powerreviews camel case": Vendor(
+        """<div id=pr-reviewdisplay></div><script>pay = {merchantId: "9", apiKey: "secret"}</script>"""
+        + " " * 3000
+        + """<script>a = {"powerReviews": {"apiKey": "key-1", "merchantId": 77, "pageId": "K58"}}</script>""",
+        "display.powerreviews.com/m/77/l/en_US/product/K58/reviews",
         powerreviews,
         6,
     ),

@@ -1,0 +1,87 @@
+"""Replies that are laid out like reviews: within the review that they answer, or just after it."""
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract.reviews import roles
+from crawler.extract.reviews.belonging import previous_element
+from crawler.extract.reviews.candidates import is_named_as_review
+from crawler.extract.reviews.fields import reply_in
+from crawler.extract.reviews.lines import Line
+from crawler.extract.reviews.roles import role_of
+
+_SIGNATURES = (roles.AUTHOR, roles.MARKED_AUTHOR, roles.DATE)
+_DEEPEST = 4  # levels from a reply up to the element that holds a review's replies
+
+
+class Threads:
+    """Tells the blocks that stand in a review's list of replies. Siblings share the answer."""
+
+    def __init__(self) -> None:
+        self._is_within: dict[int, bool] = {}
+
+    def is_reply(self, element: LexborNode | None, depth: int = 0) -> bool:
+        if element is None or depth > _DEEPEST or not element.is_element_node:
+            return False
+        if (verdict := self._is_within.get(element.mem_id)) is None:
+            parent = element.parent
+            # A page's layout has `children` and `answer` too, but not inside a review.
+            verdict = role_of("div", element.attributes) is roles.REPLY and (
+                not depth or any(map(is_named_as_review, (parent, previous_element(element))))
+            )
+            verdict = self._is_within[element.mem_id] = verdict or self.is_reply(parent, depth + 1)
+        return verdict
+
+
+def reply_after(block: LexborNode) -> str | None:
+    after = block.next
+    while after is not None and not after.is_element_node:
+        after = after.next
+    return reply_in(after) if after and role_of("div", after.attributes) is roles.REPLY else None
+
+
+def with_nested_reply(block: LexborNode, lines: list[Line]) -> list[Line]:
+    """A second, unrated entry with its own author or date is a reply, though nothing names it so."""
+    firsts: dict[roles.Role, LexborNode] = {}
+    for line in lines:
+        if line.role in _SIGNATURES:
+            first = firsts.setdefault(line.role, line.element)
+            if first is not line.element and (nested := _entry_of(line.element, first, block)):
+                inside = {element.mem_id for element in nested.traverse()}
+                own = [each for each in lines if each.element.mem_id not in inside]
+                return [*own, Line(roles.REPLY, "", nested)] if _answers(own, lines) else lines
+    return lines
+
+
+def _answers(own: list[Line], every: list[Line]) -> bool:
+    """Whether the rating and a text stay with the review, and another text goes with the reply."""
+
+    def count(lines: list[Line], *wanted: roles.Role) -> int:
+        return sum(line.role in wanted for line in lines)
+
+    texts = (roles.PLAIN, roles.TEXT, roles.BODY, roles.MARKED_BODY)
+    is_rated = 0 < count(own, roles.RATING) == count(every, roles.RATING)
+    return is_rated and 0 < count(own, *texts) < count(every, *texts)
+
+
+def _entry_of(second: LexborNode, first: LexborNode, block: LexborNode) -> LexborNode | None:
+    """The largest element around the second signature that lacks the first, unless the two are a list's."""
+    if _kind(first) != _kind(second):
+        return None
+    around_first = {parent.mem_id: child for child, parent in _way_up(first, block)}
+    for child, parent in _way_up(second, block):
+        if sibling := around_first.get(parent.mem_id):
+            return child if child is not second and _kind(child) != _kind(sibling) else None
+    return None
+
+
+def _way_up(element: LexborNode, block: LexborNode) -> list[tuple[LexborNode, LexborNode]]:
+    """Each element from this one up to the block, with its parent."""
+    steps = []
+    while element.mem_id != block.mem_id and (parent := element.parent) is not None:
+        steps.append((element, parent))
+        element = parent
+    return steps
+
+
+def _kind(element: LexborNode) -> tuple[str | None, list[str]]:
+    return element.tag, (element.attributes.get("class") or "").split()[:1]

@@ -1,0 +1,57 @@
+"""The pager of the reviews that a product page shows itself."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract import url_parts
+from crawler.extract.document import Document
+from crawler.extract.page import Route
+from crawler.extract.page_numbers import is_paged, page_number
+from crawler.extract.paging import next_url
+from crawler.extract.paging.words import NUMBER
+from crawler.extract.reviews.addresses import own_url
+
+_LONGEST_LABEL = 30
+_PAGE_IN_PATH = re.compile(r"(?i)(page[/_-]?)\d+")
+
+
+def pager_route(document: Document, sections: list[LexborNode]) -> Route | None:
+    """Its next page, or its first if the product has opened on a later one, as WordPress does on the last."""
+    for section in sections:
+        numbered = _numbered_links(document, section)
+        following = own_url(document, next_url(document, section)) if section.css_first("a[href]") else None
+        is_on_first = following == numbered.get(2) or (
+            1 not in numbered and (page_number(following or "") or 0) <= 2
+        )
+        if following and is_on_first:
+            return Route("html", following, continues=True)
+        later = following or next((url for url in numbered.values() if is_paged(url)), None)
+        if first := numbered.get(1) or (later and first_page(later)):
+            return Route("html", first)
+    return None
+
+
+def rewound_route(document: Document) -> Route | None:
+    """A card's link may carry its listing's `page=2`, which the shop takes for a page of reviews."""
+    if (page_number(document.url) or 1) <= 1:
+        return None
+    canonical = own_url(document, document.canonical)
+    url = first_page(canonical or document.url)
+    return Route("html", url, is_guess=True) if url != document.url else None
+
+
+def first_page(url: str) -> str:
+    first = url_parts.without(url, lambda name: page_number(f"?{name}=2"))
+    return first if page_number(first) is None else _PAGE_IN_PATH.sub(r"\g<1>1", first)
+
+
+def _numbered_links(document: Document, section: LexborNode) -> dict[int, str]:
+    numbered = {}
+    for link in section.css("a[href]"):
+        label = link.text(strip=True)
+        number = NUMBER.fullmatch(label.lower()) if len(label) < _LONGEST_LABEL else None
+        if number and (url := own_url(document, link.attributes["href"])):
+            numbered[int(number[1])] = url
+    # A count of votes or of five-star reviews is a number too, but its address has no page in it.
+    return numbered if any(map(is_paged, [document.url, *numbered.values()])) else {}
