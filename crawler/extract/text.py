@@ -52,5 +52,11 @@ def share_in(part: str, whole: str) -> float:
 
 
 def are_alike(one: str, other: str) -> bool:
-    """Whether two names are of one thing. Either may be cut short."""
-    return max(share_in(one, other), share_in(other, one)) >= _ALIKE
+    """Whether two names are of one thing. The second may be cut short."""
+    return max(share_in(one, other), share_in(other, one)) >= _ALIKE or opens_with(one, other)
+
+
+def opens_with(name: str, start: str) -> bool:
+    """By their letters alone, since a name may be cut in the middle of a word."""
+    letters = "".join(words(start))
+    return bool(letters) and "".join(words(name)).startswith(letters)

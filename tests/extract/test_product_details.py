@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.extract import Document, extract, read
+from crawler.extract import Document, extract
 from crawler.extract.context import Facts
+from crawler.extract.product import ProductReader
 from crawler.extract.product.gtin import gtin
 from tests.extract.markup import SHOP, declared, jsonld, page, product
 
@@ -93,6 +94,7 @@ def test_a_model_in_brackets_is_no_part_of_the_name():
         ("<p>In stock: no</p>", "OutOfStock"),
         ("<p>In stock (22 available)</p>", "InStock"),
         ("<p>Availability: 939</p>", "InStock"),
+        ("<div><label>Availability:</label><span>In stock</span></div>", "InStock"),
         ("<p>Available, delivery time: 1-3 days</p>", "InStock"),
         ("<p>Good news: this kettle is in stock and leaves us today.</p>", "InStock"),
         ("<p>We are sorry, but this kettle is currently out of stock.</p>", "OutOfStock"),
@@ -157,6 +159,7 @@ def review(stars):
         (f'<span class="stars">{icons(4)}</span><span>(7)</span>', (4, 7)),
         ('<div class="rating-box"><div style="width:90%"></div></div><a href="#r">2 Review(s)</a>', (4.5, 2)),
         ("<p>4.5 (415)</p>", (4.5, 415)),
+        ('<div class="menu"><i class="rating" data-average-rating="4.33"></i>٣ reviews</div>', (4.33, 3)),
         ("<p>4.5 out of 5</p><p>1.2k ratings</p>", (4.5, 1200)),
         (f"<p>{'Boils fast. ' * 200}</p><p>Current Reviews: 23</p>", (None, 23)),
         (f'<div class="rating">{icons(5)}</div><p>0 reviews</p>', (None, 0)),
@@ -181,6 +184,8 @@ HELP = "Need help with your order? Contact our customer service on any working d
         (f'<div class="product-description">{OWN}</div>', "", "", OWN),
         (f"<p>{OWN}</p>", "", "", OWN),
         ("", f"<p>{HELP}</p><p>{OWN}</p>", "", OWN),
+        ("", f"<div>{OWN}<p>Options:</p></div>", "", OWN),
+        ("", f'<p class="short-description">{OWN[:40]}</p><h2>Description</h2><div>{OWN}</div>', "", OWN),
         ("", f"<p>{HELP}</p>", "", None),
         ("", f'<div class="help-description">{OWN}</div>', "", None),
         ("", f'<div class="description">{HELP}</div>', "", None),
@@ -196,9 +201,9 @@ def test_the_description_is_the_product_s_own_text(before, after, head, descript
 def test_a_text_that_the_shop_has_under_every_product_is_no_description():
     html = page(f"<div><h1>Copper Kettle</h1>{PRICE}<p>{OWN}</p></div>")
     first = Facts()
-    assert read(Document(html, SHOP, facts=first), expect="product").product.description
+    assert ProductReader(Document(html, SHOP, facts=first)).product().description
     learnt = Facts({name: "yes" for name in first.assumed if name.startswith("theme")})
-    assert read(Document(html, SHOP, facts=learnt), expect="product").product.description is None
+    assert ProductReader(Document(html, SHOP, facts=learnt)).product().description is None
 
 
 def crumb(position, name, url):
@@ -214,6 +219,7 @@ LINKS = '<a href="/">Shop</a> :: <a href="/d">Kitchen / Dining</a> :: <a href="/
     [
         jsonld({"@type": "BreadcrumbList", "itemListElement": [*CRUMBS, crumb(4, "CK", "/copper-kettle")]}),
         f'<div id="navBreadCrumb">You are here: {LINKS} :: Copper Kettle</div>',
+        f"<div>{LINKS}</div>",
         f'<nav aria-label="Breadcrumb">{LINKS}</nav>',
         '<ol class="breadcrumb"><li><a href="/"><i class="home"></i></a></li>'
         '<li><a href="/s?q=k">Search</a></li>'

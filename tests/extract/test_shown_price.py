@@ -4,13 +4,14 @@ from decimal import Decimal
 
 import pytest
 
-from crawler.extract import Document, extract, money, read
+from crawler.extract import Document, extract, money
 from crawler.extract.context import Card, Facts
+from crawler.extract.product import ProductReader
 from tests.extract.markup import SHOP, declared, page, product
 
 
 def told(body, url=f"{SHOP}/x", card=None, facts=None, **options):
-    return read(Document(page(body, **options), url, card=card, facts=facts), expect="product").product
+    return ProductReader(Document(page(body, **options), url, card=card, facts=facts)).product()
 
 
 @pytest.mark.parametrize(
@@ -145,6 +146,11 @@ def test_the_shop_s_name_in_the_banner_is_not_the_product_s(title):
         '<div><img src="/k.jpg" alt="Koparketill stór"><h2>Koparketill stór</h2><p>40,00 €</p></div>'
     )
     assert extract(html, f"{SHOP}/vara/7", expect="product").product.name == "Koparketill stór"
+
+
+def test_the_card_tells_the_name_and_the_price_in_any_language():
+    found = told(UNKNOWN_LANGUAGE, title="Verslunin okkar", card=Card("Koparketill st…", Decimal(40)))
+    assert (found.name, found.price) == ("Koparketill stór", 40)
 
 
 def test_a_stale_card_does_not_bring_back_the_former_price():

@@ -4,8 +4,11 @@ import json
 from html import escape
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from tests.extract.markup import SHOP, declared, jsonld, product
+from crawler.extract import extract
+from tests.extract.markup import SHOP, declared, jsonld, page, product
 
 KETTLE = f"{SHOP}/copper-kettle"
 
@@ -165,3 +168,37 @@ def test_magento_s_variants_are_read_from_its_configuration():
     script = f'<script type="text/x-magento-init">{json.dumps({"*": {"jsonConfig": config}})}</script>'
     offers = product(f'<p class="price">$40.00</p>{script}').offers
     assert [(each.name, each.sku, each.price) for each in offers] == [("1 l", None, 40), ("2 l", "CK-2", 55)]
+
+
+KEYS = """offers price priceSpecification priceType priceCurrency hasVariant isVariantOf url
+    inProductGroupWithID
+    productGroupID @id @type sku gtin13 mpn name itemCondition eligibleQuantity additionalProperty value item
+    itemListElement position aggregateRating ratingValue reviewCount variants handle id compare_at_price"""
+LEAVES = [
+    "Copper Kettle",
+    "ProductGroup",
+    "Product",
+    "BreadcrumbList",
+    "?variant=1",
+    "//[",
+    "4/0",
+    "USD",
+    "EUR",
+]
+ANY_DATA = st.recursive(
+    st.sampled_from([*LEAVES, "9k", "", 0, 1, 40, -1.5, 10**30, True, None]),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS.split()), inner, max_size=5)
+    ),
+    max_leaves=20,
+)
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.lists(st.dictionaries(st.sampled_from(KEYS.split()), ANY_DATA, max_size=6), max_size=3))
+def test_data_of_any_shape_gives_a_sensible_product(nodes):
+    nodes = [{"@type": "Product", "name": "Copper Kettle"} | node for node in nodes]
+    head = f'{jsonld(nodes)}<script type="application/json">{json.dumps(nodes)}</script>'
+    found = extract(page("<h1>Copper Kettle</h1>", head), f"{KETTLE}?variant=1", expect="product").product
+    assert found.rating is None or 0 < found.rating <= 5
+    assert all(each.list_price is None or each.list_price > each.price for each in (found, *found.offers))

@@ -7,13 +7,14 @@ from functools import cached_property
 
 from crawler.extract import structured
 from crawler.extract.document import Document
+from crawler.extract.long_text import long_text
 from crawler.extract.product import description, labels, variants
 from crawler.extract.product.address import product_address, variant_address, variant_parameters
 from crawler.extract.product.area import Area
 from crawler.extract.product.categories import declared_categories, shown_categories
 from crawler.extract.product.choices import priced_choices, surcharged_choices
 from crawler.extract.product.draft import Draft
-from crawler.extract.product.fields import code, long_text
+from crawler.extract.product.fields import code
 from crawler.extract.product.gtin import gtin
 from crawler.extract.product.images import shown_images
 from crawler.extract.product.name import Names
@@ -116,7 +117,7 @@ class ProductReader:
             "images": lambda: shown_images(area, name),
             "rating": ratings.rating,
             "review_count": ratings.count,
-            "categories": lambda: shown_categories(self._document, name),
+            "categories": lambda: shown_categories(self._document, name, self._names.code),
             "specs": lambda: shown_specs(area),
         }
         for field, reader in readers.items():

@@ -77,7 +77,18 @@ class Area:
         zone = self.view.zones.of(element)
         if zone & zones.REVIEWS and 0 <= self.view.flow.start(element) - self.top < _STARS_UNDER_HEADING:
             zone &= ~(zones.REVIEWS | zones.OVERLAY)
+        if zone & zones.NAVIGATION and self._is_under_the_heading(element):
+            zone &= ~zones.NAVIGATION  # a row of stars and links may be styled as a menu
         return not zone & (_ELSEWHERE | unless) and not self._is_in_a_card(element)
+
+    def _is_under_the_heading(self, element: LexborNode) -> bool:
+        """Straight after it, and in its own block."""
+        block = self.view.heading and self.view.heading.parent
+        if not block or block.tag in ("body", "header", "main"):
+            return False
+        flow = self.view.flow
+        start = flow.start(element)
+        return self.top < start < min(flow.span(block)[1], self.top + _STARS_UNDER_HEADING / 2)
 
     def _is_in_a_card(self, element: LexborNode) -> bool:
         path = []

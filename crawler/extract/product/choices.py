@@ -100,7 +100,8 @@ def _choice(area: Area, field: str, control: LexborNode, label: LexborNode) -> _
     )
     price, surcharge = prices[0].amount if prices else None, Decimal(0)
     if price and (sign := _SURCHARGE.search(before)):
-        price, surcharge, before = None, price if sign[1] else -price, before[: sign.start()]
+        surcharge = price if sign[1] else -price
+        price, before = None, before[: sign.start()]
     stock = (availability_word(part.strip()) for part in _PARTS.split(f"{before},{after}"))
     name = plain(before).strip(" -–—|·([:,")
     query = urlencode({field: control.attributes.get("value") or name}, errors="replace")

@@ -127,15 +127,17 @@ def _offer(document: Document, offer: Node, variant: Node) -> Offer:
 
 def _prices(offer: Node, currency: str | None) -> tuple[Decimal | None, Decimal | None]:
     """The selling price and the former one."""
-    sale, plain, former, regular = [], [_amount(offer, currency)], [], []
-    for each in children(offer, "priceSpecification")[:_MOST_NESTED]:
-        kind = text(each.get("priceType")) or ""
-        if _is_for_everyone(each) and _currency(each) in (None, currency):
-            amount = _amount(each, currency)
-            (former if _FORMER_PRICE.search(kind) else sale if "Sale" in kind else plain).append(amount)
-            regular += [amount] * ("Regular" in kind)
-    price = next(filter(None, [*sale, *plain, *regular]), None)
-    higher = (each for each in (*former, *(plain if sale else ())) if each and price and each > price)
+    amounts = [("", _amount(offer, currency))] + [
+        (text(each.get("priceType")) or "", _amount(each, currency))
+        for each in children(offer, "priceSpecification")[:_MOST_NESTED]
+        if _is_for_everyone(each) and _currency(each) in (None, currency)
+    ]
+    sale = [amount for kind, amount in amounts if amount and "Sale" in kind]
+    plain = [amount for kind, amount in amounts if amount and not _FORMER_PRICE.search(kind)]
+    former = [amount for kind, amount in amounts if amount and _FORMER_PRICE.search(kind)]
+    regular = [amount for kind, amount in amounts if amount and "Regular" in kind]
+    price = next(iter(sale or plain or regular), None)
+    higher = (each for each in (former + plain if sale else former) if price and each > price)
     return price, next(higher, None)
 
 

@@ -8,7 +8,7 @@ from itertools import chain
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.product.area import Area
-from crawler.extract.reviews.stars import read_widget
+from crawler.extract.reviews.stars import out_of_five, read_widget
 from crawler.extract.reviews.words import mentions_reviews
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word, word_list
@@ -29,7 +29,7 @@ _COUNT = re.compile(
     rf"|{_REVIEWS}\s?\(\s?({_NUMBER})\s?\)"
 )
 _LABELLED_COUNT = re.compile(rf"\n{any_word('labels.number_of_reviews')}[\s:]{{1,3}}({_NUMBER})(?=\n)")
-_SCORE_AND_COUNT = re.compile(rf"\n([1-5][.,]\d\d?)\s?\(\s?({_NUMBER})\s?\)(?=\n)")
+_SCORE_AND_COUNT = re.compile(rf"\n([1-4][.,]\d\d?|5[.,]00?)\s?\(\s?({_NUMBER})\s?\)(?=\n)")
 _BARE_COUNT = re.compile(rf"\(\s?({_NUMBER})\s?\)\n")
 _SCORE = re.compile(
     rf"(?<![\d.,/])(\d{{1,2}}(?:[.,]\d+)?)\s?(?:{any_word('stars.out_of')}|/)\s?(5|10)(?![\d/]|[.,][1-9])"
@@ -60,10 +60,10 @@ def count_in(text: str) -> int | None:
     """From `1,234`, `(2)`, `1.2k` or `2,3 mil`."""
     if not (found := _ANY_NUMBER.search(text.lower())):
         return None
-    word = found[0].lstrip("0123456789., ")
-    if not word:
-        return int(re.sub(r"\D", "", found[0]))
-    return round(float(found[0].removesuffix(word).replace(",", ".")) * _MULTIPLES[word.rstrip(".")])
+    digits = re.split(r"[^\d., ]", found[0])[0]
+    if word := found[0].removeprefix(digits).rstrip("."):
+        return round(float(digits.replace(",", ".")) * _MULTIPLES[word])
+    return int(re.sub(r"\D", "", digits))
 
 
 class Ratings:
@@ -170,6 +170,8 @@ def _is_one_of_a_row(element: LexborNode) -> bool:
 
 def _drawn(widget: LexborNode, markup: str) -> float | None:
     """Without the links that themes put beside the stars: "23 reviews / Write a review"."""
+    if average := out_of_five(widget.attributes.get("data-average-rating")):
+        return average  # the stars beside it are rounded
     lines = widget.text(separator="\n").split()
     if lines and (score := _BARE_SCORE.fullmatch(lines[0])) and not _SCORE.search(" ".join(lines)):
         return round(float(score[1].replace(",", ".")), 2)

@@ -4,8 +4,9 @@ from itertools import islice
 
 from crawler.extract import structured
 from crawler.extract.document import Document
+from crawler.extract.long_text import long_text
 from crawler.extract.product.draft import MAX_OFFERS, Draft
-from crawler.extract.product.fields import MAX_IMAGES, code, image_urls, long_text
+from crawler.extract.product.fields import MAX_IMAGES, code, image_urls
 from crawler.extract.product.offers import declared_gtin, declared_mpn, offer_nodes, read_offers
 from crawler.extract.product.rating import count_in
 from crawler.extract.product.stock import availability_word

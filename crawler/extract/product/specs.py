@@ -84,7 +84,7 @@ def _pairs(area: Area, table: LexborNode) -> Iterator[Pair]:
 def _definitions(term: LexborNode) -> Iterator[LexborNode]:
     after = term.next
     while after is not None and (after.tag == "dd" or not after.is_element_node):
-        if after.tag == "dd" and not after.css_first("select, input"):
+        if after.tag == "dd" and not after.css_first("select, input, table, h2, h3"):
             yield after
         after = after.next
 

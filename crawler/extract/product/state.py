@@ -5,9 +5,10 @@ from typing import Any
 
 from crawler.extract import money, structured
 from crawler.extract.document import Document
+from crawler.extract.long_text import long_text
 from crawler.extract.product.address import with_query
 from crawler.extract.product.draft import MAX_OFFERS, Draft
-from crawler.extract.product.fields import code, image_urls, long_text
+from crawler.extract.product.fields import code, image_urls
 from crawler.extract.product.gtin import gtin
 from crawler.extract.product.payloads import payloads
 from crawler.extract.product.stock import availability_word

@@ -71,8 +71,8 @@ def _candidates(roots: list[Node]) -> list[Node]:
 
 def _grouped(products: list[Node]) -> list[Node]:
     """Variants that each point to their group, as one group that has them as `hasVariant`."""
-    members: dict[object, list[Node]] = {}
-    groups: dict[object, Node] = {
+    members: dict[str | None, list[Node]] = {}
+    groups: dict[str | None, Node] = {
         _group_id(each): each for each in products if structured.is_a(each, "ProductGroup")
     }
     for product in products:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawler.extract.text import MAX_LINE, share_in, squeeze, words
+from crawler.extract.text import MAX_LINE, opens_with, share_in, squeeze, words
 from crawler.extract.visible.flow import Flow
 from crawler.extract.visible.zones import HIDDEN, NAVIGATION, OVERLAY, RELATED, Zones, ancestors, names
 from crawler.extract.words import any_word
@@ -54,6 +54,12 @@ def main_heading(tree: LexborHTMLParser, titles: str) -> tuple[LexborNode | None
         if likeness >= (_BETTER_THAN_AN_H1 if best and score >= 0 else _GOOD_STAND_IN):
             return other, True
     return best, score >= _GOOD_H1
+
+
+def heading_opening_with(tree: LexborHTMLParser, start: str) -> LexborNode | None:
+    headings = tree.body.css(f"h1, {_STAND_INS}")[:_MOST_STAND_INS] if tree.body else []
+    own = (each for each in headings if opens_with(each.text(), start) and not _is_linked(each))
+    return next((each for each in own if len(each.text(strip=True)) < _LONGEST_NAME), None)
 
 
 def line_like(titles: str, flow: Flow, count_prices: Callable[[tuple[int, int]], int]) -> LexborNode | None:

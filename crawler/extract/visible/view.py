@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from crawler.extract.context import Card
 from crawler.extract.text import are_alike
 from crawler.extract.visible.flow import Flow, Span
-from crawler.extract.visible.heading import heading_text, line_like, main_heading
+from crawler.extract.visible.heading import heading_opening_with, heading_text, line_like, main_heading
 from crawler.extract.visible.prices import PrintedPrice, printed_prices
 from crawler.extract.visible.styles import Styles
 from crawler.extract.visible.zones import HIDDEN, NAVIGATION, OVERLAY, RELATED, Zones
@@ -33,7 +33,7 @@ class View:
         heading = self._heading_like(self._titles)
         if not self._card_name or (heading and are_alike(heading_text(heading), self._card_name)):
             return heading
-        by_card = self._heading_like(self._card_name)
+        by_card = heading_opening_with(self._tree, self._card_name) or self._heading_like(self._card_name)
         return by_card if by_card and are_alike(heading_text(by_card), self._card_name) else heading
 
     def _heading_like(self, name: str) -> LexborNode | None:
