@@ -23,8 +23,6 @@ CONCURRENT_REQUESTS_PER_DOMAIN = 6
 AUTOTHROTTLE_ENABLED = True
 AUTOTHROTTLE_START_DELAY = 0.5
 AUTOTHROTTLE_TARGET_CONCURRENCY = 4.0
-# PowerReviews blocks an address after 1,800 calls in five minutes.
-DOWNLOAD_SLOTS = {"display.powerreviews.com": {"delay": 0.2}}
 
 # For each worker.
 CONCURRENT_REQUESTS = 32

@@ -41,9 +41,8 @@ def stored(status: Status) -> str:
 
 
 def stage_table(status: Status) -> Iterator[str]:
-    yield f"  {'stage':<10}" + "".join(
-        f"{name:>11}" for name in ("found", "done", "waiting", "failed", "skipped")
-    )
+    left = "dropped" if status.state == "cancelled" else "waiting"
+    yield f"  {'stage':<10}" + "".join(f"{name:>11}" for name in ("found", "done", left, "failed", "skipped"))
     for stage in in_stage_order(status.snapshot.stages):
         counts = status.snapshot.stages[stage]
         numbers = (counts.found, counts.done, counts.open, counts.failed, counts.skipped)

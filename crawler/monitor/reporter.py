@@ -14,6 +14,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.utils.log import get_scrapy_root_handler
 
 from crawler.errors import CannotRun
+from crawler.frontier import keys
 from crawler.frontier.seeding import Seeding, run_entered
 from crawler.frontier.snapshot import Snapshot
 from crawler.frontier.worker import Worker
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
     from crawler.monitor.live_view import LiveView
 
 _TICK_SECONDS = 0.25
+_TALLY_SECONDS = 1
+_HOSTS_NAMED = 3
 
 
 class Reporter:
@@ -39,7 +42,8 @@ class Reporter:
         self.summary: Summary | None = None
         self._began = time.monotonic()
         self._view: LiveView | None = None
-        self._task: asyncio.Task[None] | None = None
+        self._tasks: list[asyncio.Task[None]] = []
+        self._tally: dict[str, int] = {}
         crawler.signals.connect(self._start, signals.spider_opened)
         crawler.signals.connect(self._greet, run_entered)
         crawler.signals.connect(self._sum_up, signals.spider_closed)
@@ -49,7 +53,18 @@ class Reporter:
         return cls(crawler)
 
     def _start(self) -> None:
-        self._task = asyncio.create_task(self._follow(), context=Context())
+        self._tasks = [
+            asyncio.create_task(loop(), context=Context()) for loop in (self._follow, self._read_tally)
+        ]
+
+    async def _read_tally(self) -> None:
+        """Apart from `_follow`, which must go on while Redis is away."""
+        worker = self._worker
+        await worker.joined.wait()
+        while True:
+            with suppress(CannotRun):
+                self._tally = await worker.job.totals(keys.TALLY, worker.snapshot.run)
+            await asyncio.sleep(_TALLY_SECONDS)
 
     async def _follow(self) -> None:
         worker, settings = self._worker, self._crawler.settings
@@ -63,9 +78,10 @@ class Reporter:
         interval = settings.getfloat("CRAWLER_PROGRESS_SECONDS")
         due = time.monotonic() + min(interval, 2)
         while True:
-            rows = progress.update(worker.snapshot)
+            rows = progress.update(worker.snapshot, self._tally)
             if self._view:
-                self._view.show(rows, worker.hold_up and f"Waiting: {worker.hold_up}")
+                hosts = [str(health) for health in worker.snapshot.hosts.values()][:_HOSTS_NAMED]
+                self._view.show(rows, worker.hold_up and f"Waiting: {worker.hold_up}", *hosts)
             elif time.monotonic() >= due and worker.snapshot.state == "running":
                 due = time.monotonic() + interval
                 self._log(" | ".join(map(str, rows)))
@@ -88,8 +104,8 @@ class Reporter:
             self._log(f"Nothing to do: {run} is {snapshot.state}; -a url=URL would start another")
 
     async def _sum_up(self, reason: str) -> None:
-        if self._task:
-            self._task.cancel()
+        for task in self._tasks:
+            task.cancel()
         if self._view:
             self._view.close()
         self.summary = await self._summary(reason)

@@ -16,7 +16,7 @@ from crawler.extract.page import Obstacle, Route, UnexpectedAnswer
 from crawler.fetch.cache import keep_in_cache
 from crawler.frontier.endings import describe
 from crawler.frontier.lease import page_lease
-from crawler.frontier.verdicts import Blocked, Fail, Skip, TryAgain, Unavailable
+from crawler.frontier.verdicts import Blocked, Fail, Skip, Unavailable
 from crawler.items import Record
 from crawler.parsing import tasks
 from crawler.parsing.page_reader import PageReader, Result
@@ -50,7 +50,7 @@ class PageSpider(StageSpider):
         try:
             result = await self.reader.read(response, purpose)
         except UnexpectedAnswer as error:
-            raise TryAgain(str(error)) from None
+            raise Unavailable(str(error)) from None
         except Fail:
             self.fall_back(response.request)
             raise
@@ -60,7 +60,7 @@ class PageSpider(StageSpider):
             case Obstacle.BLANK | Obstacle.ERROR:
                 raise Unavailable(obstacle)
             case Obstacle.SOFT_404 if purpose.kind == "route":
-                raise TryAgain(obstacle)
+                raise Unavailable(obstacle)
             case Obstacle.SOFT_404 | Obstacle.LOGIN if purpose.kind == "category":
                 raise Skip(NothingThere.NO_CATEGORY)
         has_fallback = self.fall_back(response.request)
