@@ -121,8 +121,8 @@ def _read_catalogue(text: str, url: str, purpose: Purpose) -> Reading:
             return Reading(Page(obstacle=obstacle))
         raise UnexpectedAnswer(f"unexpected answer from the shop's catalogue: {error}") from None
     entries = {
-        link: Entry(link, is_match=not purpose.words or matches(purpose.words, words))
-        for link, words in described.items()
+        link: Entry(link, state=state, is_match=not purpose.words or matches(purpose.words, words))
+        for link, (words, state) in described.items()
     }
     return Reading(Page(product_urls=list(entries), next_url=next_url), results=Results(entries=entries))
 

@@ -39,6 +39,7 @@ class Entry(NamedTuple):
     url: str  # less what the link says of the listing
     key: str = ""  # the same if the listing shows it again, whatever the link then carries
     card: Card = Card()
+    state: str | None = None  # changes whenever the card does; None if it shows no price
     is_promised: bool = False
     is_match: bool = True  # of the words that we search for
 

@@ -9,7 +9,7 @@ from crawler.extract import Document, Page, page_numbers, url_parts
 from crawler.extract.context import Card
 from crawler.extract.listing import Listing
 from crawler.extract.listing.cards import CardBlock
-from crawler.extract.listing.promises import card_of
+from crawler.extract.listing.promises import card_of, card_state
 from crawler.extract.matching import address_matches, matches
 from crawler.extract.navigation import Navigation
 from crawler.extract.obstacles import find_obstacle
@@ -69,6 +69,7 @@ def _entries(
             url=url,
             key=f"{key} {times[key]}",
             card=card,
+            state=card_state(document, block) if block else None,
             is_promised=_is_promised(link, block, sold_from),
             is_match=not purpose.words or _is_match(document, purpose.words, url, block),
         )

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from hashlib import blake2b
 
 from crawler.extract.context import Card
 from crawler.extract.document import Document
@@ -11,11 +12,23 @@ from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word
 
 _FORMER = re.compile(any_word("price_names.former", "price_names.struck", "price_names.other"))
+_STOCK_MARKS = re.compile(r"(?i)out-?_?of-?_?stock|sold-?_?out|unavailable|backorder|disabled")
 _LONGEST_NAME = 32  # enough to know a page by, and little enough for the queue
 
 
 def card_of(document: Document, block: CardBlock) -> Card:
     return Card(_shortened(card_name(document, block)), _price(document, block))
+
+
+def card_state(document: Document, block: CardBlock) -> str | None:
+    """A digest that changes with the card's price, stock or count of reviews. None if it shows no price.
+
+    It takes in all of the card's words, so it holds in any language, and at worst changes too often.
+    """
+    if not block.priced:
+        return None
+    shown = document.view.flow.text[slice(*block.span)], _STOCK_MARKS.findall(block.box.html or "")
+    return blake2b(ascii(shown).encode(), digest_size=6).hexdigest()
 
 
 def card_name(document: Document, block: CardBlock) -> str:
