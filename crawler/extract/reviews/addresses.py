@@ -24,10 +24,14 @@ _NUMBERED_REVIEW = re.compile(r"(?i)(?:review|comment)s?(?:[/_-]|_?id=|[\w/]{0,2
 _ONLY_SHOWS = re.compile(
     r"(?:review|comment|product|detail)s?(?:id)?|info|view|show|read|id|index|main|page|php|html?"
 )
-_PRODUCT_ID = re.compile(r"(?i)[?&](?:\w{0,9}products?_?id|id_product)=\d")
-_FILTERED = re.compile(
-    r"(?i)[?&][\w\[\]]{0,30}(?:filter|stars?|rating|score|sterne)[\w\[\]]{0,30}=(?!all|&|$)"
-)
+_ID_NAMES = ("product_id", "products_id", "productId", "id_product", "product")
+_ID_FIELDS = f"input:is({', '.join(f'[name={name}]' for name in _ID_NAMES)})"
+_PRODUCT_ID = re.compile(r"(?i)(?:[?&/](?:products?_?id|id_product)[=/]|/product/\w{1,12}/id/)(\d+)")
+_ANY_ID = re.compile(r"(?i)[?&](?:\w*id|sku|product|item)=([^&]+)")
+_FILTER = re.compile(r"(?i)filter|star(?!t)|rating|score|sterne")
+# A sort order, a page's number or its size.
+_ARRANGEMENT = re.compile(r"(?i)(?<=[?&])(?:[^=&]*(?:sort|order)[^=&]*=[^&]*|[^=&]*page[^=&]*=\d+)")
+_NO_FILTER = ("", "0", "all")
 _TOKEN = re.compile(r"[^/?&=;,.]+")
 _EXTENSIONS = ("html", "htm", "php", "aspx")
 _LONGEST_URL = 2000
@@ -69,8 +73,10 @@ def changes_state(url: str, document: Document) -> bool:
     return url_parts.changes_state(url) or bool(_CHANGES_STATE.search(_beyond(url, document)))
 
 
-def is_one_review(url: str) -> bool:
-    return bool(_ONE_REVIEW.search(url))
+def is_one_review(url: str, document: Document) -> bool:
+    """By a parameter, or by a number after the product's own path, as in /kettle/reviews/7."""
+    own = document.url.partition("?")[0].rstrip("/")
+    return bool(_ONE_REVIEW.search(url) or re.fullmatch(r"/reviews?/\d+/?", url.removeprefix(own)))
 
 
 def shows_one_review(url: str, document: Document) -> bool:
@@ -85,30 +91,46 @@ def names_reviews(url: str, document: Document) -> bool:
 
 def is_filtered(url: str) -> bool:
     """Only the five-star reviews, say."""
-    return bool(_FILTERED.search(url))
+    return any(
+        _FILTER.search(name) and value not in _NO_FILTER
+        for name, value in url_parts.parameters(_ARRANGEMENT.sub("", url)).items()
+    )
 
 
 def subject(url: str, document: Document) -> Subject:
-    own, tokens = without_tracking(document.url), _tokens(url)
-    if ids := re.findall(r"(?i)[?&](?:\w*id|sku|product|item)=([^&]+)", own):
+    own = without_tracking(document.url)
+    tokens = _tokens(_ARRANGEMENT.sub("", url))
+    named, own_id = _PRODUCT_ID.search(url), _own_id(document)
+    if named and own_id:
+        return Subject.THIS if named[1] == own_id else Subject.ANOTHER
+    if ids := _ANY_ID.findall(own):
         if any(each in tokens for each in ids):
             return Subject.THIS
         if url.partition("?")[0] == own.partition("?")[0]:
             return Subject.ANOTHER
     if _has_name_or_number(tokens, own):
         return Subject.THIS
-    address = url.partition("?")[0].rstrip("/")
-    parent, _, last = address.rpartition("/")
-    if not mentions_reviews(last):
-        parent = address
-    if (parent == address or parent.count("/") > 3) and is_another_product(parent, own):
+    if _is_beside(url, own):
         return Subject.ANOTHER
     is_numbered = re.search(r"\d", re.sub(r"(?i)\b(?:page|p) \d+", "", " ".join(tokens)))
-    return (
-        Subject.SOME
-        if is_numbered and (len(tokens) <= _MOST_TOKENS or _PRODUCT_ID.search(url))
-        else Subject.NONE
-    )
+    return Subject.SOME if named or (is_numbered and len(tokens) <= _MOST_TOKENS) else Subject.NONE
+
+
+def _own_id(document: Document) -> str | None:
+    """From the address, or else from the form that buys it, unless other products have forms too."""
+    if found := _PRODUCT_ID.search(document.url):
+        return found[1]
+    values = {field.attrs.get("value") or "" for field in document.select(_ID_FIELDS)}
+    return value if len(values) == 1 and (value := values.pop()).isdecimal() else None
+
+
+def _is_beside(url: str, own: str) -> bool:
+    """Whether it is another product's address, perhaps with `/reviews` after it."""
+    address = url.partition("?")[0].rstrip("/")
+    parent, _, last = address.rpartition("/")
+    if mentions_reviews(last):
+        return len(url_parts.segments(parent)) > 1 and is_another_product(parent, own)
+    return not last.startswith("index.") and is_another_product(address, own)
 
 
 def _has_name_or_number(tokens: list[str], own: str) -> bool:
@@ -132,10 +154,10 @@ def _tokens(url: str) -> list[str]:
 
 
 def _beyond(url: str, document: Document) -> str:
-    """The parts of an address that the product's own lacks, less any long name: a name may hold any word."""
+    """The parts of an address that the product's own lacks. A long name or a sort order may hold any word."""
     own = set(_tokens(document.url))
     return " ".join(
         token if len(token.split("-")) < _WORDS_OF_A_NAME else token.rpartition("-")[2]
-        for token in _tokens(url)
+        for token in _tokens(_ARRANGEMENT.sub("", url))
         if token not in own
     )

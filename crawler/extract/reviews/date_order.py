@@ -1,6 +1,6 @@
 """Whether 04/03/2024 is in March or in April.
 
-The surest evidence wins: the page's other dates, the shop's other pages, its domain, and then its language.
+The surest evidence wins: the page's other dates, the shop's other pages, its address, and then its language.
 """
 
 import re
@@ -17,6 +17,7 @@ DATE_ORDER = "date order"  # the name of the fact, whose value is "dmy" or "mdy"
 _MONTHS = 12
 # Dates with dots are always day first.
 _SLASHED = re.compile(r"(\d\d?)\s?[/-]\s?(\d\d?)\s?[/-]\s?\d\d(\d\d)?")
+_LOCALE = re.compile(r"(?i)(?<=[/=])en[-_][a-z]{2}(?=[/&]|$)")
 _YEAR_FIRST = word_list("dates.year_first")
 # Country domains that are sold for their letters, or whose shops write the month first.
 _NO_COUNTRY = {"us", "ca", "ph", "co", "io", "ai", "me", "tv", "cc"}
@@ -35,7 +36,9 @@ def settle_date_order(comments: Sequence[Comment], facts: Facts, url: str, fact:
 
 
 def _guess(language: str | None, url: str) -> str | None:
-    """Under a country's domain, a bare `en` does not mean American."""
+    """A bare `en` does not mean American under a country's domain, or beside `en-gb` in the address."""
+    if language in (None, "", "en") and (locale := _LOCALE.search(url)):
+        return usual_order(locale[0])
     domain = (urlsplit(url).hostname or "").rpartition(".")[2]
     is_abroad = len(domain) == 2 and domain.isalpha() and domain not in _NO_COUNTRY
     return "dmy" if is_abroad and language in (None, "", "en") else usual_order(language)

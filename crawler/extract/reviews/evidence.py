@@ -53,7 +53,7 @@ def is_review(
         if _is_a_product_card(lines):
             return False
         if not (has_text and in_section):
-            return rated and signed and dated and (in_section or not alone)
+            return rated and signed and dated
         return rated and (dated or _names_its_author(lines)) if alone else rated + signed + dated >= 2
     if not has_text:
         return rated and signed and (dated or _names_its_author(lines))

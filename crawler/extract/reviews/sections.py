@@ -1,5 +1,7 @@
 """The parts of a page that are about reviews."""
 
+import re
+
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import HEADINGS, Document
@@ -14,6 +16,8 @@ _LONGEST_HEADING = 300
 _HEADING_WRAPPERS = 2
 _BESIDE_A_HEADING = 40  # characters, such as a count or a link, that still belong to its wrapper
 
+_TABS = ':is(a[href*="#"], [aria-controls], [data-bs-target])'
+_PANEL_ID = re.compile(r"[\w-]{4,60}", re.ASCII)
 _CONTAINERS = frozenset(("div", "section", "ul", "ol", "table", "article", "aside", "details", "main"))
 
 
@@ -31,9 +35,28 @@ def review_sections(document: Document, named: list[LexborNode]) -> list[LexborN
         each for each in document.select('[id*="review" i]')[:_MOST_ELEMENTS] if each.tag in _CONTAINERS
     ]
     found += [each for each in named if each.tag in _CONTAINERS and topic_of_names(names_of(each.attributes))]
+    found += _tab_panels(document)
     surroundings = Surroundings()
     outermost = _outermost(found)[: 4 * MAX_SECTIONS]
     return [each for each in outermost if surroundings.about_reviews(each) is not False][:MAX_SECTIONS]
+
+
+def _tab_panels(document: Document) -> list[LexborNode]:
+    """What a tab that says "Reviews" opens, whatever that is called."""
+    names = set()
+    for tab in document.select(_TABS)[:_MOST_ELEMENTS]:
+        if len(label := tab.text(strip=True)) < _BESIDE_A_HEADING and mentions_reviews(label):
+            attributes = tab.attributes
+            target = attributes.get("data-bs-target") or attributes.get("href") or ""
+            names.add(attributes.get("aria-controls") or target.partition("#")[2])
+    # Those named for reviews have been found already.
+    selectors = [
+        f'[id$="{name}"]'
+        for name in sorted(names)
+        if _PANEL_ID.fullmatch(name) and "review" not in name.lower()
+    ]
+    panels = document.tree.css(", ".join(selectors[:MAX_SECTIONS])) if selectors else []
+    return [each for each in panels if each.tag in _CONTAINERS]
 
 
 def _under(heading: LexborNode) -> LexborNode | None:

@@ -57,6 +57,8 @@ def _all_reviews(document: Document, sections: list[LexborNode]) -> Route | None
     for link, href in document.links[:_MOST_ELEMENTS]:
         if len(text := link.text(strip=True, separator=" ").lower()) > _LONGEST_LABEL:
             continue
+        if not text and _is_about_reviews(href) and (image := link.css_first("img[alt]")):
+            text = (image.attributes["alt"] or "").lower()
         is_inside = link.mem_id in in_section
         if not (_is_about_reviews(text) or _ENDS_IN_REVIEWS.search(href) or (is_inside and ALL.search(text))):
             continue
@@ -71,7 +73,12 @@ def _all_reviews(document: Document, sections: list[LexborNode]) -> Route | None
 
 
 def _rank(text: str, url: str, document: Document, *, is_inside: bool) -> Rank | None:
-    if NOT_FOR_READING.search(text) or OTHER_TOPIC.search(text) or is_filtered(url) or is_one_review(url):
+    if (
+        NOT_FOR_READING.search(text)
+        or OTHER_TOPIC.search(text)
+        or is_filtered(url)
+        or is_one_review(url, document)
+    ):
         return None
     about, is_named = subject(url, document), names_reviews(url, document)
     is_all = bool(ALL.search(text) or MORE.search(text))

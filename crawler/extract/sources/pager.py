@@ -42,7 +42,8 @@ def rewound_route(document: Document) -> Route | None:
 
 
 def first_page(url: str) -> str:
-    first = url_parts.without(url, lambda name: page_number(f"?{name}=2"))
+    values = url_parts.parameters(url)
+    first = url_parts.without(url, lambda name: page_number(f"?{name}={values[name]}"))
     return first if page_number(first) is None else _PAGE_IN_PATH.sub(r"\g<1>1", first)
 
 

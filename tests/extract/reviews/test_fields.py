@@ -180,6 +180,7 @@ def test_an_id_is_kept_only_if_it_cannot_be_a_position(attribute, values, expect
         ("https://shop.example/p/a", "25/03/2024", "2024-03-04"),
         ("https://shop.example.co.uk/p/a", "03/25/2024", "2024-04-03"),
         ("https://shop.example.co.uk/p/a", "01/02/2024", "2024-03-04"),
+        ("https://shop.example/en-gb/a", "01/02/2024", "2024-03-04"),
         ("https://shop.example/p/a", "01/02/2024", "2024-04-03"),
     ],
 )

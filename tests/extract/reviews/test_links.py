@@ -122,5 +122,36 @@ def test_a_product_that_opens_on_a_later_page_of_reviews_leads_to_the_first(page
 
 
 def test_a_listings_page_number_is_dropped_from_the_link_to_all_reviews():
-    link = '<a href="/reviews.php?id=7&page=3">Reviews</a>'
-    assert routes(link, "https://shop.example/item.php?id=7&page=3")[0] == "/reviews.php?id=7"
+    link = '<a href="/?main_page=reviews&id=7&page=3">Reviews</a>'
+    assert routes(link, "https://shop.example/?main_page=item&id=7&page=3")[0] == "/?main_page=reviews&id=7"
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/blue-kettle?start=10",
+        "/blue-kettle/reviews?sort=helpful&page=2",
+        "/blue-kettle?ratings_page=2&stars=0",
+        "/index.php?rt=product/product&product_id=58&page=2",
+        "/index.php?route=product/review.list&language=en-gb&product_id=58&page=2",
+    ],
+)
+def test_the_pager_of_the_tab_that_says_reviews_is_followed(address):
+    form = '<form><input type="hidden" name="product_id" value="58"></form><a href="#tab3">Reviews (9)</a>'
+    panel = f'<div id="tab3">{block()}<div class="pagination"><b>1</b><a href="{address}">2</a></div></div>'
+    assert routes(form + panel, "https://shop.example/blue-kettle") == [address]
+
+
+@pytest.mark.parametrize(
+    ("link", "is_route"),
+    [
+        ('<a href="/index.php/de/review/product/list/id/58/category/4/">3 Review(s)</a>', True),
+        ('<a href="/product_reviews.php?products_id=58"><img alt="Reviews"></a>', True),
+        ('<a href="/review/product/list/id/9/">12 Review(s)</a>', False),
+        ('<a href="/product_reviews.php?cPath=58&products_id=9">12 reviews</a>', False),
+        ('<a href="/blue-kettle/reviews/7/">My review of it all</a>', False),
+    ],
+)
+def test_the_form_that_buys_a_product_tells_which_list_is_its_own(link, is_route):
+    form = '<form><input type="hidden" name="product" value="58"></form>'
+    assert bool(routes(form + link, "https://shop.example/blue-kettle")) is is_route
