@@ -14,9 +14,14 @@ from crawler.data_folder import data_folder
 from crawler.errors import CannotRun, Incomplete, WrongUsage
 from crawler.frontier.job import Job, job_name
 from crawler.frontier.snapshot import Snapshot
+from crawler.items import Type
 from crawler.store import Store, describe
+from crawler.store.backend import Fields
+from crawler.store.export import Exported, export
 from crawler.store.outcome import Outcome, waiting_outcomes
+from crawler.store.tables import Table
 from crawler.store.writer import store_url, store_url_of
+from crawler.watch.lists import with_list_cells
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,15 @@ def chosen_job(store: Store, url: str, name: str | None, *, also: Iterable[str] 
     return name
 
 
+def export_with_lists(
+    store: Store, table: Table, rows: Iterable[Fields], job: str | None, path: Path
+) -> Exported:
+    """Each row gets the other cells of the watch list's row that led to its product."""
+    added, rows = with_list_cells(store, table.name, table.public, rows, job)
+    types = {**table.types, **dict.fromkeys(added, Type.TEXT)}
+    return export(replace(table, values=(*table.values, *added), types=types), rows, path)
+
+
 def point_in_time(text: str, option: str) -> datetime:
     """A date, a date and time, or so many days ago. With no zone it is UTC, as all printed times are."""
     try:
@@ -71,6 +85,5 @@ def _file_of(name: str | None, snapshot: Snapshot, settings: BaseSettings) -> st
     demo = data_folder(settings) / "demo.db"
     if remembered != usual and (remembered.exists() or remembered.name not in (usual.name, demo.name)):
         return str(remembered)
-    # The data folder may have been moved since.
     is_demo = name == "demo" and snapshot.store_place != str(usual)
     return str(demo if demo.exists() and (is_demo or not (name or usual.exists())) else usual)

@@ -1,5 +1,6 @@
 import argparse
-import signal
+import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from decimal import Decimal, InvalidOperation
@@ -8,18 +9,20 @@ from pathlib import Path
 from typing import TypeVar
 
 from crawler.cli import command
-from crawler.cli.stored_job import chosen_job, find_job, point_in_time
-from crawler.errors import Incomplete, WrongUsage
+from crawler.cli.stored_job import chosen_job, export_with_lists, find_job, point_in_time
+from crawler.errors import CannotRun, Incomplete, WrongUsage
 from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
 from crawler.store.backend import Fields
 from crawler.store.change_text import CHANGES, change_rows, shortened
 from crawler.store.change_text import describe as describe_change
 from crawler.store.changes import KINDS, LABELS, Change, Changes, Run, Search
-from crawler.store.export import FORMATS, check_target, export
+from crawler.store.changes.announcements import Unannounced
+from crawler.store.export import FORMATS, check_target
 from crawler.store.export.columns import as_json
 from crawler.store.tables import EMPTY_RUNS
 from crawler.urls import without_secrets
+from crawler.watch import alerts
 
 T = TypeVar("T")
 
@@ -41,6 +44,12 @@ class Command(command.Command):
         add("--back", type=int, metavar="N", help="compare each search with N runs ago (default: 1)")
         add("--since", metavar="DATE", help="compare with how things stood then: 2026-03-01, or 7d")
         add("--min-drop", metavar="PERCENT", help="of the changes in price, keep only cuts of this much")
+        add(
+            "--notify",
+            action="append",
+            metavar="URL",
+            help="send what is unannounced to an Apprise URL; may be repeated (default: $CRAWLER_NOTIFY)",
+        )
         add("--all", action="store_true", help=f"list more than {_LISTED} of each kind")
         add("--json", action="store_true", help="print every change, as one JSON object")
         add("-o", "--output", type=Path, metavar="FILE", help=f"write them to a file: {', '.join(FORMATS)}")
@@ -52,11 +61,13 @@ class Command(command.Command):
             raise WrongUsage("give --back or --since, not both")
         since = None if opts.since is None else point_in_time(opts.since, "--since")
         min_drop = None if opts.min_drop is None else _percentage(opts.min_drop)
+        destinations = opts.notify or os.environ.get("CRAWLER_NOTIFY", "").split()
+        for url in destinations:
+            alerts.check_destination(url)
         found = await find_job(self, opts.job)
         if opts.output:
             check_target(opts.output.expanduser(), found.url)
-        for number in (signal.SIGINT, signal.SIGTERM):  # asyncio's handler would wait for the list to end
-            signal.signal(number, signal.default_int_handler)
+        command.stop_at_once_on_signal()
         with open_store(found.url, create=False) as store:
             failed = [row["job"] for row in store.part(EMPTY_RUNS)] + [opts.job or "default"] * bool(
                 found.outcomes
@@ -66,6 +77,7 @@ class Command(command.Command):
                 store, job, back=opts.back or 1, since=since, min_drop=min_drop, outcomes=found.outcomes
             )
             _show(changes, opts)
+            _notify(changes, found.url, destinations)
             if job not in store.jobs():
                 raise Incomplete(f"job {job!r} has stored nothing in {describe(found.url)}")
 
@@ -83,13 +95,38 @@ def _show(changes: Changes, opts: argparse.Namespace) -> None:
     lines: Iterable[str] = ()
     if opts.output:
         path = opts.output.expanduser()
-        exported = export(CHANGES, change_rows(changes), path)
+        exported = export_with_lists(changes.store, CHANGES, change_rows(changes), changes.job, path)
         lines = [*_heading(changes), f"Wrote {counted(exported.rows, 'row')} to {path}"]
     if opts.json:
         _print_json(changes)
         return
     for line in lines or _lines(changes, None if opts.all else _LISTED):
         command.say(line)
+
+
+def _notify(changes: Changes, store_url: str, destinations: list[str]) -> None:
+    """One destination's failure does not keep the news from the others."""
+    failures = []
+    for url in destinations:
+        with open_store(store_url) as store:
+            news = Unannounced(store, changes, url.strip())
+            try:
+                if news.changes or news.troubles:
+                    alerts.send(url, store, changes.job, news.changes, news.troubles)
+            except CannotRun as error:
+                failures.append(error)
+                continue
+            news.mark_announced()
+        told = [
+            counted(len(news.changes), "change"),
+            *[counted(len(news.troubles), "incomplete run")] * bool(news.troubles),
+        ]
+        print(
+            f"Announced {' and '.join(told)}" if news.changes or news.troubles else "Nothing to announce",
+            file=sys.stderr,
+        )
+    if failures:
+        raise failures[0]
 
 
 def _print_json(changes: Changes) -> None:

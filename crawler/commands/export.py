@@ -1,13 +1,12 @@
 import argparse
-import signal
 from pathlib import Path
 
 from crawler.cli import command
-from crawler.cli.stored_job import chosen_job, find_job
+from crawler.cli.stored_job import chosen_job, export_with_lists, find_job
 from crawler.errors import WrongUsage
 from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
-from crawler.store.export import FORMATS, check_target, export
+from crawler.store.export import FORMATS, check_target
 from crawler.store.tables import READABLE
 
 
@@ -32,12 +31,10 @@ class Command(command.Command):
             raise WrongUsage(f"name a file, as in -o {opts.table}.xlsx")
         path, url = opts.output.expanduser(), (await find_job(self, opts.job)).url
         check_target(path, url)
-        # asyncio's own handler would wait for the export to end, and SIGTERM would leave its scratch files.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.default_int_handler)
+        command.stop_at_once_on_signal()
         with open_store(url, create=False) as store:
             job = chosen_job(store, url, opts.job) if opts.job else None
-            exported = export(READABLE[opts.table], store.rows(opts.table, job), path)
+            exported = export_with_lists(store, READABLE[opts.table], store.rows(opts.table, job), job, path)
         command.say(f"Wrote {counted(exported.rows, 'row')} of {opts.table} from {describe(url)} to {path}")
         if exported.notice:
             command.say(exported.notice)

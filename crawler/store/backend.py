@@ -82,6 +82,9 @@ class Backend(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def compact(self) -> None:  # noqa: B027 (a server does this by itself)
+        """Gives back the room of deleted rows, and leaves none of their bytes."""
+
     def read(self, table: Table, **only: Sequence[Any]) -> Iterator[Fields]:
         columns = table.columns
         return (dict(zip(columns, row, strict=True)) for row in self.scan(table, only))

@@ -79,8 +79,9 @@ class Batch:
         writer.write_cards(self._cards)
         writer.write_gone(self._gone)
         if self._comments:
-            write_comments(backend, self._comments, recount=recount)
             tracked.load(self._comments)
+            revisited = {url for url, row in tracked.rows.items() if row["first_run"] < run}
+            write_comments(backend, self._comments, run=run, revisited=revisited, recount=recount)
             for url, pages in self._comments.items():
                 tracked.see(url, {seen.fetched_at for page in pages for seen in page})
         tracked.save()

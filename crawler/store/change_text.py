@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from datetime import UTC, datetime
 from decimal import Decimal
 
 from crawler.items import Type
 from crawler.store.backend import Fields
 from crawler.store.changes import Change, Changes
 from crawler.store.tables import Table
+from crawler.store.values import run_start
 
 _WIDEST = 60  # characters of a name, so that a line still shows its price
 
@@ -75,5 +75,4 @@ def _price(amount: Decimal | None, currency: str | None) -> str:
 
 
 def _row(run: int, known: Fields) -> Fields:
-    found_at = datetime.fromtimestamp(run / 1000, UTC).isoformat(timespec="milliseconds")
-    return {name: known.get(name) for name in CHANGES.public} | {"found_at": found_at}
+    return {name: known.get(name) for name in CHANGES.public} | {"found_at": run_start(run)}

@@ -1,7 +1,7 @@
 """Writes a batch's comments: reads the few rows that they could match, and stores what changed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter, itemgetter
 
@@ -10,6 +10,7 @@ from crawler.store.backend import Backend, Row
 from crawler.store.identity import Matcher
 from crawler.store.review import ARGUMENTS, AUTHOR_BITS, CommentRow, product_key, said
 from crawler.store.tables import COMMENT_COUNTS, COMMENT_TIMES, COMMENTS
+from crawler.store.values import run_start
 
 _as_row = attrgetter(*COMMENTS.columns)
 _as_arguments = itemgetter(*map(COMMENTS.columns.index, ARGUMENTS))
@@ -24,6 +25,7 @@ Pages = dict[str, list[list[CommentRow]]]  # by product
 
 @dataclass
 class _Changes:
+    run_began: str
     added: list[Row] = field(default_factory=list)
     rewritten: list[Row] = field(default_factory=list)
     seen_again: list[Row] = field(default_factory=list)
@@ -32,7 +34,7 @@ class _Changes:
         """Adds what one product's pages change, and returns what that adds to each of its counts."""
         if stored and self._take_as_unchanged(stored, [seen for page in pages for seen in page]):
             return _NONE
-        matcher = Matcher(stored.values())
+        matcher = Matcher(stored.values(), run_began=self.run_began)
         for page in pages:
             matcher.add_page(page)
         added, rewritten, replaced = [], [], []
@@ -64,9 +66,12 @@ class _Changes:
         return True
 
 
-def write_comments(backend: Backend, pages: Pages, *, recount: bool) -> None:
-    stored = _candidates(backend, pages)
-    changes = _Changes()
+def write_comments(
+    backend: Backend, pages: Pages, *, run: int, revisited: Collection[str], recount: bool
+) -> None:
+    """`revisited` are the products that an earlier run saw."""
+    stored = _candidates(backend, pages, revisited)
+    changes = _Changes(run_start(run))
     growth = {url: changes.take_in(stored[url], its_pages) for url, its_pages in pages.items()}
 
     counts = {row[0]: row[1:] for row in backend.find(COMMENT_COUNTS, "product_url", pages)}
@@ -95,7 +100,9 @@ def count_afresh(backend: Backend, url: str) -> Row:
     return _count(list(backend.scan(COMMENTS, {"product_url": [url]})))
 
 
-def _candidates(backend: Backend, pages: Pages) -> defaultdict[str, dict[str, CommentRow]]:
+def _candidates(
+    backend: Backend, pages: Pages, revisited: Collection[str]
+) -> defaultdict[str, dict[str, CommentRow]]:
     """By product and id, every stored review that one of the sightings could be."""
     sightings = [seen for its_pages in pages.values() for page in its_pages for seen in page]
     id_keys = {seen.id_key for seen in sightings if seen.id_key} | set(map(product_key, pages))
@@ -103,6 +110,12 @@ def _candidates(backend: Backend, pages: Pages) -> defaultdict[str, dict[str, Co
     if reviews:
         unchanged = {(review.product_url, said(review)) for review in reviews if review.review_id}
         sightings = [seen for seen in sightings if (seen.product_url, said(seen)) not in unchanged]
+    # No key leads to a review that was renumbered, or edited with no id.
+    if with_news := {seen.product_url for seen in sightings if seen.product_url in revisited}:
+        reviews += [
+            CommentRow(*_as_arguments(row)) for row in backend.find(COMMENTS, "product_url", with_news)
+        ]
+        sightings = [seen for seen in sightings if seen.product_url not in with_news]
     if text_keys := {key for seen in sightings for key in seen.similar_keys()}:
         rows = backend.find(COMMENTS, "text_key", text_keys | {key & ~AUTHOR_BITS for key in text_keys})
         if any_author := {(key, key | AUTHOR_BITS) for key in text_keys if not key & AUTHOR_BITS}:

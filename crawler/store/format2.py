@@ -102,7 +102,7 @@ def _runs_that_saw(rows: list[Fields], own: Fields, runs: Sequence[Fields]) -> d
 
 
 def _agree(row: Fields, product: Fields) -> bool:
-    return _terms(row) == _terms(product | {"gone": False})
+    return bool(_terms(row) == _terms(product | {"gone": False}))
 
 
 def _last_seen(product: Fields, history: list[Fields]) -> Fields:

@@ -30,10 +30,10 @@ class History:
 
     def add(self, seen: Fields, *, is_reread: bool = False) -> None:
         """Once for each product or variant. `is_reread` says that the job has read this very fetch before."""
-        *before, last = self._latest[seen["product_url"]].get(seen.get("variant")) or [None]
-        if last is None:
+        if not (latest := self._latest[seen["product_url"]].get(seen.get("variant"))):
             self._changes.append((None, seen))
             return
+        *before, last = latest
         if last["seen_at"] > seen["seen_at"]:
             return
         if is_reread or last["seen_at"] == seen["seen_at"]:

@@ -2,25 +2,36 @@
 
 A comment takes the review with its shop id, or else one with its text that no known field rules
 out. No two comments of a page take the same review. The rest are new.
+
+A review that an earlier run stored, and this one has yet to see, may also have been renumbered, if the
+shop's ids are only positions, or edited where there is no id to tell by.
 """
 
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from hashlib import blake2b
 from operator import attrgetter
 
 from crawler.items import Comment
 from crawler.store.review import AUTHOR_BITS, CommentRow, merged, sighting
-from crawler.store.similarity import Wording, could_be_edit, same_wording, similarity
+from crawler.store.similarity import Wording, could_be_edit, is_named, same_wording, similarity, whole_letters
 from crawler.store.values import UNFIT
 
 _keys = attrgetter("review_id", "text_key", "earlier")
+_content = attrgetter("author", "rating", "title", "body", "published")
+_FEW = 8  # candidates that are quicker to compare than to sift first
 
 
 class Matcher:
     """The reviews of one product, or at least all those that the pages to come could match."""
 
-    def __init__(self, stored: Iterable[CommentRow] = ()) -> None:
+    def __init__(self, stored: Iterable[CommentRow] = (), *, run_began: str = "") -> None:
+        self._run_began = run_began
+        self._letters: dict[str, bytes | None] = {}
+        # Of the reviews from earlier runs.
+        self._by_content: defaultdict[object, list[str]] = defaultdict(list)
+        self._by_byline: defaultdict[object, list[str]] = defaultdict(list)
         self.reviews: dict[str, CommentRow] = {}
         self._by_shop_id: defaultdict[str, list[str]] = defaultdict(list)
         # The key of the opening letters -> the key of the author, 0 for none -> ids
@@ -28,19 +39,13 @@ class Matcher:
         self._edited: list[str] = []
         for review in stored:
             self._keep(review)
+            if review.fetched_at < run_began:
+                self._by_content[_content(review)].append(review.id)
+                self._by_byline[review.author, review.published].append(review.id)
 
     def add_page(self, page: Sequence[CommentRow]) -> list[bool]:
         """Takes in the sightings of one page, and says of each whether it is a new review."""
-        taken: dict[str, int] = {}  # a review's id -> the place in the page of its sighting
-        choices: dict[int, list[str]] = {}
-        for place, seen in enumerate(page):
-            if seen.review_id in self._by_shop_id and (found := self._with_shop_id(seen, taken)):
-                taken[found] = place
-            elif alike := self._alike(seen):
-                choices[place] = alike
-        for place in sorted(choices, key=lambda place: -_known(page[place])):
-            _assign(place, choices, taken)
-
+        taken = self._match(page)
         new = [True] * len(page)
         for found, place in taken.items():
             new[place] = False
@@ -48,22 +53,79 @@ class Matcher:
         for place, seen in enumerate(page):
             if not new[place]:
                 continue
-            if seen.review_id in self._by_shop_id and (found := self._shown_twice(seen)):
+            if seen.review_id in self._by_shop_id and (twin := self._shown_twice(seen)):
                 new[place] = False
-                self._merge(found, seen)
+                self._merge(twin, seen)
             else:
                 seen.id = self._new_id(seen)
                 self._keep(seen)
         return new
 
-    def _with_shop_id(self, seen: CommentRow, taken: dict[str, int]) -> str | None:
+    def _match(self, page: Sequence[CommentRow]) -> dict[str, int]:
+        """By the id of each stored review that the page shows, the place of its sighting."""
+        taken = self._renumber(page) if self._by_content else {}
+        renumbered = set(taken.values())
+        choices: dict[int, list[str]] = {}
+        for place, seen in enumerate(page):
+            if place in renumbered:
+                continue
+            if seen.review_id in self._by_shop_id and (
+                found := self._with_shop_id(seen, taken, ids_are_positions=bool(renumbered))
+            ):
+                taken[found] = place
+            elif alike := self._alike(seen):
+                choices[place] = alike
+        for place in sorted(choices, key=lambda place: -_known(page[place])):
+            _assign(place, choices, taken)
+        if self._by_byline:
+            self._find_edits(page, taken)
+        return taken
+
+    def _is_earlier(self, found: str, seen: CommentRow) -> bool:
+        return self.reviews[found].fetched_at < self._run_began <= seen.fetched_at
+
+    def _renumber(self, page: Sequence[CommentRow]) -> dict[str, int]:
+        """Finds the reviews that the page shows unchanged but for their ids, and gives them the new ones."""
+        shown = {(seen.review_id, _content(seen)) for seen in page}
+        moved: dict[str, int] = {}
+        for place, seen in enumerate(page):
+            same = [self.reviews[each] for each in self._by_content.get(_content(seen), ())]
+            if not _is_number(seen.review_id) or any(row.review_id == seen.review_id for row in same):
+                continue
+            for row in same:
+                is_free = row.id not in moved and (row.review_id, _content(row)) not in shown
+                if is_free and _is_number(row.review_id) and self._is_earlier(row.id, seen):
+                    moved[row.id] = place
+                    renumbered = replace(row, review_id=seen.review_id)
+                    renumbered.set_keys()
+                    self._replace(renumbered)
+                    break
+        return moved
+
+    def _find_edits(self, page: Sequence[CommentRow], taken: dict[str, int]) -> None:
+        """Where no id says otherwise, one named author has written one review on one day."""
+        for place in sorted(set(range(len(page))) - set(taken.values())):
+            seen = page[place]
+            rows = self._by_byline.get((seen.author, seen.published), [])
+            if len(rows) == 1 and seen.published and is_named(seen.author) and rows[0] not in taken:
+                have_ids = seen.review_id and self.reviews[rows[0]].review_id
+                if not have_ids and self._is_earlier(rows[0], seen):
+                    taken[rows[0]] = place
+
+    def _with_shop_id(
+        self, seen: CommentRow, taken: dict[str, int], *, ids_are_positions: bool
+    ) -> str | None:
         rivals = self._by_shop_id[seen.review_id or ""]
+        free = [rival for rival in rivals if rival not in taken]
+        same = next((rival for rival in free if _content(self.reviews[rival]) == _content(seen)), None)
+        if same or ids_are_positions:
+            return same
         # An id that several reviews carry is no evidence of an edit.
-        fits = could_be_edit if len(rivals) == 1 else same_wording
-        return self._first([rival for rival in rivals if rival not in taken], fits, seen)
+        return self._first(free, could_be_edit if len(rivals) == 1 else same_wording, seen)
 
     def _shown_twice(self, seen: CommentRow) -> str | None:
-        return self._first(self._by_shop_id[seen.review_id or ""], same_wording, seen)
+        rivals = [each for each in self._by_shop_id[seen.review_id or ""] if not self._is_earlier(each, seen)]
+        return self._first(rivals, same_wording, seen)
 
     def _first(
         self, ids: list[str], fits: Callable[[Wording, Wording], bool], seen: CommentRow
@@ -80,16 +142,26 @@ class Matcher:
         for key in seen.similar_keys():
             if by_author := self._by_text.get(key | AUTHOR_BITS):
                 for author in (key & AUTHOR_BITS, 0) if key & AUTHOR_BITS else by_author:
-                    candidates += by_author.get(author, ())
+                    candidates += self._sifted(by_author.get(author, []), seen)
         if not candidates:
             return []
         scores = {}
         for candidate in candidates:
             review = self.reviews[candidate]
+            is_reread = review.fetched_at == seen.fetched_at or self._is_earlier(candidate, seen)
             for version in (*review.earlier_wordings(), review):
-                if (score := similarity(version, seen)) is not None:
+                if (score := similarity(version, seen, is_reread=is_reread)) is not None:
                     scores[candidate] = score
         return sorted(scores, key=lambda candidate: (-scores[candidate], candidate))
+
+    def _sifted(self, ids: list[str], seen: CommentRow) -> list[str]:
+        """Of many reviews that start alike, those that go on as this one does."""
+        if len(ids) <= _FEW or (text := whole_letters(seen.body)) is None:
+            return ids
+        for each in ids:
+            if each not in self._letters:
+                self._letters[each] = whole_letters(self.reviews[each].body)
+        return [each for each in ids if self._letters[each] in (text, None)]
 
     def _new_id(self, seen: CommentRow) -> str:
         """The same in any process, so that two writers of one page cannot add a review twice."""
@@ -99,8 +171,12 @@ class Matcher:
         return new_id
 
     def _merge(self, found: str, seen: CommentRow) -> None:
-        stored = self.reviews[found]
-        review = self.reviews[found] = merged(stored, seen)
+        self._replace(merged(self.reviews[found], seen))
+
+    def _replace(self, review: CommentRow) -> None:
+        found = review.id
+        stored, self.reviews[found] = self.reviews[found], review
+        self._letters.pop(found, None)
         if _keys(review) == _keys(stored):
             return
         if stored.review_id:
@@ -148,6 +224,10 @@ class SeenComments:
         while self._size > self._limit and len(self._products) > 1:
             self._size -= len(self._products.popitem(last=False)[1].reviews)
         return repeats
+
+
+def _is_number(review_id: str | None) -> bool:
+    return bool(review_id and review_id.isdigit())
 
 
 def _known(seen: CommentRow) -> int:

@@ -10,10 +10,11 @@ from psycopg.adapt import Loader
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.types.string import TextLoader
 
+from crawler.items import Type
 from crawler.store import values
 from crawler.store.backend import ANSWER_SECONDS, CONNECT_SECONDS, Refused, Row
 from crawler.store.sql import SqlBackend
-from crawler.store.tables import Table
+from crawler.store.tables import COLUMN_TYPES, Table
 
 _LOCK = 0x666C6374  # any number that other programs are unlikely to use
 _HOLD_SECONDS = 30
@@ -63,7 +64,8 @@ class Database(SqlBackend):
         super().__init__(url)
         try:
             options: dict[str, Any] = {**_DEFAULTS, **conninfo_to_dict(url), "client_encoding": "utf8"}
-            self._connection = _Connection.connect(autocommit=True, **options)
+            # Nothing is prepared: behind a pooler, each transaction may reach another server process.
+            self._connection = _Connection.connect(autocommit=True, prepare_threshold=None, **options)
             self._connection.patience = ANSWER_SECONDS
             self._connection.execute("SET DateStyle = ISO")
         except (psycopg.Error, UnicodeError) as error:
@@ -92,7 +94,6 @@ class Database(SqlBackend):
                     f"SET LOCAL lock_timeout = '{CONNECT_SECONDS}s';"
                     f"SET LOCAL idle_in_transaction_session_timeout = '{_HOLD_SECONDS}s';"
                     f"SELECT pg_advisory_xact_lock({_LOCK})",
-                    prepare=False,
                 )
                 yield
         except psycopg.errors.LockNotAvailable:
@@ -111,17 +112,18 @@ class Database(SqlBackend):
 
     def select(self, columns: Sequence[str], rest: str, parameters: Sequence[Any]) -> list[Row]:
         query = f"SELECT {', '.join(columns)} FROM {rest}"
-        return self._connection.execute(query, parameters, prepare=False).fetchall()
+        return self._connection.execute(query, parameters).fetchall()
 
     def execute(self, statement: str, parameters: Sequence[Any]) -> None:
-        self._connection.execute(statement, parameters, prepare=False)
+        self._connection.execute(statement, parameters)
 
     def among(self, column: str, values: Collection[Any]) -> tuple[str, Any]:
         if len(values) == 1:
             return f"{column} = %s", next(iter(values))
         if column.endswith("_key"):  # thousands of numbers, which psycopg would adapt one by one
             return f"{column} = ANY(%s::bigint[])", f"{{{','.join(map(str, values))}}}"
-        return f"{column} = ANY(%s)", list(values)
+        cast = "::timestamptz[]" if COLUMN_TYPES.get(column) is Type.TIME else ""
+        return f"{column} = ANY(%s{cast})", list(values)
 
     def find_between(self, table: Table, column: str, ranges: Collection[tuple[int, int]]) -> list[Row]:
         bounds = "unnest(%s::bigint[], %s::bigint[]) AS bounds (low, high)"

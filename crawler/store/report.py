@@ -90,7 +90,7 @@ def build_report(backend: Backend, job: str, run: int | None, short_limit: int) 
     for tracked in portions(seen if run is not None else ()):
         urls = [row["product_url"] for row in tracked]
         report.unlisted += sum(run in missed_runs(row) for row in tracked)
-        counts = _comment_counts(backend, urls)
+        counts = comment_counts(backend, urls)
         for its in counts.values():
             totals.update({name: count or 0 for name, count in its.items()})
         products = backend.find(PRODUCTS, "url", urls, ("url", "review_count", "rating", "filled"))
@@ -114,12 +114,12 @@ def build_report(backend: Backend, job: str, run: int | None, short_limit: int) 
 def full_counts(backend: Backend, job: str) -> Iterator[list[Count]]:
     """In portions, the job's products that have as many reviews stored as they last declared."""
     for urls in job_urls(backend, job):
-        stored = {url: its["comments"] for url, its in _comment_counts(backend, urls).items()}
+        stored = {url: its["comments"] for url, its in comment_counts(backend, urls).items()}
         declared = backend.find(PRODUCTS, "url", urls, ("url", "review_count"))
         yield [(url, count) for url, count in declared if count and stored.get(url, 0) >= count]
 
 
-def _comment_counts(backend: Backend, urls: list[str]) -> dict[str, Fields]:
+def comment_counts(backend: Backend, urls: list[str]) -> dict[str, Fields]:
     return {
         url: dict(
             zip(COMMENT_COUNTS.values, count_afresh(backend, url) if its[0] is None else its, strict=True)

@@ -10,11 +10,21 @@ import orjson
 from crawler.fields import COMMENT_FIELDS
 from crawler.items import Comment
 from crawler.store import values
-from crawler.store.similarity import LONG, Wording, is_cut_from, letters, opening, same_wording
+from crawler.store.similarity import (
+    LONG,
+    Wording,
+    day_and_month_swapped,
+    is_cut_from,
+    is_named,
+    letters,
+    opening,
+    same_wording,
+)
 
 AUTHOR_BITS = 0xFFFFF
-# A product may have thousands of "Great" by "Anonymous". Those with shop ids need not be compared.
-_SHORT_WITH_ID = 1 << 20
+# A product may have thousands of reviews that start alike. Two with shop ids need not be compared,
+# unless both are long and by a named author.
+_KNOWN_BY_ID = 1 << 20
 _EARLIER_KEPT = 4
 
 
@@ -41,8 +51,8 @@ class CommentRow(Wording):
         author = crc32(letters(self.author)) & AUTHOR_BITS | 1 if self.author else 0
         self.text_key = product | start << 21 | author
         body = self.body or ""
-        if self.review_id and len(body) < LONG and len(letters(body)) < LONG:
-            self.text_key |= _SHORT_WITH_ID
+        if self.review_id and (not is_named(self.author) or (len(body) < LONG and len(letters(body)) < LONG)):
+            self.text_key |= _KNOWN_BY_ID
         if self.earlier:
             self.id_key = product  # always looked up, since its text_key leads to one wording only
         elif self.review_id:
@@ -51,8 +61,8 @@ class CommentRow(Wording):
     def similar_keys(self) -> tuple[int, ...]:
         """The text keys, for this author, of the reviews that its text could match."""
         if self.review_id:
-            return (self.text_key & ~_SHORT_WITH_ID,)
-        return self.text_key, self.text_key | _SHORT_WITH_ID
+            return (self.text_key & ~_KNOWN_BY_ID,)
+        return self.text_key, self.text_key | _KNOWN_BY_ID
 
     def earlier_wordings(self) -> list[Wording]:
         return [Wording(**each) for each in orjson.loads(self.earlier)] if self.earlier else []
@@ -106,7 +116,7 @@ def merged(stored: CommentRow, seen: CommentRow) -> CommentRow:
     for name in COMMENT_FIELDS:
         setattr(review, name, _fuller(getattr(older, name), getattr(newer, name)))
     review.review_id = stored.review_id or seen.review_id
-    if not (edited and newer.published):
+    if not ((edited and newer.published) or day_and_month_swapped(stored.published, seen.published)):
         # "2 months ago" is another day in each run, so only a more exact date displaces the first.
         review.published = max(stored.published or "", seen.published or "", key=len) or None
     if stored.extra != seen.extra:

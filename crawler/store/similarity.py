@@ -4,14 +4,19 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
+from functools import lru_cache
 from typing import Any
 
 OPENING = 16  # letters by which a text is looked up, and so the least that a cut text must keep
 LONG = 40  # letters from which one named author's text identifies a review
 
+_LONGEST_ELLIPSIS = 20  # characters, with its "Read more"
+_SAME_RATING = 0.05  # stars; a rating that was scaled to five may be rounded
+_CONFLICT = 20  # outweighs all that two sightings can have in common
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _ASCII_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 _CUT = re.compile(r"(?:…|\.\.\.)[\])]?\s*(?:(?:read|show|see) more|more)?\s*$", re.IGNORECASE)
+_POSITION = re.compile(r"[0-9]{1,3}")
 _NAMELESS = re.compile(
     r"an[oó]n(ym\w*|im\w*|iem)?|(a|amazon|verified)?(customer|buyer|reviewer|shopper|user|purchaser)"
     r"|guest|gast|kunde|klant|cliente?|аноним\w*|гость|покупатель|匿名\w*|익명"
@@ -45,7 +50,7 @@ def opening(body: str) -> bytes:
 
 def is_cut_from(short: str, full: str) -> bool:
     """Whether `short` is the start of `full` and an ellipsis."""
-    if not (ellipsis := _CUT.search(short, max(0, len(short) - 20))):
+    if not (ellipsis := _CUT.search(short, max(0, len(short) - _LONGEST_ELLIPSIS))):
         return False
     kept = letters(short[: ellipsis.start()])
     return len(kept) >= OPENING and letters(full).startswith(kept)
@@ -67,17 +72,25 @@ def same_wording(a: Wording, b: Wording) -> bool:
 
 def could_be_edit(a: Wording, b: Wording) -> bool:
     """For two with one shop id. Some shops' ids only number the reviews of each page."""
-    return not _authors_differ(a, b) or same_text(a.body or "", b.body or "")
+    if same_text(a.body or "", b.body or ""):
+        return True
+    may_be_position = _POSITION.fullmatch(a.review_id or "") and not is_named(a.author)
+    return not (_authors_differ(a, b) or (may_be_position and _dates_differ(a.published, b.published, False)))
 
 
-def similarity(a: Wording, b: Wording) -> int | None:
-    """None if they are two reviews; otherwise the higher, the surer that they are one."""
+def similarity(a: Wording, b: Wording, *, is_reread: bool = False) -> int | None:
+    """None if they are two reviews; otherwise the higher, the surer that they are one.
+
+    `is_reread` says that both may come from one page, read with another order of day and month.
+    """
     ids_differ = bool(a.review_id and b.review_id and a.review_id != b.review_id)
     body = a.body or ""
     if _authors_differ(a, b) or not same_text(body, b.body or ""):
         return None
-    named = _is_named(a.author) and _is_named(b.author)
-    conflicts = _ratings_differ(a, b) + _titles_differ(a, b) + _dates_differ(a.published, b.published, named)
+    named = is_named(a.author) and is_named(b.author)
+    is_swapped = (is_reread or named) and day_and_month_swapped(a.published, b.published)
+    dates_differ = not is_swapped and _dates_differ(a.published, b.published, named)
+    conflicts = _ratings_differ(a, b) + _titles_differ(a, b) + dates_differ
     if conflicts or ids_differ:
         if not named or min(len(letters(body)), len(letters(b.body or ""))) < LONG:
             return None
@@ -87,14 +100,24 @@ def similarity(a: Wording, b: Wording) -> int | None:
             return None
     shared = sum(_both(getattr(a, name), getattr(b, name)) for name in Wording.__slots__)
     same_day = bool(a.published and b.published and a.published[:10] == b.published[:10])
-    return 2 * shared + same_day + (a.body == b.body) - 20 * (conflicts + ids_differ)
+    return 2 * shared + same_day + (a.body == b.body) - _CONFLICT * (conflicts + ids_differ)
+
+
+def day_and_month_swapped(a: str | None, b: str | None) -> bool:
+    return bool(a and b and a != b and a == f"{b[:5]}{b[8:10]}-{b[5:7]}{b[10:]}")
+
+
+def whole_letters(body: str | None) -> bytes | None:
+    """None for a text that was cut. Two others can be one text only if these are equal."""
+    return None if body and _CUT.search(body, max(0, len(body) - _LONGEST_ELLIPSIS)) else letters(body or "")
 
 
 def _both(a: Any, b: Any) -> bool:
     return a is not None and b is not None
 
 
-def _is_named(author: str | None) -> bool:
+@lru_cache(maxsize=4096)
+def is_named(author: str | None) -> bool:
     name = letters(author or "").decode()
     return bool(name) and not _NAMELESS.fullmatch(name)
 
@@ -108,7 +131,7 @@ def _authors_differ(a: Wording, b: Wording) -> bool:
 
 
 def _ratings_differ(a: Wording, b: Wording) -> bool:
-    return a.rating is not None and b.rating is not None and abs(a.rating - b.rating) > 0.05
+    return a.rating is not None and b.rating is not None and abs(a.rating - b.rating) > _SAME_RATING
 
 
 def _titles_differ(a: Wording, b: Wording) -> bool:

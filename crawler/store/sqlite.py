@@ -1,9 +1,12 @@
 """SQLite: one file in WAL mode, so that readers never hold up the writer."""
 
+import fcntl
 import sqlite3
+import time
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 import orjson
@@ -19,6 +22,7 @@ _FOR_WRITING = [
     "cache_size = -32768",  # KiB
     "wal_autocheckpoint = 8192",  # pages; an index page that many batches touch is copied once
 ]
+_LOCK_POLL_SECONDS = 0.01
 _INDEXES_AND_TRIGGERS = "sqlite_master WHERE type IN ('index', 'trigger') AND sql IS NOT NULL"
 
 
@@ -60,12 +64,31 @@ class Database(SqlBackend):
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        self._connection.execute("BEGIN IMMEDIATE")
-        with self._connection:
-            yield
+        with self._turn_to_write():
+            self._connection.execute("BEGIN IMMEDIATE")
+            with self._connection:
+                yield
         # SQLite goes on writing to a deleted file, and the caller would drop its only copy of the records.
         if self._path.stat().st_ino != self._inode:
             raise self.unavailable("the file was replaced")
+
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        """Before 3.51.3, a commit during another connection's checkpoint can corrupt the file.
+
+        That is the "WAL-reset bug" of sqlite.org/wal.html. The checkpoint that follows a commit runs
+        outside SQLite's own write lock, so our writers also take turns by one that covers both.
+        """
+        with Path(f"{self._path}-lock").open("ab") as lock:
+            deadline = time.monotonic() + CONNECT_SECONDS
+            while True:
+                with suppress(BlockingIOError):
+                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    break
+                if time.monotonic() > deadline:
+                    raise self.unavailable("database is locked")
+                time.sleep(_LOCK_POLL_SECONDS)
+            yield
 
     def has_table(self, table: Table) -> bool:
         return bool(self.select(["name"], "sqlite_master WHERE name = ?", [table.name]))
@@ -111,6 +134,11 @@ class Database(SqlBackend):
         size = len(table.key)
         rows = _converted(rows, table.columns, MONEY_COLUMNS, _real)
         self._connection.executemany(self.update_statement(table), [row[size:] + row[:size] for row in rows])
+
+    def compact(self) -> None:
+        with self._turn_to_write():
+            self._connection.execute("VACUUM")
+            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self._connection.close()

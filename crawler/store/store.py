@@ -97,6 +97,10 @@ class Store:
         with self._reading():
             yield from self._backend.read(table, **only)
 
+    def compact(self) -> None:
+        with self._reading():
+            self._backend.compact()
+
     def close(self) -> None:
         self._backend.close()
 
@@ -179,9 +183,7 @@ def _connect(url: str, *, create: bool) -> Store:
     except ImportError:
         if kind not in _DRIVERS:
             raise
-        raise StoreUnavailable(
-            f"A {kind}:// store needs {_DRIVERS[kind]}: pip install 'fleet-crawler[{kind}]'"
-        ) from None
+        raise StoreUnavailable(f"A {kind}:// store needs {_DRIVERS[kind]}: pip install '.[{kind}]'") from None
     backend: Backend = module.Database(url, create=create)
     try:
         return Store(backend, create=create)

@@ -84,6 +84,10 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
+def run_start(run: int) -> str:
+    return datetime.fromtimestamp(run / 1000, UTC).isoformat(timespec="milliseconds")
+
+
 @lru_cache(maxsize=256)
 def moment(value: str) -> str:
     """The time in the one form that is stored, in which text order is time order."""

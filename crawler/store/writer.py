@@ -5,6 +5,7 @@ import logging
 import socket
 from collections.abc import Awaitable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from scrapy.settings import BaseSettings
@@ -13,7 +14,7 @@ from crawler.data_folder import data_folder
 from crawler.errors import CannotRun
 from crawler.frontier.job import Job
 from crawler.frontier.snapshot import Snapshot
-from crawler.store import Report, Store, StoreUnavailable, absences, child, describe
+from crawler.store import Report, Store, StoreUnavailable, absences, child, describe, open_store
 from crawler.store.housekeeping import Housekeeping
 from crawler.store.location import kind_of
 from crawler.store.process import StoreProcess
@@ -42,8 +43,20 @@ def store_url_of(snapshot: Snapshot, settings: BaseSettings) -> str:
         and snapshot.store_place
         and snapshot.store_machine == socket.gethostname()
     ):
-        return snapshot.store_place
+        # The data folder may have been moved since, and another made in its old place.
+        moved = str(data_folder(settings) / Path(snapshot.store_place).name)
+        return (
+            moved
+            if moved != snapshot.store_place and _id_of(moved) == snapshot.store_id
+            else snapshot.store_place
+        )
     return store_url(settings)
+
+
+def _id_of(url: str) -> str | None:
+    with suppress(StoreUnavailable), open_store(url, create=False) as store:
+        return store.id
+    return None
 
 
 class Writer:

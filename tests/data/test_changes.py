@@ -317,7 +317,7 @@ def test_a_period_and_a_least_cut_choose_among_the_changes(store, crawl):
 
 def test_each_change_is_announced_once_to_each_destination_and_none_is_lost(store, crawl):
     def news(destination=HOOK, *, sent=True):
-        pending = Unannounced(Changes(store, "job"), destination)
+        pending = Unannounced(store, Changes(store, "job"), destination)
         if sent:
             pending.mark_announced()
         causes = [trouble.cause for trouble in pending.troubles if trouble.cause != OVERDUE]
@@ -347,6 +347,6 @@ def test_a_watch_that_has_fallen_silent_is_announced_once(store, crawl):
     crawl(1, "same")
     crawl(2, "same")
     for expected in ([OVERDUE], []):
-        pending = Unannounced(Changes(store, "job"), HOOK)
+        pending = Unannounced(store, Changes(store, "job"), HOOK)
         assert [trouble.cause for trouble in pending.troubles] == expected
         pending.mark_announced()

@@ -3,17 +3,19 @@ import shutil
 from math import inf
 
 from tests.support.contents import assert_stored_exactly
+from tests.support.waiting import wait_for
 
 
 def test_an_incremental_run_fetches_only_changed_reviews_and_changes_lists_the_news(cli, open_shop):
     shop = open_shop(products=4, reviews=(11, 14))
     shop.set_availability(3, "OutOfStock")
     cli.crawl(shop.search_url, HTTPCACHE_ENABLED=False)
+    assert_stored_exactly(cli, shop)
     cut, reviewed, back, gone = shop.products()
     shop.set_price(1, "5.50")
     shop.add_review(2, author="Reviewer 1", rating=2, title=None, body="\x1b[2J It broke.")
     shop.set_availability(3, "InStock")
-    shop.fault(f"{gone.url.removeprefix(shop.url)}", 302, times=inf, headers={"Location": "/"})
+    shop.remove(4)
     shop.clear_log()
 
     second = cli.crawl(shop.search_url, incremental=1, HTTPCACHE_ENABLED=False)
@@ -23,9 +25,9 @@ def test_an_incremental_run_fetches_only_changed_reviews_and_changes_lists_the_n
     }
     assert asked == {reviewed.url}
     assert "skipped the review pages of 2 products" in second.stdout
-    declared = shop.catalogue.declared_count - gone.review_count
+    declared = sum(each.review_count for each in shop.products())
     assert f"reviews: {declared} of {declared} declared\n" in second.stdout
-    assert_stored_exactly(cli, shop)
+    assert [row["url"] for row in cli.rows("products") if row["gone_at"]] == [gone.url]
     assert [run["outcome"] for run in cli.rows("runs")] == ["complete", "complete"]
 
     changes = json.loads(cli.run("changes", "--json").stdout)
@@ -51,3 +53,28 @@ def test_the_demo_is_exported_whether_or_not_redis_remembers_it(cli):
         "export", "products", "-o", "a.csv", "--job", "dem", STORE_URL=moved / "demo.db", status=3
     )
     assert "--job can be demo" in mistyped.cause
+
+
+def test_a_data_folder_that_was_renamed_gives_its_own_data_and_a_deleted_database_ends_the_crawl(
+    cli, open_shop
+):
+    shop = open_shop(products=2, reviews=(0, 0))
+    cli.crawl(shop.search_url, HTTPCACHE_ENABLED=False)
+    january = shutil.copytree(cli.data, cli.folder / "january", ignore=shutil.ignore_patterns("*.sock"))
+    shutil.rmtree(cli.data)
+    price = shop.product(1).price
+    shop.set_price(1, "5.50")
+    shop.fault("-2$", delay=inf)
+
+    crawl = cli.start("crawl", "shop", url=shop.search_url, DOWNLOAD_TIMEOUT=60)
+    wait_for(
+        lambda: any(asked.finished is None for asked in shop.requests) and cli.rows("products"), "a product"
+    )
+    cli.run("export", "products", "-o", "january.csv", CRAWLER_DATA_DIR=january)
+    assert f",{price}," in (cli.folder / "january.csv").read_text()
+
+    for file in cli.data.glob("crawl.db*"):
+        file.unlink()
+    with shop.away():  # which ends the page that hangs
+        pass
+    assert "crawl.db was deleted or replaced" in crawl.wait(1).cause

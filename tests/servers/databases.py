@@ -56,7 +56,7 @@ class _Server:
 
     def __init__(self, folder):
         if not importlib.util.find_spec(self.driver):
-            missing(f"{self.driver} is not installed: pip install 'fleet-crawler[{self.kind}]'")
+            missing(f"{self.driver} is not installed: pip install '.[{self.kind}]'")
         self.folder = folder
         self.process = None
         self._numbers = itertools.count(1)
@@ -94,6 +94,11 @@ class _Server:
 
     def thaw(self):
         self._signal(signal.SIGCONT)
+
+    def _ready(self):
+        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), timeout=1):
+            return True
+        return False
 
     def _signal(self, number):
         if self.process.poll() is not None:
@@ -152,6 +157,38 @@ class Postgres(_Server):
         return False
 
 
+class _PgBouncer(_Server):
+    kind, driver = "pgbouncer", "psycopg"
+    quick_exit = signal.SIGKILL
+
+    def __init__(self, folder, postgres):
+        super().__init__(folder)
+        self.user = postgres.user
+        self._program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+        if not self._program:
+            missing("pgbouncer is not installed")
+        folder.mkdir(exist_ok=True)
+        (folder / "pool.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgres.port} user=crawler password={PASSWORD}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 1\n"
+        )
+
+    def _command(self):
+        return [self._program, "pool.ini"]
+
+
+@contextmanager
+def pooled(postgres, url):
+    """The database's URL through PgBouncer, in transaction mode."""
+    pool = _PgBouncer(postgres.folder / "pool", postgres)
+    pool.start()
+    try:
+        yield url.replace(f":{postgres.port}/", f":{pool.port}/")
+    finally:
+        pool.stop()
+
+
 class Mongo(_Server):
     kind, driver = "mongodb", "pymongo"
     quick_exit = signal.SIGKILL
@@ -169,11 +206,6 @@ class Mongo(_Server):
             f"--dbpath . --bind_ip 127.0.0.1 --port {self.port} --nounixsocket --wiredTigerCacheSizeGB 1"
         )
         return ["mongod", *options.split()]
-
-    def _ready(self):
-        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), timeout=1):
-            return True
-        return False
 
 
 @contextmanager

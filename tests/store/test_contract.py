@@ -11,6 +11,7 @@ import pytest
 from crawler.errors import WrongUsage
 from crawler.items import Offer
 from crawler.store import Short, open_store, sql
+from crawler.store.report import Misrated
 from tests.store.samples import LONG, URL, as_user, at, column, comment, contents, only, product
 
 
@@ -226,6 +227,22 @@ def test_the_report_compares_each_product_of_the_latest_run_with_what_it_declare
     assert [(row["first_run"], row["last_run"]) for row in store.rows("job_products", "job")] == [
         *[(1, 2), (2, 2), (2, 2), (2, 2), (1, 1)]
     ]
+
+
+def test_the_report_tells_of_a_surplus_and_of_ratings_that_cannot_give_the_average(store):
+    def page(url, declared, average, *ratings, minute=0):
+        reviews = [comment(f"Review {n}", minute, url, rating=rating) for n, rating in enumerate(ratings)]
+        return [product(minute, url, review_count=declared, rating=average), *reviews]
+
+    fine = [page("stars", 2, 4, 5, 4), page("halves", 3, 4.5, 5, 4, 4), page("tenths", 3, 4.6, 5, 5, 4)]
+    unknown = page("unrated", 2, 2, 5, None)
+    store.write("job", 1, [*fine, unknown, page("all fives", 2, 4.2, 5, 5), page("replies", 1, 1, 5, 5, 5)])
+    report = store.report("job")
+    assert report.completeness == "15 of 13 declared; 2 too many on 1 product"
+    assert (report.surplus, report.misrated) == ([Short("replies", 3, 1)], [Misrated("all fives", 5, 4.2)])
+
+    store.write("job", 2, [page("stars", 1, 5, 5, minute=1)])  # the shop has deleted one
+    assert store.report("job").completeness == "1 of 1 declared"
 
 
 def test_rows_stream_whole_or_by_job_while_another_thread_writes(store, url, monkeypatch):

@@ -1,14 +1,17 @@
 """Writers that die or freeze, and databases that do."""
 
+import fcntl
 import itertools
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 
 from crawler.store import StoreUnavailable, open_store
 from crawler.store.location import sqlite_path
+from tests.servers.databases import pooled
 from tests.store.samples import URL, as_user, at, column, comment, contents, only, product
 
 
@@ -167,7 +170,8 @@ def test_a_store_holds_one_connection_besides_the_drivers_monitor(store, url):
 
 
 @only("sqlite")
-def test_a_locked_full_or_deleted_file_is_unavailable_and_rejects_nothing(store, url):
+def test_a_locked_full_or_deleted_file_is_unavailable_and_rejects_nothing(store, url, monkeypatch):
+    monkeypatch.setattr("crawler.store.sqlite.CONNECT_SECONDS", 0.05)
     pages = [[product(description="long " * 10_000)]]
     store._backend._connection.executescript("PRAGMA busy_timeout = 10; PRAGMA max_page_count = 1")
     with open_store(url) as rival, rival._backend.transaction():  # noqa: SIM117
@@ -178,3 +182,29 @@ def test_a_locked_full_or_deleted_file_is_unavailable_and_rejects_nothing(store,
     sqlite_path(url).unlink()
     with pytest.raises(StoreUnavailable, match="No such file"):
         store.write("job", 1, [[product()]])
+
+
+@only("sqlite")
+def test_no_other_writer_can_start_until_a_commit_and_its_checkpoint_are_over(store, url):
+    kept_out = []
+
+    def try_to_write(statement):
+        with Path(f"{sqlite_path(url)}-lock").open() as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                kept_out.append(statement)
+
+    store._backend._connection.set_trace_callback(try_to_write)
+    store.write("job", 1, [[product()]])
+    assert (kept_out[0], kept_out[-1]) == ("BEGIN IMMEDIATE", "COMMIT")
+
+
+@only("postgresql")
+def test_writers_take_turns_on_one_server_connection_behind_pgbouncer(server, url):
+    with pooled(server, url) as through_pool:
+        for run, minute in enumerate((10, 20, 30)):
+            with open_store(through_pool) as store:
+                store.write("job", run, batch(URL, minute))
+        with open_store(through_pool, create=False) as store:
+            assert_whole(store, "job", [10, 20, 30])

@@ -1,13 +1,14 @@
 """When two comments are one review."""
 
 from dataclasses import replace
+from datetime import datetime
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawler.fields import COMMENT_FIELDS
-from crawler.store import open_store
+from crawler.store import identity, open_store
 from crawler.store.identity import Matcher, SeenComments
 from crawler.store.review import sighting
 from tests.store.samples import LONG, at, comment
@@ -122,6 +123,56 @@ def test_a_vague_comment_leaves_another_the_only_review_that_fits_it():
 def test_a_drifting_date_keeps_its_first_value():
     [row] = reviews_after([by_ann(published="2025-01-02")], [by_ann(minute=1, published="2025-01-09")])
     assert row.published == "2025-01-02"
+
+
+def test_a_page_read_again_with_day_and_month_in_their_true_order_corrects_its_dates():
+    guessed, known = great(published="2024-02-01"), great(published="2024-01-02")
+    assert [row.published for row in reviews_after([guessed], [known])] == ["2024-01-02"]
+    seen = SeenComments()
+    assert seen.repeats([guessed]) + seen.repeats([known]) == [False, True]
+    assert len(reviews_after([guessed], [replace(known, fetched_at=at(1))])) == 2
+
+
+def run_at(minute):
+    return round(datetime.fromisoformat(at(minute)).timestamp() * 1000)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_ids_that_are_positions_across_pages_add_no_rows_as_new_reviews_shift_them(store, order):
+    authors, bodies = ["Anonymous", "Anonymous", "Ann", None], ["Great", "Bad", "Great", LONG, "Fine"]
+    reviews = [(authors[n % 4], bodies[n % 5], f"2025-01-{n // 2 + 10}") for n in range(39)]
+    for minute, count in ((0, 20), (10, 21), (20, 28), (30, 39)):
+        shown = [
+            comment(body, minute, author=author, published=day, review_id=str(place))
+            for place, (author, body, day) in enumerate(reversed(reviews[:count]), 1)
+        ]
+        for start in range(0, count, 10)[::order]:
+            for _ in range(2):
+                store.write("job", run_at(minute), [shown[start : start + 10]])
+        stored = [(row["author"], row["body"], row["published"]) for row in store.rows("comments")]
+        assert sorted(stored, key=str) == sorted(reviews[:count], key=str)
+
+
+def test_an_edit_with_no_id_is_known_by_its_author_and_day(store):
+    def page(minute, *reviews):
+        return [[comment(body, minute, author=author, published="2025-01-02") for author, body in reviews]]
+
+    store.write("job", run_at(0), page(0, ("Ann", "Leaks"), ("Bob", "Good"), ("Guest", "Loud")))
+    store.write("job", run_at(0), page(1, ("Cy", "One")) + page(2, ("Cy", "Two")))
+    store.write(
+        "job", run_at(9), page(9, ("Ann", "Mended"), ("Bob", "More"), ("Bob", "Good"), ("Guest", "Hm"))
+    )
+    bodies = sorted(row["body"] for row in store.rows("comments"))
+    assert bodies == ["Good", "Hm", "Loud", "Mended", "More", "One", "Two"]
+
+
+@pytest.mark.parametrize("with_ids", [True, False])
+def test_many_reviews_with_one_opening_are_not_compared_each_with_each(monkeypatch, with_ids):
+    compared = []
+    monkeypatch.setattr(identity, "similarity", lambda *pair, **_: compared.append(pair))
+    pages = [[comment(f"{LONG} {n}", author="Anonymous", review_id=f"r{n}" * with_ids)] for n in range(500)]
+    assert len(reviews_after(*pages)) == 500
+    assert len(compared) < 50
 
 
 def test_repeats_are_told_in_memory_for_the_latest_products():

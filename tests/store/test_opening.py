@@ -150,7 +150,7 @@ def test_a_wrong_password_or_an_absent_server_is_named_without_the_password(serv
 def test_a_missing_driver_says_what_to_install(kind, driver, monkeypatch):
     monkeypatch.setitem(sys.modules, driver, None)
     monkeypatch.delitem(sys.modules, f"crawler.store.{kind}", raising=False)
-    assert f"pip install 'fleet-crawler[{kind}]'" in refusal(f"{kind}://db.example/crawl")
+    assert f"pip install '.[{kind}]'" in refusal(f"{kind}://db.example/crawl")
 
 
 @pytest.mark.parametrize(

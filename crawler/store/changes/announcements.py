@@ -12,6 +12,7 @@ from hashlib import blake2b, scrypt
 from crawler.store.backend import Backend
 from crawler.store.changes import LABELS, Change, Changes, Trouble
 from crawler.store.changes.runs import OVERDUE, overdue
+from crawler.store.store import Store
 from crawler.store.tables import ANNOUNCEMENTS
 
 _SETTLED = ""  # in place of a change: the run has no more to announce
@@ -24,9 +25,9 @@ _Mark = tuple[int, str]  # a run, and a change of its
 class Unannounced:
     """Needs a store that can write."""
 
-    def __init__(self, changes: Changes, destination: str) -> None:
+    def __init__(self, store: Store, changes: Changes, destination: str) -> None:
         self._changes = changes
-        self._store = changes.store
+        self._store = store
         # The URL may hold a password, so its digest is one that is slow to guess at.
         salt = self._store.id.encode()
         digest = scrypt(destination.encode(errors="replace"), salt=salt, n=_SCRYPT_COST, r=8, p=1, dklen=16)
@@ -48,9 +49,8 @@ class Unannounced:
     def mark_announced(self) -> None:
         # The job's latest run may go on, or be reopened by `failed --retry`.
         settled = sorted(self._open - {run.id for run in self._changes.runs[-1:]})
-        announced = [
-            mark for mark in map(_mark_of, [*self.changes, *self.troubles]) if mark[0] not in settled
-        ]
+        marks = [*map(_mark_of, self.changes), *map(_mark_of, self.troubles)]
+        announced = [mark for mark in marks if mark[0] not in settled]
 
         def record(backend: Backend) -> None:
             self._mark(backend, [*announced, *((run, _SETTLED) for run in settled)])

@@ -157,8 +157,8 @@ class ProductHistory:
             availability = None if state.gone and variant else state.availability
             terms = {"price": state.price, "currency": state.currency, "availability": availability}
             more = terms | {"run": state.run} | more
-        names = {"name": self.name, "variant": variant, "variant_name": self.variant_names.get(variant or "")}
-        return Change(kind=kind, url=self.url, shop=shop_of(self.url), **names, **more)
+        more |= {"name": self.name, "variant": variant, "variant_name": self.variant_names.get(variant or "")}
+        return Change(kind=kind, url=self.url, shop=shop_of(self.url), **more)
 
 
 def _state(rows: Sequence[Fields], run: int) -> _State | None:

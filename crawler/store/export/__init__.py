@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,6 +30,8 @@ class Exported:
 def check_target(path: Path, store_url: str) -> None:
     if path.suffix.lower() not in FORMATS:
         raise WrongUsage(f"cannot tell the format of {path}; end its name in {', '.join(FORMATS)}")
+    if path.suffix.lower() == ".parquet" and not find_spec("pyarrow"):
+        raise CannotRun("Parquet needs pyarrow: pip install '.[parquet]'")
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
         return
     if not path.is_file():
