@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from crawler.extract.product import fields
+from crawler.extract import long_text as texts
 from crawler.extract.reviews import ids
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.stars import out_of_five
@@ -15,7 +15,7 @@ _ALIASES = {field: word_list(f"review_keys.{field}") for field in _KEYS}
 
 
 def long_text(value: object) -> str | None:
-    return fields.long_text(value) if isinstance(value, str) else None
+    return texts.long_text(value) if isinstance(value, str) else None
 
 
 def short_text(value: object) -> str | None:
