@@ -28,6 +28,9 @@ class Trail:
     repeats: int = 0
     promised: bool = False  # there must be reviews here
     spare: bool = False  # nothing is known to be missing without this page
+    shown_days: Sequence[str] = ()  # in an incremental run, of the reviews on the product's page
+    # The day of the last stored review, how many from that day on are yet to come, and the day last read.
+    since: Sequence[Any] = ()
     cut: Comment | None = None  # the review whose whole text this page is fetched for
 
     def begin(self, routes: Sequence[Route]) -> Request:
@@ -59,7 +62,7 @@ class Trail:
     def next_route(self) -> Request | None:
         """The next fallback. With none left, the page that failed is asked for again, to fail visibly."""
         if self.fallbacks:
-            return self.begin([Route(*fields) for fields in self.fallbacks])
+            return replace(self, since=()).begin([Route(*fields) for fields in self.fallbacks])
         return Trail(**self.failed[1]).request(self.failed[0], dont_filter=True) if self.failed else None
 
     def request(self, url: str, meta: dict[str, Any] | None = None, *, dont_filter: bool = False) -> Request:

@@ -22,6 +22,7 @@ from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Purpose, Reading
 from crawler.pipelines.shortcut import Shortcut
 from crawler.shops.skips import NothingThere
+from crawler.spiders.new_reviews import after_page, days_of
 from crawler.spiders.pages import PageSpider, asked_url, leads_home, stamped
 from crawler.spiders.review_trail import Trail
 
@@ -43,14 +44,17 @@ class ReviewPages(PageSpider):
         """The reviews on a product's page, and the request for the rest."""
         page = result.reading.page
         product = page.product
+        stamped(page.comments, result)
         if page.review_routes:
+            is_incremental = page_lease().options.get("incremental", "0") != "0"
             yield Trail(
                 product=product.url if product else response.url,
                 uncounted=deepcopy(product) if product and not product.review_count else None,
                 declared=(product and product.review_count) or 0,
                 shown=len(page.comments),
+                shown_days=days_of(page.comments) if is_incremental else (),
             ).begin(page.review_routes)
-        yield from _whole(page.comments, result)
+        yield from _whole(page.comments)
 
     async def parse_reviews(self, response: Response, **context: Any) -> AsyncIterator[Any]:
         trail = Trail(**context)
@@ -67,9 +71,14 @@ class ReviewPages(PageSpider):
             trail.uncounted.review_count = reading.declared
             trail.uncounted.sources["review_count"] = "reviews"
             yield trail.uncounted
-        for output in await self.shortcut.take_reviews(_whole(reading.page.comments, result)):
+        stamped(reading.page.comments, result)
+        unfinished = after_page(trail, days_of(reading.page.comments)) if trail.since else trail
+        onward = (
+            list(_onward(unfinished, reading)) if unfinished else []
+        )  # before a pipeline can change a review
+        for output in await self.shortcut.take_reviews(_whole(reading.page.comments)):
             yield output
-        for request in _onward(trail, reading):
+        for request in onward:
             yield request
         result.shortfall = result.shortfall or reading.limit
         self.conclude(result)
@@ -142,9 +151,8 @@ def _is_for_reviews(request: Request | None) -> bool:
     return bool(request and page_lease().stage == "comments" and "product" in request.cb_kwargs)
 
 
-def _whole(comments: Sequence[Comment], result: Result) -> Iterator[Comment | Request]:
+def _whole(comments: Sequence[Comment]) -> Iterator[Comment | Request]:
     """A review that was cut short travels with the request for its whole text, so that it is given once."""
-    stamped(comments, result)
     for comment in comments:
         if type(body := comment.body) is CutText:
             (cut,) = finish_all([replace(comment, body=str(body))])
@@ -166,7 +174,9 @@ def _onward(trail: Trail, reading: Reading) -> Iterator[Request]:
     repeats = trail.repeats + 1 if comments and digest == trail.before else 0
     size = len(comments) + reading.others
     read, declared = trail.read + (0 if repeats else size), max(trail.declared, reading.declared or 0)
-    later = replace(trail, read=read, declared=declared, size=size, before=digest, repeats=repeats)
+    later = replace(
+        trail, read=read, declared=declared, size=size, before=digest, repeats=repeats, shown_days=()
+    )
     if reading.declared or size:
         later = replace(later, uncounted=None)
     if routes and repeats < _REPEATS_AT_THE_END:
