@@ -91,8 +91,8 @@ def test_a_shop_that_answers_403_to_everything(cli, shop):
     assert len(shop.page_requests) == 1
 
 
-def test_a_search_that_robots_txt_forbids(cli, open_shop):
-    shop = open_shop(robots="User-agent: *\nDisallow: /search\n")
+def test_a_search_that_robots_txt_forbids_with_every_other_way(cli, open_shop):
+    shop = open_shop(robots="User-agent: *\nDisallow: /\n")
 
     crawl = cli.crawl(shop.search_url, status=3)
 

@@ -119,9 +119,9 @@ def test_failed_pages_are_listed_and_retried_alone(cli, open_shop):
 
 def test_every_page_found_is_done_failed_or_skipped_for_a_reason(cli, open_shop):
     probe = open_shop(products=8)
-    forbidden, gone = (probe.product(number).url.removeprefix(probe.url) for number in (1, 2))
+    forbidden, broken = (probe.product(number).url.removeprefix(probe.url) for number in (1, 2))
     shop = open_shop(products=8, robots=f"User-agent: *\nDisallow: {forbidden}\n")
-    shop.fault(f"^{gone}([?]|$)", 404, times=inf)
+    shop.fault(f"^{broken}([?]|$)", 400, times=inf)
 
     crawl = cli.crawl(shop.search_url, status=3)
 
