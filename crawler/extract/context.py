@@ -26,7 +26,8 @@ class Facts:
     A fact has a name, such as `date order` or `currency $`, and one value.
     """
 
-    def __init__(self, known: Mapping[str, str] | None = None) -> None:
+    def __init__(self, known: Mapping[str, str] | None = None, *, use_templates: bool = True) -> None:
+        self.use_templates = use_templates
         self._known = known or {}
         self.settled: dict[str, str] = {}
         self.assumed: dict[str, str] = {}  # "" where the page did without

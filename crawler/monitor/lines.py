@@ -74,7 +74,13 @@ def products_found(status: Status) -> tuple[int, int]:
 
 def forbidden_searches(status: Status) -> list[str]:
     """Those that we have answered ourselves, from the catalogue."""
-    return sorted(name.removeprefix("matched: ") for name in status.tally if name.startswith("matched: "))
+    return sorted(_named_counts(status, "matched: "))
+
+
+def _named_counts(status: Status, prefix: str) -> dict[str, int]:
+    return {
+        name.removeprefix(prefix): count for name, count in status.tally.items() if name.startswith(prefix)
+    }
 
 
 def result_lines(status: Status) -> Iterator[str]:
@@ -91,9 +97,7 @@ def result_lines(status: Status) -> Iterator[str]:
     if status.report and status.report.broken_pages:
         yield f"  broken: {counted(status.report.broken_pages, 'page')} answered with an error, or not at all"
     tally = status.tally
-    if unchanged := tally.get("reviews_unchanged"):
-        products = counted(unchanged, "product")
-        yield f"  incremental: skipped the review pages of {products} whose count is unchanged"
+    yield from (f"  incremental: {line}" for line in _savings(status))
     if asked := tally.get("cache_hit", 0) + tally.get("cache_miss", 0):
         confirmed = tally.get("cache_revalidate", 0)
         also = f", and {confirmed:,} more once the site had confirmed them" if confirmed else ""
@@ -106,6 +110,20 @@ def result_lines(status: Status) -> Iterator[str]:
         yield from _named([f"{page.url} ({page.reason})" for page in status.failed], failed)
     if status.snapshot.rejected:
         yield f"  set aside: {counted(status.snapshot.rejected, 'record')} that the database refused"
+
+
+def _savings(status: Status) -> Iterator[str]:
+    tally, unreliable = status.tally, _named_counts(status, "cards_unreliable: ")
+    by_shop = _named_counts(status, "cards_unchanged: ")
+    if on_cards := sum(count for shop, count in by_shop.items() if shop not in unreliable):
+        sampled = f"{tally.get('cards_sampled', 0):,} more checked the cards"
+        yield f"{counted(on_cards, 'product')} unchanged on their cards, and not fetched; {sampled}"
+    for shop in unreliable:
+        yield f"the cards of {shop} hid a change, so all its pages were read"
+    if bare := tally.get("cards_without_price"):
+        yield f"{counted(bare, 'product')} with no price on a card, so their pages were read"
+    if unchanged := tally.get("reviews_unchanged"):
+        yield f"skipped the review pages of {counted(unchanged, 'product')} whose count is unchanged"
 
 
 def _completeness(report: Report) -> Iterator[str]:

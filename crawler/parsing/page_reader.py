@@ -40,6 +40,7 @@ class PageReader:
         self._needs = RenderNeeds(self._worker)
         self._offline = is_offline(settings)
         self._facts = ShopFacts.of(crawler)
+        self._use_templates = settings.getbool("CRAWLER_TEMPLATES")
         self._has_warned = False
 
     async def plainly(self, response: Response, purpose: Purpose) -> Reading:
@@ -50,7 +51,9 @@ class PageReader:
     async def read(self, response: Response, purpose: Purpose) -> Result:
         """Reads with what the fleet knows of the shop, and tells the fleet what the page adds to that."""
         lease, shop = page_lease(), site_of(purpose.product_url or response.url)
-        purpose = purpose._replace(site=lease.options.get("site"), facts=self._facts.known(shop))
+        purpose = purpose._replace(
+            site=lease.options.get("site"), facts=self._facts.known(shop), use_templates=self._use_templates
+        )
         reading = await self.plainly(response, purpose)
         while await self._facts.refutes(shop, reading.assumed):
             reading = await self.plainly(response, purpose._replace(facts=self._facts.known(shop)))

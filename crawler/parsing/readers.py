@@ -30,7 +30,7 @@ def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
         encoding, text = html_to_unicode(body.content_type, body.data, url=body.url)
     else:
         encoding, text = "utf-8", body.html
-    facts = Facts(purpose.facts)
+    facts = Facts(purpose.facts, use_templates=purpose.use_templates)
     if purpose.kind == "route":
         reading = _read_route(text, body.url, purpose, facts)
     elif purpose.kind == "catalogue":
@@ -43,7 +43,9 @@ def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
 
 def look(snapshot: Snapshot, purpose: Purpose) -> Progress:
     """Tells a browser what a page has shown so far, and how to go on."""
-    document = _document(snapshot.html, snapshot.url, purpose, Facts(purpose.facts))
+    document = _document(
+        snapshot.html, snapshot.url, purpose, Facts(purpose.facts, use_templates=purpose.use_templates)
+    )
     reading = read(snapshot, purpose) if purpose.kind == "route" else _read_page(document, purpose)
     page = reading.page
     if page.obstacle:

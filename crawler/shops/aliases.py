@@ -15,22 +15,26 @@ from crawler.urls import site_of
 _MOST_ALIASES = 100
 
 
-def note_address(product: Product, *, waits: bool) -> None:
-    page_lease().note(_name(product), _member(product, waits=waits), most=_MOST_ALIASES)
+def digest(product: Product) -> str:
+    """Two products may look alike in all of this, but then their addresses end differently."""
+    shown = (site_of(product.url), product_part(product.url), product.name, product.sku, product.price)
+    return blake2b(repr(shown).encode(), digest_size=8).hexdigest()
+
+
+def note_address(url: str, its_digest: str, *, waits: bool = False) -> None:
+    page_lease().note(_name(its_digest), _member(url, waits=waits), most=_MOST_ALIASES)
 
 
 async def has_better_address(job: Job, product: Product) -> bool:
     """For a page that has waited. One that was stored at once wins, and otherwise the shortest address."""
-    own = _member(product, waits=True)
-    noted = await job.notes(page_lease().run, _name(product))
+    own = _member(product.url, waits=True)
+    noted = await job.notes(page_lease().run, _name(digest(product)))
     return min({own, *noted}, key=lambda member: (member[0], len(member), member)) != own
 
 
-def _name(product: Product) -> str:
-    """Two products may look alike in all of this, but then their addresses end differently."""
-    shown = (site_of(product.url), product_part(product.url), product.name, product.sku, product.price)
-    return f"alias {page_lease().group} " + blake2b(repr(shown).encode(), digest_size=8).hexdigest()
+def _name(its_digest: str) -> str:
+    return f"alias {page_lease().group} {its_digest}"
 
 
-def _member(product: Product, *, waits: bool) -> str:
-    return f"{waits:d}{product.url}"
+def _member(url: str, *, waits: bool) -> str:
+    return f"{waits:d}{url}"

@@ -159,7 +159,7 @@ class ProductPages(ReviewPages):
             return False
         if Lead.HAS_WAITED in lead:
             return await aliases.has_better_address(self.worker.job, product)
-        aliases.note_address(product, waits=Lead.MAY_REPEAT in lead)
+        aliases.note_address(product.url, aliases.digest(product), waits=Lead.MAY_REPEAT in lead)
         if Lead.MAY_REPEAT in lead:
             again = asked_again(response)
             context = again.cb_kwargs | {"lead": int(lead | Lead.HAS_WAITED)}
