@@ -65,7 +65,8 @@ def _listing(comparison: "Comparison", most: int | None) -> Iterator[str]:
             remarks = ["cheapest"] * (each.shop in cheapest) + list(product.notes_on(each))
             yield f"  {each.shop:<{width}}  {price:>14}  {'; '.join(remarks)}".rstrip()
         if product.matched_by:
-            yield f"  {_spread(product)}matched by {product.matched_by}"
+            doubt = ", though the GTINs differ" * product.has_several_gtins
+            yield f"  {_spread(product)}matched by {product.matched_by}{doubt}"
         yield ""
     if more := len(comparison.products) - len(products[:most]):
         yield f"--all lists the other {counted(more, 'product')}, and -o FILE writes every row."

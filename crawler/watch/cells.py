@@ -22,7 +22,8 @@ def list_columns(lists: WatchLists, beside: Sequence[Column]) -> list[Column]:
     columns = []
     for name, header in headers(lists.columns, {column.header for column in beside}).items():
         longest = max(len(row.cells.get(name, "")) for row in lists.rows)
-        columns.append(Column(header, min(max(longest + _MARGIN, _NARROWEST), _WIDEST)))
+        width = min(max(longest + _MARGIN, len(header) + _MARGIN, _NARROWEST), _WIDEST)
+        columns.append(Column(header, width, "number" if _PRICE_HEADER.search(name) else "plain"))
     return columns
 
 

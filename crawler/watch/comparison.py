@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import Decimal
 
 from crawler.items import shop_of
 from crawler.store import Store
 from crawler.watch.lists import WatchedRow, WatchedUrl, WatchLists
-from crawler.watch.matching import BY_LIST, Match, match_by_codes
+from crawler.watch.matching import BY_LIST, Match, full_gtin, match_by_codes
 from crawler.watch.prices import GONE, NOT_READ, ShopPrice, shop_prices
 
 _ABSENCES = {GONE: "gone", NOT_READ: "no product was read"}
@@ -17,7 +18,7 @@ _ABSENCES = {GONE: "gone", NOT_READ: "no product was read"}
 @dataclass(frozen=True, slots=True)
 class ComparedProduct:
     prices: Sequence[ShopPrice]  # at most one from each shop
-    matched_by: str | None  # such as "GTIN" or "GTIN, watch list"; None if only one shop has it
+    matched_by: str | None  # such as "GTIN" or "GTIN + watch list"; None if only one shop has it
     cells: Mapping[str, str]  # of its row in a watch list
     currency: str | None  # the one in which prices are compared
 
@@ -58,7 +59,13 @@ class ComparedProduct:
     @property
     def notes(self) -> list[str]:
         """Why a shop's price is missing, is not compared, or may be out of date."""
-        return [f"{each.shop}: {note}" for each in self.prices for note in self.notes_on(each)]
+        notes = [f"{each.shop}: {note}" for each in self.prices for note in self.notes_on(each)]
+        return notes + ["the GTINs differ"] * self.has_several_gtins
+
+    @property
+    def has_several_gtins(self) -> bool:
+        """A list's row may hold equivalents on purpose, or a wrong address."""
+        return len({full_gtin(each) for each in self.prices} - {None}) > 1
 
     def _counts(self, price: ShopPrice) -> bool:
         return price.is_on_sale and price.currency is not None and price.currency == self.currency
@@ -71,7 +78,7 @@ class ComparedProduct:
         elif len(self.prices) > 1 and not self._counts(price):
             yield f"in {price.currency or 'an unknown currency'}, so not compared"
         if price.is_stale and price.checked:
-            yield f"last seen on {price.checked.partition('T')[0]}"
+            yield f"not seen since {datetime.fromisoformat(price.checked):%Y-%m-%d %H:%M} UTC"
 
 
 @dataclass(frozen=True)
@@ -96,7 +103,7 @@ def compare(store: Store, job: str | None = None) -> Comparison:
 
     def product(match: Match, row: WatchedRow | None = None) -> ComparedProduct:
         in_order = sorted(match.prices, key=lambda each: each.shop)
-        grounds = ", ".join(match.grounds) or None
+        grounds = " + ".join(match.grounds) or None
         return ComparedProduct(in_order, grounds, row.cells if row else {}, _currency(in_order, currencies))
 
     products, shown = [], set()

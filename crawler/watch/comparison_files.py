@@ -61,12 +61,17 @@ def _fields(product: ComparedProduct) -> Fields:
 def add_comparison(book: Book, comparison: Comparison) -> None:
     shops = comparison.shops
     own = [
-        Column("Product", 42),
-        *(Column(shop, max(len(shop) + 5, _SHOP_WIDTH)) for shop in shops),
+        Column("Product", 46, "wrapped"),
+        *(Column(shop, max(len(shop) + 5, _SHOP_WIDTH), "number") for shop in shops),
         Column("Cheapest", max(map(len, shops), default=0) + 5, "wrapped"),
-        *(Column("Lowest", 14), Column("Spread", 13), Column("Spread %", 11), Column("Matched by", 20)),
-        *(Column("Notes", 44, "wrapped"), Column("Brand", 14), Column("GTIN", 17), Column("MPN", 15)),
-        *(Column(f"{shop} URL", 60) for shop in shops),
+        *(
+            Column("Lowest", 14, "number"),
+            Column("Spread", 13, "number"),
+            Column("Spread %", 11, "number"),
+            Column("Matched by", 22, "wrapped"),
+        ),
+        *(Column("Notes", 54, "wrapped"), Column("Brand", 14), Column("GTIN", 17), Column("MPN", 15)),
+        *(Column(f"{shop} URL", 60, "url") for shop in shops),
     ]
 
     def row(product: ComparedProduct) -> list[object]:

@@ -43,14 +43,14 @@ def match_by_codes(prices: Sequence[ShopPrice], listed: set[ShopPrice]) -> dict[
             first = first.joined(other, ground) or first
         matches.update(dict.fromkeys(first.prices, first))
 
-    for group in _groups((_gtin(each), each) for each in prices):
+    for group in _groups((full_gtin(each), each) for each in prices):
         # A GTIN that is on several variants of a product names none of them.
         variants = Counter(each.product_url for each in group if each.variant)
         if named := [each for each in group if variants[each.product_url] < 2]:
             named.sort(key=lambda each: (each not in listed, not each.is_on_sale, each.price or Decimal()))
             join(named, BY_GTIN)
     for group in _groups((_brand_and_mpn(each), each) for each in prices):
-        gtins = {_gtin(other) for each in group for other in matches[each].prices} - {None}
+        gtins = {full_gtin(other) for each in group for other in matches[each].prices} - {None}
         if len(gtins) < 2 and len({each.shop for each in group}) == len(group):
             join(group, BY_MPN)
     return matches
@@ -64,7 +64,7 @@ def _groups(pairs: Iterable[tuple[Hashable | None, ShopPrice]]) -> list[list[Sho
     return [group for group in groups.values() if len(group) > 1]
 
 
-def _gtin(price: ShopPrice) -> str | None:
+def full_gtin(price: ShopPrice) -> str | None:
     return price.gtin.zfill(_GTIN_DIGITS) if price.gtin else None
 
 

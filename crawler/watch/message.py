@@ -21,7 +21,7 @@ _KINDS = {
     "unpriced": ("without a price", 20),
     "priced": ("priced again", 20),
     "new": ("new", 5),
-    "new_reviews": ("with new reviews", 5),
+    "new_reviews": ("reviewed", 5),
 }
 _TROUBLES_LISTED = 5
 _CELLS_SHOWN = 3
@@ -35,8 +35,10 @@ _KEPT_IN_URL = "%/:?#&=+,;!$'()"
 
 
 def title(job: str, changes: Sequence[Change], troubles: Sequence[Trouble]) -> str:
-    counts = Counter(change.kind for change in changes)
+    counts = Counter(change.kind for change in changes if not change.reviews)
     parts = [f"{counts[kind]:,} {word}" for kind, (word, _) in _KINDS.items() if counts[kind]]
+    if reviews := sum(change.reviews or 0 for change in changes):
+        parts.append(f"{reviews:,} new review{'s' * (reviews > 1)}")
     if troubles:
         parts.insert(0, f"{len(troubles)} incomplete run{'s' * (len(troubles) > 1)}")
     return f"Price watch{'' if job == 'default' else f' {job}'}: {', '.join(parts)}"

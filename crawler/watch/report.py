@@ -21,8 +21,8 @@ from crawler.watch.report_summary import ShopTotals, label, write_summary
 from crawler.watch.reviews import Reviews
 from crawler.watch.workbook import Book, Column, Percent, Styled, money, new_book
 
-_PRODUCT = Column("Product", 42)
-_URL = Column("URL", 70)
+_PRODUCT = Column("Product", 46, "wrapped")
+_URL = Column("URL", 70, "url")
 
 
 @dataclass(frozen=True)
@@ -89,13 +89,18 @@ class _Sheets:
 
     def add_changes(self, period: Period) -> None:
         before = [
-            Column("Found (UTC)", 17),
+            Column("Found (UTC)", 17, "number"),
             Column("Change", 17),
             self._shop,
             _PRODUCT,
             Column("Variant", 20),
         ]
-        after = [Column("Was", 15), Column("Now", 15), Column("Change %", 12), _URL]
+        after = [
+            Column("Was", 15, "number"),
+            Column("Now", 15, "number"),
+            Column("Change %", 12, "number"),
+            _URL,
+        ]
 
         def row(change: Change) -> list[object]:
             return [
@@ -111,10 +116,20 @@ class _Sheets:
 
     def add_products(self, products: Iterator[Fields]) -> int:
         after = [
-            *(self._shop, Column("Price", 15), Column("List price", 15), Column("Availability", 15)),
+            *(
+                self._shop,
+                Column("Price", 15, "number"),
+                Column("List price", 15, "number"),
+                Column("Availability", 15),
+            ),
             *(Column("Brand", 15), Column("SKU", 15), Column("GTIN", 17), Column("MPN", 15)),
-            *(Column("Variants", 11), Column("Rating", 10), Column("Reviews", 11), Column("Category", 32)),
-            *(Column("Checked (UTC)", 17), _URL),
+            *(
+                Column("Variants", 11, "number"),
+                Column("Rating", 10, "number"),
+                Column("Reviews", 11, "number"),
+                Column("Category", 32),
+            ),
+            *(Column("Checked (UTC)", 17, "number"), _URL),
         ]
 
         def row(product: Fields) -> list[object]:
@@ -138,7 +153,13 @@ class _Sheets:
 
     def add_reviews(self, reviews: Reviews) -> int:
         columns = [
-            *(_PRODUCT, self._shop, Column("Date", 12), Column("Rating", 10), Column("Title", 28, "wrapped")),
+            *(
+                _PRODUCT,
+                self._shop,
+                Column("Date", 12, "number"),
+                Column("Rating", 10, "number"),
+                Column("Title", 28, "wrapped"),
+            ),
             *(Column("Review", 70, "wrapped"), Column("Author", 18), Column("Verified", 11)),
             *(Column("Shop's reply", 45, "wrapped"), _URL),
         ]

@@ -10,7 +10,7 @@ from crawler.store.changes import LABELS, Change
 from crawler.urls import without_secrets
 from crawler.watch.comparison import Comparison
 from crawler.watch.period import Period
-from crawler.watch.workbook import Book, Percent, Styled, money
+from crawler.watch.workbook import LINE_HEIGHT, Book, Percent, Styled, money
 
 Row = Sequence[object]
 
@@ -18,7 +18,7 @@ _CUT, _RISE = "Price cut", "Price rise"
 _LABELS = LABELS | {"unlisted": "Left the results"}
 _ALWAYS_COUNTED = (_CUT, _RISE, *(_LABELS[kind] for kind in ("sold_out", "restocked", "vanished", "new")))
 _CUTS_LISTED = 10
-_FIRST_WIDTH, _WIDTH = 48, 17  # characters
+_FIRST_WIDTH, _WIDTH = 56, 17  # characters
 
 
 @dataclass
@@ -57,6 +57,7 @@ def write_summary(
         *([note] for note in (*notices, *_notes(period, comparison))),
     ]
     sheet.hide_gridlines(2)
+    sheet.set_row(0, 2 * LINE_HEIGHT)
     sheet.set_column(0, 0, _FIRST_WIDTH)
     sheet.set_column(1, max(map(len, rows)), _WIDTH)
     for number, row in enumerate(rows):
@@ -98,7 +99,7 @@ def _deepest_cuts(period: Period) -> Iterator[Row]:
     for cut in cuts[:_CUTS_LISTED]:
         variant = cut.variant_name or cut.variant
         yield [
-            Styled(f"{cut.name} ({variant})" if variant else cut.name, "wrapped"),
+            f"{cut.name} ({variant})" if variant else cut.name,
             *(money(cut.old_price, cut.old_currency), money(cut.price, cut.currency)),
             cut.percent and Percent(cut.percent, is_signed=True),
             *(period.runs[cut.run].started, cut.shop),

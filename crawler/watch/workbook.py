@@ -24,11 +24,15 @@ _STYLES: dict[str, dict[str, Any]] = {
     "header": _HEADER,
     "header of numbers": _HEADER | {"align": "right", "indent": 0},
     "wrapped": {"text_wrap": True},
+    "number": {"align": "right", "indent": 0},  # for a column of numbers, and any word among them
+    "url": {},  # for the last columns, which are not printed
     "good": {"font_color": "#14622B", "bg_color": "#DFF2E1"},
     "warning": {"font_color": "#A3261E", "bold": True},
     "muted": {"font_color": "#808080", "italic": True},
 }
-_HEADER_HEIGHT = 32  # points, for two lines
+LINE_HEIGHT = 15  # points
+
+_MOST_LINES = 12  # in a row; the rest of a longer text shows when its cell is chosen
 _A4 = 9
 _UNIT = re.compile(r"[\w$€£¥₹₽₺₩.]{1,4}")
 
@@ -52,6 +56,10 @@ class Column(NamedTuple):
     header: str
     width: int = 12  # in characters
     style: str = "plain"
+
+    @property
+    def header_cell(self) -> Styled:
+        return Styled(self.header, "header of numbers" if self.style == "number" else "header")
 
 
 class Book:
@@ -83,13 +91,16 @@ class Book:
             sheet = self.add_sheet(f"{name} {number}" if total else name)
             for place, column in enumerate(columns):
                 sheet.set_column(place, place, column.width)
-            sheet.set_row(0, _HEADER_HEIGHT)
-            self.write_row(sheet, 0, [Styled(column.header, "header") for column in columns])
+            sheet.set_row(0, 2 * LINE_HEIGHT)  # so that the filter's buttons hide no word
+            self.write_row(sheet, 0, [column.header_cell for column in columns])
             styles, last = [column.style for column in columns], 0
             for last, row in enumerate(chain(first, islice(remaining, ROWS_ON_A_SHEET - 1)), 1):
+                if (lines := _lines(columns, row)) > 1:
+                    sheet.set_row(last, lines * LINE_HEIGHT)
                 self.write_row(sheet, last, row, styles)
             sheet.freeze_panes(1, frozen)
             sheet.repeat_rows(0)
+            sheet.print_area(0, 0, last, len(columns) - styles.count("url") - 1)
             sheet.autofilter(0, 0, last, len(columns) - 1)
             total += last
             if last < ROWS_ON_A_SHEET:
@@ -134,6 +145,16 @@ def new_book(path: Path) -> Iterator[Book]:
         book = Book(unfinished)
         yield book
         book.close()
+
+
+def _lines(columns: Sequence[Column], row: Sequence[object]) -> int:
+    """About how many a row needs. LibreOffice does not fit a row to its wrapped text by itself."""
+    lines = (
+        sum(len(line) // (column.width - 1) + 1 for line in text.splitlines())
+        for column, text in zip(columns, row, strict=True)
+        if column.style == "wrapped" and isinstance(text, str)
+    )
+    return min(max(lines, default=1), _MOST_LINES)
 
 
 def _number(value: Any) -> tuple[float, str]:

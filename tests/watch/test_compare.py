@@ -36,7 +36,7 @@ def test_products_match_by_gtin_then_brand_and_mpn_then_a_list_s_row(store, craw
         sold("e", 9),  # the same name and nothing else
     )
     assert table(store) == [
-        ({"a": 20, "b": 25, "c": 18, "d": 22}, "GTIN, brand and MPN, watch list"),
+        ({"a": 20, "b": 25, "c": 18, "d": 22}, "GTIN + brand and MPN + watch list"),
         ({"e": 9}, None),
     ]
     matched, alone = compare(store).products
@@ -58,6 +58,14 @@ def test_products_match_by_gtin_then_brand_and_mpn_then_a_list_s_row(store, craw
 def test_a_doubt_is_no_match(store, crawl, one, other):
     crawl(sold("a", 1, **one), sold("b", 2, **other))
     assert table(store) == [({"a": 1}, None), ({"b": 2}, None)]
+
+
+@only("sqlite")
+def test_a_list_may_match_two_gtins_or_one_product_twice(store, crawl, watch):
+    watch(f"SKU,A,B\nK-1,{address('a')},{address('b')}\nK-2,{address('a')},{address('c')}\n")
+    crawl(sold("a", 1, gtin=EAN), sold("b", 2, gtin=UPC), sold("c", 3))
+    assert table(store) == [({"a": 1, "b": 2}, "watch list"), ({"a": 1, "c": 3}, "watch list")]
+    assert [row.notes for row in compare(store).products] == [["the GTINs differ"], []]
 
 
 @only("sqlite")
@@ -88,7 +96,7 @@ def test_variants_match_by_their_own_codes_or_by_the_address_that_a_list_has(sto
         sold("c", 70, "kettle?variant=2L", offers=sizes, start_url=chosen, variant="2L"),
     )
     assert table(store) == [
-        ({"a": 79, "b": 75, "c": 70}, "GTIN, watch list"),
+        ({"a": 79, "b": 75, "c": 70}, "GTIN + watch list"),
         ({"a": 41}, None),
     ]
     assert compare(store).products[0].stated("name") == "Kettle (2L)"
@@ -104,7 +112,7 @@ def test_a_row_says_which_prices_are_gone_unread_or_out_of_date(store, crawl, wa
     (row,) = compare(store).products
     assert row.notes == [
         "a.example: gone",
-        "c.example: last seen on 2025-03-01",
+        "c.example: not seen since 2025-03-01 10:01 UTC",
         "d.example: no product was read",
     ]
     assert row.cheapest == ["b.example"]

@@ -2,8 +2,10 @@
 
 import re
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
-from tldextract import TLDExtract
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
 
 PADDING = " \t\r\n\xa0\u200b\u202f\u3000\ufeff"
 
@@ -62,6 +64,8 @@ def _is_domain(host: str) -> bool:
 
 
 @cache
-def _splitter() -> TLDExtract:
+def _splitter() -> "TLDExtract":
     """With the list that it ships with, so that it fetches nothing."""
+    from tldextract import TLDExtract  # every command imports this module, and few read a list
+
     return TLDExtract(suffix_list_urls=(), cache_dir=None, extra_suffixes=_RESERVED_SUFFIXES)
