@@ -79,6 +79,7 @@ class TradeShop(RawSite):
         self.password, self.logins, self.form_action = PASSWORD, 0, "/login"
         self.live, self.product_page = set(), product_page
         self._products, self._lapses_at, self._served = products, set(lapses_at), 0
+        self.outage = None  # what it answers to everything meanwhile
         self._lock = threading.Lock()
         super().__init__(self._answer)
 
@@ -92,6 +93,8 @@ class TradeShop(RawSite):
 
     def _answer(self, asked):
         with self._lock:
+            if self.outage:
+                return self.outage
             path, session = urlsplit(asked.path).path, cookies_of(asked).get("session")
             if path == "/login":
                 return self._login(asked, session)

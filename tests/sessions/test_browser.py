@@ -1,11 +1,13 @@
-"""One crawl of pages that need more of a browser than drawing themselves."""
+"""Pages that need more of a browser than drawing themselves."""
 
 import json
 import sys
 
+import pytest
+
 from tests.sessions.shops import cookies_of
-from tests.shops.markup import cards, shell
-from tests.support.site import Reply, product_page
+from tests.shops.markup import any_product, cards, shell
+from tests.support.site import Reply, listing_page, product_page
 
 WITHOUT_PLAYWRIGHT = """
 import sys
@@ -41,3 +43,22 @@ def test_without_playwright_only_a_page_that_needs_it_fails_and_says_what_to_typ
 
     assert "Playwright is not installed: pip install '.[browser]'" in crawl.stdout
     assert [row["name"] for row in cli.rows("products")] == ["Kettle"]
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("box.onkeydown = (e) => { if (e.keyCode == 13) location = '/find?q=' + box.value }", "/find?q=jug"),
+        ("go.onclick = () => history.pushState(0, '', '/app?s=' + box.value)", "/app?s=jug"),
+    ],
+    ids=["enter", "button"],
+)
+def test_a_search_box_that_only_a_script_submits_is_typed_into(cli, open_site, chromium, script, expected):
+    box = '<div><input id="box" name="search"><button id="go" type="button">Go</button></div>'
+    pages = {"/": f"<html><body>{box}<script>{script}</script></body></html>", "*": any_product}
+    site = open_site(pages | {expected: listing_page("/p/1", "/p/2", "/p/3")})
+
+    cli.crawl(f"{site.url}/", query="jug")
+
+    assert {row["search_url"] for row in cli.rows("products")} == {site.url + expected}
+    assert site.paths.count(expected) == 1

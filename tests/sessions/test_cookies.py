@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import secrets
 from http.cookiejar import Cookie
 
 from scrapy.settings import Settings
@@ -66,6 +67,33 @@ def test_a_currency_that_the_start_url_chose_outlasts_a_kill_and_reaches_another
         worker.wait()
     assert (len(fleet.rows("products")), prices(fleet)) == (30, ["9.00"])
     assert site.paths.count("/eur") == 1
+
+
+def test_a_session_that_the_shop_forgot_during_a_long_stop_is_given_its_currency_again(
+    fleet, redis_server, open_site, gate
+):
+    in_euros = set()
+
+    def choose(_):
+        in_euros.add(session := secrets.token_hex(4))
+        return redirect("/search", Set_Cookie=f"session={session}; Path=/")
+
+    def product(asked):
+        price = "9.00" if cookies_of(asked)["session"] in in_euros else "11.00"
+        return gate.wait() and product_page(f"Kettle {asked.path}", price)
+
+    site = open_site({"/eur": choose, "/search": listing_page("/p/0", "/p/1", "/p/2"), "*": product})
+    first = fleet.start("crawl", "shop", url=f"{site.url}/eur")
+    wait_for(lambda: "/p/0" in site.paths, "the first product")
+    first.kill()
+    in_euros.clear()
+    (jar,) = redis_server.client.keys("*:cookies:*")
+    redis_server.client.hincrby(jar, "used", -3_600_000)
+    gate.set()
+
+    fleet.run("crawl", "shop")
+
+    assert (len(fleet.rows("products")), prices(fleet), site.paths.count("/eur")) == (3, ["9.00"], 2)
 
 
 def test_another_projects_logins_outlast_a_kill_each_in_its_own_cookiejar(

@@ -4,6 +4,8 @@ import pytest
 
 from tests.sessions.shops import PASSWORD, TRADE, RawSite, TradeShop, prices
 from tests.shops.markup import shell
+from tests.support.site import Reply, product_page
+from tests.support.waiting import wait_for
 
 
 @pytest.fixture
@@ -58,22 +60,49 @@ def test_a_login_that_cannot_be_renewed_ends_the_crawl_with_that_cause(buyer, se
     assert (len(buyer.rows("products")), prices(buyer)) == (20, [TRADE])
 
 
+@pytest.mark.parametrize("outage", [Reply("Bad gateway", 502), Reply(" ")], ids=["errors", "blank"])
+def test_a_login_outlasts_an_outage_in_which_the_shop_loses_its_sessions(buyer, serve, outage):
+    def go_down_at_the_fifth(*args):
+        if not went_down and len(shop.asked_for("/p/")) >= 5:
+            shop.live.clear()
+            shop.outage = outage
+            went_down.append(len(shop.requests))
+        return product_page(*args)
+
+    shop, went_down = serve(TradeShop()), []
+    shop.product_page = go_down_at_the_fifth
+    save_rules(buyer, shop.rules())
+
+    crawl = buyer.start("crawl", "shop", url=f"{shop.url}/search", site="rules.toml", CONCURRENT_REQUESTS=2)
+    wait_for(lambda: went_down and len(shop.requests) > went_down[0] + 5, "requests during the outage")
+    shop.outage = None
+
+    crawl.wait()
+    assert (len(buyer.rows("products")), prices(buyer), shop.logins) == (20, [TRADE], 2)
+
+
 def test_each_mistake_in_a_login_is_named_and_no_page_is_read(buyer, serve):
-    misnamed, blind, leaky = (serve(TradeShop()) for _ in range(3))
+    shops = misnamed, blind, leaky, copied = [serve(TradeShop()) for _ in range(4)]
     elsewhere = serve(RawSite(lambda _: "Thank you"))
     leaky.form_action = f"{elsewhere.url}/collect"
     rules = misnamed.rules().replace("email", "user"), blind.rules().replace("a[href='/logout']", "body")
-    save_rules(buyer, *rules, leaky.rules())
-    (buyer.folder / "urls.txt").write_text(
-        "\n".join(f"{shop.url}/search" for shop in (misnamed, blind, leaky))
+    save_rules(
+        buyer,
+        *rules,
+        leaky.rules(),
+        f"""[shop."{copied.host}"]
+        cookies.session = "expired"
+        login = {{ logged_in = "a[href='/logout']", check = "/account" }}""",
     )
+    (buyer.folder / "urls.txt").write_text("\n".join(f"{shop.url}/search" for shop in shops))
 
     crawl = buyer.run("crawl", "shop", urls="urls.txt", site="rules.toml", status=3)
 
     assert "has the fields user, password" in crawl.output
     assert "login.logged_in also matches on the login page" in crawl.output
     assert f"the form would send the password to {elsewhere.url}" in crawl.output
-    assert not (elsewhere.requests or any(shop.asked_for("/search") for shop in (misnamed, blind, leaky)))
+    assert "the cookie or header may have expired" in crawl.output
+    assert not (elsewhere.requests or any(shop.asked_for("/search") for shop in shops))
 
     del buyer.environment["SHOP_PASSWORD"]
     missing = buyer.run("crawl", "shop", urls="urls.txt", site="rules.toml", status=2)

@@ -25,7 +25,7 @@ Values = dict[str, str | Secret]
 
 @dataclass(frozen=True, kw_only=True)
 class Login:
-    url: str  # of the page with the form; a path, or a whole URL
+    url: str | None  # of the page with the form. None if a cookie or a header is the login
     fields: Values
     logged_in: Rule = field(repr=False)  # matches only on a page that was made for someone logged in
     check: str | None  # the page to look for that on, if it is not on every page
@@ -48,6 +48,8 @@ def parse_access(section: dict[str, Any], prefix: str) -> Access:
         if name in _COMPUTED_HEADERS:
             raise mistake(f"{prefix}headers.{name}", "is set by the crawler itself")
     login = _login(table_at(section, "login", prefix), f"{prefix}login.") if "login" in section else None
+    if login and not (login.url or cookies or headers):
+        raise mistake(f"{prefix}login.url", "is missing; it is the page with the login form")
     return Access(cookies=cookies, headers=headers, login=login)
 
 
@@ -60,14 +62,14 @@ def _login(table: dict[str, Any], prefix: str) -> Login:
         ("fields", "what to type into the form"),
         ("logged_in", "a selector for something that only a logged-in visitor sees, such as a logout link"),
     ):
-        if not table.get(key):
+        if not table.get(key) and (key == "logged_in" or table.keys() & {"url", "fields"}):
             raise mistake(prefix + key, f"is missing; it is {purpose}")
     for key in table.keys() & {"url", "check"}:
         address = table[key]
         if not isinstance(address, str) or not (address.startswith("/") or page_address(address)):
             raise mistake(prefix + key, 'must be a path such as "/account", or a whole URL')
     return Login(
-        url=table["url"],
+        url=table.get("url"),
         fields=_values(table, "fields", prefix),
         logged_in=parse_rule(f"{prefix}logged_in", table["logged_in"]),
         check=table.get("check"),

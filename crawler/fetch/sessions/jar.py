@@ -11,18 +11,20 @@ from crawler.fetch.sessions.shared_call import SharedCall
 from crawler.frontier.job import Job
 
 _COOKIE = "cookie:"  # begins the field of a cookie; the others are notes on the session
-_VERSION = "version"
+DORMANT = "dormant"  # a note: the shop may have forgotten what the session had chosen
+_IDLE_MS = 600_000  # shops end an idle session after 15 minutes or more
 
 
 class SharedJar:
     """Change `cookies` in place, and then call `take_changes`. They are sent by `save` or `refresh`."""
 
-    def __init__(self, job: Job, run: int, name: str, *, keeps_expired: bool = False) -> None:
+    def __init__(self, job: Job, run: int, name: str, *, is_for_shop: bool = False) -> None:
+        """A shop's run may be resumed days later, so its cookies do not expire, and it notes a long rest."""
         self.run = run  # 0 before there is one, when the jar is only this worker's
         self.cookies = CookieJar()
         self._job = job
         self._name = name
-        self._keeps_expired = keeps_expired
+        self._is_for_shop = is_for_shop
         self._fields: dict[str, str] = {}
         self._version = b""
         self._changes: dict[str, str] = {}  # unsent; an empty value deletes
@@ -37,9 +39,10 @@ class SharedJar:
 
     def note(self, name: str) -> str | None:
         """A fact about the session, which is shared as its cookies are."""
-        return self._fields.get(name)
+        return self._fields.get(name) or None
 
     def set_note(self, name: str, value: str) -> None:
+        """An empty value removes it."""
         self._fields[name] = self._changes[name] = value
 
     def set_note_if_absent(self, name: str, value: str) -> None:
@@ -55,7 +58,7 @@ class SharedJar:
     def take_changes(self) -> None:
         now = {}
         for cookie in self.cookies:
-            if self._keeps_expired:
+            if self._is_for_shop:
                 cookie.expires = None
             now[f"{_COOKIE}{cookie.domain} {cookie.path} {cookie.name}"] = _packed(cookie)
         for field in [field for field, _ in self._cookie_fields() if field not in now]:
@@ -89,12 +92,12 @@ class SharedJar:
             version=secrets.token_hex(6),
             changes=list(changes.items()),
             defaults=list(defaults.items()),
+            idle_ms=_IDLE_MS if self._is_for_shop else None,
         )
         self._is_writing = False
         if whole:
             texts = [text.decode() for text in whole[0]]
             stored = dict(zip(texts[::2], texts[1::2], strict=True))
-            stored.pop(_VERSION, None)
             self._load(self._defaults | stored | self._changes)
 
     def _load(self, fields: dict[str, str]) -> None:

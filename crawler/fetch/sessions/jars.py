@@ -67,8 +67,7 @@ class Jars(PerCrawler):
         if earlier is not None and run in (earlier.run, 0):
             return earlier
         digest = blake2b(name[1].encode(), digest_size=8).hexdigest()
-        # A run may be resumed days later, and a currency's cookie must not have expired by then.
-        jar = SharedJar(self._worker.job, run, f"{name[0]}:{digest}", keeps_expired=self.is_for_shops)
+        jar = SharedJar(self._worker.job, run, f"{name[0]}:{digest}", is_for_shop=self.is_for_shops)
         if earlier is not None and not self.is_for_shops:  # such as from a login in the spider's start()
             jar.inherit(earlier)
         self._jars[name] = jar

@@ -5,20 +5,23 @@ See frontier/lua/login.lua.
 """
 
 import asyncio
+import time
 from functools import partial
 from typing import Any
 
 from scrapy.crawler import Crawler
 
+from crawler.fetch.sessions.jar import DORMANT
 from crawler.fetch.sessions.jars import Jars
 from crawler.fetch.sessions.shared_call import SharedCall
-from crawler.frontier.verdicts import GiveUp, Postpone
+from crawler.frontier.verdicts import GiveUp, Postpone, TryAgain
 from crawler.frontier.worker import Worker
-from crawler.shops.access.login import LoginFailed, LoginForm
+from crawler.shops.access.login import LoginFailed, LoginForm, NoForm
 from crawler.shops.access.settings import ShopSettings
 from crawler.urls import without_secrets
 
 _POLL_SECONDS = 0.1  # while another worker logs in
+_OUTAGE_WAIT = 3  # seconds between looks at a login page that has stopped showing its form
 _MOST_VAIN_LOGINS = 5  # in a row, with no page read logged in between them
 
 
@@ -48,7 +51,13 @@ class Account:
         self._arguments = {"run": self._worker.snapshot.run, "account": settings.name, "since": joined}
         self._session: Session | None = None
         self._vain_logins = 0
+        self._outage_timeout = crawler.settings.getfloat("CRAWLER_OUTAGE_TIMEOUT")
+        self._down_since = self._next_try = 0.0
         self._renewal = SharedCall(self._renew)
+
+    @property
+    def latest_jar(self) -> str:
+        return self._session.name if self._session else self._jar_name(0)
 
     async def session(self) -> Session:
         """Raises GiveUp, with the cause, if the login has failed."""
@@ -61,6 +70,8 @@ class Account:
 
     async def _renew(self) -> Session:
         while not self._session or self._session.has_lapsed:
+            if time.monotonic() < self._next_try:
+                raise Postpone(seconds=_OUTAGE_WAIT)
             match await self._call(lapsed=self._session.number if self._session else 0):
                 case [b"in", number, check_url]:
                     self._session = Session(self.form, self._jar_name(number), number, check_url.decode())
@@ -81,8 +92,10 @@ class Account:
                 raise LoginFailed("the shop ends each session before a page is read")
             if previous:  # whose other cookies may have chosen a currency
                 old = await self._jars.current(self.form.request(self._jar_name(previous)))
-                (await self._jars.current(self.form.request(name))).inherit(old)
-            check_url = await self.form.log_in(name, is_first=not previous)
+                new = await self._jars.current(self.form.request(name))
+                new.inherit(old)
+                new.set_note(DORMANT, "1")
+            check_url = await self._fill_in_form(name, is_first=not previous)
         except LoginFailed as error:
             self._vain_logins = 0
             await self._call(failure=without_secrets(f"the login to {self.settings.shop} failed: {error}"))
@@ -92,6 +105,20 @@ class Account:
         else:
             self._vain_logins += 1
             await self._call(succeeded=number, check_url=check_url)
+
+    async def _fill_in_form(self, name: str, *, is_first: bool) -> str:
+        """A login that has worked before waits out the shop's outage, as its pages do."""
+        try:
+            check_url = await self.form.log_in(name, is_first=is_first)
+        except (NoForm, TryAgain):
+            now = time.monotonic()
+            self._down_since = self._down_since or now
+            if is_first or now - self._down_since >= self._outage_timeout:
+                raise
+            self._next_try = now + _OUTAGE_WAIT
+            raise Postpone(seconds=_OUTAGE_WAIT) from None
+        self._down_since = 0
+        return check_url
 
     def _jar_name(self, number: int) -> str:
         return f"{self.settings.name} {number}"

@@ -29,6 +29,10 @@ class LoginFailed(Fail):
     """Trying again would fare no better, and could get the account locked."""
 
 
+class NoForm(LoginFailed):
+    """No password has been sent. If the form was there before, the shop is having an outage."""
+
+
 class LoginForm:
     def __init__(
         self, crawler: Crawler, settings: ShopSettings, options: Mapping[str, str], page: Request
@@ -42,7 +46,7 @@ class LoginForm:
         self._page = page.url
         if is_downgrade(page.url, options):
             self._page = page.url.replace("http:", "https:", 1)
-        self._url = urljoin(self._page, settings.login.url)
+        self._url = urljoin(self._page, settings.login.url or "")
         # The user named these pages, which is why robots.txt has no say: most shops' forbid their login.
         self._meta = side_meta(page) | {READ_ONLY: True, CAN_POSTPONE: True}
         self._meta[LOGIN_STEP] = (cookie_site(self._url), cookie_site(self._page), urlsplit(self._url).scheme)
@@ -52,6 +56,10 @@ class LoginForm:
 
     async def log_in(self, session: str, *, is_first: bool) -> str:
         """Returns a page on which to check the session later."""
+        if not self._login.url:
+            if url := await self._check_page(session):
+                return url
+            raise LoginFailed("nothing matches login.logged_in; the cookie or header may have expired")
         for _ in range(_FORM_TRIES):
             page = await self._fetch(self.request(session, self._url))
             submission = self._filled_in(page, session)
@@ -61,15 +69,14 @@ class LoginForm:
             if submission or is_in:
                 break
         else:
-            raise LoginFailed(self._why_no_form(page))
+            raise NoForm(self._why_no_form(page))
         answer = await self._fetch(submission) if submission else page
         assert answer.request
-        landed = [answer.url] if answer.request.method == "GET" else []
-        if landed and not self._login.check and await self.look(answer) is Seen.LOGGED_IN:
+        was_led_on = answer.request.method == "GET"
+        if was_led_on and not self._login.check and await self.look(answer) is Seen.LOGGED_IN:
             return answer.url
-        for place in [self._login.check] if self._login.check else dict.fromkeys([self._page, "/"]):
-            if await self.is_logged_in(session, url := urljoin(self._page, place)):
-                return url
+        if url := await self._check_page(session):
+            return url
         status = f" (HTTP {response_status_message(answer.status)})" if answer.status >= 400 else ""
         raise LoginFailed(
             f"after sending the form{status}, nothing matches login.logged_in;"
@@ -87,6 +94,12 @@ class LoginForm:
         return await Pool.of(self._crawler).run(
             look_for_login, answer, self._options["site"], self._settings.shop
         )
+
+    async def _check_page(self, session: str) -> str | None:
+        for place in [self._login.check] if self._login.check else [self._page, "/"]:
+            if await self.is_logged_in(session, url := urljoin(self._page, place)):
+                return url
+        return None
 
     async def _fetch(self, request: Request) -> Response:
         response = await self._crawler.engine.download_async(request)

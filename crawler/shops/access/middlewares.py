@@ -12,11 +12,12 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from crawler.errors import WrongUsage
 from crawler.fetch.cache import FROM_THIS_RUN, NOT_BEFORE, is_offline
+from crawler.fetch.probes import PROBE
 from crawler.fetch.sessions.cookies import cookie_header, parse_cookies
 from crawler.fetch.sessions.jars import cookie_site
 from crawler.fetch.sessions.meta import ACCOUNT, PAGE_SESSION, SESSION, SessionChanged, options_of
 from crawler.frontier.lease import current_lease
-from crawler.frontier.verdicts import Postpone, Skip, TryAgain
+from crawler.frontier.verdicts import Fail, Postpone, Skip, TryAgain
 from crawler.frontier.worker import Worker
 from crawler.items import shop_of
 from crawler.shops.access.account import Account, Session
@@ -28,6 +29,7 @@ from crawler.shops.access.default_headers import (
 )
 from crawler.shops.access.login import LOGIN_STEP, LoginForm, check_destination, is_downgrade
 from crawler.shops.access.pages import Seen
+from crawler.shops.access.revisit import Revisits
 from crawler.shops.access.settings import ShopSettings, digest, settings_for
 from crawler.urls import without_keys
 
@@ -49,6 +51,8 @@ class AccessMiddleware:
         self._accept = crawler.settings.getdict("DEFAULT_REQUEST_HEADERS").get("Accept")
         self._default_headers = DefaultHeaders(crawler)
         self._offline = is_offline(crawler.settings)
+        self._has_cookies = crawler.settings.getbool("COOKIES_ENABLED")
+        self._revisits = Revisits(crawler)
         self._accounts: dict[str, Account] = {}
         self._run = 0
         self._joined = 0
@@ -82,6 +86,7 @@ class AccessMiddleware:
         own = settings_for(options, request.url)
         headers = await self._default_headers.for_page(options, request.url)
         _add_headers_and_cookies(request, headers, own, withholds_secrets=is_downgrade(request.url, options))
+        _require_url_login(request, options)
         if LOGIN_STEP in request.meta:
             check_destination(request)
         elif _is_for_robots(request):
@@ -92,9 +97,11 @@ class AccessMiddleware:
         elif shop or "headers" in options:
             # Two commands may give one shop different currencies, each of which leaves its own cookies.
             request.meta[SESSION] = digest(shop and shop.name, options.get("headers"))
+        if self._has_cookies and not self._offline:
+            await self._revisits.before(request, options)
 
     async def _join_login(self, request: Request, shop: ShopSettings, options: Mapping[str, str]) -> None:
-        if not self._crawler.settings.getbool("COOKIES_ENABLED"):
+        if not self._has_cookies:
             raise WrongUsage(f"the login to {shop.shop} needs COOKIES_ENABLED")
         if _LOGOUT.search(request.url):
             raise Skip("it would end the login")
@@ -105,6 +112,9 @@ class AccessMiddleware:
         if is_start and not request.meta.get(FROM_THIS_RUN):  # it may choose a currency for the new session
             request.meta[NOT_BEFORE] = time.time()
         account = self._account(request, shop, options)
+        if PROBE in request.meta:  # it asks only whether the shop is up, and a login would wait for that
+            request.meta[SESSION] = account.latest_jar
+            return
         session = await account.session()
         if request.meta.get(PAGE_SESSION, session.name) != session.name:
             raise SessionChanged("the login lapsed while the page was being rendered")
@@ -201,6 +211,12 @@ def _start_shop_on_same_site(request: Request, options: Mapping[str, str]) -> Sh
     if entry and "site" in options and cookie_site(entry) == cookie_site(request.url):
         return settings_for(options, entry)
     return None
+
+
+def _require_url_login(request: Request, options: Mapping[str, str]) -> None:
+    """It is never stored, so a page that another process takes up could be fetched logged out."""
+    if options.get("http_auth") == urlparse_cached(request).netloc and "Authorization" not in request.headers:
+        raise Fail("its start URL had a login; give that as HTTPAUTH_USER, HTTPAUTH_PASS and HTTPAUTH_DOMAIN")
 
 
 def _is_for_robots(request: Request) -> bool:

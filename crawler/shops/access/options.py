@@ -42,6 +42,8 @@ def shop_options(
         raise which_shop(headers, shops)
     if headers:  # so that every worker, a resumed run and `failed --retry` ask for the same pages
         added["headers"] = orjson.dumps(headers).decode()
+    if settings["HTTPAUTH_USER"] and settings["HTTPAUTH_DOMAIN"]:
+        added["http_auth"] = str(settings["HTTPAUTH_DOMAIN"]).lower()
     if text := options.get("site"):
         from crawler.extract.rules.file import GUESS_ON_MISS
 

@@ -29,6 +29,8 @@ def look_for_login(answer: Answer, rules_text: str, shop: str) -> Seen:
     document = Document(html_to_unicode(answer.content_type, answer.body, url=answer.url)[1], answer.url)
     if any(match is not False for match in login.logged_in.select(Scope(document))):
         return Seen.LOGGED_IN
+    if not login.url:
+        return Seen.NOTHING
     form = urlsplit(login.url)
     links = (link.attributes.get("href") or "" for link in document.tree.css("a[href]"))
     for link in links:
