@@ -14,7 +14,7 @@ def library_script() -> str:
     try:
         package = distribution("ipysigma")
     except PackageNotFoundError:
-        raise CannotRun("the picture needs the package ipysigma: pip install ipysigma==0.24.6") from None
+        raise CannotRun("the map's picture needs ipysigma: pip install '.[map]'") from None
     files = package.files or []
     bundle = [file for file in files if file.match("ipysigma/labextension/static/vendors-*.js")]
     chunks = [

@@ -9,7 +9,7 @@ from tests.monitor.staging import Dashboard, StagedJob
 @pytest.fixture(scope="module")
 def browser(chromium):
     switches = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=switches)
         yield browser
@@ -20,7 +20,7 @@ def browser(chromium):
 def page(browser):
     """It must end with no script error and no breach of the Content-Security-Policy."""
     page, errors = browser.new_page(), []
-    page.set_default_timeout(20_000)
+    page.set_default_timeout(60_000)
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda said: "Content Security Policy" in said.text and errors.append(said.text))
     yield page

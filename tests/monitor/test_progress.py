@@ -1,9 +1,11 @@
 import random
 from collections import Counter, deque
+from contextlib import closing
 
 import pytest
 
 from crawler.frontier.snapshot import Snapshot, StageCounts
+from crawler.monitor.live_view import LiveView
 from crawler.monitor.progress import Progress, expected_total
 
 
@@ -72,3 +74,17 @@ def test_one_huge_product_at_the_end_is_not_passed_off_as_nearly_done():
     shares = list(shares_of_a_crawl([20] * 50 + [9000], shown=9000))
 
     assert set(shares[200:600]) == {None}
+
+
+def test_the_terminal_draws_no_bar_for_a_total_that_is_unknown(capsys, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    stages = {"search": StageCounts(found=3, done=2), "product": StageCounts(found=40, done=39)}
+
+    with closing(LiveView()) as view:
+        view.show(Progress().update(Snapshot(stages=stages)), None, "Waiting: shop.test is not answering")
+
+    shown = capsys.readouterr().err
+    assert "total not known yet" in shown
+    assert "shop.test is not answering" in shown
+    assert "━" not in shown

@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _FRESH_SECONDS = 1.5  # less than the page's beat, so that a small job is read anew each time
+_PATIENCE_SECONDS = 0.5  # a small job's answer has come by then
+_OVERDUE_SECONDS = 10  # no open page would have let it wait so long
 _REST = 10  # a slow question is put again only after this many times as long as it took
 
 
@@ -24,19 +26,23 @@ class Cache:
         self._size = size
         self._entries: dict[Hashable, _Entry] = {}  # the least recently used first
 
-    async def get(self, key: Hashable, ask: Callable[[], T], *, patience: float | None = None) -> T | None:
+    async def get(self, key: Hashable, ask: Callable[[], T], *, patient: bool = True) -> T | None:
         """Runs `ask` in a thread if its answer is due, and raises what that raised.
 
-        After `patience` seconds it gives the answer before, or None.
+        While a slow answer is renewed, the one before is given, unless that is long overdue. A caller who is
+        not `patient` never waits for long, and gets None until the first answer has come.
         """
         entry = self._entries[key] = self._entries.pop(key, _Entry())
         if len(self._entries) > self._size:
             del self._entries[next(iter(self._entries))]
-        is_due = not entry.asking and time.monotonic() >= entry.due
-        if is_due:
+        now = time.monotonic()
+        if is_due := not entry.asking and now >= entry.due:
+            if patient and now > entry.due + _OVERDUE_SECONDS:
+                entry.answer = None
             self._renew(entry, ask)
-        if entry.asking and (is_due or patience is None):
-            await asyncio.wait([entry.asking], timeout=patience)
+        must_wait = patient and not entry.answer
+        if entry.asking and (is_due or must_wait):
+            await asyncio.wait([entry.asking], timeout=None if must_wait else _PATIENCE_SECONDS)
         return entry.answer.result() if entry.answer else None
 
     @staticmethod

@@ -18,7 +18,6 @@ from crawler.store.writer import store_url, store_url_of
 
 T = TypeVar("T")
 
-_PATIENCE_SECONDS = 0.5  # the status waits no longer for a database; a small job's report has come by then
 _KEPT_REPORTS = 100
 
 
@@ -49,11 +48,11 @@ class Databases:
         """Remembers a job's own file, in case Redis forgets it."""
         self._urls.setdefault(store_url_of(snapshot, self._settings))
 
-    async def stored_jobs(self, *, patience: float | None = _PATIENCE_SECONDS) -> dict[str, str]:
+    async def stored_jobs(self, *, patient: bool = False) -> dict[str, str]:
         """Each job that has stored products, with its database's URL."""
         urls = tuple(self._urls)
         found = await asyncio.gather(
-            *(self._cache.get(url, partial(_jobs_in, url), patience=patience) for url in urls)
+            *(self._cache.get(url, partial(_jobs_in, url), patient=patient) for url in urls)
         )
         return {job: url for url, jobs in reversed(list(zip(urls, found, strict=True))) for job in jobs or ()}
 
@@ -62,7 +61,7 @@ class Databases:
             return Source(
                 job, store_url_of(snapshot, self._settings), snapshot.store_id, store_place(snapshot)
             )
-        url = (await self.stored_jobs(patience=None)).get(job)
+        url = (await self.stored_jobs(patient=True)).get(job)
         return Source(job, url) if url else None
 
     async def report(self, job: str, snapshot: Snapshot) -> Report | None:
@@ -72,7 +71,7 @@ class Databases:
         return await self._cache.get(
             (source, snapshot.run, snapshot.ended),
             lambda: source.read(lambda store: store.report(job, snapshot.run)),
-            patience=_PATIENCE_SECONDS,
+            patient=False,
         )
 
 

@@ -41,7 +41,7 @@ function section({ kind, label, count, changes }) {
 
 function showList({ searches, troubles, sections, has_evidence: hasEvidence, vanished_unknown: vanishedUnknown }) {
   const found = sections.filter(({ count }) => count);
-  const none = !searches.length ? "The job has had no run in that time." : hasEvidence ? "No product has changed." : "These runs cannot tell what has changed.";
+  const none = !searches.length ? "The job has had no run in that time." : hasEvidence ? "No change was found." : "These runs cannot tell what has changed.";
   show(
     "period",
     searches.slice(-SEARCHES_NAMED).map(compared),

@@ -31,7 +31,7 @@ function showDetails({ product, prices, reviews, reviews_stored: stored }) {
     h("p.offer", h("strong", product.price == null ? "No price" : price(product)), stock(product)),
     h("p.dim", facts(product.brand, product.sku, product.seller && `sold by ${product.seller}`, rating(product), `read ${date(product.fetched_at)}`)),
     product.description && h("p.prose", { dir: "auto" }, product.description),
-    variants.length > 1 && [h("h3", "Variants"), h("div.scroll", table(["Variant", ">Price", ">Stock"], variants))],
+    variants.length > 1 && h("div.scroll", table(["Variant", ">Price", ">Stock"], variants)),
     h("h3", "Price"),
     history(product, prices),
   );
