@@ -31,6 +31,12 @@ def test_a_backlog_asks_for_no_more_workers_than_its_host_can_keep_busy(job, hos
     assert wanted(job) == workers
 
 
+def test_one_worker_is_enough_for_a_host_that_is_given_up(job):
+    job.add("product", 900)
+    job.set_health("shop.test", state="stopped", cause="it blocks us")
+    assert wanted(job) == 1
+
+
 def test_hosts_add_up_but_stages_on_one_host_share_its_pace(job):
     for host in ("a.test", "b.test"):
         job.add("product", 300, host)
