@@ -155,6 +155,8 @@ FLIGHT = json.dumps([1, '5:["$","div",null,' + json.dumps({"product": STATE}, se
     [
         f'<script id="__NEXT_DATA__" type="application/json">{json.dumps({"props": {"p": STATE}})}</script>',
         f'<script id="__NUXT_DATA__" type="application/json">{json.dumps(NUXT)}</script>',
+        f"<script>window.__DATA__ = JSON.parse({json.dumps(json.dumps({'p': STATE}))});</script>",
+        f"<script>dataLayer.push({json.dumps({'ecommerce': {'items': [STATE]}})});</script>",
         f"<script>self.__next_f.push({FLIGHT})</script>",
         "<script>window.__STATE__ = {item: {name: 'Copper Kettle', sku: 'CK-1',"
         " price: 40, currency: 'EUR',}};</script>",

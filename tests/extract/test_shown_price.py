@@ -117,6 +117,11 @@ def test_markup_gives_way_only_to_a_clear_price(details, price, former):
     assert (found.price, found.list_price) == (price, former)
 
 
+def test_a_bundle_s_price_under_its_own_heading_loses():
+    bundle = "<h3>Complete Tea Party Pack</h3><p class=price><b>$90.00</b></p>"
+    assert product(f"<p>{'Boils fast. ' * 40}</p><p class=price>$40.00</p>{bundle}").price == 40
+
+
 def test_an_amount_in_the_name_is_not_the_price():
     name = "Gift Card $120 Edition"
     body = f"<div><h1>{name}</h1>{f'<div>{name}</div>' * 30}<p class=price>$115.00</p></div>"

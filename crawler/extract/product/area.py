@@ -1,15 +1,17 @@
 """The part of the visible page that is about its own product."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawler.extract.document import Document
-from crawler.extract.text import MAX_LINE
+from crawler.extract.document import HEADINGS, Document
+from crawler.extract.text import MAX_LINE, are_alike, words
 from crawler.extract.visible import zones
+from crawler.extract.visible.flow import Span
 from crawler.extract.words import any_word, word_list
 from crawler.urls import without_tracking
 
@@ -33,6 +35,8 @@ _WORDLESS_BUTTONS = (
 _SUMMARY = 1_000  # the name, price and choices fit in this much
 _STARS_UNDER_HEADING = 300  # what is named for reviews this near the heading is their summary
 _BUY_REACH = 9_000  # a description or a list of sizes can push the button this far from the heading
+_NAME_TO_PRICE = 250
+_WORDS_IN_A_NAME = 3  # "Your price" and "Buy now" have fewer
 _LONGEST_CARD = 700
 _TALLEST_CARD = 9  # levels of elements
 _LINKS_IN_A_CARD = 8
@@ -131,6 +135,22 @@ class Area:
             return False
         row = next((each for each in zones.ancestors(box, 4) if view.flow.span(each) != span), box)
         return view.count_prices(span) == view.count_prices(view.flow.span(row)) > 0
+
+    def is_under_another_name(self, position: int) -> bool:
+        """Whether the heading just before this place is long enough for a name, and is not the product's."""
+        place = bisect_right(self._later_headings, (position,)) - 1
+        if place < 0 or self.view.heading is None:
+            return False
+        start, end = self._later_headings[place]
+        text = self.view.flow.text[start : min(end, start + MAX_LINE)]
+        is_a_name = 0 <= position - end < _NAME_TO_PRICE and len(words(text)) >= _WORDS_IN_A_NAME
+        return is_a_name and not are_alike(text, self.view.flow.text_in(self.view.heading))
+
+    @cached_property
+    def _later_headings(self) -> list[Span]:
+        """Those past the subtitle that often follows the main heading."""
+        spans = map(self.view.flow.span, self.document.select(HEADINGS))
+        return [span for span in spans if span[0] > self.top + _STARS_UNDER_HEADING]
 
     def matches(self, pattern: re.Pattern[str], reach: int, unless: int = 0) -> Iterator[re.Match[str]]:
         """The product's own matches in the lower-case text: those after its heading, then just before."""

@@ -13,6 +13,8 @@ _ASSIGNMENTS = [
     re.compile(rf"""{name}["'\]]{{0,2}}\s?[=:]\s*(?=\{{)""")
     for name in ("__[A-Z_]{4,30}", "roduct(?<=[pP]roduct)(?:Json|JSON|Data|_data)?", "var meta")
 ]
+_ASSIGNMENTS.append(re.compile(r"dataLayer(?:\.push\(|\s?=\s?\[)\s*(?=\{)"))  # Google Tag Manager's
+_PARSED = re.compile(r'JSON\.parse\((?="[{\[])')
 _FLIGHT = "self.__next_f.push("
 _FLIGHT_PRODUCT = re.compile(r'"(?:product|item)":(?=\{)')
 # These bound the work on a page of many or vast scripts.
@@ -23,7 +25,7 @@ _MAX_NUXT_VALUES = 50_000
 
 
 def payloads(document: Document) -> Iterator[Any]:
-    """JSON scripts (Next.js, Nuxt, Shopify themes), assigned state, and PrestaShop's `data-product`."""
+    """JSON scripts (Next.js, Nuxt, Shopify), assigned state, analytics, and PrestaShop's `data-product`."""
     for element in document.tree.css("[data-product^='{']")[:_MAX_OF_A_KIND]:
         yield from objects_in(element.attributes["data-product"] or "")
     flight = []
@@ -48,6 +50,9 @@ def payloads(document: Document) -> Iterator[Any]:
             for start in sorted(starts)[:_MAX_OF_A_KIND]:
                 budget -= 1
                 yield object_at(source, start)
+            for found in islice(_PARSED.finditer(source), _MAX_OF_A_KIND):
+                budget -= 1
+                yield from objects_in(text) if isinstance(text := object_at(source, found.end()), str) else ()
     stream = "".join(flight)
     for key in islice(_FLIGHT_PRODUCT.finditer(stream), _MAX_FLIGHT_PRODUCTS):
         yield {"product": object_at(stream, key.end())}

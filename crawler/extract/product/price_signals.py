@@ -43,6 +43,7 @@ _ABOVE_COUNTS, _ABOVE_ADDS = 2, 50  # few shops put the price above the name
 _BY_THE_FIRST_BUTTON = 1.2
 _BY_A_LATER_BUTTON = 0.6  # these tend to sell bundles and extras
 _BUTTON_BEFORE, _BUTTON_AFTER = 100, 500  # characters
+_UNDER_ANOTHER_NAME = -1.5  # a bundle or an accessory, in a card that links nowhere
 _HIDDEN = -2.0
 _IN_A_SIDE_BAR = -0.7
 
@@ -173,6 +174,8 @@ class Amount:
             if -_BUTTON_BEFORE < button - start < _BUTTON_AFTER:
                 yield _BY_A_LATER_BUTTON if rank else _BY_THE_FIRST_BUTTON
                 break
+        if area.is_under_another_name(start):
+            yield _UNDER_ANOTHER_NAME
         if self.is_hidden:
             yield _HIDDEN
         if area.view.zones.of(self._element) & zones.SIDE:
