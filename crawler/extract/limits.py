@@ -13,7 +13,8 @@ _SAMPLE_GAP = 2 * MAX_ATTRIBUTES
 # Groups are atomic because Python before 3.11.5 mismatches possessive ones (gh-106052).
 _ATTRIBUTE = r"""[\s/]*+[\w:@.-]++(?>\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+)|)"""
 _CROWDED_TAG = re.compile(rf"<[a-zA-Z][\w:-]*+(?:{_ATTRIBUTE}){{{MAX_ATTRIBUTES}}}")
-_ORDINARY_TAGS = 12_000
+_ORDINARY_TAGS = 12_000  # so few parse quickly however they are nested
+_ORDINARY_LENGTH = 20  # characters for each tag; a page with fewer is little but tags
 # Of identical tags, a parser reopens only three.
 _FORMATTING_WITH_ATTRIBUTES = re.compile(r"<[bcefistuBCEFISTU](?i:|ig|ode|m|ont|mall|trike|trong|t)[\s/]")
 _TAG = re.compile(
@@ -63,7 +64,7 @@ def _has_crowded_tag(html: str) -> bool:
 
 def _may_be_costly(html: str, tags: int) -> bool:
     """Following the nesting costs as much as parsing, and an ordinary page is cheap however it is nested."""
-    if tags > _ORDINARY_TAGS or len(html) < 20 * tags:
+    if tags > _ORDINARY_TAGS or len(html) < _ORDINARY_LENGTH * tags:
         return True
     # Reopening is worst when half the tags are reopened in each of the other half.
     if (tags // 2) ** 2 <= MAX_REOPENED:

@@ -42,6 +42,7 @@ _NUMBER = re.compile(NUMBER)
 _NO_UNITS = re.compile(r"(?<![\w.,])(?=\.\d\d(?!\d))")
 _SIGN_AS_POINT = re.compile(r"(?<=\d) ?€ ?(?=\d\d$)")
 _LONGEST_NUMBER = 24  # characters of the greatest amount, with its separators
+_LONGEST_PRICE = 200  # characters, with the words around the amount
 _NAMED = re.compile(r"urrency(?:_?[cC]ode)?\W{1,8}(?:active\W{1,8})?([A-Z]{3})\b")
 _MACHINE = re.compile(r"\d{1,12}(\.\d{1,20})?")
 _SEPARATORS = str.maketrans({" ": "", "\n": "", "'": "", "’": "", "٫": "."})
@@ -64,7 +65,7 @@ def amount(value: object, currency: str | None = None) -> Decimal | None:
         return None
     if not isinstance(value, str):
         return _sensible(Decimal(str(value))) if 0 < value < MAX_AMOUNT else None
-    text = " ".join(value[:200].split())
+    text = " ".join(value[:_LONGEST_PRICE].split())
     if _MACHINE.fullmatch(text):
         return _sensible(Decimal(text))
     number = _NUMBER.search(_SIGN_AS_POINT.sub(",", _NO_UNITS.sub("0", text)))

@@ -66,6 +66,7 @@ def test_a_row_s_id_in_place_of_an_mpn_is_dropped():
     [
         ("<ul><li>Model: KETTLE</li></ul>", None, "KETTLE"),
         ("<p>Model: X-1</p><p>SKU: CK-100</p>", None, "CK-100"),
+        ("<select><option>Reference: lowest first</option></select>", None, None),
         ("<p>Model 3 is the largest</p>", None, None),
         ("<ul><li>Product Code: <span>Copper Two</span></li></ul>", None, "Copper Two"),
         ("<table><tr><th>UPC</th><td>a897fe39b105</td></tr></table>", None, "a897fe39b105"),
@@ -141,6 +142,16 @@ def test_a_declared_rating_may_state_its_scale_and_round_its_count(value, count,
     assert (found.rating, found.review_count) == expected
 
 
+@pytest.mark.parametrize(
+    ("shown", "held", "expected"),
+    [("12 reviews", 2, (3.5, 12)), ("12 ratings", 2, (5, 2)), ("12 reviews", 1, (5, 2))],
+)
+def test_markup_that_counts_only_its_own_reviews_gives_way(shown, held, expected):
+    head = declared(aggregateRating={"ratingValue": 5, "reviewCount": 2}, review=[{"name": "Good"}] * held)
+    found = product(f'<div id="rating_info">3.5 average, based on <a href="#r">{shown}</a></div>', head=head)
+    assert (found.rating, found.review_count) == expected
+
+
 def icons(lit):
     return '<i class="fa fa-star"></i>' * lit + '<i class="fa fa-star-o"></i>' * (5 - lit)
 
@@ -164,6 +175,7 @@ def review(stars):
         (f"<p>{'Boils fast. ' * 200}</p><p>Current Reviews: 23</p>", (None, 23)),
         (f'<div class="rating">{icons(5)}</div><p>0 reviews</p>', (None, 0)),
         (f'<div class="rating" aria-label="0 stars">{icons(5)}</div>', (None, None)),
+        (f'<div id="rating">{icons(5)} <a href="#r">Be the first to review it</a></div>', (None, None)),
         (f"<ul>{review(1)}{review(2)}{review(3)}</ul>", (None, None)),
         (f'<div id="reviews"><h2>Reviews</h2><ul>{review(1)}</ul></div>', (None, None)),
         (f'<div class="review"><span class="stars">{icons(1)}</span>Leaks.</div>', (None, None)),

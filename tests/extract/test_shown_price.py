@@ -105,6 +105,7 @@ def test_a_withheld_price_is_not_taken_from_the_markup():
         ('<p>50% off</p><p class="price">$20.00</p>', 20, 40),
         ("<p>50% off</p><p>$20.00</p>", 20, 40),
         ('<p class="price">$48.00</p>', 48, None),
+        ('<p class="price">$48.00</p><div class="related">Tea Pot $40.00</div>', 48, None),
         ('<p class="price">$0.00</p>', 40, None),
         ('<p class="price">£31.00</p>', 40, None),
         ('<p class="price">$4.00</p>', 40, None),

@@ -64,6 +64,10 @@ class ProductReader:
         return product_state(self._document, self._names.heading or self._names.title)
 
     @cached_property
+    def _ratings(self) -> Ratings:
+        return Ratings(self.area)
+
+    @cached_property
     def _codes(self) -> list[labels.Code]:
         return labels.labelled_codes(self.area)
 
@@ -87,6 +91,8 @@ class ProductReader:
         for offer in product.offers:
             offer.currency = offer.currency or product.currency
             offer.list_price = offer.list_price if _is_above(offer.list_price, offer.price) else None
+        # Some shops end the breadcrumb with the product's code.
+        product.categories = [each for each in product.categories if each not in (product.sku, product.mpn)]
         if not _is_above(product.list_price, product.price):
             draft.correct("page", list_price=None)
         return product
@@ -101,12 +107,16 @@ class ProductReader:
                 draft.correct("page", sku=printed)
         if not product.offers and (seen := corrected_availability(self.area, product.availability)):
             draft.correct("page", availability=seen)
+        # Some markup counts and averages only the reviews that it holds, which are the first page's.
+        held = {len(structured.values(node.get("review"))) for node in self.nodes}
+        declared = product.review_count
+        if declared and declared in held and (count := self._ratings.written_reviews()) and count > declared:
+            draft.correct("page", review_count=count, rating=self._ratings.rating())
 
     def _read_page(self, draft: Draft) -> None:
         area, name = self.area, draft.product.name or ""
         syntax, categories = declared_categories(self._document, name)
         draft.fill(syntax, categories=categories)
-        ratings = Ratings(area)
         readers: dict[str, Callable[[], object]] = {
             "sku": lambda: self.shown_sku,
             "gtin": lambda: labels.shown_gtin(self._codes),
@@ -115,9 +125,9 @@ class ProductReader:
             "brand": lambda: labels.shown_brand(area),
             "seller": lambda: labels.shown_seller(area),
             "images": lambda: shown_images(area, name),
-            "rating": ratings.rating,
-            "review_count": ratings.count,
-            "categories": lambda: shown_categories(self._document, name, self._names.code),
+            "rating": self._ratings.rating,
+            "review_count": self._ratings.count,
+            "categories": lambda: shown_categories(self._document, name),
             "specs": lambda: shown_specs(area),
         }
         for field, reader in readers.items():

@@ -34,6 +34,8 @@ _WORDLESS_BUTTONS = (
 # Distances and sizes are in characters of visible text.
 _SUMMARY = 1_000  # the name, price and choices fit in this much
 _STARS_UNDER_HEADING = 300  # what is named for reviews this near the heading is their summary
+_LINE_UNDER_HEADING = 150
+_SHARE_ABOVE = 1 / 3  # of a reach: little about a product stands above its name
 _BUY_REACH = 9_000  # a description or a list of sizes can push the button this far from the heading
 _NAME_TO_PRICE = 250
 _WORDS_IN_A_NAME = 3  # "Your price" and "Buy now" have fewer
@@ -46,8 +48,10 @@ _MAX_MATCHES = 100  # bounds the work on a hostile page
 
 def _has_twin(box: LexborNode) -> bool:
     """Whether the box, or a wrapper that holds nothing else, stands beside another made like it."""
-    for node in zones.ancestors(box, 4):
-        if node.parent and len([each for each in islice(node.parent.iter(), 9) if each.is_element_node]) > 1:
+    for node in zones.ancestors(box, zones.IN_ITS_BLOCK):
+        if node.parent and any(
+            each.is_element_node and each.mem_id != node.mem_id for each in node.parent.iter()
+        ):
             return bool(zones.twins(node))
     return False
 
@@ -92,7 +96,7 @@ class Area:
             return False
         flow = self.view.flow
         start = flow.start(element)
-        return self.top < start < min(flow.span(block)[1], self.top + _STARS_UNDER_HEADING / 2)
+        return self.top < start < min(flow.span(block)[1], self.top + _LINE_UNDER_HEADING)
 
     def _is_in_a_card(self, element: LexborNode) -> bool:
         path = []
@@ -133,7 +137,9 @@ class Area:
         start, _ = span = view.flow.span(box)
         if not 0 < start - self.top < _SUMMARY or view.count_prices((self.top, start)):
             return False
-        row = next((each for each in zones.ancestors(box, 4) if view.flow.span(each) != span), box)
+        row = next(
+            (each for each in zones.ancestors(box, zones.IN_ITS_BLOCK) if view.flow.span(each) != span), box
+        )
         return view.count_prices(span) == view.count_prices(view.flow.span(row)) > 0
 
     def is_under_another_name(self, position: int) -> bool:
@@ -155,7 +161,10 @@ class Area:
     def matches(self, pattern: re.Pattern[str], reach: int, unless: int = 0) -> Iterator[re.Match[str]]:
         """The product's own matches in the lower-case text: those after its heading, then just before."""
         flow = self.view.flow
-        for start, end in ((self.top - 1, self.top + reach), (max(0, self.top - reach // 3), self.top)):
+        for start, end in (
+            (self.top - 1, self.top + reach),
+            (max(0, self.top - int(reach * _SHARE_ABOVE)), self.top),
+        ):
             for found in islice(pattern.finditer(flow.lower, start, end), _MAX_MATCHES):
                 if self.owns(flow.element_at(found.start() + 1), unless):
                     yield found
@@ -209,7 +218,7 @@ def _is_disabled(element: LexborNode) -> bool:
         "disabled" in (attributes := node.attributes)
         or attributes.get("aria-disabled") == "true"
         or "disabled" in (attributes.get("class") or "").split()
-        for node in zones.ancestors(element, 3)
+        for node in zones.ancestors(element, zones.IN_ITS_COMPONENT)
     )
 
 

@@ -47,8 +47,7 @@ def declared_categories(document: Document, name: str) -> tuple[str, list[str]]:
     return "", []
 
 
-def shown_categories(document: Document, name: str, code: str | None) -> list[str]:
-    """Some shops end the trail with the product's `code`."""
+def shown_categories(document: Document, name: str) -> list[str]:
     for trail in document.tree.css(_BREADCRUMBS)[:_MOST_TRAILS] or _unnamed_trail(document):
         # Themes also name the page's body, or its whole title bar, for the breadcrumb in it.
         if trail.tag not in ("body", "a", "li") and not trail.css_first("h1 ~ *, form"):
@@ -56,7 +55,7 @@ def shown_categories(document: Document, name: str, code: str | None) -> list[st
                 islice((each for each in _shown(document, trail) if words(each.name)), _MOST_CRUMBS + 1)
             )
             if len(crumbs) <= _MOST_CRUMBS and (found := _categories(document, crumbs, name)):
-                return [each for each in found if each != code]
+                return found
     return []
 
 

@@ -20,7 +20,7 @@ _OF_SOMETHING_ELSE = re.compile(any_word("product_names.other_description"))
 _TEASER = re.compile(any_word("product_names.teaser"))
 _LONG_LINE = re.compile(r"\n(.{60,})")
 _ASIDE = zones.OVERLAY | zones.HIDDEN | zones.SIDE
-_SHOP_S_WORDS = re.compile(any_word("labels.shop_notice"))
+_SHOP_S_WORDS = re.compile(any_word("labels.shop_notice", "reviews.none"))
 
 # Sizes and distances are in characters of visible text.
 _SHORTEST = 35
@@ -36,7 +36,9 @@ _LONGEST_NOTICE = 400
 def named_descriptions(area: Area) -> Iterator[tuple[str | None, str]]:
     """What the page names or titles as a description, best first: each one's markup and its text."""
     named = _longest_named(area)
-    is_a_teaser = named and _TEASER.search(" ".join(map(zones.names, zones.ancestors(named, 2))))
+    is_a_teaser = named and _TEASER.search(
+        " ".join(map(zones.names, zones.ancestors(named, zones.IN_ITS_WRAPPER)))
+    )
     if named and not is_a_teaser:
         yield _texts(area, named)
     if titled := _titled(area):
@@ -80,7 +82,7 @@ def _titled(area: Area) -> LexborNode | None:
     flow = area.view.flow
     for title in area.matches(_TITLE, _TITLE_REACH):
         if title.end() < len(flow.text) and len(flow.lines[flow.line_at(title.end())]) > _SHORTEST:
-            boxes = zones.ancestors(flow.element_at(title.end()), 4)
+            boxes = zones.ancestors(flow.element_at(title.end()), zones.IN_ITS_BLOCK)
             if after := [box for box in boxes if flow.start(box) >= title.end()]:
                 return after[-1]
     return None
@@ -106,12 +108,17 @@ def _may_describe(area: Area, element: LexborNode) -> bool:
     start, end = area.view.flow.span(element)
     if end - start <= max(_SHORTEST, _TEXT_FOR_EACH_LINK * len(element.css("a"))):
         return False
-    own = (box for box in zones.ancestors(element, 2) if box.mem_id not in area.around_heading)
+    own = (
+        box for box in zones.ancestors(element, zones.IN_ITS_WRAPPER) if box.mem_id not in area.around_heading
+    )
     return not any(_OF_SOMETHING_ELSE.search(zones.names(box)) for box in own)
 
 
 def _shares_a_block_with_the_heading(area: Area, element: LexborNode) -> bool:
-    return any(box.mem_id in area.around_heading and box.tag != "main" for box in zones.ancestors(element, 3))
+    return any(
+        box.mem_id in area.around_heading and box.tag != "main"
+        for box in zones.ancestors(element, zones.IN_ITS_COMPONENT)
+    )
 
 
 def _texts(area: Area, element: LexborNode) -> tuple[str | None, str]:

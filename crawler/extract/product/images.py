@@ -27,7 +27,9 @@ def shown_images(area: Area, name: str) -> list[str]:
         address = next(filter(None, map(attributes.get, _ADDRESSES)), "")
         if _NOT_A_PHOTO.search(address.lower()):
             continue
-        in_gallery = any(_GALLERY.search(zones.names(node)) for node in zones.ancestors(image, 4))
+        in_gallery = any(
+            _GALLERY.search(zones.names(node)) for node in zones.ancestors(image, zones.IN_ITS_BLOCK)
+        )
         if (in_gallery or share_in(name, attributes.get("alt") or "") >= _NAME_IN_CAPTION) and area.owns(
             image
         ):

@@ -97,6 +97,8 @@ def _code_value(area: Area, found: re.Match[str], kind: str) -> str | None:
         return digits[0]
     if flow.text[found.end() : found.end() + 1] == ":":
         return None  # the next label
+    if flow.element_at(start).tag == "option":
+        return None  # a sort order, such as "Reference: lowest first"
     gap = flow.text[found.end(kind) : start]
     # Words are a code only where nothing else can be meant: after a colon, and to the end of the entry.
     whole = _SEVERAL_WORDS.match(flow.text, start)
@@ -113,7 +115,7 @@ def _code_value(area: Area, found: re.Match[str], kind: str) -> str | None:
 def _is_one_entry(area: Area, start: int, end: int) -> bool:
     """Whether this text is one line, or all that one element holds."""
     flow = area.view.flow
-    boxes = zones.ancestors(flow.element_at(start), 3)
+    boxes = zones.ancestors(flow.element_at(start), zones.IN_ITS_COMPONENT)
     return "\n" not in flow.text[start:end] or any(flow.span(box) == (start, end + 1) for box in boxes)
 
 

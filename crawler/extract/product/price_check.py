@@ -62,8 +62,7 @@ def _is_outdated(
         return False
     if sign and product.currency and product.currency not in money.SIGNS[sign]:
         return False
-    nearby = area.view.prices_in((area.top - NEAR, area.top + NEAR))
-    is_printed = any(each.amount == declared for each in (*nearby, *(each.price for each in all_)))
+    is_printed = any(each.value == declared for each in all_) or _is_printed_near(area, declared)
     if shown.value < declared and shown_only_as_former(declared, all_):
         return True
     if not is_printed and shown.value < declared and is_discounted(area, declared, shown.price):
@@ -76,6 +75,13 @@ def _is_outdated(
     return (is_comparable and shown.value != int(declared)) or declared == 100 * shown.value
 
 
+def _is_printed_near(area: Area, amount: Decimal) -> bool:
+    """Outside the recommendations, where like products have like prices."""
+    view = area.view
+    same = (each for each in view.prices_in((area.top - NEAR, area.top + NEAR)) if each.amount == amount)
+    return any(not view.zones.of(view.flow.element_at(each.end - 1)) & zones.RELATED for each in same)
+
+
 def _instead_of_a_price(area: Area, shown: Candidate | None, declared: Decimal | None) -> str | None:
     """`free`, `on_request` or `zero`, if that stands where the price would, and no price is sure."""
     if shown and not shown.amount.is_called_usual and (shown.score >= SURE or shown.value == declared):
@@ -85,7 +91,7 @@ def _instead_of_a_price(area: Area, shown: Candidate | None, declared: Decimal |
         start = found.start() + 1
         if shown and shown.price.start < start and not shown.amount.is_called_usual:
             break
-        boxes = list(zones.ancestors(flow.element_at(start), 2))
+        boxes = list(zones.ancestors(flow.element_at(start), zones.IN_ITS_WRAPPER))
         names = " ".join(map(zones.names, boxes))
         label = flow.lower[max(area.top, start - _LONGEST_LABEL) : start]
         if start < area.top or _OF_SHIPPING.search(f"{label} {names}"):

@@ -37,6 +37,7 @@ _SCORE = re.compile(
 _BARE_SCORE = re.compile(r"\(?([1-4][.,]\d+|5[.,]0+)\)?")
 _NO_WIDTH = re.compile(r"width: ?0(?:\.0+)?(?![\d.])")
 _LABELLED_ZERO = re.compile(r'(?:label|title|alt)="\D{0,12}0(?:[.,]0+)? ')
+_NO_REVIEWS = re.compile(any_word("reviews.none"))
 _WIDGETS = ", ".join(word_list("selectors.rating"))
 _NO_RATING = re.compile(any_word("product_names.no_rating"))
 _ONE_REVIEW = re.compile(rf"\b{any_word('review_names.one')}(?:s? {any_word('review_names.item')})?$")
@@ -53,6 +54,8 @@ _LONGEST_SUMMARY = 120  # an element with more text is a section, or a review
 _SHORTEST_REVIEW = 25
 _LONGEST_MARKUP = 12_000
 _LEVELS = 5  # from a review's stars up to the review
+_SHORTEST_ROW = 3  # of icons
+_PARTS_OF_A_STAR = 3  # elements: a wrapper, a fill and an outline
 _MOST_TITLES = 100
 
 
@@ -84,7 +87,7 @@ class Ratings:
         for widget in self._widgets():
             if len(markup := widget.html or "") > _LONGEST_MARKUP:
                 continue
-            if _LABELLED_ZERO.search(markup):
+            if _LABELLED_ZERO.search(markup) or _NO_REVIEWS.search(self._flow.text_in(widget).lower()):
                 return None
             if rating := _drawn(widget, markup):
                 # An unrated product has five like stars too, under a layer of no width.
@@ -102,6 +105,13 @@ class Ratings:
             if found := _BARE_COUNT.search(text, start, end) or _BARE_COUNT.match(text, end):
                 return count_in(found[1])
         return None
+
+    def written_reviews(self) -> int | None:
+        """The count, if it is of reviews. One of ratings includes those that have no text."""
+        if self._count is None:
+            return None
+        count, start = self._count
+        return count if mentions_reviews(self._flow.lower[start : start + _SHORTEST_REVIEW]) else None
 
     @cached_property
     def _score_and_count(self) -> re.Match[str] | None:
@@ -159,12 +169,15 @@ class Ratings:
 
 
 def _is_one_of_a_row(element: LexborNode) -> bool:
-    for box in zones.ancestors(element, 2):
-        if (
-            box.parent
-            and sum(each.tag == box.tag and not each.text().strip() for each in box.parent.iter()) > 2
-        ):
-            return not box.text().strip() and box.tag not in ("div", "p") and len(box.css("*")) <= 3
+    """Whether it is a wordless icon, or in one, that stands among several like it."""
+    for box in zones.ancestors(element, zones.IN_ITS_WRAPPER):
+        siblings = box.parent.iter() if box.parent else ()
+        if sum(each.tag == box.tag and not each.text().strip() for each in siblings) >= _SHORTEST_ROW:
+            return (
+                not box.text().strip()
+                and box.tag not in ("div", "p")
+                and len(box.css("*")) <= _PARTS_OF_A_STAR
+            )
     return False
 
 

@@ -24,7 +24,7 @@ def read_schema(document: Document, nodes: list[Node], draft: Draft) -> None:
             sku=code(text(node.get("sku"))),
             gtin=declared_gtin(node),
             mpn=declared_mpn(node),
-            description=long_text(structured.markup(node.get("description"))),
+            description=_description(node),
             brand=text(node.get("brand")) or text(node.get("manufacturer")),
             images=image_urls(document, _images(node)),
         )
@@ -45,6 +45,12 @@ def read_schema(document: Document, nodes: list[Node], draft: Draft) -> None:
             node["@syntax"], images=image_urls(document, (url for v in variants for url in _images(v)))
         )
     _read_rating([root for root in document.structured if _rates(root, nodes, draft)], draft)
+
+
+def _description(node: Node) -> str | None:
+    """An empty one can come out of a template as a stray quote."""
+    markup = structured.markup(node.get("description")) or ""
+    return long_text(markup) if any(map(str.isalnum, markup)) else None
 
 
 def _rates(root: Node, nodes: list[Node], draft: Draft) -> bool:

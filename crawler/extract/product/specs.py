@@ -18,6 +18,7 @@ MAX_SPECS = 200
 _TABLES = ", ".join(["table", "dl", *word_list("selectors.specs")])
 _NAME = re.compile(any_word("product_names.specs"))
 _NO_SPECS = re.compile(any_word("product_names.no_specs"))
+_TABS = re.compile(any_word("product_names.tabs"))
 _TITLE = re.compile(rf"\n{any_word('labels.specs')}:?\n")
 
 _LONGEST_LABEL = 60
@@ -42,10 +43,16 @@ def shown_specs(area: Area) -> dict[str, str]:
     for table in area.document.tree.css(_TABLES)[:_MOST_TABLES]:
         around = [each for each in zones.ancestors(table, _LEVELS) if each.mem_id not in area.around_heading]
         names = " ".join(map(zones.names, around))
-        if not around or _NO_SPECS.search(names) or len(named) >= MAX_SPECS:
+        if (
+            not around
+            or _TABS.search(zones.names(table))
+            or _NO_SPECS.search(names)
+            or len(named) >= MAX_SPECS
+        ):
             continue
         start = area.view.flow.start(table)
-        title = _TITLE.search(area.view.flow.lower, max(0, start - _TITLE_REACH), start + _TITLE_REACH)
+        lower = area.view.flow.lower
+        title = _TITLE.search(lower, max(0, start - _TITLE_REACH), lower.find("\n", start) + 1)
         is_named = title or _NAME.search(names)
         is_laid_out = not named and start > area.top and table.css_first("th + td, dt")
         if not (is_named or is_laid_out) or not area.owns(table, unless=zones.OVERLAY):

@@ -168,7 +168,7 @@ def _is_close(area: Area, position: int) -> bool:
 
 
 def _is_of_the_product(area: Area, element: LexborNode, word: str) -> bool:
-    around = list(zones.ancestors(element, 3))
+    around = list(zones.ancestors(element, zones.IN_ITS_COMPONENT))
     if any(node.tag in ("option", "label") for node in around):
         return False
     if word != "OutOfStock":

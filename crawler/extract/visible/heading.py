@@ -7,7 +7,17 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.text import MAX_LINE, opens_with, share_in, squeeze, words
 from crawler.extract.visible.flow import Flow
-from crawler.extract.visible.zones import HIDDEN, NAVIGATION, OVERLAY, RELATED, Zones, ancestors, names
+from crawler.extract.visible.zones import (
+    HIDDEN,
+    IN_ITS_COMPONENT,
+    IN_ITS_WRAPPER,
+    NAVIGATION,
+    OVERLAY,
+    RELATED,
+    Zones,
+    ancestors,
+    names,
+)
 from crawler.extract.words import any_word
 
 _STAND_INS = (
@@ -122,10 +132,14 @@ def _best(elements: list[LexborNode], titles: str) -> tuple[LexborNode | None, f
 
 
 def _is_logo(element: LexborNode) -> bool:
-    link = element.css_first("a[href]") or next((a for a in ancestors(element, 2) if a.tag == "a"), None)
+    link = element.css_first("a[href]") or next(
+        (a for a in ancestors(element, IN_ITS_WRAPPER) if a.tag == "a"), None
+    )
     to_home = link is not None and link.attributes.get("href") in _HOME
     return to_home or bool(_LOGO.search(names(element)))
 
 
 def _is_linked(element: LexborNode) -> bool:
-    return any(node.tag in ("a", "nav") for node in ancestors(element, 3)) or bool(element.css_first("a"))
+    return any(node.tag in ("a", "nav") for node in ancestors(element, IN_ITS_COMPONENT)) or bool(
+        element.css_first("a")
+    )

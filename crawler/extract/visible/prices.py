@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from crawler.extract.money import NUMBER, SIGNS, written_amount
 from crawler.extract.visible.flow import Flow
-from crawler.extract.visible.zones import ancestors, names
+from crawler.extract.visible.zones import IN_ITS_COMPONENT, ancestors, names
 from crawler.extract.words import any_word, word_list
 
 MAX_NUMBERS = 50_000
@@ -118,7 +118,7 @@ def _stands_as_price(flow: Flow, start: int, end: int) -> bool:
     text = flow.text
     if text[start - 1] == "\n" and _DASH.match(text, end):
         has_decimals = text[end] != "\n" or text[end - 3 : end - 2] in (".", ",")
-        if _is_named_as_price(flow, start, levels=3 if has_decimals else 1):
+        if _is_named_as_price(flow, start, levels=IN_ITS_COMPONENT if has_decimals else 1):
             return True
     if not _LOOKS_LIKE_MONEY.search(text, start, end) or "%" in text[end : end + 2]:
         return False

@@ -19,6 +19,9 @@ SIDE = 32  # side bars and carousels
 OVERLAY = 64
 _FRAME = 128  # a header or footer, of the page or only of a card
 
+# How many levels of `ancestors` speak for an element: itself and one wrapper, its component, or its block.
+IN_ITS_WRAPPER, IN_ITS_COMPONENT, IN_ITS_BLOCK = 2, 3, 4
+
 _NAMES = {
     NAVIGATION: "zones.navigation",
     RELATED: "zones.related",
