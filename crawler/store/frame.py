@@ -25,7 +25,7 @@ def frame(table: Table, rows: Iterable[Fields]) -> "DataFrame":
     try:
         import pandas
     except ImportError:
-        raise CannotRun("A DataFrame needs pandas: pip install 'fleet-crawler[pandas]'") from None
+        raise CannotRun("A DataFrame needs pandas: pip install '.[pandas]'") from None
 
     columns: dict[str, list[Any]] = {name: [] for name in table.public}
     for row in rows:

@@ -43,6 +43,9 @@ def read(tmp_path, caplog):
         f'name,url\n"5 inch,{A}\nb,{B}\nc,"{C}"\n',
         f"image,page\n{PICTURE}1,{A}\n{PICTURE}2,{B}\n{PICTURE}3,{C}\n",
         f"{PICTURE}1.jpg;{A}\n{PICTURE}2.png?w=1;{B}\n{PICTURE}3.webp;{C}\n",
+        f'Source:,{PICTURE}export\nSKU,One,Two\n1,{A},{B}\n2,"{C}",\n',
+        f'SKU,https://shop.example/,www.other.example\n1,{A},{B}\n2,"{C}",\n',
+        f'SKU,URLs\n1,"{A}\n{B} (sale)"\n2,"{C}"\n',
         f'#{A}/old,x\n{A},\n{B},\n"{C}",\n',
     ],
 )

@@ -127,7 +127,7 @@ def test_a_frame_has_numbers_and_dates_even_where_all_is_null(tmp_path, monkeypa
         store.write("default", 1, [[Product(url=url, sku="007", price=Decimal("19.90")), *reviews]])
         products, comments, empty = map(store.frame, ("products", "comments", "pages"))
         monkeypatch.setitem(sys.modules, "pandas", None)
-        with pytest.raises(crawler.CannotRun, match=r"pip install 'fleet-crawler\[pandas\]'"):
+        with pytest.raises(crawler.CannotRun, match=r"pip install '\.\[pandas\]'"):
             store.frame("products")
     assert (products.price[0], products.sku[0], products.images[0]) == (19.9, "007", [])
     kinds = {name: dtype.kind for name, dtype in products.dtypes.items()}

@@ -105,5 +105,6 @@ def _checked(address: str) -> str:
     try:
         return start_url(address)
     except WrongUsage:
-        shown = without_secrets(address)[:_LONGEST_REPORT]
+        shown = without_secrets(address if "://" in address else address.rpartition("@")[2])
+        shown = shown[:_LONGEST_REPORT]
         raise WrongUsage(f"{shown!r} is not a web address such as https://shop.example/p/1") from None

@@ -16,6 +16,7 @@ _THIS_NETWORK = re.compile(r"localhost|(?:\d{1,3}\.){3}\d{1,3}")
 _RESERVED_SUFFIXES = ("example", "test", "localhost", "internal")
 _HOME_PAGE = re.compile(r"https?://[^/?]*/?", re.IGNORECASE)
 _PICTURE = re.compile(r"(?i)[^?#]*\.(avif|bmp|gif|jpe?g|png|svg|tiff?|webp|pdf)([?#]|$)")
+_REMARK = re.compile(r" \([^()]*\)$")
 _ATTEMPT = re.compile(r"(?i)\S*(:/|www\.\S+/|\w\.[a-z]{2,}/)")
 
 
@@ -37,6 +38,12 @@ def address_in(cell: str) -> str | None:
         return None
     is_secure = port == "443" or not (port or is_local)
     return f"{'https' if is_secure else 'http'}://{text.removeprefix('//')}"
+
+
+def each_address(cell: str) -> list[str]:
+    """One for each line of the cell, less any remark in brackets. What is no address stays as it is."""
+    lines = filter(None, (_REMARK.sub("", tidy(line)) for line in cell.split("\n")))
+    return [address_in(line) or line for line in lines]
 
 
 def is_address(cell: str) -> bool:

@@ -6,7 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, takewhile
 
 from crawler.errors import WrongUsage
-from crawler.seeds.url_lists.addresses import PADDING, address_in, is_attempt, is_home_page, is_picture, tidy
+from crawler.seeds.url_lists.addresses import (
+    PADDING,
+    address_in,
+    each_address,
+    is_attempt,
+    is_home_page,
+    is_picture,
+    tidy,
+)
 
 Row = tuple[int, list[str]]  # its number, and its cells as they were written
 
@@ -77,7 +85,8 @@ class Table:
         for column, cell in enumerate(self._rejoined(cells)):
             text, address = tidy(cell), address_in(cell)
             if self._is_listed(column, text, address):
-                addresses.append((_cell(self._names, column) or None, address or text))
+                name = _cell(self._names, column) or None
+                addresses += [(name, each) for each in each_address(text)]
                 text = cell.shown if isinstance(cell, Hyperlink) and column in self._labelled else ""
             elif column in self._columns:
                 continue  # such as "n/a", where a competitor lacks the product
@@ -154,14 +163,17 @@ def _inner_pages(addresses: Iterable[str]) -> list[str]:
 
 def _header(rows: Sequence[Row], columns: Iterable[int], fullest: int) -> Row:
     """Of the rows above the first address, right or wrong, the one most like a header."""
-    above = list(takewhile(lambda row: not is_attempt(_cell(row[1], fullest)), rows))
+
+    def is_data(cells: Sequence[str], columns: Iterable[int]) -> bool:
+        """Not "Source: https://...", nor a header that names each competitor by its home page."""
+        addresses = list(filter(None, map(address_in, cells)))
+        is_title = tidy(cells[0]).endswith(":") or (len(addresses) > 1 and all(map(is_home_page, addresses)))
+        return not is_title and any(is_attempt(_cell(cells, column)) for column in columns)
+
+    above = list(takewhile(lambda row: not is_data(row[1], [fullest]), rows))
     if len(above) == len(rows):  # the list has only shops' bare names
         above = list(takewhile(lambda row: not address_in(_cell(row[1], fullest)), rows))
-    candidates = [
-        row
-        for row in above
-        if tidy(_cell(row[1], fullest)) and not any(is_attempt(_cell(row[1], column)) for column in columns)
-    ]
+    candidates = [row for row in above if tidy(_cell(row[1], fullest)) and not is_data(row[1], columns)]
     named = [row for row in candidates if any(map(names_pages, row[1]))]
     wide = [row for row in candidates if sum(map(bool, row[1])) > 1]
     return max(named or wide, key=lambda row: sum(map(bool, row[1])), default=(0, []))
