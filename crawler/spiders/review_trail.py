@@ -45,7 +45,7 @@ class Trail:
             size=0,
             before=0,
             repeats=0,
-            promised=self.shown != self.declared if is_linked else self.shown < self.declared,
+            promised=bool(is_linked) or self.shown < self.declared,
             spare=not is_linked and (self.shown == self.declared if self.declared else route.is_guess),
         )
         return trail.request(route.url)

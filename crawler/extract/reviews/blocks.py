@@ -1,6 +1,7 @@
 """The reviews that a page shows, marked up or not."""
 
 from functools import cached_property
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
@@ -8,22 +9,25 @@ from crawler.extract.document import Document
 from crawler.extract.reviews import candidates, ids, roles
 from crawler.extract.reviews.belonging import Surroundings, is_another_product, previous_element
 from crawler.extract.reviews.candidates import Group
-from crawler.extract.reviews.cut_texts import is_cut, link_cut_texts, whole_text_link
-from crawler.extract.reviews.evidence import Evidence, is_review, is_small
+from crawler.extract.reviews.cut_texts import is_cut, link_cut_texts
+from crawler.extract.reviews.evidence import Evidence, Setting, is_review, is_small
+from crawler.extract.reviews.extent import Found, ancestors, widest
 from crawler.extract.reviews.fields import read_block
-from crawler.extract.reviews.lines import HEADING_TAGS, LONGEST_FACT, Line, lines_of, lines_of_run
+from crawler.extract.reviews.lines import Line, lines_of, lines_of_run
 from crawler.extract.reviews.replies import Threads, reply_after, with_nested_reply
 from crawler.extract.reviews.roles import Attributes, names_of
 from crawler.extract.reviews.runs import Run, runs_around
 from crawler.extract.reviews.sections import review_sections
+from crawler.extract.reviews.templates import TemplateReader
 from crawler.extract.reviews.unnamed import take_headings_as_authors
-from crawler.extract.reviews.words import mentions_reviews
 from crawler.extract.text import text_of
 from crawler.items import Comment
 
 _MOST_MISSES = 100  # in a row; a page may have thousands of look-alikes that are no reviews
 _TRIAL = 4  # a group is given up if none of its first so many blocks is a review
+_TEMPLATE_TRIES = 4  # blocks in a row with no template, after which a page is not worth splitting for them
 _MOST_UNHEADED_GROUPS = 8
+_LEVELS_AROUND_A_PART = 2
 _LONGEST_VARIANT = 40
 _WITHOUT_A_NAME = (roles.PLAIN, roles.TEXT)
 
@@ -34,7 +38,7 @@ class VisibleReviews:
     def __init__(self, document: Document, product_url: str, language: str | None, *, expected: bool) -> None:
         """With `expected`, the page was fetched for its reviews, so it needs no heading to say so."""
         self.lists: list[list[Comment]] = []
-        self.found: list[tuple[LexborNode, Comment]] = []
+        self.found: list[Found] = []
         self.others = 0  # reviews that are another product's
         self._blocks: list[LexborNode] = []
         self._document = document
@@ -48,6 +52,7 @@ class VisibleReviews:
         self._threads = Threads()
         self._last_asked = 0, ""
         self._last_answer: bool | None = None
+        self._template_tries = _TEMPLATE_TRIES if document.facts.use_templates else 0
         self._misses = 0
         self._read_group(candidates.marked_group(document), Evidence.MARKED)
         # Markup often covers only the first few reviews, but then the others stand beside them.
@@ -71,40 +76,43 @@ class VisibleReviews:
                 if not self._blocks:
                     self._read_group(group, Evidence.REPEATED)
             if is_first and len(self.found) == 1:
-                self._widen(section)
+                self._widen_lone_review(section)
         if not self._blocks and not self._expected:
             groups = candidates.repeated_groups(candidates.plain_cues(document), body)
             for group in groups[:_MOST_UNHEADED_GROUPS]:
                 if len(group) > 1:
                     self._read_group(group, Evidence.REPEATED)
 
-    def _widen(self, section: LexborNode) -> None:
-        """No neighbour shows where a lone review ends. It is the smallest element with the most fields."""
-        block, best = self.found[0]
-        element = block
-        while element.mem_id != section.mem_id and (parent := element.parent) and is_small(parent):
-            element = parent
-            lines = _without_section_heading(self._lines(parent))
-            comment = read_block(element.attributes, lines, self._product_url, self._language)
-            take_headings_as_authors([(comment, lines)])
-            if not any(line.text == comment.title and _may_be_a_title(line) for line in lines):
-                comment.title = best.title  # any other line that has come in is the section's
-            is_fuller = self._gains(element, comment, block, best)
-            if is_fuller and is_review(comment, lines, Evidence.REPEATED, in_section=True, alone=False):
-                block, best = element, comment
-        self.found[0] = block, best
+    def _widen_lone_review(self, section: LexborNode) -> None:
+        within = takewhile(lambda each: each.mem_id != section.mem_id, ancestors(self.found[0][0]))
+        self.found[0] = widest(self.found[0], [*within, section], self._lines, self._document, self._language)
         self.lists[0] = with_ids(self.found)
 
-    def _gains(self, outer: LexborNode, wider: Comment, inner: LexborNode, narrower: Comment) -> bool:
-        """Whether the wider reading adds a field, or the link to the whole text, and contradicts nothing."""
-        # With no author found, the name may have been taken for the text.
-        fields = ("author", "rating", "published", "title", "reply", *(("body",) if narrower.author else ()))
-        pairs = [(getattr(narrower, name), getattr(wider, name)) for name in fields]
-        if any(old and old != new for old, new in pairs):
-            return False
-        if is_cut(wider.body or ""):
-            pairs.append((whole_text_link([inner], self._document), whole_text_link([outer], self._document)))
-        return any(new and not old for old, new in pairs)
+    def _read_whole_blocks(self, first: Found, group: Group) -> bool:
+        """Returns whether they have taken the group's place."""
+        if whole := self._whole_blocks(first, group):
+            self._read_group(whole, Evidence.REPEATED)
+        return bool(whole) and self._overlaps(first[0])
+
+    def _whole_blocks(self, first: Found, group: Group) -> Group:
+        """If a group's names are on a part of each review, the reviews' own elements."""
+        block, comment = first
+        has_all = comment.author and comment.rating and comment.published and comment.body
+        if has_all and not is_cut(comment.body or ""):
+            return []
+        other = next((each for each in group if each is not block), None)
+        shared = {each.mem_id for each in ancestors(other)} if other else set()
+        around = [
+            each for each in islice(ancestors(block), _LEVELS_AROUND_A_PART) if each.mem_id not in shared
+        ]
+        whole, _ = widest(first, around, self._lines, self._document, self._language)
+        if whole is block or whole.parent is None:
+            return []
+        level = [each.mem_id for each in around].index(whole.mem_id)
+        # Some of its siblings may lack the named part.
+        blocks = [each for each in whole.parent.iter() if each.tag == whole.tag]
+        blocks += [each for member in group for each in islice(ancestors(member), level, level + 1)]
+        return list({each.mem_id: each for each in blocks}.values())
 
     def _fills_its_list(self) -> bool:
         parent = self._blocks[0].parent if len(self._blocks) > 1 else None
@@ -114,7 +122,7 @@ class VisibleReviews:
         return sum(child.tag == tag for child in parent.iter()) == len(self._blocks)
 
     def _read_group(self, group: Group, evidence: Evidence) -> None:
-        found: list[tuple[LexborNode, Comment]] = []
+        found: list[Found] = []
         read: list[tuple[Comment, list[Line]]] = []
         is_promising = False
         for place, block in enumerate(group):
@@ -130,15 +138,18 @@ class VisibleReviews:
             if (in_section := self._is_in_section(block, attributes)) is None:
                 is_promising = is_promising or evidence is Evidence.NAMED
                 continue
-            lines = self._lines(block)
-            comment = read_block(attributes, lines, self._product_url, self._language)
+            setting = Setting(evidence, in_section=in_section, alone=len(group) == 1)
+            comment, lines = self._read_block(block, attributes, setting)
             # Beside a list that is dated, undated look-alikes are teasers.
-            is_teaser = self.found and self.found[0][1].published and not comment.published
-            if is_teaser or not is_review(
-                comment, lines, evidence, in_section=in_section, alone=len(group) == 1
-            ):
+            if not comment or (self.found and self.found[0][1].published and not comment.published):
                 self._misses += 1
                 continue
+            if (
+                evidence is Evidence.NAMED
+                and not is_promising
+                and self._read_whole_blocks((block, comment), group)
+            ):
+                return
             is_promising, self._misses = True, 0
             self._take(block)
             if self._is_of_another_product(attributes, lines):
@@ -151,6 +162,22 @@ class VisibleReviews:
         if found:
             self.found += found
             self.lists.append(with_ids(found))
+
+    def _read_block(
+        self, block: LexborNode, attributes: Attributes, setting: Setting
+    ) -> tuple[Comment | None, list[Line]]:
+        """The review, if it is one, and its lines unless a template read it."""
+        is_named = setting.evidence is not Evidence.REPEATED
+        fast = TemplateReader(block, setting) if is_named and self._template_tries > 0 else None
+        if fast and (comment := fast.read(self._product_url, self._language)):
+            return comment, []
+        lines = self._lines(block)
+        comment = read_block(attributes, lines, self._product_url, self._language)
+        review = comment if is_review(comment, lines, setting) else None
+        if fast:
+            fast.learn(review, lines, self._language)
+            self._template_tries = _TEMPLATE_TRIES if fast.template else self._template_tries - 1
+        return review, lines
 
     def _is_in_section(self, block: LexborNode, attributes: Attributes) -> bool | None:
         """None for a block that is ruled out. One that follows its like shares the answer."""
@@ -208,24 +235,7 @@ class VisibleReviews:
         return bool(link and is_another_product(link, self._product_url))
 
 
-def _without_section_heading(lines: list[Line]) -> list[Line]:
-    def heads_it(line: Line) -> bool:
-        heading = next((each for each in _with_parent(line) if each.tag in HEADING_TAGS), None)
-        text = text_of(heading) if heading else line.text if line is lines[0] else ""
-        return len(text) < LONGEST_FACT and mentions_reviews(text)
-
-    return [line for line in lines if not heads_it(line)]
-
-
-def _may_be_a_title(line: Line) -> bool:
-    return line.role is roles.HEADING or any(each.tag == "dt" for each in _with_parent(line))
-
-
-def _with_parent(line: Line) -> list[LexborNode]:
-    return [each for each in (line.element, line.element.parent) if each]
-
-
-def with_ids(found: list[tuple[LexborNode, Comment]]) -> list[Comment]:
+def with_ids(found: list[Found]) -> list[Comment]:
     attributes = [block.attributes for block, _ in found]
     review_ids = [ids.declared_id(each) for each in attributes]
     declared = any(review_ids)

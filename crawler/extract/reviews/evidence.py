@@ -1,31 +1,40 @@
 """Whether what was read from a block is enough to call it a review."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from itertools import islice
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.reviews import roles
-from crawler.extract.reviews.lines import MAX_LINES, Line
+from crawler.extract.reviews.dates import find_absolute_date
+from crawler.extract.reviews.lines import LONGEST_BYLINE, MAX_LINES, Line
 from crawler.extract.reviews.roles import Role
 from crawler.items import Comment
 
 _PRICE = re.compile(r"\D{0,12}(?:[$€£¥] ?\d[\d.,]*|\d[\d., ]*(?:[€£$]|zł|kr|Kč|EUR|USD|CHF))\W{0,3}")
 _ONE_IN_A_REVIEW = frozenset((roles.DATE, roles.AUTHOR, roles.BODY))
 _FEWEST_LINES_OF_A_LIST = 6  # two reviews of three lines
+_GLYPHS = ("★", "⭐")
 _LONGEST_PRICE = 30
 # Far above any one review, with its icons and buttons.
 _MOST_ELEMENTS = 150
 _LONGEST_BLOCK = 20_000
 
 
-class Evidence(Enum):
+class Evidence(IntEnum):
     """What speaks for an element being a review, before it is read."""
 
     MARKED = auto()
     NAMED = auto()
     REPEATED = auto()
+
+
+class Setting(NamedTuple):
+    evidence: Evidence
+    in_section: bool  # of reviews
+    alone: bool  # it has no look-alike
 
 
 def is_small(block: LexborNode) -> bool:
@@ -38,15 +47,14 @@ def is_small(block: LexborNode) -> bool:
     )
 
 
-def is_review(
-    comment: Comment, lines: list[Line], evidence: Evidence, *, in_section: bool, alone: bool
-) -> bool:
+def is_review(comment: Comment, lines: list[Line], setting: Setting) -> bool:
+    evidence, in_section, alone = setting
     rated, signed, dated = bool(comment.rating), bool(comment.author), bool(comment.published)
     if evidence is Evidence.MARKED:
         return bool(comment.body or comment.title or (rated and (signed or dated)))
     # A summary of all the ratings looks much like one review, but has a mean and no date.
     is_summary = not dated and (comment.rating or 0) % 0.5 != 0
-    if is_summary or len(lines) >= MAX_LINES or _holds_several(lines):
+    if is_summary or len(lines) >= MAX_LINES or _holds_several(lines) or _alternates(lines):
         return False
     has_text = bool((comment.body or "").strip("0123456789%() "))
     if evidence is Evidence.REPEATED:
@@ -86,6 +94,24 @@ def _holds_several(lines: list[Line]) -> bool:
             and "class" in element.attributes
         ):
             return True
+    return False
+
+
+def _alternates(lines: list[Line]) -> bool:
+    """Ratings and signatures that take turns make this a list too, though nothing in it has a name."""
+    if len(lines) < _FEWEST_LINES_OF_A_LIST:
+        return False
+    rated = [
+        place for place, line in enumerate(lines) if line.role is roles.RATING or line.text[:1] in _GLYPHS
+    ]
+    if len(rated) <= 1:
+        return False
+    firsts: dict[tuple[str | None, str | None], int] = {}
+    for place, line in enumerate(lines):
+        if line.role is roles.AUTHOR or (len(line.text) < LONGEST_BYLINE and find_absolute_date(line.text)):
+            first = firsts.setdefault((line.element.tag, line.element.attributes.get("class")), place)
+            if 0 < sum(first < each <= place for each in rated) < len(rated):
+                return True
     return False
 
 

@@ -62,10 +62,10 @@ def reply_in(element: LexborNode) -> str | None:
             break
         lines = inner
     bodies = [line.text for line in lines if line.role in (roles.BODY, roles.MARKED_BODY)]
-    return _reply_text(bodies[:1] or [line.text for line in lines if line.role <= roles.TEXT])
+    return reply_text(bodies[:1] or [line.text for line in lines if line.role <= roles.TEXT])
 
 
-def _reply_text(texts: list[str]) -> str | None:
+def reply_text(texts: list[str]) -> str | None:
     kept = []
     for text in texts:
         if label := words.REPLY_LABEL.match(text):
@@ -139,19 +139,21 @@ def _read_named_bylines(named: Named, comment: Comment, language: str | None) ->
             comment.rating = read_byline(line.text[:LONGEST_BYLINE]).rating
     if lines := named.get(roles.MARKED_AUTHOR):
         comment.author = _marked_author(lines[0].text, comment, language)
-    for line in named.get(roles.AUTHOR, ()):
-        byline, name = _signature(line.text[:LONGEST_BYLINE])
+    for line in (lines := named.get(roles.AUTHOR, [])):
+        byline, name = signature(line.text[:LONGEST_BYLINE])
         take_facts(byline, comment, language)
-        comment.author = comment.author or name
+        # Alone, "Star" or "Le" is somebody's name.
+        if comment.author is None and ((len(lines) == 1 and line.text[-1] != ":") or not is_label(line.text)):
+            comment.author = name
     for line in named.get(roles.ASIDE, ()):
         take_facts(read_byline(line.text[:LONGEST_BYLINE]), comment, language)
 
 
 @lru_cache(maxsize=8192)
-def _signature(text: str) -> tuple[Byline, str | None]:
+def signature(text: str) -> tuple[Byline, str | None]:
     """What a line named for the author says, and the name in it."""
     byline = read_byline(text)
-    if len(name := name_in(byline) or "") <= 1 or is_label(text):
+    if len(name := name_in(byline) or "") <= 1:
         return byline, None
     is_bare = not (byline.states_a_fact or byline.signed)
     return byline, words.HONORIFIC.sub("", text.strip(" ,:–-") if is_bare else name)
@@ -162,6 +164,10 @@ def _marked_author(text: str, comment: Comment, language: str | None) -> str | N
     if comment.published is None and find_date(text) and (byline := read_byline(text[:LONGEST_BYLINE])).rest:
         take_facts(byline, comment, language)
         return name_in(byline)
+    return without_by(text)
+
+
+def without_by(text: str) -> str | None:
     return _BY.sub("", text) or None
 
 
@@ -178,6 +184,6 @@ def _without_reply(lines: list[Line], comment: Comment) -> list[Line]:
     for index, line in enumerate(lines):
         is_quoted = comment.body and line.element.tag == "blockquote"
         if is_quoted or ((index or comment.body) and words.REPLY_LABEL.match(line.text)):
-            comment.reply = _reply_text([line.text for line in lines[index:]])
+            comment.reply = reply_text([line.text for line in lines[index:]])
             return lines[:index]
     return lines

@@ -9,6 +9,8 @@ from crawler.extract.words import any_word
 from crawler.items import Comment
 
 _NOBODY = re.compile(any_word("reviews.anonymous"))
+_YEAR = re.compile(r"\d{4}")
+_PICTURES = re.compile("[\u2600-\U0010ffff]")  # such as emoji, which are a text with no letters
 # Two people can both write "Great", but hardly the same two sentences.
 _DISTINCTIVE = 50
 _TELLING_OPENING = 20  # letters, where the authors do not settle it
@@ -26,6 +28,7 @@ def merge(lists: list[list[Comment]]) -> list[Comment]:
         free = list(merged)
         unmatched, free = _absorb_equal(unmatched, free, lambda each: each.comment.review_id, _always)
         unmatched, free = _absorb_equal(unmatched, free, lambda each: (each.words, each.author), _compatible)
+        unmatched, free = _absorb_equal(unmatched, free, _named_author_of, _agrees_in_words)
         for same in (_same_words, _same_opening):
             unmatched = [each for each in unmatched if not _absorb(each, free, same, len(unmatched))]
         merged += unmatched
@@ -88,6 +91,16 @@ def _absorb_equal(
     return unmatched, [known for known in free if id(known) in left]
 
 
+def _named_author_of(seen: _Seen) -> str | None:
+    return None if _NOBODY.search(seen.author) else seen.author or None
+
+
+def _agrees_in_words(known: _Seen, new: _Seen) -> bool:
+    """For one named author. Data may be wrong in all else: some themes give every review five stars."""
+    is_garbled = bool(new.comment.body) and not new.words and not _PICTURES.search(new.comment.body or "")
+    return is_garbled or (known.words == new.words and len(new.words) >= _TELLING_OPENING)
+
+
 def _always(one: _Seen, other: _Seen) -> bool:
     return True
 
@@ -135,7 +148,9 @@ def _fill(known: _Seen, new: _Seen) -> None:
     if len(new.words) > len(known.words) and other.body and not keeps_its_link:
         comment.body, known.words = other.body, new.words
     if type(comment.published) is WrittenDate and type(other.published) is str:
-        comment.published = other.published
+        year = _YEAR.search(comment.published)
+        if not year or other.published.startswith(year[0]):
+            comment.published = other.published
     for name in ("author", "rating", "title", "body", "published", "verified", "reply", "review_id"):
         if getattr(comment, name) is None:
             setattr(comment, name, getattr(other, name))

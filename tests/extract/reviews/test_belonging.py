@@ -114,6 +114,13 @@ def test_a_review_that_holds_html_is_one_and_keeps_it_as_text(text, in_data):
     assert fields(found, "author", "body") == [(author, text)]
 
 
+@pytest.mark.parametrize("text", [LONG, '"'])
+def test_the_page_overrules_data_that_its_theme_got_wrong(text):
+    wrong = data(body=text, stars=5, datePublished="2025-12-30")
+    found = reviews_on(block(body=LONG, stars=2, date="30 Dec 2024") + jsonld(product(wrong)))
+    assert fields(found, "rating", "body", "published") == [(2, LONG, "2024-12-30")]
+
+
 def test_long_lists_in_opposite_orders_are_merged():
     names = [f"Ada {number}" for number in range(400)]
     found = reviews_on("".join(map(block, names)) + jsonld(product(*map(data, reversed(names)))))

@@ -4,7 +4,9 @@ from datetime import date
 
 import pytest
 
-from tests.extract.reviews.reading import fields, reviews_on
+from crawler.extract.page import Route
+from crawler.extract.sources import read_route
+from tests.extract.reviews.reading import URL, fields, page, reviews_on
 
 REVIEWS = [
     (
@@ -169,6 +171,18 @@ LAYOUTS = {
         <i class=star></i><i class=star></i><i class=star></i></span> <a href=#>{title}</a></h3><p>{body}</p>
         <p><small>Reviewed by <b>{author}</b> on {english}</small></p></article>""",
     ),
+    "a name on one part": (
+        "en",
+        "<div id=reviews>{}</div>",
+        """<div class=panel><div><h3>{title}</h3><div>{awesome}</div></div>
+        <div class=review_row><blockquote>{body}<cite>{author} ({english})</cite></blockquote></div></div>""",
+    ),
+    "a list beside a form with stars": (
+        "en",
+        "<div><div><h2>Reviews</h2><dl>{}</dl></div><div><form><i class=stars></i></form></div></div>",
+        """<dt>{title}</dt><dd>{body}<div class=rating style="width: {percent}%"></div>
+        <span>Review by {author} ({english})</span></dd>""",
+    ),
     "a wrapper named like the text": (
         "en",
         "<div>{}</div>",
@@ -210,6 +224,14 @@ def check(layout, reviews):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_field_of_a_list_is_read(layout):
     check(layout, REVIEWS)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_two_reviews_on_a_page_that_was_fetched_for_them_are_two(layout):
+    language, frame, template = LAYOUTS[layout]
+    body = frame.format("".join(written(template, *review) for review in REVIEWS[:2]))
+    found = read_route(Route("html", URL), page(body, language), URL).comments
+    assert fields(found, "author", "rating", "title", "body") == [review[:4] for review in REVIEWS[:2]]
 
 
 @pytest.mark.parametrize("layout", sorted(LAYOUTS.keys() - {"bare tags with no heading"}))

@@ -1,0 +1,197 @@
+"""A review's HTML as a skeleton and its *slots*, and which slot holds which field."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from html import unescape
+from itertools import accumulate
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from crawler.extract.reviews import roles, words
+from crawler.extract.reviews.byline import is_label, read_byline
+from crawler.extract.reviews.dates import find_date
+from crawler.extract.reviews.fields import reply_text, signature, without_by
+from crawler.extract.reviews.lines import LONGEST_BYLINE, LONGEST_FACT, Line
+from crawler.extract.reviews.prose import joined
+from crawler.extract.reviews.roles import Role, role_of
+from crawler.extract.reviews.stars import PHRASE
+from crawler.items import Comment
+
+_SLOT = re.compile(
+    r"""(>(?=\s*[^<\s])| (?:id|href|src|srcset|content|datetime|data-[\w-]+)=")((?<=>)[^<]*|[^"]*)"""
+)
+# No field is read from these, unless a picture draws the stars.
+_INERT = re.compile(r' (?:[\w-]*id|href|src|srcset)="(?!.*(?i:star|rat))')
+_TEXT = ">"
+
+# From the texts of its slots. None where the general reader might say something else.
+Reader = Callable[[list[str]], str | None]
+
+
+class Binding(NamedTuple):
+    field: str
+    slots: Sequence[int]
+    read: Reader
+
+
+def split(html: str) -> tuple[str, list[str]]:
+    """The skeleton, and the values of the slots: every text, and the attributes that vary."""
+    parts = _SLOT.split(html)
+    values = parts[2::3]
+    del parts[2::3]
+    return "\0".join(parts), values
+
+
+def text_in(value: str) -> str:
+    return " ".join((unescape(value) if "&" in value else value).split())
+
+
+class Slots:
+    """Those of one block, beside the lines that the general reader made of it."""
+
+    def __init__(self, block: LexborNode, lines: list[Line]) -> None:
+        self._block, self._lines = block, lines
+        self._html = block.html or ""
+        parts = _SLOT.split(self._html)
+        self._openings, self._texts = parts[1::3], [text_in(value) for value in parts[2::3]]
+        self._starts = list(accumulate(map(len, parts)))[1::3]
+
+    def bindings(self, comment: Comment) -> list[Binding] | None:
+        """None unless the review is signed and dated, and each field stands in a place named for it."""
+        wanted = [name for name in _SOURCES if getattr(comment, name)]
+        found = [binding for name in wanted if (binding := self._binding(name, comment))]
+        slots = [slot for binding in found for slot in binding.slots]
+        is_whole = len(found) == len(wanted) and len(set(slots)) == len(slots)
+        links_a_product = any(
+            line.role is roles.PRODUCT and line.element.css_first("[href]") for line in self._lines
+        )
+        return found if is_whole and comment.author and comment.published and not links_a_product else None
+
+    def others(self, bindings: list[Binding]) -> list[int]:
+        """The slots that hold no field, but may decide the rating or whether the purchase is verified."""
+        unread = {slot for binding in bindings for slot in binding.slots}
+        unread |= {
+            slot
+            for slot, (opening, text) in enumerate(zip(self._openings, self._texts, strict=True))
+            if _INERT.match(opening + text)
+        }
+        for element in self._block.traverse():
+            role = role_of(element.tag or "", element.attributes) if element.is_element_node else None
+            is_noise = role is roles.NOISE and not self._is_read(element)
+            if element.mem_id != self._block.mem_id and (is_noise or role is roles.PRODUCT):
+                unread.update(self._within(element))
+        # Only the first date counts.
+        for line in self._lines:
+            if line.role is roles.DATE and find_date(line.text) and "★" not in line.text:
+                within = self._within(line.element)
+                unread.update(
+                    slot for slot in within if line.element.tag == "time" or self._texts[slot] == line.text
+                )
+        return [slot for slot in range(len(self._texts)) if slot not in unread]
+
+    def _binding(self, name: str, comment: Comment) -> Binding | None:
+        for role, read in _SOURCES[name]:
+            if lines := [line for line in self._lines if line.role is role]:
+                if len(lines) > 1 and name in ("body", "reply"):
+                    return None
+                line = next((each for each in lines if not is_label(each.text)), lines[0])
+                slots = self._slots_of(
+                    line, comment.reply if role is roles.REPLY else line.text, is_body=name == "body"
+                )
+                return Binding(name, slots, read) if slots else None
+        return None
+
+    def _slots_of(self, line: Line, text: str | None, *, is_body: bool) -> list[int]:
+        paragraphs = (text or "").split("\n")
+        within = self._within(line.element)
+        slots = [slot for slot in within if self._texts[slot] in paragraphs]
+        # What else stands within a text may be taken for a part of it, when it is long.
+        has_more = is_body and any(self._openings[slot] == _TEXT and slot not in slots for slot in within)
+        return slots if [self._texts[slot] for slot in slots] == paragraphs and not has_more else []
+
+    def _within(self, element: LexborNode) -> list[int]:
+        """No slots for an element whose markup occurs twice."""
+        html = element.html or ""
+        start = self._html.find(html)
+        if self._html.count(html) != 1:
+            return []
+        return [slot for slot, place in enumerate(self._starts) if start <= place < start + len(html)]
+
+    def _is_read(self, element: LexborNode) -> bool:
+        """Whether it gave a line after all, or stands within the stars or a badge, which are read whole."""
+        html = element.html or ""
+        return any(
+            line.element.mem_id == element.mem_id
+            or (line.role in _READ_WHOLE and html in (line.element.html or ""))
+            for line in self._lines
+        )
+
+
+def _body(texts: list[str]) -> str | None:
+    if len(texts) > 1 and not all(map(_is_plain_prose, texts)):
+        return None
+    # A text of nothing but figures is none.
+    return text if (text := joined(texts)).strip("0123456789%() ") else None
+
+
+def _is_plain_prose(text: str) -> bool:
+    is_fact = len(text) < LONGEST_FACT and (
+        find_date(text) or PHRASE.fullmatch(text) or words.BY.fullmatch(text)
+    )
+    return bool(text) and not (is_fact or words.REPLY_LABEL.match(text))
+
+
+def _title(texts: list[str]) -> str | None:
+    return joined(texts) or None
+
+
+def _heading(texts: list[str]) -> str | None:
+    """Nothing but its tag says that it is the title, so it must not read like a byline or a button."""
+    text = texts[0]
+    byline = read_byline(text[:LONGEST_BYLINE])
+    is_doubtful = (
+        byline.states_a_fact or byline.signed or not byline.rest or text[-1:] == ")" or is_label(text)
+    )
+    return (
+        None
+        if is_doubtful
+        or words.mentions_reviews(text)
+        or words.FURNITURE.fullmatch(text)
+        or words.REPLY_LABEL.match(text)
+        else text
+    )
+
+
+def _marked_author(texts: list[str]) -> str | None:
+    return without_by(joined(texts))
+
+
+def _author(texts: list[str]) -> str | None:
+    byline, name = signature(texts[0][:LONGEST_BYLINE])
+    return None if byline.states_a_fact or is_label(texts[0]) else name
+
+
+@lru_cache(maxsize=8192)
+def _is_a_date(text: str) -> bool:
+    return bool(find_date(text[:LONGEST_BYLINE]))
+
+
+def _date(texts: list[str]) -> str | None:
+    return texts[0] if _is_a_date(texts[0]) else None
+
+
+def _reply(texts: list[str]) -> str | None:
+    return reply if all(texts) and (reply := reply_text(texts)) == "\n".join(texts) else None
+
+
+_READ_WHOLE = (roles.RATING, roles.VERIFIED)
+# The roles that each field is read from, the one that wins first.
+_SOURCES: dict[str, list[tuple[Role, Reader]]] = {
+    "author": [(roles.MARKED_AUTHOR, _marked_author), (roles.AUTHOR, _author)],
+    "title": [(roles.MARKED_TITLE, _title), (roles.TITLE, _title), (roles.HEADING, _heading)],
+    "body": [(roles.MARKED_BODY, _body), (roles.BODY, _body)],
+    "published": [(roles.DATE, _date)],
+    "reply": [(roles.REPLY, _reply)],
+}
