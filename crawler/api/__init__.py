@@ -69,7 +69,7 @@ def _database(given: Mapping[str, Any]) -> str:
 
 def _as_file(urls: str | os.PathLike[str] | Iterable[str] | None, folder: Path) -> str | None:
     if urls is None or isinstance(urls, str | os.PathLike):
-        return urls and os.fspath(urls)
+        return None if urls is None else os.fspath(urls)
     file = folder / "urls.txt"
     with file.open("w", encoding="utf-8") as lines:
         lines.writelines(f"{url}\n" for url in urls)

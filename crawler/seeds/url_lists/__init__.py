@@ -34,7 +34,7 @@ def read_rows(path: Path) -> Iterator[ListRow]:
     """Those that have a good address."""
     report, found = _BadLines(path), False
     try:
-        with path.open("rb", buffering=_OPENING) as file:
+        with BufferedReader(path.open("rb", buffering=0), _OPENING) as file:
             for table in _tables(path, file):
                 for notice in table.notices:
                     logger.warning("%s: %s", path, notice)
