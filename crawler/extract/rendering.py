@@ -42,7 +42,7 @@ def waits_for_results(document: Document) -> bool:
         return True
     if any(len(view.flow.text_in(mount)) < 30 for mount in document.tree.css(_MOUNTS)[:20]):
         return True
-    places = document.tree.css(_PLACEHOLDERS)[:50]
+    places = (place for place in document.tree.css(_PLACEHOLDERS)[:50] if not place.css_first("h1, h2"))
     return any(
         len(view.flow.text_in(place)) < 30 and not view.zones.of(place) & _NOT_THE_RESULTS for place in places
     )
