@@ -23,6 +23,7 @@ _CALENDAR = re.compile(r"(?i)(?<!\d)(?:19|20)\d\d[/-][01]?\d(?!\d)|[?&](?:month|
 _SWITCHER = re.compile(rf"\b{any_word('nav_names.switcher')}\b")
 _SUBCATEGORIES = re.compile(rf"\b{any_word('nav_names.subcategories')}\b")
 _LOGO = re.compile(rf"\b{any_word('nav_names.logo')}\b")
+_CURRENCY_CODE = re.compile(r"=[A-Z]{3}(?:&|$)")
 _MOST_LINKS = 5_000
 _NAMED_WITHIN = 5  # how many elements above a link may name what it is
 
@@ -67,8 +68,10 @@ class Navigation:
     def category_links(self, products: Collection[str]) -> list[CategoryLink]:
         """Every link that may lead to a category. `products` are the page's own, as its cards link them."""
         found: dict[str, CategoryLink] = {}
+        carded = set(map(_product_key, products))
         for link, url in self._links():
-            if url in products or PRODUCT_PATH.search(url) or self._is_filter(link, url, bool(products)):
+            is_product = _product_key(url) in carded or PRODUCT_PATH.search(url)
+            if is_product or self._is_filter(link, url, bool(products)):
                 continue
             url = url_parts.plain_listing(url)
             if (key := same_page(url)) != same_page(self._here):
@@ -79,7 +82,8 @@ class Navigation:
     def product_links(self, carded: Collection[str]) -> list[str]:
         """For a category that lists its products as bare links, which make no cards."""
         own = (url for link, url in self._links() if PRODUCT_PATH.search(url) and self._is_content(link))
-        return [url for url in dict.fromkeys(own) if url not in carded]
+        known = set(map(_product_key, carded))
+        return [url for url in dict.fromkeys(own) if _product_key(url) not in known]
 
     def _links(self) -> Iterator[tuple[LexborNode, str]]:
         document = self._document
@@ -91,7 +95,7 @@ class Navigation:
             attributes = link.attributes
             if not attributes.keys() & {"hreflang", "download", "data-method", "data-post"}:
                 named = " ".join(zones.names(node) for node in zones.ancestors(link, _NAMED_WITHIN))
-                if not _SWITCHER.search(named):
+                if not (_SWITCHER.search(named) or _CURRENCY_CODE.search(url)):
                     yield link, url
 
     def _leaves_the_catalogue(self, url: str) -> bool:
@@ -104,16 +108,18 @@ class Navigation:
             return True
         if not LISTING_PATH.search(url) and _names_another_section(url):
             return True
-        if url_parts.language_of(url) not in (None, url_parts.language_of(self._here), self._language):
+        if url_parts.language_of(url) not in (None, self.language):
             return True
         locales = (name for name in named if url_parts.LOCALE.fullmatch(name))
         return any(named[name] != own.get(name, self._usual_locale.get(name)) for name in locales)
 
     @cached_property
-    def _language(self) -> str | None:
+    def language(self) -> str | None:
         """A home page at `/` may keep all its pages under one language's folder."""
+        if own := url_parts.language_of(self._here):
+            return own
         languages = [url_parts.language_of(url) for url in self._sample]
-        return max(set(languages), key=languages.count, default=None)
+        return max(languages, key=languages.count, default=None)
 
     @cached_property
     def _usual_locale(self) -> dict[str, str]:
@@ -134,7 +140,7 @@ class Navigation:
         if segments(url) == segments(self._here) and own.items() < named.items():
             # Shops that keep every page behind one script add a parameter to go from home to a category.
             names_category = all(map(url_parts.chooses_page, named.keys() - own.keys()))
-            is_scripted = bool(own) or "." in "".join(segments(url)[-1:]) or not has_products
+            is_scripted = bool(own) or url_parts.is_scripted(url) or not has_products
             if (own or segments(url)) and not (self.is_home or (names_category and is_scripted)):
                 return True
         if "nofollow" in (link.attrs.get("rel") or "") or self._document.view.zones.of(link) & zones.FILTERS:
@@ -179,6 +185,11 @@ class Navigation:
             if sum(view.flow.start(link) > start for link in box.css("a")[:200]) > 1:
                 return start, view.flow.span(box)[1]
         return start, len(view.flow.text)
+
+
+def _product_key(url: str) -> str:
+    """The same for a card's link and for those of its swatches."""
+    return same_page(url) if url_parts.is_scripted(url) else "/".join(segments(url))
 
 
 def _names_another_section(url: str) -> bool:

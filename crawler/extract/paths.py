@@ -1,10 +1,18 @@
 """How shops spell the addresses of products and of listings."""
 
 import re
+from urllib.parse import urlsplit
 
 from crawler.extract.words import any_word
+from crawler.urls import without_tracking
 
 PRODUCT_PATH = re.compile(
     rf"/{any_word('urls.product')}/[^/?]|[-_/]p-?\d{{3,}}|[?&]{any_word('urls.product_id')}=", re.IGNORECASE
 )
 LISTING_PATH = re.compile(rf"/{any_word('urls.listing')}/[^/]*/?$|/c/(?!product)|[?&]filter")
+_HOME_PATH = re.compile(r"/?|/(?:index|default)\.\w{3,4}")
+
+
+def is_home(url: str) -> bool:
+    parts = urlsplit(without_tracking(url))
+    return bool(_HOME_PATH.fullmatch(parts.path)) and not parts.query

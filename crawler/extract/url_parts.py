@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from urllib.parse import unquote, unquote_plus
 
 from crawler.extract.words import any_word
-from crawler.urls import without_tracking
+from crawler.urls import without_keys, without_tracking
 
 
 def _any_of(*lists: str) -> re.Pattern[str]:
@@ -14,7 +14,7 @@ def _any_of(*lists: str) -> re.Pattern[str]:
 
 
 CATEGORY = _any_of("urls.category")
-LOCALE = _any_of("urls.locale")
+LOCALE = re.compile(rf"{any_word('urls.locale')}|\w*(?:currenc|language|locale)\w*", re.IGNORECASE)
 QUERY = _any_of("urls.query")
 _VIEW = _any_of("urls.view")
 _ORDER = re.compile(r"sort|order|^dir$|limit|per_?page|page_?size|view|mode|display", re.IGNORECASE)
@@ -27,9 +27,14 @@ _ACTION = _any_of("urls.action")
 _BASKET = _any_of("urls.basket")
 _VERB = re.compile(r"(?:add|remove|delete|update|clear|save|set|switch|toggle)(?:product|item)?", re.I)
 _COMMAND = re.compile(r"action|act|do|task|_?wpnonce|form_key|uenc|\w*csrf\w*|security_?token", re.IGNORECASE)
+_SETTER = re.compile(r"(?:set|change|switch|submit|toggle)[_A-Z-]|Submit[A-Z]")
 _READING = re.compile(r"view|show|list|browse|display|search|detail|product|categor", re.IGNORECASE)
 _PRODUCT_FOLDER = _any_of("urls.product", "urls.shop_folder")
-_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2})?")
+# Not any two letters, since /tv/ and /pc/ are categories.
+_LANGUAGE = re.compile(
+    "(?:ar|at|au|be|bg|br|ca|ch|cn|cs|cz|da|de|dk|el|en|es|et|eu|fi|fr|gb|gr|he|hr|hu|id|ie|it|ja|jp|ko|kr|lt|lv"
+    "|mx|nb|nl|no|nz|pl|pt|ro|ru|se|sk|sl|sr|sv|th|tr|ua|uk|us|vi|zh)(?:[-_][a-zA-Z]{2,4})?"
+)
 
 
 def parameters(url: str) -> dict[str, str]:
@@ -64,7 +69,7 @@ def language_of(url: str) -> str | None:
 def changes_state(url: str) -> bool:
     """Whether asking for it could change a cart, a wish list, a comparison, a currency or a login."""
     named, route = parameters(url), route_words(url)
-    if any(map(_ACTION.fullmatch, (*route, *named))):
+    if any(map(_ACTION.fullmatch, (*route, *named))) or any(map(_SETTER.match, named)):
         return True
     if any(_COMMAND.fullmatch(name) and not _READING.match(value) for name, value in named.items()):
         return True
@@ -85,11 +90,15 @@ def without_variant(url: str) -> str:
     return without(url, _VARIANT.fullmatch)
 
 
+def is_scripted(url: str) -> bool:
+    """Whether its path is only a script's, so that its parameters must name the page."""
+    return not segments(url) or bool(_SCRIPT.search(segments(url)[-1]))
+
+
 def names_category(url: str) -> bool:
     """Whether a script's parameters name a category, and no product in it."""
     names = parameters(url)
-    is_scripted = not segments(url) or _SCRIPT.search(segments(url)[-1])
-    return bool(is_scripted) and any(map(CATEGORY.fullmatch, names)) and all(map(chooses_page, names))
+    return is_scripted(url) and any(map(CATEGORY.fullmatch, names)) and all(map(chooses_page, names))
 
 
 def is_filtered(url: str) -> bool:
@@ -115,10 +124,11 @@ def without_context(links: Sequence[str], listing: str, ignored: Collection[str]
 
     def plain(link: str) -> str:
         own = parameters(link)
-        is_named_by_path = bool(segments(link)) and not _SCRIPT.search(segments(link)[-1])
+        keys = own.keys() - parameters(without_keys(link, listing)).keys()
+        is_named_by_path = not is_scripted(link)
 
         def is_context(name: str) -> bool:
-            if _ROUTE.fullmatch(name) or LOCALE.fullmatch(name) or is_id(name):
+            if name in keys or _ROUTE.fullmatch(name) or LOCALE.fullmatch(name) or is_id(name):
                 return False
             if name in ignored or _VARIANT.fullmatch(name) or asked.get(name) == own[name]:
                 return True

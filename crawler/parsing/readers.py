@@ -12,6 +12,7 @@ from crawler.extract.matching import matches
 from crawler.extract.navigation import Navigation
 from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Route, UnexpectedAnswer
+from crawler.extract.paths import is_home
 from crawler.extract.rendering import waits_for_results
 from crawler.extract.search_form import find_search, scripted_box
 from crawler.extract.url_parts import same_page
@@ -101,7 +102,7 @@ def _read_page(document: Document, purpose: Purpose) -> Reading:
         reading.has_canonical = bool(canonical) and same_page(page.product.url) == same_page(canonical)
         if purpose.wants_breadcrumb:
             reading.results.breadcrumb = Navigation(document).breadcrumb
-    elif purpose.kind != "product" and not page.obstacle:
+    if purpose.kind != "product" and not page.obstacle and (not page.product or is_home(document.url)):
         reading.results = read_results(document, page, purpose)
         reading.catalogue = catalogue_route(document)
         if purpose.kind == "category" and not page.product_urls and document.view.heading:

@@ -53,6 +53,7 @@ class Results:
     beside: list[Entry] = field(default_factory=list)  # products in boxes, which are not its results
     categories: list[CategoryLink] = field(default_factory=list)
     breadcrumb: Collection[str] = ()
+    language: str | None = None  # the folder, such as `de`, that its links stay in
     is_home: bool = False
     is_search: bool = False
     found_nothing: bool = False

@@ -36,6 +36,7 @@ def read_results(document: Document, page: Page, purpose: Purpose) -> Results:
         priced = [url for url, block in blocks.items() if block.priced]
         results.categories = navigation.category_links(priced)
         results.breadcrumb, results.is_home = navigation.breadcrumb, navigation.is_home
+        results.language = navigation.language
         subcategories = {link.url for link in results.categories if link.kinship == Kinship.SUBCATEGORY}
         if subcategories and not results.is_home:
             # A category of categories shows them as tiles, and may put other products forward below them.

@@ -103,7 +103,7 @@ class CataloguePages(ListingPages):
         if product:  # some shops open a category of one product at that product
             words = selection.words
             if not words or matches(words, product.name or "") or address_matches(words, product.url):
-                yield _unranked(Entry(product.url), selection)
+                yield _unranked(Entry(without_variant(product.url)), selection)
             return
         async for output in self.category(response, result, Place("", selection, Paging()), barren):
             yield output

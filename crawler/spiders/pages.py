@@ -13,6 +13,7 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from crawler.extract.page import Obstacle, Route, UnexpectedAnswer
+from crawler.extract.paths import is_home
 from crawler.fetch.cache import keep_in_cache
 from crawler.frontier.endings import describe
 from crawler.frontier.lease import page_lease
@@ -29,7 +30,6 @@ Routes = Sequence[Sequence[str]]  # [source, url] pairs, the best first
 
 _BLOCKS = (Obstacle.CAPTCHA, Obstacle.BLOCK)
 _OBSTACLE_STATUSES = (401, 403, 405, 503)
-_HOME_PATH = re.compile(r"/?|/(?:index|default)\.\w{3,4}")
 _LANGUAGE_PATH = re.compile(r"/[a-z]{2}(?:[-_][a-zA-Z]{2})?/?")
 
 
@@ -121,11 +121,6 @@ def route_request(
 def asked_url(response: Response) -> str:
     """Before any redirect."""
     return str(response.meta.get("redirect_urls", [response.url])[0])
-
-
-def is_home(url: str) -> bool:
-    parts = urlsplit(without_tracking(url))
-    return bool(_HOME_PATH.fullmatch(parts.path)) and not parts.query
 
 
 def leads_home(response: Response) -> bool:

@@ -180,7 +180,9 @@ def product_request(entry: Entry, link: str, found: SearchPosition | None, lead:
 
 
 def skip_as_gone(request: Request, reason: NothingThere) -> NoReturn:
-    asked = without_secrets(request.meta.get("redirect_urls", [request.url])[0])
+    asked = without_keys(
+        request.meta.get("redirect_urls", [request.url])[0], page_lease().options.get("entry", "")
+    )
     now = datetime.now(UTC).isoformat(timespec="milliseconds")
     page_lease().add_record(stream.encode(Gone(url=asked, fetched_at=now)))
     _count_as_missing(request)

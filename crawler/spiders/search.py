@@ -11,20 +11,20 @@ from twisted.python.failure import Failure
 
 from crawler.extract.matching import home_of, searched_words
 from crawler.extract.page import Route, Search
-from crawler.extract.paths import PRODUCT_PATH
-from crawler.extract.url_parts import is_filtered, language_of, plain_listing
+from crawler.extract.paths import PRODUCT_PATH, is_home
+from crawler.extract.url_parts import is_filtered, plain_listing
 from crawler.fetch.cache import READ_ONLY
 from crawler.fetch.robots import FORBIDDEN
 from crawler.frontier.lease import page_lease
 from crawler.frontier.verdicts import Fail, Skip
 from crawler.parsing.page_reader import Result
-from crawler.parsing.reading import Purpose
+from crawler.parsing.reading import Purpose, Results
 from crawler.shops.skips import NothingThere
 from crawler.spiders import catalogue
 from crawler.spiders.base import request_for
 from crawler.spiders.catalogue import CataloguePages, selection_of, sitemaps_request, way_request
 from crawler.spiders.listings import Place
-from crawler.spiders.pages import Routes, asked_url, is_home, leads_home
+from crawler.spiders.pages import Routes, asked_url, leads_home
 from crawler.spiders.paging import Paging
 from crawler.spiders.products import GONE_STATUSES, skip_as_gone
 from crawler.spiders.selection import Selection
@@ -107,9 +107,12 @@ class SearchPages(CataloguePages):
         page, results = result.reading.page, result.reading.results
         is_search = is_search or results.is_search
         if not is_search and (is_home(typed) or results.is_home):
-            selection = Selection(typed, _folder_of(typed, response.url))
+            selection = Selection(typed, _folder_of(typed, results))
             async for output in self.whole_shop(response, result, Place(typed, selection, Paging())):
                 yield output
+            if page.product and not (results.entries or results.beside):  # a shop of one product
+                for output in self.product_output(response, result):
+                    yield output
         elif page.product:  # a product's own URL, or a search with one result
             found = (typed, 1, 1) if is_search or _is_search_for(typed, response.url) else None
             for output in self.product_output(response, result, found):
@@ -143,7 +146,7 @@ class SearchPages(CataloguePages):
         self, response: Response, selection: Selection, *, by_menu: bool
     ) -> AsyncIterator[Any]:
         result = await self.read(response, await self.listing_purpose("start", response, selection))
-        selection = selection._replace(folder=_folder_of(asked_url(response), response.url))
+        selection = selection._replace(folder=_folder_of(asked_url(response), result.reading.results))
         async for output in self.whole_shop(
             response, result, Place("", selection, Paging()), by_menu=by_menu
         ):
@@ -180,10 +183,10 @@ def _then_skip(requests: list[Request]) -> Iterator[Request]:
     raise Skip(NothingThere.OTHER_WAY)
 
 
-def _folder_of(asked: str, landed: str) -> str:
+def _folder_of(asked: str, home: Results) -> str:
     """Where the shop lies on its host: in the folder that was asked for, or in the language that it chose."""
-    if language := language_of(landed):
-        return f"/{language}/"
+    if home.language:
+        return f"/{home.language}/"
     return urlsplit(asked).path.rpartition("/")[0] + "/"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, Self
 
-from crawler.extract.url_parts import is_below, same_page
+from crawler.extract.url_parts import is_below, language_of, same_page
 
 
 class Selection(NamedTuple):
@@ -23,6 +23,9 @@ class Selection(NamedTuple):
         return list(self)
 
     def is_within_reach(self, url: str) -> bool:
+        """The same product in another language is not."""
+        if self.folder == "/" and language_of(url):
+            return False
         return f"/{url.split('/', 3)[-1]}".startswith(self.folder)
 
     def holds(self, url: str, breadcrumb: Collection[str]) -> bool:

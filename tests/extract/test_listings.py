@@ -3,6 +3,7 @@ import json
 import pytest
 
 from crawler.extract import extract
+from crawler.extract.page import Total
 from tests.extract.markup import SHOP, card, grid, jsonld, page, things
 
 SEARCH = f"{SHOP}/search?q=thing"
@@ -138,3 +139,53 @@ def test_a_load_more_fragment_is_a_listing(count):
 )
 def test_a_listing_needs_a_browser_only_when_a_script_alone_brings_the_rest(control, needed):
     assert results(grid([1, 2, 3]) + control + SCRIPT).needs_rendering is needed
+
+
+def small_category(card, above=""):
+    cards = "".join(card.format(number=number, name=name) for number, name in enumerate(("Tea", "Tin cup")))
+    return f"<title>Tea</title><main><h1>Tea</h1>{above}<div>{cards}</div></main>"
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        '<div><form><div><a href="/tea/{number}-x"><img src="/t.png"></a></div>'
+        '<div><a href="/tea/{number}-x">{name}</a></div><div class="price">£{number}9.20</div>'
+        "<button>Add to basket</button></form></div>",
+        '<div itemscope itemtype="https://schema.org/Product"><h3 itemprop="name">'
+        '<a itemprop="url" href="/tea/{number}-x">{name}</a></h3>'
+        '<p itemprop="offers" itemscope itemtype="https://schema.org/Offer">'
+        '<span itemprop="price" content="9.2">£9.20</span></p></div>',
+    ],
+)
+def test_a_small_category_does_not_borrow_a_product_from_its_cards(card):
+    page = extract(small_category(card), f"{SHOP}/tea")
+    assert (page.kind, len(page.product_urls)) == ("listing", 2)
+
+
+@pytest.mark.parametrize(
+    ("statement", "total"),
+    [
+        ("Showing 1–2 of 1,234 results", Total(1234, before=0)),
+        ("Displaying <b>11</b> to <b>12</b> (of <b>12</b> Products)", Total(12, before=10)),
+        ("Näytetään 1–2 / 40", Total(40, before=0)),
+        ("67件中 1-2件", Total(67, before=0)),
+        ("You have seen 2 of 120 products", Total(120)),
+        ("31 products", Total(31)),
+        ("1.200 Artikel", Total(1200)),
+        ("About 500 results", Total(500, is_exact=False)),
+        ("1,000+ results", Total(1000, is_exact=False)),
+        ("3 items in your cart", None),
+        ("24 products per page", None),
+        ("Buy any 3 products and save", None),
+        ('<a href="/kettles">5 products</a>', None),
+        ("Displaying 1 to 6 (of 254 Reviews)", None),
+        ("Token 1e2a2978f", None),
+        ("Expected 01/15/2027</p><p>Products", None),
+    ],
+)
+def test_a_total_is_read_only_where_it_surely_counts_the_results(statement, total):
+    card = (
+        '<li><a href="/p/{number}"><img src="/t.png"><h3>{name}</h3></a><span class="price">£9.20</span></li>'
+    )
+    assert extract(small_category(card, f"<p>{statement}</p>"), f"{SHOP}/search?q=tea").total == total

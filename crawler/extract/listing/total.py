@@ -12,13 +12,13 @@ from crawler.extract.visible import zones
 from crawler.extract.visible.flow import Span
 from crawler.extract.words import any_word
 
-_NUMBER = r"(?<![\d.,])(?<!\d/)(\d{1,3}(?:[.,\u00a0\u202f' ]\d{3})+|\d{1,7})(?![.,]?\d)"
+_NUMBER = r"(?<![\d.,a-z])(?<!\d/)(\d{1,3}(?:[.,\u00a0\u202f' ]\d{3})+|\d{1,7})(?![.,]?\d|[a-z])"
 _NOUN = any_word("listings.noun")
 _OF = any_word("listings.of")
 _ABOUT = any_word("listings.about")
 _LABEL = re.compile(rf"\b{any_word('listings.total')}")
 # The words between the numbers do not matter, since the count of cards confirms a range in any language.
-_RANGE = re.compile(rf"{_NUMBER}\s?[^\d\s]{{1,3}}\s?{_NUMBER}([^\d]{{1,30}}){_NUMBER}")
+_RANGE = re.compile(rf"{_NUMBER}(?:\s?[-–—~〜～]\s?|\s[^\W\d]{{1,7}}\s){_NUMBER}([^\d]{{1,30}}){_NUMBER}")
 _TOTAL_FIRST = re.compile(rf"{_NUMBER}[^\d]{{1,12}}{_NUMBER}\s?[-–~〜～]\s?{_NUMBER}")
 _SOME_OF = re.compile(rf"{_NUMBER}\s(?:{_NOUN}\s)?{_OF}\s(?:{_ABOUT}\s)?{_NUMBER}\+?\s?{_NOUN}")
 _COUNT = re.compile(
@@ -32,6 +32,7 @@ _CHOICES = ("a", "option", "label", "button")
 _INLINE = ("span", "strong", "b", "em", "i", "font", "small", "bdi", "mark")
 _UNSEEN = zones.HIDDEN | zones.OVERLAY | zones.RELATED | zones.REVIEWS
 _LONGEST_LINE = 160  # a longer one is prose
+_BESIDE = 150  # characters
 _REACH = 3_000  # characters before the first card and after the last
 
 
@@ -65,6 +66,12 @@ class _Surroundings:
         return self.text[end : end + 1] != "+" and not _IS_INEXACT.search(
             self.text[max(0, start - 20) : start]
         )
+
+    def is_beside_the_results(self, found: re.Match[str]) -> bool:
+        """Between the heading and the cards, or just outside them. A footer boasts of the whole shop."""
+        first, last = self._cards[0][0], self._cards[-1][1]
+        top = self.view.flow.start(self.view.heading) if self.view.heading else first
+        return min(top, first) - _BESIDE <= found.start() <= last + _BESIDE
 
     def lines_of(self, found: re.Match[str]) -> str:
         return self.text[self.text.rfind("\n", 0, found.start()) + 1 : self.text.find("\n", found.end())]
@@ -112,6 +119,8 @@ def _by_count(page: _Surroundings) -> Total | None:
         group, line = found.lastindex or 1, page.lines_of(found)
         element = page.view.flow.element_at(found.start())
         if page.view.zones.of(element) & zones.NAVIGATION or _COUNTS_ANOTHER_THING.search(line):
+            continue
+        if not page.is_beside_the_results(found):
             continue
         total = Total(_number(found[group]), is_exact=page.is_exact(found, group))
         # Without a label, a number in a sentence may count anything: "Buy 3 products and save".
