@@ -38,6 +38,10 @@ class Total:
     is_exact: bool = True  # not "about 1,000"
     before: int | None = None  # how many are on earlier pages, if the page says
 
+    def ends_with(self, shown: int) -> bool:
+        """Whether a page of so many is the last. Only a range proves it: "20 products" may count one page."""
+        return self.before is not None and self.before + shown >= self.count
+
 
 class Kinship(IntEnum):
     """How a link stands to the category that shows it."""

@@ -17,6 +17,12 @@ _PLACEHOLDERS = (
     '[class*="product-list"], [class*="search-results"])'
 )
 _WAITING = re.compile(any_word("obstacles.waiting"), re.M)
+# Lengths of text, in characters.
+_MORE_THAN_A_SHELL = 2_000
+_A_NOTICE = 600
+_ALMOST_NOTHING = 100
+_AN_EMPTY_PLACE = 30  # room for "Loading"
+_AFTER_THE_CARDS = 200
 _NOT_THE_RESULTS = (
     zones.NAVIGATION | zones.FILTERS | zones.HIDDEN | zones.OVERLAY | zones.RELATED | zones.REVIEWS
 )
@@ -30,21 +36,22 @@ def is_shell(document: Document, *, expects_results: bool = False) -> bool:
         return True
     view = document.view
     length = len(view.opening)
-    if length > 2_000:
+    if length > _MORE_THAN_A_SHELL:
         return False
-    return length < 100 or waits_for_results(document)
+    return length < _ALMOST_NOTHING or waits_for_results(document)
 
 
 def waits_for_results(document: Document) -> bool:
     """Whether the page says that it is loading, or keeps an empty place for a script to fill."""
     view = document.view
-    if len(view.opening) < 600 and _WAITING.search(view.opening):
+    if len(view.opening) < _A_NOTICE and _WAITING.search(view.opening):
         return True
-    if any(len(view.flow.text_in(mount)) < 30 for mount in document.tree.css(_MOUNTS)[:20]):
+    if any(len(view.flow.text_in(mount)) < _AN_EMPTY_PLACE for mount in document.tree.css(_MOUNTS)[:20]):
         return True
     places = (place for place in document.tree.css(_PLACEHOLDERS)[:50] if not place.css_first("h1, h2"))
     return any(
-        len(view.flow.text_in(place)) < 30 and not view.zones.of(place) & _NOT_THE_RESULTS for place in places
+        len(view.flow.text_in(place)) < _AN_EMPTY_PLACE and not view.zones.of(place) & _NOT_THE_RESULTS
+        for place in places
     )
 
 
@@ -56,7 +63,7 @@ def has_scripted_paging(document: Document, listing: Listing, controls: list[Lex
     last = listing.cards[-1].span[1]
     for control in controls:
         start, end = view.flow.span(control)
-        follows = last <= start <= last + 200 or (
+        follows = last <= start <= last + _AFTER_THE_CARDS or (
             start < last <= end and "infinite" in (control.html or "")[:300]
         )
         # A link with an address has been judged already, and leads to no next page.

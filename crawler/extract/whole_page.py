@@ -46,7 +46,7 @@ def read(document: Document) -> Page:
     if page.product_urls and not page.next_url:
         controls = more_controls(listing.surroundings)
         page.next_url = next_by_control(document, controls)
-        is_all = page.total and page.total.count <= len(page.product_urls)
+        is_all = page.total and page.total.ends_with(len(page.product_urls))
         page.needs_rendering = not (page.next_url or is_all) and has_scripted_paging(
             document, listing, controls
         )

@@ -60,7 +60,7 @@ def look(snapshot: Snapshot, purpose: Purpose) -> Progress:
     if page.product_urls:
         controls = page_controls.for_results(document)
         promises = bool(controls) or page.needs_rendering
-        wants_more = not page.next_url and not (page.total and page.total.count <= len(page.product_urls))
+        wants_more = not page.next_url and not (page.total and page.total.ends_with(len(page.product_urls)))
         return Progress(
             reading.found,
             wants_more=wants_more,

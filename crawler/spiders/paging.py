@@ -37,13 +37,14 @@ class Paging:
     def after(self, page: Page, results: Results, url: str, new: int) -> Self:
         """With what one more page of the listing has shown."""
         total, is_exact = self.total, self.is_exact
-        if page.total and not self.listed:
+        counts_one_page = page.total and page.next_url and page.total.count == len(results.entries)
+        if page.total and not (self.listed or counts_one_page):
             # A crawl that starts on a later page can only find the rest.
             before = page.total.before
             is_first = (page_numbers.page_number(url) or 1) <= 1 and not page_numbers.offset(url)
             total = page.total.count - (before or 0) if is_first or before is not None else None
             is_exact = page.total.is_exact
-        elif page.total and total is not None and page.total.count >= self.listed:
+        elif page.total and total is not None and page.total.count > self.listed:
             # Products come and go while the pages are read.
             total = min(total, page.total.count)
         size = self.page_size or len(results.entries)
@@ -72,7 +73,7 @@ class Paging:
 
     @property
     def is_whole(self) -> bool:
-        return self.total is not None and self.is_exact and not self.has_more
+        return self.is_exact and self.listed == self.total
 
     def owes_results(self, url: str) -> bool:
         """Whether the page at this address was promised to bring new products."""

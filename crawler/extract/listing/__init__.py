@@ -23,6 +23,14 @@ _OF_THE_BASKET = re.compile(any_word("listings.basket"))
 _SEARCH_PATH = re.compile(rf"/{any_word('urls.search')}(?:[/?&.]|$)")
 _SEARCH_QUERY = re.compile(rf"(?i)[?&]{any_word('urls.query')}=")
 
+# Distances are in characters of visible text.
+_ROOM_FOR_A_PAGER = 300
+_NOTICE_REACH = 20_000  # before the first card; a search's filters can be this long
+_NOTICE_ON_TOP = 5_000  # on a page that is not known to be a search
+_LONGEST_NOTICE = 250
+_MOST_SUGGESTIONS = 12  # cards
+_ENOUGH_DECLARED = 4  # products in the markup, for it to beat a grid with no prices
+
 
 class Listing:
     """Each answer is worked out when first asked for, which most product pages never do."""
@@ -57,7 +65,7 @@ class Listing:
         """The block that holds the last card and what follows it, such as a "load more" button."""
         flow = self._document.view.flow
         for box in zones.ancestors(self.cards[-1].box, -1) if self.cards else ():
-            if flow.span(box)[1] > self.cards[-1].span[1] + 300:
+            if flow.span(box)[1] > self.cards[-1].span[1] + _ROOM_FOR_A_PAGER:
                 return box
         return self._document.tree
 
@@ -78,17 +86,21 @@ class Listing:
         """The page says that nothing matched, before any card: what follows are suggestions."""
         view = self._document.view
         end = self.cards[0].span[0] if self.cards else len(view.flow.text)
-        if not self.is_search and (len(self.cards) > 12 or end > 5_000):
+        if not self.is_search and (len(self.cards) > _MOST_SUGGESTIONS or end > _NOTICE_ON_TOP):
             return False
         unseen = zones.NAVIGATION | zones.HIDDEN | zones.OVERLAY | zones.FILTERS
-        for found in _NOTHING_FOUND.finditer(view.flow.lower, max(0, end - 20_000), end):
+        for found in _NOTHING_FOUND.finditer(view.flow.lower, max(0, end - _NOTICE_REACH), end):
             element = view.flow.element_at(found.start())
             line = view.flow.lines[view.flow.line_at(found.start())].lower()
-            if len(line) < 250 and not view.zones.of(element) & unseen and not _OF_THE_BASKET.search(line):
+            if (
+                len(line) < _LONGEST_NOTICE
+                and not view.zones.of(element) & unseen
+                and not _OF_THE_BASKET.search(line)
+            ):
                 # Shops keep this notice in the page for their scripts, hidden by a style sheet.
                 between = view.flow.text.count("\n", found.end(), end)
                 titled = any(grid.title for grid in self.grids if grid.cards[0].span[0] == end)
-                return not self.cards or titled or (len(self.cards) <= 12 and between > 1)
+                return not self.cards or titled or (len(self.cards) <= _MOST_SUGGESTIONS and between > 1)
         return False
 
     @cached_property
@@ -110,6 +122,8 @@ class Listing:
         if self.found_nothing:
             return []
         shown = list(dict.fromkeys(card.url for card in self.cards))
-        if any(card.priced for card in self.cards) or len(self.declared_urls) < min(len(shown), 4):
+        if any(card.priced for card in self.cards) or len(self.declared_urls) < min(
+            len(shown), _ENOUGH_DECLARED
+        ):
             return shown
         return shown if set(self.declared_urls) <= set(shown) else self.declared_urls

@@ -16,8 +16,21 @@ from crawler.extract.words import any_word
 from crawler.urls import without_tracking
 
 MAX_LINKS = 20_000
-_LONGEST_CARD = 2_000
-_TALLEST_CARD = 10
+_LONGEST_CARD = 2_000  # characters of text
+_TALLEST_CARD = 10  # levels of elements
+_LONGEST_LABEL = 200
+_PRICE_BEFORE, _PRICE_AFTER = 150, 400  # characters from a link within which a price makes it a candidate
+_TALLEST_MENU = 30
+_MORE_PRICES = 2  # a former price and one before tax; a box that gains more has met another card
+
+# The merit of a link, as the one that leads to its card's product.
+_ANY_LINK = 0.5
+_PICTURE = _TITLE = _PRODUCT_PATH = 2.0
+_OWN_WORDS = 1.0  # a label that other cards do not share, as they do "Details"
+_NAME_LENGTH = 50  # a label up to this long gains half a point, so that a name beats a brand
+_ASIDE = -1.5  # it is named for a brand, a swatch or the reviews
+_REPEATED = -2.0  # many cards link to the same page, as to a seller's
+_MOST_REPEATS = 3  # the picture, the title and a button
 
 _NOT_A_PRODUCT = re.compile(
     rf"[/=]{any_word('urls.account')}(?:[/?&.]|$)|\.(?:jpe?g|png|gif|webp|pdf|zip)(?:\?|$)"
@@ -66,7 +79,9 @@ def _links(document: Document) -> list[CardBlock]:
         parent = link.parent or link
         shape = hash((_tag_path(parent, paths), _first_class(link), _first_class(parent)))
         start, end = span = flow.span(link)
-        card = CardBlock(url, link, link, span, shape, flow.text[start : min(end - 1, start + 200)])
+        card = CardBlock(
+            url, link, link, span, shape, flow.text[start : min(end - 1, start + _LONGEST_LABEL)]
+        )
         card.pictured, card.titled = link.mem_id in pictured, bool(card.text) and link.mem_id in titled
         if card.pictured or not _is_filter(document, card):
             cards.append(card)
@@ -105,13 +120,17 @@ def _outside_menus(document: Document, prominent: set[int]) -> Iterator[tuple[Le
         if start < menu_end:
             continue
         if not (
-            link.mem_id in prominent or view.count_prices((start - 150, start + 400)) or "/product" in href
+            link.mem_id in prominent
+            or view.count_prices((start - _PRICE_BEFORE, start + _PRICE_AFTER))
+            or "/product" in href
         ):
             continue
         if not view.zones.of(link) & NAVIGATION:
             yield link, href
             continue
-        menu = [link, *(node for node in ancestors(link, 30) if view.zones.of(node) & NAVIGATION)][-1]
+        menu = [link, *(node for node in ancestors(link, _TALLEST_MENU) if view.zones.of(node) & NAVIGATION)][
+            -1
+        ]
         start, end = view.flow.span(menu)
         # A menu whose end tag is missing holds the whole page.
         menu_end = 0 if menu.css_first("main") else end
@@ -151,7 +170,11 @@ def _with_boxes(document: Document, alike: list[CardBlock]) -> list[CardBlock]:
                 break
             start, end = span = view.flow.span(node)
             count = prices if prices and span == card.span else view.count_prices(span)
-            if end - start > _LONGEST_CARD or start <= heading < end or (prices and count > prices + 2):
+            if (
+                end - start > _LONGEST_CARD
+                or start <= heading < end
+                or (prices and count > prices + _MORE_PRICES)
+            ):
                 break
             card.box, card.span, card.priced, prices = node, span, count > 0, count
             if prices and (len(alike) == 1 or node.tag in ("li", "article", "tr")):
@@ -166,19 +189,20 @@ def _weigh(cards: list[CardBlock]) -> None:
     pictured = {card.url for card in cards if card.pictured}
     titled = {card.url for card in cards if card.titled}
     by_path = {
-        url: 2 * bool(PRODUCT_PATH.search(url)) - 2 * bool(LISTING_PATH.search(url))
+        url: _PRODUCT_PATH * (bool(PRODUCT_PATH.search(url)) - bool(LISTING_PATH.search(url)))
         for url in {card.url for card in cards}
     }
     aside: dict[int, bool] = {}
     for card in cards:
         if card.shape not in aside:
             aside[card.shape] = any(_SIDE_LINK.search(names(node)) for node in ancestors(card.link, 2))
-        card.merit -= 1.5 * aside[card.shape]
+        card.merit += _ASIDE * aside[card.shape]
         card.pictured, card.titled = card.url in pictured, card.url in titled
         own_words = len(card.text) > 2 and labels[card.text] <= 2
-        card.merit += 0.5 + 2 * card.pictured + 2 * card.titled + own_words + min(len(card.text), 50) / 100
+        card.merit += _ANY_LINK + _PICTURE * card.pictured + _TITLE * card.titled
+        card.merit += _OWN_WORDS * own_words + min(len(card.text), _NAME_LENGTH) / (2 * _NAME_LENGTH)
         card.merit += by_path[card.url]
-        card.merit -= 2 * (repeats[card.shape, card.url] > 3)
+        card.merit += _REPEATED * (repeats[card.shape, card.url] > _MOST_REPEATS)
 
 
 def _winners(cards: list[CardBlock]) -> list[CardBlock]:

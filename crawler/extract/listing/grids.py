@@ -18,6 +18,17 @@ _RESULTS = re.compile(any_word("listings.results"))
 _PRODUCT_NAME = re.compile(any_word("card_names.product"))
 _ELSEWHERE = zones.RELATED | zones.FILTERS | zones.OVERLAY | zones.REVIEWS
 
+# What a card counts for, towards its grid's being the page's results. A priced one counts for 1.
+_UNPRICED_PRODUCT = 0.3
+_UNPRICED_OTHER = 0.1  # it may be an article or a category
+_OUT_OF_THE_WAY = 0.1  # in a side bar, a carousel or a hidden block
+_UNDER_ITS_OWN_HEADING = 0.3  # results usually stand under the page's
+
+_TOO_MANY_FOR_A_BOX = 8  # cards
+_A_ROW = 3  # cards
+_LONGEST_TITLE = 100
+_LEAST_SECTION = 40  # characters after a heading, for a block to be its section and not just its wrapper
+
 
 @dataclass(slots=True)
 class Grid:
@@ -45,11 +56,10 @@ class Grid:
 
     @property
     def weight(self) -> float:
-        weight = len({card.url for card in self.cards}) * (
-            1 if self.priced else 0.3 if self.of_products else 0.1
-        )
-        weight *= 0.1 if self.zone & (zones.SIDE | zones.HIDDEN | zones.RELATED) else 1
-        return weight * (0.3 if self.title else 1)
+        weight: float = len({card.url for card in self.cards})
+        weight *= 1 if self.priced else _UNPRICED_PRODUCT if self.of_products else _UNPRICED_OTHER
+        weight *= _OUT_OF_THE_WAY if self.zone & (zones.SIDE | zones.HIDDEN | zones.RELATED) else 1
+        return weight * (_UNDER_ITS_OWN_HEADING if self.title else 1)
 
 
 def find_grids(document: Document) -> list[Grid]:
@@ -96,7 +106,7 @@ def _may_be_results(grid: Grid) -> bool:
     if not grid.recommends and not grid.zone & _ELSEWHERE:
         return True
     # Shops also call the wrapper of their results "filter" or "accessories".
-    fewest = 8 if grid.zone & (_ELSEWHERE ^ zones.FILTERS) else 1
+    fewest = _TOO_MANY_FOR_A_BOX if grid.zone & (_ELSEWHERE ^ zones.FILTERS) else 1
     plain = not grid.title and not grid.zone & (zones.SIDE | zones.OVERLAY)
     return plain and grid.priced and sum(card.pictured or card.titled for card in grid.cards) >= fewest
 
@@ -119,7 +129,7 @@ def _is_grid(grid: Grid) -> bool:
         return shown > 0 or len(grid.cards) > 1 or bool(PRODUCT_PATH.search(grid.cards[0].url))
     if 2 * sum(bool(LISTING_PATH.search(card.url)) for card in grid.cards) > len(grid.cards):
         return False
-    return 2 * shown > len(grid.cards) and (len(grid.cards) >= 3 or grid.of_products)
+    return 2 * shown > len(grid.cards) and (len(grid.cards) >= _A_ROW or grid.of_products)
 
 
 def _is_advert(document: Document, card: CardBlock) -> bool:
@@ -142,8 +152,8 @@ class _Sections:
             if start == end or (index >= 0 and start < own[index][1]):
                 continue
             spans = (flow.span(node) for node in zones.ancestors(heading, 5))
-            reach = next((last for _, last in spans if last > end + 40), end)
-            text = flow.lower[start : min(end, start + 100)]
+            reach = next((last for _, last in spans if last > end + _LEAST_SECTION), end)
+            text = flow.lower[start : min(end, start + _LONGEST_TITLE)]
             about_results = start == main or heading.tag == "h1" or _RESULTS.search(text)
             self._headings.append((start, reach, "" if about_results else text))
 

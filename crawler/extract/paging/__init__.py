@@ -17,9 +17,26 @@ from crawler.extract.words import any_word, word_list
 _MARKED = 'a:is([rel~="next" i], [class*="next" i], [id*="next" i], [class*="more" i]), [class*="next"] > a'
 _PAGING_HINT = re.compile(rf"age|[?&/]pg?[=\d]|start|offset|{any_word('urls.page')}|/\d{{1,3}}/?$")
 _PAGE_MARKS = word_list("urls.page_marks")
-_ENOUGH = 4
-_OVER_NUMBERS = 6
 _MAX_LINKS = 20_000
+_MAX_CANDIDATES = 500
+_LONGEST_LABEL = 60
+_SHORT_LABEL = 20  # the link is all that its parent holds, so the parent's name is its own
+
+# How plainly a link says that it leads on.
+_SAYS_NEXT_PAGE = 5
+_SAYS_NEXT = 3  # which may also mean the next product or article
+_NAMED_NEXT = 2  # in its class, while its label says something else
+_HINTS = 1  # an arrow, or "more"
+# How much its address and surroundings are a pager's.
+_NUMBERS_AGREE = 3
+_HAS_A_PAGE_NUMBER = 2
+_IN_A_PAGER = _SAME_LISTING = 1
+_SKIPS_PAGES = -2
+_IN_A_CAROUSEL = _SAME_PAGE_NUMBER = -3
+_RULED_OUT = -9
+
+_ENOUGH = 4  # "next" alone is not, but is with any other sign
+_OVER_NUMBERS = 6  # to overrule a numbered pager that points elsewhere
 
 
 def next_url(document: Document, within: LexborNode | None = None) -> str | None:
@@ -48,7 +65,7 @@ def _best_link(
     marked = {link.mem_id for link in root.css(_MARKED)}
     for link, href in links[-_MAX_LINKS:]:
         label = link.text(strip=True, separator=" ")
-        if len(label) > 60:
+        if len(label) > _LONGEST_LABEL:
             continue
         label = label.strip().lower()
         if link.mem_id not in marked and not (_may_page(label) if label else _may_be_arrow(link, href)):
@@ -62,8 +79,10 @@ def _best_link(
         if cue + _context(document, link, url, None) >= _OVER_NUMBERS:
             return url
     onward = [(link, url, number) for link, href, number in numbered if (url := _onward(document, href))]
-    by_number = numbered_next(document, onward[:500])
-    scores = [(cue + _context(document, link, url, by_number), url) for link, url, cue in forward[:500]]
+    by_number = numbered_next(document, onward[:_MAX_CANDIDATES])
+    scores = [
+        (cue + _context(document, link, url, by_number), url) for link, url, cue in forward[:_MAX_CANDIDATES]
+    ]
     score, url = max(scores, key=lambda pair: pair[0], default=(0, None))
     if score >= (_OVER_NUMBERS if by_number else _ENOUGH):
         return url
@@ -89,22 +108,24 @@ def _cue(document: Document, link: LexborNode, label: str) -> int:
     """How plainly a link says that it leads on."""
     attributes = link.attributes
     if words.NEXT.fullmatch(label):
-        return 5 if words.PAGE.search(label) else 3
+        return _SAYS_NEXT_PAGE if words.PAGE.search(label) else _SAYS_NEXT
     if "next" in (attributes.get("rel") or "").lower().split():
-        return 3
+        return _SAYS_NEXT
     if words.OLDER.fullmatch(label):
-        return 3 * ("?" in document.url or "woocommerce" in document.html)
+        return _SAYS_NEXT * ("?" in document.url or "woocommerce" in document.html)
     if words.MORE.fullmatch(label):
-        return 1
+        return _HINTS
     described = attributes.get("aria-label") or attributes.get("title")
     if not described and not label and (image := link.css_first("img[alt]")):
         described = image.attributes["alt"]
-    if described and words.NEXT.fullmatch(described[:60].lower()):
-        return 3
-    named = names(link) + (f" {names(link.parent)}" if link.parent and len(label) < 20 else "")
+    if described and words.NEXT.fullmatch(described[:_LONGEST_LABEL].lower()):
+        return _SAYS_NEXT
+    named = names(link) + (f" {names(link.parent)}" if link.parent and len(label) < _SHORT_LABEL else "")
     if ("next" in named or "forward" in named) and words.NEXT_NAME.search(named):
-        return 2 if len(label) > 2 else 3
-    return 1 if words.ARROW.fullmatch(label) or ("more" in named and words.MORE_NAME.search(named)) else 0
+        return _NAMED_NEXT if len(label) > 2 else _SAYS_NEXT
+    return (
+        _HINTS if words.ARROW.fullmatch(label) or ("more" in named and words.MORE_NAME.search(named)) else 0
+    )
 
 
 def _context(document: Document, link: LexborNode, url: str, by_number: str | None) -> int:
@@ -112,19 +133,21 @@ def _context(document: Document, link: LexborNode, url: str, by_number: str | No
     around = [names(node) for node in ancestors(link, 4)]
     everything = " ".join(around)
     if page_numbers.goes_back(url, document.url) or "disabled" in " ".join(around[:2]).split():
-        return -9
+        return _RULED_OUT
     if link.attributes.get("aria-disabled") == "true" or "jump" in around[0].split():
-        return -9
+        return _RULED_OUT
     number, here = page_numbers.page_number(url), page_numbers.page_number(document.url)
     paged = page_numbers.is_paged(url)
     if not paged and words.NEIGHBOUR_NAME.search(everything):
-        return -9
-    score = 2 * paged + bool(words.PAGER_NAME.search(everything)) + 3 * (url == by_number)
-    score += page_numbers.same_run(url, document.url)
-    score -= 3 * (not paged and bool(words.NOT_A_PAGER.search(everything)))
+        return _RULED_OUT
+    score = _HAS_A_PAGE_NUMBER * paged + _NUMBERS_AGREE * (url == by_number)
+    score += _IN_A_PAGER * bool(words.PAGER_NAME.search(everything))
+    score += _SAME_LISTING * page_numbers.same_run(url, document.url)
+    score += _IN_A_CAROUSEL * (not paged and bool(words.NOT_A_PAGER.search(everything)))
     if number is not None and url != by_number:
         skips = number > (1 if here is None else here) + 1
-        score -= 2 * skips + 3 * (number == here and page_numbers.offset(url) is None)
+        score += _SKIPS_PAGES * skips
+        score += _SAME_PAGE_NUMBER * (number == here and page_numbers.offset(url) is None)
     return score
 
 
