@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Final, Self
 
 import orjson
@@ -11,7 +12,7 @@ from scrapy.crawler import Crawler
 from crawler.fetch.sessions.cookies import parse_cookies
 from crawler.frontier.worker import Worker
 from crawler.items import shop_of
-from crawler.shops.access.options import chosen_headers, which_shop
+from crawler.shops.access.options import chosen_headers, first_urls, which_shop
 from crawler.urls import is_secret_name, remember_secret
 
 _ADDED: Final = "crawler_added_headers"  # meta key: their names
@@ -60,7 +61,8 @@ class DefaultHeaders:
 
     @cached_property
     def _first_url(self) -> str | None:
-        return next(iter(self._arguments.start_urls()), None) if self._arguments else None
+        urls = islice(self._arguments.start_urls(), 1) if self._arguments else ()
+        return next(iter(first_urls(urls).values()), None)
 
     async def _own_shop(self) -> str | None:
         if self._first_url:

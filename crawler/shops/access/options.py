@@ -30,6 +30,19 @@ def which_shop(headers: Iterable[str], shops: Iterable[str]) -> WrongUsage:
     )
 
 
+def first_urls(start_urls: Iterable[str]) -> dict[str, str]:
+    """Each shop's first start URL. A list's bad lines are reported only when it is queued."""
+    firsts: dict[str, str] = {}
+    level = logging.root.manager.disable
+    logging.disable(logging.WARNING)
+    try:
+        for url in start_urls:
+            firsts.setdefault(shop_of(url), url)
+    finally:
+        logging.disable(level)
+    return firsts
+
+
 def shop_options(
     options: Mapping[str, str], start_urls: Callable[[], Iterable[str]], settings: BaseSettings
 ) -> dict[str, str]:
@@ -37,7 +50,7 @@ def shop_options(
     added = {}
     headers = chosen_headers(settings)
     has_secret = any(map(is_secret_name, headers))
-    shops = {shop_of(url): url for url in start_urls()} if has_secret or "site" in options else {}
+    shops = first_urls(start_urls()) if has_secret or "site" in options else {}
     if has_secret and len(shops) > 1:
         raise which_shop(headers, shops)
     if headers:  # so that every worker, a resumed run and `failed --retry` ask for the same pages
@@ -60,5 +73,5 @@ def shop_options(
 def check_secrets(options: Mapping[str, str], start_urls: Iterable[str]) -> None:
     """For a process that is about to crawl these, so that a missing secret stops it before it queues any."""
     if "site" in options and rules_file(options["site"]).access:
-        for url in start_urls:
+        for url in first_urls(start_urls).values():
             settings_for(options, url)
