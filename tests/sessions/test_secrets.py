@@ -75,7 +75,7 @@ def test_a_login_and_a_key_in_the_start_url_are_sent_but_shown_and_stored_nowher
         shop.url.replace("://", "://ann:pw%27d@") + f"/search{key}", status=3, LOG_LEVEL="DEBUG"
     )
 
-    assert f"/p/1{key}" in shop.paths
+    assert [path for path in shop.paths if key not in path] == []
     shown = [crawl, cli.run("status", "--json"), cli.run("failed")]
     assert "'HTTPAUTH_PASS': '***'" in crawl.stderr
     assert not re.search("k3y-of-ours|pw'd|pw%27d", "".join(command.output for command in shown))
