@@ -88,8 +88,8 @@ class PageReader:
     async def _is_worth_rendering(self, plain: Reading, lease: Lease) -> bool:
         if plain.page.needs_rendering or self._offline:  # which only asks the cache
             return True
-        habit = await self._needs.of(lease)
-        return habit == "needed" or (plain.may_hide_reviews and habit != "useless")
+        need = await self._needs.of(lease)
+        return need == "needed" or (plain.may_hide_reviews and need != "useless")
 
     async def _rendered(self, response: Response, purpose: Purpose) -> Result:
         answer = await render(

@@ -24,7 +24,7 @@ from crawler.processes.pool import Pool
 from crawler.shops.skips import NothingThere
 from crawler.spiders.base import request_for
 from crawler.spiders.listings import ListingPages, Place
-from crawler.spiders.pages import Routes, asked_url, leads_home
+from crawler.spiders.pages import Routes, asked_url
 from crawler.spiders.paging import Paging
 from crawler.spiders.products import Lead, product_request
 from crawler.spiders.selection import Selection
@@ -91,10 +91,12 @@ class CataloguePages(ListingPages):
         self, response: Response, selection: Selection, barren: int = 0, is_sure: bool = False
     ) -> AsyncIterator[Any]:
         """`is_sure` says that the link was plainly a subcategory's."""
-        if leads_home(response):
-            raise Skip(NothingThere.NO_CATEGORY)
         purpose = await self.listing_purpose("category", response, selection)
-        result = await self.read(response, purpose._replace(wants_breadcrumb=selection.is_category))
+        result = await self.read_unless_sent_home(
+            response, purpose._replace(wants_breadcrumb=selection.is_category)
+        )
+        if result is None:
+            raise Skip(NothingThere.NO_CATEGORY)
         trail, product = result.reading.results.breadcrumb, result.reading.page.product
         if selection.is_category and not (
             selection.holds(asked_url(response), trail) or (is_sure and not trail)
@@ -160,9 +162,9 @@ class CataloguePages(ListingPages):
             yield _on_condition(request, selection) if selection.is_category else request
 
     def fall_back(self, request: Request | None) -> bool:
-        if page_lease().stage != "search":
-            return super().fall_back(request)
-        if not (request and (fallbacks := request.cb_kwargs.get("fallbacks"))):
+        if not (
+            request and page_lease().stage == "search" and (fallbacks := request.cb_kwargs.get("fallbacks"))
+        ):
             return False
         page_lease().count("listings_cut_off", request.cb_kwargs.get("is_later", False))
         self.crawler.engine.crawl(way_request(Route(*fallbacks[0]), selection_of(request), fallbacks[1:]))

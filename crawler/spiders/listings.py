@@ -18,7 +18,7 @@ from crawler.parsing.reading import Entry, Purpose
 from crawler.shops.facts import ShopFacts
 from crawler.shops.skips import NothingThere
 from crawler.spiders.base import request_for
-from crawler.spiders.pages import asked_url, leads_home
+from crawler.spiders.pages import asked_url
 from crawler.spiders.paging import Paging, guesses_after
 from crawler.spiders.products import Lead, ProductPages, SearchPosition, product_request
 from crawler.spiders.selection import Selection
@@ -106,7 +106,7 @@ class ListingPages(ProductPages):
         purpose = await self.listing_purpose("listing", response, place.selection)
         result = None
         try:
-            result = None if leads_home(response) else await self.read(response, purpose)
+            result = await self.read_unless_sent_home(response, purpose)
         except (TryAgain, Fail, Skip):
             if not (is_a_try or paging.is_whole):
                 raise

@@ -1,4 +1,4 @@
-"""What goes for every page of a shop: reading it, refusing an obstacle, and falling back on another route."""
+"""What goes for every page of a shop: reading it, refusing an obstacle, and what its redirects mean."""
 
 import re
 from collections.abc import AsyncIterator, Sequence
@@ -12,18 +12,17 @@ from scrapy.http import Response, TextResponse
 from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
-from crawler.extract.page import Obstacle, Route, UnexpectedAnswer
+from crawler.extract.page import Obstacle, UnexpectedAnswer
 from crawler.extract.paths import is_home
 from crawler.fetch.cache import keep_in_cache
 from crawler.frontier.endings import describe
-from crawler.frontier.lease import page_lease
 from crawler.frontier.verdicts import Blocked, Fail, Skip, Unavailable
 from crawler.items import Record
 from crawler.parsing import tasks
 from crawler.parsing.page_reader import PageReader, Result
 from crawler.parsing.reading import Purpose
 from crawler.shops.skips import NothingThere
-from crawler.spiders.base import StageSpider, request_for
+from crawler.spiders.base import StageSpider
 from crawler.urls import without_tracking
 
 Routes = Sequence[Sequence[str]]  # [source, url] pairs, the best first
@@ -66,6 +65,15 @@ class PageSpider(StageSpider):
         has_fallback = self.fall_back(response.request)
         raise Blocked(obstacle) if obstacle in _BLOCKS and not has_fallback else Fail(obstacle)
 
+    async def read_unless_sent_home(self, response: Response, purpose: Purpose) -> Result | None:
+        """None for a redirect to the home page, unless that is where the shop shows an error or a block."""
+        if not leads_home(response):
+            return await self.read(response, purpose)
+        obstacle = (await self.reader.plainly(response, Purpose("product"))).page.obstacle
+        if obstacle in (Obstacle.ERROR, *_BLOCKS):
+            raise (Blocked if obstacle in _BLOCKS else Unavailable)(obstacle)
+        return None
+
     async def block_in(self, response: Response) -> str | None:
         """What kind of block an answer is, if any. It tells a CAPTCHA with status 503 from an outage."""
         obstacle = (await self.reader.plainly(response, Purpose("product"))).page.obstacle
@@ -91,14 +99,8 @@ class PageSpider(StageSpider):
         return None if has_fallback else failure
 
     def fall_back(self, request: Request | None) -> bool:
-        """Queues the next best route, if there is one."""
-        if not (request and (fallbacks := request.cb_kwargs.get("fallbacks"))):
-            return False
-        context = {name: request.cb_kwargs.get(name) for name in ("product", "uncounted")}
-        self.crawler.engine.crawl(
-            route_request(page_lease().stage, Route(*fallbacks[0]), fallbacks[1:], **context)
-        )
-        return True
+        """Queues the next best way to the same products, if there is one."""
+        return False
 
     async def _name_obstacle(self, error: HttpError, is_made_up_for: bool) -> None:
         obstacle = (await self.reader.plainly(error.response, Purpose("product"))).page.obstacle
@@ -109,13 +111,6 @@ class PageSpider(StageSpider):
             raise (Blocked if is_block else Fail)(f"{describe(error)} ({obstacle})")
         if not is_made_up_for:
             raise Fail(describe(error))
-
-
-def route_request(
-    stage: str, route: Route, fallbacks: Routes, meta: dict[str, Any] | None = None, **context: Any
-) -> Request:
-    source = None if route.source == "html" else route.source
-    return request_for(stage, route.url, meta, source=source, fallbacks=fallbacks, **context)
 
 
 def asked_url(response: Response) -> str:

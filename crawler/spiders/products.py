@@ -63,8 +63,7 @@ class ProductPages(ReviewPages):
             wants_breadcrumb=bool(category),
         )
         try:
-            # The home page may feature some other product.
-            result = None if leads_home(response) else await self.read(response, purpose)
+            result = await self.read_unless_sent_home(response, purpose)
         except (Fail, Unavailable) as error:
             if not link or isinstance(error, Blocked):
                 raise

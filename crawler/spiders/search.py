@@ -24,7 +24,7 @@ from crawler.spiders import catalogue
 from crawler.spiders.base import request_for
 from crawler.spiders.catalogue import CataloguePages, selection_of, sitemaps_request, way_request
 from crawler.spiders.listings import Place
-from crawler.spiders.pages import Routes, asked_url, leads_home
+from crawler.spiders.pages import Routes, asked_url
 from crawler.spiders.paging import Paging
 from crawler.spiders.products import GONE_STATUSES, skip_as_gone
 from crawler.spiders.selection import Selection
@@ -132,11 +132,13 @@ class SearchPages(CataloguePages):
         was_a_product = (
             not is_search and bool(PRODUCT_PATH.search(typed)) and "redirect_urls" in response.meta
         )
-        if leads_home(response):
+        result = await self.read_unless_sent_home(
+            response, await self.listing_purpose("start", response, None)
+        )
+        if result is None:
             if was_a_product:
                 skip_as_gone(response.request, NothingThere.LEADS_HOME)
             raise Fail("it redirects to the home page, whose products are not its results")
-        result = await self.read(response, await self.listing_purpose("start", response, None))
         page = result.reading.page
         if page.is_gone or (was_a_product and page.kind == "listing"):
             skip_as_gone(response.request, NothingThere.GONE if page.is_gone else NothingThere.MOVED)

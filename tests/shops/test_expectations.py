@@ -73,7 +73,7 @@ def crawl(outing):
     outing.site("p parameter", by_parameter("p"), SEARCH)
     outing.site("no way on", by_parameter("nothing"), SEARCH)
 
-    listed = {SEARCH: results(1, 9, size=9), "*": any_product}
+    listed = {SEARCH: results(1, 10, size=10), "/": page("Down for maintenance"), "*": any_product}
     recommended = f"<h2>Lisää</h2>{grid(range(30, 50))}"
     bent = {
         1: Reply(""),
@@ -83,6 +83,7 @@ def crawl(outing):
         5: redirect("/c/all"),
         6: page("Toaster 6", f"<p>6,99 €</p>{recommended}", lang="fi"),
         7: page("Kettle 7", "<p>Kysy hintaa.</p>", lang="fi"),
+        10: redirect("/"),
         8: page("Hinweis", "<p>Bitte kommen Sie ein andermal.</p>"),
     }
     bent = {path_of(number): answer for number, answer in bent.items()}
@@ -128,6 +129,7 @@ def test_only_a_clear_answer_means_that_a_product_is_gone(crawl):
     assert crawl.of("products").failed == {
         path_of(1): "blank page",
         path_of(2): "error page",
+        path_of(10): "error page",
         path_of(8): "a card led here, but the page shows no such product",
     }
     assert crawl["products"].paths.count(path_of(1)) > 1
