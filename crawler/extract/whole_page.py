@@ -55,7 +55,8 @@ def read(document: Document) -> Page:
         page.review_routes = review_routes(document)
     if page.comments and _is_review_page(document, page):
         page.kind, page.product_urls = "comments", []
-    return page if _is_solid(page) else _looked_at_again(document, page, reader, listing)
+    is_solid = page.kind == "comments" or (page.product and page.product.price is not None)
+    return page if is_solid else _looked_at_again(document, page, reader, listing)
 
 
 def _may_hold_reviews(document: Document, page: Page, listing: Listing) -> bool:
@@ -74,19 +75,14 @@ def _is_review_page(document: Document, page: Page) -> bool:
     return page.kind == "other" and any(comment.rating for comment in page.comments)
 
 
-def _is_solid(page: Page) -> bool:
-    if product := page.product:
-        return product.price is not None or product.availability == "OutOfStock"
-    return page.kind == "comments"
-
-
 def _looked_at_again(document: Document, page: Page, reader: ProductReader, listing: Listing) -> Page:
     """A page that gave nothing solid may be an obstacle, a notice that its product is gone, or a shell."""
     listed = bool(page.product_urls and (listing.declared_urls or listing.shows_products))
     on_sale = bool(page.product and (reader.nodes or reader.area.buy_buttons))
     if not (reader.nodes or listing.is_search) and (page.product or document.card) and says_gone(document):
         return Page(is_gone=True)
-    if page.kind != "listing" and document.view.prose > _A_FULL_PAGE:
+    is_sold_out = page.product and page.product.availability == "OutOfStock"
+    if is_sold_out or (page.kind != "listing" and document.view.prose > _A_FULL_PAGE):
         return page
     is_the_product = on_sale or (page.product and names_agree(document))
     obstacle = None if is_the_product or len(page.product_urls) > _A_FULL_GRID else find_obstacle(document)

@@ -7,7 +7,7 @@ from tests.support.site import Reply
 ACTIONS = (
     '<a href="/cart/add?id=1">Buy</a><a href="/?add-to-cart=1">Buy</a><a href="/wishlist/add/1">Wish</a>'
     '<a href="/index.php?action=buy_now&products_id=1">Buy</a><a href="/compare?add=1">Compare</a>'
-    '<a href="/logout">Leave</a><a href="/?currency=GBP">£</a><a href="/index.php?set_currency=2">$</a>'
+    '<a href="/logout">Leave</a><a href="/?currency=GBP">Pounds</a><a href="/index.php?set_currency=2">$</a>'
 )
 
 
