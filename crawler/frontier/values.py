@@ -48,7 +48,8 @@ _SIMPLE: dict[type, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
 }
 _PLAIN = (str, bytes, int, float, dict, list, tuple)  # any other subclass comes back as its base
 _TYPES = list(_SIMPLE)
-_ITEM, _ENUM, _NAMED_TUPLE = 100, 101, 102
+_ITEM, _ENUM, _NAMED_TUPLE, _PAGE_METHOD = 100, 101, 102, 103
+_PAGE_METHOD_CLASS = "scrapy_playwright.page:PageMethod"  # by name, since the library need not be installed
 
 
 def pack(value: Any) -> bytes:
@@ -95,6 +96,8 @@ def _extend(value: Any) -> Any:
         return _extend(plain(value)) if plain is tuple else plain(value)
     if ItemAdapter.is_item(value):
         return msgpack.ExtType(_ITEM, _pack([class_name(cls), dict(ItemAdapter(value))]))
+    if f"{cls.__module__}:{cls.__name__}" == _PAGE_METHOD_CLASS:
+        return msgpack.ExtType(_PAGE_METHOD, _pack([value.method, list(value.args), value.kwargs]))
     raise TypeError(f"a {cls.__name__} cannot be stored in the queue")
 
 
@@ -106,6 +109,8 @@ def _restore(code: int, packed: bytes) -> Any:
         return known_class(value[0], lambda cls: issubclass(cls, Enum))(value[1])
     if code == _NAMED_TUPLE:
         return known_class(value[0], _is_named_tuple)._make(value[1])
+    if code == _PAGE_METHOD:
+        return known_class(_PAGE_METHOD_CLASS, bool)(value[0], *value[1], **value[2])
     return _SIMPLE[_TYPES[code]][1](value)
 
 

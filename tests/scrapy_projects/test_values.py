@@ -123,3 +123,9 @@ def test_what_could_not_come_back_is_refused_when_it_is_packed():
 def test_unpacking_calls_nothing_but_a_known_class_of_the_right_kind(code, name):
     with pytest.raises(ValueError, match="of the right kind"):
         unpack(msgpack.packb(msgpack.ExtType(code, msgpack.packb([name, {}]))))
+
+
+def test_scrapy_playwrights_page_methods_come_back():
+    method = pytest.importorskip("scrapy_playwright.page").PageMethod("click", "#more", timeout=500)
+
+    assert vars(unpack(pack(method))) == vars(method)
