@@ -1,4 +1,5 @@
-"""Crawls a demo shop while workers, pool children, the writer and Redis are killed, frozen and cut off.
+"""Crawls a demo shop while workers, pool children, the writer and Redis are killed, frozen and cut off,
+and while the shop goes away or serves blank pages. Only a cookie says which currency it is to show.
 
     python -m tests.fleet.chaos --faults 100 --seed 1
 
@@ -27,12 +28,13 @@ from tests.support.contents import tallies
 from tests.support.waiting import wait_for
 
 HUB, EDGE = "10.77.0.1", "10.77.0.2"  # the two ends of a cable between two namespaces
+CURRENCY = "GBP"
 LEASE_SECONDS = 4
 PRODUCTS_PER_FAULT = 8
 WORKERS = ("hub", "hub", "edge")
 FAULTS = (
     *("kill_worker", "freeze_worker", "kill_child", "freeze_child", "kill_writer", "freeze_writer"),
-    *("kill_redis", "freeze_redis", "partition"),
+    *("kill_redis", "freeze_redis", "partition", "shop_away", "blank_pages"),
 )
 
 
@@ -55,9 +57,11 @@ class Chaos:
         self.cli.environment |= {
             "REDIS_URL": f"redis://{HUB}:{self.redis.port}",
             "CRAWLER_LEASE_SECONDS": str(LEASE_SECONDS),
+            "CRAWLER_OUTAGE_TIMEOUT": "900",
             "CRAWLER_POOL_TIMEOUT": str(LEASE_SECONDS * 2),
         }
-        self.cli.run("seed", self.shop.search_url)
+        self.shop_is_well = True
+        self.cli.run("seed", f"{self.shop.search_url}&currency={CURRENCY}")
         self.workers = [self._start_worker(place) for place in WORKERS]
 
     def run(self, faults):
@@ -104,6 +108,20 @@ class Chaos:
     def partition(self):
         ip("link set hub down")
         return self._later(lambda: ip("link set hub up"))
+
+    def shop_away(self):
+        return self._ail(self.shop.away)
+
+    def blank_pages(self):
+        return self._ail(self.shop.blank)
+
+    def _ail(self, ailment):
+        if not self.shop_is_well:
+            return False
+        self.shop_is_well, ailing = False, ExitStack()
+        ailing.callback(setattr, self, "shop_is_well", True)
+        ailing.enter_context(ailment())
+        return self._later(ailing.close)
 
     def _kill(self, process):
         return process is not None and self._signal(process, signal.SIGKILL)
@@ -193,7 +211,10 @@ def main():
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         chaos = Chaos(stack, Path(folder), arguments.faults, arguments.seed)
         kinds = chaos.run(arguments.faults)
-        stored, expected = tallies(chaos.cli, chaos.shop)
+        stored, expected = tallies(chaos.cli, chaos.shop.in_currency(CURRENCY))
+        if stored != expected:
+            chaos.cli.prefix = []
+            print(chaos.cli.run("status").stdout, file=sys.stderr)
     lost, doubled = (expected - stored).total(), (stored - expected).total()
     print(", ".join(f"{count} {kind}" for kind, count in sorted(kinds.items())))
     print(

@@ -12,8 +12,8 @@ def test_one_fault_of_every_kind_loses_and_doubles_nothing():
         missing("network namespaces need Linux, with unshare, nsenter and ip")
 
     chaos = subprocess.run(
-        [sys.executable, "-m", "tests.fleet.chaos", "--faults", "9"], cwd=ROOT, capture_output=True, text=True
+        [sys.executable, "-m", "tests.fleet.chaos", "--faults", "11"], cwd=ROOT, capture_output=True, text=True
     )
 
-    assert "9 faults in" in chaos.stdout, chaos.stderr
+    assert "11 faults in" in chaos.stdout, chaos.stderr
     assert chaos.stdout.endswith(" 0 lost, 0 doubled\n")
