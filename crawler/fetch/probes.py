@@ -40,7 +40,8 @@ class Canary(NamedTuple):
         if answer.status != bad.status or bad.status != 200:
             return answer.status == bad.status
         gap = abs(answer.size - bad.size)
-        return gap < abs(answer.size - self.size) and gap <= bad.size * _ALIKE_SHARE + _ALIKE_BYTES
+        has_changed = abs(answer.size - self.size) > max(gap, self.size * _ALIKE_SHARE)
+        return has_changed and gap <= bad.size * _ALIKE_SHARE + _ALIKE_BYTES
 
 
 async def probe(crawler: Crawler, url: str, meta: dict[str, Any]) -> Answer:

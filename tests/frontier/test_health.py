@@ -69,4 +69,4 @@ def test_a_canary_with_status_200_is_judged_by_its_size():
     turned = [canary.has_turned_into(maintenance, Answer(200, size)) for size in (2_100, 9_000, 29_000)]
 
     assert turned == [True, False, False]
-    assert not Canary("http://a.test/", 2_000).has_turned_into(maintenance, maintenance)
+    assert not Canary("http://a.test/", 2_050).has_turned_into(maintenance, maintenance)

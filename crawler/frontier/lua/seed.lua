@@ -80,6 +80,8 @@ for _, found in ipairs(input.pages) do
   end
 end
 save_offers()
+-- A worker may yet give the group a page limit, which its start pages count towards.
+if group.unclaimed and not group.max_pages then redis.call('HINCRBY', group_key(group.id), 'admitted', added) end
 name_hosts(input.hosts, group)
 for _, host in ipairs(input.entry and input.hosts or {}) do -- a new command gives them another chance
   if health_of(host).state == 'stopped' then redis.call('HDEL', health_key(), host) end
