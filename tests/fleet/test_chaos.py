@@ -12,7 +12,10 @@ def test_one_fault_of_every_kind_loses_and_doubles_nothing():
         missing("network namespaces need Linux, with unshare, nsenter and ip")
 
     chaos = subprocess.run(
-        [sys.executable, "-m", "tests.fleet.chaos", "--faults", "11"], cwd=ROOT, capture_output=True, text=True
+        [sys.executable, "-m", "tests.fleet.chaos", "--faults", "11"],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
     )
 
     assert "11 faults in" in chaos.stdout, chaos.stderr
