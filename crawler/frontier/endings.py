@@ -1,10 +1,19 @@
 """Decides how a lease ends: done, skipped, failed, or back in the queue."""
 
+import os
 import random
+import ssl
 from dataclasses import dataclass
 from typing import Any, Final, Literal
 
-from scrapy.exceptions import CloseSpider, IgnoreRequest
+from scrapy.exceptions import (
+    CannotResolveHostError,
+    CloseSpider,
+    DownloadConnectionRefusedError,
+    DownloadFailedError,
+    DownloadTimeoutError,
+    IgnoreRequest,
+)
 from scrapy.settings import BaseSettings
 from scrapy.spidermiddlewares.httperror import HttpError
 from scrapy.utils.response import response_status_message
@@ -20,6 +29,12 @@ _MOST_REFUSALS = 12
 _BACKOFF_FACTOR = 3
 _LONGEST_BACKOFF = 600
 _LONGEST_REASON = 300
+_NETWORK_ERRORS = (
+    CannotResolveHostError,
+    DownloadConnectionRefusedError,
+    DownloadFailedError,
+    DownloadTimeoutError,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +133,24 @@ def describe(error: BaseException) -> str:
     """One line for the failed list."""
     if isinstance(error, HttpError):
         return f"HTTP {response_status_message(error.response.status)}"
+    if isinstance(error, _NETWORK_ERRORS) and (words := _plain_words(error)):
+        return words
     text = " ".join(str(error).split())
     if not isinstance(error, Verdict) and not type(error).__module__.startswith("crawler."):
         text = f"{type(error).__name__}: {text}".removesuffix(": ")
     return without_secrets(text)[:_LONGEST_REASON]
+
+
+def _plain_words(error: BaseException) -> str | None:
+    """For the usual network errors, whose own messages are a library's, and differ from page to page."""
+    if isinstance(error, DownloadTimeoutError):
+        return "timed out"
+    if isinstance(error, CannotResolveHostError):
+        return "no such host"
+    while error.__cause__:
+        error = error.__cause__
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return f"bad certificate: {error.verify_message}"
+    if isinstance(error, ssl.SSLError):
+        return f"no secure connection: {error.reason}"
+    return os.strerror(error.errno).lower() if isinstance(error, OSError) and error.errno else None

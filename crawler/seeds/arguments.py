@@ -1,5 +1,8 @@
 """The arguments that spiders and `seed` take, checked before anything is fetched."""
 
+import atexit
+import shutil
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -17,7 +20,7 @@ _NAMES = (
     *("url", "urls", "query", "job", "site", "render", "max_pages", "depth", "domains"),
     *("incremental", "redis_key"),
 )
-_SWITCH = {"1": "1", "true": "1", "yes": "1", "0": "0", "false": "0", "no": "0"}
+_INCREMENTAL = {"1": "1", "true": "1", "yes": "1", "cards": "cards", "0": "0", "false": "0", "no": "0"}
 _RENDER_MODES = ("auto", "always", "never")
 _LONGEST_RULES = 2**20
 
@@ -41,7 +44,7 @@ class Arguments:
         file = Path(texts["urls"]).expanduser() if "urls" in texts else None
         if file and not file.exists():
             raise WrongUsage(f"there is no file {file}")
-        return cls(job_name(texts.get("job", "default")), urls, file, _options(texts))
+        return cls(job_name(texts.get("job", "default")), urls, file and _rereadable(file), _options(texts))
 
     @property
     def has_start_pages(self) -> bool:
@@ -75,6 +78,17 @@ def read_rules(path: str) -> str:
     return text
 
 
+def _rereadable(file: Path) -> Path:
+    """A pipe is copied, since a list may be read twice: first for its shops, and then for its pages."""
+    if file.is_file() or file.is_dir():
+        return file
+    copy = Path(tempfile.mkdtemp(), file.name)
+    atexit.register(shutil.rmtree, copy.parent, ignore_errors=True)
+    with file.open("rb") as pipe, copy.open("wb") as out:
+        shutil.copyfileobj(pipe, out)
+    return copy
+
+
 def _options(texts: Mapping[str, str]) -> dict[str, str]:
     options = {
         name: texts[name].strip() for name in ("query", "render", "max_pages", "depth") if name in texts
@@ -88,9 +102,9 @@ def _options(texts: Mapping[str, str]) -> dict[str, str]:
         if not (value.isascii() and value.isdigit() and len(value) < 15 and int(value) >= least):
             raise WrongUsage(f"{name} must be a whole number, {least} or more, not {value!r}")
     if (switch := texts.get("incremental")) is not None:
-        if switch.lower() not in _SWITCH:
-            raise WrongUsage(f"incremental must be 1 or 0, not {switch!r}")
-        options["incremental"] = _SWITCH[switch.lower()]
+        if switch.lower() not in _INCREMENTAL:
+            raise WrongUsage(f"incremental must be 1, cards or 0, not {switch!r}")
+        options["incremental"] = _INCREMENTAL[switch.lower()]
     if "domains" in texts:
         options["domains"] = parse_domains(texts["domains"])
     if "site" in texts:

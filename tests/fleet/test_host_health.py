@@ -79,7 +79,7 @@ def test_a_host_that_never_answered_is_waited_for_only_while_our_own_network_is_
             fleet.run("seed", other.search_url)
             crawl.wait_to_say("our own network seems to be down")
 
-        assert "cannot reach 127.0.0.2" in crawl.wait(3).cause
+        assert f"cannot reach 127.0.0.2:{other.port}: connection refused" in crawl.wait(3).cause
     assert_stored_exactly(fleet, shop)
 
 

@@ -112,7 +112,7 @@ def test_a_slow_redis_does_not_stall_downloads(cli, redis_server, open_shop, cle
 
 
 def test_retried_pages_are_crawled_here_when_no_worker_serves_their_stage(fleet, shop):
-    shop.fault(shop.product(1).url.removeprefix(shop.url) + "([?]|$)", 404)
+    shop.fault(shop.product(1).url.removeprefix(shop.url) + "([?]|$)", 400)
     fleet.start_workers(1, "comments", CRAWLER_KEEP_WAITING=True)
     fleet.crawl(shop.search_url, status=3)
 

@@ -3,6 +3,7 @@
 --use hashes
 --use groups
 local ENDINGS_KEPT = 100
+local FAILURES_SAMPLED = 1000
 
 local function group_facts()
   local facts = {}
@@ -17,6 +18,15 @@ local function group_facts()
   return facts
 end
 
+local function failed_hosts()
+  local pages = {}
+  for _, packed in ipairs(redis.call('LRANGE', failed_key(), 0, FAILURES_SAMPLED - 1)) do
+    local host = cmsgpack.unpack(packed).host
+    pages[host] = (pages[host] or 0) + 1
+  end
+  return pages
+end
+
 local function ending_facts(state)
   local stored = redis.call('HMGET', job_key(), 'store_id', 'option:query')
   local failed = redis.call('LINDEX', failed_key(), 0)
@@ -28,6 +38,7 @@ local function ending_facts(state)
     query = stored[2] or '',
     entry = group_of(0).entry or '',
     failure = failed and cmsgpack.unpack(failed).reason or '',
+    failed_hosts = failed_hosts(),
     scope = numbers(scope_key()),
     groups = group_facts(),
     counts = numbers(counts_key()),
