@@ -144,7 +144,7 @@ def describe(error: BaseException) -> str:
 def _plain_words(error: BaseException) -> str | None:
     """For the usual network errors, whose own messages are a library's, and differ from page to page."""
     if isinstance(error, DownloadTimeoutError):
-        return "timed out"
+        return "timed out: it took longer than DOWNLOAD_TIMEOUT"
     if isinstance(error, CannotResolveHostError):
         return "no such host"
     while error.__cause__:
