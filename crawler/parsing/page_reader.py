@@ -129,7 +129,7 @@ class PageReader:
             return self._without_browser(plain, Fail(rendered.reading.page.obstacle), mode)
         before, after = len(plain.reading.found), len(rendered.reading.found)
         if not self._offline:
-            await self._needs.note(lease, "gained" if after > before else "vain")
+            await self._needs.note(lease, "gained" if after > before else "no_gain")
         if after > before or not before or (after == before and mode == "always"):
             page = rendered.reading.page
             page.product = page.product or plain.reading.page.product

@@ -118,13 +118,13 @@ class ListingPages(ProductPages):
                 yield output
             self.conclude(result)
         elif is_a_try:
-            for output in self.after_a_vain_try(place):
+            for output in self.after_a_failed_try(place):
                 yield output
         else:
             for output in self._nothing_new(url, result, place):
                 yield output
 
-    def after_a_vain_try(self, place: Place) -> Iterator[Request]:
+    def after_a_failed_try(self, place: Place) -> Iterator[Request]:
         """The next guess. With none left the listing has ended, and is short if its total says so."""
         paging = place.paging
         if paging.guesses:
@@ -148,7 +148,7 @@ class ListingPages(ProductPages):
         if result and following and paging.was_full and not paging.is_whole:
             yield place.request(following, passed_over=url)
         else:
-            yield from self.after_a_vain_try(place)
+            yield from self.after_a_failed_try(place)
 
     async def _count_new(self, result: Result, paging: Paging) -> int:
         page, results = result.reading.page, result.reading.results

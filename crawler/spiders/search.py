@@ -79,7 +79,7 @@ class SearchPages(CataloguePages):
         if is_forbidden and not source and (other_way := list(_other_way(request, place))):
             return _then_skip(other_way)
         if place.paging.guesses is not None or place.paging.passed_over or place.paging.is_whole:
-            return self.after_a_vain_try(place)
+            return self.after_a_failed_try(place)
         if request.cb_kwargs.get("fallbacks"):
             return super().on_failure(failure)
         # A Fail here is a miss in the cache, when nothing may be fetched.

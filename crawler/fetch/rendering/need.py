@@ -13,9 +13,9 @@ from crawler.frontier.lease import Lease
 from crawler.frontier.redis.client import RedisFull
 from crawler.frontier.worker import Worker
 
-Outcome = Literal["plain", "gained", "vain"]  # not rendered; rendered and gave more; rendered for nothing
+Outcome = Literal["plain", "gained", "no_gain"]  # not rendered; rendered and gave more; rendered for nothing
 
-_ENOUGH_GAINS, _ENOUGH_IN_VAIN = 3, 10
+_ENOUGH_GAINS, _ENOUGH_WITH_NO_GAIN = 3, 10
 _KEEP_SECONDS = 2
 _SITES_IN_MEMORY = 10_000
 
@@ -28,11 +28,11 @@ class _Site:
     expires: float = 0
 
 
-def need_from(plain: int = 0, gained: int = 0, vain: int = 0) -> str:
+def need_from(plain: int = 0, gained: int = 0, no_gain: int = 0) -> str:
     """`needed`, `useless`, `sometimes`, or nothing while the pages seen settle nothing."""
-    if gained >= _ENOUGH_GAINS and gained > plain + vain:
+    if gained >= _ENOUGH_GAINS and gained > plain + no_gain:
         return "needed"
-    if vain >= _ENOUGH_IN_VAIN:
+    if no_gain >= _ENOUGH_WITH_NO_GAIN:
         return "sometimes" if gained else "useless"
     return ""
 

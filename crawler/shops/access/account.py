@@ -22,7 +22,7 @@ from crawler.urls import without_secrets
 
 _POLL_SECONDS = 0.1  # while another worker logs in
 _OUTAGE_WAIT = 3  # seconds between looks at a login page that has stopped showing its form
-_MOST_VAIN_LOGINS = 5  # in a row, with no page read logged in between them
+_MOST_FAILED_LOGINS = 5  # in a row, with no page read logged in between them
 
 
 class Session:
@@ -50,7 +50,7 @@ class Account:
         self._jars = Jars.of(crawler)
         self._arguments = {"run": self._worker.snapshot.run, "account": settings.name, "since": joined}
         self._session: Session | None = None
-        self._vain_logins = 0
+        self._failed_logins = 0
         self._outage_timeout = crawler.settings.getfloat("CRAWLER_OUTAGE_TIMEOUT")
         self._down_since = self._next_try = 0.0
         self._renewal = SharedCall(self._renew)
@@ -66,7 +66,7 @@ class Account:
         return await asyncio.shield(self._renewal.next())
 
     def note_good_page(self) -> None:
-        self._vain_logins = 0
+        self._failed_logins = 0
 
     async def _renew(self) -> Session:
         while not self._session or self._session.has_lapsed:
@@ -88,7 +88,7 @@ class Account:
     async def _log_in(self, number: int, previous: int) -> None:
         name = self._jar_name(number)
         try:
-            if self._vain_logins >= _MOST_VAIN_LOGINS:
+            if self._failed_logins >= _MOST_FAILED_LOGINS:
                 raise LoginFailed("the shop ends each session before a page is read")
             if previous:  # whose other cookies may have chosen a currency
                 old = await self._jars.current(self.form.request(self._jar_name(previous)))
@@ -97,13 +97,13 @@ class Account:
                 new.set_note(DORMANT, "1")
             check_url = await self._fill_in_form(name, is_first=not previous)
         except LoginFailed as error:
-            self._vain_logins = 0
+            self._failed_logins = 0
             await self._call(failure=without_secrets(f"the login to {self.settings.shop} failed: {error}"))
         except Exception:
             await self._call(gave_up=True)
             raise
         else:
-            self._vain_logins += 1
+            self._failed_logins += 1
             await self._call(succeeded=number, check_url=check_url)
 
     async def _fill_in_form(self, name: str, *, is_first: bool) -> str:
