@@ -147,6 +147,16 @@ class SeenOnCard:
 
 
 @dataclass(slots=True, kw_only=True)
+class CardRead:
+    """The card that led to a product's page, as digests for a later run to compare."""
+
+    url: str  # of the product, which is in the same commit
+    digest: str  # of the card
+    terms: str  # of the prices and the stock that the page had
+    alias: str  # see shops/aliases.py
+
+
+@dataclass(slots=True, kw_only=True)
 class ListedUrl:
     row: int  # counted through the file
     place: int  # among the URLs of its row
@@ -166,7 +176,7 @@ class WatchList:
 
 Record = Product | Comment | WebPage
 # For the store alone. These go straight to a page's commit, so no pipeline or feed sees them.
-Notice = Gone | SeenOnCard | WatchList
+Notice = Gone | SeenOnCard | CardRead | WatchList
 
 
 def shop_of(url: str) -> str:

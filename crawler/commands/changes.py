@@ -3,6 +3,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
+from datetime import datetime
 from decimal import Decimal, InvalidOperation
 from itertools import islice
 from pathlib import Path
@@ -172,15 +173,19 @@ def _heading(changes: Changes) -> Iterator[str]:
         case []:
             yield f"Job {changes.job!r} has had no run in that time"
         case [search]:
-            yield f"Job {changes.job!r}: {_compared(search)}"
+            yield f"Job {changes.job!r}: {_compared(search, changes.since)}"
         case searches:
             yield f"Job {changes.job!r}: {len(searches):,} searches"
-            yield from (f"  {each.latest.start_url or 'one'}: {_compared(each)}" for each in searches)
+            yield from (
+                f"  {each.latest.start_url or 'one'}: {_compared(each, changes.since)}" for each in searches
+            )
     for trouble in changes.troubles:
         yield f"The run of {_started(trouble.run)} may have missed changes: {trouble.reason}"
 
 
-def _compared(search: Search) -> str:
+def _compared(search: Search, since: datetime | None) -> str:
+    if since and not search.earlier and len(search.runs) > 1:
+        return f"the run of {_started(search.latest)}, since its first, of {_started(search.runs[0])}"
     if not search.earlier:
         return f"the run of {_started(search.latest)}, with no run to compare it with, so all is new"
     return f"the run of {_started(search.latest)}, since the run of {_started(search.earlier)}"
@@ -197,7 +202,7 @@ def _lines(changes: Changes, most: int | None) -> Iterator[str]:
         return  # a row of zeros would say that nothing has changed
     for kind, found in by_kind.items():
         if kind == "vanished" and not found and (why := changes.why_vanished_unknown()):
-            yield f"{LABELS[kind]}: unknown, since {why}"
+            yield f"{LABELS[kind]}: unknown, since {why.partition(':')[0]}"
         elif found or kind not in _RARE:
             yield from _section(kind, found, _product, most)
     yield from _section("new_reviews", changes.new_reviews(), _review, most)

@@ -10,7 +10,7 @@ from crawler.cli.stored_job import find_job, point_in_time
 from crawler.data_folder import data_folder
 from crawler.errors import CannotRun, WrongUsage
 from crawler.fetch import cache
-from crawler.frontier import presence
+from crawler.frontier import keys, presence
 from crawler.frontier.job import Job, job_name, job_names
 from crawler.frontier.redis.client import RedisClient
 from crawler.items import shop_of
@@ -19,6 +19,7 @@ from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
 from crawler.store.forgetting import Forgotten, Selection, forget
 from crawler.store.location import kind_of, sqlite_path
+from crawler.store.outcome import waiting_outcomes
 from crawler.store.values import moment, run_start
 from crawler.urls import start_url
 
@@ -41,6 +42,7 @@ _NOUNS = {
 class _InRedis:
     jobs: list[Job] = field(default_factory=list)  # that go whole
     reports: list[tuple[Job, int]] = field(default_factory=list)  # of a job's last run, which name its pages
+    endings: list[tuple[Job, bytes]] = field(default_factory=list)  # that would bring a run back
 
 
 class Command(command.Command):
@@ -89,6 +91,8 @@ class Command(command.Command):
                 await job.delete()
             for job, run in queued.reports:
                 await job.retire(run)
+            for job, entry in queued.endings:
+                await job.redis.command("LREM", job.key(keys.ENDINGS), 1, entry)
             await self._cache(selection, stored, dry_run=False)
             if store:
                 forget(store, selection, dry_run=False)
@@ -131,6 +135,9 @@ async def _in_redis(
     for name in await job_names(redis):
         job = Job(redis, name)
         snapshot = await job.look()
+        for ended in await waiting_outcomes(job):
+            if ended.store_id == store_id and selection.has(name, ended.start_url, run_start(ended.run)):
+                found.endings.append((job, ended.entry))
         is_whole = selection == Selection(job=name)
         is_ours = store_id is not None and snapshot.store_id == store_id
         if not is_whole and not (is_ours and name in stored.jobs):
@@ -153,6 +160,8 @@ def _lines(database: str, stored: Forgotten, queued: _InRedis, cached: int) -> I
         yield f"  from Redis: job {job.name!r}, with any pages that it has queued"
     for job, _ in queued.reports:
         yield f"  from Redis: the counts and failed pages of the last run of job {job.name!r}"
+    if queued.endings and not (queued.jobs or queued.reports):
+        yield f"  from Redis: the outcome of {counted(len(queued.endings), 'run')}"
     if cached:
         yield f"  from the cache: {counted(cached, 'page')}"
 

@@ -1,32 +1,77 @@
-"""In an incremental run, drops the way to the reviews of a product whose declared count is already stored."""
+"""In an incremental run, drops the requests for what is already stored.
+
+That is the reviews of a product whose declared count is unchanged, and with `incremental=cards` also
+the page of a product whose card is unchanged. Every run notes the cards, so that the next one can tell.
+"""
 
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator
+from base64 import b64encode
+from collections.abc import AsyncIterator, Iterator
+from datetime import UTC, datetime
+from hashlib import blake2b
 from typing import Any, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from crawler.fetch.cache import NOT_BEFORE, fetched_at
 from crawler.frontier.entries import STAGE
 from crawler.frontier.lease import Lease, current_lease
 from crawler.frontier.worker import Worker
-from crawler.items import Product
-from crawler.store.known_counts import KnownCounts
-from crawler.store.report import Count
+from crawler.items import CardRead, Offer, Product, SeenOnCard, shop_of
+from crawler.shops import aliases
+from crawler.spiders import new_reviews
+from crawler.store import stream
+from crawler.store.incremental import StoredCard
+from crawler.store.known import Known
+from crawler.urls import without_secrets
 
 logger = logging.getLogger(__name__)
 
 _PATIENCE_SECONDS = 60
 _LOOK_SECONDS = 0.1
+_SAMPLE = "crawler_sample"  # in a request's meta: the terms that its page should still have
+
+
+def card_digest(url: str, state: str | None) -> str | None:
+    """It takes in the rules file, since with other rules or cookies the page would give other values."""
+    lease = current_lease()
+    return state and _digest(url, state, lease and lease.options.get("site"))
+
+
+class _HandOver:
+    """What the database held before this run. Workers open no connection, so the writer hands it over."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._worker = Worker.of(crawler)
+        self._waited_in = 0  # the run
+
+    async def known(self, run: int) -> Known:
+        known = Known(self._worker.job, run)
+        give_up_at = time.monotonic() + _PATIENCE_SECONDS
+        while self._waited_in != run and not await known.is_sealed():
+            if self._worker.stopping:
+                return known
+            if self._is_writer_near() and time.monotonic() < give_up_at:
+                await asyncio.sleep(_LOOK_SECONDS)
+            elif self._waited_in != run:
+                self._waited_in = run
+                logger.warning("Fetching everything until a writer says what is stored")
+        self._waited_in = run
+        return known
+
+    def _is_writer_near(self) -> bool:
+        snapshot = self._worker.snapshot
+        is_up = snapshot.state == "running" and not snapshot.store_trouble
+        return is_up and bool(snapshot.writer or self._worker.may_write())
 
 
 class IncrementalMiddleware:
     def __init__(self, crawler: Crawler) -> None:
-        self._worker = Worker.of(crawler)
-        self._waited_in = 0  # the run
+        self._hand_over = _HandOver(crawler)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -35,49 +80,125 @@ class IncrementalMiddleware:
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
-        lease = current_lease()
-        if lease and lease.options.get("incremental") == "1":
-            result = self._less_known_reviews(result, lease)
+        if lease := current_lease():
+            if response.request and _card_of(response.request):
+                result = _noting_the_card(result, response.request, lease)
+            if lease.options.get("incremental", "0") != "0":
+                result = self._less_what_is_stored(result, response, lease)
         async for output in result:
             yield output
 
-    async def _less_known_reviews(self, result: AsyncIterator[Any], lease: Lease) -> AsyncIterator[Any]:
+    async def _less_what_is_stored(
+        self, result: AsyncIterator[Any], response: Response, lease: Lease
+    ) -> AsyncIterator[Any]:
+        by_cards = lease.options["incremental"] == "cards" and lease.stage == "search"
         routes: list[Request] = []
-        count: Count | None = None
+        pages: list[Request] = []
+        count: tuple[str, int] | None = None
         error: Exception | None = None
         try:
             async for output in result:
-                if isinstance(output, Request) and output.meta.get(STAGE) == "comments":
-                    routes.append(output)
+                stage = output.meta.get(STAGE) if isinstance(output, Request) else None
+                if stage == "comments" or (stage == "product" and by_cards):
+                    (routes if stage == "comments" else pages).append(output)
                     continue
                 if isinstance(output, Product) and output.review_count:
                     count = (output.url, output.review_count)
                 yield output
         except Exception as raised:  # a page that fails still gives what it found
             error = raised
-        if routes and count and await self._is_known(count, lease.run):
-            lease.count("reviews_unchanged")
-        else:
-            for route in routes:
-                yield route
+        if routes and count:
+            routes = await self._less_stored_reviews(routes, *count, lease)
+        for request in (*routes, *await self._less_unchanged(pages, response, lease)):
+            yield request
         if error:
             raise error
 
-    async def _is_known(self, count: Count, run: int) -> bool:
-        known = KnownCounts(self._worker.job, run)
-        give_up_at = time.monotonic() + _PATIENCE_SECONDS
-        while self._waited_in != run and not await known.is_sealed():
-            if self._worker.stopping:
-                return False
-            if self._is_writer_near() and time.monotonic() < give_up_at:
-                await asyncio.sleep(_LOOK_SECONDS)
-            elif self._waited_in != run:
-                self._waited_in = run
-                logger.warning("Fetching all reviews until a writer says which are stored")
-        self._waited_in = run
-        return await known.has(count)
+    async def _less_stored_reviews(
+        self, routes: list[Request], url: str, declared: int, lease: Lease
+    ) -> list[Request]:
+        stored = await (await self._hand_over.known(lease.run)).reviews(url)
+        if stored and stored.declared == declared:
+            lease.count("reviews_unchanged")
+            return []
+        if stored and stored.latest_day and stored.declared < declared:
+            before = new_reviews.Stored(stored.declared, stored.latest_day, stored.on_latest_day)
+            return [request for route in routes if (request := new_reviews.only_new(route, before))]
+        return routes
 
-    def _is_writer_near(self) -> bool:
-        snapshot = self._worker.snapshot
-        is_up = snapshot.state == "running" and not snapshot.store_trouble
-        return is_up and bool(snapshot.writer or self._worker.may_write())
+    async def _less_unchanged(self, pages: list[Request], listing: Response, lease: Lease) -> list[Request]:
+        if not pages:
+            return []
+        known = await self._hand_over.known(lease.run)
+        cards = await known.cards([digest for digest in map(_card_of, pages) if digest])
+        return [each for page in pages for each in _unless_unchanged(page, cards, listing, lease)]
+
+
+def _unless_unchanged(
+    page: Request, cards: dict[str, StoredCard], listing: Response, lease: Lease
+) -> Iterator[Request]:
+    if not (digest := _card_of(page)):
+        lease.count("cards_without_price")
+        yield page
+        return
+    page.meta[NOT_BEFORE] = fetched_at(listing)  # or the cache may answer from before the card's change
+    if not (card := cards.get(digest)):
+        yield page
+    elif card.is_sample:
+        page.meta[_SAMPLE] = card.terms
+        yield page
+    else:
+        _confirm_by_card(page, card, listing, lease)
+
+
+def _confirm_by_card(page: Request, card: StoredCard, listing: Response, lease: Lease) -> None:
+    search, number, rank = page.cb_kwargs.get("found") or (None, None, None)
+    seen = SeenOnCard(
+        url=card.url,
+        search_url=search and without_secrets(search),
+        search_page=number,
+        search_rank=rank,
+        fetched_at=datetime.fromtimestamp(fetched_at(listing), UTC).isoformat(timespec="milliseconds"),
+    )
+    lease.add_record(stream.encode(seen))
+    aliases.note_address(card.url, card.alias)
+    lease.count(f"cards_unchanged: {shop_of(page.url)}")
+    lease.when_noted(_unreliable(page.url), page)
+
+
+async def _noting_the_card(result: AsyncIterator[Any], request: Request, lease: Lease) -> AsyncIterator[Any]:
+    async for output in result:
+        if isinstance(output, Product):
+            terms = _terms(output)
+            card = CardRead(
+                url=output.url, digest=_card_of(request) or "", terms=terms, alias=aliases.digest(output)
+            )
+            lease.add_record(stream.encode(card))
+            if expected := request.meta.get(_SAMPLE):
+                lease.count("cards_sampled")
+                if terms != expected:
+                    asked = request.meta.get("redirect_urls", [request.url])[0]
+                    lease.count(f"cards_unreliable: {shop_of(asked)}")
+                    lease.note(_unreliable(asked), "yes", most=1)
+        yield output
+
+
+def _card_of(request: Request) -> str | None:
+    card: list[str | None] = request.cb_kwargs.get("card", [])
+    return card[2] if len(card) > 2 else None
+
+
+def _unreliable(url: str) -> str:
+    """The note that lets loose the pages which a shop's cards were taken to stand for."""
+    return f"cards unreliable {shop_of(url)}"
+
+
+def _terms(product: Product) -> str:
+    """What a card is trusted for. Many do not count the reviews, and are none the worse for a price watch."""
+    priced: list[Product | Offer] = [product, *product.offers]
+    return _digest(*((each.price and each.price.normalize(), each.availability) for each in priced))
+
+
+def _digest(*values: object) -> str:
+    """Short, since every queued product carries one."""
+    return b64encode(blake2b(ascii(values).encode(), digest_size=6).digest()).decode()

@@ -23,6 +23,7 @@ from crawler.shops import aliases
 from crawler.shops.facts import ShopFacts, asked_again
 from crawler.shops.skips import NothingThere
 from crawler.spiders.base import request_for
+from crawler.spiders.incremental import card_digest
 from crawler.spiders.pages import asked_url, leads_home, stamped
 from crawler.spiders.reviews import ReviewPages
 from crawler.spiders.selection import Selection
@@ -172,7 +173,7 @@ def product_request(entry: Entry, link: str, found: SearchPosition | None, lead:
         "product",
         entry.url,
         found=found,
-        card=[name, None if price is None else str(price)],
+        card=[name, None if price is None else str(price), card_digest(entry.url, entry.state)],
         lead=int(lead | Lead.PROMISED * entry.is_promised),
         link=link if link != entry.url else None,
     )

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from crawler.items import Comment, Gone, Notice, Product, Record, SeenOnCard, WatchList, WebPage
+from crawler.items import CardRead, Comment, Gone, Notice, Product, Record, SeenOnCard, WatchList, WebPage
+from crawler.store import values
 from crawler.store.backend import Backend, Fields
 from crawler.store.comments import Pages, write_comments
 from crawler.store.jobs import JobProducts
 from crawler.store.links import Visit, visit, write_visits
 from crawler.store.products import ProductWriter, Sighting, notice_row, product_sighting
 from crawler.store.review import CommentRow, sighting
-from crawler.store.values import UNFIT
 from crawler.store.watch_lists import ListPart, list_part, write_list_part
 
 
@@ -26,6 +26,7 @@ class Batch:
         self._products: list[Sighting] = []
         self._comments: Pages = defaultdict(list)
         self._cards: list[Fields] = []
+        self._cards_read: dict[str, str] = {}
         self._gone: list[Fields] = []
         self._visits: list[Visit] = []
         self._lists: list[ListPart] = []
@@ -39,7 +40,7 @@ class Batch:
                         by_product[seen.product_url].append(seen)
                     else:
                         self._add(record)
-                except UNFIT as error:
+                except values.UNFIT as error:
                     self._rejected.append(Rejected(record, f"a value cannot be stored: {error}"))
             for url, sightings in by_product.items():
                 self._comments[url].append(sightings)
@@ -63,6 +64,10 @@ class Batch:
                 self._products.append(product_sighting(record))
             case SeenOnCard():
                 self._cards.append(notice_row(record))
+            case CardRead():
+                self._cards_read[values.address(record.url)] = (
+                    f"{record.digest} {record.terms} {record.alias}"
+                )
             case Gone():
                 self._gone.append(notice_row(record))
             case WebPage():
@@ -76,6 +81,7 @@ class Batch:
         tracked = JobProducts(backend, job, run)
         writer = ProductWriter(backend, tracked)
         writer.write_pages(self._products)
+        writer.remember_cards(self._cards_read)
         writer.write_cards(self._cards)
         writer.write_gone(self._gone)
         if self._comments:

@@ -1,12 +1,12 @@
 """Writes a batch's comments: reads the few rows that they could match, and stores what changed."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from operator import attrgetter, itemgetter
 
-from crawler.fields import COMMENT_FIELDS
 from crawler.store.backend import Backend, Row
+from crawler.store.comment_counts import NO_REVIEWS, UNKNOWN, combined, count_afresh, summary_of
 from crawler.store.identity import Matcher
 from crawler.store.review import ARGUMENTS, AUTHOR_BITS, CommentRow, product_key, said
 from crawler.store.tables import COMMENT_COUNTS, COMMENT_TIMES, COMMENTS
@@ -15,10 +15,6 @@ from crawler.store.values import run_start
 _as_row = attrgetter(*COMMENTS.columns)
 _as_arguments = itemgetter(*map(COMMENTS.columns.index, ARGUMENTS))
 _untimed = attrgetter(*(name for name in COMMENTS.columns if name not in COMMENT_TIMES.values))
-_COUNTED = [COMMENTS.columns.index(name) for name in COMMENT_FIELDS]
-_RATING = COMMENTS.columns.index("rating")
-_NONE = (0,) * len(COMMENT_COUNTS.values)
-_UNKNOWN = (None,) * len(COMMENT_COUNTS.values)
 
 Pages = dict[str, list[list[CommentRow]]]  # by product
 
@@ -30,10 +26,10 @@ class _Changes:
     rewritten: list[Row] = field(default_factory=list)
     seen_again: list[Row] = field(default_factory=list)
 
-    def take_in(self, stored: dict[str, CommentRow], pages: list[list[CommentRow]]) -> Row:
-        """Adds what one product's pages change, and returns what that adds to each of its counts."""
+    def take_in(self, stored: dict[str, CommentRow], pages: list[list[CommentRow]]) -> Row | None:
+        """Returns what one product's pages add to its summary, or None if that must be made afresh."""
         if stored and self._take_as_unchanged(stored, [seen for page in pages for seen in page]):
-            return _NONE
+            return NO_REVIEWS
         matcher = Matcher(stored.values(), run_began=self.run_began)
         for page in pages:
             matcher.add_page(page)
@@ -48,7 +44,11 @@ class _Changes:
                 self.seen_again.append((review.product_url, key, review.fetched_at))
         self.added += added
         self.rewritten += rewritten
-        return tuple(new - old for new, old in zip(_count(added + rewritten), _count(replaced), strict=True))
+        new, old = summary_of(rewritten), summary_of(replaced)
+        if new[-2:] != old[-2:]:  # a date has changed, and the latest day cannot be had by subtraction
+            return None
+        growth = (after - before for after, before in zip(new[:-2], old[:-2], strict=True))
+        return combined(summary_of(added), (*growth, *NO_REVIEWS[-2:]))
 
     def _take_as_unchanged(self, stored: dict[str, CommentRow], sightings: list[CommentRow]) -> bool:
         """The usual case in a later run needs no matching: each has a shop id of its own, and no news."""
@@ -76,11 +76,12 @@ def write_comments(
 
     counts = {row[0]: row[1:] for row in backend.find(COMMENT_COUNTS, "product_url", pages)}
     doubtful = {url for url, count in counts.items() if recount or None in count}
-    moving = [url for url in pages if url in doubtful or any(growth[url])]
+    doubtful |= {url for url in pages if growth[url] is None}
+    moving = [url for url in pages if url in doubtful or growth[url] != NO_REVIEWS]
     counted = set(counts)
     if not backend.atomic:
         # Should this writer die between the comments and their counts, the next one counts afresh.
-        _save_counts(backend, dict.fromkeys(moving, _UNKNOWN), counted)
+        _save_counts(backend, dict.fromkeys(moving, UNKNOWN), counted)
         counted.update(moving)
     if changes.added:
         backend.insert(COMMENTS, changes.added)
@@ -89,15 +90,12 @@ def write_comments(
     if changes.seen_again:
         backend.update(COMMENT_TIMES, changes.seen_again)
     totals = {
-        url: count_afresh(backend, url) if url in doubtful else _sum([counts.get(url, _NONE), growth[url]])
+        url: count_afresh(backend, url)
+        if url in doubtful
+        else combined(counts.get(url, NO_REVIEWS), growth[url] or ())
         for url in moving
     }
     _save_counts(backend, totals, counted)
-
-
-def count_afresh(backend: Backend, url: str) -> Row:
-    """The values of a product's row in comment_counts, from its comments."""
-    return _count(list(backend.scan(COMMENTS, {"product_url": [url]})))
 
 
 def _candidates(
@@ -125,18 +123,6 @@ def _candidates(
     for review in reviews:
         stored[review.product_url][review.id] = review
     return stored
-
-
-def _count(rows: Sequence[Row]) -> Row:
-    if not rows:
-        return _NONE
-    columns = list(zip(*rows, strict=True))
-    rating_total = round(100 * sum(filter(None, columns[_RATING])))
-    return (len(rows), *(len(rows) - columns[place].count(None) for place in _COUNTED), rating_total)
-
-
-def _sum(counts: Iterable[Row]) -> Row:
-    return tuple(map(sum, zip(*counts, strict=True)))
 
 
 def _save_counts(backend: Backend, counts: dict[str, Row], existing: set[str]) -> None:

@@ -7,7 +7,7 @@ from crawler.frontier import keys
 from crawler.frontier.job import Job
 from crawler.frontier.redis.client import RedisFull
 from crawler.store.absences import AbsenceCheck
-from crawler.store.known_counts import KnownCounts
+from crawler.store.known import Known
 from crawler.store.outcome import Outcome, waiting_outcomes
 from crawler.store.process import StoreProcess
 from crawler.store.store import Store
@@ -22,14 +22,14 @@ class Housekeeping:
         self._handed_over = 0  # the run
 
     async def run(self, store: StoreProcess, *, caught_up: bool) -> None:
-        """Call before each batch, so that the counts handed over are those from before the run."""
+        """Call before each batch, so that what is handed over is from before the run."""
         job = self._job
         (state, run, incremental, held), outcomes = await asyncio.gather(
             job.redis.command("HMGET", job.key(keys.JOB), "state", "run", "option:incremental", "held_stage"),
             waiting_outcomes(job),
         )
-        if state == b"running" and incremental == b"1" and int(run) != self._handed_over:
-            await self._hand_over(store, KnownCounts(job, int(run)))
+        if state == b"running" and incremental and int(run) != self._handed_over:
+            await self._hand_over(store, Known(job, int(run)), with_cards=incremental == b"cards")
             self._handed_over = int(run)
         if state == b"running" and held:
             await self._absences.advance(store)
@@ -39,15 +39,18 @@ class Housekeeping:
                 await store.call(_end_run, job.name, outcome)
                 await job.redis.command("LREM", job.key(keys.ENDINGS), 1, outcome.entry)
 
-    async def _hand_over(self, store: StoreProcess, known: KnownCounts) -> None:
+    async def _hand_over(self, store: StoreProcess, known: Known, *, with_cards: bool) -> None:
         if await known.is_sealed():
             return
         try:
-            async for counts in store.portions(Store.full_counts, self._job.name):
-                await known.add(counts)
+            async for reviews in store.portions(Store.stored_reviews, self._job.name):
+                await known.add_reviews(reviews)
+            if with_cards:
+                async for cards in store.portions(Store.stored_cards, self._job.name):
+                    await known.add_cards(cards)
             await known.seal()
         except RedisFull as error:
-            logger.warning("Some unchanged reviews will be fetched again: %s", error)
+            logger.warning("Some unchanged pages will be fetched again: %s", error)
 
 
 def _end_run(store: Store, job: str, outcome: Outcome) -> None:

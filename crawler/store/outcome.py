@@ -1,5 +1,6 @@
 """How a run ended: whether it saw all that its start pages lead to, and if not, why."""
 
+from collections import Counter
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any, Self
@@ -16,6 +17,7 @@ from crawler.urls import without_secrets
 
 PRODUCT_FAILED = "a product page failed"
 
+_HOSTS_NAMED = 3
 _CUT_SHORT = "cut short by max_pages"
 _NOTHING_THERE = frozenset(NothingThere)
 
@@ -29,7 +31,7 @@ class Outcome:
     entry: bytes  # as it lies in Redis
     searches: tuple[str, ...] = ()  # the scope of each command that seeded it
     start_url: str | None = None
-    failure: str | None = None  # why its first failed page failed
+    failure: str | None = None  # whose pages failed, and why the first did
     seeks_products: bool = True  # or else it only maps links
 
     @classmethod
@@ -44,7 +46,7 @@ class Outcome:
             entry,
             searches=tuple(sorted({_scope(group) for group in facts.get("groups") or [facts]})),
             start_url=text(without_secrets(facts.get("entry") or "")) or None,
-            failure=text(facts.get("failure") or None),
+            failure=text(_failure(facts)),
             seeks_products=set(facts["scope"]) != {"links"},
         )
 
@@ -56,6 +58,18 @@ class Outcome:
 async def waiting_outcomes(job: Job) -> list[Outcome]:
     """Those that no writer has stored yet, the oldest first."""
     return [Outcome.parse(entry) for entry in await job.redis.command("LRANGE", job.key(keys.ENDINGS), 0, -1)]
+
+
+def _failure(facts: dict[str, Any]) -> str | None:
+    """Such as "9 pages of shop.example failed (HTTP 503)"."""
+    if not (reason := facts.get("failure")):
+        return None
+    failed = sum(pages for name, pages in facts["counts"].items() if name.endswith(":failed"))
+    hosts = [host for host, _ in Counter(facts.get("failed_hosts") or {}).most_common()]
+    named = ", ".join(hosts[:_HOSTS_NAMED]) + " and others" * (len(hosts) > _HOSTS_NAMED)
+    return (
+        f"{failed:,} page{'s' * (failed != 1)}{named and f' of {named}'} failed ({without_secrets(reason)})"
+    )
 
 
 def _scope(facts: dict[str, Any]) -> str:

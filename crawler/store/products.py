@@ -88,6 +88,13 @@ class ProductWriter:
             self._backend.save(PRODUCTS, changes)
             self._write_jobs_own(distinct)
 
+    def remember_cards(self, cards: dict[str, str]) -> None:
+        """Not for a page from the cache, which may be older than what its card shows."""
+        began = values.run_start(self._tracked.run)
+        for url, card in cards.items():
+            if (own := self._tracked.rows.get(url)) and (own["fetched_at"] or "") >= began:
+                own["card"] = card
+
     def write_cards(self, cards: Sequence[Fields]) -> None:
         latest = {card["url"]: card for card in sorted(cards, key=lambda card: card["fetched_at"])}
         if not latest:
@@ -117,7 +124,7 @@ class ProductWriter:
             if _goes(stored, times[url]):
                 changes.append((stored, stored | state | {"offers": "[]"}))
             if _goes(own, times[url]):
-                own |= state
+                own |= state | {"card": None}
                 history.add(own | {"seen_at": times[url], "gone": True, "run": self._tracked.run})
                 gone.append(url)
         self._backend.save(PRODUCTS, changes)
@@ -148,6 +155,7 @@ class ProductWriter:
             run = before["last_run"] if is_reread else self._tracked.run
             when = {"product_url": url, "seen_at": row["fetched_at"], "run": run, "gone": False} | job
             own |= {name: row[name] for name in JOBS_OWN} | _later_card(own, row)
+            own["card"] = own["card"] if is_reread else None
             prices.add(row | when, is_reread=is_reread)
             offers[url] = [offer | job for offer in its_offers]
             for offer in its_offers:

@@ -1,23 +1,19 @@
 """How much a run stored, and how that compares with what the shop declares."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from crawler.fields import COMMENT_FIELDS, PRODUCT_FIELDS
 from crawler.store.backend import Backend, Fields, portions
-from crawler.store.comments import count_afresh
-from crawler.store.jobs import job_urls, missed_runs
+from crawler.store.comment_counts import comment_counts
+from crawler.store.jobs import missed_runs
 from crawler.store.tables import (
-    COMMENT_COUNTS,
     COMMENTS,
     JOB_PRODUCTS,
     PAGES,
     PRODUCTS,
     RUNS,
 )
-
-Count = tuple[str, int]  # a product's URL, and the number of reviews that it declares
 
 
 @dataclass(frozen=True)
@@ -92,7 +88,7 @@ def build_report(backend: Backend, job: str, run: int | None, short_limit: int) 
         report.unlisted += sum(run in missed_runs(row) for row in tracked)
         counts = comment_counts(backend, urls)
         for its in counts.values():
-            totals.update({name: count or 0 for name, count in its.items()})
+            totals.update({name: count for name, count in its.items() if isinstance(count, int)})
         products = backend.find(PRODUCTS, "url", urls, ("url", "review_count", "rating", "filled"))
         for url, declared, rating, mask in sorted(products):
             masks[mask] += 1
@@ -109,23 +105,6 @@ def build_report(backend: Backend, job: str, run: int | None, short_limit: int) 
         report.product_fill[name] = having / (report.products or 1)
     report.comment_fill = {name: totals[f"with_{name}"] / (report.comments or 1) for name in COMMENT_FIELDS}
     return report
-
-
-def full_counts(backend: Backend, job: str) -> Iterator[list[Count]]:
-    """In portions, the job's products that have as many reviews stored as they last declared."""
-    for urls in job_urls(backend, job):
-        stored = {url: its["comments"] for url, its in comment_counts(backend, urls).items()}
-        declared = backend.find(PRODUCTS, "url", urls, ("url", "review_count"))
-        yield [(url, count) for url, count in declared if count and stored.get(url, 0) >= count]
-
-
-def comment_counts(backend: Backend, urls: list[str]) -> dict[str, Fields]:
-    return {
-        url: dict(
-            zip(COMMENT_COUNTS.values, count_afresh(backend, url) if its[0] is None else its, strict=True)
-        )
-        for url, *its in backend.find(COMMENT_COUNTS, "product_url", urls)
-    }
 
 
 def _fetched_since(backend: Backend, url: str, time: str) -> int:

@@ -12,10 +12,11 @@ from crawler.store import schema
 from crawler.store.backend import Backend, Fields, Overtaken, Refused, StoreUnavailable
 from crawler.store.batch import Batch, Rejected
 from crawler.store.frame import frame
+from crawler.store.incremental import StoredCard, StoredReviews, stored_cards, stored_reviews
 from crawler.store.jobs import mark_missing, write_outcome
 from crawler.store.location import kind_of
 from crawler.store.reading import public_rows
-from crawler.store.report import Count, Report, build_report, full_counts
+from crawler.store.report import Report, build_report
 from crawler.store.tables import READABLE, RUNS, Table
 
 if TYPE_CHECKING:
@@ -67,9 +68,13 @@ class Store:
         """Those that have stored a product or a review."""
         return sorted({run["job"] for run in self.part(RUNS)})
 
-    def full_counts(self, job: str) -> Iterator[list[Count]]:
+    def stored_reviews(self, job: str) -> Iterator[dict[str, StoredReviews]]:
         with self._reading():
-            yield from full_counts(self._backend, job)
+            yield from stored_reviews(self._backend, job)
+
+    def stored_cards(self, job: str) -> Iterator[dict[str, StoredCard]]:
+        with self._reading():
+            yield from stored_cards(self._backend, job)
 
     def report(self, job: str, run: int | None = None, *, short_limit: int = 10) -> Report:
         """On the products of a run: by default the latest that stored anything."""

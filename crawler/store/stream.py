@@ -6,6 +6,7 @@ import orjson
 
 from crawler.fields import OFFER_AMOUNTS, PRODUCT_AMOUNTS
 from crawler.items import (
+    CardRead,
     Comment,
     Gone,
     Link,
@@ -26,6 +27,7 @@ _KINDS: dict[str, type[Record | Notice]] = {
     "page": WebPage,
     "gone": Gone,
     "card": SeenOnCard,
+    "card_read": CardRead,
     "watch_list": WatchList,
 }
 _NAMES = {cls: name for name, cls in _KINDS.items()}

@@ -94,6 +94,7 @@ JOB_PRODUCTS = Table(
     (
         "checked_run",  # the last that asked for it, whatever the answer
         "listed_run",  # the last whose start pages led to it
+        "card",  # the digests of a CardRead, for as long as the card stands for what is stored
         "missed_runs",  # those since, which lacked it and so asked for its page
     ),
 )
@@ -110,7 +111,13 @@ COMMENT_COUNTS = Table(
     "comment_counts",
     ("product_url",),
     # The total is in hundredths of a star, so that adding to it is exact.
-    ("comments", *(f"with_{field}" for field in COMMENT_FIELDS), "rating_total"),
+    (
+        "comments",
+        *(f"with_{field}" for field in COMMENT_FIELDS),
+        "rating_total",
+        "latest_day",
+        "on_latest_day",
+    ),
 )
 PAGES = Table(
     "pages",

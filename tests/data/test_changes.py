@@ -1,9 +1,13 @@
 from datetime import UTC, datetime
 from decimal import Decimal
+from unittest import mock
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from crawler.items import Gone, Offer, SeenOnCard
+from crawler.store import open_store
 from crawler.store.change_text import describe
 from crawler.store.changes import Changes
 from crawler.store.changes.announcements import Unannounced
@@ -96,7 +100,7 @@ def test_each_kind_of_change_between_two_runs_is_listed(store, crawl):
         "new_reviews": ["New"],
     }
     assert describe(Changes(store, "job").of_products()[1]) == "cut  10.00 -> 8.50 (-15.0%)"
-    assert list(store.full_counts("job")) == [[]]
+    assert list(store.stored_reviews("job")) == [{}]
 
 
 @only("sqlite")
@@ -245,8 +249,10 @@ def test_a_price_that_gives_way_to_none_is_reported_and_so_is_its_return(store, 
 def test_a_run_that_failed_wholly_says_so_and_repeats_nothing(store, crawl):
     crawl(1, "cut")
     crawl(2, item("cut", "9"))
-    store.end_run("job", 3, "a search page failed", "phones", {"start_url": URL, "failure": "HTTP 503"})
-    assert (found(store), reasons(store)) == ({}, ["a search page failed (shop.example, HTTP 503)"])
+    store.end_run(
+        "job", 3, "a search page failed", "phones", {"start_url": URL, "failure": "1 page failed (HTTP 503)"}
+    )
+    assert (found(store), reasons(store)) == ({}, ["1 page failed (HTTP 503)"])
     assert not Changes(store, "job").has_evidence
     crawl(4, item("cut", "8"))
     assert (found(store), reasons(store), column(store, "runs", "run")) == (
@@ -350,3 +356,36 @@ def test_a_watch_that_has_fallen_silent_is_announced_once(store, crawl):
         pending = Unannounced(store, Changes(store, "job"), HOOK)
         assert [trouble.cause for trouble in pending.troubles] == expected
         pending.mark_announced()
+
+
+PAGES = st.none() | st.tuples(
+    st.sampled_from([None, "9", "10"]), st.lists(st.sampled_from([5, 6, -6]), max_size=2)
+)
+DAYS = st.lists(st.tuples(st.lists(PAGES, min_size=2, max_size=2), st.booleans()), min_size=2, max_size=6)
+
+
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(DAYS)
+def test_replays_and_failed_messages_change_nothing_of_what_is_announced(tmp_path_factory, days):
+    def announced(*, troubled):
+        told = []
+        with open_store(str(tmp_path_factory.mktemp("alerts") / "crawl.db")) as store:
+            for run, (pages, is_sent) in enumerate(days, 1):
+                records = [
+                    product(run, **sized(name, page[0], **dict(zip("sl", page[1], strict=False))))
+                    if page
+                    else Gone(url=f"{URL}/{name}", fetched_at=at(run))
+                    for name, page in zip("ab", pages, strict=True)
+                ]
+                for _ in range(1 + troubled):
+                    store.write("job", run, [records])
+                store.end_run("job", run, COMPLETE, "list")
+                news = Unannounced(store, Changes(store, "job"), HOOK)
+                if is_sent or not troubled or run == len(days):
+                    told += [(each.run, each.kind, each.url, each.variant or "") for each in news.changes]
+                    news.mark_announced()
+        return sorted(told)
+
+    with mock.patch("crawler.store.changes.announcements._SCRYPT_COST", 2):
+        once = announced(troubled=False)
+        assert announced(troubled=True) == once == sorted(set(once))

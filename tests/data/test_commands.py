@@ -7,23 +7,23 @@ from tests.support.waiting import wait_for
 
 
 def test_an_incremental_run_fetches_only_changed_reviews_and_changes_lists_the_news(cli, open_shop):
-    shop = open_shop(products=4, reviews=(11, 14))
+    shop = open_shop(products=4, reviews=(31, 34))
     shop.set_availability(3, "OutOfStock")
     cli.crawl(shop.search_url, HTTPCACHE_ENABLED=False)
     assert_stored_exactly(cli, shop)
     cut, reviewed, back, gone = shop.products()
     shop.set_price(1, "5.50")
-    shop.add_review(2, author="Reviewer 1", rating=2, title=None, body="\x1b[2J It broke.")
+    authors = [f"Reviewer {number}" for number in range(6)]  # more than the product's page shows
+    for author in authors:
+        shop.add_review(2, author=author, rating=2, title=None, body="\x1b[2J It broke.")
     shop.set_availability(3, "InStock")
     shop.remove(4)
     shop.clear_log()
 
     second = cli.crawl(shop.search_url, incremental=1, HTTPCACHE_ENABLED=False)
 
-    asked = {
-        shop.url + asked.path.partition("/reviews")[0] for asked in shop.requests if "/reviews" in asked.path
-    }
-    assert asked == {reviewed.url}
+    asked = [shop.url + asked.path for asked in shop.requests if "/reviews" in asked.path]
+    assert asked == [f"{reviewed.url}/reviews"]
     assert "skipped the review pages of 2 products" in second.stdout
     declared = sum(each.review_count for each in shop.products())
     assert f"reviews: {declared} of {declared} declared\n" in second.stdout
@@ -35,7 +35,7 @@ def test_an_incremental_run_fetches_only_changed_reviews_and_changes_lists_the_n
         kind: [row["url"] for row in changes[kind]] for kind in ("new", "repriced", "restocked", "vanished")
     }
     assert urls == {"new": [], "repriced": [cut.url], "restocked": [back.url], "vanished": [gone.url]}
-    assert [review["author"] for review in changes["new_reviews"]] == ["Reviewer 1"]
+    assert sorted(review["author"] for review in changes["new_reviews"]) == authors
 
     no_redis = f"unix://{cli.folder}/absent.sock"
     text = cli.run("changes", REDIS_URL=no_redis).stdout

@@ -6,7 +6,7 @@ from crawler.fetch.robots import FORBIDDEN
 from crawler.frontier.seeding import Seeding
 from crawler.store import open_store, stream
 from crawler.store.jobs import COMPLETE
-from crawler.store.known_counts import KnownCounts
+from crawler.store.known import Known
 from crawler.store.outcome import waiting_outcomes
 from crawler.store.writer import Writer
 from tests.store.samples import URL, comment, product
@@ -117,7 +117,6 @@ def test_the_writer_hands_over_the_counts_that_were_stored_in_full_before_the_ru
         comment("A", url=short),
     ]
     finish(queue, crawl(records=before))
-    known = KnownCounts(queue.job, crawl(records=[comment("B", url=short)], incremental="1"))
+    known = Known(queue.job, crawl(records=[comment("B", url=short)], incremental="1"))
     assert queue.wait(known.is_sealed)
-    answers = [queue.wait(lambda count=count: known.has(count)) for count in [(URL, 1), (URL, 2), (short, 2)]]
-    assert answers == [True, False, False]
+    assert [queue.wait(lambda url=url: known.reviews(url)) for url in (URL, short)] == [(1, None, 0), None]

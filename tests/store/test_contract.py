@@ -245,6 +245,21 @@ def test_the_report_tells_of_a_surplus_and_of_ratings_that_cannot_give_the_avera
     assert store.report("job").completeness == "1 of 1 declared"
 
 
+def test_the_latest_day_of_a_products_reviews_follows_additions_and_corrections(store):
+    def after(minute, declared, *days, first=0):
+        reviews = [
+            comment(f"{minute}", minute, author="Ann", review_id=str(n), published=day)
+            for n, day in enumerate(days, first)
+        ]
+        store.write("job", minute, [[product(minute, review_count=declared), *reviews]])
+        return next(store.stored_reviews("job"))[URL]
+
+    assert after(1, 2, "2025-01-02", "2025-01-05T10:00:00") == (2, "2025-01-05", 1)
+    assert after(2, 4, "2025-01-05", "2025-01-01", first=2) == (4, "2025-01-05", 2)
+    assert after(3, 4, "2025-01-03", "2025-01-03", first=1) == (4, "2025-01-03", 2)
+    assert after(4, 5, None, first=4).latest_day is None
+
+
 def test_rows_stream_whole_or_by_job_while_another_thread_writes(store, url, monkeypatch):
     monkeypatch.setattr(sql, "_PORTION", 4)
     pages = {name: [comment(str(n), url=name) for n in range(6)] for name in "abcd"}

@@ -12,7 +12,8 @@ from crawler import fields
 from crawler.extract import money
 from crawler.extract.document import Document
 from crawler.extract.finish import Markup
-from crawler.extract.product.fields import code, image_urls, long_text
+from crawler.extract.long_text import long_text
+from crawler.extract.product.fields import code, image_urls
 from crawler.extract.product.gtin import gtin
 from crawler.extract.product.stock import availability_word
 from crawler.extract.reviews import ids

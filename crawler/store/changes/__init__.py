@@ -55,6 +55,7 @@ class Changes:
         self.store = store
         self.job = job
         self.runs = read_runs(store, job, outcomes)
+        self.since = since
         self._min_drop = min_drop
         searches = searches_of(self.runs, back)
         self.searches = _since(searches, since) if since else still_watched(searches)
@@ -133,7 +134,7 @@ class Changes:
         for trouble in self.troubles:
             if trouble.run in latest and trouble.cause != FROM_CACHE:
                 return (
-                    f"{whose} is incomplete: {trouble.reason}"
+                    f"{whose} is incomplete: {trouble.cause}"
                     if trouble.run.outcome
                     else f"{whose} has not ended"
                 )

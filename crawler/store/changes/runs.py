@@ -26,7 +26,7 @@ class Run:
     scope: str | None  # the same for runs with the same start pages and query
     last_fetch: str | None  # None if it stored nothing
     start_url: str | None = None
-    failure: str | None = None  # why its first failed page failed
+    failure: str | None = None  # whose pages failed, and why the first did
 
     @property
     def started(self) -> datetime:
@@ -54,10 +54,12 @@ class Trouble:
 
     @property
     def reason(self) -> str:
-        """The cause, with the error and the shop where they are known."""
-        failure = self.run.failure if self.cause.endswith("failed") else None
-        details = ", ".join(filter(None, (self.run.start_url and shop_of(self.run.start_url), failure)))
-        return f"{self.cause} ({details})" if details else self.cause
+        """The cause, with what is known of which shop it concerns."""
+        if self.run.failure and self.cause.endswith("failed"):
+            return self.run.failure
+        return (
+            f"{self.cause} (it began at {shop_of(self.run.start_url)})" if self.run.start_url else self.cause
+        )
 
 
 def read_runs(store: Store, job: str, outcomes: Iterable[Outcome]) -> list[Run]:

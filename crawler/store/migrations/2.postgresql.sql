@@ -19,6 +19,7 @@ ALTER TABLE job_products ADD COLUMN confirmed_at TIMESTAMPTZ;
 ALTER TABLE job_products ADD COLUMN gone_at TIMESTAMPTZ;
 ALTER TABLE job_products ADD COLUMN checked_run BIGINT;
 ALTER TABLE job_products ADD COLUMN listed_run BIGINT;
+ALTER TABLE job_products ADD COLUMN card TEXT;
 ALTER TABLE job_products ADD COLUMN missed_runs JSONB NOT NULL DEFAULT '[]';
 
 ALTER TABLE price_history ADD COLUMN job TEXT COLLATE "C" NOT NULL DEFAULT '';
@@ -30,6 +31,8 @@ ALTER TABLE runs ADD COLUMN start_url TEXT;
 ALTER TABLE runs ADD COLUMN failure TEXT;
 ALTER TABLE runs ADD COLUMN searches TEXT;
 ALTER TABLE comment_counts ADD COLUMN rating_total BIGINT;
+ALTER TABLE comment_counts ADD COLUMN latest_day TEXT;
+ALTER TABLE comment_counts ADD COLUMN on_latest_day BIGINT;
 
 CREATE TABLE offers (
     product_url TEXT COLLATE "C" NOT NULL,

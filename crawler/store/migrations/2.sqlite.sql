@@ -19,6 +19,7 @@ ALTER TABLE job_products ADD COLUMN confirmed_at TEXT;
 ALTER TABLE job_products ADD COLUMN gone_at TEXT;
 ALTER TABLE job_products ADD COLUMN checked_run INTEGER;
 ALTER TABLE job_products ADD COLUMN listed_run INTEGER;
+ALTER TABLE job_products ADD COLUMN card TEXT;
 ALTER TABLE job_products ADD COLUMN missed_runs TEXT NOT NULL DEFAULT '[]';
 
 -- SQLite cannot change a key. The table is not renamed aside, since users' views would follow it.
@@ -43,6 +44,8 @@ ALTER TABLE runs ADD COLUMN start_url TEXT;
 ALTER TABLE runs ADD COLUMN failure TEXT;
 ALTER TABLE runs ADD COLUMN searches TEXT;
 ALTER TABLE comment_counts ADD COLUMN rating_total INTEGER;
+ALTER TABLE comment_counts ADD COLUMN latest_day TEXT;
+ALTER TABLE comment_counts ADD COLUMN on_latest_day INTEGER;
 
 CREATE TABLE offers (
     product_url TEXT NOT NULL,

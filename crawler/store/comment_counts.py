@@ -1,0 +1,45 @@
+"""A summary of each product's reviews, kept as they are written, so that nothing need read them all."""
+
+from collections.abc import Sequence
+
+from crawler.fields import COMMENT_FIELDS
+from crawler.store.backend import Backend, Fields, Row
+from crawler.store.tables import COMMENT_COUNTS, COMMENTS
+
+# A summary is a row of comment_counts less its key: totals, then the latest day and its number of reviews.
+NO_REVIEWS: Row = (*[0] * (len(COMMENT_COUNTS.values) - 2), "", 0)
+UNKNOWN: Row = (None,) * len(COMMENT_COUNTS.values)
+
+_COUNTED = [COMMENTS.columns.index(name) for name in COMMENT_FIELDS]
+_RATING, _PUBLISHED = map(COMMENTS.columns.index, ("rating", "published"))
+
+
+def summary_of(rows: Sequence[Row]) -> Row:
+    if not rows:
+        return NO_REVIEWS
+    columns = list(zip(*rows, strict=True))
+    filled = (len(rows) - columns[place].count(None) for place in _COUNTED)
+    rating_total = round(100 * sum(filter(None, columns[_RATING])))
+    days = [published[:10] for published in columns[_PUBLISHED] if published]
+    latest = max(days, default="")
+    return (len(rows), *filled, rating_total, latest, days.count(latest))
+
+
+def combined(a: Row, b: Row) -> Row:
+    day = max(a[-2], b[-2])
+    on_that_day = sum(each[-1] for each in (a, b) if each[-2] == day)
+    return (*(x + y for x, y in zip(a[:-2], b[:-2], strict=True)), day, on_that_day)
+
+
+def count_afresh(backend: Backend, url: str) -> Row:
+    return summary_of(list(backend.scan(COMMENTS, {"product_url": [url]})))
+
+
+def comment_counts(backend: Backend, urls: list[str]) -> dict[str, Fields]:
+    """By product. What format 2 added is None until a product's reviews are next written."""
+    return {
+        url: dict(
+            zip(COMMENT_COUNTS.values, count_afresh(backend, url) if its[0] is None else its, strict=True)
+        )
+        for url, *its in backend.find(COMMENT_COUNTS, "product_url", urls)
+    }

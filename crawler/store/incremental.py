@@ -1,0 +1,69 @@
+"""What an incremental run need not fetch: reviews that are all stored, and pages that a card stands for."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from math import ceil
+from typing import NamedTuple
+
+from crawler.items import shop_of
+from crawler.store.backend import Backend, Fields, portions
+from crawler.store.comment_counts import comment_counts
+from crawler.store.jobs import job_urls
+from crawler.store.tables import JOB_PRODUCTS, PRODUCTS
+
+_SAMPLED_SHARE = 0.02  # so that every page is read at least once in 50 runs
+_LEAST_SAMPLED = 2
+
+
+class StoredCard(NamedTuple):
+    url: str  # of its product
+    terms: str
+    alias: str
+    is_sample: bool
+
+
+class StoredReviews(NamedTuple):
+    """Of a product that has as many stored as it last declared."""
+
+    declared: int
+    latest_day: str | None  # None unless each has a date, and there are no more than it declared
+    on_latest_day: int
+
+
+def stored_reviews(backend: Backend, job: str) -> Iterator[dict[str, StoredReviews]]:
+    """In portions, by product."""
+    for urls in job_urls(backend, job):
+        counts, whole = comment_counts(backend, urls), {}
+        for url, declared in backend.find(PRODUCTS, "url", urls, ("url", "review_count")):
+            if declared and (its := counts.get(url)) and its["comments"] >= declared:
+                is_exact = its["comments"] == its["with_published"] == declared
+                whole[url] = StoredReviews(
+                    declared, its["latest_day"] if is_exact else None, its["on_latest_day"] or 0
+                )
+        yield whole
+
+
+def stored_cards(backend: Backend, job: str) -> Iterator[dict[str, StoredCard]]:
+    """In portions, by the card's digest. The sample is the stalest of each search in each shop."""
+    groups: defaultdict[tuple[int, str], list[tuple[str, str, str]]] = defaultdict(list)
+    for rows in portions(row for row in backend.read(JOB_PRODUCTS, job=[job]) if row["card"]):
+        for row in _with_all_reviews(backend, rows):
+            url = row["product_url"]
+            groups[row["listed_run"], shop_of(url)].append((row["fetched_at"], url, row["card"]))
+    for group in groups.values():
+        sampled = max(_LEAST_SAMPLED, ceil(_SAMPLED_SHARE * len(group)))
+        for portion in portions(enumerate(sorted(group))):
+            cards = {}
+            for place, (_, url, card) in portion:
+                digest, terms, alias = card.split()
+                cards[digest] = StoredCard(url, terms, alias, is_sample=place < sampled)
+            yield cards
+
+
+def _with_all_reviews(backend: Backend, rows: list[Fields]) -> list[Fields]:
+    """A product that is short of reviews must be fetched, since only its page leads to them."""
+    urls = [row["product_url"] for row in rows]
+    stored = {url: counts["comments"] for url, counts in comment_counts(backend, urls).items()}
+    declared = backend.find(PRODUCTS, "url", urls, ("url", "review_count"))
+    whole = {url for url, count in declared if stored.get(url, 0) >= (count or 0)}
+    return [row for row in rows if row["product_url"] in whole]
