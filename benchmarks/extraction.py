@@ -9,7 +9,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from benchmarks.figures import HEADING, Figure, Plan, rows
 from crawler.demo import DemoShop, Options
-from crawler.parsing.reading import Body, Purpose, read
+from crawler.parsing.readers import read
+from crawler.parsing.reading import Body, Purpose
 
 Visit = tuple[Body, Purpose]
 

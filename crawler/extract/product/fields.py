@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from itertools import islice
 
 from crawler.extract.document import Document
-from crawler.extract.long_text import long_text as long_text
 
 MAX_IMAGES = 50
 MAX_CODE = 64

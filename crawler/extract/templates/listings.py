@@ -1,0 +1,31 @@
+"""The selectors that give a listing's products and its next page on every sample."""
+
+from collections.abc import Callable
+
+from crawler.extract.page import Page
+from crawler.extract.rules.values import links
+from crawler.extract.templates.expressions import Expression, for_element
+from crawler.extract.templates.sample import Sample, compiled
+
+_WANTED: dict[str, Callable[[Page], list[str]]] = {
+    "products": lambda page: page.product_urls,
+    "next": lambda page: [page.next_url] if page.next_url else [],
+}
+
+
+def listing_rules(samples: list[Sample]) -> dict[str, Expression]:
+    listings = [each for each in samples if each.page.kind == "listing"]
+    rules = {}
+    for key, wanted in _WANTED.items():
+        suggested = (
+            expression
+            for sample in listings
+            for element in sample.elements
+            if element.tag == "a" and links([element], sample.document) == (wanted(sample.page)[:1] or None)
+            for expression in for_element(element)
+        )
+        for expression, rule in compiled(suggested):
+            if all(links(each.select(rule), each.document) == wanted(each.page) for each in listings):
+                rules[key] = expression
+                break
+    return rules

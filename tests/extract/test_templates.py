@@ -1,0 +1,54 @@
+import tomllib
+
+from crawler.extract import Document, read
+from crawler.extract.finish import finish_all
+from crawler.extract.rules import parse
+from crawler.extract.templates import rules_file
+from tests.extract.markup import SHOP, declared, grid, page
+
+
+def review(number):
+    return (
+        f'<li class="review"><b class="author">Ann {"KLMN"[number % 4]}.</b><time>2024-03-0{number}</time>'
+        f'<span class="stars">{number} out of 5</span><p class="text">Used it {number} times a day.</p></li>'
+    )
+
+
+def kettle(number, *, on_sale=False):
+    was = f'<del><span class="amount">${number}5.00</span></del> ' if on_sale else ""
+    body = (
+        f'<div class="buy-box"><h1>Kettle Mark {number}</h1><ul><li>Model: K-{number}</li></ul>'
+        f'<p>{was}<b class="now"><span class="amount">${number}0.00</span></b></p>'
+        "<button>Add to cart</button></div>"
+        f'<ol id="reviews">{review(number)}{review(number + 1)}</ol>'
+    )
+    return Document(page(body, title=f"Kettle Mark {number}"), f"{SHOP}/thing-{number}", expect="product")
+
+
+def results(number):
+    onward = f'<a class="onward" href="/search?q=k&page={number + 1}">Next</a>'
+    return Document(page(f"<h1>Results</h1>{grid(range(1, 9))}{onward}"), f"{SHOP}/search?q=k&page={number}")
+
+
+def test_the_rules_give_the_reader_s_own_answers_on_other_pages():
+    text = rules_file([results(1), kettle(1), kettle(2, on_sale=True), kettle(3)])
+    learnt = tomllib.loads(text)
+    assert learnt["listing"] == {"products": "div.tile a", "next": "a.onward"}
+    assert learnt["product"]["name"] == "div.buy-box h1"  # a bare h1 is on the listing too
+    assert learnt["product"]["price"] == "b.now span.amount"  # span.amount is also the former price
+    assert {"block", "author", "rating", "body", "published"} == learnt["reviews"].keys()
+    ruled, own = parse(text).read(kettle(4, on_sale=True)), read(kettle(4, on_sale=True))
+    assert (ruled.product.price, ruled.product.sku, ruled.product.sources["sku"]) == (40, "K-4", "rules")
+    ruled.product.sources = own.product.sources
+    assert (ruled.product, finish_all(ruled.comments)) == (own.product, finish_all(own.comments))
+    assert parse(text).read(results(2)).next_url == f"{SHOP}/search?q=k&page=3"
+
+
+def test_a_value_from_markup_is_selected_there():
+    html = page("<h1>Copper Kettle</h1>", declared(**{"it's": {"sku": "x"}}, sku="CK-1"))
+    learnt = tomllib.loads(rules_file([Document(html, SHOP)]))["product"]
+    assert (learnt["sku"], learnt["price"]) == ({"jmespath": "sku"}, {"jmespath": "offers.price"})
+
+
+def test_a_page_with_nothing_on_it_gives_no_rules():
+    assert rules_file([Document(page("<h1>About us</h1>"), SHOP)]) is None
