@@ -6,6 +6,7 @@ from crawler.extract.listing import Listing
 from crawler.extract.page import Kind
 from crawler.extract.product import ProductReader
 from crawler.extract.text import share_in, words
+from crawler.extract.url_parts import segments
 from crawler.extract.visible.heading import heading_text
 
 _SAME_NAME = 0.75  # the share of a card's words in the page's heading and title; cards add a brand or a size
@@ -33,6 +34,8 @@ def kind_as_promised(document: Document, reader: ProductReader, listing: Listing
         return "product"
     # The theme's side boxes lend prices even to an error page, so a price alone proves nothing here.
     kind = kind_of(document, reader, listing)
+    if kind == "other" and _is_named_by_its_address(document):
+        return "product"
     is_doubtful = document.card.name and not (is_offered or reader.state or reader.shown_sku)
     return "other" if kind == "product" and is_doubtful and listing.grids else kind
 
@@ -45,6 +48,12 @@ def names_agree(document: Document) -> bool:
     own = f"{heading_text(heading) if heading else ''} {document.titles}"
     # Some scripts have no spaces, and then a name that was cut short is only part of a word.
     return share_in(name, own) >= _SAME_NAME or 0 < len("".join(words(name))) == _found_in(name, own)
+
+
+def _is_named_by_its_address(document: Document) -> bool:
+    """As an error page never is. It serves where the card's name was misread."""
+    name = heading_text(heading) if (heading := document.view.heading) else ""
+    return len(words(name)) > 1 and share_in(name, "".join(segments(document.url)[-1:])) >= _SAME_NAME
 
 
 def _found_in(name: str, text: str) -> int:

@@ -1,23 +1,28 @@
 """What a card says of its product."""
 
 import re
+from collections import Counter, defaultdict
 from decimal import Decimal
 from hashlib import blake2b
 
+from selectolax.lexbor import LexborNode
+
 from crawler.extract.context import Card
 from crawler.extract.document import Document
-from crawler.extract.listing.cards import TITLES, CardBlock
+from crawler.extract.listing.cards import MAX_LINKS, TITLES, CardBlock
 from crawler.extract.text import squeeze
 from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word
 
 _FORMER = re.compile(any_word("price_names.former", "price_names.struck", "price_names.other"))
 _STOCK_MARKS = re.compile(r"(?i)out-?_?of-?_?stock|sold-?_?out|unavailable|backorder|disabled")
+_MOST_NAMESAKES = 2  # a label that leads to more pages than this is no product's name
+_MOST_LINKS = 5
 _LONGEST_NAME = 32  # enough to know a page by, and little enough for the queue
 
 
 def card_of(document: Document, block: CardBlock) -> Card:
-    return Card(_shortened(card_name(document, block)), _price(document, block))
+    return Card(_shortened(_name(document, block)), _price(document, block))
 
 
 def card_state(document: Document, block: CardBlock) -> str | None:
@@ -31,11 +36,26 @@ def card_state(document: Document, block: CardBlock) -> str | None:
     return blake2b(ascii(shown).encode(), digest_size=6).hexdigest()
 
 
-def card_name(document: Document, block: CardBlock) -> str:
-    view = document.view
-    titles = block.link.css(TITLES)[:5]
-    for element in (*titles, block.link, *block.box.css(TITLES)[:5]):
-        if len(text := view.flow.text_in(element)) > 1 and not view.count_prices(view.flow.span(element)):
+class _Labels:
+    """The labels of a page's links, by where they lead."""
+
+    def __init__(self, document: Document) -> None:
+        self.links: defaultdict[str, list[LexborNode]] = defaultdict(list)
+        for link, href in document.links[:MAX_LINKS]:
+            self.links[href].append(link)
+        labels = ({document.view.flow.text_in(link) for link in links} for links in self.links.values())
+        targets = Counter(label for own in labels for label in own)
+        self.common = {label for label, count in targets.items() if count > _MOST_NAMESAKES}
+
+
+def _name(document: Document, block: CardBlock) -> str:
+    """The winning link may only say "Read more", while another to the same page bears the name."""
+    view, labels = document.view, document.shared(_Labels)
+    links = [block.link, *labels.links[block.link.attrs.get("href") or ""][:_MOST_LINKS]]
+    titles = (title for link in links for title in link.css(TITLES)[:_MOST_LINKS])
+    for element in (*titles, *links, *block.box.css(TITLES)[:_MOST_LINKS]):
+        text = view.flow.text_in(element)
+        if len(text) > 1 and text not in labels.common and not view.count_prices(view.flow.span(element)):
             return text
     image = block.box.css_first("img[alt]")
     return squeeze((image and image.attrs.get("alt")) or block.link.attrs.get("title") or "")
