@@ -18,14 +18,12 @@ from crawler.extract.reviews.replies import Threads, reply_after, with_nested_re
 from crawler.extract.reviews.roles import Attributes, names_of
 from crawler.extract.reviews.runs import Run, runs_around
 from crawler.extract.reviews.sections import review_sections
-from crawler.extract.reviews.templates import TemplateReader
 from crawler.extract.reviews.unnamed import take_headings_as_authors
 from crawler.extract.text import text_of
 from crawler.items import Comment
 
 _MOST_MISSES = 100  # in a row; a page may have thousands of look-alikes that are no reviews
 _TRIAL = 4  # a group is given up if none of its first so many blocks is a review
-_TEMPLATE_TRIES = 4  # blocks in a row with no template, after which a page is not worth splitting for them
 _MOST_UNHEADED_GROUPS = 8
 _LEVELS_AROUND_A_PART = 2
 _LONGEST_VARIANT = 40
@@ -39,11 +37,12 @@ class VisibleReviews:
         """With `expected`, the page was fetched for its reviews, so it needs no heading to say so."""
         self.lists: list[list[Comment]] = []
         self.found: list[Found] = []
+        self.named_lines: list[list[Line]] = []  # of each review that markup or a class names
         self.others = 0  # reviews that are another product's
         self._blocks: list[LexborNode] = []
         self._document = document
         self._product_url = product_url
-        self._language = language
+        self.language = language
         self._expected = expected
         self._surroundings = Surroundings()
         self._taken: set[int] = set()
@@ -52,7 +51,6 @@ class VisibleReviews:
         self._threads = Threads()
         self._last_asked = 0, ""
         self._last_answer: bool | None = None
-        self._template_tries = _TEMPLATE_TRIES if document.facts.use_templates else 0
         self._misses = 0
         self._read_group(candidates.marked_group(document), Evidence.MARKED)
         # Markup often covers only the first few reviews, but then the others stand beside them.
@@ -85,7 +83,7 @@ class VisibleReviews:
 
     def _widen_lone_review(self, section: LexborNode) -> None:
         within = takewhile(lambda each: each.mem_id != section.mem_id, ancestors(self.found[0][0]))
-        self.found[0] = widest(self.found[0], [*within, section], self._lines, self._document, self._language)
+        self.found[0] = widest(self.found[0], [*within, section], self._lines, self._document, self.language)
         self.lists[0] = with_ids(self.found)
 
     def _read_whole_blocks(self, first: Found, group: Group) -> bool:
@@ -105,7 +103,7 @@ class VisibleReviews:
         around = [
             each for each in islice(ancestors(block), _LEVELS_AROUND_A_PART) if each.mem_id not in shared
         ]
-        whole, _ = widest(first, around, self._lines, self._document, self._language)
+        whole, _ = widest(first, around, self._lines, self._document, self.language)
         if whole is block or whole.parent is None:
             return []
         level = [each.mem_id for each in around].index(whole.mem_id)
@@ -139,9 +137,11 @@ class VisibleReviews:
                 is_promising = is_promising or evidence is Evidence.NAMED
                 continue
             setting = Setting(evidence, in_section=in_section, alone=len(group) == 1)
-            comment, lines = self._read_block(block, attributes, setting)
+            lines = self._lines(block)
+            comment = read_block(attributes, lines, self._product_url, self.language)
             # Beside a list that is dated, undated look-alikes are teasers.
-            if not comment or (self.found and self.found[0][1].published and not comment.published):
+            is_teaser = self.found and self.found[0][1].published and not comment.published
+            if is_teaser or not is_review(comment, lines, setting):
                 self._misses += 1
                 continue
             if (
@@ -162,22 +162,7 @@ class VisibleReviews:
         if found:
             self.found += found
             self.lists.append(with_ids(found))
-
-    def _read_block(
-        self, block: LexborNode, attributes: Attributes, setting: Setting
-    ) -> tuple[Comment | None, list[Line]]:
-        """The review, if it is one, and its lines unless a template read it."""
-        is_named = setting.evidence is not Evidence.REPEATED
-        fast = TemplateReader(block, setting) if is_named and self._template_tries > 0 else None
-        if fast and (comment := fast.read(self._product_url, self._language)):
-            return comment, []
-        lines = self._lines(block)
-        comment = read_block(attributes, lines, self._product_url, self._language)
-        review = comment if is_review(comment, lines, setting) else None
-        if fast:
-            fast.learn(review, lines, self._language)
-            self._template_tries = _TEMPLATE_TRIES if fast.template else self._template_tries - 1
-        return review, lines
+            self.named_lines += [lines for _, lines in read if evidence is not Evidence.REPEATED]
 
     def _is_in_section(self, block: LexborNode, attributes: Attributes) -> bool | None:
         """None for a block that is ruled out. One that follows its like shares the answer."""
@@ -236,11 +221,6 @@ class VisibleReviews:
 
 
 def with_ids(found: list[Found]) -> list[Comment]:
-    attributes = [block.attributes for block, _ in found]
-    review_ids = [ids.declared_id(each) for each in attributes]
-    declared = any(review_ids)
-    if not declared:
-        review_ids = [ids.implied_id(each) for each in attributes]
-    for (_, comment), review_id in zip(found, ids.stable(review_ids, declared=declared), strict=True):
-        comment.review_id = review_id
-    return [comment for _, comment in found]
+    comments = [comment for _, comment in found]
+    ids.assign(comments, [block.attributes for block, _ in found])
+    return comments

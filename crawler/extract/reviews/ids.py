@@ -6,13 +6,25 @@ from itertools import pairwise
 
 from crawler.extract.reviews.roles import Attributes
 from crawler.extract.words import any_word, word_list
+from crawler.items import Comment
 
 _DECLARED = word_list("review_names.id_attributes")
+ID_ATTRIBUTES = frozenset((*_DECLARED, "id", "data-id"))
 _PREFIX = re.compile(rf"^(?:[a-z]+[-_])?{any_word('review_names.id_prefix')}s?[-_]?(?:id[-_])?", re.I)
 _SHAPE = re.compile(r"(?=.*\d)[\w-]{1,64}", re.ASCII)
 _BARE = re.compile(r"[A-Z0-9]{10,20}|r-?\d+")
 _LAST_NUMBER = re.compile(r"(?<![\dA-Z])\d{1,18}$")
 _LONGEST_PAGE = 1000  # a smaller number may be a place in the list
+
+
+def assign(comments: list[Comment], attributes: list[Attributes]) -> None:
+    """Gives the reviews of one list the ids that their elements' attributes hold."""
+    ids = [declared_id(each) if each else None for each in attributes]
+    declared = any(ids)
+    if not declared:
+        ids = [implied_id(each) if each else None for each in attributes]
+    for comment, review_id in zip(comments, stable(ids, declared=declared), strict=True):
+        comment.review_id = review_id
 
 
 def declared_id(attributes: Attributes) -> str | None:

@@ -1,8 +1,8 @@
-"""A review's HTML as a skeleton and its *slots*, and which slot holds which field."""
+"""Which *slot* of a review's HTML holds which field. Slots are its texts, and the attributes that vary."""
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from html import unescape
 from itertools import accumulate
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.reviews import roles, words
 from crawler.extract.reviews.byline import is_label, read_byline
+from crawler.extract.reviews.cut_texts import is_cut
 from crawler.extract.reviews.dates import find_date
 from crawler.extract.reviews.fields import reply_text, signature, without_by
 from crawler.extract.reviews.lines import LONGEST_BYLINE, LONGEST_FACT, Line
@@ -19,29 +20,21 @@ from crawler.extract.reviews.roles import Role, role_of
 from crawler.extract.reviews.stars import PHRASE
 from crawler.items import Comment
 
-_SLOT = re.compile(
-    r"""(>(?=\s*[^<\s])| (?:id|href|src|srcset|content|datetime|data-[\w-]+)=")((?<=>)[^<]*|[^"]*)"""
-)
+_VARYING = r"id|href|src|srcset|content|datetime|aria-label|title|alt|style|data-[\w-]+"
+SLOT = re.compile(rf'(>(?=\s*[^<\s])| (?:{_VARYING})=")((?<=>)[^<]*|[^"]*)')
 # No field is read from these, unless a picture draws the stars.
-_INERT = re.compile(r' (?:[\w-]*id|href|src|srcset)="(?!.*(?i:star|rat))')
+INERT = re.compile(r' (?:[\w-]*id|href|src|srcset)="(?!.*(?i:star|rat))')
 _TEXT = ">"
 
 # From the texts of its slots. None where the general reader might say something else.
 Reader = Callable[[list[str]], str | None]
+_REMEMBERED = 4096  # dates, names and titles come again
 
 
 class Binding(NamedTuple):
     field: str
     slots: Sequence[int]
-    read: Reader
-
-
-def split(html: str) -> tuple[str, list[str]]:
-    """The skeleton, and the values of the slots: every text, and the attributes that vary."""
-    parts = _SLOT.split(html)
-    values = parts[2::3]
-    del parts[2::3]
-    return "\0".join(parts), values
+    read: Callable[..., str | None]  # from their values, as the HTML has them
 
 
 def text_in(value: str) -> str:
@@ -54,8 +47,8 @@ class Slots:
     def __init__(self, block: LexborNode, lines: list[Line]) -> None:
         self._block, self._lines = block, lines
         self._html = block.html or ""
-        parts = _SLOT.split(self._html)
-        self._openings, self._texts = parts[1::3], [text_in(value) for value in parts[2::3]]
+        parts = SLOT.split(self._html)
+        self.openings, self.texts = parts[1::3], [text_in(value) for value in parts[2::3]]
         self._starts = list(accumulate(map(len, parts)))[1::3]
 
     def bindings(self, comment: Comment) -> list[Binding] | None:
@@ -64,19 +57,14 @@ class Slots:
         found = [binding for name in wanted if (binding := self._binding(name, comment))]
         slots = [slot for binding in found for slot in binding.slots]
         is_whole = len(found) == len(wanted) and len(set(slots)) == len(slots)
-        links_a_product = any(
+        links_a_product = "data-product-url" in self._block.attrs or any(
             line.role is roles.PRODUCT and line.element.css_first("[href]") for line in self._lines
         )
         return found if is_whole and comment.author and comment.published and not links_a_product else None
 
-    def others(self, bindings: list[Binding]) -> list[int]:
-        """The slots that hold no field, but may decide the rating or whether the purchase is verified."""
-        unread = {slot for binding in bindings for slot in binding.slots}
-        unread |= {
-            slot
-            for slot, (opening, text) in enumerate(zip(self._openings, self._texts, strict=True))
-            if _INERT.match(opening + text)
-        }
+    def unread(self) -> set[int]:
+        """The slots that the general reader passes over, whatever they hold."""
+        unread: set[int] = set()
         for element in self._block.traverse():
             role = role_of(element.tag or "", element.attributes) if element.is_element_node else None
             is_noise = role is roles.NOISE and not self._is_read(element)
@@ -87,9 +75,9 @@ class Slots:
             if line.role is roles.DATE and find_date(line.text) and "★" not in line.text:
                 within = self._within(line.element)
                 unread.update(
-                    slot for slot in within if line.element.tag == "time" or self._texts[slot] == line.text
+                    slot for slot in within if line.element.tag == "time" or self.texts[slot] == line.text
                 )
-        return [slot for slot in range(len(self._texts)) if slot not in unread]
+        return unread
 
     def _binding(self, name: str, comment: Comment) -> Binding | None:
         for role, read in _SOURCES[name]:
@@ -100,16 +88,16 @@ class Slots:
                 slots = self._slots_of(
                     line, comment.reply if role is roles.REPLY else line.text, is_body=name == "body"
                 )
-                return Binding(name, slots, read) if slots else None
+                return Binding(name, slots, _from_values(read, name == "body")) if slots else None
         return None
 
     def _slots_of(self, line: Line, text: str | None, *, is_body: bool) -> list[int]:
         paragraphs = (text or "").split("\n")
         within = self._within(line.element)
-        slots = [slot for slot in within if self._texts[slot] in paragraphs]
+        slots = [slot for slot in within if self.texts[slot] in paragraphs]
         # What else stands within a text may be taken for a part of it, when it is long.
-        has_more = is_body and any(self._openings[slot] == _TEXT and slot not in slots for slot in within)
-        return slots if [self._texts[slot] for slot in slots] == paragraphs and not has_more else []
+        has_more = is_body and any(self.openings[slot] == _TEXT and slot not in slots for slot in within)
+        return slots if [self.texts[slot] for slot in slots] == paragraphs and not has_more else []
 
     def _within(self, element: LexborNode) -> list[int]:
         """No slots for an element whose markup occurs twice."""
@@ -129,11 +117,20 @@ class Slots:
         )
 
 
+@cache
+def _from_values(read: Reader, is_long: bool) -> Callable[..., str | None]:
+    def from_values(*values: str) -> str | None:
+        return read([text_in(value) for value in values])
+
+    return from_values if is_long else lru_cache(_REMEMBERED)(from_values)
+
+
 def _body(texts: list[str]) -> str | None:
     if len(texts) > 1 and not all(map(_is_plain_prose, texts)):
         return None
-    # A text of nothing but figures is none.
-    return text if (text := joined(texts)).strip("0123456789%() ") else None
+    text = joined(texts) if len(texts) > 1 else texts[0]
+    # A text of nothing but figures is none, and one that is cut short may have a link.
+    return text if text.strip("0123456789%() ") and not is_cut(text) else None
 
 
 def _is_plain_prose(text: str) -> bool:
@@ -173,13 +170,8 @@ def _author(texts: list[str]) -> str | None:
     return None if byline.states_a_fact or is_label(texts[0]) else name
 
 
-@lru_cache(maxsize=8192)
-def _is_a_date(text: str) -> bool:
-    return bool(find_date(text[:LONGEST_BYLINE]))
-
-
 def _date(texts: list[str]) -> str | None:
-    return texts[0] if _is_a_date(texts[0]) else None
+    return texts[0] if find_date(texts[0][:LONGEST_BYLINE]) else None
 
 
 def _reply(texts: list[str]) -> str | None:

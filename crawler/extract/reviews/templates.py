@@ -1,112 +1,105 @@
-"""A fast way to read the reviews of a list, which mostly share their markup.
+"""A pattern for the HTML of one review, drawn from the general reader's answer for it."""
 
-The general reader's answer for one block shows which of its slots holds which field; see `slots.py`. Once
-that has agreed with the general reader on further blocks, those with the same skeleton are read from their
-slots. A template gives up on any block that the general reader might read otherwise, and the general reader
-checks a sample of the rest. It takes only a few reviews to learn one, so each process learns its own.
-"""
-
-from collections import Counter
-from collections.abc import Hashable
+import re
 from dataclasses import dataclass, field
+from html import unescape
+from operator import itemgetter
+from typing import Self
 
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.reviews.dates import read_date
+from crawler.extract.reviews.ids import ID_ATTRIBUTES
 from crawler.extract.reviews.lines import Line
-from crawler.extract.reviews.slots import Binding, Slots, split, text_in
+from crawler.extract.reviews.roles import Attributes
+from crawler.extract.reviews.slots import INERT, SLOT, Binding, Slots, text_in
 from crawler.items import Comment
 
 _AGREEMENTS = 3  # with the general reader, before a template is trusted
-_SAMPLE_EVERY = 100
-_LAST_TRY = 5  # the sighting after which a skeleton is left to the general reader
-# These bound the memory, to some megabytes.
-_MOST_TEMPLATES = 500
 _MOST_VARIANTS = 100
-_LONGEST_BLOCK = 20_000
+
+Values = tuple[str, ...]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, kw_only=True)
 class Template:
-    bindings: list[Binding]
+    """All its markup must match to the letter. It gives up wherever the general reader might differ."""
+
+    pattern: re.Pattern[str]
+    bindings: list[Binding]  # whose slots are the pattern's groups
+    ids: dict[str, int]  # the group of each attribute that may hold the review's id
     # The other slots, such as the stars, take few values. The general reader reads each set of them once.
-    others: list[int]
-    variants: dict[tuple[str, ...], tuple[float | None, bool | None]] = field(default_factory=dict)
+    variant_of: itemgetter  # type: ignore[type-arg]
+    variants: dict[object, tuple[float | None, bool | None]] = field(default_factory=dict)
     agreements: int = 0
-    uses: int = 0
+    is_refuted: bool = False
 
-    def variant(self, values: list[str]) -> tuple[str, ...]:
-        return tuple([values[slot] for slot in self.others])
+    @classmethod
+    def drawn(cls, source: str, block: LexborNode, lines: list[Line], comment: Comment) -> Self | None:
+        """`source` is the HTML as it was sent, from this block's start to the next one's."""
+        slots = Slots(block, lines)
+        parts = SLOT.split(source)
+        openings, values = parts[1::3], parts[2::3]
+        places = _places(slots, openings, values)
+        found = slots.bindings(comment) or []
+        if not found or any(slot not in places for binding in found for slot in binding.slots):
+            return None
+        bindings = [binding._replace(slots=[places[slot] for slot in binding.slots]) for binding in found]
+        first_tag = len(SLOT.findall(source.partition(">")[0]))
+        ids = {name: at for at in range(first_tag) if (name := openings[at].strip(' ="')) in ID_ATTRIBUTES}
+        if ids.keys() != block.attributes.keys() & ID_ATTRIBUTES or "<script" in source.lower():
+            return None
+        read = {place for binding in bindings for place in binding.slots}
+        read |= {places[slot] for slot in slots.unread() if slot in places}
+        others = [
+            at for at, value in enumerate(values) if at not in read and not INERT.match(openings[at] + value)
+        ]
+        parts[2::3] = ["([^<]*+)" if opening == ">" else '([^"]*+)' for opening in openings]
+        pattern = "".join(part if place % 3 == 2 else re.escape(part) for place, part in enumerate(parts))
+        # The last, empty group is there so that a variant never has no slots.
+        return cls(
+            pattern=re.compile(f"{pattern}()"), bindings=bindings, ids=ids, variant_of=itemgetter(*others, -1)
+        )
 
-    def fill(self, values: list[str], product_url: str, language: str | None) -> Comment | None:
+    def read(self, values: Values, product_url: str, language: str | None) -> Comment | None:
+        is_trusted = self.agreements >= _AGREEMENTS and not self.is_refuted
+        facts = self.variants.get(self.variant_of(values)) if is_trusted else None
+        comment = self._filled(values, product_url, language) if facts else None
+        if comment and facts:
+            comment.rating, comment.verified = facts
+        return comment
+
+    def attributes(self, values: Values) -> Attributes:
+        return {name: unescape(values[group]) for name, group in self.ids.items()}
+
+    def agrees(self, values: Values, general: Comment, language: str | None) -> bool:
+        """Compares itself with the general reader, and learns the variant. Giving up is no disagreement."""
+        if self.is_refuted or not (comment := self._filled(values, general.product_url, language)):
+            return True
+        variant, facts = self.variant_of(values), (general.rating, general.verified)
+        comment.rating, comment.verified = self.variants.get(variant, facts)
+        comment.review_id = general.review_id
+        if comment == general and len(self.variants) < _MOST_VARIANTS:
+            self.variants[variant] = facts
+            self.agreements += 1
+        return comment == general
+
+    def _filled(self, values: Values, product_url: str, language: str | None) -> Comment | None:
         comment = Comment(product_url=product_url)
         for name, slots, read in self.bindings:
-            if (value := read([text_in(values[slot]) for slot in slots])) is None:
+            value = read(values[slots[0]]) if len(slots) == 1 else read(*[values[slot] for slot in slots])
+            if value is None:
                 return None
             setattr(comment, name, value)
         comment.published = read_date(comment.published, language)
         return comment if comment.published else None
 
 
-_templates: dict[Hashable, Template] = {}
-_sightings: Counter[Hashable] = Counter()  # of each skeleton, while it had no template
-
-
-def forget() -> None:
-    _templates.clear()
-    _sightings.clear()
-
-
-class TemplateReader:
-    """For one block. If `read` gives nothing, `learn` takes the general reader's answer."""
-
-    __slots__ = ("_block", "_key", "_values", "template")
-
-    def __init__(self, block: LexborNode, setting: Hashable) -> None:
-        """`setting` is whatever else the general reader's answer depends on."""
-        html = block.html or ""
-        skeleton, self._values = split(html) if len(html) < _LONGEST_BLOCK else ("", [])
-        self._block, self._key = block, (setting, skeleton)
-        self.template = _templates.get(self._key)
-
-    def read(self, product_url: str, language: str | None) -> Comment | None:
-        template = self.template
-        if template is None or template.agreements < _AGREEMENTS:
-            return None
-        template.uses += 1
-        facts = template.variants.get(template.variant(self._values))
-        if facts is None or template.uses % _SAMPLE_EVERY == 0:
-            return None
-        if comment := template.fill(self._values, product_url, language):
-            comment.rating, comment.verified = facts
-        return comment
-
-    def learn(self, comment: Comment | None, lines: list[Line], language: str | None) -> None:
-        """`comment` is None if the block is no review."""
-        if comment and self._values and not self.template:
-            self._draft(comment, lines)
-        template = self.template
-        filled = template and template.fill(self._values, comment.product_url if comment else "", language)
-        if not (template and filled):
-            return
-        variant = template.variant(self._values)
-        facts = (comment.rating, comment.verified) if comment else (None, None)
-        filled.rating, filled.verified = template.variants.get(variant, facts)
-        if filled == comment:
-            template.agreements += 1
-            if len(template.variants) < _MOST_VARIANTS:
-                template.variants[variant] = facts
-        elif comment or variant in template.variants:
-            self.template = None
-            del _templates[self._key]
-            _sightings[self._key] = _LAST_TRY
-
-    def _draft(self, comment: Comment, lines: list[Line]) -> None:
-        """Not at a skeleton's first sight, since some never come again. An odd review may spoil one try."""
-        if len(_sightings) >= _MOST_TEMPLATES:
-            forget()
-        _sightings[self._key] += 1
-        if 1 < _sightings[self._key] <= _LAST_TRY:
-            slots = Slots(self._block, lines)
-            if bindings := slots.bindings(comment):
-                self.template = _templates[self._key] = Template(bindings, slots.others(bindings))
+def _places(slots: Slots, openings: list[str], values: list[str]) -> dict[int, int]:
+    """Where each slot of the parsed block is in its source, which lacks those that are quoted otherwise."""
+    written = list(zip(openings, map(text_in, values), strict=True))
+    places, start = {}, 0
+    for slot, parsed in enumerate(zip(slots.openings, slots.texts, strict=True)):
+        if written[start : start + 1] == [parsed]:
+            places[slot], start = start, start + 1
+    return places

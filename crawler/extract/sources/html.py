@@ -16,6 +16,7 @@ from crawler.extract.reviews.blocks import VisibleReviews
 from crawler.extract.reviews.comments import with_embedded
 from crawler.extract.reviews.date_order import DATE_ORDER, settle_date_order
 from crawler.extract.reviews.embedded import reviews_in
+from crawler.extract.reviews.lists import Parsed, read_list
 from crawler.extract.reviews.merge import merge
 from crawler.extract.sources.answer import Fetched, at, count
 from crawler.extract.words import any_word
@@ -23,6 +24,7 @@ from crawler.items import Comment
 
 _PAGER_DISTANCE = 10  # steps from the last review, along its siblings and up
 _NO_REVIEWS = re.compile(any_word("reviews.none"))
+_DIGITS = re.compile(r"\d+")
 _JSON = re.compile(r'\ufeff?\s*(?:\{\s*["}]|\[\s*[{\]])')
 _WHOLE_PAGE = re.compile(r"<(?:html|body|head|!doctype|nav)\b", re.IGNORECASE)
 _DECLARED = re.compile(r'reviewCount"(?:\s?:\s?"?| content="|>)(\d{1,9})["<,}\s]')
@@ -32,12 +34,20 @@ _TOTAL_KEYS = ("total", "total_count", "totalCount", "totalResults", "meta.total
 
 
 def read(fetched: Fetched) -> Answer:
-    document = fetched.document()
+    if _JSON.match(fetched.text):
+        document = fetched.document()
+        return Answer(obstacle=document.refusal) if document.refusal else _read_json(fetched, document)
+
+    def parse(html: str) -> Parsed:
+        return _parsed(fetched.document(html), fetched)
+
+    if fetched.facts.use_templates:
+        document, visible = read_list(fetched.text, fetched.route.url, fetched.product_url, parse)
+    else:
+        document, visible = parse(fetched.text)
     if document.refusal:
         return Answer(obstacle=document.refusal)
-    if _JSON.match(fetched.text):
-        return _read_json(fetched, document)
-    visible, comments = _reviews(document, fetched)
+    comments = with_embedded(visible, document, fetched.product_url, visible.language)
     if not (comments or visible.others):
         # Whether an empty answer is the end of the list depends on what was promised.
         obstacle = None if (found := find_obstacle(document)) == Obstacle.BLANK else found
@@ -58,13 +68,13 @@ def read(fetched: Fetched) -> Answer:
 
 def comments_in(document: Document, fetched: Fetched) -> list[Comment]:
     """The reviews of a page or fragment that was fetched for them."""
-    return _reviews(document, fetched)[1]
+    visible = _parsed(document, fetched).visible
+    return with_embedded(visible, document, fetched.product_url, visible.language)
 
 
-def _reviews(document: Document, fetched: Fetched) -> tuple[VisibleReviews, list[Comment]]:
+def _parsed(document: Document, fetched: Fetched) -> Parsed:
     language = document.language or fetched.language
-    visible = VisibleReviews(document, fetched.product_url, language, expected=True)
-    return visible, with_embedded(visible, document, fetched.product_url, language)
+    return Parsed(document, VisibleReviews(document, fetched.product_url, language, expected=True))
 
 
 def following(document: Document, route: Route) -> list[Route]:
@@ -81,6 +91,8 @@ def following(document: Document, route: Route) -> list[Route]:
 
 def _leads_on(url: str, document: Document) -> bool:
     """A page of reviews may also link to the next product."""
+    if _DIGITS.sub("", url) == _DIGITS.sub("", document.url) and is_paged(url):
+        return True
     return (is_paged(url) or same_run(url, document.url)) and not changes_state(url, document)
 
 

@@ -23,6 +23,10 @@ _REQUEST = re.compile(
     r"""(?:\.load\(|(?:\$|jQuery|axios|http)\.get(?:JSON)?\(|\bfetch\(|\b(?:url|next)["']?\s?:)\s{0,20}"""
     r"""(["'`])([^\s"'`]{5,500})\1(?!\s{0,9}\+)"""
 )
+_LONGEST_ADDRESS = 500
+_LONGEST_CALL = 40
+_ENDING = re.compile(rf"""eview[^\s"'`]{{0,{_LONGEST_ADDRESS}}}+["'`]""")
+_HAS_PATH = re.compile("[/?]")
 # A call that has a method, a body or data for `load` is no plain GET.
 _SENDS = re.compile(r"""(?i)["'](?:post|put|patch|delete)["']|\b(?:body|data)\s?:""")
 _CALL_REACH = 120  # characters on either side of the address, within which its options stand
@@ -50,8 +54,13 @@ def _requested(document: Document) -> Iterator[str]:
     for script in document.scripts:
         if "json" in (script.attrs.get("type") or "") or "eview" not in (code := script.text()):
             continue
-        for call in _REQUEST.finditer(code):
-            if mentions_reviews(call[2]) and re.search("[/?]", call[2]) and not _sends(code, call):
+        # Scripts run to megabytes, so calls are looked for only around the strings that mention reviews.
+        for ending in _ENDING.finditer(code):
+            start = code.rfind(ending[0][-1], max(0, ending.start() - _LONGEST_ADDRESS), ending.start())
+            if start < 0 or not _HAS_PATH.search(code, start, ending.end()):
+                continue
+            call = _REQUEST.search(code, max(0, start - _LONGEST_CALL), ending.end() + _LONGEST_CALL)
+            if call and call.start(1) == start and mentions_reviews(call[2]) and not _sends(code, call):
                 yield call[2].replace("\\/", "/").replace("&amp;", "&")
 
 

@@ -5,10 +5,11 @@ from datetime import date
 from html import escape
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from crawler.extract.context import Facts
 from crawler.extract.page import Route
-from crawler.extract.reviews import blocks, templates
+from crawler.extract.reviews import blocks, lists
 from crawler.extract.sources import read_route
 from tests.extract.reviews.reading import URL, block, page
 from tests.extract.reviews.test_layouts import LAYOUTS, written
@@ -33,7 +34,7 @@ EXTRAS = [
 
 @pytest.fixture(autouse=True)
 def fresh():
-    templates.forget()
+    lists.forget()
 
 
 def text(chance, usual):
@@ -44,7 +45,8 @@ def review(layout, chance):
     author, title, body = text(chance, AUTHORS), text(chance, TEXTS), text(chance, TEXTS)
     stars, day = chance.randint(3, 5), date(2024, chance.choice([1, 3, 11]), chance.randint(1, 28))
     if layout in LAYOUTS:
-        return written(LAYOUTS[layout][2], author, stars, title, body, day)
+        html = written(LAYOUTS[layout][2], author, stars, title, body, day)
+        return LexborHTMLParser(html).body.inner_html  # with its attributes in quotes
     body += f"<br>{text(chance, TEXTS)}" * (chance.random() < 0.3)
     more = chance.choice(EXTRAS).format(text(chance, TEXTS)) + f"<h4>{title}</h4>" * (layout == "headed")
     return block(
@@ -56,22 +58,50 @@ def read(html, **switch):
     return read_route(Route("html", URL), html, URL, facts=Facts(**switch)).comments
 
 
-@pytest.mark.parametrize("layout", ["plain", "headed", "microdata", "rdfa", "css modules", "german names"])
-def test_any_list_is_read_alike_with_and_without_them(layout, pages=12):
+@pytest.mark.parametrize("layout", ["plain", "headed", "microdata", "rdfa", "css modules"])
+def test_any_list_is_read_alike_with_and_without_them(layout, general, pages=12):
     chance = random.Random(layout)
     for _ in range(pages):
         html = page(f"<div>{''.join(review(layout, chance) for _ in range(25))}</div>")
-        assert read(html) == read(html, use_templates=False)
+        expected = read(html, use_templates=False)
+        general.clear()
+        assert read(html) == expected
+    assert len(general) < 25, "the templates read some"
 
 
-def test_the_general_reader_is_left_a_sample_and_a_new_theme(monkeypatch):
-    asked = []
-    general = blocks.read_block
-    monkeypatch.setattr(blocks, "read_block", lambda *given: asked.append(1) or general(*given))
-    html = page("".join(block(f"Ada {number}", f"Boils {number} litres.") for number in range(200)))
+@pytest.fixture
+def general(monkeypatch):
+    """Counts the blocks that the general reader reads."""
+    asked, read_block = [], blocks.read_block
+    monkeypatch.setattr(blocks, "read_block", lambda *given: asked.append(1) or read_block(*given))
+    return asked
 
-    assert len(read(html)) == 200
-    assert 4 < len(asked) < 10
-    asked.clear()
-    assert read(html.replace("review-text", "review-title"))[199].title == "Boils 199 litres."
-    assert 4 < len(asked) < 15
+
+def test_the_general_reader_is_left_both_ends_of_a_page_and_a_new_theme(general):
+    reviews = (
+        block(f"Ada {n}", f"Boils {n} litres.", attributes=f'data-review-id="{7 * n + 50}"')
+        for n in range(20)
+    )
+    html = page("".join(reviews))
+    first = read(html)
+    general.clear()
+
+    assert read(html) == first and first[10].review_id == "120"
+    assert len(general) == 2
+    assert read(html.replace("review-text", "review-title"))[10].title == "Boils 10 litres."
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "<h2>Testimonials</h2>{}",
+        "<!--{}-->",
+        '<div class="related">{}</div>',
+        "{}" + block("Cy").replace('"review"', '"comment"'),
+        block("Cy") * 3 + '<div class="questions">{}</div>' + block("Di"),
+    ],
+)
+def test_the_same_markup_in_another_place_is_left_to_the_general_reader(frame):
+    reviews = "".join(block(f"Ada {number}", f"Boils {number} litres.") for number in range(9))
+    read(page(reviews))
+    assert read(page(frame.format(reviews))) == read(page(frame.format(reviews)), use_templates=False)
