@@ -48,6 +48,7 @@ def test_a_number_after_the_euro_sign_is_cents_only_at_the_end():
     ("details", "former"),
     [
         ("<p><del>$59.00</del> <ins>$40.00</ins></p>", 59),
+        ('<p class="price"><del>$59</del><b>$40</b></p>', 59),
         ("<p><i>$59.00</i><i>$40.00</i></p>", 59),
         ("<p>Regular price: $59.00</p><p>You pay: $40.00</p>", 59),
         ("<p><i>$80.00</i></p><p>-50%</p><p><i>$40.00</i></p>", 80),

@@ -118,6 +118,11 @@ def test_options_with_a_surcharge_are_variants():
     }
 
 
+def test_surcharges_with_no_plus_sign_are_no_prices():
+    options = "<option>Small</option><option>Medium $5.00</option><option>Large $9.00</option>"
+    assert product(f'<p class="price">$40.00</p><select name="size">{options}</select>').offers == []
+
+
 def woocommerce():
     variations = [
         {"attributes": {"attribute_size": size}, "sku": f"CK-{size}", "is_in_stock": True}

@@ -15,7 +15,6 @@ from crawler.extract.product.categories import declared_categories, shown_catego
 from crawler.extract.product.choices import priced_choices, surcharged_choices
 from crawler.extract.product.draft import Draft
 from crawler.extract.product.fields import code
-from crawler.extract.product.gtin import gtin
 from crawler.extract.product.images import shown_images
 from crawler.extract.product.name import Names
 from crawler.extract.product.opengraph import read_opengraph
@@ -147,7 +146,7 @@ class ProductReader:
         listed = platform_variants(self.area)
         variants.complete(product.offers, listed)
         if draft.lacks("offers") and not is_withheld:
-            draft.fill_from_offers("page", listed or priced_choices(self.area, product.sku))
+            draft.fill_from_offers("page", listed or priced_choices(self.area, product.sku, product.price))
         if draft.lacks("offers") and product.price is not None:
             draft.list_variants("page", surcharged_choices(self.area, product.price))
 
@@ -163,8 +162,9 @@ class ProductReader:
         )
         if draft.lacks("sku"):
             draft.fill("url", sku=labels.sku_in_address(self.area))
-        if (barcode := labels.first_code(self._codes, "gtin")) and not gtin(barcode):
-            draft.fill("page", sku=barcode)  # Oscar calls its code the UPC
+        draft.fill("page", sku=labels.first_code(self._codes, "own_upc"))
+        if draft.lacks("sku"):
+            draft.fill("state", sku=labels.sku_in_scripts(self.area))
 
     def _read_description(self, draft: Draft) -> None:
         name = draft.product.name or ""

@@ -23,7 +23,9 @@ _CARD_LINKS = (
     'a:is(:has(img, h2, h3, h4, h5), [class*="title"], [class*="name"]), '
     ':is(h2, h3, h4, h5, [class*="title"], [class*="name"]) > a, :is(li, article):has(> img) > a'
 )
-_NOT_ANOTHER_PRODUCT = re.compile(rf"\.(?:jpe?g|png|gif|webp|pdf)\b|/{any_word('product_names.maker_path')}/")
+_NOT_ANOTHER_PRODUCT = re.compile(
+    rf"\.(?:jpe?g|png|gif|webp|pdf)\b|[/?&]{any_word('product_names.maker_path')}(?:/|_id=)"
+)
 _BUY_LABEL = re.compile(rf"\W{{0,3}}{any_word('buying.buy')}")
 _BUTTONS = ("button", "input", "a", "img")
 # A button whose label is no text of the page.

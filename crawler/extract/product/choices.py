@@ -34,11 +34,13 @@ class _Choice(NamedTuple):
     url: str | None
 
 
-def priced_choices(area: Area, sku: str | None) -> list[Offer]:
+def priced_choices(area: Area, sku: str | None, price: Decimal | None) -> list[Offer]:
     """The first group in which each choice shows its own price."""
     for group in _groups(area):
         priced = [each for each in group if each.price]
-        if len(priced) > 1 and len(priced) >= len(group) - 1:
+        # Amounts that are all below the product's price are surcharges without their plus sign.
+        reaches_the_price = any((each.price or 0) >= (price or 0) for each in priced)
+        if reaches_the_price and len(priced) > 1 and len(priced) >= len(group) - 1:
             return [
                 Offer(
                     name=each.name or None,

@@ -25,6 +25,8 @@ _CODE = _label(
 )
 _SEVERAL_WORDS = re.compile(r"(?m)[\w./+-]+(?: [\w./+-]+){0,2}$")
 _BARCODE = re.compile(r"\d[\d -]{6,18}[\dxX]")
+_UPC = re.compile(r"0{0,2}(?:\d[ -]?){12}")
+_SCRIPTED_SKU = re.compile(r'"sku"\s?:\s?"([^"\\]{0,64})"')
 _BRAND = _label(any_word("labels.brand"), r"[^\n|·•]{2,60}")
 _SELLER = _label(any_word("labels.seller"), r"[^\n|·•]{2,60}")
 _LABEL_END = re.compile(rf"[:：\n]|{any_word('labels.by')} $")
@@ -50,7 +52,7 @@ _MOST_MENTIONS = 100
 
 
 class Code(NamedTuple):
-    kind: str  # one of _KINDS
+    kind: str  # one of _KINDS, or own_upc
     value: str
     distance: int  # from the heading
 
@@ -61,6 +63,9 @@ def labelled_codes(area: Area) -> list[Code]:
         kind = next(kind for kind in _KINDS if found[kind])
         if value := code(_code_value(area, found, kind)):
             codes.append(Code(kind, value, abs(found.start() - area.top)))
+            # Oscar calls its own code the UPC, whatever that is.
+            if found[kind] == "upc" and not _UPC.fullmatch(value):
+                codes.append(codes[-1]._replace(kind="own_upc"))
     return codes
 
 
@@ -138,6 +143,12 @@ def sku_in_address(area: Area) -> str | None:
             if key and _ID_NAME.search(key[1].lower()):
                 return token
     return None
+
+
+def sku_in_scripts(area: Area) -> str | None:
+    """The one SKU that the page's source holds. Several are those of variants or of other products."""
+    found = set(_SCRIPTED_SKU.findall(area.document.html))
+    return code(found.pop()) if len(found) == 1 else None
 
 
 def shown_brand(area: Area) -> str | None:

@@ -37,7 +37,8 @@ _SCORE = re.compile(
 _BARE_SCORE = re.compile(r"\(?([1-4][.,]\d+|5[.,]0+)\)?")
 _NO_WIDTH = re.compile(r"width: ?0(?:\.0+)?(?![\d.])")
 _LABELLED_ZERO = re.compile(r'(?:label|title|alt)="\D{0,12}0(?:[.,]0+)? ')
-_NO_REVIEWS = re.compile(any_word("reviews.none"))
+_NO_REVIEWS = re.compile(any_word("reviews.none", "labels.unrated"))
+_ID = re.compile(r' id="[^"]*"')  # the number in `rating-30` is the product's
 _WIDGETS = ", ".join(word_list("selectors.rating"))
 _NO_RATING = re.compile(any_word("product_names.no_rating"))
 _ONE_REVIEW = re.compile(rf"\b{any_word('review_names.one')}(?:s? {any_word('review_names.item')})?$")
@@ -75,7 +76,7 @@ class Ratings:
         self._flow = area.view.flow
 
     def rating(self) -> float | None:
-        if self._count and not self._count[0]:
+        if self.count() == 0:
             return None
         if self._score_and_count:
             return float(self._score_and_count[1].replace(",", "."))
@@ -85,7 +86,7 @@ class Ratings:
                 score, best = float(found[1].replace(",", ".")), int(found[2])
                 return round(score * 5 / best, 2) if 0 < score <= best else None
         for widget in self._widgets():
-            if len(markup := widget.html or "") > _LONGEST_MARKUP:
+            if len(markup := _ID.sub("", widget.html or "")) > _LONGEST_MARKUP:
                 continue
             if _LABELLED_ZERO.search(markup) or _NO_REVIEWS.search(self._flow.text_in(widget).lower()):
                 return None

@@ -55,7 +55,9 @@ def printed_prices(flow: Flow) -> list[PrintedPrice]:
         if len(digits) == 2 and _NO_UNITS.match(text, start):
             digits, start = f"0.{digits}", start - 1
         sign, length = _sign_before(text[max(taken, start - _LONGEST_SIGN) : start])
-        if (cents := _CENTS.match(text, end)) and digits[-3:-2] not in (".", ",") and _are_cents(flow, cents):
+        cents = _CENTS.match(text, end)
+        is_another_amount = cents and sign and cents[1]  # $110 $88, as against 110€88
+        if cents and not is_another_amount and digits[-3:-2] not in (".", ",") and _are_cents(flow, cents):
             digits = re.sub(r"\D", "", digits) + "." + cents[2]
             sign, end = sign or cents[1] or None, cents.end()
         after = _SIGN_AFTER.match(text, end)
