@@ -1,9 +1,15 @@
 """A page of reviews is checked against what led to it: a link, or a declared count."""
 
+import asyncio
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
+from scrapy import Request
+from scrapy.http import Response
 
+from crawler.frontier.verdicts import Skip
+from crawler.spiders.shop import CommentsSpider
 from tests.shops.markup import as_json, authors, declaring, review_page, review_section, reviews
 from tests.support.site import Reply, product_page
 
@@ -118,3 +124,24 @@ def test_a_shortened_review_is_given_once_and_whole_if_its_page_can_be_had(crawl
     assert list(crawl.of("teasers").failed) == ["/review/2"]
     assert (crawl.cli.folder / "feed.jsonl").read_text().count(WHOLE[:40]) == 3
     assert not any("vote" in path for path in crawl["teasers"].paths)
+
+
+def test_a_request_that_was_queued_for_a_removed_source_gives_way_to_its_fallback():
+    url, queued = "http://shop.example/widget", []
+    spider = CommentsSpider()
+    spider.crawler = SimpleNamespace(engine=SimpleNamespace(crawl=queued.append))
+    context = {
+        "product": "p",
+        "source": "loox",
+        "fallbacks": [["html", f"{url}s"]],
+        "before": 7,
+        "repeats": 1,
+    }
+
+    with pytest.raises(Skip, match="loox is no longer read"):
+        asyncio.run(anext_of(spider.parse_reviews(Response(url, request=Request(url)), **context)))
+    assert [(each.url, each.cb_kwargs) for each in queued] == [(f"{url}s", {"product": "p"})]
+
+
+async def anext_of(outputs):
+    return await anext(outputs)

@@ -43,18 +43,16 @@ def review_sections(document: Document, named: list[LexborNode]) -> list[LexborN
 
 def _tab_panels(document: Document) -> list[LexborNode]:
     """What a tab that says "Reviews" opens, whatever that is called."""
-    names = set()
+    names: set[str] = set()
     for tab in document.select(_TABS)[:_MOST_ELEMENTS]:
-        if len(label := tab.text(strip=True)) < _BESIDE_A_HEADING and mentions_reviews(label):
-            attributes = tab.attributes
-            target = attributes.get("data-bs-target") or attributes.get("href") or ""
-            names.add(attributes.get("aria-controls") or target.partition("#")[2])
-    # Those named for reviews have been found already.
-    selectors = [
-        f'[id$="{name}"]'
-        for name in sorted(names)
-        if _PANEL_ID.fullmatch(name) and "review" not in name.lower()
-    ]
+        attributes = tab.attributes
+        target = attributes.get("data-bs-target") or attributes.get("href") or ""
+        name = attributes.get("aria-controls") or target.partition("#")[2]
+        # Those named for reviews have been found already.
+        if _PANEL_ID.fullmatch(name) and "review" not in name.lower():
+            label = tab.text(strip=True)
+            names |= {name} if len(label) < _BESIDE_A_HEADING and mentions_reviews(label) else set()
+    selectors = [f'[id$="{name}"]' for name in sorted(names)]
     panels = document.tree.css(", ".join(selectors[:MAX_SECTIONS])) if selectors else []
     return [each for each in panels if each.tag in _CONTAINERS]
 
