@@ -1,10 +1,12 @@
-"""One product at several addresses, such as /x.html and /kitchen/x.html, where no canonical link says so.
+"""One product at several addresses, such as /x.html and /kitchen/x.html, where no canonical link joins them.
 
-Each such page notes its address under a digest of what it shows. A page whose address may be one of several
-waits until all products have been found, and is then stored only if its address is the best of those noted.
+Each page notes its address under a digest of what it shows. A page whose address may be one of several waits
+until all products have been found, and is then stored only if its address is the best of those noted.
 """
 
+from enum import IntEnum
 from hashlib import blake2b
+from urllib.parse import unquote
 
 from crawler.extract.url_parts import product_part
 from crawler.frontier.job import Job
@@ -15,26 +17,51 @@ from crawler.urls import site_of
 _MOST_ALIASES = 100
 
 
+class Claim(IntEnum):
+    """Of an address to be its product's; the lowest wins. Links that are found earlier rank lower, so the
+    winner is the same whether or not their pages had to wait."""
+
+    STORED = 0
+    START_PAGE = 1
+    CATEGORY = 2
+    SITEMAP = 3
+
+
+def note_link(url: str) -> None:
+    """Call for each link to a product that a menu or a sitemap leads to."""
+    page_lease().note(_links(url), _short(unquote(url)), most=2)
+
+
+async def has_other_links(job: Job, url: str) -> bool:
+    """Whether another address that ends like this one has been found so far."""
+    return await job.note_count(page_lease().run, _links(url)) > 1
+
+
 def digest(product: Product) -> str:
     """Two products may look alike in all of this, but then their addresses end differently."""
-    shown = (site_of(product.url), product_part(product.url), product.name, product.sku, product.price)
-    return blake2b(repr(shown).encode(), digest_size=8).hexdigest()
+    return _short(
+        repr((site_of(product.url), product_part(product.url), product.name, product.sku, product.price))
+    )
 
 
-def note_address(url: str, its_digest: str, *, waits: bool = False) -> None:
-    page_lease().note(_name(its_digest), _member(url, waits=waits), most=_MOST_ALIASES)
+def note_address(url: str, its_digest: str, claim: Claim = Claim.STORED) -> None:
+    page_lease().note(_addresses(its_digest), f"{claim:d}{url}", most=_MOST_ALIASES)
 
 
 async def has_better_address(job: Job, product: Product) -> bool:
-    """For a page that has waited. One that was stored at once wins, and otherwise the shortest address."""
-    own = _member(product.url, waits=True)
-    noted = await job.notes(page_lease().run, _name(digest(product)))
-    return min({own, *noted}, key=lambda member: (member[0], len(member), member)) != own
+    """For a page that has waited. Of equal claims, the shortest address wins."""
+    noted = await job.notes(page_lease().run, _addresses(digest(product)))
+    best = min(noted, key=lambda member: (member[0], len(member), member), default=None)
+    return best is not None and best[1:] != product.url
 
 
-def _name(its_digest: str) -> str:
+def _links(url: str) -> str:
+    return f"links {page_lease().group} {_short(f'{site_of(url)} {product_part(url)}')}"
+
+
+def _addresses(its_digest: str) -> str:
     return f"alias {page_lease().group} {its_digest}"
 
 
-def _member(url: str, *, waits: bool) -> str:
-    return f"{waits:d}{url}"
+def _short(text: str) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()

@@ -219,7 +219,9 @@ def _key(url: str, selection: Selection, is_sure: bool) -> str:
 
 def _unranked(entry: Entry, selection: Selection) -> Request:
     found = (selection.start, None, None) if selection.words else None
-    return product_request(entry, entry.url, found, Lead(Lead.MAY_REPEAT * may_hold_context(entry.url)))
+    return product_request(
+        entry, entry.url, found, Lead(Lead.WALKED | Lead.HOLDS_CONTEXT * may_hold_context(entry.url))
+    )
 
 
 def _on_condition(request: Request, category: Selection) -> Request:

@@ -83,7 +83,8 @@ class ListingPages(ProductPages):
         if is_counted:
             _count(place.paging, paging)
         for offset, (link, entry) in enumerate(entries.items(), 1):
-            lead = Lead.COUNTED * is_counted | Lead.MAY_REPEAT * _may_repeat(entry, place.selection, paging)
+            lead = Lead.COUNTED * is_counted | Lead.WALKED * bool(place.selection)
+            lead |= Lead.HOLDS_CONTEXT * _holds_context(entry, place.selection, paging)
             if entry.is_match:
                 yield product_request(entry, link, place.position(offset), Lead(lead))
 
@@ -169,7 +170,7 @@ def _count(before: Paging, after: Paging) -> None:
     lease.count("products_declared_roughly", not after.is_exact)
 
 
-def _may_repeat(entry: Entry, selection: Selection | None, paging: Paging) -> bool:
+def _holds_context(entry: Entry, selection: Selection | None, paging: Paging) -> bool:
     """One search links all its products alike, so there only a link that stands out is in doubt."""
     return may_hold_context(entry.url) and bool(
         selection or parameters(entry.url) or _folder(entry.url) != paging.folder

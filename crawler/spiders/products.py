@@ -12,14 +12,16 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from crawler.extract.context import Card
+from crawler.extract.url_parts import same_page
 from crawler.fetch.cache import keep_in_cache
 from crawler.frontier.entries import LAST
 from crawler.frontier.lease import page_lease
 from crawler.frontier.verdicts import Blocked, Fail, Skip, Unavailable
 from crawler.items import Gone
 from crawler.parsing.page_reader import Result
-from crawler.parsing.reading import Entry, Purpose
+from crawler.parsing.reading import Entry, Purpose, Reading
 from crawler.shops import aliases
+from crawler.shops.aliases import Claim
 from crawler.shops.facts import ShopFacts, asked_again
 from crawler.shops.skips import NothingThere
 from crawler.spiders.base import request_for
@@ -41,8 +43,9 @@ class Lead(IntFlag):
 
     PROMISED = 1  # a card stands for it, so any other page there is a failure
     COUNTED = 2  # it is part of a total that the shop declares
-    MAY_REPEAT = 4  # another address may give the same product; see shops/aliases.py
-    HAS_WAITED = 8  # for those other addresses to be found
+    HOLDS_CONTEXT = 4  # its address has a part that another link to it may lack; see shops/aliases.py
+    WALKED = 8  # it was found among categories or sitemaps, where other links may lead to it too
+    HAS_WAITED = 16  # for those other links to be found
 
 
 class ProductPages(ReviewPages):
@@ -74,7 +77,7 @@ class ProductPages(ReviewPages):
             return
         if category and not category.holds(response.url, result.reading.results.breadcrumb):
             return
-        if await self._is_left_to_an_alias(response, result, Lead(lead)):
+        if await self._is_left_to_an_alias(response, result.reading, Lead(lead)):
             return
         page_lease().count("products_listed", bool(category))
         for output in await self.shortcut.take_reviews(self.product_output(response, result, found)):
@@ -153,22 +156,39 @@ class ProductPages(ReviewPages):
         keep_in_cache()  # rules may find one
         raise Skip(NothingThere.MOVED if "redirect_urls" in response.meta else NothingThere.NO_PRODUCT)
 
-    async def _is_left_to_an_alias(self, response: Response, result: Result, lead: Lead) -> bool:
-        product = result.reading.page.product
-        if not product or result.reading.has_canonical:
+    async def _is_left_to_an_alias(self, response: Response, reading: Reading, lead: Lead) -> bool:
+        """Whether the page is to wait for the product's other addresses, or has waited and lost to one."""
+        product = reading.page.product
+        if not product or (reading.has_canonical and Lead.WALKED not in lead):
             return False
         if Lead.HAS_WAITED in lead:
             return await aliases.has_better_address(self.worker.job, product)
-        aliases.note_address(product.url, aliases.digest(product), waits=Lead.MAY_REPEAT in lead)
-        if Lead.MAY_REPEAT in lead:
-            again = asked_again(response)
-            context = again.cb_kwargs | {"lead": int(lead | Lead.HAS_WAITED)}
-            self.crawler.engine.crawl(again.replace(meta=again.meta | {LAST: True}, cb_kwargs=context))
-        return Lead.MAY_REPEAT in lead
+        # A canonical link to the page itself proves nothing: some shops have one at each address.
+        is_settled = reading.has_canonical and same_page(product.url) != same_page(response.url)
+        if is_settled or not await self._may_have_aliases(response, lead):
+            aliases.note_address(product.url, aliases.digest(product))
+            return False
+        again = asked_again(response)
+        is_ranked = again.cb_kwargs.get("found", [None])[-1]
+        claim = Claim.START_PAGE if is_ranked else Claim.CATEGORY if Lead.PROMISED in lead else Claim.SITEMAP
+        aliases.note_address(product.url, aliases.digest(product), claim)
+        context = again.cb_kwargs | {"lead": int(lead | Lead.HAS_WAITED)}
+        self.crawler.engine.crawl(again.replace(meta=again.meta | {LAST: True}, cb_kwargs=context))
+        return True
+
+    async def _may_have_aliases(self, response: Response, lead: Lead) -> bool:
+        if Lead.WALKED not in lead:
+            return Lead.HOLDS_CONTEXT in lead
+        listings = self.worker.snapshot.counts("search")
+        if Lead.HOLDS_CONTEXT in lead and listings.open > listings.parked:
+            return True
+        return await aliases.has_other_links(self.worker.job, asked_url(response))
 
 
 def product_request(entry: Entry, link: str, found: SearchPosition | None, lead: Lead) -> Request:
     name, price, _ = entry.card
+    if Lead.WALKED in lead:
+        aliases.note_link(entry.url)
     return request_for(
         "product",
         entry.url,

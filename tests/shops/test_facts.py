@@ -38,7 +38,7 @@ def link_in(folder):
 
 
 class Shop:
-    """Its products have up to three addresses each, and no canonical link. It answers after random delays."""
+    """Its products have up to three addresses, which no canonical link joins. It answers in any order."""
 
     def __init__(self):
         self.random = random.Random()
@@ -55,7 +55,10 @@ class Shop:
         if listing := self._listings.get(asked.path):
             return listing().replace("€", "$")
         number = asked.path.partition(".html")[0].rpartition("-")[2]
-        return product_page(int(number)) if number.isdigit() else Reply("", 404)
+        if not number.isdigit():
+            return Reply("", 404)
+        own = f'<link rel="canonical" href="{asked.path.partition(";")[0]}">' * (int(number) % 2)
+        return product_page(int(number)).replace("</head>", f"{own}</head>")
 
 
 @pytest.fixture(scope="module")
