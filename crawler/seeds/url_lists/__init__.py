@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from io import BufferedReader
 from pathlib import Path
+from typing import cast
 
 from crawler.errors import WrongUsage
 from crawler.seeds.url_lists.table import Table
@@ -34,7 +35,7 @@ def read_rows(path: Path) -> Iterator[ListRow]:
     """Those that have a good address."""
     report, found = _BadLines(path), False
     try:
-        with BufferedReader(path.open("rb", buffering=0), _OPENING) as file:
+        with cast(BufferedReader, path.open("rb", buffering=_OPENING)) as file:
             for table in _tables(path, file):
                 for notice in table.notices:
                     logger.warning("%s: %s", path, notice)
