@@ -59,7 +59,6 @@ STARTS: Final = WORK + "starts"  # set of the fingerprints of start requests tha
 CANARIES: Final = WORK + "canaries"  # hash: host -> a page that it has served well
 RENDERING: Final = WORK + "rendering"  # hash: "host stage" -> whether its pages gain from a browser
 KNOWN: Final = WORK + "known"  # hash: for an incremental run, what is stored of each product
-KNOWN_COUNTS: Final = WORK + "known-counts"  # set: digests of the review counts that are stored in full
 NAMED_HOSTS: Final = WORK + "named-hosts"  # set: the hosts of the start pages
 START_HOSTS: Final = WORK + "start-hosts"  # hash: the same with their ports -> the latest group there
 COOKIES: Final = WORK + "cookies:{jar}"  # hash: one site's cookies in one jar, and their version

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from contextvars import Context
+from dataclasses import replace
 from typing import Self
 
 from scrapy import Request, Spider, signals
@@ -106,12 +107,14 @@ class Scheduler(BaseScheduler):
         snapshot, role = self._worker.snapshot, self._worker.role
         if snapshot.state != "running":
             return snapshot.state == "new" and role.joins
+        is_written = self._worker.may_write() or snapshot.writer or snapshot.store_trouble
+        if not is_written:  # so nobody is there to add the pages that the run is held open for
+            snapshot = replace(snapshot, held_stage=None)
         if not snapshot.is_done(None if self._worker.writes_for_others else role.stages + role.upstream):
             self._done_at = None
             return True
         # A worker's work is not done until its records are in the database, if anyone can put them there.
         self._done_at = self._done_at or snapshot.now
-        is_written = self._worker.may_write() or snapshot.writer or snapshot.store_trouble
         return bool(is_written) and snapshot.stored_until < self._done_at
 
     def _close_spider(self, reason: str) -> None:
