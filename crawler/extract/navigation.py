@@ -194,6 +194,5 @@ def _product_key(url: str) -> str:
 
 def _names_another_section(url: str) -> bool:
     """A last segment is not enough, since /feed and /calendar are also things that shops sell."""
-    route, path = url_parts.route_words(url), segments(url)
-    sections = route[: len(path) - 1][:2] + route[len(path) :]
-    return any(map(_PERSONAL.fullmatch, route)) or any(map(_OTHER_SECTION.fullmatch, sections))
+    is_personal = any(map(_PERSONAL.fullmatch, url_parts.route_words(url)))
+    return is_personal or any(map(_OTHER_SECTION.fullmatch, url_parts.sections(url)))

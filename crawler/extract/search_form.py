@@ -77,9 +77,9 @@ def _box_score(box: LexborNode) -> int:
 def _fields(form: LexborNode, box: LexborNode, query: str, *, with_button: bool) -> Iterator[tuple[str, str]]:
     """What a browser sends when only the box has been filled. The button is the one that follows the box."""
     is_past_box = False
-    for field in form.css(":is(input, select, button):not([disabled])"):
-        value = _default(field)
-        if field.mem_id == box.mem_id:
+    for field in form.css(":is(input, select, button)"):
+        value = None if "disabled" in field.attrs else _default(field)
+        if field.mem_id == box.mem_id:  # a script may enable the box that suits the screen
             value, is_past_box = query, True
         elif with_button and is_past_box and field.css_matches(_BUTTONS):
             value, with_button = field.attrs.get("value") or "", False

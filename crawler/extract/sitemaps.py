@@ -8,6 +8,7 @@ from xml.parsers import expat
 
 from crawler.extract.matching import address_matches
 from crawler.extract.paths import PRODUCT_PATH
+from crawler.extract.url_parts import is_about_reviews
 from crawler.extract.words import any_word
 
 MAX_BYTES = 50 * 1024 * 1024  # the protocol's own limit, once unpacked
@@ -55,7 +56,11 @@ def read_sitemap(body: bytes, url: str, *, words: str | None = None, is_other: b
     return Sitemap(
         [child for child in children if ranks[child] == best or ranks[child] == _UNKNOWN],
         [child for child in children if _UNKNOWN != ranks[child] != best],
-        [page for page in pages if not words or address_matches(words, page)],
+        [
+            page
+            for page in pages
+            if not is_about_reviews(page) and (not words or address_matches(words, page))
+        ],
     )
 
 

@@ -28,6 +28,9 @@ _BASKET = _any_of("urls.basket")
 _VERB = re.compile(r"(?:add|remove|delete|update|clear|save|set|switch|toggle)(?:product|item)?", re.I)
 _COMMAND = re.compile(r"action|act|do|task|_?wpnonce|form_key|uenc|\w*csrf\w*|security_?token", re.IGNORECASE)
 _SETTER = re.compile(r"(?:set|change|switch|submit|toggle)[_A-Z-]|Submit[A-Z]")
+_REVIEWS = _any_of("urls.reviews")
+_REVIEW_SCRIPT = re.compile(r"(?:\w+_)?reviews?(?:_\w+)?", re.IGNORECASE)
+_SECTION_DEPTH = 2  # a language, and the section
 _READING = re.compile(r"view|show|list|browse|display|search|detail|product|categor", re.IGNORECASE)
 _PRODUCT_FOLDER = _any_of("urls.product", "urls.shop_folder")
 # Not any two letters, since /tv/ and /pc/ are categories.
@@ -93,6 +96,20 @@ def without_variant(url: str) -> str:
 def is_scripted(url: str) -> bool:
     """Whether its path is only a script's, so that its parameters must name the page."""
     return not segments(url) or bool(_SCRIPT.search(segments(url)[-1]))
+
+
+def sections(url: str) -> list[str]:
+    """The words that say which part of a site a page is in. A last segment does only if it names a script."""
+    route, path = route_words(url), segments(url)
+    return route if is_scripted(url) else route[: len(path) - 1][:_SECTION_DEPTH] + route[len(path) :]
+
+
+def is_about_reviews(url: str) -> bool:
+    """Such a page shows a product's name, picture and price, and yet is not the product's."""
+    words = route_words(url)
+    return any(map(_REVIEWS.fullmatch, words)) or any(
+        map(_REVIEW_SCRIPT.fullmatch, words if is_scripted(url) else ())
+    )
 
 
 def names_category(url: str) -> bool:

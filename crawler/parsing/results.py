@@ -57,6 +57,7 @@ def read_results(document: Document, page: Page, purpose: Purpose) -> Results:
 def _entries(
     document: Document, links: Sequence[str], blocks: dict[str, CardBlock], purpose: Purpose
 ) -> dict[str, Entry]:
+    links = [link for link in links if not url_parts.is_about_reviews(link)]
     plain = url_parts.without_context(links, document.url, purpose.ignored)
     sold_from = {_folder(link) for link in links if link in blocks and blocks[link].priced}
     times: Counter[str] = Counter()

@@ -22,6 +22,10 @@ WOOCOMMERCE = '<form action="/"><input name="s"><input type="hidden" name="post_
             "/?s=th%C3%A9+%26+co&post_type=product",
         ),
         (f'{ACTION}<form method="post"><input name="q"></form>', "/find/th%C3%A9%20%26%20co"),
+        (
+            '<form action="/s"><input name="q" disabled><input name="q" disabled></form>',
+            "/s?q=th%C3%A9+%26+co",
+        ),
         ('<form action="/newsletter"><input name="email"></form>', None),
         ('<form action="https://other.example/"><input name="q"></form>', None),
     ],

@@ -19,7 +19,7 @@ from tests.shops.small_shop import (
 )
 from tests.support.site import Reply, redirect
 
-MENU = ("/kitchen", "/office", "/about", "/calendar/2031/01", "/broken")
+MENU = ("/kitchen", "/office", "/about", "/opinions", "/calendar/2031/01", "/broken")
 CLUTTER = (
     '<a href="/kitchen?sort=price">By price</a><a href="/kitchen?finish=steel">Steel</a>'
     '<div class="filters"><a href="/kitchen/red">Red</a></div>'
@@ -51,6 +51,9 @@ def departments():
         ),
         "/kitchen/large": page("Large", grid([9, 10, 11, 12]), MENU),
         "/office": page("Office", grid([13, 14, 15, 16]), MENU),
+        "/opinions": page(
+            "Opinions", grid([1, 2], lambda number: f"/product_reviews.php?products_id={number}")
+        ),
         "/about": page("About us", "<p>We sell kettles.</p>", MENU),
         "*": any_product,
     }
@@ -110,7 +113,7 @@ def test_a_home_page_gives_the_whole_shop_by_its_categories(crawl):
 def test_filters_sort_orders_and_calendars_are_not_walked(crawl):
     others = [path for path in crawl["home"].paths if not path.startswith("/p/")]
     categories = ["/kitchen", "/kitchen?page=2", "/kitchen/large", "/small", "/small/tiny", "/office"]
-    assert sorted(others) == sorted(["/", *categories, "/about", "/broken", "/sitemap.xml"])
+    assert sorted(others) == sorted(["/", *categories, "/about", "/opinions", "/broken", "/sitemap.xml"])
 
 
 @pytest.mark.parametrize("name", ["home", "category", "no search", "one hit"])
