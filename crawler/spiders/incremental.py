@@ -83,6 +83,8 @@ class IncrementalMiddleware:
         if lease := current_lease():
             if response.request and _card_of(response.request):
                 result = _noting_the_card(result, response.request, lease)
+            elif lease.options.get("incremental") == "cards" and "card" in response.cb_kwargs:
+                lease.count("cards_without_price")
             if lease.options.get("incremental", "0") != "0":
                 result = self._less_what_is_stored(result, response, lease)
         async for output in result:
@@ -138,7 +140,6 @@ def _unless_unchanged(
     page: Request, cards: dict[str, StoredCard], listing: Response, lease: Lease
 ) -> Iterator[Request]:
     if not (digest := _card_of(page)):
-        lease.count("cards_without_price")
         yield page
         return
     page.meta[NOT_BEFORE] = fetched_at(listing)  # or the cache may answer from before the card's change
@@ -163,6 +164,7 @@ def _confirm_by_card(page: Request, card: StoredCard, listing: Response, lease: 
     lease.add_record(stream.encode(seen))
     aliases.note_address(card.url, card.alias)
     lease.count(f"cards_unchanged: {shop_of(page.url)}")
+    lease.add_alias(page)  # or a sitemap, or another listing's card, would have it fetched after all
     lease.when_noted(_unreliable(page.url), page)
 
 

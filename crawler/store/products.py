@@ -96,7 +96,7 @@ class ProductWriter:
                 own["card"] = card
 
     def write_cards(self, cards: Sequence[Fields]) -> None:
-        latest = {card["url"]: card for card in sorted(cards, key=lambda card: card["fetched_at"])}
+        latest = {card["url"]: card for card in sorted(cards, key=_ranked_last)}
         if not latest:
             return
         self._tracked.load(latest)
@@ -199,6 +199,10 @@ class ProductWriter:
             if product_url == url or not (own["last_run"] == self._tracked.run or (page and page["gone_at"])):
                 times[product_url] = time
         return times
+
+
+def _ranked_last(card: Fields) -> tuple[bool, str]:
+    return card["search_rank"] is not None, card["fetched_at"]
 
 
 def _as_start_page(url: str) -> str:

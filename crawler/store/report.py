@@ -41,6 +41,7 @@ class Report:
     run: int | None = None  # None if the job has stored nothing
     products: int = 0
     unlisted: int = 0  # of those, the ones that the results lacked, and whose pages were asked for
+    on_cards: int = 0  # of those, the ones that an unchanged card stood for
     comments: int = 0
     declared: int = 0  # reviews, over the products that declare a number
     stored_of_declared: int = 0  # no product counts for more than it declares
@@ -86,6 +87,7 @@ def build_report(backend: Backend, job: str, run: int | None, short_limit: int) 
     for tracked in portions(seen if run is not None else ()):
         urls = [row["product_url"] for row in tracked]
         report.unlisted += sum(run in missed_runs(row) for row in tracked)
+        report.on_cards += sum(row["confirmed_by"] == "card" and row["last_run"] == run for row in tracked)
         counts = comment_counts(backend, urls)
         for its in counts.values():
             totals.update({name: count for name, count in its.items() if isinstance(count, int)})

@@ -298,7 +298,7 @@ def test_a_card_confirms_a_product_and_overwrites_nothing(store, crawl):
         row = next(store.rows("products", job))
         assert (row["price"], row["fetched_at"], row["search_rank"]) == (10, at(1), 7)
         assert (row["confirmed_by"], row["confirmed_at"]) == ("card", at(2))
-    assert (found(store), store.report("job").products) == ({}, 2)
+    assert (found(store), store.report("job").products, store.report("job").on_cards) == ({}, 2, 1)
 
 
 @only("sqlite")
