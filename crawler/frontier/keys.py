@@ -39,6 +39,7 @@ KEPT_NOTES: Final = RUN + "kept-notes"  # set: the names of the notes that are n
 # What a run works with. Freed when it ends.
 WORK: Final = RUN + "work:"
 GROUP: Final = WORK + "group:{id}"  # hash: one command's options, namespace, page budget and scope
+GROUP_TALLY: Final = WORK + "group-tally:{id}"  # hash: its share of TALLY
 GROUP_NAMES: Final = WORK + "group-names"  # hash: a digest of a command or a part of it -> group
 LEVELS: Final = WORK + "levels:{stage}"  # sorted set of the priorities in use
 LANES: Final = WORK + "lanes:{stage}:{priority}"  # sorted set: host, by when its turn comes

@@ -58,7 +58,10 @@ class Lease:
         return bool(meta.get("dont_retry") or spent >= allowed)
 
     def count(self, name: str, change: int = 1) -> None:
-        """Adds to one of the run's totals, when and if the page is committed."""
+        """Adds to one of the run's totals, when and if the page is committed.
+
+        If the run crawls the same start pages again, the later pass's totals replace the earlier one's.
+        """
         self.tally[name] += change
 
     def note(self, name: str, member: str, *, most: int, keep: bool = False) -> None:

@@ -17,6 +17,8 @@ def crawl(queue, site, stages=("pages",)):
         for lease in leases:
             url = entries.url_of(lease.body)
             crawled.append((url, queue.options(lease)))
+            lease.count("pages")
+            lease.count("nothing", 0)
             queue.commit(lease, found=site.get(url, ()))
     return crawled
 
@@ -64,6 +66,7 @@ def test_the_same_pages_with_other_options_are_crawled_after_the_first_command_h
     assert [options["site"] for _, options in crawl(queue, {A: products(A, 2)})] == ["old"] * 3 + ["new"] * 3
     ending = orjson.loads(queue.wait(lambda: queue.job.ending_so_far(first.run)))
     assert [ending["scope"], *(group["scope"] for group in ending["groups"])] == [scope] * 3
+    assert queue.wait(lambda: queue.job.totals(keys.TALLY, first.run)) == {"pages": 3, "nothing": 0}
 
 
 def test_a_workers_options_go_to_seeded_pages_and_the_feed_for_as_long_as_it_lives(queue, redis_server):

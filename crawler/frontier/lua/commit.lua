@@ -11,6 +11,7 @@
 --use notes
 --use activity
 --use health
+--use tally
 
 local state = redis.call('HMGET', job_key(), 'state', 'run')
 if state[1] ~= 'running' or tonumber(state[2]) ~= run then return 0 end
@@ -25,7 +26,12 @@ local function put_back(page, ended)
   end
 end
 
-local held, any_ended, tally = 0, false, {}
+local function begin(group)
+  set_in_group(group, 'begun', now)
+  if group.follows then withdraw_from_tally(group_of(tonumber(group.follows))) end
+end
+
+local held, any_ended = 0, false
 for _, ended in ipairs(input.pages) do
   local packed = redis.call('HGET', leases_key(), ended.token)
   if packed then
@@ -34,7 +40,7 @@ for _, ended in ipairs(input.pages) do
     held = held + 1
     if ended.outcome ~= 'again' then
       any_ended = true
-      if not group.begun then set_in_group(group, 'begun', now) end
+      if not group.begun then begin(group) end
     end
     for _, fingerprint in ipairs(ended.aliases) do see(namespaced(fingerprint, group, page.stage)) end
     for _, found in ipairs(ended.found) do offer(found, group) end
@@ -47,7 +53,7 @@ for _, ended in ipairs(input.pages) do
       queue_when_noted(waiter[1], { page = page_of(waiter[2], group), at_least = waiter[3], other_than = waiter[4] })
     end
     if ended.give_up then stop_host(page.host, ended.reason) end
-    for name, change in pairs(ended.tally) do tally[name] = (tally[name] or 0) + change end
+    add_to_tally(group, ended.tally)
 
     -- Last, because Lua has no rollback: an error above leaves the page leased, not lost.
     end_lease(ended.token)
@@ -63,7 +69,7 @@ for _, ended in ipairs(input.pages) do
     end
   end
 end
-for name, change in pairs(tally) do redis.call('HINCRBY', tally_key(), name, change) end
+save_tally()
 if any_ended then note_activity() end
 save_offers()
 return held
