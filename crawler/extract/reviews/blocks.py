@@ -1,7 +1,7 @@
 """The reviews that a page shows, marked up or not."""
 
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
@@ -11,7 +11,7 @@ from crawler.extract.reviews.belonging import Surroundings, is_another_product, 
 from crawler.extract.reviews.candidates import Group
 from crawler.extract.reviews.cut_texts import is_cut, link_cut_texts
 from crawler.extract.reviews.evidence import Evidence, Setting, is_review, is_small
-from crawler.extract.reviews.extent import Found, ancestors, widest
+from crawler.extract.reviews.extent import Found, narrowest, parents, widest
 from crawler.extract.reviews.fields import read_block
 from crawler.extract.reviews.lines import Line, lines_of, lines_of_run
 from crawler.extract.reviews.replies import Threads, reply_after, with_nested_reply
@@ -74,15 +74,16 @@ class VisibleReviews:
                 if not self._blocks:
                     self._read_group(group, Evidence.REPEATED)
             if is_first and len(self.found) == 1:
-                self._widen_lone_review(section)
+                self._bound_lone_review(section)
         if not self._blocks and not self._expected:
             groups = candidates.repeated_groups(candidates.plain_cues(document), body)
             for group in groups[:_MOST_UNHEADED_GROUPS]:
                 if len(group) > 1:
                     self._read_group(group, Evidence.REPEATED)
 
-    def _widen_lone_review(self, section: LexborNode) -> None:
-        within = takewhile(lambda each: each.mem_id != section.mem_id, ancestors(self.found[0][0]))
+    def _bound_lone_review(self, section: LexborNode) -> None:
+        self.found[0] = narrowest(self.found[0], self._lines, self.language)
+        within = takewhile(lambda each: each.mem_id != section.mem_id, parents(self.found[0][0]))
         self.found[0] = widest(self.found[0], [*within, section], self._lines, self._document, self.language)
         self.lists[0] = with_ids(self.found)
 
@@ -99,17 +100,15 @@ class VisibleReviews:
         if has_all and not is_cut(comment.body or ""):
             return []
         other = next((each for each in group if each is not block), None)
-        shared = {each.mem_id for each in ancestors(other)} if other else set()
-        around = [
-            each for each in islice(ancestors(block), _LEVELS_AROUND_A_PART) if each.mem_id not in shared
-        ]
+        shared = {each.mem_id for each in parents(other)} if other else set()
+        around = [each for each in parents(block, _LEVELS_AROUND_A_PART) if each.mem_id not in shared]
         whole, _ = widest(first, around, self._lines, self._document, self.language)
         if whole is block or whole.parent is None:
             return []
         level = [each.mem_id for each in around].index(whole.mem_id)
         # Some of its siblings may lack the named part.
         blocks = [each for each in whole.parent.iter() if each.tag == whole.tag]
-        blocks += [each for member in group for each in islice(ancestors(member), level, level + 1)]
+        blocks += [each for member in group for each in parents(member, level + 1)[level:]]
         return list({each.mem_id: each for each in blocks}.values())
 
     def _fills_its_list(self) -> bool:

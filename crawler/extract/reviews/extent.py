@@ -1,14 +1,16 @@
-"""Where a review ends, when the element that was found for it may be only a part.
+"""Where a review ends, when the element that was found for it may be too small or too large.
 
 A lone review has no neighbour to show that, and a class such as `review-row` may be on the text alone.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
+from crawler.extract.limits import MAX_DEPTH
 from crawler.extract.reviews import roles
+from crawler.extract.reviews.candidates import cues_within, repeated_groups
 from crawler.extract.reviews.cut_texts import is_cut, whole_text_link
 from crawler.extract.reviews.evidence import Evidence, Setting, is_review, is_small
 from crawler.extract.reviews.fields import read_block
@@ -16,6 +18,7 @@ from crawler.extract.reviews.lines import HEADING_TAGS, LONGEST_FACT, Line
 from crawler.extract.reviews.unnamed import take_headings_as_authors
 from crawler.extract.reviews.words import mentions_reviews
 from crawler.extract.text import text_of
+from crawler.extract.visible.zones import ancestors
 from crawler.items import Comment
 
 _SETTING = Setting(Evidence.REPEATED, in_section=True, alone=False)
@@ -44,10 +47,26 @@ def widest(
     return found
 
 
-def ancestors(element: LexborNode) -> Iterator[LexborNode]:
-    while (parent := element.parent) is not None and parent.is_element_node:
-        yield parent
-        element = parent
+def narrowest(found: Found, lines_of: Callable[[LexborNode], list[Line]], language: str | None) -> Found:
+    """The innermost review with the same text, since a part of the layout may have passed for one."""
+    block, comment = found
+    for group in reversed(repeated_groups(cues_within(block), block)):
+        for element in group:
+            lines = lines_of(element)
+            inner = read_block(element.attributes, lines, comment.product_url, language)
+            take_headings_as_authors([(inner, lines)])
+            if (
+                inner.author
+                and inner.body
+                and inner.body == comment.body
+                and is_review(inner, lines, _SETTING)
+            ):
+                return element, inner
+    return found
+
+
+def parents(element: LexborNode, limit: int = MAX_DEPTH) -> list[LexborNode]:
+    return list(ancestors(element, limit + 1))[1:]
 
 
 def _gains(wider: Found, narrower: Found, document: Document) -> bool:

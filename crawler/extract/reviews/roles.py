@@ -71,7 +71,7 @@ _BY_PROPERTY = _table(
 )
 _BY_TAG = _table(
     {
-        NOISE: "script style noscript template form select textarea nav button iframe -comment",
+        NOISE: "script style noscript template form fieldset select textarea nav button iframe -comment",
         HEADING: "h2 h3 h4 h5 h6",
         DATE: "time relative-time",
         AUTHOR: "cite address",

@@ -9,8 +9,9 @@ from crawler.extract.document import Document
 from crawler.extract.page import Route
 from crawler.extract.page_numbers import is_paged, page_number
 from crawler.extract.paging import next_url
-from crawler.extract.paging.words import NUMBER
+from crawler.extract.paging.words import CURRENT_NAME, NUMBER
 from crawler.extract.reviews.addresses import own_url
+from crawler.extract.visible.zones import ancestors, names
 
 _LONGEST_LABEL = 30
 _PAGE_IN_PATH = re.compile(r"(?i)(page[/_-]?)\d+")
@@ -47,12 +48,18 @@ def first_page(url: str) -> str:
     return first if page_number(first) is None else _PAGE_IN_PATH.sub(r"\g<1>1", first)
 
 
+def _is_current(link: LexborNode) -> bool:
+    return any(
+        "aria-current" in each.attrs or CURRENT_NAME.search(names(each)) for each in ancestors(link, 2)
+    )
+
+
 def _numbered_links(document: Document, section: LexborNode) -> dict[int, str]:
     numbered = {}
     for link in section.css("a[href]"):
         label = link.text(strip=True)
         number = NUMBER.fullmatch(label.lower()) if len(label) < _LONGEST_LABEL else None
-        if number and (url := own_url(document, link.attributes["href"])):
+        if number and not _is_current(link) and (url := own_url(document, link.attributes["href"])):
             numbered[int(number[1])] = url
     # A count of votes or of five-star reviews is a number too, but its address has no page in it.
     return numbered if any(map(is_paged, [document.url, *numbered.values()])) else {}

@@ -269,3 +269,11 @@ def test_a_list_of_thousands_is_read_to_its_end(layout):
     language, frame, template = LAYOUTS[layout]
     found = reviews_on(frame.format(written(template, *REVIEWS[2]) * 5100), language)
     assert len(found) == 5100
+
+
+def test_a_lone_review_takes_nothing_from_the_section_around_it():
+    review = "<li><h5>Ada Young <small>2024-03-05</small></h5><i>★★★★☆</i><p>It boils in no time.</p></li>"
+    section = f"<div><h4>What buyers think</h4><ul>{review}</ul><div><b>Your Name</b><input></div></div>"
+    html = page(f"<div><div><i class=stars></i></div>{section}</div>")
+    found = read_route(Route("html", URL), html, URL).comments
+    assert fields(found, "author", "title", "body") == [("Ada Young", None, "It boils in no time.")]

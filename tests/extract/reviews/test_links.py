@@ -155,3 +155,8 @@ def test_the_pager_of_the_tab_that_says_reviews_is_followed(address):
 def test_the_form_that_buys_a_product_tells_which_list_is_its_own(link, is_route):
     form = '<form><input type="hidden" name="product" value="58"></form>'
     assert bool(routes(form + link, "https://shop.example/blue-kettle")) is is_route
+
+
+def test_a_pager_of_one_page_leads_nowhere():
+    pager = '<ul class="pagination"><li class="active"><a href="?page=1">1</a></li></ul>'
+    assert routes(f'<div id="reviews">{block()}{pager}</div>') == []
