@@ -114,8 +114,7 @@ def result_lines(status: Status) -> Iterator[str]:
 
 def _savings(status: Status) -> Iterator[str]:
     tally, unreliable = status.tally, _named_counts(status, "cards_unreliable: ")
-    by_shop = _named_counts(status, "cards_unchanged: ")
-    if on_cards := sum(count for shop, count in by_shop.items() if shop not in unreliable):
+    if on_cards := status.report and status.report.on_cards:
         sampled = f"{tally.get('cards_sampled', 0):,} more checked the cards"
         yield f"{counted(on_cards, 'product')} unchanged on their cards, and not fetched; {sampled}"
     for shop in unreliable:

@@ -84,9 +84,7 @@ class SearchPages(CataloguePages):
             return super().on_failure(failure)
         # A Fail here is a miss in the cache, when nothing may be fetched.
         is_absent = is_forbidden or isinstance(error, Fail) or status in GONE_STATUSES
-        if source in (catalogue.GUESSED_SITEMAP, catalogue.OTHER_SITEMAP) and (
-            is_absent or (status or 500) < 500
-        ):
+        if source == catalogue.GUESSED_SITEMAP or (source == catalogue.OTHER_SITEMAP and is_absent):
             raise Skip(NothingThere.NO_SITEMAP)
         if source == catalogue.CATEGORY and (is_absent or status == 401):
             raise Skip(NothingThere.NO_CATEGORY)

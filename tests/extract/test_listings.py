@@ -1,8 +1,12 @@
 import json
+from decimal import Decimal
 
 import pytest
 
-from crawler.extract import extract
+from crawler.extract import Document, extract
+from crawler.extract.context import Card
+from crawler.extract.listing import Listing
+from crawler.extract.listing.promises import card_of
 from crawler.extract.page import Total
 from tests.extract.markup import SHOP, card, grid, jsonld, page, things
 
@@ -139,6 +143,19 @@ def test_a_load_more_fragment_is_a_listing(count):
 )
 def test_a_listing_needs_a_browser_only_when_a_script_alone_brings_the_rest(control, needed):
     assert results(grid([1, 2, 3]) + control + SCRIPT).needs_rendering is needed
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        '<li><a href="/p/{number}"><img src="/t.png"><h6>{name} set</h6><b>Sale</b><b>£9.20</b></a></li>',
+        '<li><h5><a href="/p/{number}">{name} set</a></h5>£9.20<a href="/p/{number}">Go</a></li>',
+        '<li><a href="/p/{number}"><img src="/t.png" alt="{name} set"></a><s>£12.00</s><b>£9.20</b></li>',
+    ],
+)
+def test_a_card_promises_a_name_and_a_price(card):
+    document = Document(small_category(card), f"{SHOP}/tea")
+    assert card_of(document, Listing(document).cards[0]) == Card("Tea set", Decimal("9.20"))
 
 
 def small_category(card, above=""):

@@ -58,7 +58,17 @@ def _name(document: Document, block: CardBlock) -> str:
         if len(text) > 1 and text not in labels.common and not view.count_prices(view.flow.span(element)):
             return text
     image = block.box.css_first("img[alt]")
-    return squeeze((image and image.attrs.get("alt")) or block.link.attrs.get("title") or "")
+    label = squeeze((image and image.attrs.get("alt")) or block.link.attrs.get("title") or "")
+    return label or _longest_line(document, block.link)
+
+
+def _longest_line(document: Document, link: LexborNode) -> str:
+    """For a link that wraps its whole card, and names no part of it as the title."""
+    view = document.view
+    start, end = view.flow.span(link)
+    priced = {view.flow.line_at(price.start) for price in view.prices_in((start, end))}
+    lines = range(view.flow.line_at(start), view.flow.line_at(end - 1) + 1) if start < end else ()
+    return max((view.flow.lines[line] for line in lines if line not in priced), key=len, default="")
 
 
 def _shortened(name: str) -> str | None:
