@@ -1,12 +1,12 @@
 """SQLite: one file in WAL mode, so that readers never hold up the writer."""
 
 import fcntl
+import os
 import sqlite3
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from decimal import Decimal
-from pathlib import Path
 from typing import Any
 
 import orjson
@@ -79,7 +79,8 @@ class Database(SqlBackend):
         That is the "WAL-reset bug" of sqlite.org/wal.html. The checkpoint that follows a commit runs
         outside SQLite's own write lock, so our writers also take turns by one that covers both.
         """
-        with Path(f"{self._path}-lock").open("ab") as lock:
+        # For reading, which is enough to lock it, so that it may be another user's.
+        with os.fdopen(os.open(f"{self._path}-lock", os.O_RDONLY | os.O_CREAT, 0o644)) as lock:
             deadline = time.monotonic() + CONNECT_SECONDS
             while True:
                 with suppress(BlockingIOError):
