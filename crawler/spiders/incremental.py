@@ -163,7 +163,6 @@ def _confirm_by_card(page: Request, card: StoredCard, listing: Response, lease: 
     )
     lease.add_record(stream.encode(seen))
     aliases.note_address(card.url, card.alias)
-    lease.count(f"cards_unchanged: {shop_of(page.url)}")
     lease.add_alias(page)  # or a sitemap, or another listing's card, would have it fetched after all
     lease.when_noted(_unreliable(page.url), page)
 
