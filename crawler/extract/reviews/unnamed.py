@@ -19,7 +19,6 @@ _EMPHASIS = ("b", "strong")
 _PARAGRAPHS = ("p", "blockquote", "q")
 _DETAIL = re.compile(r"[^\W\d][\w ]{1,20}: ?[^.!?]{0,30}")  # "Colour: blue"
 _COUNTED = re.compile(r"\d (\w+)\)?$")
-_INITIALS = re.compile("[A-Z]{1,2}")
 _AUTHOR_AND_TEXT = 2  # lines
 _SHARE_OF_NAMES = 0.75  # of a list's headings, for them to be authors; nicknames come in any shape
 _LONGEST_TITLE = 100
@@ -42,7 +41,7 @@ _LONGEST_RATING = 30
 
 def read_unnamed(unnamed: list[Line], every: list[Line], comment: Comment, language: str | None) -> None:
     lines = _without_facts(unnamed, comment, language)
-    if len(lines) > _AUTHOR_AND_TEXT and _INITIALS.fullmatch(lines[0].text):  # in place of a portrait
+    if len(lines) > _AUTHOR_AND_TEXT and _are_initials(lines[0].text, lines[1].text):
         del lines[0]
     if comment.author is None and lines and (len(lines) > 1 or comment.body or lines[0].role is roles.ASIDE):
         byline = _byline_of(every)
@@ -66,6 +65,12 @@ def take_headings_as_authors(read: list[tuple[Comment, list[Line]]]) -> None:
         for comment, _ in read:
             if not comment.author:
                 comment.author, comment.title = comment.title, None
+
+
+def _are_initials(text: str, name: str) -> bool:
+    """They stand in place of a portrait, before the name."""
+    firsts = [word[0].upper() for word in name.split()]
+    return text.isalpha() and len(text) <= len(firsts) + 1 and text[0] == firsts[0] and text.isupper()
 
 
 def _ends_in_the_text(lines: list[Line]) -> bool:

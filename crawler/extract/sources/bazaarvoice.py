@@ -16,7 +16,7 @@ from crawler.items import Comment
 
 MARKER = "[data-bv-product-id], [data-bv-productid]"
 
-_PAGE_SIZE = 100
+PAGE_SIZE = 100
 _LONGEST_ERROR = 100
 _BEFORE_THE_KEY = 300  # characters within which the vendor must be named
 _PASSKEY = re.compile(r"""pass_?key(?:["']? ?[:=] ?["']?|" value=")([a-z0-9]{20,64})\b""", re.IGNORECASE)
@@ -41,7 +41,7 @@ def routes(document: Document) -> list[Route]:
     return [
         Route(
             "bazaarvoice",
-            with_query(url, {**query, "Sort": "SubmissionTime:asc", "Limit": _PAGE_SIZE, "Offset": 0}),
+            with_query(url, {**query, "Sort": "SubmissionTime:asc", "Limit": PAGE_SIZE, "Offset": 0}),
         )
     ]
 

@@ -18,7 +18,7 @@ MARKER = "#judgeme_product_reviews, .jdgm-review-widget"
 
 _ENDPOINT = "https://api.judge.me/reviews/reviews_for_widget"
 _CLOSED_HOST = "cdn.judge.me"  # its robots.txt forbids everything
-_PAGE_SIZE = 30
+PAGE_SIZE = 30
 _LANGUAGE_LISTS = ("primary_language", "other_language")
 # A list stops somewhere near its thousandth review. The oldest are reached from its other end.
 _DEEPEST = 1000
@@ -39,7 +39,7 @@ def routes(document: Document) -> list[Route]:
         "product_id": product,
     }
     url = named if named and urlsplit(named).hostname != _CLOSED_HOST else _ENDPOINT
-    return [Route("judgeme", with_query(url, {**query, "per_page": _PAGE_SIZE, "page": 1}))]
+    return [Route("judgeme", with_query(url, {**query, "per_page": PAGE_SIZE, "page": 1}))]
 
 
 def read(fetched: Fetched) -> Answer:
@@ -78,9 +78,9 @@ def _longest_language_list(data: Any) -> tuple[int, int]:
     """Its number of pages, 0 if there is none, and its page size. One `page` turns the lists together."""
     pagers = [] if at(data, "reviews") else [at(data, f"{name}_pagination") for name in _LANGUAGE_LISTS]
     sizes = [
-        (count(at(pager, "total_pages")) or 0, count(at(pager, "per_page")) or _PAGE_SIZE) for pager in pagers
+        (count(at(pager, "total_pages")) or 0, count(at(pager, "per_page")) or PAGE_SIZE) for pager in pagers
     ]
-    return max(sizes, default=(0, _PAGE_SIZE))
+    return max(sizes, default=(0, PAGE_SIZE))
 
 
 def _turn_at_the_limit(answer: Answer, fetched: Fetched, *, rows: int, size: int, length: int | None) -> None:

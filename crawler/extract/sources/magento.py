@@ -9,6 +9,7 @@ from crawler.extract.sources.clues import in_language
 from crawler.extract.sources.html import comments_in
 
 MARKER = "#product-review-container"
+PAGE_SIZE = 50  # the largest that its pager offers
 
 
 def routes(document: Document) -> list[Route]:
@@ -17,7 +18,11 @@ def routes(document: Document) -> list[Route]:
     url = document.absolute(
         re.sub(r"\\(?:u00|x)([0-9a-fA-F]{2})", lambda code: chr(int(code[1], 16)), escaped)
     )
-    return [Route(in_language("magento", document), with_query(url, {"limit": 50, "p": 1}))] if url else []
+    return (
+        [Route(in_language("magento", document), with_query(url, {"limit": PAGE_SIZE, "p": 1}))]
+        if url
+        else []
+    )
 
 
 def read(fetched: Fetched) -> Answer:

@@ -12,6 +12,7 @@ from crawler.extract.sources.clues import attribute, endpoint, setting
 from crawler.items import Comment
 
 MARKER = "[data-oke-reviews-product-id]"
+PAGE_SIZE = 100
 
 
 def routes(document: Document) -> list[Route]:
@@ -25,7 +26,7 @@ def routes(document: Document) -> list[Route]:
         return []
     root = endpoint(document, "https://api.okendo.io", "/v1/stores/")
     path = f"{quote(store, safe='')}/products/{quote(product, safe='')}/reviews"
-    return [Route("okendo", f"{root}{path}?limit=100&orderBy=date%20desc")]
+    return [Route("okendo", f"{root}{path}?limit={PAGE_SIZE}&orderBy=date%20desc")]
 
 
 def read(fetched: Fetched) -> Answer:

@@ -13,7 +13,7 @@ from crawler.items import Comment
 
 MARKER = '#pr-reviewdisplay, script[src*="powerreviews"]'
 
-_PAGE_SIZE = 25
+PAGE_SIZE = 25
 _DEEPEST = 10_000  # an offset and a page size may not add up to more
 _LIMIT = f"PowerReviews gives only {_DEEPEST:,} reviews from each end of a product's list"
 _MERCHANT = re.compile("merchant(?:_id|Id)")
@@ -35,7 +35,7 @@ def routes(document: Document) -> list[Route]:
         return []
     root = endpoint(document, "https://display.powerreviews.com", f"/m/{merchant}/l/")
     url = f"{root}{locale or 'en_US'}/product/{product}/reviews"
-    query: dict[str, object] = {"apikey": key, "sort": "Newest", "paging.size": _PAGE_SIZE, "paging.from": 0}
+    query: dict[str, object] = {"apikey": key, "sort": "Newest", "paging.size": PAGE_SIZE, "paging.from": 0}
     return [Route("powerreviews", with_query(url, query))]
 
 
@@ -68,7 +68,7 @@ def read(fetched: Fetched) -> Answer:
     is_second_pass = fetched.parameter("sort") == "Oldest"
     if is_second_pass and total is not None and depth + _DEEPEST >= total:
         answer.routes = []
-    elif answer.routes and depth + _PAGE_SIZE > _DEEPEST:
+    elif answer.routes and depth + PAGE_SIZE > _DEEPEST:
         answer.routes = [] if is_second_pass else fetched.then({"sort": "Oldest", "paging.from": 0})
         answer.limit = _LIMIT if is_second_pass else None
     return answer

@@ -12,6 +12,7 @@ from crawler.extract.sources.clues import attribute, endpoint, setting, shopify_
 from crawler.items import Comment
 
 MARKER = "#stamped-main-widget"
+PAGE_SIZE = 100
 
 
 def routes(document: Document) -> list[Route]:
@@ -27,7 +28,7 @@ def routes(document: Document) -> list[Route]:
     url = endpoint(document, "https://stamped.io", "/api/widget/reviews")
     # Without minRating, only five-star reviews are said to come back.
     query: dict[str, object] = {"apiKey": key, "storeUrl": store, "productId": product, "minRating": 1}
-    return [Route("stamped", with_query(url, {**query, "take": 100, "page": 1}))]
+    return [Route("stamped", with_query(url, {**query, "take": PAGE_SIZE, "page": 1}))]
 
 
 def read(fetched: Fetched) -> Answer:

@@ -13,6 +13,7 @@ from crawler.extract.sources.clues import attribute, endpoint
 from crawler.items import Comment
 
 MARKER = "[data-yotpo-product-id], .yotpo-main-widget"
+PAGE_SIZE = 150
 
 _KEY = re.compile(r"yotpo\.com\\?/(?:v1\\?/loader\\?/([\w-]{8,64})|([\w-]{8,64})\\?/widget\.js)")
 
@@ -31,7 +32,7 @@ def routes(document: Document) -> list[Route]:
     keys = sorted(
         dict.fromkeys(new or old for new, old in _KEY.findall(document.html)), key=len, reverse=True
     )
-    path = f"products/{quote(product, safe='')}/reviews.json?per_page=150&page=1"
+    path = f"products/{quote(product, safe='')}/reviews.json?per_page={PAGE_SIZE}&page=1"
     return [Route("yotpo", f"{root}{key}/{path}") for key in keys[:2]]
 
 
