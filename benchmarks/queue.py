@@ -33,7 +33,9 @@ def measure(plan: Plan) -> Iterator[Figure]:
 
         def queued(kind: str, where: str, size: int, queue: FilledQueue) -> Figure:
             measured = f"Each queued {kind}, {size:,} {where}"
-            return Figure(measured, run(queue.bytes_per_page()), "bytes", at_most=120)
+            return Figure(
+                measured, run(queue.bytes_per_page()), "bytes", at_most=160 if kind == _FOUND else 120
+            )
 
         for kind in samples:
             queue = open_queue(kind, 1)

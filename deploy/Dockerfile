@@ -3,7 +3,7 @@ FROM python:3.13-slim-trixie AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/crawler \
-    && /opt/crawler/bin/pip install --no-cache-dir --constraint requirements.txt ".[browser,map,parquet,postgresql,mongodb]"
+    && /opt/crawler/bin/pip install --no-cache-dir --constraint requirements.txt ".[alerts,browser,map,parquet,postgresql,mongodb]"
 
 FROM python:3.13-slim-trixie
 # With --build-arg BROWSER= the image is smaller, and cannot render shops that need JavaScript.

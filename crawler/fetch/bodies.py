@@ -7,10 +7,11 @@ from typing import Any
 
 import brotli
 import orjson
-import zstandard
 from scrapy.exceptions import ResponseDataLossError
 from scrapy.http import Response
 from scrapy.responsetypes import responsetypes
+
+from crawler.fetch.zstd import zstd
 
 _END_OF_PAGE = re.compile(rb"(?i)</(html|body)\s*>")
 _START_OF_PAGE = re.compile(rb"(?i)<(!doctype\s+html|html)\b")
@@ -18,7 +19,6 @@ _OPTIONAL_END_TAG = re.compile(rb"(?i)</(head|p|li)>")  # a page that writes the
 _CONTAINER = re.compile(rb"(?i)<(/?)(?:div|main|script|section|table|ul)[\s>]")
 _XML_ROOT = re.compile(rb"<([A-Za-z][\w:.-]*)")
 _OPENING = 2000  # bytes in which a body shows what it is
-_ZSTD_STEP = 64  # bytes fed at a time, since its decoder takes no limit: they unpack to 2 MiB at most
 
 
 def whole(response: Response, limit: int) -> Response:
@@ -42,7 +42,7 @@ def _unpacked(response: Response, decode: Callable[[bytes, int], tuple[bytes, bo
     """What is too large or unusual is left as it came, for Scrapy to refuse or to make the best of."""
     try:
         body, has_ended = decode(response.body, limit + 1)
-    except (zlib.error, brotli.error, zstandard.ZstdError, ValueError):
+    except (zlib.error, brotli.error, zstd.ZstdError, ValueError):
         return response
     if len(body) > limit:
         return response
@@ -80,14 +80,11 @@ def _unbrotli(data: bytes, most: int) -> tuple[bytes, bool]:
 
 
 def _unzstd(data: bytes, most: int) -> tuple[bytes, bool]:
-    decoder, body = zstandard.ZstdDecompressor().decompressobj(), bytearray()
-    for start in range(0, len(data), _ZSTD_STEP):
-        body += decoder.decompress(data[start : start + _ZSTD_STEP])
-        if len(body) >= most:
-            break
+    decoder = zstd.ZstdDecompressor()
+    body = decoder.decompress(data, most)
     if decoder.unused_data:
         raise ValueError("several frames")
-    return bytes(body), decoder.eof
+    return body, decoder.eof
 
 
 _DECODERS = {b"gzip": _inflate, b"x-gzip": _inflate, b"deflate": _inflate, b"br": _unbrotli, b"zstd": _unzstd}

@@ -26,9 +26,9 @@ def check_destination(url: str) -> None:
 
 def send(url: str, store: Store, job: str, changes: Sequence[Change], troubles: Sequence[Trouble]) -> None:
     """Raises CannotRun unless the service has accepted the message."""
+    service = _service(url)
     from apprise import Apprise, NotifyFormat, NotifyType, OverflowMode
 
-    service = _service(url)
     # A service would refuse a message that is too long, and so again every day.
     if service.overflow_mode == OverflowMode.UPSTREAM:
         service.overflow_mode = OverflowMode.SPLIT
@@ -53,7 +53,10 @@ def send(url: str, store: Store, job: str, changes: Sequence[Change], troubles: 
 
 
 def _service(url: str) -> "NotifyBase":
-    from apprise import Apprise, AppriseAsset
+    try:
+        from apprise import Apprise, AppriseAsset
+    except ImportError:
+        raise CannotRun("--notify needs Apprise: pip install '.[alerts]'") from None
 
     # With no pictures, which the recipient's program would fetch from Apprise's site.
     asset = AppriseAsset(

@@ -7,11 +7,11 @@ from contextlib import closing
 
 import brotli
 import pytest
-import zstandard
 from scrapy.exceptions import ResponseDataLossError
 from scrapy.http import HtmlResponse, Response
 
 from crawler.fetch.bodies import whole
+from crawler.fetch.zstd import zstd
 from tests.sessions.shops import RawSite, prices
 from tests.support.site import Reply, listing_page, product_page
 
@@ -23,7 +23,7 @@ PACKERS = [
     ("deflate", zlib.compress),
     ("deflate", lambda data: zlib.compress(data, wbits=-15)),
     ("br", lambda data: brotli.compress(data, quality=1)),
-    ("zstd", zstandard.compress),
+    ("zstd", zstd.compress),
 ]
 
 

@@ -4,14 +4,17 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import msgpack
-import zstandard
 from scrapy import Request
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
+from crawler.fetch.zstd import zstd
+
 FORMAT = 2  # part of every key, so that entries of another format are simply missed
 
-_COMPRESSOR = zstandard.ZstdCompressor(level=1, write_checksum=True)
+_COMPRESSOR = zstd.ZstdCompressor(
+    options={zstd.CompressionParameter.compression_level: 1, zstd.CompressionParameter.checksum_flag: True}
+)
 _CONDITIONS = {b"Etag": b"If-None-Match", b"Last-Modified": b"If-Modified-Since"}
 
 
@@ -45,12 +48,14 @@ class Entry:
     def unpack(cls, packed: bytes) -> Self | None:
         """None if it is damaged."""
         try:
-            return cls(*msgpack.unpackb(zstandard.decompress(packed)))
-        except (zstandard.ZstdError, ValueError, TypeError, MemoryError):
+            return cls(*msgpack.unpackb(zstd.decompress(packed)))
+        except (zstd.ZstdError, ValueError, TypeError, MemoryError):
             return None
 
     def pack(self) -> bytes:
-        return _COMPRESSOR.compress(msgpack.packb([getattr(self, name) for name in self.__slots__]))
+        return _COMPRESSOR.compress(
+            msgpack.packb([getattr(self, name) for name in self.__slots__]), _COMPRESSOR.FLUSH_FRAME
+        )
 
     def conditions(self) -> dict[bytes, bytes]:
         """The headers that ask the site whether this is still its page."""
