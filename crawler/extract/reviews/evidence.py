@@ -110,10 +110,9 @@ def _alternates(lines: list[Line]) -> bool:
     for place, line in enumerate(lines):
         if line.role is roles.AUTHOR or (len(line.text) < LONGEST_BYLINE and find_absolute_date(line.text)):
             first = firsts.setdefault((line.element.tag, line.element.attributes.get("class")), place)
-            # A pop-up may repeat the one review.
-            if line.text != lines[first].text and 0 < sum(first < each <= place for each in rated) < len(
-                rated
-            ):
+            if place > first and line.role is roles.AUTHOR and line.text == lines[first].text:
+                return False  # a pop-up repeats the one review
+            if 0 < sum(first < each <= place for each in rated) < len(rated):
                 return True
     return False
 

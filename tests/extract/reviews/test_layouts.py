@@ -277,3 +277,13 @@ def test_a_lone_review_takes_nothing_from_the_section_around_it():
     html = page(f"<div><div><i class=stars></i></div>{section}</div>")
     found = read_route(Route("html", URL), html, URL).comments
     assert fields(found, "author", "title", "body") == [("Ada Young", None, "It boils in no time.")]
+
+
+def test_two_reviews_of_one_day_are_two_and_a_review_with_its_pop_up_is_one():
+    review = "<li><h5>{} <small>2024-03-05</small></h5><i>★★★★☆</i><p>{}</p></li>"
+    both = review.format("Ada Young", "It boils in no time.") + review.format("Bo Li", "It is loud.")
+    found = reviews_on(f"<div id=reviews><div><i class=stars></i></div><div><ul>{both}</ul></div></div>")
+    assert fields(found, "author") == [("Ada Young",), ("Bo Li",)]
+
+    parts = '<b class="author">Ada</b><i class="stars">★★★★☆</i><time>2024-03-05</time><p>Fine.</p>'
+    assert len(reviews_on(f'<div class="review">{parts}<div class="lightbox">{parts}</div></div>')) == 1
