@@ -44,7 +44,7 @@ class PreviewSpider(ProductPages):
         yield None
 
     async def closed(self, reason: str) -> None:
-        if self.worker.joined.is_set() and not self.worker.hold_up:
+        if self.worker.joined.is_set() and not self.worker.waiting_for:
             job, run = self.worker.job, self.worker.snapshot.run
             for pages in (job.failed(run), job.skipped(run)):
                 async for page in pages:

@@ -57,7 +57,7 @@ class Command(command.JobCommand):
             )
             return
         command.say(f"Queued {counted(pages, 'page')}{f' and {records:,} records' * bool(records)} again")
-        await presence.evict_dead_neighbours(job.redis)
+        await presence.evict_dead_local_workers(job.redis)
         workers = (await presence.workers(job.redis)).values()
         served = {stage for facts in workers if facts["job"] == job.name for stage in facts.get("stages", ())}
         waiting = {stage for stage, counts in (await job.look()).stages.items() if counts.open}

@@ -130,7 +130,7 @@ async def _in_redis(
     found = _InRedis()
     if not redis:
         return found
-    await presence.evict_dead_neighbours(redis)
+    await presence.evict_dead_local_workers(redis)
     at_work = {facts["job"] for facts in (await presence.workers(redis)).values()}
     for name in await job_names(redis):
         job = Job(redis, name)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from crawler.cli import command
 from crawler.frontier.job import Job, job_names
-from crawler.frontier.presence import evict_dead_neighbours
+from crawler.frontier.presence import evict_dead_local_workers
 from crawler.monitor import lines
 from crawler.monitor.status import Status
 from crawler.monitor.wording import duration
@@ -27,7 +27,7 @@ class Command(command.Command):
 
     async def execute(self, opts: argparse.Namespace) -> None:
         async with self.redis() as redis:
-            await evict_dead_neighbours(redis)
+            await evict_dead_local_workers(redis)
             if opts.job:
                 jobs = [await command.existing_job(redis, opts.job)]
             else:

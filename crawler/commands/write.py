@@ -76,6 +76,6 @@ class Command(command.JobCommand):
             await asyncio.sleep(_LOOK_SECONDS)
 
     async def _show_life(self, job: Job) -> None:
-        await presence.evict_dead_neighbours(job.redis)
+        await presence.evict_dead_local_workers(job.redis)
         about = presence.about(job=job.name, spider="write")
-        await job.call("renew", run=0, worker=self._id, about=about, tokens=[], lease_ms=self._lease_ms)
+        await job.call("heartbeat", run=0, worker=self._id, about=about, tokens=[], lease_ms=self._lease_ms)

@@ -18,7 +18,7 @@ from crawler.frontier.worker import Worker
 logger = logging.getLogger(__name__)
 
 
-class Pages:
+class PageTracker:
     def __init__(self, crawler: Crawler, worker: Worker) -> None:
         assert crawler.spider
         self._crawler = crawler

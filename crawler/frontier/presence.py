@@ -32,7 +32,7 @@ async def workers(redis: RedisClient) -> dict[str, dict[str, Any]]:
     return {worker.decode(): orjson.loads(said[worker]) for worker in alive if worker in said}
 
 
-async def evict_dead_neighbours(redis: RedisClient) -> None:
+async def evict_dead_local_workers(redis: RedisClient) -> None:
     """Frees at once what killed processes of this machine held, so that a restart need not wait for it."""
     for worker, facts in (await workers(redis)).items():
         if facts["machine"] == _machine() and not _is_alive(facts["pid"]):

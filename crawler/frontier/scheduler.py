@@ -15,7 +15,7 @@ from twisted.internet.defer import Deferred
 
 from crawler.errors import CannotRun
 from crawler.frontier.engine_hooks import EngineHooks
-from crawler.frontier.pages import Pages
+from crawler.frontier.pages import PageTracker
 from crawler.frontier.worker import Worker
 
 logger = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ class Scheduler(BaseScheduler):
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._worker = Worker.of(crawler)
-        self._pages = Pages(crawler, self._worker)
+        self._pages = PageTracker(crawler, self._worker)
         self._hooks = EngineHooks(crawler.engine, self._pages, self._begin_to_stop)
         self._keep_waiting = crawler.settings.getbool("CRAWLER_KEEP_WAITING")
         self._has_work = True

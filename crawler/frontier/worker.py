@@ -78,7 +78,7 @@ class Worker(PerCrawler):
         self._group_options = GroupOptions(self.id, self.role.options)
         self._redis_full = False
         self._hosts_logged: dict[str, host_health.HostHealth] = {}
-        self._hold_up: str | None = None
+        self._waiting_for: str | None = None
         crawler.signals.connect(self._disconnect, signals.engine_stopped)
 
     @property
@@ -86,9 +86,9 @@ class Worker(PerCrawler):
         return not (self.stopping or self.snapshot.paused or self.snapshot.state == "cancelled")
 
     @property
-    def hold_up(self) -> str | None:
+    def waiting_for(self) -> str | None:
         """Why no pages are being claimed, if it is not for want of any."""
-        return self.job.redis.trouble or self._hold_up if self.joined.is_set() else None
+        return self.job.redis.trouble or self._waiting_for if self.joined.is_set() else None
 
     def wake(self) -> None:
         self._woken.set()
@@ -102,7 +102,7 @@ class Worker(PerCrawler):
         self.job = Job(RedisClient(self._server), self.role.job)
         await self.job.redis.connect()
         self._server.warn_of_risks()
-        await presence.evict_dead_neighbours(self.job.redis)
+        await presence.evict_dead_local_workers(self.job.redis)
         if self.arguments:
             await self._keep_apart_from_other_crawls(self.arguments)
         self.start_requests = StartRequests(self._spider, self.job, self.role.start_stage, self.id)
@@ -224,7 +224,7 @@ class Worker(PerCrawler):
             hosts=list(self.held.recent_hosts),
         )
         lost = await self.job.call(
-            "renew",
+            "heartbeat",
             run=self.snapshot.run,
             worker=self.id,
             about=about,
@@ -235,7 +235,7 @@ class Worker(PerCrawler):
         for token in lost:
             self.held.forget(held[token])
         if not held:
-            await presence.evict_dead_neighbours(self.job.redis)
+            await presence.evict_dead_local_workers(self.job.redis)
 
     async def _apply_snapshot(self, snapshot: Snapshot) -> None:
         if snapshot.state == "new" and self.snapshot.state == "running":
@@ -249,7 +249,7 @@ class Worker(PerCrawler):
             host_health.log_changes(self._hosts_logged, snapshot.hosts)
             self._hosts_logged = snapshot.hosts
         self.snapshot = snapshot
-        self._report_hold_up()
+        self._report_waiting_for()
         if self.role.joins:
             await self._finish_run()
 
@@ -258,19 +258,19 @@ class Worker(PerCrawler):
         if snapshot.state == "running" and snapshot.is_done() and not snapshot.backlog:
             await self.job.finish(snapshot.run, keep_seen=self._settings.getbool("SCHEDULER_PERSIST"))
 
-    def _report_hold_up(self) -> None:
-        hold_up = None
+    def _report_waiting_for(self) -> None:
+        waiting_for = None
         if self.snapshot.paused:
-            hold_up = "the job is paused"
+            waiting_for = "the job is paused"
         elif self._redis_full:
-            hold_up = f"{self.job.redis.server.name} is full (maxmemory)"
+            waiting_for = f"{self.job.redis.server.name} is full (maxmemory)"
         elif self.snapshot.store_trouble and self.snapshot.backlog:
-            hold_up = self.snapshot.store_trouble
+            waiting_for = self.snapshot.store_trouble
         elif self.snapshot.backlog and not self.snapshot.writer and self._is_backlog_full():
-            hold_up = "no writer is storing this job's records; start `scrapy write` beside its database"
-        if hold_up != self._hold_up:
-            logger.warning(f"Waiting: {hold_up}" if hold_up else "Going on")
-        self._hold_up = hold_up
+            waiting_for = "no writer is storing this job's records; start `scrapy write` beside its database"
+        if waiting_for != self._waiting_for:
+            logger.warning(f"Waiting: {waiting_for}" if waiting_for else "Going on")
+        self._waiting_for = waiting_for
 
     def _is_backlog_full(self) -> bool:
         return self.snapshot.backlog >= self._settings.getint("CRAWLER_MAX_BACKLOG")

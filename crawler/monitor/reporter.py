@@ -81,7 +81,7 @@ class Reporter:
             rows = progress.update(worker.snapshot, self._tally)
             if self._view:
                 hosts = [str(health) for health in worker.snapshot.hosts.values()][:_HOSTS_NAMED]
-                self._view.show(rows, worker.hold_up and f"Waiting: {worker.hold_up}", *hosts)
+                self._view.show(rows, worker.waiting_for and f"Waiting: {worker.waiting_for}", *hosts)
             elif time.monotonic() >= due and worker.snapshot.state == "running":
                 due = time.monotonic() + interval
                 self._log(" | ".join(map(str, rows)))
@@ -121,7 +121,7 @@ class Reporter:
         if worker.error:
             return Summary(worker.error.exit_status, str(worker.error))
         status = None
-        if worker.joined.is_set() and (worker.finished or not worker.hold_up):
+        if worker.joined.is_set() and (worker.finished or not worker.waiting_for):
             with suppress(TimeoutError, CannotRun):
                 async with asyncio.timeout(None if worker.finished else 0.5):
                     status = await Status.read(worker.job, worker.snapshot)

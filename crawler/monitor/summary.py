@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 
 from crawler.fetch.robots import FORBIDDEN
 from crawler.frontier.role import Role
-from crawler.monitor.lines import forbidden_searches, products_found, result_lines, store_place, stored, typed
+from crawler.monitor.lines import forbidden_searches, result_lines, store_place, stored, typed
 from crawler.monitor.status import Status
 from crawler.monitor.wording import counted, duration
+from crawler.shops.skips import CUT_SHORT
+from crawler.shops.totals import why_short
 from crawler.urls import without_secrets
 
-CUT_SHORT = "cut short by max_pages"  # as the frontier words it
 INCOMPLETE = 3
 INTERRUPTED = 130  # as a shell reports Ctrl-C
 
@@ -51,27 +52,11 @@ def finished(status: Status, role: Role, seconds: float) -> Summary:
         summary.cause = f"the database refused {counted(status.snapshot.rejected, 'record')}"
     elif status.snapshot.dead_seeders:
         summary.cause = "seeding was interrupted, so some start pages were never queued; seed them again"
-    else:
-        summary.cause = _why_short(status)
+    elif status.snapshot.is_done(["search", "product"]) and CUT_SHORT not in status.skip_counts:
+        summary.cause = why_short(status.tally)
     summary.exit_status = INCOMPLETE if summary.cause else 0
     lines.append(f"Next: {_next_step(status)}")
     return summary
-
-
-def _why_short(status: Status) -> str | None:
-    """Where no page failed, and yet the shop has products that the run lacks."""
-    tally, (found, declared) = status.tally, products_found(status)
-    if not status.snapshot.is_done(["search"]) or CUT_SHORT in status.skip_counts:
-        return None
-    if (
-        found < declared
-        and not tally.get("products_declared_roughly")
-        and status.snapshot.is_done(["product"])
-    ):
-        return f"{found:,} of {declared:,} declared products were found"
-    if tally.get("listings_cut_off") and not tally.get("sitemaps"):
-        return "the later pages of a listing could not be had, and no sitemap makes up for them"
-    return None
 
 
 def _headline(status: Status, seconds: float) -> str:

@@ -14,7 +14,7 @@ from scrapy.extensions.corestats import CoreStats
 
 from crawler.extract.finish import finish_all, is_finished
 from crawler.frontier.lease import CURRENT
-from crawler.frontier.pages import Pages
+from crawler.frontier.pages import PageTracker
 from crawler.items import Comment
 from crawler.pipelines.builtin import PoolSteps, ToStore, add_to_commit
 from crawler.processes.pool import Pool
@@ -52,5 +52,7 @@ def _is_unwatched(crawler: Crawler) -> bool:
             type(middleware).__module__.startswith(("scrapy.", "crawler.spiders."))
             for middleware in scraper.spidermw.middlewares
         )
-        and all(isinstance(getattr(listener, "__self__", None), CoreStats | Pages) for listener in listeners)
+        and all(
+            isinstance(getattr(listener, "__self__", None), CoreStats | PageTracker) for listener in listeners
+        )
     )

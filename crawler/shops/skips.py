@@ -1,11 +1,15 @@
-"""Why a page was skipped with no loss. Unlike any other skip, these cannot hide a product."""
+"""Why a page was skipped."""
 
 from enum import StrEnum
 
 from crawler.frontier import verdicts
 
+CUT_SHORT = "cut short by max_pages"  # as the frontier words it
+
 
 class NothingThere(StrEnum):
+    """Unlike any other skip, these cannot hide a product."""
+
     NO_PRODUCT = "no product on the page"
     NOT_A_PAGE = "not a web page"
     PAST_THE_END = "past the last page"

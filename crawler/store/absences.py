@@ -38,7 +38,9 @@ class AbsenceCheck:
         search, products = now.counts("search"), now.counts(STAGE)
         outcome = Outcome.parse(await self._job.ending_so_far(now.run))
         few_failed = outcome.verdict == PRODUCT_FAILED and products.failed < products.done
-        if not (search.found or products.found) or not (outcome.verdict == COMPLETE or few_failed):
+        if not (search.found or products.found) or not (
+            outcome.verdict == COMPLETE or outcome.is_only_short or few_failed
+        ):
             return []
         missing = await store.call(Store.mark_missing, self._job.name, now.run, outcome.searches)
         failed = {page.url async for page in self._job.failed(now.run)} if missing else set()

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from crawler.items import CardRead, Comment, Gone, Notice, Product, Record, SeenOnCard, WatchList, WebPage
 from crawler.store import values
 from crawler.store.backend import Backend, Fields
+from crawler.store.comment_row import CommentRow, sighting
 from crawler.store.comments import Pages, write_comments
 from crawler.store.jobs import JobProducts
 from crawler.store.links import Visit, visit, write_visits
 from crawler.store.products import ProductWriter, Sighting, notice_row, product_sighting
-from crawler.store.review import CommentRow, sighting
 from crawler.store.watch_lists import ListPart, list_part, write_list_part
 
 

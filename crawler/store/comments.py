@@ -7,8 +7,8 @@ from operator import attrgetter, itemgetter
 
 from crawler.store.backend import Backend, Row
 from crawler.store.comment_counts import NO_REVIEWS, UNKNOWN, combined, count_afresh, summary_of
+from crawler.store.comment_row import ARGUMENTS, AUTHOR_BITS, CommentRow, product_key, said
 from crawler.store.identity import Matcher
-from crawler.store.review import ARGUMENTS, AUTHOR_BITS, CommentRow, product_key, said
 from crawler.store.tables import COMMENT_COUNTS, COMMENT_TIMES, COMMENTS
 from crawler.store.values import run_start
 

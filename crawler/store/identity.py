@@ -14,7 +14,7 @@ from hashlib import blake2b
 from operator import attrgetter
 
 from crawler.items import Comment
-from crawler.store.review import AUTHOR_BITS, CommentRow, merged, sighting
+from crawler.store.comment_row import AUTHOR_BITS, CommentRow, merged, sighting
 from crawler.store.similarity import Wording, could_be_edit, is_named, same_wording, similarity, whole_letters
 from crawler.store.values import UNFIT
 

@@ -9,7 +9,8 @@ import orjson
 
 from crawler.frontier import keys
 from crawler.frontier.job import Job
-from crawler.shops.skips import NothingThere
+from crawler.shops.skips import CUT_SHORT, NothingThere
+from crawler.shops.totals import why_short
 from crawler.store.backend import Fields
 from crawler.store.jobs import COMPLETE
 from crawler.store.values import text
@@ -18,7 +19,6 @@ from crawler.urls import without_secrets
 PRODUCT_FAILED = "a product page failed"
 
 _HOSTS_NAMED = 3
-_CUT_SHORT = "cut short by max_pages"
 _NOTHING_THERE = frozenset(NothingThere)
 
 
@@ -33,6 +33,7 @@ class Outcome:
     start_url: str | None = None
     failure: str | None = None  # whose pages failed, and why the first did
     seeks_products: bool = True  # or else it only maps links
+    is_only_short: bool = False  # of what the shop declares, with nothing failed
 
     @classmethod
     def parse(cls, entry: bytes) -> Self:
@@ -47,6 +48,7 @@ class Outcome:
             searches=tuple(sorted({_scope(group) for group in facts.get("groups") or [facts]})),
             start_url=text(without_secrets(facts.get("entry") or "")) or None,
             failure=text(_failure(facts)),
+            is_only_short=_verdict(facts) == why_short(facts.get("tally") or {}),
             seeks_products=set(facts["scope"]) != {"links"},
         )
 
@@ -91,6 +93,10 @@ def _verdict(facts: dict[str, Any]) -> str:
             return f"a {stage} page failed"
     for skip in sorted(facts["skips"]):
         stage, _, reason = skip.partition(":")
-        if reason == _CUT_SHORT or (stage in stages and reason not in _NOTHING_THERE):
+        if reason == CUT_SHORT or (stage in stages and reason not in _NOTHING_THERE):
             return f"a {stage} page was skipped ({reason})"
-    return PRODUCT_FAILED if facts["counts"].get("product:failed") else COMPLETE
+    return (
+        PRODUCT_FAILED
+        if facts["counts"].get("product:failed")
+        else why_short(facts.get("tally") or {}) or COMPLETE
+    )

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from crawler.fields import COMMENT_FIELDS as COMMENT_FIELDS
-from crawler.fields import OFFER_FIELDS, PRODUCT_FIELDS
+from crawler.fields import COMMENT_FIELDS, OFFER_FIELDS, PRODUCT_FIELDS
 from crawler.items import Type
 
 # A column's name has one type in every table. A column that is not here holds a line of text.

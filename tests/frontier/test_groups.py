@@ -76,7 +76,7 @@ def test_a_workers_options_go_to_seeded_pages_and_the_feed_for_as_long_as_it_liv
         queue.call("take_feed", worker="bare", most=9, hold_ms=HOLD_MS, **place)
 
     options = orjson.dumps({"render": "always", "site": "worker's"})
-    queue.call("renew", run=0, worker="w", about="{}", options=options, tokens=[], lease_ms=60_000)
+    queue.call("heartbeat", run=0, worker="w", about="{}", options=options, tokens=[], lease_ms=60_000)
     queue.seed(f"{A}seeded", how={"source": "1", "unclaimed": True}, site="seed's")
     queue.seed(f"{A}crawled", how={"source": "2"})
     feed(f"{A}fed")

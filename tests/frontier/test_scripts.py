@@ -63,7 +63,7 @@ def test_renewing_extends_only_leases_that_are_still_held(queue):
     queue.commit(committed)
 
     tokens = [kept.token, committed.token]
-    lost = queue.call("renew", run=kept.run, worker="w", about="{}", tokens=tokens, lease_ms=60_000)
+    lost = queue.call("heartbeat", run=kept.run, worker="w", about="{}", tokens=tokens, lease_ms=60_000)
 
     assert lost == [committed.token]
     assert queue.claim() == []

@@ -64,7 +64,7 @@ class StagedJob(Queue):
     def show_worker(self, worker, **facts):
         usual = {"job": self.job.name, "spider": "shop", "machine": "elsewhere", "pid": 1, "hosts": []}
         about = orjson.dumps(usual | facts)
-        self.call("renew", run=0, worker=worker, about=about, tokens=[], lease_ms=600_000)
+        self.call("heartbeat", run=0, worker=worker, about=about, tokens=[], lease_ms=600_000)
         self._heard_from(worker, 600_000)  # however slowly the test goes
 
     def silence(self, worker):

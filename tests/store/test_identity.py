@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from crawler.fields import COMMENT_FIELDS
 from crawler.store import identity, open_store
+from crawler.store.comment_row import sighting
 from crawler.store.identity import Matcher, SeenComments
-from crawler.store.review import sighting
 from tests.store.samples import LONG, at, comment
 
 

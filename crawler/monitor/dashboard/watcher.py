@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from crawler.errors import CannotRun
 from crawler.frontier.job import Job, job_names
-from crawler.frontier.presence import evict_dead_neighbours
+from crawler.frontier.presence import evict_dead_local_workers
 from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.progress import Progress, StageProgress
@@ -93,7 +93,7 @@ class Watcher:
         while True:
             try:
                 async with self.promptly():
-                    await evict_dead_neighbours(self.redis)
+                    await evict_dead_local_workers(self.redis)
                     jobs = await self.look()
                 self.trends = {name: self.trend(name, snapshot, {}) for name, snapshot in jobs.items()}
             except CannotRun:  # each request reports it

@@ -42,6 +42,7 @@ local function ending_facts(state)
     scope = numbers(scope_key()),
     groups = group_facts(),
     counts = numbers(counts_key()),
+    tally = numbers(tally_key()),
     skips = redis.call('SMEMBERS', skip_kinds_key()),
     dead_seeders = redis.call('ZCARD', seeders_key()),
     rejected = redis.call('LLEN', rejected_key()),
