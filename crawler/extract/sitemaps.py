@@ -17,6 +17,7 @@ _OF_OTHERS, _UNKNOWN, _OF_PRODUCTS = range(3)
 
 _PRODUCTS = re.compile(any_word("sitemaps.products"))
 _NOT_PRODUCTS = re.compile(any_word("sitemaps.others"))
+_WORDLESS = re.compile(r"(?i)://[^/]+(?:/\w+)*/[a-z]{0,3}[\d_-][\da-f_-]*(?:\.\w+|/)?$|[?&]\w*id=\d")
 _NOT_A_PRODUCT_PAGE = re.compile(
     rf"^/?$|/{any_word('sitemaps.other_pages')}/"
     r"|/collections/[^/]*/?$|\.(?:jpe?g|png|gif|webp|pdf)$"
@@ -32,6 +33,7 @@ class Sitemap:
     sitemaps: list[str] = field(default_factory=list)
     other_sitemaps: list[str] = field(default_factory=list)  # whose names speak of other things
     product_urls: list[str] = field(default_factory=list)  # candidates: only the page itself can tell
+    wordless: list[str] = field(default_factory=list)  # left out of a search, for having only a number
 
 
 def read_sitemap(body: bytes, url: str, *, words: str | None = None, is_other: bool = False) -> Sitemap:
@@ -61,6 +63,7 @@ def read_sitemap(body: bytes, url: str, *, words: str | None = None, is_other: b
             for page in pages
             if not is_about_reviews(page) and (not words or address_matches(words, page))
         ],
+        [page for page in pages if words and _WORDLESS.search(page)],
     )
 
 

@@ -22,12 +22,14 @@ from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Entry, Purpose
 from crawler.processes.pool import Pool
 from crawler.shops.skips import NothingThere
+from crawler.shops.totals import CUT_OFF, SITEMAP_READ
 from crawler.spiders.base import request_for
 from crawler.spiders.listings import ListingPages, Place
 from crawler.spiders.pages import Routes, asked_url
 from crawler.spiders.paging import Paging
 from crawler.spiders.products import Lead, product_request
 from crawler.spiders.selection import Selection
+from crawler.urls import site_of
 
 # What a request of the search stage is for, besides start pages, result pages and platforms' catalogues.
 HOME = "home"
@@ -107,6 +109,16 @@ class CataloguePages(ListingPages):
             if not words or matches(words, product.name or "") or address_matches(words, product.url):
                 yield _unranked(Entry(without_variant(product.url)), selection)
             return
+        if not (
+            result.reading.results.categories
+            or result.reading.page.product_urls
+            or result.shortfall
+            or result.reading.results.found_nothing
+        ):
+            # With no menu it is hardly one of the shop's pages, and may be a notice in a category's place.
+            if is_sure or not page_lease().is_last_try:
+                raise TryAgain("the page shows neither products nor the shop's menu")
+            raise Skip(NothingThere.NO_CATEGORY)
         async for output in self.category(response, result, Place("", selection, Paging()), barren):
             yield output
         self.conclude(result)
@@ -153,20 +165,27 @@ class CataloguePages(ListingPages):
             if self.fall_back(response.request) or source in (GUESSED_SITEMAP, OTHER_SITEMAP):
                 raise Skip(NothingThere.NO_SITEMAP) from None
             raise Fail(str(error)) from None
-        page_lease().count("sitemaps")
+        page_lease().count(SITEMAP_READ + site_of(selection.start or response.url))
         for kind, urls in ((SITEMAP, sitemap.sitemaps), (OTHER_SITEMAP, sitemap.other_sitemaps)):
             for url in urls:
                 yield way_request(Route(kind, url), selection)
         for url in filter(selection.is_within_reach, sitemap.product_urls):
             request = _unranked(Entry(without_variant(url)), selection)
             yield _on_condition(request, selection) if selection.is_category else request
+        # With no card and no words in its address, only a product's own page can say whether it matches.
+        if sitemap.wordless and await self.worker.job.noted(
+            page_lease().run, CUT_OFF, [site_of(selection.start)]
+        ):
+            for url in filter(selection.is_within_reach, sitemap.wordless):
+                yield _on_condition(_unranked(Entry(url), selection), selection)
 
     def fall_back(self, request: Request | None) -> bool:
         if not (
             request and page_lease().stage == "search" and (fallbacks := request.cb_kwargs.get("fallbacks"))
         ):
             return False
-        page_lease().count("listings_cut_off", request.cb_kwargs.get("is_later", False))
+        if request.cb_kwargs.get("is_later"):
+            note_cut_off(request.url)
         self.crawler.engine.crawl(way_request(Route(*fallbacks[0]), selection_of(request), fallbacks[1:]))
         return True
 
@@ -207,6 +226,12 @@ def sitemaps_request(url: str, selection: Selection) -> Request:
     return way_request(Route(ROBOTS, f"{origin}/robots.txt"), selection, [guess], last=True)
 
 
+def note_cut_off(url: str) -> None:
+    """For a listing whose later pages cannot be had, so that only a sitemap can give its products."""
+    page_lease().count(CUT_OFF + site_of(url))
+    page_lease().note(CUT_OFF, site_of(url), most=_MOST_CATEGORIES)
+
+
 def selection_of(request: Request) -> Selection:
     """A request with none, such as a sitemap that a user gave, asks for all that it lists."""
     return Selection.unpacked(request.cb_kwargs.get("selection")) or Selection("")
@@ -224,10 +249,10 @@ def _unranked(entry: Entry, selection: Selection) -> Request:
     )
 
 
-def _on_condition(request: Request, category: Selection) -> Request:
-    """The product is kept only if it is in the category, so other start pages must not find it seen."""
+def _on_condition(request: Request, selection: Selection) -> Request:
+    """The product is kept only if it is in the selection, so other start pages must not find it seen."""
     return request.replace(
-        meta=request.meta | {NEWS: [f"{category.start} {request.url}"]},
-        cb_kwargs=request.cb_kwargs | {"within": category.packed()},
+        meta=request.meta | {NEWS: [f"{selection.start} {request.url}"]},
+        cb_kwargs=request.cb_kwargs | {"within": selection.packed()},
         dont_filter=True,
     )

@@ -79,7 +79,9 @@ class ListingPages(ProductPages):
         paging = place.paging.after(page, results, response.url, len(entries) if new is None else new)
         if paging.folder is None and entries:
             paging = replace(paging, folder=min((_folder(entry.url) for entry in entries.values()), key=len))
-        is_counted = bool(place.search) and paging.total is not None
+        is_counted = (
+            bool(place.search) and paging.total is not None and (paging.is_exact or not place.selection)
+        )
         if is_counted:
             _count(place.paging, paging)
         for offset, (link, entry) in enumerate(entries.items(), 1):
@@ -145,6 +147,12 @@ class ListingPages(ProductPages):
             raise Unavailable("the next page of results shows none")
         if paging.owes_results(url):
             raise TryAgain("more results were promised, but the page shows no new ones")
+        if result and not paging.is_whole:
+            lease, results = page_lease(), result.reading.results
+            says_nothing = not (results.entries or results.found_nothing)
+            is_first_try = lease.request and not lease.request.meta.get("retry_times")
+            if (says_nothing and paging.was_full) or (is_first_try and not lease.is_last_try):
+                raise TryAgain("a link promised more results, but the page shows no new ones")
         following = (result and result.reading.page.next_url) or one_page_on(url)
         if result and following and paging.was_full and not paging.is_whole:
             yield place.request(following, passed_over=url)

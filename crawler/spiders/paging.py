@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from crawler.extract import page_numbers
-from crawler.extract.page import Page
+from crawler.extract.page import Kinship, Page
 from crawler.parsing.reading import Results
 
 # WordPress takes `paged`. The answer to a guess counts only if it is plainly the same listing.
@@ -43,7 +43,9 @@ class Paging:
             before = page.total.before
             is_first = (page_numbers.page_number(url) or 1) <= 1 and not page_numbers.offset(url)
             total = page.total.count - (before or 0) if is_first or before is not None else None
-            is_exact = page.total.is_exact
+            # A bare count over a category may take in its subcategories, which list their own products.
+            has_subcategories = any(link.kinship == Kinship.SUBCATEGORY for link in results.categories)
+            is_exact = page.total.is_exact and not (has_subcategories and before is None)
         elif page.total and total is not None and page.total.count > self.listed:
             # Products come and go while the pages are read.
             total = min(total, page.total.count)

@@ -58,13 +58,13 @@ class ProductPages(ReviewPages):
         link: str | None = None,
         within: Sequence[Any] | None = None,
     ) -> AsyncIterator[Any]:
-        """`link` is the address before it was tidied. `within` is a category that it may not be in."""
-        category = Selection.unpacked(within)
+        """`link` is the address before it was tidied. `within` is a selection that it may not be in."""
+        selection = Selection.unpacked(within)
         purpose = Purpose(
             "product",
             card=_card(card),
             is_promised=bool(lead & Lead.PROMISED),
-            wants_breadcrumb=bool(category),
+            wants_breadcrumb=bool(selection),
         )
         try:
             result = await self.read_unless_sent_home(response, purpose)
@@ -75,11 +75,13 @@ class ProductPages(ReviewPages):
         if not (result and result.reading.page.product):
             yield self._instead_of_a_product(response, result)
             return
-        if category and not category.holds(response.url, result.reading.results.breadcrumb):
+        if selection and not selection.holds(
+            response.url, result.reading.results.breadcrumb, result.reading.page.product.name
+        ):
             return
         if await self._is_left_to_an_alias(response, result.reading, Lead(lead)):
             return
-        page_lease().count("products_listed", bool(category))
+        page_lease().count("products_listed", bool(selection and selection.is_category))
         for output in await self.shortcut.take_reviews(self.product_output(response, result, found)):
             yield output
         self.conclude(result)

@@ -83,10 +83,6 @@ class ReviewPages(PageSpider):
         result.shortfall = result.shortfall or reading.limit
         self.conclude(result)
 
-    def fall_back(self, request: Request | None) -> bool:
-        """Routes to reviews have their own rule, `_excused`."""
-        return not _is_for_reviews(request) and super().fall_back(request)
-
     def on_failure(self, failure: Failure) -> Any:
         request, error = failure.request, failure.value  # type: ignore[attr-defined]
         if not _is_for_reviews(request) or isinstance(error, Postpone | TryAgain):
@@ -111,7 +107,8 @@ class ReviewPages(PageSpider):
         if trail.promised and not (reading.page.comments or reading.others or result.shortfall):
             if reading.page.needs_rendering:
                 raise Skip("it needs a browser, and render is never")
-            says_that_is_all = reading.declared == 0 and trail.read >= trail.declared
+            # A product may count ratings that have no text, and then its list rightly says that it is empty.
+            says_that_is_all = reading.declared == 0 and (not trail.size or trail.read >= trail.declared)
             if not says_that_is_all:
                 raise (TryAgain if response.body.strip() else Unavailable)(_NO_REVIEWS)
         return result

@@ -22,7 +22,13 @@ from crawler.parsing.reading import Purpose, Results
 from crawler.shops.skips import NothingThere
 from crawler.spiders import catalogue
 from crawler.spiders.base import request_for
-from crawler.spiders.catalogue import CataloguePages, selection_of, sitemaps_request, way_request
+from crawler.spiders.catalogue import (
+    CataloguePages,
+    note_cut_off,
+    selection_of,
+    sitemaps_request,
+    way_request,
+)
 from crawler.spiders.listings import Place
 from crawler.spiders.pages import Routes, asked_url
 from crawler.spiders.paging import Paging
@@ -169,9 +175,14 @@ def _other_way(request: Request, place: Place) -> Iterator[Request]:
     search = place.search or request.url
     words = lease.options.get("query") if place.search else None
     if selection:
-        if selection.is_category and place.search and place.paging.total is not None:
+        if (
+            selection.is_category
+            and place.search
+            and place.paging.total is not None
+            and place.paging.is_exact
+        ):
             lease.count("products_listed", -place.paging.listed)  # the sitemap's way counts them all again
-        lease.count("listings_cut_off")
+        note_cut_off(request.url)
         yield sitemaps_request(request.url, selection)
     elif words := words or searched_words(search):
         lease.count(f"matched: {without_secrets(search)}")

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, Self
 
+from crawler.extract.matching import matches
 from crawler.extract.url_parts import is_below, language_of, same_page
 
 
@@ -28,6 +29,8 @@ class Selection(NamedTuple):
             return False
         return f"/{url.split('/', 3)[-1]}".startswith(self.folder)
 
-    def holds(self, url: str, breadcrumb: Collection[str]) -> bool:
-        """Whether a page is proved to lie in the category."""
+    def holds(self, url: str, breadcrumb: Collection[str], name: str | None = None) -> bool:
+        """Whether a page is proved to lie in the category, or its product's name to match the words."""
+        if self.words:
+            return matches(self.words, name or "")
         return is_below(url, self.start) or same_page(self.start) in breadcrumb

@@ -91,6 +91,8 @@ def crawl(outing):
 
     mapped = departments() | {"/robots.txt": NO_QUERIES, "/sitemap.xml": sitemap(*map(path_of, range(1, 17)))}
     outing.site("no search", mapped, "/search?q=Kettles")
+    numbered = {f"/detail/{number}": product(number) for number in (4, 5)}
+    outing.site("numbered", mapped | numbered | {"/sitemap.xml": sitemap(*numbered)}, "/search?q=Kettles")
     outing.site("no second page", mapped | {"*": product_in_category}, "/kitchen")
     home = page("Welcome", '<script>Shopify.shop = "k.myshopify.com";</script>')
     outing.site(
@@ -143,6 +145,10 @@ def test_a_forbidden_search_is_matched_by_ways_that_are_allowed(crawl):
     assert "our match in the catalogue, not the shop's ranking" in crawl.command.stdout
     row = crawl.of("no search").products[path_of(1)]
     assert (row["search_url"], row["search_rank"]) == (f"{crawl['no search'].url}/search?q=Kettles", None)
+
+
+def test_addresses_with_no_words_are_fetched_to_be_matched_where_cards_are_out_of_reach(crawl):
+    assert numbers(crawl.of("numbered")) == list(range(1, 17, 2))
 
 
 def test_a_forbidden_search_is_matched_in_the_platforms_catalogue(crawl):

@@ -30,12 +30,12 @@ BAD_PAGES = {
 }
 
 
-def bad_second_page(bad, times, **options):
+def bad_second_page(bad, times, count=25):
     asked = Counter()
 
     def answer(number):
         asked[number] += 1
-        return bad if number == 2 and asked[2] <= times else results(number, 25, **options)
+        return bad if number == 2 and asked[2] <= times else results(number, count)
 
     return searching(answer)
 
@@ -68,6 +68,7 @@ def crawl(outing):
     for name, bad in BAD_PAGES.items():
         outing.site(f"once {name}", bad_second_page(bad, 1), SEARCH)
         outing.site(f"always {name}", bad_second_page(bad, 99), SEARCH)
+    outing.site("last once", bad_second_page(results(1, 10), 1, count=10), SEARCH)
     outing.site("for ever", last_page_for_ever(), SEARCH)
     outing.site("page parameter", by_parameter("page"), SEARCH)
     outing.site("p parameter", by_parameter("p"), SEARCH)
@@ -107,6 +108,10 @@ def test_a_result_page_that_goes_wrong_once_loses_nothing(crawl, name):
 @pytest.mark.parametrize("name", BAD_PAGES)
 def test_a_result_page_that_stays_wrong_fails(crawl, name):
     assert list(crawl.of(f"always {name}").failed) == [f"{SEARCH}&page=2"]
+
+
+def test_a_last_page_that_goes_wrong_once_is_not_taken_for_the_end(crawl):
+    assert numbers(crawl.of("last once")) == list(range(1, 11))
 
 
 def test_a_last_page_that_repeats_with_new_links_ends_the_search(crawl):

@@ -130,7 +130,9 @@ def test_a_product_that_redirects_away_or_is_no_page_is_skipped(crawl):
 
 def test_an_endless_pager_stops_when_nothing_is_new(crawl):
     assert len(crawl.of("endless").products) == 6
-    assert sum(path.startswith("/search") for path in crawl["endless"].paths) == 4  # two, and two that repeat
+    assert (
+        sum(path.startswith("/search") for path in crawl["endless"].paths) == 5
+    )  # and three to be sure of the end
 
 
 def test_a_catalogue_api_gives_the_whole_shop(crawl):
