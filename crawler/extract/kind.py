@@ -114,7 +114,12 @@ def _price_evidence(reader: ProductReader) -> float:
 
 def _borrowed_evidence(reader: ProductReader, listing: Listing) -> float:
     """The price and the buttons that seemed to be the page's own, and are those of a row of cards."""
-    spans = [card.span for grid in listing.grids if len(grid.cards) > 1 for card in grid.cards]
+    spans = [
+        card.span
+        for grid in listing.grids
+        if len(grid.cards) > 1 or listing.is_announced
+        for card in grid.cards
+    ]
 
     def is_in_a_card(position: int) -> bool:
         return any(start <= position < end for start, end in spans)

@@ -20,8 +20,12 @@ def matches(query: str, text: str) -> bool:
 
 def address_matches(query: str, url: str) -> bool:
     """By the product's name in it, since a folder such as /kettles/ also holds descalers."""
-    named = [segment for segment in url_parts.segments(url) if not re.fullmatch(r"\w*\d[\w.]*", segment)]
-    return matches(query, "".join(named[-1:]))
+    named = [
+        segment
+        for segment in url_parts.segments(url)
+        if not re.fullmatch(r"[^\W_]*\d[^\W_]*(?:\.\w+)*", segment)
+    ]
+    return matches(query, "".join(named[-1:]).replace("_", " "))
 
 
 def searched_words(url: str) -> str | None:
@@ -31,6 +35,12 @@ def searched_words(url: str) -> str | None:
             return value
     *folders, last = ["", *url_parts.segments(url)]
     return last if folders and _SEARCH.fullmatch(folders[-1]) and "?" not in url else None
+
+
+def without_searched_words(line: str, url: str) -> str:
+    """A notice repeats the query, whose words are not the shop's: 'No results for "bag"'."""
+    query = searched_words(url)
+    return line.replace(query.lower(), " ") if query and len(query) > 2 else line
 
 
 def home_of(search: str) -> str:

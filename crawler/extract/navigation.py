@@ -1,6 +1,7 @@
 """A shop's own categories: the links that lead to them, and where a page stands among them."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
@@ -8,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract import structured, url_parts
 from crawler.extract.document import Document
+from crawler.extract.listing.cards import CardBlock
 from crawler.extract.page import CategoryLink, Kinship
 from crawler.extract.page_numbers import offset, page_number
 from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
@@ -18,13 +20,20 @@ from crawler.urls import page_address, site_of
 
 _OTHER_SECTION = re.compile(any_word("urls.no_catalogue"), re.IGNORECASE)
 _PERSONAL = re.compile(any_word("urls.account", "urls.basket", "urls.search"), re.IGNORECASE)
+_SEARCH = re.compile(any_word("urls.search"), re.IGNORECASE)
 _NOT_A_PAGE = re.compile(r"\.(?!html?$|php$|aspx?$|jsp$|cfm$|cgi$)[a-z]{2,4}$", re.IGNORECASE)
 _CALENDAR = re.compile(r"(?i)(?<!\d)(?:19|20)\d\d[/-][01]?\d(?!\d)|[?&](?:month|year|date|day|week|m)=")
 _SWITCHER = re.compile(rf"\b{any_word('nav_names.switcher')}\b")
 _SUBCATEGORIES = re.compile(rf"\b{any_word('nav_names.subcategories')}\b")
 _LOGO = re.compile(rf"\b{any_word('nav_names.logo')}\b")
-_CURRENCY_CODE = re.compile(r"=[A-Z]{3}(?:&|$)")
+_CURRENCY_CODE = re.compile(r"[A-Z]{3}")
+_ACTION_LABEL = re.compile(rf"\W{{0,3}}?{any_word('buying.buy', 'nav_names.action_label')}")
+_TOKEN = re.compile(r"(?=.*\d)[\w.-]{6,}")
+_FACET = re.compile(r"([a-z]+)(?:[-_:=/].*)?")
+_SORTS_OR_FILTERS = re.compile(r"sort(?:by)?|order_?by|filter")
 _MOST_LINKS = 5_000
+_PAGES_UNDER_A_TAG = 3  # a parameter on links to so many pages chooses none of them
+_LINKS_OF_A_LANGUAGE = 3  # a switch has fewer
 _NAMED_WITHIN = 5  # how many elements above a link may name what it is
 
 
@@ -65,27 +74,52 @@ class Navigation:
         urls = (document.absolute(href) for href in hrefs if isinstance(href, str))
         return {same_page(url_parts.plain_listing(url)) for url in urls if url}
 
-    def category_links(self, products: Collection[str]) -> list[CategoryLink]:
-        """Every link that may lead to a category. `products` are the page's own, as its cards link them."""
+    def category_links(self, cards: Collection[CardBlock]) -> list[CategoryLink]:
+        """Every link that may lead to a category. `cards` are those of the page's products."""
         found: dict[str, CategoryLink] = {}
-        carded = set(map(_product_key, products))
-        for link, url in self._links():
-            is_product = _product_key(url) in carded or PRODUCT_PATH.search(url)
-            if is_product or self._is_filter(link, url, bool(products)):
+        carded = {_product_key(card.url) for card in cards}
+        folders = {tuple(segments(card.url)[:-1]) for card in cards}
+        in_cards = (link for card in cards for link in card.box.css("a"))
+        swatches = {link.mem_id for link in in_cards if not link.text(strip=True)}
+        first_card = min((card.span[0] for card in cards if self._is_content(card.link)), default=None)
+        for link, url in self._links:
+            if _product_key(url) in carded or (link.mem_id in swatches and not LISTING_PATH.search(url)):
+                continue
+            # Categories lie under /products/ too, and only their own pages can tell.
+            is_like_a_card = tuple(segments(url)[:-1]) in folders and self._is_content(link)
+            if PRODUCT_PATH.search(url) and (is_like_a_card or any(map(url_parts.is_id, parameters(url)))):
+                continue
+            if self._is_filter(link, url, bool(cards)):
                 continue
             url = url_parts.plain_listing(url)
             if (key := same_page(url)) != same_page(self._here):
-                candidate = CategoryLink(url, self._kinship(link, url))
+                candidate = CategoryLink(url, self._kinship(link, url, first_card))
                 found[key] = max(found.get(key, candidate), candidate, key=lambda each: each.kinship)
         return list(found.values())
 
     def product_links(self, carded: Collection[str]) -> list[str]:
         """For a category that lists its products as bare links, which make no cards."""
-        own = (url for link, url in self._links() if PRODUCT_PATH.search(url) and self._is_content(link))
+        own = (url for link, url in self._links if PRODUCT_PATH.search(url) and self._is_content(link))
         known = set(map(_product_key, carded))
         return [url for url in dict.fromkeys(own) if _product_key(url) not in known]
 
-    def _links(self) -> Iterator[tuple[LexborNode, str]]:
+    @cached_property
+    def _links(self) -> list[tuple[LexborNode, str]]:
+        """Less the tags, such as `qid`, that are new on every page and would make the menu endless."""
+        links = list(self._written_links())
+        pages: dict[str, set[str]] = defaultdict(set)
+        tokens = set()
+        for _, url in links:
+            named = parameters(url)
+            own = {name: value for name, value in named.items() if _names_the_page(name)}
+            for name in named.keys() - own.keys() if own or not url_parts.is_scripted(url) else ():
+                is_token = _TOKEN.fullmatch(named[name])
+                pages[name].add(f"{segments(url)} {own if is_token else ''}")
+                tokens.update([name] if is_token else [])
+        tags = {name for name, seen in pages.items() if len(seen) + (name in tokens) >= _PAGES_UNDER_A_TAG}
+        return [(link, url_parts.without(url, tags.__contains__)) for link, url in links]
+
+    def _written_links(self) -> Iterator[tuple[LexborNode, str]]:
         document = self._document
         site = site_of(page_address(document.url) or document.url)
         for link, href in document.links[:_MOST_LINKS]:
@@ -93,9 +127,12 @@ class Navigation:
             if not url or site_of(url) != site or self._leaves_the_catalogue(url):
                 continue
             attributes = link.attributes
+            label = link.text(separator=" ", strip=True).strip() or attributes.get("title") or ""
+            if _ACTION_LABEL.match(label.lower()):
+                continue
             if not attributes.keys() & {"hreflang", "download", "data-method", "data-post"}:
                 named = " ".join(zones.names(node) for node in zones.ancestors(link, _NAMED_WITHIN))
-                if not (_SWITCHER.search(named) or _CURRENCY_CODE.search(url)):
+                if not (_SWITCHER.search(named) or _names_a_currency(url)):
                     yield link, url
 
     def _leaves_the_catalogue(self, url: str) -> bool:
@@ -106,7 +143,11 @@ class Navigation:
             or _NOT_A_PAGE.search(url.partition("?")[0][8:])
         ):
             return True
-        if not LISTING_PATH.search(url) and _names_another_section(url):
+        # Some shops show a category as a search with no words.
+        is_category = any(map(url_parts.CATEGORY.fullmatch, named)) and _SEARCH.fullmatch(
+            "".join(segments(url)[-1:])
+        )
+        if not (is_category or LISTING_PATH.search(url)) and _names_another_section(url):
             return True
         if url_parts.language_of(url) not in (None, self.language):
             return True
@@ -119,6 +160,10 @@ class Navigation:
         if own := url_parts.language_of(self._here):
             return own
         languages = [url_parts.language_of(url) for url in self._sample]
+        spoken = (self._document.language or "").lower()[:2]
+        own = next((each for each in languages if each and each[:2] == spoken), None)
+        if own and languages.count(own) >= _LINKS_OF_A_LANGUAGE:
+            return own
         return max(languages, key=languages.count, default=None)
 
     @cached_property
@@ -143,19 +188,45 @@ class Navigation:
             is_scripted = bool(own) or url_parts.is_scripted(url) or not has_products
             if (own or segments(url)) and not (self.is_home or (names_category and is_scripted)):
                 return True
-        if "nofollow" in (link.attrs.get("rel") or "") or self._document.view.zones.of(link) & zones.FILTERS:
+        if has_products and (facet := self._facet(url)):
+            return bool(_SORTS_OR_FILTERS.fullmatch(facet)) or self._facets[facet] > 1
+        is_among_filters = self._document.view.zones.of(link) & zones.FILTERS and not self.is_home
+        if "nofollow" in (link.attrs.get("rel") or "") or is_among_filters:
             return not any(
                 "categor" in zones.names(node) for node in zones.ancestors(link, _NAMED_WITHIN + 2)
             )
         return False
 
-    def _kinship(self, link: LexborNode, url: str) -> Kinship:
+    def _facet(self, url: str) -> str | None:
+        """The `colour` of /kitchen/colour-red, on the page /kitchen."""
+        further = "/".join(segments(url)[len(segments(self._here)) :]).lower()
+        found = _FACET.fullmatch(further) if is_below(url, self._here) and not self.is_home else None
+        return found[1] if found and url_parts.is_view(found[1]) else None
+
+    @cached_property
+    def _facets(self) -> Counter[str | None]:
+        return Counter(map(self._facet, {url for _, url in self._links}))
+
+    def _kinship(self, link: LexborNode, url: str, first_card: int | None) -> Kinship:
         if is_below(url, self._here) or link.mem_id in self._submenu:
             return Kinship.SUBCATEGORY
-        if not self._is_content(link) or same_page(url) in self.breadcrumb:
+        if same_page(url) in self.breadcrumb:
             return Kinship.NONE
+        view = self._document.view
+        if not self._is_content(link):
+            # A side bar or a row above the heading may hold them, which their breadcrumbs will prove.
+            in_menu = view.zones.of(link) & zones.NAVIGATION and not any(
+                node.tag in ("main", "aside") for node in zones.ancestors(link, _NAMED_WITHIN)
+            )
+            shows_descent = any(name.lower().endswith("path") for name in parameters(self._here))
+            return Kinship.POSSIBLE if self.breadcrumb and not (in_menu or shows_descent) else Kinship.NONE
         named = " ".join(zones.names(node) for node in zones.ancestors(link, _NAMED_WITHIN))
-        is_tile = link.css_first("img") is not None and not self.breadcrumb
+        holder = link.parent or link
+        is_listed = holder.tag == "li" or bool(_SUBCATEGORIES.match(holder.text().strip().lower()))
+        is_listed_first = is_listed and (first_card is None or view.flow.start(link) < first_card)
+        is_tile = is_listed_first or link.css_first("img") is not None
+        if self.breadcrumb:  # it will prove the others
+            is_tile = is_tile and bool(LISTING_PATH.search(url))
         return Kinship.SUBCATEGORY if _SUBCATEGORIES.search(named) or is_tile else Kinship.POSSIBLE
 
     @cached_property
@@ -185,6 +256,21 @@ class Navigation:
             if sum(view.flow.start(link) > start for link in box.css("a")[:200]) > 1:
                 return start, view.flow.span(box)[1]
         return start, len(view.flow.text)
+
+
+def _names_a_currency(url: str) -> bool:
+    """`cat=DVD` does not."""
+    named = parameters(url).items()
+    return any(
+        _CURRENCY_CODE.fullmatch(value) and not url_parts.CATEGORY.fullmatch(name) for name, value in named
+    )
+
+
+def _names_the_page(name: str) -> bool:
+    is_paging = page_number(f"?{name}=2") or offset(f"?{name}=2")
+    return bool(
+        is_paging or url_parts.chooses_page(name) or url_parts.is_id(name) or url_parts.QUERY.fullmatch(name)
+    )
 
 
 def _product_key(url: str) -> str:

@@ -12,13 +12,15 @@ from selectolax.lexbor import LexborNode
 from crawler.extract import structured
 from crawler.extract.document import Document
 from crawler.extract.page import Search
-from crawler.extract.url_parts import changes_state
+from crawler.extract.url_parts import changes_state, parameters, without
 from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word
 
 _QUERY_NAME = re.compile(any_word("search.box"))
 _SEARCH = re.compile(any_word("search.search"))
 _OTHER_FORM = re.compile(any_word("search.other_forms"))
+_TOKEN = re.compile(r"(?i)csrf|token|nonce|form_key")
+_FINDS = re.compile(rf"find|result|{any_word('search.search')}")
 _PLACEHOLDER = re.compile(r"\{[^{}]+\}|%7B\w+%7D")
 _BOXES = 'input:is([type="search" i], [type="text" i], :not([type]))'
 _BUTTONS = ':is(button:not([type="button" i], [type="reset" i]), input[type="submit" i])'
@@ -26,13 +28,17 @@ _SURE = 2  # one plain sign, such as a box named `q`, or two weak ones
 _MOST_BOXES = 200
 
 
-def find_search(document: Document, query: str) -> Search | None:
-    """By a GET form, or else by the page's schema.org SearchAction, or else by a POST form."""
+def search_url(document: Document, query: str) -> str | None:
+    """By the page's GET form, or else by its schema.org SearchAction."""
     # A form goes first: SEO plug-ins declare the blog's search, and the form adds "products only".
-    ranked = sorted(_by_forms(document, query), key=lambda found: -found[0])
-    searches = [search for _, search in ranked]
-    by_get = next((search for search in searches if search.body is None), None)
-    return by_get or _by_action(document, query) or next(iter(searches), None)
+    by_get = _best_form(document, query, is_post=False)
+    return by_get.url if by_get else _by_action(document, query)
+
+
+def find_search(document: Document, query: str) -> Search | None:
+    """As `search_url`, or else by a POST form."""
+    url = search_url(document, query)
+    return Search(url) if url else _best_form(document, query, is_post=True)
 
 
 def scripted_box(document: Document) -> str | None:
@@ -47,6 +53,11 @@ def scripted_box(document: Document) -> str | None:
     return None
 
 
+def _best_form(document: Document, query: str, *, is_post: bool) -> Search | None:
+    scored = [found for found in _by_forms(document, query) if (found[1].body is not None) == is_post]
+    return max(scored, key=lambda found: found[0])[1] if scored else None
+
+
 def _by_forms(document: Document, query: str) -> Iterator[tuple[int, Search]]:
     for form in document.tree.css("form")[:_MOST_BOXES]:
         action = document.absolute(form.attrs.get("action") or document.url)
@@ -55,6 +66,7 @@ def _by_forms(document: Document, query: str) -> Iterator[tuple[int, Search]]:
             continue
         about = f"{names(form)} {form.attrs.get('role')} {form.attrs.get('action')}".lower()
         score = _box_score(box) + bool(_SEARCH.search(about))
+        score += _SURE * _is_sent_by_a_search_button(form)
         is_post = (form.attrs.get("method") or "").lower() == "post"
         fields = list(_fields(form, box, query, with_button=is_post))
         encoded = urlencode(fields, encoding=_encoding(form, document), errors="xmlcharrefreplace")
@@ -62,8 +74,20 @@ def _by_forms(document: Document, query: str) -> Iterator[tuple[int, Search]]:
         search = Search(action, encoded) if is_post else Search(f"{action.partition('?')[0]}?{encoded}")
         # Its own address stands in for an action that a script is to supply.
         is_scripted = "onsubmit" in form.attrs and (form.attrs.get("action") or "#").startswith("#")
-        if score >= _SURE and not (is_scripted or _OTHER_FORM.search(about) or changes_state(search.url)):
+        if score >= _SURE and not (is_scripted or _OTHER_FORM.search(about) or _is_a_command(search.url)):
             yield score + any(value == "product" for _, value in fields), search
+
+
+def _is_a_command(url: str) -> bool:
+    """Some shops put their token in every form, and a search may be named as `action=find`."""
+    named = parameters(url)
+    harmless = {name for name in named if _TOKEN.search(name) or _FINDS.match(named[name].lower())}
+    return changes_state(without(url, harmless.__contains__))
+
+
+def _is_sent_by_a_search_button(form: LexborNode) -> bool:
+    labels = (button.text(strip=True) or button.attrs.get("value") or "" for button in form.css(_BUTTONS))
+    return len(form.css(_BOXES)) == 1 and any(_SEARCH.fullmatch(label.lower()) for label in labels)
 
 
 def _box_score(box: LexborNode) -> int:
@@ -105,7 +129,7 @@ def _encoding(form: LexborNode, document: Document) -> str:
     return document.encoding
 
 
-def _by_action(document: Document, query: str) -> Search | None:
+def _by_action(document: Document, query: str) -> str | None:
     words = quote(query, safe="", encoding=document.encoding, errors="xmlcharrefreplace")
     for action in structured.of_type(document.structured, "SearchAction"):
         for target in structured.values(action.get("target")):
@@ -114,5 +138,5 @@ def _by_action(document: Document, query: str) -> Search | None:
             template = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), (written or "")[:2_000])
             filled, count = _PLACEHOLDER.subn(words, template, count=1)
             if count and (url := document.absolute(filled)) and document.is_on_site(url):
-                return Search(url)
+                return url
     return None

@@ -98,7 +98,8 @@ def _path(url: str) -> str:
 
 
 def _name(url: str) -> str:
-    return re.sub(r"[_\d]", " ", _path(url))
+    """WordPress puts `posts` before the name of every type of page, so that word says nothing."""
+    return re.sub(r"[_\d]|(?:posts|post-type)(?=-[a-z])(?!-sitemap)", " ", _path(url))
 
 
 class _Locations:

@@ -22,11 +22,16 @@ _PAGE = _any_of("urls.page", "urls.page_parameter", "urls.offset")
 _VARIANT = _any_of("product_names.variant_parameter")
 _ROUTE = re.compile(r"route|_route_|main_page|controller|dispatch|rt|cl|_a|module|option|fc", re.IGNORECASE)
 _ID = re.compile(r"(?:\w*[_-]|p|product|prod|item|art|an)?(?:id|sku|code|no|nr)|id_\w+|p|product|item", re.I)
+_OF_A_VISIT = re.compile(
+    r"(?i)(?:search|query|req(?:uest)?|sess(?:ion)?|track(?:ing)?|click|visit|impression)[_-]"
+)
 _SCRIPT = re.compile(r"\.(?:php|aspx?|jsp|cfm|cgi|do)$", re.IGNORECASE)
 _ACTION = _any_of("urls.action")
 _BASKET = _any_of("urls.basket")
 _VERB = re.compile(r"(?:add|remove|delete|update|clear|save|set|switch|toggle)(?:product|item)?", re.I)
-_COMMAND = re.compile(r"action|act|do|task|_?wpnonce|form_key|uenc|\w*csrf\w*|security_?token", re.IGNORECASE)
+_COMMAND = re.compile(
+    r"action|act|do|task|fnc|_?wpnonce|form_key|uenc|\w*csrf\w*|security_?token", re.IGNORECASE
+)
 _SETTER = re.compile(r"(?:set|change|switch|submit|toggle)[_A-Z-]|Submit[A-Z]")
 _REVIEWS = _any_of("urls.reviews")
 _REVIEW_SCRIPT = re.compile(r"(?:\w+_)?reviews?(?:_\w+)?", re.IGNORECASE)
@@ -86,7 +91,12 @@ def chooses_page(name: str) -> bool:
 
 def plain_listing(url: str) -> str:
     """A listing's address less its sort order, page size and the filters that have a usual name."""
-    return without(without_tracking(url), lambda name: _VIEW.fullmatch(name) and not chooses_page(name))
+    return without(without_tracking(url), is_view)
+
+
+def is_view(name: str) -> bool:
+    """Whether it names a sort order, a page size or one of the usual filters."""
+    return bool(_VIEW.fullmatch(name)) and not chooses_page(name)
 
 
 def without_variant(url: str) -> str:
@@ -147,6 +157,8 @@ def without_context(links: Sequence[str], listing: str, ignored: Collection[str]
         def is_context(name: str) -> bool:
             if name in keys or _ROUTE.fullmatch(name) or LOCALE.fullmatch(name) or is_id(name):
                 return False
+            if _OF_A_VISIT.match(name) and _ID.fullmatch(name):
+                return True
             if name in ignored or _VARIANT.fullmatch(name) or asked.get(name) == own[name]:
                 return True
             if CATEGORY.fullmatch(name) or QUERY.fullmatch(name) or _PAGE.fullmatch(name):
@@ -168,7 +180,8 @@ def is_below(url: str, category: str) -> bool:
 
 
 def is_id(name: str) -> bool:
-    return bool(_ID.fullmatch(name)) and not (CATEGORY.fullmatch(name) or LOCALE.fullmatch(name))
+    is_of_another_thing = CATEGORY.fullmatch(name) or LOCALE.fullmatch(name) or _OF_A_VISIT.match(name)
+    return bool(_ID.fullmatch(name)) and not is_of_another_thing
 
 
 def product_part(url: str) -> str:

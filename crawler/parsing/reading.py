@@ -56,7 +56,9 @@ class Results:
     language: str | None = None  # the folder, such as `de`, that its links stay in
     is_home: bool = False
     is_search: bool = False
+    is_in_a_side_bar: bool = False  # its only products are, as a theme's are on every page
     found_nothing: bool = False
+    has_next_button: bool = False  # that no address is known for
     says_error: bool = False  # as an error page with recommendations does, or a category called Maintenance
     signature: int = 0  # the same on every page of one listing
     last_page: int = 0  # the highest number in its pager

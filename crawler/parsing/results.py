@@ -14,7 +14,9 @@ from crawler.extract.matching import address_matches, matches
 from crawler.extract.navigation import Navigation
 from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Kinship, Obstacle
+from crawler.extract.paging.buttons import more_controls
 from crawler.extract.paths import PRODUCT_PATH
+from crawler.extract.visible import zones
 from crawler.extract.visible.heading import heading_text
 from crawler.parsing.reading import Entry, Purpose, Results
 
@@ -27,6 +29,7 @@ def read_results(document: Document, page: Page, purpose: Purpose) -> Results:
         entries=_entries(document, page.product_urls, blocks, purpose),
         is_search=listing.is_search,
         found_nothing=listing.found_nothing,
+        has_next_button=bool(listing.cards and not page.next_url and more_controls(listing.surroundings)),
         says_error=purpose.kind == "listing" and find_obstacle(document) == Obstacle.ERROR,
         signature=_signature(document),
         last_page=_last_page(document) if page.next_url else 0,
@@ -34,13 +37,17 @@ def read_results(document: Document, page: Page, purpose: Purpose) -> Results:
     if purpose.kind != "listing" and not (listing.is_search and purpose.kind == "start"):
         navigation = Navigation(document)
         priced = [url for url, block in blocks.items() if block.priced]
-        results.categories = navigation.category_links(priced)
+        results.categories = navigation.category_links([blocks[url] for url in priced])
         results.breadcrumb, results.is_home = navigation.breadcrumb, navigation.is_home
         results.language = navigation.language
+        results.is_in_a_side_bar = all(
+            grid.zone & zones.SIDE for grid in listing.grids if grid.priced
+        ) and bool(priced)
         subcategories = {link.url for link in results.categories if link.kinship == Kinship.SUBCATEGORY}
         if subcategories and not results.is_home:
             # A category of categories shows them as tiles, and may put other products forward below them.
             is_showcase = any(grid.is_showcase and grid.cards[0] in listing.cards for grid in listing.grids)
+            is_showcase &= not page.next_url
             kept = (
                 link
                 for link in results.entries

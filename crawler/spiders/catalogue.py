@@ -73,6 +73,7 @@ class CataloguePages(ListingPages):
             if entry.is_match:
                 yield _unranked(entry, selection)
         has_products = any(entry.is_promised for entry in results.entries.values())
+        has_products &= not results.is_in_a_side_bar
         barren = 0 if has_products or barren is None else barren + 1
         if selection.is_category:
             needed = Kinship.POSSIBLE if results.breadcrumb else Kinship.SUBCATEGORY

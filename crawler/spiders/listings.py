@@ -93,7 +93,9 @@ class ListingPages(ProductPages):
         onward = replace(place, paging=paging, pages=place.pages + 1, rank=place.rank + len(entries))
         if page.next_url and entries:
             following = onward.request(page.next_url)
-        elif paging.has_more:
+        elif paging.has_more or (
+            results.has_next_button and paging.total is None and not result.was_rendered
+        ):
             first, *others = guesses_after(asked_url(response) if place.pages else response.url, onward.pages)
             following = onward.request(first, guesses=others, shortfall=result.shortfall)
             result.shortfall = None  # the guess may make up for it
@@ -132,6 +134,8 @@ class ListingPages(ProductPages):
         paging = place.paging
         if paging.guesses:
             yield place.request(paging.guesses[0], guesses=paging.guesses[1:])
+        elif paging.shortfall and paging.total is None:
+            raise Fail(paging.shortfall)
         elif paging.is_short or paging.shortfall:
             found = f"{paging.listed:,} of {paging.total:,} declared products were found"
             raise Fail(

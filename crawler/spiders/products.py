@@ -81,7 +81,7 @@ class ProductPages(ReviewPages):
             return
         if await self._is_left_to_an_alias(response, result.reading, Lead(lead)):
             return
-        page_lease().count("products_listed", bool(selection and selection.is_category))
+        page_lease().count("products_listed", bool(selection and selection.has_total))
         for output in await self.shortcut.take_reviews(self.product_output(response, result, found)):
             yield output
         self.conclude(result)

@@ -182,6 +182,7 @@ def _other_way(request: Request, place: Place) -> Iterator[Request]:
             and place.paging.is_exact
         ):
             lease.count("products_listed", -place.paging.listed)  # the sitemap's way counts them all again
+            selection = selection._replace(has_total=True)
         note_cut_off(request.url)
         yield sitemaps_request(request.url, selection)
     elif words := words or searched_words(search):

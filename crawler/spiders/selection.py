@@ -14,6 +14,7 @@ class Selection(NamedTuple):
     folder: str = ""  # that a shop lies in, or one of its languages
     words: str | None = None
     is_category: bool = False
+    has_total: bool = False  # that the products which its sitemap adds count towards
 
     @classmethod
     def unpacked(cls, packed: Sequence[Any] | None) -> Self | None:

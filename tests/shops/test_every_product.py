@@ -1,5 +1,6 @@
 """From a home page, a category or a forbidden search to all of their products, and to no others."""
 
+from itertools import count
 from urllib.parse import parse_qs, quote
 
 import pytest
@@ -101,6 +102,29 @@ def crawl(outing):
         "/search?q=toaster",
     )
 
+    visits = count(100_000)
+
+    def tagged(asked):
+        """Its menu's links carry a new token each time, and some are actions that only their labels tell."""
+        answer = departments().get(asked.path.replace("&", "?").partition("?qid")[0]) or any_product(asked)
+        if isinstance(answer, Reply):
+            return answer
+        actions = '<a href="/take/1">Add to cart</a><a href="/keep/1">Save to wish list</a></nav>'
+        token = f"?qid={next(visits):x}1"
+        for path in MENU:
+            answer = answer.replace(f'href="{path}"', f'href="{path}{token}"')
+        return answer.replace("</nav>", actions)
+
+    outing.site("tagged", {"*": tagged}, "/")
+
+    def buttoned(asked):
+        if not asked.path.startswith("/search"):
+            return any_product(asked)
+        button = '<button aria-label="Next page">›</button>' * (page_number(asked) < 2)
+        return results(page_number(asked), 7, pager=False).replace("</main>", f"{button}</main>")
+
+    outing.site("buttoned", {"*": buttoned}, "/search?q=k")
+
     boxes = f'<div class="box"><h3>Specials</h3>{grid([21, 22, 23])}</div>'
     for name, found in (("no hit", "<p>There is no product that matches.</p>"), ("one hit", grid([1]))):
         beside = page("Search", found).replace("<main>", f"<div>{boxes}</div><main>")
@@ -122,6 +146,16 @@ def test_filters_sort_orders_and_calendars_are_not_walked(crawl):
 def test_no_request_changes_the_shops_state(crawl, name):
     for word in ("cart", "wishlist", "compare", "buy_now", "logout", "currency"):
         assert not [path for path in crawl[name].paths if word in path]
+
+
+def test_a_menu_whose_links_change_on_every_page_is_walked_once(crawl):
+    paths = [path.partition("?qid")[0] for path in crawl["tagged"].paths]
+    assert numbers(crawl.of("tagged")) == list(range(1, 17))
+    assert (paths.count("/office"), paths.count("/take/1"), paths.count("/keep/1")) == (1, 0, 0)
+
+
+def test_a_next_button_with_no_address_is_followed_by_the_usual_parameter(crawl):
+    assert numbers(crawl.of("buttoned")) == list(range(1, 8))
 
 
 def test_a_category_includes_its_subcategories_and_not_its_neighbours(crawl):

@@ -8,10 +8,12 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from crawler.extract import structured
 from crawler.extract.document import Document
 from crawler.extract.listing.cards import CardBlock
-from crawler.extract.listing.grids import Grid, find_grids, main_cards
+from crawler.extract.listing.grids import Grid, find_grids, main_cards, without_boxes
 from crawler.extract.listing.total import declared_total
+from crawler.extract.matching import without_searched_words
 from crawler.extract.page import Total
 from crawler.extract.paths import PRODUCT_PATH
+from crawler.extract.url_parts import names_category
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word
 from crawler.urls import without_tracking
@@ -40,13 +42,14 @@ class Listing:
 
     @cached_property
     def grids(self) -> list[Grid]:
-        return find_grids(self._document)
+        return find_grids(self._document, is_announced=self.is_announced)
 
     @cached_property
     def cards(self) -> list[CardBlock]:
         grids = self.grids
         if self.is_search:  # what a shop puts forward is no answer to a search, even when nothing else is
             grids = [grid for grid in grids if not grid.is_showcase]
+            grids = without_boxes(self._document, grids)
         return main_cards(self._document, grids)
 
     @cached_property
@@ -76,6 +79,11 @@ class Listing:
         return bool(_SEARCH_PATH.search(url) or (_SEARCH_QUERY.search(url) and not PRODUCT_PATH.search(url)))
 
     @cached_property
+    def is_announced(self) -> bool:
+        """Its address, or the page before it, says that it is a listing. Then a lone card is a grid too."""
+        return self.is_search or self._document.expect == "listing" or names_category(self._document.url)
+
+    @cached_property
     def is_side_show(self) -> bool:
         """The best grid is a carousel or has a heading of its own, as the grids on a product page do."""
         holders = (grid for grid in self.grids if any(card is self.cards[0] for card in grid.cards))
@@ -95,7 +103,7 @@ class Listing:
             if (
                 len(line) < _LONGEST_NOTICE
                 and not view.zones.of(element) & unseen
-                and not _OF_THE_BASKET.search(line)
+                and not _OF_THE_BASKET.search(without_searched_words(line, self._document.url))
             ):
                 # Shops keep this notice in the page for their scripts, hidden by a style sheet.
                 between = view.flow.text.count("\n", found.end(), end)

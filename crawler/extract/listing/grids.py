@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from crawler.extract.document import HEADINGS, Document
@@ -27,6 +28,9 @@ _UNDER_ITS_OWN_HEADING = 0.3  # results usually stand under the page's
 _TOO_MANY_FOR_A_BOX = 8  # cards
 _A_ROW = 3  # cards
 _LONGEST_TITLE = 100
+_LONGEST_BOX_TITLE = 25
+_BOX_TITLES = ':is(div, p, span, td):is([class*="heading" i], [class*="title" i]), legend, caption'
+_CHOICE = re.compile("sort|order|select|dropdown|filter|badge|label")
 _LEAST_SECTION = 40  # characters after a heading, for a block to be its section and not just its wrapper
 
 
@@ -62,7 +66,7 @@ class Grid:
         return weight * (_UNDER_ITS_OWN_HEADING if self.title else 1)
 
 
-def find_grids(document: Document) -> list[Grid]:
+def find_grids(document: Document, *, is_announced: bool = False) -> list[Grid]:
     """Every grid on the page, recommendations included."""
     cards = find_cards(document)
     sections = _Sections(document, cards)
@@ -73,7 +77,22 @@ def find_grids(document: Document) -> list[Grid]:
         title = sections.title_over(card)
         groups[card.shape, zone | zones.SIDE * bool(_SHOWCASE.search(title)), title].append(card)
     grids = [Grid(members, zone, title) for (_, zone, title), members in groups.items()]
-    return [grid for grid in grids if _is_grid(grid)]
+    return [grid for grid in grids if _is_grid(grid) or (is_announced and _is_a_priced_row(grid))]
+
+
+def without_boxes(document: Document, grids: list[Grid]) -> list[Grid]:
+    """A search's grids, less small ones before its heading, or under their own beside plain results."""
+    view = document.view
+    if not view.heading or view.heading.tag != "h1":
+        return grids
+    start = view.flow.start(view.heading)
+    later = [grid for grid in grids if grid.cards[0].span[0] > start]
+    has_results = any(grid.priced and not (grid.title or grid.zone) for grid in later)
+    return [
+        grid
+        for grid in grids
+        if len(grid.cards) >= _TOO_MANY_FOR_A_BOX or (grid in later and not (grid.title and has_results))
+    ]
 
 
 def main_cards(document: Document, grids: list[Grid]) -> list[CardBlock]:
@@ -132,9 +151,32 @@ def _is_grid(grid: Grid) -> bool:
     return 2 * shown > len(grid.cards) and (len(grid.cards) >= _A_ROW or grid.of_products)
 
 
+def _is_a_priced_row(grid: Grid) -> bool:
+    return grid.priced and grid.cards[0].box.tag in ("tr", "li") and not grid.zone
+
+
 def _is_advert(document: Document, card: CardBlock) -> bool:
     marked = "sponsored" in (card.link.attrs.get("rel") or "")
     return marked or bool(_ADVERT.search(document.view.flow.lower[card.span[0] : card.span[1]]))
+
+
+def _titled_boxes(document: Document, cards: list[CardBlock]) -> Iterator[tuple[int, int, str]]:
+    """Boxes such as "Specials" whose title is no heading element."""
+    view, flow = document.view, document.view.flow
+    links = [flow.start(card.link) for card in cards]
+    main = flow.start(view.heading) if view.heading else -1
+    for title in document.tree.css(_BOX_TITLES) if cards else ():
+        start, end = flow.span(title)
+        if end - start > _LONGEST_BOX_TITLE or not _SHOWCASE.search(text := flow.lower[start:end].strip()):
+            continue
+        if not title.parent or _CHOICE.search(" ".join(map(zones.names, zones.ancestors(title, 3)))):
+            continue
+        first, last = flow.span(title.parent)
+        # A card's own name may be "Special blend".
+        is_a_name = any(text in card.text.lower() for card in cards if card.priced and card.pictured)
+        held = sum(first <= link < last for link in links)
+        if first == start and not (is_a_name or first <= main < last) and held < _TOO_MANY_FOR_A_BOX:
+            yield first, last, text
 
 
 class _Sections:
@@ -142,7 +184,7 @@ class _Sections:
 
     def __init__(self, document: Document, cards: list[CardBlock]) -> None:
         view = document.view
-        flow = view.flow
+        flow = self._flow = view.flow
         own = [card.span for card in cards if card.priced or card.pictured or card.titled]
         main = flow.start(view.heading) if view.heading else -1
         self._headings: list[tuple[int, int, str]] = []
@@ -151,13 +193,18 @@ class _Sections:
             index = bisect_right(own, (start, len(flow.text))) - 1
             if start == end or (index >= 0 and start < own[index][1]):
                 continue
-            spans = (flow.span(node) for node in zones.ancestors(heading, 5))
-            reach = next((last for _, last in spans if last > end + _LEAST_SECTION), end)
+            spans = [flow.span(node) for node in zones.ancestors(heading, 5)]
+            reach = next((last for _, last in spans if last > end + _LEAST_SECTION), spans[-1][1])
             text = flow.lower[start : min(end, start + _LONGEST_TITLE)]
             about_results = start == main or heading.tag == "h1" or _RESULTS.search(text)
             self._headings.append((start, reach, "" if about_results else text))
 
+        self._boxes = list(_titled_boxes(document, cards))
+
     def title_over(self, card: CardBlock) -> str:
+        place = self._flow.start(card.link)  # a lone card's block may have grown past its box
+        if boxed := [text for start, end, text in self._boxes if start <= place < end]:
+            return boxed[0]
         index = bisect_right(self._headings, (card.span[0],)) - 1
         if index < 0:
             return ""

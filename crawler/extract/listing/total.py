@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
+from crawler.extract.matching import without_searched_words
 from crawler.extract.page import Total
 from crawler.extract.visible import zones
 from crawler.extract.visible.flow import Span
@@ -47,6 +48,7 @@ class _Surroundings:
 
     def __init__(self, document: Document, cards: Sequence[Span]) -> None:
         self.shown = len(cards)
+        self.url = document.url
         self.view = document.view
         self.text = document.view.flow.lower
         self._cards = cards
@@ -118,13 +120,16 @@ def _by_count(page: _Surroundings) -> Total | None:
     for found in page.find(_COUNT):
         group, line = found.lastindex or 1, page.lines_of(found)
         element = page.view.flow.element_at(found.start())
-        if page.view.zones.of(element) & zones.NAVIGATION or _COUNTS_ANOTHER_THING.search(line):
+        if page.view.zones.of(element) & zones.NAVIGATION or _COUNTS_ANOTHER_THING.search(
+            without_searched_words(line, page.url)
+        ):
             continue
         if not page.is_beside_the_results(found):
             continue
         total = Total(_number(found[group]), is_exact=page.is_exact(found, group))
         # Without a label, a number in a sentence may count anything: "Buy 3 products and save".
-        if _LABEL.search(line):
+        start, end = page.view.flow.span(_block_of(element))  # a bold number has a line of its own
+        if _LABEL.search(page.text[start:end] if end - start < _LONGEST_LINE else line):
             labelled.add(total)
         elif len(re.findall(r"[^\W\d]{3,}", line)) <= 2 or re.search(r"[\"“„«']", line):
             plain.add(total)

@@ -11,6 +11,7 @@ from crawler.items import Product
 from crawler.urls import without_tracking
 
 _VARIANT = re.compile(any_word("product_names.variant_parameter"), re.IGNORECASE)
+_VARIANT_AFTER_ID = re.compile(r"^(\d+-)\d+-(?=\w)")  # /1-21-kettle.html is a variant of /1-kettle.html
 _IDENTITY = re.compile(r"(?:\w*[_-]|p|product|prod|item|art)?(?:id|sku|code|no|nr)|p|product|item|article")
 
 
@@ -79,6 +80,8 @@ def _same(page: SplitResult, canonical: SplitResult, product: Product) -> bool:
         and numbers[-1] in words(whole)
         and there != here[: len(there)]
     ):
+        return True
+    if _VARIANT_AFTER_ID.sub(r"\1", here[-1]) == there[-1]:
         return True
     # A page that has a name of its own was copied from the other product, canonical link and all.
     is_copy = _names_product(here[-1], product) and not set(words(here[-1])) <= {*words(whole), "html"}
