@@ -1,7 +1,6 @@
 """How shops spell the addresses of products and of listings."""
 
 import re
-from urllib.parse import urlsplit
 
 from crawler.extract.words import any_word
 from crawler.urls import without_tracking
@@ -10,9 +9,8 @@ PRODUCT_PATH = re.compile(
     rf"/{any_word('urls.product')}/[^/?]|[-_/]p-?\d{{3,}}|[?&]{any_word('urls.product_id')}=", re.IGNORECASE
 )
 LISTING_PATH = re.compile(rf"/{any_word('urls.listing')}/[^/]*/?$|/c/(?!product)|[?&]filter")
-_HOME_PATH = re.compile(r"/?|/(?:index|default)\.\w{3,4}")
+_HOME = re.compile(r"[^/]*//[^/?]*(?:/|/(?:index|default)\.\w{3,4})?")
 
 
 def is_home(url: str) -> bool:
-    parts = urlsplit(without_tracking(url))
-    return bool(_HOME_PATH.fullmatch(parts.path)) and not parts.query
+    return bool(_HOME.fullmatch(without_tracking(url)))

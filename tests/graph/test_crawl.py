@@ -1,6 +1,5 @@
 import socket
 import threading
-from collections import Counter
 from contextlib import closing, suppress
 from itertools import pairwise
 
@@ -158,7 +157,7 @@ def test_the_broad_scope_travels_with_the_job_and_bad_hosts_are_findings(fleet, 
     assert pages[f"{other.url}/more"]["fetched_at"] < pages[dripping]["fetched_at"]
     assert pages[f"{private.url}/"]["skipped"] == "leads to a private address"
     assert not private.requests
-    assert Counter(other.paths) == {"/": 1, "/more": 1}
+    assert set(other.paths) == {"/", "/more"}  # one may be asked again, to tell a dead host from our network
     assert redis_server.client.hget("crawler:job:default", "option:max_pages") == b"100000"
 
 
