@@ -65,3 +65,10 @@ def one_page_on(url: str) -> str | None:
         return None
     start, end = found[-1].span(1)
     return f"{url[:start]}{int(url[start:end]) + 1}{url[end:]}"
+
+
+def further_on(url: str, results: int) -> str | None:
+    """The same address with its offset raised, if it has one."""
+    if not (found := _OFFSET.search(url.lower())):
+        return None
+    return f"{url[: found.start(1)]}{int(found[1]) + results}{url[found.end(1) :]}"

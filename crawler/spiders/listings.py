@@ -96,8 +96,11 @@ class ListingPages(ProductPages):
         elif paging.has_more or (
             results.has_next_button and paging.total is None and not result.was_rendered
         ):
-            first, *others = guesses_after(asked_url(response) if place.pages else response.url, onward.pages)
-            following = onward.request(first, guesses=others, shortfall=result.shortfall)
+            url = asked_url(response) if place.pages else response.url
+            first, *others = guesses_after(url, onward.pages, len(entries))
+            following = onward.request(
+                first, guesses=others, shortfall=result.shortfall, last_read=(url, place.rank)
+            )
             result.shortfall = None  # the guess may make up for it
         else:
             return
@@ -134,13 +137,12 @@ class ListingPages(ProductPages):
         paging = place.paging
         if paging.guesses:
             yield place.request(paging.guesses[0], guesses=paging.guesses[1:])
-        elif paging.shortfall and paging.total is None:
-            raise Fail(paging.shortfall)
-        elif paging.is_short or paging.shortfall:
-            found = f"{paging.listed:,} of {paging.total:,} declared products were found"
-            raise Fail(
-                f"{found}, since {paging.shortfall}" if paging.shortfall else f"{found}, and no next page"
-            )
+        elif paging.failure and paging.last_read:
+            # The page itself is asked for again, since a failure at a guessed address tells a user nothing.
+            url, rank = paging.last_read
+            yield replace(place, pages=place.pages - 1, rank=rank).request(url, guesses=[], last_read=())
+        elif paging.failure:
+            raise Fail(paging.failure)
         keep_in_cache()
         raise Skip(NothingThere.PAST_THE_END)
 

@@ -1,6 +1,7 @@
 """What a listing's earlier pages promise of its next one. It travels with the request."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
@@ -10,6 +11,7 @@ from crawler.parsing.reading import Results
 
 # WordPress takes `paged`. The answer to a guess counts only if it is plainly the same listing.
 _PAGE_PARAMETERS = ("page", "p", "paged")
+_OFFSET_PARAMETERS = ("offset", "start")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,6 +29,7 @@ class Paging:
     # How the next page came to be asked for, if not by a link.
     guesses: list[str] | None = None  # it is a guess, and these are the others to try
     shortfall: str | None = None  # why it had to be guessed
+    last_read: Sequence[Any] = ()  # the URL of the page before the guesses, and the rank that it began after
     passed_over: str | None = None  # the page before it brought nothing new, and it tells if that was the end
     is_owed: bool = False  # a later page has results, so this one must have some too
 
@@ -61,6 +64,7 @@ class Paging:
             signature=self.signature or results.signature,
             guesses=None,
             shortfall=None,
+            last_read=(),
             passed_over=None,
             is_owed=False,
         )
@@ -77,6 +81,14 @@ class Paging:
     def is_whole(self) -> bool:
         return self.is_exact and self.listed == self.total
 
+    @property
+    def failure(self) -> str | None:
+        """What is missing, if the listing ends here."""
+        if self.total is None or not (self.is_short or self.shortfall):
+            return self.shortfall
+        found = f"{self.listed:,} of {self.total:,} declared products were found"
+        return f"{found}, since {self.shortfall}" if self.shortfall else f"{found}, and no next page"
+
     def owes_results(self, url: str) -> bool:
         """Whether the page at this address was promised to bring new products."""
         number = page_numbers.page_number(url)
@@ -92,8 +104,11 @@ class Paging:
         return results.signature == self.signature or bool(page.total and page.total.count == self.total)
 
 
-def guesses_after(url: str, pages: int) -> list[str]:
-    """Where the page after the `pages` that have been read may be."""
-    if following := page_numbers.one_page_on(url):
+def guesses_after(url: str, pages: int, shown: int) -> list[str]:
+    """Where the page after the `pages` that have been read may be. The last of them had `shown` products."""
+    if following := page_numbers.one_page_on(url) or page_numbers.further_on(url, shown):
         return [following]
-    return [page_numbers.with_parameter(url, name, str(pages + 1)) for name in _PAGE_PARAMETERS]
+    # A count from zero is tried first, since in such a shop the usual number would pass over a page.
+    guesses = [("page", pages), *((name, pages + 1) for name in _PAGE_PARAMETERS)]
+    guesses += [(name, shown) for name in _OFFSET_PARAMETERS if pages == 1]
+    return [page_numbers.with_parameter(url, name, str(value)) for name, value in guesses]

@@ -63,7 +63,7 @@ class SearchPages(CataloguePages):
             outputs = self._home_page(response, selected, by_menu=source == catalogue.MENU)
         elif source and source != "html":
             outputs = self.catalogue_page(response, source, selected, fallbacks)
-        elif after and after[1]:
+        elif paging or (after and after[1]):
             outputs = self.later_page(response, Place.of(response.request))
         elif not after and (query := page_lease().options.get("query")):
             outputs = self._search_box(response, query)

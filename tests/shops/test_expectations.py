@@ -54,11 +54,12 @@ def last_page_for_ever():
     return searching(answer)
 
 
-def by_parameter(name):
+def by_parameter(name, first=1, step=1):
     def answer(asked):
         if not asked.path.startswith("/search"):
             return any_product(asked)
-        return results(page_number(asked, name), 13, total=True, pager=False)
+        value = page_number(asked, name) if f"&{name}=" in asked.path else first
+        return results((value - first) // step + 1, 13, total=True, pager=False)
 
     return {"*": answer}
 
@@ -72,6 +73,8 @@ def crawl(outing):
     outing.site("for ever", last_page_for_ever(), SEARCH)
     outing.site("page parameter", by_parameter("page"), SEARCH)
     outing.site("p parameter", by_parameter("p"), SEARCH)
+    outing.site("from zero", by_parameter("page", first=0), SEARCH)
+    outing.site("offset", by_parameter("start", first=0, step=5), SEARCH)
     outing.site("no way on", by_parameter("nothing"), SEARCH)
 
     listed = {SEARCH: results(1, 10, size=10), "/": page("Down for maintenance"), "*": any_product}
@@ -119,15 +122,13 @@ def test_a_last_page_that_repeats_with_new_links_ends_the_search(crawl):
     assert (sorted(share.products), share.failed) == (sorted(map(path_of, range(1, 11))), {})
 
 
-@pytest.mark.parametrize("name", ["page parameter", "p parameter"])
+@pytest.mark.parametrize("name", ["page parameter", "p parameter", "from zero", "offset"])
 def test_a_total_with_no_pager_is_reached_by_the_usual_parameter(crawl, name):
     assert (numbers(crawl.of(name)), crawl.of(name).failed) == (list(range(1, 14)), {})
 
 
 def test_a_total_that_cannot_be_reached_fails_the_listing(crawl):
-    assert list(crawl.of("no way on").failed.values()) == [
-        "5 of 13 declared products were found, and no next page"
-    ]
+    assert crawl.of("no way on").failed == {SEARCH: "5 of 13 declared products were found, and no next page"}
 
 
 def test_only_a_clear_answer_means_that_a_product_is_gone(crawl):
