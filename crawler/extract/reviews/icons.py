@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from crawler.extract.visible.zones import ancestors
 from crawler.extract.words import any_word, word_list
 
 STARS = 5
@@ -27,6 +28,10 @@ _NUMBER_CLASS = re.compile(
     rf"(?:(?P<word>{'|'.join(_NUMBERS)})|(?P<digit>[1-5]))(?P<half>[-_.]?5|[-_]?(?:and-a-)?half)?(?:[-_]?stars?)?"
 )
 _UNKNOWN_NUMBER_CLASS = re.compile(rf"(?!{any_word('star_names.utility')}[-_\d])[a-z]+[-_]{{0,2}}[0-5]")
+_UNKNOWN_WORD_CLASS = re.compile(
+    rf"(?:[\w-]*{_RATING}[-_]{{1,2}})?(?![a-z]*(?:{_RATING}|{any_word('star_names.layout')}))[^\W\d_]{{3,}}"
+)
+_FILLED = re.compile(f"{any_word('star_names.filled')}|[★⭐]", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
@@ -59,8 +64,17 @@ def lit_icons(markup: str) -> float | None:
     lit = len(list(takewhile(looks[0].__eq__, looks)))
     if lit < len(looks):
         return 0.5 if _HALF.search(looks[0]) else lit + bool(_HALF.search(looks[lit])) / 2
-    may_be_lit_by_class = lit == STARS and any(map(_UNKNOWN_NUMBER_CLASS.fullmatch, _classes_around(row)))
-    return None if may_be_lit_by_class or _is_unlit(looks[0]) else float(lit)
+    is_unknown = lit == STARS and _may_be_lit_by_class(row, looks[0])
+    return None if is_unknown or _is_unlit(looks[0]) else float(lit)
+
+
+def _may_be_lit_by_class(row: LexborNode, look: str) -> bool:
+    """Whether a class that we cannot read, such as `grp-2` or `stars good`, may say how many are lit."""
+    if any(map(_UNKNOWN_NUMBER_CLASS.fullmatch, _classes_around(row))):
+        return True
+    wrappers = ((node.attributes.get("class") or "").lower() for node in ancestors(row, -1))
+    beside = (each for names in wrappers if re.search(_RATING, names) for each in names.split())
+    return not _FILLED.search(look) and any(map(_UNKNOWN_WORD_CLASS.fullmatch, beside))
 
 
 def _row(tree: LexborHTMLParser) -> tuple[LexborNode | None, list[str]]:
