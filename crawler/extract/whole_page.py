@@ -95,7 +95,7 @@ def _looked_at_again(document: Document, page: Page, reader: ProductReader, list
     if stands:
         return Page(obstacle=obstacle)
     if not (listed or (page.kind == "listing" and listing.found_nothing)):
-        expects_results = page.kind == "listing" and not page.product_urls
+        expects_results = page.kind == "listing" and (not page.product_urls or listing.is_bare)
         page.needs_rendering = is_shell(document, expects_results=expects_results)
     if not (page.needs_rendering or on_sale or document.view.flow.text.strip() or page.product_urls):
         return Page(obstacle=Obstacle.BLANK)

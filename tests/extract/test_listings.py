@@ -206,3 +206,24 @@ def test_a_total_is_read_only_where_it_surely_counts_the_results(statement, tota
         '<li><a href="/p/{number}"><img src="/t.png"><h3>{name}</h3></a><span class="price">£9.20</span></li>'
     )
     assert extract(small_category(card, f"<p>{statement}</p>"), f"{SHOP}/search?q=tea").total == total
+
+
+@pytest.mark.parametrize("count", [1, 2, 5])
+@pytest.mark.parametrize(
+    "entry",
+    [
+        '<li><a href="/thing-{0}">{1}</a></li>',
+        '<a href="/thing-{0}">{1}</a><br>',
+        '<article><h2><a href="/thing-{0}">{1}</a></h2><p>It is made of copper.</p></article>',
+    ],
+)
+def test_results_with_no_price_and_no_picture_are_known_by_the_searched_words(entry, count):
+    names = ["Copper thing", "Lid", "Steel things", "Spout", "Handle"][:count]
+    entries = "".join(entry.format(number, name) for number, name in enumerate(names))
+    others = '<p>Try <a href="/search?q=things">things</a>, or <a href="/advice">ask us</a>.</p>'
+    assert results(f"{others}<div>{entries}</div>").product_urls == things(range(count))
+
+
+def test_a_search_that_waits_for_its_script_is_not_answered_by_a_bare_link():
+    found = results(f'<div id="results"></div><p><a href="/guide">How to choose a thing</a></p>{SCRIPT}')
+    assert found.needs_rendering

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract import structured
 from crawler.extract.document import Document
-from crawler.extract.listing.cards import CardBlock
+from crawler.extract.listing.cards import CardBlock, bare_results
 from crawler.extract.listing.grids import Grid, find_grids, main_cards, without_boxes
 from crawler.extract.listing.total import declared_total
 from crawler.extract.matching import without_searched_words
@@ -50,7 +50,13 @@ class Listing:
         if self.is_search:  # what a shop puts forward is no answer to a search, even when nothing else is
             grids = [grid for grid in grids if not grid.is_showcase]
             grids = without_boxes(self._document, grids)
-        return main_cards(self._document, grids)
+        cards = main_cards(self._document, grids)
+        return cards or (bare_results(self._document) if self.is_search else [])
+
+    @property
+    def is_bare(self) -> bool:
+        """Its results are mere links, which may only stand beside the place that a script will fill."""
+        return not any(card.priced or card.pictured or card.titled for card in self.cards)
 
     @cached_property
     def total(self) -> Total | None:
@@ -108,7 +114,7 @@ class Listing:
                 # Shops keep this notice in the page for their scripts, hidden by a style sheet.
                 between = view.flow.text.count("\n", found.end(), end)
                 titled = any(grid.title for grid in self.grids if grid.cards[0].span[0] == end)
-                return not self.cards or titled or (len(self.cards) <= _MOST_SUGGESTIONS and between > 1)
+                return self.is_bare or titled or (len(self.cards) <= _MOST_SUGGESTIONS and between > 1)
         return False
 
     @cached_property

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
+from crawler.extract.matching import matches, searched_words
 from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
 from crawler.extract.url_parts import changes_state, names_category
 from crawler.extract.visible.flow import Span
@@ -63,8 +64,34 @@ def find_cards(document: Document) -> list[CardBlock]:
     return sorted(_winners([card for card in cards if card.merit > 0]), key=lambda card: card.span)
 
 
+def bare_results(document: Document) -> list[CardBlock]:
+    """A search's results that show no price and no picture: links with its words, and those like them."""
+    view, query = document.view, searched_words(document.url)
+    if not query:
+        return []
+    top = view.flow.start(view.heading) if view.heading else 0
+    paths: dict[int, int] = {}
+    shapes: dict[int, list[CardBlock]] = defaultdict(list)
+    for link, href in document.links[:MAX_LINKS]:
+        if view.flow.start(link) < top or view.zones.of(link) or not (url := _target(document, href)):
+            continue
+        # "Did you mean" and the pager lead to searches.
+        if searched_words(url) is None or PRODUCT_PATH.search(url):
+            card = _block(document, link, url, paths)
+            shapes[card.shape] += [card] if card.text and not LISTING_PATH.search(url) else []
+    hits = {shape: sum(matches(query, card.text) for card in alike) for shape, alike in shapes.items()}
+    best = max(hits, key=hits.__getitem__, default=0)
+    return _with_boxes(document, shapes[best]) if hits.get(best) else []
+
+
+def _block(document: Document, link: LexborNode, url: str, paths: dict[int, int]) -> CardBlock:
+    flow, parent = document.view.flow, link.parent or link
+    shape = hash((_tag_path(parent, paths), _first_class(link), _first_class(parent)))
+    start, end = span = flow.span(link)
+    return CardBlock(url, link, link, span, shape, flow.text[start : min(end - 1, start + _LONGEST_LABEL)])
+
+
 def _links(document: Document) -> list[CardBlock]:
-    flow = document.view.flow
     here = without_tracking(document.url)
     pictured = _links_around(document, "a :is(img, picture)")
     titled = _links_around(document, f"a {TITLES}, {TITLES} > a, a{TITLES}")
@@ -76,12 +103,7 @@ def _links(document: Document) -> list[CardBlock]:
             targets[href] = _target(document, href)
         if (url := targets[href]) is None or url == here:
             continue
-        parent = link.parent or link
-        shape = hash((_tag_path(parent, paths), _first_class(link), _first_class(parent)))
-        start, end = span = flow.span(link)
-        card = CardBlock(
-            url, link, link, span, shape, flow.text[start : min(end - 1, start + _LONGEST_LABEL)]
-        )
+        card = _block(document, link, url, paths)
         card.pictured, card.titled = link.mem_id in pictured, bool(card.text) and link.mem_id in titled
         if card.pictured or not _is_filter(document, card):
             cards.append(card)
