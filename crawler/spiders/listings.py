@@ -86,6 +86,7 @@ class ListingPages(ProductPages):
             _count(place.paging, paging)
         for offset, (link, entry) in enumerate(entries.items(), 1):
             lead = Lead.COUNTED * is_counted | Lead.WALKED * bool(place.selection)
+            lead |= Lead.OWED * (is_counted and paging.is_exact)
             lead |= Lead.HOLDS_CONTEXT * _holds_context(entry, place.selection, paging)
             if entry.is_match:
                 yield product_request(entry, link, place.position(offset), Lead(lead))

@@ -46,6 +46,7 @@ class Lead(IntFlag):
     HOLDS_CONTEXT = 4  # its address has a part that another link to it may lack; see shops/aliases.py
     WALKED = 8  # it was found among categories or sitemaps, where other links may lead to it too
     HAS_WAITED = 16  # for those other links to be found
+    OWED = 32  # that total is exact, so the run is short without it
 
 
 class ProductPages(ReviewPages):
@@ -207,6 +208,8 @@ def skip_as_gone(request: Request, reason: NothingThere) -> NoReturn:
     )
     now = datetime.now(UTC).isoformat(timespec="milliseconds")
     page_lease().add_record(stream.encode(Gone(url=asked, fetched_at=now)))
+    if request.cb_kwargs.get("lead", 0) & Lead.OWED:  # as a failure, it is named and can be retried
+        raise Fail(f"the listing counts it, but its page is gone: {reason}")
     _count_as_missing(request)
     keep_in_cache()
     raise Skip(reason)
@@ -214,7 +217,7 @@ def skip_as_gone(request: Request, reason: NothingThere) -> NoReturn:
 
 def _count_as_missing(request: Request) -> None:
     lead = Lead(request.cb_kwargs.get("lead", 0))
-    page_lease().count("products_listed", -(Lead.COUNTED | Lead.PROMISED in lead))
+    page_lease().count("products_listed", -(Lead.COUNTED in lead))
 
 
 def _as_linked(request: Request) -> Request:

@@ -174,9 +174,10 @@ def test_a_declared_product_that_may_not_be_fetched_makes_the_run_incomplete(cli
     ]
 
 
-def test_a_listed_product_that_is_gone_leaves_the_run_short(cli, open_site):
+def test_a_listed_product_that_is_gone_leaves_the_run_short_and_is_named(cli, open_site):
     site = open_site({SEARCH: results(1, 4, total=True), path_of(2): Reply("", 404), "*": any_product})
 
-    cli.crawl(site.url + SEARCH, status=3, CRAWLER_POOL_SIZE=0)
+    crawl = cli.crawl(site.url + SEARCH, status=3, CRAWLER_POOL_SIZE=0)
 
-    assert [run["outcome"] for run in cli.rows("runs")] == ["3 of 4 declared products were found"]
+    assert "products: 3 of 4 declared" in crawl.stdout
+    assert f"{path_of(2)} (the listing counts it, but its page is gone" in crawl.stderr
