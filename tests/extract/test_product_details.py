@@ -276,3 +276,38 @@ PROPERTIES = [{"name": "Volume", "value": 2, "unitText": "l"}, {"name": "Colours
 )
 def test_the_specs_are_the_specification_table(details, specs):
     assert product(PRICE + details).specs == specs
+
+
+@pytest.mark.parametrize(
+    ("said", "word"),
+    [
+        ("None in stock", "OutOfStock"),
+        ("Ce produit n'est plus en stock", "OutOfStock"),
+        ("Ej i lager", "OutOfStock"),
+        ("Nu op voorraad", "InStock"),
+        ("No need to wait, it is in stock", "InStock"),
+    ],
+)
+def test_in_stock_is_read_with_its_negation(said, word):
+    assert product(f"<p>$40.00</p><p>{said}</p>").availability == word
+
+
+@pytest.mark.parametrize(("button", "word"), [("", "OutOfStock"), ("<button>Add to cart</button>", None)])
+def test_a_restock_alert_means_out_of_stock_only_in_place_of_the_buy_button(button, word):
+    body = f"<div><h1>Copper Kettle</h1><p>$40.00</p>{button}<button>Notify me when available</button></div>"
+    assert extract(page(body), f"{SHOP}/copper-kettle", expect="product").product.availability == word
+
+
+@pytest.mark.parametrize(
+    ("details", "sku"),
+    [
+        ("<p>Product code - K-1040</p>", "K-1040"),
+        ("<p>Style: K-1040</p>", "K-1040"),
+        ("<p>Style: 1950s</p>", None),
+        ("<p>Item: 12 cups</p>", None),
+        ('<p class="product-sku">Varnumero K-1040</p>', "K-1040"),
+        ('<p class="product-sku">EAN: 4006381333931</p>', None),
+    ],
+)
+def test_a_vague_or_unknown_label_counts_before_what_is_plainly_a_code(details, sku):
+    assert product(f"<p>$40.00</p>{details}").sku == sku

@@ -171,3 +171,23 @@ def test_a_page_that_names_its_currency_tells_the_others():
     told(body, head=declared({"price": 40, "priceCurrency": "CAD"}), facts=facts)
     assert told(body, facts=Facts(facts.settled)).currency == "CAD"
     assert told(body).currency == "USD"
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        '<p>4 payments of <b class="price">10,25 €</b></p>',
+        '<p class="price">Lowest price in 30 days: 35,99 €</p>',
+        '<p class="price">35,99 € with code KETTLE</p>',
+        '<p class="price">Netto: 34,45 €</p>',
+    ],
+)
+def test_an_amount_that_few_would_pay_loses_though_it_comes_first(other):
+    assert product(f'{other}<p class="price">40,99 €</p>').price == Decimal("40.99")
+
+
+def test_a_sold_out_product_does_not_take_the_price_of_what_is_offered_instead():
+    instead = '<div class="carousel"><p>Steel kettle</p><p class="price">$19.60</p></div>'
+    body = f"{instead}<div><h1>Copper Kettle</h1><p>Currently unavailable.</p></div>"
+    found = extract(page(body), f"{SHOP}/copper-kettle", expect="product").product
+    assert (found.price, found.availability) == (None, "OutOfStock")

@@ -156,10 +156,7 @@ class ProductReader:
             identifier = structured.text(node.get("productID") or node.get("productGroupID")) or ""
             draft.fill(node["@syntax"], sku=code(identifier.partition(" ")[0]))
         draft.fill("opengraph", sku=code(plain(self._document.meta.get("product:retailer_item_id", ""))))
-        # osCommerce and its descendants call their code the model.
-        draft.fill(
-            "page", sku=self._names.code or labels.first_code(self._codes, "model", within=labels.NEAR)
-        )
+        draft.fill("page", sku=self._names.code or labels.stand_in_for_sku(self._codes))
         if draft.lacks("sku"):
             draft.fill("url", sku=labels.sku_in_address(self.area))
         draft.fill("page", sku=labels.first_code(self._codes, "own_upc"))

@@ -14,16 +14,18 @@ from crawler.extract.words import any_word, word_list
 
 
 def _label(labels: str, value: str) -> re.Pattern[str]:
-    return re.compile(rf"(?m)[\n|·•(] ?{labels}(?![^\W\d])[\s.:：#]{{1,8}}({value})")
+    return re.compile(rf"(?m)[\n|·•(\[] ?{labels}(?![^\W\d])[\s.:：#°№ª]{{1,8}}(?:[-–]\s)?({value})")
 
 
 # The kinds of code, each a list of labels. Where two labels begin alike, the earlier kind wins.
-_KINDS = ("gtin", "mpn", "sku", "any_code", "model")
+_KINDS = ("gtin", "mpn", "sku", "any_code", "model", "bare")
 _CODE = _label(
     "(?:{})".format("|".join(f"(?P<{kind}>{any_word(f'labels.{kind}')})" for kind in _KINDS)),
     r"?P<value>[^\W_][\w./+-]{0,40}(?: \d[\w./-]{0,12}$)?",
 )
 _SEVERAL_WORDS = re.compile(r"(?m)[\w./+-]+(?: [\w./+-]+){0,2}$")
+# Three digits in a row, and not those of "1950s".
+_PLAINLY_A_CODE = re.compile(r"(?=[\w./-]*\d{3}(?![\ds]))[\w./-]{5,40}(?=\n|\Z)", re.ASCII)
 _BARCODE = re.compile(r"\d[\d -]{6,18}[\dxX]")
 _UPC = re.compile(r"0{0,2}(?:\d[ -]?){12}")
 _SCRIPTED_SKU = re.compile(r'"sku"\s?:\s?"([^"\\]{0,64})"')
@@ -43,6 +45,7 @@ _BRAND_REACH = 8_000
 _SELLER_REACH = 4_000
 _BY_THE_HEADING = 400  # a brand with no label
 _LONGEST_NAME = 50
+_LONGEST_LABEL = 25
 _SHORTEST_TELLING_CODE = 5  # a shorter one is in many a URL by chance
 
 # These bound the work on a hostile page.
@@ -81,6 +84,14 @@ def shown_sku(area: Area, codes: list[Code]) -> str | None:
         )
         if re.fullmatch(r"[\w./-]{3,40}", value) and code(value):
             return value
+        # The element's name tells what its label says, in any language.
+        label, _, last = value.rpartition(" ")
+        if (
+            len(label) < _LONGEST_LABEL
+            and _PLAINLY_A_CODE.match(last)
+            and not _CODE.match(f"\n{value.lower()}")
+        ):
+            return last
     return None
 
 
@@ -88,6 +99,11 @@ def shown_gtin(codes: list[Code]) -> str | None:
     """Null when the page prints several, which are those of its variants or editions."""
     numbers = set(filter(None, (gtin(each.value) for each in codes if each.kind == "gtin")))
     return numbers.pop() if len(numbers) == 1 else None
+
+
+def stand_in_for_sku(codes: list[Code]) -> str | None:
+    """osCommerce and its descendants call their code the model, and others just "Item"."""
+    return first_code(codes, "model", within=NEAR) or first_code(codes, "bare", within=NEAR)
 
 
 def first_code(codes: list[Code], kind: str, *, within: int = _CODE_REACH) -> str | None:
@@ -104,6 +120,8 @@ def _code_value(area: Area, found: re.Match[str], kind: str) -> str | None:
         return None  # the next label
     if flow.element_at(start).tag == "option":
         return None  # a sort order, such as "Reference: lowest first"
+    if kind == "bare":
+        return value if _PLAINLY_A_CODE.match(flow.text, start) else None
     gap = flow.text[found.end(kind) : start]
     # Words are a code only where nothing else can be meant: after a colon, and to the end of the entry.
     whole = _SEVERAL_WORDS.match(flow.text, start)

@@ -157,4 +157,4 @@ def _is_unmarked_cut(high: Candidate, low: Candidate) -> bool:
     gap = max(low.price.start - high.price.end, high.price.start - low.price.end)
     is_lower = high.value / _DEEPEST_UNMARKED_CUT < low.value < high.value
     is_alike = low.price.sign == high.price.sign and low.score > high.score - _TIE
-    return is_lower and is_alike and gap <= _SIDE_BY_SIDE
+    return is_lower and is_alike and gap <= _SIDE_BY_SIDE and not low.amount.is_other

@@ -16,6 +16,7 @@ from crawler.extract.product.price import (
     selling_price,
     shown_only_as_former,
 )
+from crawler.extract.product.stock import shown_availability
 from crawler.extract.visible import zones
 from crawler.extract.visible.prices import PRICE_NAME
 from crawler.extract.words import any_word
@@ -35,6 +36,8 @@ _FURTHEST_OFF = 4  # a printed amount that is more times off than this is anothe
 def settle_price(area: Area, candidates: list[Candidate], draft: Draft) -> None:
     product = draft.product
     shown = selling_price(candidates, is_product=True)
+    if shown and _is_a_substitutes(area, shown):
+        shown = None
     if instead := _instead_of_a_price(area, shown, product.price):
         # A shop that withholds its price often leaves the last one in its markup.
         draft.correct("page", price=Decimal(0) if instead == "free" else None, list_price=None)
@@ -51,6 +54,12 @@ def settle_price(area: Area, candidates: list[Candidate], draft: Draft) -> None:
     signs = (each.price.sign for each in candidates if each.value == product.price or product.price == 0)
     if sign := next(filter(None, signs), None):
         _read_currency(area, sign, draft)
+
+
+def _is_a_substitutes(area: Area, shown: Candidate) -> bool:
+    """Shops take the price off a product that they have run out of, and put others forward beside it."""
+    is_aside = area.view.zones.of(area.view.flow.element_at(shown.price.start)) & zones.SIDE
+    return bool(is_aside) and shown.score < SURE and shown_availability(area) == "OutOfStock"
 
 
 def _is_outdated(

@@ -64,6 +64,8 @@ _OTHER_AFTER = re.compile(
     rf"|{any_word('prices.other_after')})| {any_word('prices.other_after_on_line')}"
 )
 _TAX_AFTER = re.compile(rf"\s?\(?{any_word('prices.before_tax')}(?!:)")
+_TAX_BEFORE = re.compile(rf"{any_word('prices.before_tax')}:\s?\Z")
+_LEADS_ON = re.compile(rf" {any_word('prices.other_link')}\s\Z")
 _PRICE_LABEL = re.compile(rf"{any_word('prices.label')}\W{{0,3}}\Z")
 _SELLING_LABEL = re.compile(rf"{any_word('prices.selling')}\W{{0,3}}\Z")
 _EMPHASIS = frozenset(["h1", "h2", "h3", "h4", "b", "strong", "big"])
@@ -124,7 +126,8 @@ class Amount:
         if not (label := _OTHER_BEFORE.search(self._before)):
             return 0
         is_plain = "\n" not in label[0] or ":" in label[0] or len(label[0]) < _LONGEST_ORNAMENT
-        return _LABELLED_AS_OTHER if is_plain else _UNDER_OTHER_WORDS
+        # A bold amount has a line of its own, and yet "payments of" can only go on with it.
+        return _LABELLED_AS_OTHER if is_plain or _LEADS_ON.search(label[0]) else _UNDER_OTHER_WORDS
 
     def _by_names(self) -> Iterator[float]:
         tags = {box.tag for box in self._boxes}
@@ -163,7 +166,7 @@ class Amount:
         yield self._other_label
         if self._is_followed_by_other:
             yield _FOLLOWED_BY_OTHER
-        if _TAX_AFTER.match(view.flow.lower, price.end):
+        if _TAX_AFTER.match(view.flow.lower, price.end) or _TAX_BEFORE.search(self._before):
             yield _BEFORE_TAX
 
     def _by_place(self) -> Iterator[float]:

@@ -34,6 +34,8 @@ _STATEMENT = re.compile(
 _LEVEL = re.compile(rf"\n{any_word('stock.level')}(?:: ?\n?|\n:\n)(-?\d[\d,.]{{0,6}}){_UNITS}(?=\n)")
 _IN_A_SENTENCE = re.compile(rf"(?m)(?<=[ (]){_PHRASE}")
 _NONE_LEFT = re.compile(rf"\s?[:(]\s?(?:0|{any_word('stock.no')})\)?{_UNITS}\n")
+_NEGATED = re.compile(rf"\b{any_word('stock.negation')}(?: [^\W\d]+){{0,2}} \Z")
+_ALERT = re.compile(rf"\n[^\w\n]{{0,3}}{any_word('stock.alert')}")
 _VAGUE = re.compile(rf"{any_word('stock.vague')}\W*")
 _SUBJECT = re.compile(any_word("stock.subject"))
 _CONDITIONAL = re.compile(rf"\?|\b{any_word('stock.conditional')}\b")
@@ -48,7 +50,7 @@ _UNSEEN = zones.HIDDEN | zones.OVERLAY
 # Distances are in characters of visible text.
 _REACH = 9_000  # as far as the buy button may be
 _ABOVE, _BELOW = 1_000, 3_000  # a statement on a line of its own, from the heading
-_BY_THE_BUTTON = 400
+_BY_THE_BUTTON = 500  # a menu of quantities may stand between them
 _CLOSE = 800  # weaker evidence, and any that overrules markup, must be this near the heading or a button
 _LONGEST_REST = 60  # more words after the phrase make it prose
 _LONGEST_SENTENCE = 160
@@ -70,7 +72,14 @@ def availability_word(value: str | None) -> str | None:
 
 def shown_availability(area: Area) -> str | None:
     """The first statement about stock near the heading that is not about one size or one branch."""
-    for statements in (_on_own_lines(area, _REACH), _levels(area), _in_sentences(area), _in_names(area)):
+    best_first = (
+        _on_own_lines(area, _REACH),
+        _levels(area),
+        _in_sentences(area),
+        _in_names(area),
+        _alerts(area),
+    )
+    for statements in best_first:
         for word, _ in statements:
             return word
     return None
@@ -91,9 +100,11 @@ def corrected_availability(area: Area, declared: str | None) -> str | None:
 def _word(found: re.Match[str]) -> str:
     word = next(word for word in _PHRASES if found[word])
     count = found.groupdict().get("count")
-    if word == "InStock" and ((count and _is_none(count)) or _NONE_LEFT.match(found.string, found.end(word))):
-        return "OutOfStock"
-    return word
+    if word != "InStock":
+        return word
+    text, (start, end) = found.string, found.span(word)
+    is_denied = _NONE_LEFT.match(text, end) or _NEGATED.search(text, max(0, start - _LONGEST_REST), start)
+    return "OutOfStock" if is_denied or (count and _is_none(count)) else word
 
 
 def _is_none(count: str) -> bool:
@@ -140,7 +151,7 @@ def _in_sentences(area: Area) -> Iterator[_Statement]:
         # "Chat is unavailable" says nothing of stock.
         if _VAGUE.fullmatch(found[0]) and not _SUBJECT.search(line):
             continue
-        if not found["InStock"] and _ELSEWHERE.search(line.partition(found[0])[2]):
+        if _word(found) != "InStock" and _ELSEWHERE.search(line.partition(found[0])[2]):
             continue
         element = flow.element_at(found.start())
         if element.mem_id not in area.around_heading and _is_of_the_product(area, element, _word(found)):
@@ -161,6 +172,13 @@ def _in_names(area: Area) -> Iterator[_Statement]:
     ]
     if len({word for word, _ in found}) == 1:
         yield found[0]
+
+
+def _alerts(area: Area) -> Iterator[_Statement]:
+    """ "Notify me when it is back", in place of the buy button."""
+    for found in area.matches(_ALERT, _CLOSE, unless=_UNSEEN):
+        if not area.can_be_bought:
+            yield _Statement("OutOfStock", found.start())
 
 
 def _is_close(area: Area, position: int) -> bool:
