@@ -33,7 +33,7 @@ _USUAL = ("USD", "JPY", "RUB", "CNY")  # far more shops mean these by their sign
 
 # It opens with a bare digit, which lets the regex engine skip quickly from one number to the next.
 NUMBER = (
-    r"\d(?:\d{0,2}(?:[ '’]\d{3}(?!\d)){1,3}|\d{0,2}(?:,\d\d){1,3},\d{3}(?!\d)"
+    r"\d(?:\d{0,2}(?:[ '’٬，]\d{3}(?!\d)){1,3}|\d{0,2}(?:,\d\d){1,3},\d{3}(?!\d)"
     r"|\d{0,2}(?:[.,]\d{3}(?!\d)){1,3}|\d*)"
     r"(?:[.,٫]\d+|\n[.,]\n?\d\d(?!\d)|[.,]\n\d\d(?![\d.,])|[.,] \d\d(?![\d.,%]))?"
 )
@@ -45,7 +45,7 @@ _LONGEST_NUMBER = 24  # characters of the greatest amount, with its separators
 _LONGEST_PRICE = 200  # characters, with the words around the amount
 _NAMED = re.compile(r"urrency(?:_?[cC]ode)?\W{1,8}(?:active\W{1,8})?([A-Z]{3})\b")
 _MACHINE = re.compile(r"\d{1,12}(\.\d{1,20})?")
-_SEPARATORS = str.maketrans({" ": "", "\n": "", "'": "", "’": "", "٫": "."})
+_SEPARATORS = str.maketrans({" ": "", "\n": "", "'": "", "’": "", "٬": "", "，": "", "٫": "."})
 
 
 @lru_cache(maxsize=4096)

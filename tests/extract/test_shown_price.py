@@ -191,3 +191,42 @@ def test_a_sold_out_product_does_not_take_the_price_of_what_is_offered_instead()
     body = f"{instead}<div><h1>Copper Kettle</h1><p>Currently unavailable.</p></div>"
     found = extract(page(body), f"{SHOP}/copper-kettle", expect="product").product
     assert (found.price, found.availability) == (None, "OutOfStock")
+
+
+@pytest.mark.parametrize("written", ["１，２９９円", "١٬٢٩٩ ر.س"])
+def test_other_scripts_group_digits_with_their_own_commas(written):
+    assert product(f'<p class="price">{written}</p>').price == 1299
+
+
+def test_raised_cents_are_known_by_a_name_further_out():
+    assert product('<p class="price"><b><i>$</i><i>40</i><i>99</i></b></p>').price == Decimal("40.99")
+
+
+@pytest.mark.parametrize(
+    ("details", "price"),
+    [
+        ('<p class="price">$48.00</p><p>$40.00 excl. VAT</p>', 48),
+        ('<p class="price">$48.00</p><p>Used from $40.00</p>', 48),
+        ('<p class="price">$40.00 excl. VAT</p><p class="price">$48.00</p>', 40),
+    ],
+)
+def test_a_declared_price_that_the_page_prints_as_a_footnote_gives_way(details, price):
+    assert product(details, head=declared()).price == price
+
+
+@pytest.mark.parametrize(
+    ("details", "price"),
+    [
+        ('<span itemprop="price" content="40.50"></span>', Decimal("40.50")),
+        ('<span class="price" data-price="40.50"></span>', Decimal("40.50")),
+        (
+            "<script>gtag('event','view_item',{items:[{item_name:'Copper Kettle', price: 40.5}]})</script>",
+            Decimal("40.50"),
+        ),
+        ('<span class="price" data-price="4050"></span>', None),
+        ('<i class="price" data-price="40.50"></i><i class="price" data-price="50.50"></i>', None),
+    ],
+)
+def test_a_price_that_only_a_script_would_print_is_read_if_it_is_unambiguous(details, price):
+    body = f"<div><h1>Copper Kettle</h1>{details}<button>Add to cart</button></div>"
+    assert extract(page(body), f"{SHOP}/copper-kettle", expect="product").product.price == price

@@ -14,6 +14,7 @@ _ASSIGNMENTS = [
     for name in ("__[A-Z_]{4,30}", "roduct(?<=[pP]roduct)(?:Json|JSON|Data|_data)?", "var meta")
 ]
 _ASSIGNMENTS.append(re.compile(r"dataLayer(?:\.push\(|\s?=\s?\[)\s*(?=\{)"))  # Google Tag Manager's
+_ASSIGNMENTS.append(re.compile(r"""view_item["'],\s*(?=\{)"""))  # Google Analytics'
 _PARSED = re.compile(r'JSON\.parse\((?="[{\[])')
 _FLIGHT = "self.__next_f.push("
 _FLIGHT_PRODUCT = re.compile(r'"(?:product|item)":(?=\{)')

@@ -26,6 +26,13 @@ _ON_REQUEST = rf"(?:{any_word('prices.label')}\W{{1,3}})?{any_word('prices.on_re
 _ZERO = r"[^\w\n]?[a-z]{0,3}[^\w\n]{0,2}0[.,]00[^\w\n]{0,2}[a-z]{0,3}\W?"
 _NO_AMOUNT = re.compile(rf"\n(?:(?P<free>{_FREE})|(?P<on_request>{_ON_REQUEST})|(?P<zero>{_ZERO}))(?=\n)")
 _FREE_PICTURE = re.compile(rf"(?:.*\W)?{_FREE}")
+_PRICE_ATTRIBUTES = {
+    '[itemprop="price"][content]': "content",
+    "[data-price-amount]": "data-price-amount",
+    '[class*="price" i][data-price]': "data-price",
+    'input[name="price" i]': "value",
+}
+_WITH_CENTS = re.compile(r"\d[.,]\d\d(?!\d)")
 _OF_SHIPPING = re.compile(any_word("prices.other_before", "price_names.other"))
 
 _REACH = 600  # characters from the heading to what stands in place of the price
@@ -44,6 +51,8 @@ def settle_price(area: Area, candidates: list[Candidate], draft: Draft) -> None:
         draft.is_price_withheld = instead == "on_request"
     elif shown and product.price is None:
         draft.fill("page", price=shown.value)
+    elif not (candidates or product.price):
+        draft.fill("page", price=_in_attributes(area))
     elif shown and product.price and _is_outdated(area, draft, product.price, shown, candidates):
         was = product.price if is_discounted(area, product.price, shown.price) else None
         draft.correct("page", price=shown.value)
@@ -76,12 +85,30 @@ def _is_outdated(
         return True
     if not is_printed and shown.value < declared and is_discounted(area, declared, shown.price):
         return True
+    if _is_a_footnote(declared, shown, all_):
+        return True
     card = area.document.card
     if is_printed or not (shown.score >= SURE or (card and card.price == shown.value)):
         return False
     is_comparable = 1 / _FURTHEST_OFF < shown.value / declared < _FURTHEST_OFF
     # The same units with other cents are a misreading of raised cents; a hundred times, markup in cents.
     return (is_comparable and shown.value != int(declared)) or declared == 100 * shown.value
+
+
+def _is_a_footnote(declared: Decimal, shown: Candidate, all_: list[Candidate]) -> bool:
+    """Whether the page prints the declared amount only after a clear price, as a used or net one."""
+    same = [each for each in all_ if each.value == declared]
+    is_qualified = all(each.amount.is_other or each.amount.is_before_tax for each in same)
+    is_later = all(each.price.start > shown.price.start for each in same)
+    return bool(same) and is_qualified and is_later and shown.score >= SURE and shown.value > declared
+
+
+def _in_attributes(area: Area) -> Decimal | None:
+    """The amount that a script would print. A whole number there may be cents, and several are variants'."""
+    elements = area.in_summary(", ".join(_PRICE_ATTRIBUTES))
+    written = (each.attrs.get(key) or "" for each in elements for key in _PRICE_ATTRIBUTES.values())
+    amounts = {money.amount(each) for each in written if _WITH_CENTS.search(each)}
+    return amounts.pop() if len(amounts) == 1 else None
 
 
 def _is_printed_near(area: Area, amount: Decimal) -> bool:

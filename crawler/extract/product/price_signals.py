@@ -110,6 +110,12 @@ class Amount:
         return self._is_named_other or self._is_followed_by_other or self._other_label == _LABELLED_AS_OTHER
 
     @cached_property
+    def is_before_tax(self) -> bool:
+        return bool(
+            _TAX_AFTER.match(self._area.view.flow.lower, self.price.end) or _TAX_BEFORE.search(self._before)
+        )
+
+    @cached_property
     def is_hidden(self) -> bool:
         return bool(self._area.view.zones.of(self._element) & (zones.HIDDEN | zones.OVERLAY))
 
@@ -166,7 +172,7 @@ class Amount:
         yield self._other_label
         if self._is_followed_by_other:
             yield _FOLLOWED_BY_OTHER
-        if _TAX_AFTER.match(view.flow.lower, price.end) or _TAX_BEFORE.search(self._before):
+        if self.is_before_tax:
             yield _BEFORE_TAX
 
     def _by_place(self) -> Iterator[float]:

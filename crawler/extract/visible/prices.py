@@ -112,7 +112,8 @@ def _are_cents(flow: Flow, cents: re.Match[str]) -> bool:
     # Shops that raise the cents also print the whole amount, for screen readers.
     units = flow.text[flow.starts[flow.line_at(cents.start())] : cents.start()]
     around = flow.text[max(0, start - _LONGEST_PRICE) : end + _LONGEST_PRICE]
-    return bool(PRICE_NAME.search(names(box))) or f"{units}.{cents[2]}" in around
+    wrappers = (each for each in ancestors(box, IN_ITS_COMPONENT) if flow.span(each) == (start, end))
+    return any(PRICE_NAME.search(names(each)) for each in wrappers) or f"{units}.{cents[2]}" in around
 
 
 def _stands_as_price(flow: Flow, start: int, end: int) -> bool:
