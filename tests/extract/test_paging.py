@@ -79,3 +79,15 @@ def test_one_section_can_be_paged_by_itself():
     html = page('<a href="?page=2">Next</a><div id="r"><a href="?review_page=2">Next</a></div>')
     document = Document(html, f"{SHOP}/s")
     assert next_url(document, within=document.tree.css_first("#r")) == f"{SHOP}/s?review_page=2"
+
+
+@pytest.mark.parametrize(
+    ("here", "href", "following"),
+    [
+        ("/search?q=kettle", "/search?p=2", "/search?q=kettle&p=2"),
+        ("/search?q=kettle&p=2", "?p=3", "/search?q=kettle&p=3"),
+        ("/search?q=kettle", "/search?saved=7f&p=2", "/search?saved=7f&p=2"),
+    ],
+)
+def test_a_pager_that_names_only_the_page_keeps_the_search(here, href, following):
+    assert after(here, f'<div class="pager"><a rel="next" href="{href}">Next</a></div>') == following

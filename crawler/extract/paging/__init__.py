@@ -7,10 +7,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract import page_numbers
 from crawler.extract.document import Document
+from crawler.extract.matching import searched_words
 from crawler.extract.paging import words
 from crawler.extract.paging.buttons import control_url, more_controls
 from crawler.extract.paging.numbers import numbered_next
-from crawler.extract.url_parts import changes_state
+from crawler.extract.url_parts import changes_state, is_view, parameters, without
 from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word, word_list
 
@@ -99,9 +100,20 @@ def _may_be_arrow(link: LexborNode, href: str) -> bool:
 
 
 def _onward(document: Document, href: str | None) -> str | None:
-    url = (document.absolute(href) or "").partition("#")[0]
+    url = _with_the_search((document.absolute(href) or "").partition("#")[0], document.url)
     usable = document.is_on_site(url) and url != document.url.partition("#")[0] and not changes_state(url)
     return url if usable and not (href or "").startswith("#") else None
+
+
+def _with_the_search(url: str, here: str) -> str:
+    """Some pagers name only the page, and leave it to a script to add what was searched for."""
+    address, _, query = url.partition("?")
+    if not (query and here.startswith(f"{address}?") and searched_words(here) and page_numbers.is_paged(url)):
+        return url
+    named = parameters(url)
+    if not all(is_view(name) or page_numbers.is_paged(f"?{name}=2") for name in named):
+        return url
+    return f"{without(here, named.__contains__)}&{query}"
 
 
 def _cue(document: Document, link: LexborNode, label: str) -> int:
