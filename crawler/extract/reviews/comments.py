@@ -22,12 +22,14 @@ def with_embedded(
         jsonld_reviews(document, product_url, language),
         *state_reviews(document, product_url, language),
     ]
+    shows_a_title = any(comment.title for _, comment in visible.found)
     comments = merge([each for each in lists if each])
     # Some shops give the product's name as the name of every review.
+    titles = {each.title for each in comments}
     if (
-        len(comments) > 1
-        and all(each.title == comments[0].title for each in comments)
-        and comments[0].title == visible.product_name
+        (len(comments) > 1 or not shows_a_title)
+        and len(titles - {None}) == 1
+        and titles == {visible.product_name}
     ):
         for comment in comments:
             comment.title = None

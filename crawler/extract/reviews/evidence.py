@@ -16,6 +16,7 @@ from crawler.items import Comment
 _PRICE = re.compile(r"\D{0,12}(?:[$€£¥] ?\d[\d.,]*|\d[\d., ]*(?:[€£$]|zł|kr|Kč|EUR|USD|CHF))\W{0,3}")
 _ONE_IN_A_REVIEW = frozenset((roles.DATE, roles.AUTHOR, roles.BODY))
 _FEWEST_LINES_OF_A_LIST = 6  # two reviews of three lines
+_MOST_HEADINGS = 3  # a title, "Pros" and "Cons"
 _GLYPHS = ("★", "⭐")
 _LONGEST_PRICE = 30
 # Far above any one review, with its icons and buttons.
@@ -58,7 +59,7 @@ def is_review(comment: Comment, lines: list[Line], setting: Setting) -> bool:
         return False
     has_text = bool((comment.body or "").strip("0123456789%() "))
     if evidence is Evidence.REPEATED:
-        if _is_a_product_card(lines):
+        if _is_a_product_card(lines) or (not dated and _is_a_column_of_boxes(lines)):
             return False
         if not (has_text and in_section):
             return rated and signed and dated
@@ -115,6 +116,11 @@ def _alternates(lines: list[Line]) -> bool:
             if 0 < sum(first < each <= place for each in rated) < len(rated):
                 return True
     return False
+
+
+def _is_a_column_of_boxes(lines: list[Line]) -> bool:
+    """One of a side bar's boxes may quote a review, and the others lend it an author and a title."""
+    return sum(line.role in (roles.TITLE, roles.HEADING) for line in lines) > _MOST_HEADINGS
 
 
 def _is_a_product_card(lines: list[Line]) -> bool:

@@ -6,7 +6,14 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.reviews import roles, words
-from crawler.extract.reviews.byline import Byline, is_label, name_in, read_byline, take_facts
+from crawler.extract.reviews.byline import (
+    Byline,
+    is_label,
+    likeness_to_a_name,
+    name_in,
+    read_byline,
+    take_facts,
+)
 from crawler.extract.reviews.dates import find_date, read_date
 from crawler.extract.reviews.lines import LONGEST_BYLINE, LONGEST_DATE_LINE, LONGEST_FACT, Line, lines_of
 from crawler.extract.reviews.prose import joined
@@ -66,12 +73,15 @@ def reply_in(element: LexborNode) -> str | None:
 
 
 def reply_text(texts: list[str]) -> str | None:
-    kept = []
+    kept: list[str] = []
     for text in texts:
         if label := words.REPLY_LABEL.match(text):
             text = text[label.end() :]
-        dated = len(text) < LONGEST_DATE_LINE and find_date(text) and not text.endswith((".", "!"))
-        if not dated and not (
+        if len(text) < LONGEST_DATE_LINE and find_date(text) and not text.endswith((".", "!")):
+            # A name before the date is the byline's, unless the date comes last and it is all that was said.
+            is_a_name = len(kept) == 1 and likeness_to_a_name(kept[0]) and text != texts[-1]
+            kept = [] if is_a_name else kept
+        elif text and not (
             len(text) < LONGEST_FACT and (words.FURNITURE.fullmatch(text) or text.endswith(":"))
         ):
             kept.append(text)

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum, auto
 from functools import lru_cache
 
-from crawler.extract.words import word_list
+from crawler.extract.words import any_word, word_list
 
 Attributes = dict[str, str | None]
 
@@ -90,6 +90,8 @@ _REVIEW = frozenset(word_list("review_names.owner"))
 _WORD = re.compile(r"[A-Z]?[a-z]+(?:11y)?|[A-Z]+(?![a-z])")
 # The suffixes that CSS modules and BEM put after a name.
 _SUFFIX = re.compile(r"--.*|_+(?=[\w-]{0,7}\d|[\w-]{1,6}[A-Z][\w-]{0,3}[A-Z])[\w-]{5,8}$|_(?=\w*[A-Z])\w{5}$")
+# A reply may have a review's own class, and differ only by a state such as `is-answer` or `review--reply`.
+_IS_A_REPLY = re.compile(rf"(?:^is[-_]+|(?<!has)(?<!with)(?<!no)--(?:is-)?){any_word('replies.answer')}$")
 _NAMING = re.compile(r"class|data-(?:hook|test-?id|test|qa|ui|automation(?:-id)?|role|cy)")
 _RATED = re.compile(r"data-(?:[\w-]*-)?(?:rating|rated|score|stars)")
 
@@ -153,6 +155,8 @@ def _named_role(tag: str, names: str) -> Role:
 @lru_cache(maxsize=8192)
 def _role_in(name: str) -> Role:
     """The last word that says anything decides: `review-title-text` is a title."""
+    if _IS_A_REPLY.search(name):
+        return REPLY
     words = words_of(name)
     if not words or words[0] in _STATES or {"has", "with", "no"} & set(words) or re.search(r"[:\[]", name):
         return PLAIN

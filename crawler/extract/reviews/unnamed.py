@@ -13,11 +13,13 @@ from crawler.extract.reviews.byline import (
 )
 from crawler.extract.reviews.lines import LONGEST_BYLINE, LONGEST_DATE_LINE, LONGEST_FACT, Line
 from crawler.extract.reviews.prose import joined
+from crawler.extract.words import any_word
 from crawler.items import Comment
 
 _EMPHASIS = ("b", "strong")
 _PARAGRAPHS = ("p", "blockquote", "q")
 _DETAIL = re.compile(r"[^\W\d][\w ]{1,20}: ?[^.!?]{0,30}")  # "Colour: blue"
+_BUY = re.compile(any_word("buying.buy"))
 _COUNTED = re.compile(r"\d (\w+)\)?$")
 _AUTHOR_AND_TEXT = 2  # lines
 _SHARE_OF_NAMES = 0.75  # of a list's headings, for them to be authors; nicknames come in any shape
@@ -40,7 +42,7 @@ _LONGEST_RATING = 30
 
 
 def read_unnamed(unnamed: list[Line], every: list[Line], comment: Comment, language: str | None) -> None:
-    lines = _without_facts(unnamed, comment, language)
+    lines = _without_facts([line for line in unnamed if not _is_a_command(line)], comment, language)
     if len(lines) > _AUTHOR_AND_TEXT and _are_initials(lines[0].text, lines[1].text):
         del lines[0]
     if comment.author is None and lines and (len(lines) > 1 or comment.body or lines[0].role is roles.ASIDE):
@@ -65,6 +67,11 @@ def take_headings_as_authors(read: list[tuple[Comment, list[Line]]]) -> None:
         for comment, _ in read:
             if not comment.author:
                 comment.author, comment.title = comment.title, None
+
+
+def _is_a_command(line: Line) -> bool:
+    """A link such as "Add to cart", which stands beside a lone review in the same box."""
+    return line.element.tag == "a" and bool(_BUY.match(line.text.lower()))
 
 
 def _are_initials(text: str, name: str) -> bool:

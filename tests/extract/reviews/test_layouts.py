@@ -6,7 +6,7 @@ import pytest
 
 from crawler.extract.page import Route
 from crawler.extract.sources import read_route
-from tests.extract.reviews.reading import URL, fields, page, reviews_on
+from tests.extract.reviews.reading import URL, block, fields, jsonld, page, reviews_on
 
 REVIEWS = [
     (
@@ -287,3 +287,24 @@ def test_two_reviews_of_one_day_are_two_and_a_review_with_its_pop_up_is_one():
 
     parts = '<b class="author">Ada</b><i class="stars">★★★★☆</i><time>2024-03-05</time><p>Fine.</p>'
     assert len(reviews_on(f'<div class="review">{parts}<div class="lightbox">{parts}</div></div>')) == 1
+
+
+def test_a_lone_review_is_not_mistaken_for_the_column_of_boxes_beside_it():
+    boxes = {"Basket": "Empty", "Maker": "Acme Homepage", "Share": "Tell a friend"}
+    boxes["Opinions"] = 'It boils in no time, and it is quiet.. <img src="/stars_4.gif">'
+    column = "".join(
+        f'<div><b class="box-title">{title}</b><p>{text}</p></div>' for title, text in boxes.items()
+    )
+    review = (
+        '<p><a href="/buy">Add to cart</a></p><div><span>2024-03-05</span><h2>by Ada Young</h2></div>'
+        '<div>It boils in no time, and it is quiet too.</div><img src="/stars_4.gif">'
+    )
+    html = f"<html><body><div><h1>Blue Kettle</h1><div>{review}</div></div><div>{column}</div></body></html>"
+    found = read_route(Route("html", URL), html, URL).comments
+    assert fields(found, "author", "title", "published") == [("Ada Young", None, "2024-03-05")]
+
+
+def test_the_product_s_name_is_no_title_of_its_only_review():
+    review = {"@type": "Review", "name": "Blue Kettle", "author": "Ada K.", "reviewBody": "Boils fast."}
+    data = jsonld({"@type": "Product", "name": "Blue Kettle", "review": review})
+    assert fields(reviews_on(block() + data), "title", "body") == [(None, "Boils fast.")]
