@@ -12,6 +12,8 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from crawler.extract.context import Card
+from crawler.extract.page import Obstacle
+from crawler.extract.paths import PRODUCT_PATH
 from crawler.extract.url_parts import same_page
 from crawler.fetch.cache import keep_in_cache
 from crawler.frontier.entries import LAST
@@ -70,6 +72,8 @@ class ProductPages(ReviewPages):
         try:
             result = await self.read_unless_sent_home(response, purpose)
         except (Fail, Unavailable) as error:
+            if str(error) == Obstacle.LOGIN and _may_be_the_login_page(response, Lead(lead)):
+                raise Skip(NothingThere.NO_PRODUCT) from None
             if not link or isinstance(error, Blocked):
                 raise
             result = None
@@ -213,6 +217,14 @@ def skip_as_gone(request: Request, reason: NothingThere) -> NoReturn:
     _count_as_missing(request)
     keep_in_cache()
     raise Skip(reason)
+
+
+def _may_be_the_login_page(response: Response, lead: Lead) -> bool:
+    """A sitemap lists that too. A product behind a login has a card, a product's address, or a redirect."""
+    is_a_product = (
+        Lead.PROMISED in lead or PRODUCT_PATH.search(response.url) or "redirect_urls" in response.meta
+    )
+    return Lead.WALKED in lead and not is_a_product
 
 
 def _count_as_missing(request: Request) -> None:

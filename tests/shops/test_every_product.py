@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, quote
 
 import pytest
 
-from tests.shops.markup import as_json
+from tests.shops.markup import LOGIN, as_json
 from tests.shops.small_shop import (
     any_product,
     grid,
@@ -191,6 +191,15 @@ def test_a_forbidden_search_is_matched_in_the_platforms_catalogue(crawl):
 
 def test_a_category_whose_later_pages_are_forbidden_is_completed_from_the_sitemap(crawl):
     assert numbers(crawl.of("no second page")) == list(range(1, 13))
+
+
+def test_a_sitemap_s_login_page_is_no_failure_but_a_product_behind_one_is(cli, open_site):
+    walled = {"/konto": LOGIN, "/p/trade-only": LOGIN}
+    site = open_site(walled | {"/sitemap.xml": sitemap(path_of(1), *walled), "*": any_product})
+
+    crawl = cli.crawl(f"{site.url}/sitemap.xml", status=3, CRAWLER_POOL_SIZE=0)
+
+    assert f"failed: 1 page\n    {site.url}/p/trade-only (login wall)" in crawl.stdout
 
 
 def test_boxes_beside_the_results_are_no_results(crawl):
