@@ -311,3 +311,10 @@ def test_a_restock_alert_means_out_of_stock_only_in_place_of_the_buy_button(butt
 )
 def test_a_vague_or_unknown_label_counts_before_what_is_plainly_a_code(details, sku):
     assert product(f"<p>$40.00</p>{details}").sku == sku
+
+
+def test_a_breadcrumb_that_names_only_the_shop_gives_way_to_the_category_s_link():
+    trail = '<p class="breadcrumb"><a href="/">Home</a> > <a href="/shop/">Shop</a> > Copper Kettle</p>'
+    link = '<p class="product_meta"><b class="posted_in"><a href="/category/kettles/">Kettles</a></b></p>'
+    assert product(f"{trail}<p>$40.00</p>").categories == []
+    assert product(f"{trail}<p>$40.00</p>{link}").categories == ["Kettles"]

@@ -15,6 +15,7 @@ from crawler.extract.visible import zones
 from crawler.extract.words import any_word, word_list
 
 _BREADCRUMBS = ", ".join(word_list("selectors.breadcrumb"))
+_CATEGORY_LINK = ", ".join(word_list("selectors.category"))
 _HOME = re.compile(any_word("breadcrumbs.home"))
 _NO_CATEGORY = re.compile(any_word("breadcrumbs.no_category"))
 _HOME_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|default|home)\.\w+)?", re.IGNORECASE)
@@ -56,7 +57,8 @@ def shown_categories(document: Document, name: str) -> list[str]:
             )
             if len(crumbs) <= _MOST_CRUMBS and (found := _categories(document, crumbs, name)):
                 return found
-    return []
+    link = document.tree.css_first(_CATEGORY_LINK)
+    return _categories(document, [Crumb(link.text(), None)], name) if link else []
 
 
 def _unnamed_trail(document: Document) -> list[LexborNode]:

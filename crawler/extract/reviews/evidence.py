@@ -57,6 +57,9 @@ def is_review(comment: Comment, lines: list[Line], setting: Setting) -> bool:
     is_summary = not dated and (comment.rating or 0) % 0.5 != 0
     if is_summary or len(lines) >= MAX_LINES or _holds_several(lines) or _alternates(lines):
         return False
+    # A box of "recent comments" names each one's author, and links to the page that it is on.
+    if not rated and any(line.text == comment.body and line.element.tag == "a" for line in lines):
+        return False
     has_text = bool((comment.body or "").strip("0123456789%() "))
     if evidence is Evidence.REPEATED:
         if _is_a_product_card(lines) or (not dated and _is_a_column_of_boxes(lines)):

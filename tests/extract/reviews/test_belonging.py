@@ -156,3 +156,12 @@ def test_reviews_are_read_from_a_scripts_state():
     assert fields(
         found, "review_id", "author", "rating", "title", "body", "published", "verified", "reply"
     ) == [("981", "Ada K.", 4, "Quick", "Boils\nfast.", "2024-03-05T10:00:00+00:00", True, "Thanks!")]
+
+
+def test_a_box_of_recent_comments_on_other_pages_holds_no_review():
+    entry = (
+        '<a class="comment-author" href="https://ada.example/">Ada</a> on <a href="/news#c1">Our new shop</a>'
+    )
+    assert (
+        reviews_on(f'<aside><h2>Recent comments</h2><ol><li class="comment">{entry}</li></ol></aside>') == []
+    )
