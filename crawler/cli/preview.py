@@ -8,13 +8,11 @@ from typing import Any
 from scrapy.http import Response
 
 from crawler.extract import Page
-from crawler.extract.finish import finish
 from crawler.fields import PRODUCT_FIELDS
 from crawler.frontier.job import HIDDEN
 from crawler.frontier.verdicts import Fail
 from crawler.monitor.wording import counted
 from crawler.parsing.reading import Purpose
-from crawler.spiders.pages import stamped
 from crawler.spiders.products import ProductPages
 
 _SHOWN = 5
@@ -35,11 +33,9 @@ class PreviewSpider(ProductPages):
 
     async def parse_product(self, response: Response, *_: Any, **context: Any) -> AsyncIterator[Any]:
         result = await self.reader.read(response, Purpose("start"))
-        page = result.reading.page
-        stamped(page.comments, result)
-        self.page, self.was_rendered = finished(page), result.was_rendered
-        if page.obstacle:
-            raise Fail(page.obstacle)
+        self.page, self.was_rendered = result.reading.page, result.was_rendered
+        if self.page.obstacle:
+            raise Fail(self.page.obstacle)
         self.conclude(result)
         yield None
 
@@ -50,12 +46,6 @@ class PreviewSpider(ProductPages):
                 async for page in pages:
                     self.problem = page.reason
             await job.delete()
-
-
-def finished(page: Page) -> Page:
-    page.product = page.product and finish(page.product)
-    page.comments = [finish(comment) for comment in page.comments]
-    return page
 
 
 def page_lines(page: Page, *, was_rendered: bool) -> Iterator[str]:

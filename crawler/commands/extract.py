@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from crawler.cli.command import one_line_errors, refuse_extras, say
-from crawler.cli.preview import PreviewSpider, finished, page_lines
+from crawler.cli.preview import PreviewSpider, page_lines
 from crawler.commands import crawl
 from crawler.errors import Incomplete, WrongUsage
 from crawler.extract import Page
@@ -73,4 +73,4 @@ class Command(crawl.Command):
         if limit and len(data) > limit:
             raise WrongUsage(f"{path} is larger than DOWNLOAD_MAXSIZE ({limit:,} bytes)")
         body = reading.Body(start_url(opts.url), "", data)
-        return finished(tasks.read(body, reading.Purpose("start", site)).page)
+        return tasks.read(body, reading.Purpose("start", site)).page

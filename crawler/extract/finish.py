@@ -1,4 +1,4 @@
-"""The parsing-heavy item steps, which readers put off by marking a value: HTML to text, dates to ISO 8601."""
+"""The costly conversions, which readers put off by marking a value: HTML to text, dates to ISO 8601."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
+from crawler.extract.page import Page
 from crawler.extract.words import word_list
 from crawler.items import Comment, Product, Record
 
@@ -77,6 +78,17 @@ def finish(record: R) -> R:
 
 def finish_all(records: list[R]) -> list[R]:
     return [finish(record) for record in records]
+
+
+def finish_page(page: Page, fetched_at: str | None = None) -> Page:
+    """Its records are stamped first, since a date such as "yesterday" depends on when it was fetched."""
+    for comment in page.comments:
+        comment.fetched_at = fetched_at
+    page.comments = finish_all(page.comments)
+    if page.product:
+        page.product.fetched_at = fetched_at
+        page.product = finish(page.product)
+    return page
 
 
 def plain_text(markup: str) -> str | None:

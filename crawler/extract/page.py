@@ -20,7 +20,7 @@ class Obstacle(StrEnum):
     BLANK = "blank page"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # with slots too, it would be slow to unpickle
 class Route:
     """An address that holds more reviews or products, and the name of the source that can read it."""
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from crawler.extract.document import Document
-from crawler.extract.finish import finish, finish_all
+from crawler.extract.finish import finish_page
 from crawler.extract.kind import is_article, is_review_address, kind_of
 from crawler.extract.listing import Listing
 from crawler.extract.obstacles import find_obstacle, says_gone
@@ -24,10 +24,7 @@ def extract(html: str, url: str, *, expect: Literal["product"] | None = None) ->
     """Everything that a page holds, with finished records. `expect` says what it is known to be."""
     if expect not in (None, "product"):
         raise ValueError(f"expect must be 'product' or None, not {expect!r}")
-    page = read(Document(html, url, expect=expect))
-    page.product = page.product and finish(page.product)
-    page.comments = finish_all(page.comments)
-    return page
+    return finish_page(read(Document(html, url, expect=expect)))
 
 
 def read(document: Document) -> Page:

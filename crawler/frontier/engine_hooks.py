@@ -40,6 +40,29 @@ class LeaseTracker(Protocol):
     def scraped(self, lease: Lease) -> None: ...
 
 
+class _Waiting:
+    """While the current task is within this, it may be abandoned, and then raises Postpone."""
+
+    def __init__(self, waiting: set[asyncio.Task[Any]], abandoned: set[asyncio.Task[Any]]) -> None:
+        task = asyncio.current_task()
+        assert task
+        self._task, self._waiting, self._abandoned = task, waiting, abandoned
+
+    def __enter__(self) -> None:
+        self._waiting.add(self._task)
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self._waiting.discard(self._task)
+        if self._task not in self._abandoned:
+            return
+        self._abandoned.remove(self._task)
+        if kind is asyncio.CancelledError:
+            self._task.uncancel()
+            if lease := current_lease():  # a media pipeline would swallow the exception
+                lease.error = lease.error or Postpone()
+            raise Postpone from None
+
+
 class EngineHooks:
     def __init__(
         self, engine: ExecutionEngine, tracker: LeaseTracker, on_closing: Callable[[], None]
@@ -108,7 +131,12 @@ class EngineHooks:
         return self._each_unless_abandoned(output) if isinstance(output, AsyncIterator) else output
 
     async def _each_unless_abandoned(self, output: AsyncIterator[Any]) -> AsyncIterator[Any]:
-        while (produced := await self._unless_abandoned(anext(output, _END))) is not _END:
+        waiting = _Waiting(self._waiting, self._abandoned)
+        while True:
+            with waiting:
+                produced = await anext(output, _END)
+            if produced is _END:
+                return
             yield produced
 
     def _handle_spider_error(self, original: Callable[..., None], failure: Failure, *args: Any) -> None:
@@ -121,21 +149,8 @@ class EngineHooks:
         return self._unless_abandoned(original(*args))
 
     async def _unless_abandoned(self, work: Awaitable[Any]) -> Any:
-        task = asyncio.current_task()
-        assert task
-        self._waiting.add(task)
-        try:
+        with _Waiting(self._waiting, self._abandoned):
             return await work
-        except asyncio.CancelledError:
-            if task not in self._abandoned:
-                raise
-            task.uncancel()
-            if lease := current_lease():  # a media pipeline would swallow the exception
-                lease.error = lease.error or Postpone()
-            raise Postpone from None
-        finally:
-            self._waiting.discard(task)
-            self._abandoned.discard(task)
 
     async def _close_spider(self, original: Callable[..., Any], **kwargs: Any) -> None:
         self._on_closing()

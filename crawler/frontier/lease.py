@@ -88,10 +88,6 @@ class Lease:
     def add_record(self, record: bytes) -> None:
         self.records.append(record)
 
-    def add_items(self, number: int) -> None:
-        """For items that did not pass through Scrapy's pipelines, which count their own."""
-        self.items += number
-
     def enqueue(self, pages: Iterable[QueueEntry]) -> None:
         self.found += pages
 

@@ -1,9 +1,10 @@
 """Leaves it to the frontier to say, in one line, that a page has failed."""
 
 import logging
-from typing import Any
+from typing import Any, Self
 
 from scrapy import Request, Spider, logformatter
+from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.logformatter import LogFormatterResult
 
@@ -12,9 +13,19 @@ from crawler.frontier.verdicts import Verdict
 
 
 class LogFormatter(logformatter.LogFormatter):
+    def __init__(self, *, is_debugging: bool = True) -> None:
+        self._is_debugging = is_debugging
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(is_debugging=crawler.settings["LOG_LEVEL"] == "DEBUG")
+
+    # These two spare making a log record for every page and item, only to throw it away.
     def crawled(self, request: Request, response: Response, spider: Spider) -> Any:
-        """Spares making a log record for every page, only to throw it away."""
-        return super().crawled(request, response, spider) if spider.settings["LOG_LEVEL"] == "DEBUG" else None
+        return super().crawled(request, response, spider) if self._is_debugging else None
+
+    def scraped(self, item: Any, response: Any, spider: Spider) -> Any:
+        return super().scraped(item, response, spider) if self._is_debugging else None
 
     def download_error(self, *args: Any, **kwargs: Any) -> LogFormatterResult:
         return {**super().download_error(*args, **kwargs), "level": logging.DEBUG}

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
@@ -26,7 +27,6 @@ logger = logging.getLogger(__name__)
 @dataclass(slots=True)
 class Result:
     reading: Reading
-    fetched: float
     shortfall: str | None = None  # why the page holds more than was read
     was_rendered: bool = False
 
@@ -52,13 +52,16 @@ class PageReader:
         """Reads with what the fleet knows of the shop, and tells the fleet what the page adds to that."""
         lease, shop = page_lease(), site_of(purpose.product_url or response.url)
         purpose = purpose._replace(
-            site=lease.options.get("site"), facts=self._facts.known(shop), use_templates=self._use_templates
+            site=lease.options.get("site"),
+            facts=self._facts.known(shop),
+            fetched_at=_stamp(response),
+            use_templates=self._use_templates,
         )
         reading = await self.plainly(response, purpose)
         while await self._facts.refutes(shop, reading.assumed):
             reading = await self.plainly(response, purpose._replace(facts=self._facts.known(shop)))
         purpose = purpose._replace(facts=self._facts.known(shop))
-        result = await self._rendered_if_needed(response, purpose, Result(reading, fetched_at(response)))
+        result = await self._rendered_if_needed(response, purpose, Result(reading))
         reading, product = result.reading, result.reading.page.product
         if not reading.page.obstacle:
             self._facts.learn(shop, reading.settled)
@@ -95,7 +98,7 @@ class PageReader:
         answer = await render(
             self._crawler, response, lambda snapshot: self._pool.run(tasks.look, snapshot, purpose)
         )
-        rendered = Rendered.of(answer)
+        rendered, purpose = Rendered.of(answer), purpose._replace(fetched_at=_stamp(answer))
         whole, *later = [await self._pool.run(tasks.read, each, purpose) for each in rendered.snapshots]
         for state in later:
             whole.take_in(state)
@@ -104,7 +107,7 @@ class PageReader:
         if whole.page.obstacle:
             keep_out_of_cache(answer)
         whole.page.needs_rendering = False
-        return Result(whole, fetched_at(answer), rendered.shortfall, was_rendered=True)
+        return Result(whole, rendered.shortfall, was_rendered=True)
 
     def _without_browser(self, plain: Result, error: Fail | TryAgain, mode: str) -> Result:
         """What was read plainly is kept. The page fails as well if it is known to hold more."""
@@ -136,3 +139,7 @@ class PageReader:
             return rendered
         plain.shortfall = rendered.shortfall
         return plain
+
+
+def _stamp(response: Response) -> str:
+    return datetime.fromtimestamp(fetched_at(response), UTC).isoformat(timespec="milliseconds")

@@ -1,5 +1,6 @@
 """Chooses which of the extractor's readers a page gets, for each purpose. It runs in the pool."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from w3lib.encoding import html_to_unicode
@@ -8,7 +9,9 @@ from crawler import extract
 from crawler.extract import Document, Page, sources
 from crawler.extract.catalogue import catalogue_route, read_catalogue
 from crawler.extract.context import Expected, Facts
+from crawler.extract.finish import finish_page
 from crawler.extract.matching import matches
+from crawler.extract.menus import read_without_menus
 from crawler.extract.navigation import Navigation
 from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Route, UnexpectedAnswer
@@ -31,13 +34,30 @@ def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
         encoding, text = html_to_unicode(body.content_type, body.data, url=body.url)
     else:
         encoding, text = "utf-8", body.html
+    read_text = partial(_read, url=body.url, purpose=purpose, encoding=encoding)
+    # A user's rule may select anything, and a breadcrumb may be told by the menu.
+    needs_menus = purpose.kind not in ("product", "route") or purpose.site or purpose.wants_breadcrumb
+    if purpose.use_templates and not needs_menus:
+        reading = read_without_menus(text, body.url, purpose.kind, read_text, _is_solid)
+    else:
+        reading = read_text(text)
+    finish_page(reading.page, purpose.fetched_at)
+    return reading
+
+
+def _is_solid(reading: Reading) -> bool:
+    page = reading.page
+    return page.product.price is not None if page.product else bool(page.comments)
+
+
+def _read(text: str, url: str, purpose: Purpose, encoding: str) -> Reading:
     facts = Facts(purpose.facts, use_templates=purpose.use_templates)
     if purpose.kind == "route":
-        reading = _read_route(text, body.url, purpose, facts)
+        reading = _read_route(text, url, purpose, facts)
     elif purpose.kind == "catalogue":
-        reading = _read_catalogue(text, body.url, purpose)
+        reading = _read_catalogue(text, url, purpose)
     else:
-        reading = _read_page(_document(text, body.url, purpose, facts, encoding), purpose)
+        reading = _read_page(_document(text, url, purpose, facts, encoding), purpose)
     reading.settled, reading.assumed = facts.settled, facts.assumed
     return reading
 

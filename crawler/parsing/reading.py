@@ -30,6 +30,7 @@ class Purpose(NamedTuple):
     wants_breadcrumb: bool = False  # of a product
     words: str | None = None  # that we search the catalogue for ourselves
     facts: Mapping[str, str] | None = None  # what the fleet knows of the shop
+    fetched_at: str | None = None
     use_templates: bool = True
     ignored: Collection[str] = ()  # parameters that the shop's canonical links drop
 

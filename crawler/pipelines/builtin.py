@@ -14,7 +14,6 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
 from crawler.errors import WrongUsage
-from crawler.extract.finish import is_finished
 from crawler.frontier.lease import CURRENT, Lease, current_lease
 from crawler.frontier.verdicts import Fail, Postpone
 from crawler.frontier.worker import Worker
@@ -37,16 +36,16 @@ class _Pipeline:
 
 
 class PoolSteps(_Pipeline):
-    """Turns dates into ISO 8601 and HTML into text, then runs CRAWLER_CPU_STEPS, all in the process pool."""
+    """Runs CRAWLER_CPU_STEPS in the process pool."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._pool = Pool.of(crawler)
         self._steps = load_steps(crawler.settings, "CRAWLER_CPU_STEPS")
+        if not self._steps:
+            raise NotConfigured
+        self._pool = Pool.of(crawler)
 
     async def process_item(self, item: Any) -> Any:
-        if self._steps or (isinstance(item, Product | Comment) and not is_finished(item)):
-            return await self._pool.run(run_steps, self._steps, item)
-        return item
+        return await self._pool.run(run_steps, self._steps, item)
 
 
 class ThreadSteps(_Pipeline):
@@ -84,7 +83,12 @@ class ToStore(_Pipeline):
         if isinstance(item, Record):
             if (lease := CURRENT.get()) is None:
                 raise DropItem("only a record that comes from a page can be stored")
-            add_to_commit(lease, item)
+            try:
+                lease.add_record(stream.encode(item))
+            except TypeError as error:
+                raise Fail(f"a record holds a value that cannot be stored: {error}") from None
+            kind: type = type(item)
+            lease.count(_tally_of(kind))
         return item
 
 
@@ -114,15 +118,6 @@ class DropRepeats(_Pipeline):
             # Its twin may be on this very page, and then they are two reviews.
             return self._comments.repeats([item])[0] and self._comments.repeats(page)[-1]
         return False
-
-
-def add_to_commit(lease: Lease, record: Record) -> None:
-    try:
-        lease.add_record(stream.encode(record))
-    except TypeError as error:
-        raise Fail(f"a record holds a value that cannot be stored: {error}") from None
-    kind: type = type(record)
-    lease.count(_tally_of(kind))
 
 
 @cache

@@ -3,16 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from crawler.extract.finish import finish
-from crawler.items import Comment, Product
-
 Step = Callable[[Any], Any]
 
 
 def run_steps(steps: Sequence[Step], item: Any) -> Any:
     """A step that returns None has changed the item in place."""
-    if isinstance(item, Product | Comment):
-        item = finish(item)
     for step in steps:
         result = step(item)
         item = item if result is None else result

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from scrapy import Request
 
-from crawler.extract.finish import finish
 from crawler.items import Comment
 from crawler.spiders.review_trail import Trail
 
@@ -54,7 +53,4 @@ def after_page(trail: Trail, days: Sequence[str]) -> Trail | None:
 
 def days_of(comments: Sequence[Comment]) -> list[str]:
     """The day of each review, or an empty text."""
-    dated = (
-        Comment(product_url="", published=each.published, fetched_at=each.fetched_at) for each in comments
-    )
-    return [(finish(each).published or "")[: len("2024-03-05")] for each in dated]
+    return [(each.published or "")[: len("2024-03-05")] for each in comments]

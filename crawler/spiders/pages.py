@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import AsyncIterator, Sequence
-from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
@@ -17,7 +16,6 @@ from crawler.extract.paths import is_home
 from crawler.fetch.cache import keep_in_cache
 from crawler.frontier.endings import describe
 from crawler.frontier.verdicts import Blocked, Fail, Skip, Unavailable
-from crawler.items import Record
 from crawler.parsing import tasks
 from crawler.parsing.page_reader import PageReader, Result
 from crawler.parsing.reading import Purpose
@@ -126,10 +124,3 @@ def leads_home(response: Response) -> bool:
     if is_home(asked.geturl()) or (asked.path.rstrip("/") == landed.path.rstrip("/") and not asked.query):
         return False
     return is_home(response.url) or (bool(_LANGUAGE_PATH.fullmatch(landed.path)) and not landed.query)
-
-
-def stamped(records: Sequence[Record], result: Result) -> Sequence[Record]:
-    moment = datetime.fromtimestamp(result.fetched, UTC).isoformat(timespec="milliseconds")
-    for record in records:
-        record.fetched_at = moment
-    return records

@@ -28,7 +28,7 @@ from crawler.shops.facts import ShopFacts, asked_again
 from crawler.shops.skips import NothingThere
 from crawler.spiders.base import request_for
 from crawler.spiders.incremental import card_digest
-from crawler.spiders.pages import asked_url, leads_home, stamped
+from crawler.spiders.pages import asked_url, leads_home
 from crawler.spiders.reviews import ReviewPages
 from crawler.spiders.selection import Selection
 from crawler.store import stream
@@ -87,7 +87,7 @@ class ProductPages(ReviewPages):
         if await self._is_left_to_an_alias(response, result.reading, Lead(lead)):
             return
         page_lease().count("products_listed", bool(selection and selection.has_total))
-        for output in await self.shortcut.take_reviews(self.product_output(response, result, found)):
+        for output in self.product_output(response, result, found):
             yield output
         self.conclude(result)
 
@@ -126,7 +126,6 @@ class ProductPages(ReviewPages):
             product.search_url = search and without_secrets(search)
             if response.request and not response.request.cb_kwargs:
                 product.start_url = without_secrets(asked_url(response))
-            stamped([product], result)
             lease.count("reviews_declared", product.review_count or 0)
         reviews = list(self.review_output(response, result))  # before a pipeline can change the product
         if product:

@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 from zlib import crc32
 
@@ -12,7 +11,7 @@ from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
-from crawler.extract.finish import CutText, finish_all
+from crawler.extract.finish import CutText
 from crawler.frontier.endings import describe
 from crawler.frontier.entries import NEWS
 from crawler.frontier.lease import page_lease
@@ -20,10 +19,9 @@ from crawler.frontier.verdicts import Fail, Postpone, Skip, TryAgain, Unavailabl
 from crawler.items import Comment
 from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Purpose, Reading
-from crawler.pipelines.shortcut import Shortcut
 from crawler.shops.skips import NothingThere
 from crawler.spiders.new_reviews import after_page, days_of
-from crawler.spiders.pages import PageSpider, asked_url, leads_home, stamped
+from crawler.spiders.pages import PageSpider, asked_url, leads_home
 from crawler.spiders.review_trail import Trail
 
 # Past its last page, a shop may send that page again for ever. But a page also comes twice when
@@ -36,15 +34,10 @@ _NO_WHOLE_TEXT = "the page that a shortened review links to does not hold it"
 
 
 class ReviewPages(PageSpider):
-    @cached_property
-    def shortcut(self) -> Shortcut:
-        return Shortcut(self.crawler)
-
     def review_output(self, response: Response, result: Result) -> Iterator[Any]:
         """The reviews on a product's page, and the request for the rest."""
         page = result.reading.page
         product = page.product
-        stamped(page.comments, result)
         if page.review_routes:
             is_incremental = page_lease().options.get("incremental", "0") != "0"
             yield Trail(
@@ -59,8 +52,8 @@ class ReviewPages(PageSpider):
     async def parse_reviews(self, response: Response, **context: Any) -> AsyncIterator[Any]:
         trail = Trail(**context)
         if trail.cut:
-            async for output in self._whole_text(response, trail.cut):
-                yield output
+            async for comment in self._whole_text(response, trail.cut):
+                yield comment
             return
         try:
             result = await self._read_route(response, trail)
@@ -71,15 +64,11 @@ class ReviewPages(PageSpider):
             trail.uncounted.review_count = reading.declared
             trail.uncounted.sources["review_count"] = "reviews"
             yield trail.uncounted
-        stamped(reading.page.comments, result)
         unfinished = after_page(trail, days_of(reading.page.comments)) if trail.since else trail
-        onward = (
-            list(_onward(unfinished, reading)) if unfinished else []
-        )  # before a pipeline can change a review
-        for output in await self.shortcut.take_reviews(_whole(reading.page.comments)):
+        # This is worked out before a pipeline can change a review.
+        onward = list(_onward(unfinished, reading)) if unfinished else []
+        for output in (*_whole(reading.page.comments), *onward):
             yield output
-        for request in onward:
-            yield request
         result.shortfall = result.shortfall or reading.limit
         self.conclude(result)
 
@@ -152,7 +141,7 @@ def _whole(comments: Sequence[Comment]) -> Iterator[Comment | Request]:
     """A review that was cut short travels with the request for its whole text, so that it is given once."""
     for comment in comments:
         if type(body := comment.body) is CutText:
-            (cut,) = finish_all([replace(comment, body=str(body))])
+            cut = replace(comment, body=str(body))
             yield Trail(product=cut.product_url, cut=cut).request(body.url, dont_filter=True)
         else:
             yield comment
@@ -166,7 +155,7 @@ def _kept_cut(cut: Comment, error: BaseException) -> Iterator[Comment]:
 def _onward(trail: Trail, reading: Reading) -> Iterator[Request]:
     """The route's next page, or another route if this one has ended short."""
     comments, routes = reading.page.comments, reading.page.review_routes
-    said = (f"{c.review_id} {c.author} {c.published} {c.rating} {c.body}" for c in comments)
+    said = [f"{c.review_id} {c.author} {c.published} {c.rating} {c.body}" for c in comments]
     digest = crc32("".join(said).encode(errors="replace"))
     repeats = trail.repeats + 1 if comments and digest == trail.before else 0
     size = len(comments) + reading.others

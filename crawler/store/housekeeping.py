@@ -8,7 +8,7 @@ from crawler.frontier.job import Job
 from crawler.frontier.redis.client import RedisFull
 from crawler.store.absences import AbsenceCheck
 from crawler.store.known import Known
-from crawler.store.outcome import Outcome, waiting_outcomes
+from crawler.store.outcome import waiting_outcomes
 from crawler.store.process import StoreProcess
 from crawler.store.store import Store
 
@@ -36,7 +36,10 @@ class Housekeeping:
         # A cancelled run ends ahead of its records.
         for outcome in outcomes if caught_up else ():
             if outcome.store_id == store.id:
-                await store.call(_end_run, job.name, outcome)
+                if outcome.verdict and outcome.seeks_products:
+                    await store.call(
+                        Store.end_run, job.name, outcome.run, outcome.verdict, outcome.scope, outcome.details
+                    )
                 await job.redis.command("LREM", job.key(keys.ENDINGS), 1, outcome.entry)
 
     async def _hand_over(self, store: StoreProcess, known: Known, *, with_cards: bool) -> None:
@@ -51,8 +54,3 @@ class Housekeeping:
             await known.seal()
         except RedisFull as error:
             logger.warning("Some unchanged pages will be fetched again: %s", error)
-
-
-def _end_run(store: Store, job: str, outcome: Outcome) -> None:
-    if outcome.verdict and outcome.seeks_products:
-        store.end_run(job, outcome.run, outcome.verdict, outcome.scope, outcome.details)

@@ -6,6 +6,7 @@ from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from crawler.data_folder import private_folder
+from crawler.dispatch.handlers import Signals
 from crawler.errors import CannotRun, WrongUsage
 from crawler.frontier.role import role_of
 from crawler.monitor.logs.formatting import log_without_secrets
@@ -17,7 +18,6 @@ _STOCK = "scrapy.downloadermiddlewares"
 _ACCESS = "crawler.shops.access"
 _DEFAULT_HEADERS = f"{_STOCK}.defaultheaders.DefaultHeadersMiddleware"
 _META_COPY = "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware"
-_STEP_SETTINGS = ("ITEM_PIPELINES", "CRAWLER_CPU_STEPS", "CRAWLER_BLOCKING_STEPS")
 _PIPELINES = {"PoolSteps": 10, "ThreadSteps": 20, "ToStore": 2000, "DropRepeats": 2010}
 
 
@@ -43,7 +43,7 @@ class Project:
             self._wire_for_trial(settings)
             return
         self._prepare(settings)
-        has_own_steps = any(settings[name] for name in _STEP_SETTINGS)
+        self._dispatch_quickly(settings)
         for name, order in _PIPELINES.items():
             add_component(settings, "ITEM_PIPELINES", f"crawler.pipelines.builtin.{name}", order)
         add_component(settings, "EXTENSIONS", "crawler.store.extension.WriterExtension", 100)
@@ -64,10 +64,6 @@ class Project:
             f"{_STOCK}.redirect.MetaRefreshMiddleware": "crawler.fetch.meta_refresh.MetaRefreshMiddleware",
         }.items():
             replace_component(settings, "DOWNLOADER_MIDDLEWARES", stock, ours)
-        # It only warns of a mistake that our spiders do not make, at a cost on every page.
-        replace_component(settings, "SPIDER_MIDDLEWARES", _META_COPY, None)
-        # Scrapy starts this many tasks for every response, which only items that wait can use.
-        settings.set("CONCURRENT_ITEMS", 16 if has_own_steps else 1, "addon")
         # Loading this error of Twisted's client, which we do not use, takes a third of a second.
         retried = [name for name in settings.getlist("RETRY_EXCEPTIONS") if "TunnelError" not in str(name)]
         settings.set("RETRY_EXCEPTIONS", retried, "addon")
@@ -76,6 +72,20 @@ class Project:
         settings["DOWNLOAD_HANDLERS_BASE"].update(handlers)
         settings.set("REQUEST_FINGERPRINTER_CLASS", "crawler.fetch.fingerprint.Fingerprinter", "addon")
         settings.set("LOG_FORMATTER", "crawler.monitor.log_formatter.LogFormatter", "addon")
+
+    def _dispatch_quickly(self, settings: BaseSettings) -> None:
+        self._crawler.signals = Signals(self._crawler)
+        add_component(settings, "EXTENSIONS", "crawler.dispatch.Dispatch", 50)
+        settings.set("DOWNLOADER", "crawler.dispatch.downloader.Downloader", "addon")
+        settings.set("STATS_CLASS", "crawler.dispatch.stats.Stats", "addon")
+        # It only warns of a mistake that our spiders do not make, at a cost on every page.
+        replace_component(settings, "SPIDER_MIDDLEWARES", _META_COPY, None)
+        if (
+            (spider := self._crawler.spider)
+            and role_of(spider).joins
+            and not hasattr(spider, "allowed_domains")
+        ):
+            replace_component(settings, "DOWNLOADER_MIDDLEWARES", f"{_STOCK}.offsite.OffsiteMiddleware", None)
 
     def _wire_for_trial(self, settings: BaseSettings) -> None:
         """Scrapy's own parts serve, since ours need a job."""

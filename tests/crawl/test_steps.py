@@ -4,6 +4,7 @@ import signal
 import psutil
 import pytest
 
+from tests.shops.markup import review_section, reviews
 from tests.support.processes import is_alive
 from tests.support.site import listing_page, product_page
 from tests.support.waiting import wait_for
@@ -36,6 +37,42 @@ def test_steps_run_in_the_pool_and_in_threads_and_pipelines_see_each_record(cli,
     for row in cli.rows("products"):
         assert row["extra"]["process"] != crawl.process.pid
         assert row["extra"]["thread"].startswith("step")
+
+
+def test_reviews_pass_middlewares_pipelines_and_signals_in_their_order(cli, open_site):
+    authors = [f"Ada{'x' * number}" for number in range(4)]
+    shown = "".join(reviews(place).replace(f"Reviewer {place}", name) for place, name in enumerate(authors))
+    site = open_site(
+        {
+            "/search": listing_page("/p/1", "/p/2"),
+            "/p/1": product_page("Kettle", extra=review_section(shown)),
+            "/p/2": product_page("Mixer"),
+        }
+    )
+
+    cli.crawl(
+        site.url + "/search",
+        status=3,
+        SPIDER_MIDDLEWARES=json.dumps({f"{STEPS}.Listen": 750}),
+        ITEM_PIPELINES=json.dumps({f"{STEPS}.Wait": 300, f"{STEPS}.Pick": 400}),
+        CONCURRENT_ITEMS=4,
+        RETRY_TIMES=0,
+    )
+
+    heard = (cli.folder / "heard").read_text().splitlines()
+    assert [line for line in heard if "Ada" in line] == [
+        *(
+            "output Ada",
+            "output Adax",
+            "output Adaxx",
+            "dropped unwanted Adaxx",
+            "scraped Ada",
+            "scraped Adax",
+        ),
+        *("output Adaxxx", "failed broken Adaxxx"),
+    ]
+    assert heard.count("depth 1") == heard.count("reached 1") == heard.count("scraped product") == 2
+    assert sorted(row["author"] for row in cli.rows("comments")) == ["Ada", "Adax"]
 
 
 def test_a_child_that_hangs_or_crashes_costs_only_its_own_page(cli, shop_of):

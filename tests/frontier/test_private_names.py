@@ -25,9 +25,20 @@ RELIED_ON = {
         "_slot",
     ],
     "scrapy.core.engine:_Slot": ["closing", "nextcall"],
-    "scrapy.core.scraper:Scraper": ["call_spider_async", "handle_spider_error", "itemproc", "spidermw"],
-    "scrapy.core.downloader:Downloader": ["_delay", "per_slot_settings", "middleware", "active"],
-    "scrapy.core.downloader.middleware:DownloaderMiddlewareManager": ["download_async"],
+    "scrapy.core.scraper:Scraper": [
+        *("call_spider_async", "handle_spider_error", "handle_spider_output_async", "itemproc", "spidermw")
+    ],
+    "scrapy.middleware:MiddlewareManager": ["methods", "_mw_methods_requiring_spider", "_spider"],
+    "scrapy.spidermiddlewares.depth:DepthMiddleware": ["_init_depth"],
+    "scrapy.core.downloader:Downloader": [
+        *("_delay", "per_slot_settings", "middleware", "active"),
+        *("_enqueue_request", "_get_slot", "_download"),
+    ],
+    "scrapy.core.downloader.middleware:DownloaderMiddlewareManager": [
+        "download_async",
+        "_process_request",
+        "_process_response",
+    ],
     "scrapy.core.downloader.handlers._aiohttp": ["_ClientResponse"],
     "scrapy.core.downloader.handlers._aiohttp:AiohttpDownloadHandler": ["_session", "_ssl_context"],
     "scrapy.core.downloader.handlers._base_streaming:BaseStreamingDownloadHandler": ["_bind_address"],

@@ -23,6 +23,9 @@ from crawler.extract.words import any_word
 from crawler.items import Comment
 
 _PAGER_DISTANCE = 10  # steps from the last review, along its siblings and up
+_MARKED_NEXT = (
+    'a[href]:is([rel="next"], [class*="next"]):not(.disabled, .disabled > *, [aria-disabled="true"])'
+)
 _NO_REVIEWS = re.compile(any_word("reviews.none"))
 _DIGITS = re.compile(r"\d+")
 _JSON = re.compile(r'\ufeff?\s*(?:\{\s*["}]|\[\s*[{\]])')
@@ -111,7 +114,7 @@ def _next_beside(visible: VisibleReviews, document: Document) -> str | None:
 
 def _next_within(element: LexborNode, document: Document) -> str | None:
     """A link that is marked as next, and whose number is the next, needs no weighing either."""
-    link = element.css_first('a[rel="next"][href]:not(.disabled, .disabled > *, [aria-disabled="true"])')
+    link = element.css_first(_MARKED_NEXT)
     url = (link and document.absolute(link.attrs.get("href"))) or ""
     if page_number(url) == (page_number(document.url) or 1) + 1 and document.is_on_site(url):
         return url.partition("#")[0]

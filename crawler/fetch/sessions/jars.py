@@ -25,7 +25,12 @@ _USUAL_PORTS = (None, 80, 443)
 
 def cookie_site(url: str) -> str:
     """The registered domain, beyond which no cookie reaches, and any unusual port."""
-    parts = urlsplit(url)
+    return _site_of_origin("/".join(url.split("/", 3)[:3]))
+
+
+@lru_cache(maxsize=_JARS_IN_MEMORY)
+def _site_of_origin(origin: str) -> str:
+    parts = urlsplit(origin)
     domain = _registered_domain(parts.hostname or "")
     return domain if parts.port in _USUAL_PORTS else f"{domain}:{parts.port}"
 
@@ -50,8 +55,10 @@ class Jars(PerCrawler):
         self._worker.on_claim.append(self._count_claim)
 
     def for_request(self, request: Request) -> SharedJar:
-        hostname = urlparse_cached(request).hostname or ""
-        site = cookie_site(request.url) if self.is_for_shops else _registered_domain(hostname)
+        if self.is_for_shops:
+            site = cookie_site(request.url)
+        else:
+            site = _registered_domain(urlparse_cached(request).hostname or "")
         name = repr((request.meta.get("cookiejar"), request.meta.get(SESSION)))
         return self._jar((site, name), self._run())
 

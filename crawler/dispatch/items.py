@@ -1,0 +1,112 @@
+"""Takes a page's items through the pipelines together, so that they keep their order and need no tasks."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from functools import partial
+from inspect import isawaitable
+from typing import Any
+
+from scrapy import Request, signals
+from scrapy.core.scraper import Scraper
+from scrapy.exceptions import DropItem
+from scrapy.http import Response
+from scrapy.utils.asyncgen import as_async_generator
+from scrapy.utils.defer import aiter_errback, ensure_awaitable
+from scrapy.utils.log import failure_to_exc_info, logformatter_adapter
+from twisted.python.failure import Failure
+
+from crawler.dispatch.handlers import send_for_each
+
+logger = logging.getLogger("scrapy.core.scraper")  # whose lines these are, for users who filter by name
+
+Pipeline = Callable[[Any], Any]
+
+
+class ItemBatches:
+    def __init__(self, scraper: Scraper) -> None:
+        self._scraper = scraper
+        self._crawler = scraper.crawler
+        self._spider: Any = scraper.crawler.spider
+        manager = scraper.itemproc
+        self._pipelines: list[Pipeline] = [
+            partial(self._with_spider, method) if method in manager._mw_methods_requiring_spider else method
+            for method in filter(None, manager.methods["process_item"])
+        ]
+
+    async def handle(
+        self, result: Iterable[Any] | AsyncIterator[Any], request: Request, response: Response | Failure
+    ) -> None:
+        """In place of `Scraper.handle_spider_output_async`. A batch has at most CONCURRENT_ITEMS."""
+        outputs = result if isinstance(result, AsyncIterator) else as_async_generator(result)
+        items: list[Any] = []
+        async for output in aiter_errback(outputs, self._scraper.handle_spider_error, request, response):
+            if isinstance(output, Request):
+                self._crawler.engine.crawl(output)
+            elif output is not None:
+                items.append(output)
+                if len(items) == self._scraper.concurrent_items:
+                    await self._process(items, response)
+                    items = []
+        if items:
+            await self._process(items, response)
+
+    async def _process(self, items: list[Any], response: Any) -> None:
+        for pipeline in self._pipelines:
+            items = await self._through(pipeline, items, response)
+        for item in items:
+            self._log(self._crawler.logformatter.scraped(item, response, self._spider), item)
+        await send_for_each(
+            self._crawler, signals.item_scraped, items, response=response, spider=self._spider
+        )
+
+    async def _through(self, pipeline: Pipeline, items: list[Any], response: Any) -> list[Any]:
+        """What the pipeline made of each item, less those that it dropped or failed on."""
+        results = [_attempt(pipeline, item) for item in items]
+        if all(type(result) is type(item) for item, result in zip(items, results, strict=True)):
+            return results
+        waiting = {place: _outcome(result) for place, result in enumerate(results) if isawaitable(result)}
+        for place, result in zip(waiting, await asyncio.gather(*waiting.values()), strict=True):
+            results[place] = result
+        for item, result in zip(items, results, strict=True):
+            if isinstance(result, Failure):
+                await self._report(item, result, response)
+        return [result for result in results if not isinstance(result, Failure)]
+
+    async def _report(self, item: Any, failure: Failure, response: Any) -> None:
+        formatter, error = self._crawler.logformatter, failure.value
+        send = partial(
+            self._crawler.signals.send_catch_log_async, item=item, response=response, spider=self._spider
+        )
+        assert error
+        if isinstance(error, DropItem):
+            self._log(formatter.dropped(item, error, response, self._spider), item)
+            await send(signals.item_dropped, exception=error)
+        else:
+            self._log(formatter.item_error(item, error, response, self._spider), item, failure)
+            await send(signals.item_error, failure=failure)
+
+    def _log(self, line: Any, item: Any, failure: Failure | None = None) -> None:
+        if line is not None and logger.isEnabledFor(line["level"]):
+            logger.log(
+                *logformatter_adapter(line),
+                extra={"spider": self._spider, "item": item},
+                exc_info=failure and failure_to_exc_info(failure),
+            )
+
+    def _with_spider(self, method: Callable[..., Any], item: Any) -> Any:
+        return method(item, self._spider)
+
+
+def _attempt(pipeline: Pipeline, item: Any) -> Any:
+    try:
+        return pipeline(item)
+    except Exception:
+        return Failure()
+
+
+async def _outcome(result: Awaitable[Any]) -> Any:
+    try:
+        return await ensure_awaitable(result)
+    except Exception:
+        return Failure()
