@@ -12,6 +12,7 @@ from typing import Annotated, Any, Final
 from urllib.parse import urlsplit
 
 REDIRECTS: Final = frozenset({301, 302, 303, 307, 308})
+BY_LASTMOD: Final = "@"  # opens the digest of a card that is only a sitemap's date
 _LONGEST_KEY = 200  # characters; a variant's key must fit in a database's index beside a URL
 
 
@@ -140,6 +141,7 @@ class SeenOnCard:
     """A stored product whose card in the results shows no change, so that its page was not fetched."""
 
     url: str  # as it is stored
+    confirmed_by: str = "card"  # or "sitemap", whose lastmod shows none
     search_url: str | None = None
     search_page: int | None = None
     search_rank: int | None = None

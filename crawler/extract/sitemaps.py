@@ -34,6 +34,7 @@ class Sitemap:
     other_sitemaps: list[str] = field(default_factory=list)  # whose names speak of other things
     product_urls: list[str] = field(default_factory=list)  # candidates: only the page itself can tell
     wordless: list[str] = field(default_factory=list)  # left out of a search, for having only a number
+    modified: dict[str, str] = field(default_factory=dict)  # the lastmod of those pages that have one
 
 
 def read_sitemap(body: bytes, url: str, *, words: str | None = None, is_other: bool = False) -> Sitemap:
@@ -43,10 +44,11 @@ def read_sitemap(body: bytes, url: str, *, words: str | None = None, is_other: b
     """
     body = _unpacked(body).removeprefix(b"\xef\xbb\xbf").lstrip()
     children: list[str]
+    locations = _Locations()
     if body.startswith(b"http"):
         children, pages = [], body.decode(errors="replace").split()
     else:
-        children, pages = _Locations().read(body)
+        children, pages = locations.read(body)
     children, pages = _absolute(children, url), _absolute(pages, url)
     pages = [
         page
@@ -64,6 +66,7 @@ def read_sitemap(body: bytes, url: str, *, words: str | None = None, is_other: b
             if not is_about_reviews(page) and (not words or address_matches(words, page))
         ],
         [page for page in pages if words and _WORDLESS.search(page)],
+        locations.modified,
     )
 
 
@@ -107,6 +110,8 @@ class _Locations:
         self._open: list[str] = []
         self._text: list[str] = []
         self._found: dict[str, list[str]] = {"sitemap": [], "url": []}
+        self._entry: dict[str, str] = {}
+        self.modified: dict[str, str] = {}
 
     def read(self, body: bytes) -> tuple[list[str], list[str]]:
         parser = expat.ParserCreate()
@@ -133,8 +138,15 @@ class _Locations:
             raise UnreadableSitemap(f"the sitemap is nested past the limit of {MAX_DEPTH} levels")
 
     def _end(self, _name: str) -> None:
-        if self._open.pop() == "loc" and self._open[-1] in self._found:
-            self._found[self._open[-1]].append("".join(self._text).strip())
+        name = self._open.pop()
+        if name in ("loc", "lastmod") and self._open[-1] in self._found:
+            self._entry[name] = "".join(self._text).strip()
+            if name == "loc":
+                self._found[self._open[-1]].append(self._entry[name])
+        elif name in self._found:
+            if self._entry.get("loc") and self._entry.get("lastmod"):
+                self.modified[self._entry["loc"]] = self._entry["lastmod"]
+            self._entry.clear()
 
     def _refuse_entity(self, *_declaration: object) -> None:
         raise UnreadableSitemap("the sitemap declares XML entities, which are never expanded")

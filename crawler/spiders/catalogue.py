@@ -24,6 +24,7 @@ from crawler.processes.pool import Pool
 from crawler.shops.skips import NothingThere
 from crawler.shops.totals import CUT_OFF, SITEMAP_READ
 from crawler.spiders.base import request_for
+from crawler.spiders.incremental import lastmod_state
 from crawler.spiders.listings import ListingPages, Place
 from crawler.spiders.pages import Routes, asked_url
 from crawler.spiders.paging import Paging
@@ -171,7 +172,8 @@ class CataloguePages(ListingPages):
             for url in urls:
                 yield way_request(Route(kind, url), selection)
         for url in filter(selection.is_within_reach, sitemap.product_urls):
-            request = _unranked(Entry(without_variant(url)), selection)
+            state = None if selection.is_category else lastmod_state(sitemap.modified.get(url))
+            request = _unranked(Entry(without_variant(url), state=state), selection)
             yield _on_condition(request, selection) if selection.is_category else request
         # With no card and no words in its address, only a product's own page can say whether it matches.
         if sitemap.wordless and await self.worker.job.noted(

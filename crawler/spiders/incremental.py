@@ -9,7 +9,7 @@ import logging
 import time
 from base64 import b64encode
 from collections.abc import AsyncIterator, Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from hashlib import blake2b
 from typing import Any, Self
 
@@ -21,7 +21,7 @@ from crawler.fetch.cache import NOT_BEFORE, fetched_at
 from crawler.frontier.entries import STAGE
 from crawler.frontier.lease import Lease, current_lease
 from crawler.frontier.worker import Worker
-from crawler.items import CardRead, Offer, Product, SeenOnCard, shop_of
+from crawler.items import BY_LASTMOD, CardRead, Offer, Product, SeenOnCard, shop_of
 from crawler.shops import aliases
 from crawler.spiders import new_reviews
 from crawler.store import stream
@@ -33,13 +33,26 @@ logger = logging.getLogger(__name__)
 
 _PATIENCE_SECONDS = 60
 _LOOK_SECONDS = 0.1
+_LASTMOD = "lastmod "
+_A_DAY_ANYWHERE = timedelta(days=1)  # the shop's day may end that much later than ours
 _SAMPLE = "crawler_sample"  # in a request's meta: the terms that its page should still have
 
 
 def card_digest(url: str, state: str | None) -> str | None:
     """It takes in the rules file, since with other rules or cookies the page would give other values."""
     lease = current_lease()
-    return state and _digest(url, state, lease and lease.options.get("site"))
+    if not state:
+        return None
+    return BY_LASTMOD * state.startswith(_LASTMOD) + _digest(url, state, lease and lease.options.get("site"))
+
+
+def lastmod_state(lastmod: str | None) -> str | None:
+    """A sitemap's date serves as a card. With no time of day, a recent one may hide a second change."""
+    if not lastmod:
+        return None
+    now = datetime.now(UTC)
+    is_settled = "T" in lastmod or lastmod < (now - _A_DAY_ANYWHERE).date().isoformat()
+    return f"{_LASTMOD}{lastmod} {'' if is_settled else now}"
 
 
 class _HandOver:
@@ -156,6 +169,7 @@ def _confirm_by_card(page: Request, card: StoredCard, listing: Response, lease: 
     search, number, rank = page.cb_kwargs.get("found") or (None, None, None)
     seen = SeenOnCard(
         url=card.url,
+        confirmed_by="sitemap" if (_card_of(page) or "").startswith(BY_LASTMOD) else "card",
         search_url=search and without_secrets(search),
         search_page=number,
         search_rank=rank,

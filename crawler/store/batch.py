@@ -26,7 +26,7 @@ class Batch:
         self._products: list[Sighting] = []
         self._comments: Pages = defaultdict(list)
         self._cards: list[Fields] = []
-        self._cards_read: dict[str, str] = {}
+        self._cards_read: dict[str, CardRead] = {}
         self._gone: list[Fields] = []
         self._visits: list[Visit] = []
         self._lists: list[ListPart] = []
@@ -65,9 +65,7 @@ class Batch:
             case SeenOnCard():
                 self._cards.append(notice_row(record))
             case CardRead():
-                self._cards_read[values.address(record.url)] = (
-                    f"{record.digest} {record.terms} {record.alias}"
-                )
+                self._cards_read[values.address(record.url)] = record
             case Gone():
                 self._gone.append(notice_row(record))
             case WebPage():

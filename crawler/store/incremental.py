@@ -1,11 +1,11 @@
 """What an incremental run need not fetch: reviews that are all stored, and pages that a card stands for."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from math import ceil
 from typing import NamedTuple
 
-from crawler.items import shop_of
+from crawler.items import BY_LASTMOD, CardRead, shop_of
 from crawler.store.backend import Backend, Fields, portions
 from crawler.store.comment_counts import comment_counts
 from crawler.store.jobs import job_urls
@@ -13,6 +13,9 @@ from crawler.store.tables import JOB_PRODUCTS, PRODUCTS
 
 _SAMPLED_SHARE = 0.02  # so that every page is read at least once in 50 runs
 _LEAST_SAMPLED = 2
+# What a product's lastmod did when its price or stock changed. Many shops' never moves, or not for stock.
+_MOVED, _STOOD_STILL = "moved", "still"
+_MOVES_THAT_PROVE = 3
 
 
 class StoredCard(NamedTuple):
@@ -43,19 +46,32 @@ def stored_reviews(backend: Backend, job: str) -> Iterator[dict[str, StoredRevie
         yield whole
 
 
+def next_card(stored: str | None, read: CardRead) -> str:
+    """The column `card` after a page was read: the digests, and what is known of its lastmod."""
+    digest, terms, _, *record = (stored or "- - -").split()
+    are_dated = digest.startswith(BY_LASTMOD) and read.digest.startswith(BY_LASTMOD)
+    if are_dated and terms != read.terms and _STOOD_STILL not in record:
+        record = [_STOOD_STILL if digest == read.digest else _MOVED]
+    return " ".join([read.digest, read.terms, read.alias, *record])
+
+
 def stored_cards(backend: Backend, job: str) -> Iterator[dict[str, StoredCard]]:
     """In portions, by the card's digest. The sample is the stalest of each search in each shop."""
     groups: defaultdict[tuple[int, str], list[tuple[str, str, str]]] = defaultdict(list)
+    records: Counter[tuple[str, ...]] = Counter()
     for rows in portions(row for row in backend.read(JOB_PRODUCTS, job=[job]) if row["card"]):
+        records.update((shop_of(row["product_url"]), *row["card"].split()[3:]) for row in rows)
         for row in _with_all_reviews(backend, rows):
             url = row["product_url"]
             groups[row["listed_run"], shop_of(url)].append((row["fetched_at"], url, row["card"]))
-    for group in groups.values():
+    for (_, shop), everything in groups.items():
+        trusts_lastmod = records[shop, _MOVED] >= _MOVES_THAT_PROVE and not records[shop, _STOOD_STILL]
+        group = [each for each in everything if trusts_lastmod or not each[-1].startswith(BY_LASTMOD)]
         sampled = max(_LEAST_SAMPLED, ceil(_SAMPLED_SHARE * len(group)))
         for portion in portions(enumerate(sorted(group))):
             cards = {}
             for place, (_, url, card) in portion:
-                digest, terms, alias = card.split()
+                digest, terms, alias = card.split()[:3]
                 cards[digest] = StoredCard(url, terms, alias, is_sample=place < sampled)
             yield cards
 

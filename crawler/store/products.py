@@ -8,10 +8,11 @@ from dataclasses import asdict
 from typing import NamedTuple
 
 from crawler.fields import OFFER_FIELDS, PRODUCT_FIELDS, is_stated
-from crawler.items import Gone, Offer, Product, SeenOnCard, shop_of, variant_keys
+from crawler.items import CardRead, Gone, Offer, Product, SeenOnCard, shop_of, variant_keys
 from crawler.store import values
 from crawler.store.backend import Backend, Fields
 from crawler.store.history import History
+from crawler.store.incremental import next_card
 from crawler.store.jobs import JobProducts
 from crawler.store.tables import (
     JOBS_OWN,
@@ -78,6 +79,7 @@ class ProductWriter:
         self._tracked = tracked
         self._job = tracked.job
         self._start_pages: dict[str, Fields] = {}
+        self._former_cards: dict[str, str | None] = {}
 
     def write_pages(self, sightings: Sequence[Sighting]) -> None:
         for distinct in _in_rounds(sightings):
@@ -88,12 +90,12 @@ class ProductWriter:
             self._backend.save(PRODUCTS, changes)
             self._write_jobs_own(distinct)
 
-    def remember_cards(self, cards: dict[str, str]) -> None:
+    def remember_cards(self, cards: dict[str, CardRead]) -> None:
         """Not for a page from the cache, which may be older than what its card shows."""
         began = values.run_start(self._tracked.run)
         for url, card in cards.items():
             if (own := self._tracked.rows.get(url)) and (own["fetched_at"] or "") >= began:
-                own["card"] = card
+                own["card"] = next_card(self._former_cards.get(url), card)
 
     def write_cards(self, cards: Sequence[Fields]) -> None:
         latest = {card["url"]: card for card in sorted(cards, key=_ranked_last)}
@@ -103,7 +105,7 @@ class ProductWriter:
         changes: list[tuple[Fields | None, Fields]] = []
         for url, stored in self._backend.keyed(PRODUCTS, "url", url=list(latest)).items():
             card = latest[url]
-            confirmation = {"confirmed_by": "card", "confirmed_at": card["fetched_at"]}
+            confirmation = {"confirmed_by": card["confirmed_by"], "confirmed_at": card["fetched_at"]}
             own = self._tracked.see_listed(url, card["fetched_at"])
             if card["fetched_at"] > (own["confirmed_at"] or ""):
                 own |= confirmation
@@ -155,6 +157,7 @@ class ProductWriter:
             run = before["last_run"] if is_reread else self._tracked.run
             when = {"product_url": url, "seen_at": row["fetched_at"], "run": run, "gone": False} | job
             own |= {name: row[name] for name in JOBS_OWN} | _later_card(own, row)
+            self._former_cards.setdefault(url, own["card"])
             own["card"] = own["card"] if is_reread else None
             prices.add(row | when, is_reread=is_reread)
             offers[url] = [offer | job for offer in its_offers]

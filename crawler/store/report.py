@@ -87,7 +87,9 @@ def build_report(backend: Backend, job: str, run: int | None, short_limit: int) 
     for tracked in portions(seen if run is not None else ()):
         urls = [row["product_url"] for row in tracked]
         report.unlisted += sum(run in missed_runs(row) for row in tracked)
-        report.on_cards += sum(row["confirmed_by"] == "card" and row["last_run"] == run for row in tracked)
+        report.on_cards += sum(
+            row["confirmed_by"] in ("card", "sitemap") and row["last_run"] == run for row in tracked
+        )
         counts = comment_counts(backend, urls)
         for its in counts.values():
             totals.update({name: count for name, count in its.items() if isinstance(count, int)})
