@@ -227,3 +227,11 @@ def test_results_with_no_price_and_no_picture_are_known_by_the_searched_words(en
 def test_a_search_that_waits_for_its_script_is_not_answered_by_a_bare_link():
     found = results(f'<div id="results"></div><p><a href="/guide">How to choose a thing</a></p>{SCRIPT}')
     assert found.needs_rendering
+
+
+def test_a_brand_s_page_with_one_card_is_a_listing():
+    only = '<a href="/thing-1"><img src="/1.jpg"></a><a class="name" href="/thing-1">Thing 1</a>'
+    found = results(
+        f'<div>{only}<p class="price">$5.00</p><button>Add to cart</button></div>', f"{SHOP}/brands/acme"
+    )
+    assert (found.kind, found.product_urls) == ("listing", things([1]))

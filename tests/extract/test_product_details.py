@@ -318,3 +318,13 @@ def test_a_breadcrumb_that_names_only_the_shop_gives_way_to_the_category_s_link(
     link = '<p class="product_meta"><b class="posted_in"><a href="/category/kettles/">Kettles</a></b></p>'
     assert product(f"{trail}<p>$40.00</p>").categories == []
     assert product(f"{trail}<p>$40.00</p>{link}").categories == ["Kettles"]
+
+
+def test_a_hidden_answer_after_a_shown_label_is_not_the_stock():
+    details = "<p>$40.00</p><p>Availability: <b hidden>Out of stock</b><b>In stock</b></p>"
+    assert product(details).availability == "InStock"
+
+
+def test_the_withdrawn_code_of_the_rouble_is_stored_as_the_present_one():
+    head = declared({"@type": "Offer", "price": "900", "priceCurrency": "RUR"})
+    assert product("<p>900 руб</p>", head=head).currency == "RUB"

@@ -12,7 +12,7 @@ from crawler.extract.listing.grids import Grid, find_grids, main_cards, without_
 from crawler.extract.listing.total import declared_total
 from crawler.extract.matching import without_searched_words
 from crawler.extract.page import Total
-from crawler.extract.paths import PRODUCT_PATH
+from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
 from crawler.extract.url_parts import names_category
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word
@@ -87,7 +87,9 @@ class Listing:
     @cached_property
     def is_announced(self) -> bool:
         """Its address, or the page before it, says that it is a listing. Then a lone card is a grid too."""
-        return self.is_search or self._document.expect == "listing" or names_category(self._document.url)
+        url = self._document.url
+        by_address = names_category(url) or bool(LISTING_PATH.search(url) and not PRODUCT_PATH.search(url))
+        return self.is_search or self._document.expect == "listing" or by_address
 
     @cached_property
     def is_side_show(self) -> bool:

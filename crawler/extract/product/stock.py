@@ -122,6 +122,8 @@ def _on_own_lines(area: Area, reach: int) -> Iterator[_Statement]:
         if found["OutOfStock"] and (found["count"] or _is_of_a_service(area, found)):  # "6 sold" is praise
             continue
         element = area.view.flow.element_at(found.start("rest") - 1)
+        if area.view.zones.of(element) & _UNSEEN:  # a label may stand before both answers, with one hidden
+            continue
         # In `<b>0</b> in stock` the number is a line of its own.
         word = (
             "OutOfStock" if area.view.flow.text_in(element).lower() == f"0 {found[0][1:]}" else _word(found)

@@ -10,6 +10,8 @@ from crawler.extract.reviews.lines import Line
 from crawler.extract.reviews.roles import role_of
 
 _SIGNATURES = (roles.AUTHOR, roles.MARKED_AUTHOR, roles.DATE)
+_TEXTS = (roles.PLAIN, roles.TEXT, roles.BODY, roles.MARKED_BODY)
+_LONGEST_THREAD = 50  # bounds the work on a hostile page
 _DEEPEST = 4  # levels from a reply up to the element that holds a review's replies
 
 
@@ -42,14 +44,34 @@ def reply_after(block: LexborNode) -> str | None:
 def with_nested_reply(block: LexborNode, lines: list[Line]) -> list[Line]:
     """A second, unrated entry with its own author or date is a reply, though nothing names it so."""
     firsts: dict[roles.Role, LexborNode] = {}
-    for line in lines:
-        if line.role in _SIGNATURES:
-            first = firsts.setdefault(line.role, line.element)
-            if first is not line.element and (nested := _entry_of(line.element, first, block)):
-                inside = {element.mem_id for element in nested.traverse()}
-                own = [each for each in lines if each.element.mem_id not in inside]
-                return [*own, Line(roles.REPLY, "", nested)] if _answers(own, lines) else lines
+    signatures = [
+        (line.element, firsts.setdefault(line.role, line.element))
+        for line in lines
+        if line.role in _SIGNATURES
+    ]
+    repeats = [(second, first) for second, first in signatures if second is not first]
+    if repeats and (threaded := _with_thread(block, lines)):
+        return threaded
+    for second, first in repeats:
+        if nested := _entry_of(second, first, block):
+            inside = {element.mem_id for element in nested.traverse()}
+            own = [each for each in lines if each.element.mem_id not in inside]
+            return [*own, Line(roles.REPLY, "", nested)] if _answers(own, lines) else lines
     return lines
+
+
+def _with_thread(block: LexborNode, lines: list[Line]) -> list[Line]:
+    """Entries of a review's own class within it are replies, if it has an author and a text without them."""
+    kind = _kind(block)
+    entries = [each for each in block.traverse() if each.tag == block.tag and _kind(each) == kind][1:]
+    if not (0 < len(entries) <= _LONGEST_THREAD and is_named_as_review(block)):
+        return []
+    inside = {element.mem_id for entry in entries for element in entry.traverse()}
+    own = [line for line in lines if line.element.mem_id not in inside]
+    has = {line.role for line in own}
+    is_whole = not has.isdisjoint(_SIGNATURES) and not has.isdisjoint(_TEXTS)
+    is_rated = any(line.role is roles.RATING and line.element.mem_id in inside for line in lines)
+    return [*own, Line(roles.REPLY, "", entries[0])] if is_whole and not is_rated else []
 
 
 def _answers(own: list[Line], every: list[Line]) -> bool:
@@ -58,9 +80,8 @@ def _answers(own: list[Line], every: list[Line]) -> bool:
     def count(lines: list[Line], *wanted: roles.Role) -> int:
         return sum(line.role in wanted for line in lines)
 
-    texts = (roles.PLAIN, roles.TEXT, roles.BODY, roles.MARKED_BODY)
     is_rated = 0 < count(own, roles.RATING) == count(every, roles.RATING)
-    return is_rated and 0 < count(own, *texts) < count(every, *texts)
+    return is_rated and 0 < count(own, *_TEXTS) < count(every, *_TEXTS)
 
 
 def _entry_of(second: LexborNode, first: LexborNode, block: LexborNode) -> LexborNode | None:

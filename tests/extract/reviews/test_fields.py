@@ -198,3 +198,17 @@ def test_an_entry_whose_state_says_so_is_the_reply_to_the_review_before_it(state
     answered = block().replace('"review"', '"review has--answer"')
     found = reviews_on(answered + answer + block("Bo L.", "Loud."))
     assert fields(found, "author", "reply") == [("Ada K.", "Sorry."), ("Bo L.", None)]
+
+
+def test_entries_within_an_unrated_review_are_replies_to_it():
+    entry = (
+        '<div class="comment"><b class="author">{}</b><time>{}</time><p class="comment-text">{}</p>{}</div>'
+    )
+    replies = entry.format("Staff", "2024-04-01", "Sorry.", "") + entry.format("Ada", "2024-04-02", "Ta.", "")
+    both = entry.format("Ada", "2024-03-05", "It leaks.", replies) + entry.format(
+        "Bo", "2024-03-06", "Loud.", ""
+    )
+    assert fields(reviews_on(both), "author", "body", "reply") == [
+        ("Ada", "It leaks.", "Sorry."),
+        ("Bo", "Loud.", None),
+    ]
