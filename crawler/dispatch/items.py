@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from functools import partial
 from inspect import isawaitable
 from typing import Any
 
-from scrapy import Request, signals
+from scrapy import Request, Spider, signals
 from scrapy.core.scraper import Scraper
 from scrapy.exceptions import DropItem
 from scrapy.http import Response
@@ -20,7 +21,21 @@ from crawler.dispatch.handlers import send_for_each
 
 logger = logging.getLogger("scrapy.core.scraper")  # whose lines these are, for users who filter by name
 
-Pipeline = Callable[[Any], Any]
+Pipeline = Callable[[list[Any]], Awaitable[list[Any]]]
+
+
+class BatchPipeline(ABC):
+    """A pipeline that is quicker with several items at once."""
+
+    @abstractmethod
+    async def process_items(self, items: list[Any]) -> list[Any]:
+        """What became of each item, or its error."""
+
+    async def process_item(self, item: Any) -> Any:
+        (result,) = await self.process_items([item])
+        if isinstance(result, BaseException):
+            raise result
+        return result
 
 
 class ItemBatches:
@@ -29,8 +44,8 @@ class ItemBatches:
         self._crawler = scraper.crawler
         self._spider: Any = scraper.crawler.spider
         manager = scraper.itemproc
-        self._pipelines: list[Pipeline] = [
-            partial(self._with_spider, method) if method in manager._mw_methods_requiring_spider else method
+        self._pipelines = [
+            _for_batches(method, self._spider if method in manager._mw_methods_requiring_spider else None)
             for method in filter(None, manager.methods["process_item"])
         ]
 
@@ -53,7 +68,7 @@ class ItemBatches:
 
     async def _process(self, items: list[Any], response: Any) -> None:
         for pipeline in self._pipelines:
-            items = await self._through(pipeline, items, response)
+            items = items and await self._through(pipeline, items, response)
         for item in items:
             self._log(self._crawler.logformatter.scraped(item, response, self._spider), item)
         await send_for_each(
@@ -62,16 +77,15 @@ class ItemBatches:
 
     async def _through(self, pipeline: Pipeline, items: list[Any], response: Any) -> list[Any]:
         """What the pipeline made of each item, less those that it dropped or failed on."""
-        results = [_attempt(pipeline, item) for item in items]
-        if all(type(result) is type(item) for item, result in zip(items, results, strict=True)):
-            return results
-        waiting = {place: _outcome(result) for place, result in enumerate(results) if isawaitable(result)}
-        for place, result in zip(waiting, await asyncio.gather(*waiting.values()), strict=True):
-            results[place] = result
-        for item, result in zip(items, results, strict=True):
-            if isinstance(result, Failure):
-                await self._report(item, result, response)
-        return [result for result in results if not isinstance(result, Failure)]
+        try:
+            results = await pipeline(items)
+        except Exception as error:
+            results = [error] * len(items)
+        kept = [result for result in results if not isinstance(result, BaseException)]
+        for item, result in zip(items, results, strict=True) if len(kept) < len(items) else ():
+            if isinstance(result, BaseException):
+                await self._report(item, Failure(result), response)
+        return kept
 
     async def _report(self, item: Any, failure: Failure, response: Any) -> None:
         formatter, error = self._crawler.logformatter, failure.value
@@ -94,19 +108,26 @@ class ItemBatches:
                 exc_info=failure and failure_to_exc_info(failure),
             )
 
-    def _with_spider(self, method: Callable[..., Any], item: Any) -> Any:
-        return method(item, self._spider)
 
+def _for_batches(method: Any, spider: Spider | None) -> Pipeline:
+    """`spider` is for a pipeline that was written for an older Scrapy."""
+    if isinstance(owner := getattr(method, "__self__", None), BatchPipeline):
+        return owner.process_items
 
-def _attempt(pipeline: Pipeline, item: Any) -> Any:
-    try:
-        return pipeline(item)
-    except Exception:
-        return Failure()
+    async def process_items(items: list[Any]) -> list[Any]:
+        results, waiting = [], {}
+        for place, item in enumerate(items):
+            try:
+                result = method(item, spider) if spider else method(item)
+            except Exception as error:
+                result = error
+            results.append(result)
+            if result is not item and isawaitable(result):
+                waiting[place] = ensure_awaitable(result)
+        if waiting:
+            outcomes = await asyncio.gather(*waiting.values(), return_exceptions=True)
+            for place, outcome in zip(waiting, outcomes, strict=True):
+                results[place] = outcome
+        return results
 
-
-async def _outcome(result: Awaitable[Any]) -> Any:
-    try:
-        return await ensure_awaitable(result)
-    except Exception:
-        return Failure()
+    return process_items

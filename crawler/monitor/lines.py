@@ -116,8 +116,8 @@ def _savings(status: Status) -> Iterator[str]:
     tally, unreliable = status.tally, _named_counts(status, "cards_unreliable: ")
     if on_cards := status.report and status.report.on_cards:
         sampled = f"{tally.get('cards_sampled', 0):,} more checked the cards"
-        unchanged = f"{counted(on_cards, 'product')} unchanged on their cards or in the sitemap"
-        yield f"{unchanged}, and not fetched; {sampled}"
+        spared = f"{counted(on_cards, 'product')} unchanged on their cards or in the sitemap"
+        yield f"{spared}, and not fetched; {sampled}"
     for shop in unreliable:
         yield f"the cards of {shop} hid a change, so all its pages were read"
     if bare := tally.get("cards_without_price"):

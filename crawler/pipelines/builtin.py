@@ -1,6 +1,7 @@
 """What happens to each record between its page and the commit."""
 
 import asyncio
+from abc import abstractmethod
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from inspect import iscoroutinefunction
@@ -13,6 +14,7 @@ from scrapy.exceptions import DropItem, NotConfigured
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
+from crawler.dispatch.items import BatchPipeline
 from crawler.errors import WrongUsage
 from crawler.frontier.lease import CURRENT, Lease, current_lease
 from crawler.frontier.verdicts import Fail, Postpone
@@ -35,7 +37,22 @@ class _Pipeline:
         return cls(crawler)
 
 
-class PoolSteps(_Pipeline):
+class _Steps(_Pipeline, BatchPipeline):
+    """Quick steps take a page's records in one call. Slow ones take one each, to run side by side."""
+
+    async def process_items(self, items: list[Any]) -> list[Any]:
+        results = await self._run(items)
+        rest = [self._run([item]) for item in items[len(results) :]]
+        for later in await asyncio.gather(*rest, return_exceptions=True):
+            results += [later] if isinstance(later, BaseException) else later
+        return results
+
+    @abstractmethod
+    async def _run(self, items: list[Any]) -> list[Any]:
+        """Calls `run_steps`."""
+
+
+class PoolSteps(_Steps):
     """Runs CRAWLER_CPU_STEPS in the process pool."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -44,11 +61,11 @@ class PoolSteps(_Pipeline):
             raise NotConfigured
         self._pool = Pool.of(crawler)
 
-    async def process_item(self, item: Any) -> Any:
-        return await self._pool.run(run_steps, self._steps, item)
+    async def _run(self, items: list[Any]) -> list[Any]:
+        return await self._pool.run(run_steps, self._steps, items, in_a_child=True)
 
 
-class ThreadSteps(_Pipeline):
+class ThreadSteps(_Steps):
     """Runs CRAWLER_BLOCKING_STEPS in threads."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -59,8 +76,8 @@ class ThreadSteps(_Pipeline):
         self._running: set[asyncio.Future[Any]] = set()
         Worker.of(crawler).on_abandon.append(self._abandon)
 
-    async def process_item(self, item: Any) -> Any:
-        step = asyncio.get_running_loop().run_in_executor(self._threads, run_steps, self._steps, item)
+    async def _run(self, items: list[Any]) -> list[Any]:
+        step = asyncio.get_running_loop().run_in_executor(self._threads, run_steps, self._steps, items)
         self._running.add(step)
         await asyncio.wait([step])
         self._running.discard(step)

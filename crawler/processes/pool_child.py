@@ -46,16 +46,22 @@ def load(module: str) -> None:
     import_module(module)
 
 
+def portable(error: Exception) -> Exception:
+    """The error as it can be sent to the parent, with its traceback as a note."""
+    error.add_note("In the pool:\n" + "".join(traceback.format_tb(error.__traceback__)).rstrip())
+    try:
+        copy: Exception = pickle.loads(pickle.dumps(error))
+    except Exception:
+        return RuntimeError(repr(error))
+    return copy
+
+
 def _answer(payload: bytes) -> bytes:
     try:
         function, args, kwargs = pickle.loads(payload)
         return message((function(*args, **kwargs), None))
     except Exception as error:
-        error.add_note("In the pool:\n" + "".join(traceback.format_tb(error.__traceback__)).rstrip())
-        try:
-            return message((None, pickle.loads(pickle.dumps(error))))
-        except Exception:
-            return message((None, RuntimeError(repr(error))))
+        return message((None, portable(error)))
 
 
 def _watch(parent: int) -> None:
