@@ -19,6 +19,7 @@ from tests.support.cli import ROOT
 FIRST = (
     "extraction",
     "peers",
+    "options",
     "incremental",
     "latency",
     "pool",

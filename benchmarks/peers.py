@@ -26,8 +26,8 @@ CONTESTANTS = {
 }
 PARTS = (*CONTESTANTS, "round-trips")
 
-_SPEED_TARGETS = {"scrapy": 4, "crawlee": 1}
-_CPU_TARGETS = {"scrapy": 0.5}
+_SPEED_TARGETS = {"scrapy": 5, "crawlee": 2}
+_CPU_TARGETS = {"scrapy": 0.35}
 
 
 def measure(plan: Plan) -> Iterator[Figure]:

@@ -1,4 +1,4 @@
-"""What the `pool` benchmark puts inside a crawl, through settings, as a user would."""
+"""What the `pool` and `options` benchmarks put inside a crawl, through settings, as a user would."""
 
 import asyncio
 import time
@@ -7,6 +7,8 @@ from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
+
+from crawler.items import Comment, Product
 
 STEP_SECONDS = 0.5
 STALL_FILE = "longest-stall"
@@ -19,6 +21,16 @@ def heavy_step(record: object) -> None:
     until = time.thread_time() + STEP_SECONDS
     while time.thread_time() < until:
         sum(range(10_000))
+
+
+def light_step(record: Product | Comment) -> None:
+    record.extra["seen"] = True
+
+
+class LightPipeline:
+    def process_item(self, item: Product | Comment) -> Product | Comment:
+        light_step(item)
+        return item
 
 
 class StallWatch:
