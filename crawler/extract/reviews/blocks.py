@@ -80,6 +80,8 @@ class VisibleReviews:
             for group in groups[:_MOST_UNHEADED_GROUPS]:
                 if len(group) > 1:
                     self._read_group(group, Evidence.REPEATED)
+            if len(self.found) == 1:
+                self._bound_lone_review(body)
 
     def _bound_lone_review(self, section: LexborNode) -> None:
         self.found[0] = narrowest(self.found[0], self._lines, self.language)

@@ -22,6 +22,7 @@ from crawler.extract.visible.zones import ancestors
 from crawler.items import Comment
 
 _SETTING = Setting(Evidence.REPEATED, in_section=True, alone=False)
+_LINES_APART = 5  # a text, a title and a few details may stand before a byline
 
 Found = tuple[LexborNode, Comment]
 
@@ -48,21 +49,28 @@ def widest(
 
 
 def narrowest(found: Found, lines_of: Callable[[LexborNode], list[Line]], language: str | None) -> Found:
-    """The innermost review with the same text, since a part of the layout may have passed for one."""
+    """The innermost review with the same text or a likelier, as a part of the layout may pass for one."""
     block, comment = found
+    texts = [line.text for line in lines_of(block)]
     for group in reversed(repeated_groups(cues_within(block), block)):
         for element in group:
             lines = lines_of(element)
             inner = read_block(element.attributes, lines, comment.product_url, language)
             take_headings_as_authors([(inner, lines)])
-            if (
-                inner.author
-                and inner.body
-                and inner.body == comment.body
-                and is_review(inner, lines, _SETTING)
+            if not (inner.author and inner.body and is_review(inner, lines, _SETTING)):
+                continue
+            if inner.body == comment.body or (
+                inner.published and _is_far_above(comment.body, lines[0].text, texts)
             ):
                 return element, inner
     return found
+
+
+def _is_far_above(body: str | None, first: str, texts: list[str]) -> bool:
+    """Whether what passed for the text stands well before the review's first line, as a description does."""
+    opening = (body or "").partition("\n")[0]
+    place = next((place for place, text in enumerate(texts) if text.startswith(opening)), len(texts))
+    return first in texts[place + _LINES_APART :]
 
 
 def parents(element: LexborNode, limit: int = MAX_DEPTH) -> list[LexborNode]:

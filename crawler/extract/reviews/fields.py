@@ -69,7 +69,17 @@ def reply_in(element: LexborNode) -> str | None:
             break
         lines = inner
     bodies = [line.text for line in lines if line.role in (roles.BODY, roles.MARKED_BODY)]
-    return reply_text(bodies[:1] or [line.text for line in lines if line.role <= roles.TEXT])
+    return reply_text(
+        bodies[:1] or [line.text for line in lines if line.role <= roles.TEXT or _is_a_date(line)]
+    )
+
+
+def _is_a_date(line: Line) -> bool:
+    return line.role is roles.DATE and _says_when(line.text)
+
+
+def _says_when(text: str) -> bool:
+    return len(text) < LONGEST_DATE_LINE and bool(find_date(text)) and not text.endswith((".", "!"))
 
 
 def reply_text(texts: list[str]) -> str | None:
@@ -77,11 +87,11 @@ def reply_text(texts: list[str]) -> str | None:
     for text in texts:
         if label := words.REPLY_LABEL.match(text):
             text = text[label.end() :]
-        if len(text) < LONGEST_DATE_LINE and find_date(text) and not text.endswith((".", "!")):
+        if _says_when(text):
             # A name before the date is the byline's, unless the date comes last and it is all that was said.
             is_a_name = len(kept) == 1 and likeness_to_a_name(kept[0]) and text != texts[-1]
             kept = [] if is_a_name else kept
-        elif text and not (
+        elif text.strip("-–—·|") and not (
             len(text) < LONGEST_FACT and (words.FURNITURE.fullmatch(text) or text.endswith(":"))
         ):
             kept.append(text)

@@ -194,7 +194,7 @@ def test_other_dates_and_then_the_domain_settle_day_and_month(url, other, expect
 
 @pytest.mark.parametrize("state", ["is-answer", "is--reply", "review--response"])
 def test_an_entry_whose_state_says_so_is_the_reply_to_the_review_before_it(state):
-    answer = f'<div class="review {state}"><b>Staff</b><i>2024-04-01</i><p>Sorry.</p></div>'
+    answer = f'<div class="review {state}"><b>Staff</b><i>–</i><time>2024-04-01</time><p>Sorry.</p></div>'
     answered = block().replace('"review"', '"review has--answer"')
     found = reviews_on(answered + answer + block("Bo L.", "Loud."))
     assert fields(found, "author", "reply") == [("Ada K.", "Sorry."), ("Bo L.", None)]

@@ -308,3 +308,15 @@ def test_the_product_s_name_is_no_title_of_its_only_review():
     review = {"@type": "Review", "name": "Blue Kettle", "author": "Ada K.", "reviewBody": "Boils fast."}
     data = jsonld({"@type": "Product", "name": "Blue Kettle", "review": review})
     assert fields(reviews_on(block() + data), "title", "body") == [(None, "Boils fast.")]
+
+
+def test_a_lone_review_does_not_take_the_description_in_the_tab_before_it_for_its_text():
+    about = (
+        f"<div><p>{'It is a kettle of blue enamel. ' * 4}</p>{'<div>Care</div><div>Maker</div>' * 3}</div>"
+    )
+    review = "<div><div><i>★★★★☆</i><b>Ada Young</b><span>2024-03-05</span></div><p>It boils fast.</p></div>"
+    tabs = f"<div>{about}<div>{review}</div></div>"
+    html = page(f"<div><div><i class=stars></i></div>{tabs}</div>")
+    assert fields(read_route(Route("html", URL), html, URL).comments, "author", "body") == [
+        ("Ada Young", "It boils fast.")
+    ]
