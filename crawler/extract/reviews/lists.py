@@ -12,7 +12,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+
 from crawler.extract.document import Document
+from crawler.extract.limits import exceeded_limit
 from crawler.extract.reviews import ids
 from crawler.extract.reviews.blocks import VisibleReviews
 from crawler.extract.reviews.templates import Template, Values
@@ -37,6 +40,7 @@ class Parsed(NamedTuple):
 @dataclass(slots=True)
 class Shop:
     opening: str = ""  # how the HTML of each review begins
+    needs_tidying: bool = False  # its HTML is not written as a parser would write it
     language: str | None = None
     templates: dict[int, list[Template]] = field(default_factory=dict)  # by their number of tags
     drawn: int = 0
@@ -68,6 +72,8 @@ def read_list(html: str, url: str, product_url: str, parse: Callable[[str], Pars
     shop = _shops.setdefault(url.partition("://")[2].partition("/")[0], Shop())
     if len(html) > _LONGEST_PAGE or shop.misfits >= _MOST_MISFITS:
         return parse(html)
+    if shop.needs_tidying and not exceeded_limit(html):
+        html = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS).html or ""
     if parsed := _by_templates(shop, html, product_url, parse):
         return parsed
     parsed = parse(html)
@@ -75,6 +81,7 @@ def read_list(html: str, url: str, product_url: str, parse: Callable[[str], Pars
         shop.opening, shop.language = _opening(html, parsed.visible), parsed.visible.language
         if len(pieces := shop.pieces(html)[1]) == len(parsed.visible.found):
             _learn(shop, pieces, parsed.visible)
+        shop.needs_tidying |= not shop.templates and (parsed.visible.found[0][0].html or "") not in html
     return parsed
 
 
@@ -91,6 +98,9 @@ def _by_templates(shop: Shop, html: str, product_url: str, parse: Callable[[str]
     parsed = parse("".join([head, *left]))
     visible = parsed.visible
     adds_up = len(visible.found) == len(left) and _is_one_list(visible) and visible.language == shop.language
+    # Beside a first review that is dated, the general reader takes an undated one for a teaser.
+    if adds_up and visible.found[0][1].published:
+        adds_up = all(comment.published for comment, _, _ in read.values())
     if not (adds_up and _learn(shop, left, visible)):
         shop.misfits += 1
         return None

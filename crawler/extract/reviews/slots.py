@@ -10,14 +10,14 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.reviews import roles, words
-from crawler.extract.reviews.byline import is_label, read_byline
+from crawler.extract.reviews.byline import is_label, likeness_to_a_name, read_byline
 from crawler.extract.reviews.cut_texts import is_cut
-from crawler.extract.reviews.dates import find_date
+from crawler.extract.reviews.dates import find_absolute_date, find_date
 from crawler.extract.reviews.fields import reply_text, signature, without_by
 from crawler.extract.reviews.lines import LONGEST_BYLINE, LONGEST_FACT, Line
 from crawler.extract.reviews.prose import joined
 from crawler.extract.reviews.roles import Role, role_of
-from crawler.extract.reviews.stars import PHRASE
+from crawler.extract.reviews.stars import PHRASE, rating_in
 from crawler.items import Comment
 
 _VARYING = r"id|href|src|srcset|content|datetime|aria-label|title|alt|style|data-[\w-]+"
@@ -25,6 +25,7 @@ SLOT = re.compile(rf'(>(?=\s*[^<\s])| (?:{_VARYING})=")((?<=>)[^<]*|[^"]*)')
 # No field is read from these, unless a picture draws the stars.
 INERT = re.compile(r' (?:[\w-]*id|href|src|srcset)="(?!.*(?i:star|rat))')
 _TEXT = ">"
+_DIGITS = re.compile(r"\d+")
 
 # From the texts of its slots. None where the general reader might say something else.
 Reader = Callable[[list[str]], str | None]
@@ -41,6 +42,29 @@ def text_in(value: str) -> str:
     return " ".join((unescape(value) if "&" in value else value).split())
 
 
+def form(value: str, comment: Comment) -> str:
+    """A slot's text less what only repeats the author or the date, or counts the votes on a review."""
+    text = _without_date(text_in(value)) if comment.published else text_in(value)
+    return text.replace(author, _name_form(author)) if (author := comment.author) and author in text else text
+
+
+@lru_cache(_REMEMBERED)
+def _without_date(text: str) -> str:
+    if len(text) < LONGEST_BYLINE and (date := find_absolute_date(text)):
+        return text.replace(date, "<date>")
+    return _DIGITS.sub("<count>", text) if words.FURNITURE.fullmatch(text) else text
+
+
+@lru_cache(_REMEMBERED)
+def _name_form(author: str) -> str:
+    """A name that the general reader could take for something else stands for itself."""
+    byline = read_byline(author[:LONGEST_BYLINE])
+    is_plain = list(byline.rest) == [author] and not (
+        byline.states_a_fact or is_label(author) or rating_in(author)
+    )
+    return f"<name {likeness_to_a_name(author)}>" if is_plain else author
+
+
 class Slots:
     """Those of one block, beside the lines that the general reader made of it."""
 
@@ -52,7 +76,7 @@ class Slots:
         self._starts = list(accumulate(map(len, parts)))[1::3]
 
     def bindings(self, comment: Comment) -> list[Binding] | None:
-        """None unless the review is signed and dated, and each field stands in a place named for it."""
+        """None unless it is signed, is dated or marked up, and has each field in a place named for it."""
         wanted = [name for name in _SOURCES if getattr(comment, name)]
         found = [binding for name in wanted if (binding := self._binding(name, comment))]
         slots = [slot for binding in found for slot in binding.slots]
@@ -60,7 +84,15 @@ class Slots:
         links_a_product = "data-product-url" in self._block.attrs or any(
             line.role is roles.PRODUCT and line.element.css_first("[href]") for line in self._lines
         )
-        return found if is_whole and comment.author and comment.published and not links_a_product else None
+        is_sure = comment.published or {roles.MARKED_AUTHOR, roles.MARKED_BODY} <= {
+            line.role for line in self._lines
+        }
+        return found if is_whole and comment.author and is_sure and not links_a_product else None
+
+    def loose(self) -> set[int]:
+        """The slots outside the stars and the badges."""
+        wholes = (line.element for line in self._lines if line.role in _READ_WHOLE)
+        return set(range(len(self.texts))).difference(*map(self._within, wholes))
 
     def unread(self) -> set[int]:
         """The slots that the general reader passes over, whatever they hold."""

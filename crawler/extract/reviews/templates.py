@@ -8,11 +8,11 @@ from typing import Self
 
 from selectolax.lexbor import LexborNode
 
-from crawler.extract.reviews.dates import read_date
+from crawler.extract.reviews.dates import find_date, read_date
 from crawler.extract.reviews.ids import ID_ATTRIBUTES
 from crawler.extract.reviews.lines import Line
 from crawler.extract.reviews.roles import Attributes
-from crawler.extract.reviews.slots import INERT, SLOT, Binding, Slots, text_in
+from crawler.extract.reviews.slots import INERT, SLOT, Binding, Slots, form, text_in
 from crawler.items import Comment
 
 _AGREEMENTS = 3  # with the general reader, before a template is trusted
@@ -30,6 +30,7 @@ class Template:
     ids: dict[str, int]  # the group of each attribute that may hold the review's id
     # The other slots, such as the stars, take few values. The general reader reads each set of them once.
     variant_of: itemgetter  # type: ignore[type-arg]
+    echoes: list[int]  # but these count only by their `form`
     variants: dict[object, tuple[float | None, bool | None]] = field(default_factory=dict)
     agreements: int = 0
     is_refuted: bool = False
@@ -54,19 +55,26 @@ class Template:
         others = [
             at for at, value in enumerate(values) if at not in read and not INERT.match(openings[at] + value)
         ]
+        loose = {places[slot] for slot in slots.loose() if slot in places}
+        echoes = [at for at in others if at in loose and form(values[at], comment) != text_in(values[at])]
+        others = [at for at in others if at not in echoes]
         parts[2::3] = ["([^<]*+)" if opening == ">" else '([^"]*+)' for opening in openings]
         pattern = "".join(part if place % 3 == 2 else re.escape(part) for place, part in enumerate(parts))
         # The last, empty group is there so that a variant never has no slots.
         return cls(
-            pattern=re.compile(f"{pattern}()"), bindings=bindings, ids=ids, variant_of=itemgetter(*others, -1)
+            pattern=re.compile(f"{pattern}()"),
+            bindings=bindings,
+            ids=ids,
+            variant_of=itemgetter(*others, -1),
+            echoes=echoes,
         )
 
     def read(self, values: Values, product_url: str, language: str | None) -> Comment | None:
         is_trusted = self.agreements >= _AGREEMENTS and not self.is_refuted
-        facts = self.variants.get(self.variant_of(values)) if is_trusted else None
-        comment = self._filled(values, product_url, language) if facts else None
-        if comment and facts:
-            comment.rating, comment.verified = facts
+        comment = self._filled(values, product_url, language) if is_trusted else None
+        if not (comment and (facts := self.variants.get(self._variant(values, comment)))):
+            return None
+        comment.rating, comment.verified = facts
         return comment
 
     def attributes(self, values: Values) -> Attributes:
@@ -76,13 +84,17 @@ class Template:
         """Compares itself with the general reader, and learns the variant. Giving up is no disagreement."""
         if self.is_refuted or not (comment := self._filled(values, general.product_url, language)):
             return True
-        variant, facts = self.variant_of(values), (general.rating, general.verified)
+        variant, facts = self._variant(values, comment), (general.rating, general.verified)
         comment.rating, comment.verified = self.variants.get(variant, facts)
         comment.review_id = general.review_id
         if comment == general and len(self.variants) < _MOST_VARIANTS:
             self.variants[variant] = facts
             self.agreements += 1
         return comment == general
+
+    def _variant(self, values: Values, comment: Comment) -> object:
+        variant = self.variant_of(values)
+        return (variant, *[form(values[at], comment) for at in self.echoes]) if self.echoes else variant
 
     def _filled(self, values: Values, product_url: str, language: str | None) -> Comment | None:
         comment = Comment(product_url=product_url)
@@ -91,6 +103,8 @@ class Template:
             if value is None:
                 return None
             setattr(comment, name, value)
+        if comment.published is None:  # the general reader then looks for a date in the author's name
+            return None if find_date(comment.author or "") else comment
         comment.published = read_date(comment.published, language)
         return comment if comment.published else None
 

@@ -22,6 +22,20 @@ ODD = [
     *("Anna on 3 March 2024", "Verified purchase", "Response from the shop: no", "Blue Kettle", "$19.99"),
     *("Arrived 2 days ago", 'a <b id="x"> c', "12 reviews", "Colour: blue", "Cut short...", "a\xa0 b", "😀"),
 ]
+REVIEW = '<div itemprop="review" itemscope itemtype="https://schema.org/Review">{}</div>'
+AUTHOR, BODY = '<span itemprop="author">{author}</span>', '<p itemprop="reviewBody">{body}</p>'
+RATING, DAY = (
+    '<meta itemprop="ratingValue" content="{stars}">',
+    '<meta itemprop="datePublished" content="{day}">',
+)
+MARKED = {
+    "undated": REVIEW.format(AUTHOR + RATING + BODY),
+    "byline": REVIEW.format(AUTHOR + DAY + "<p>{author}, {day:%B %d, %Y}</p>" + RATING + BODY),
+    "avatar": REVIEW.format(
+        '<img alt="{author}">' + AUTHOR + DAY + RATING + BODY + "<i>Helpful ({day.day})</i>"
+    ),
+    "single quotes": REVIEW.format(AUTHOR + DAY + RATING + BODY).replace('"', "'"),
+}
 EXTRAS = [
     "",
     "",
@@ -44,6 +58,8 @@ def text(chance, usual):
 def review(layout, chance):
     author, title, body = text(chance, AUTHORS), text(chance, TEXTS), text(chance, TEXTS)
     stars, day = chance.randint(3, 5), date(2024, chance.choice([1, 3, 11]), chance.randint(1, 28))
+    if layout in MARKED:
+        return MARKED[layout].format(author=author, body=body, stars=stars, day=day)
     if layout in LAYOUTS:
         html = written(LAYOUTS[layout][2], author, stars, title, body, day)
         return LexborHTMLParser(html).body.inner_html  # with its attributes in quotes
@@ -58,7 +74,7 @@ def read(html, **switch):
     return read_route(Route("html", URL), html, URL, facts=Facts(**switch)).comments
 
 
-@pytest.mark.parametrize("layout", ["plain", "headed", "microdata", "rdfa", "css modules"])
+@pytest.mark.parametrize("layout", ["plain", "headed", "microdata", "rdfa", "css modules", *MARKED])
 def test_any_list_is_read_alike_with_and_without_them(layout, general, pages=12):
     chance = random.Random(layout)
     for _ in range(pages):
