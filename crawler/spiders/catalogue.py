@@ -6,6 +6,7 @@ cards say what to expect of each page. The sitemap then adds only what is left.
 
 from collections.abc import AsyncIterator
 from typing import Any
+from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.http import Response
@@ -15,7 +16,7 @@ from crawler.extract.matching import address_matches, matches
 from crawler.extract.page import CategoryLink, Kinship, Route
 from crawler.extract.sitemaps import MAX_BYTES, UnreadableSitemap, read_sitemap
 from crawler.extract.url_parts import may_hold_context, same_page, without_variant
-from crawler.frontier.entries import LAST, NEWS
+from crawler.frontier.entries import LAST, NEWS, ON_SITE
 from crawler.frontier.lease import page_lease
 from crawler.frontier.verdicts import Fail, Skip, TryAgain
 from crawler.parsing.page_reader import Result
@@ -216,9 +217,11 @@ def way_request(
 ) -> Request:
     """It is queued once for each selection, and not once for the run: two searches may need one home page."""
     key = _key(route.url, selection, context.get("is_sure", False))
-    meta = {NEWS: news or [f"{selection.start} {route.source} {key}"], LAST: last}
+    meta: dict[str, Any] = {NEWS: news or [f"{selection.start} {route.source} {key}"], LAST: last}
     if route.source in (SITEMAP, OTHER_SITEMAP, GUESSED_SITEMAP):
         meta["download_maxsize"] = MAX_BYTES
+    if route.source == CATEGORY:  # a shop's links to its partners and social pages often pass through it
+        meta[ON_SITE] = (urlsplit(route.url).hostname or "").removeprefix("www.")
     context |= {"source": route.source, "selection": selection.packed(), "fallbacks": fallbacks}
     return request_for("search", route.url, meta, **context).replace(dont_filter=True)
 

@@ -90,6 +90,13 @@ def crawl(outing):
         "/",
     )
 
+    partner = outing.site("partner", departments(), host="127.0.0.2")
+    leaving = {
+        "/": page("Welcome", grid([1, 2]), menu=["/friends"]),
+        "/friends": redirect(f"{partner.url}/kitchen"),
+    }
+    outing.site("leaves", leaving | {"*": any_product}, "/")
+
     mapped = departments() | {"/robots.txt": NO_QUERIES, "/sitemap.xml": sitemap(*map(path_of, range(1, 17)))}
     outing.site("no search", mapped, "/search?q=Kettles")
     numbered = {f"/detail/{number}": product(number) for number in (4, 5)}
@@ -200,6 +207,12 @@ def test_a_sitemap_s_login_page_is_no_failure_but_a_product_behind_one_is(cli, o
     crawl = cli.crawl(f"{site.url}/sitemap.xml", status=3, CRAWLER_POOL_SIZE=0)
 
     assert f"failed: 1 page\n    {site.url}/p/trade-only (login wall)" in crawl.stdout
+
+
+def test_a_menu_s_link_that_redirects_to_another_site_is_not_followed(crawl):
+    assert "/friends" in crawl["leaves"].paths
+    assert crawl["partner"].paths == []
+    assert "redirected off site" in crawl.command.stdout
 
 
 def test_boxes_beside_the_results_are_no_results(crawl):
