@@ -72,3 +72,8 @@ def further_on(url: str, results: int) -> str | None:
     if not (found := _OFFSET.search(url.lower())):
         return None
     return f"{url[: found.start(1)]}{int(found[1]) + results}{url[found.end(1) :]}"
+
+
+def on_page_one(url: str) -> str:
+    found = list(_PAGE.finditer(url.lower()))
+    return f"{url[: found[-1].start(1)]}1{url[found[-1].end(1) :]}" if found else url

@@ -62,6 +62,7 @@ class Results:
     has_next_button: bool = False  # that no address is known for
     says_error: bool = False  # as an error page with recommendations does, or a category called Maintenance
     signature: int = 0  # the same on every page of one listing
+    other_order: str | None = None  # the first page of the same listing, sorted in another way
     last_page: int = 0  # the highest number in its pager
 
 

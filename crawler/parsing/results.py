@@ -15,6 +15,7 @@ from crawler.extract.navigation import Navigation
 from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Kinship, Obstacle
 from crawler.extract.paging.buttons import more_controls
+from crawler.extract.paging.orders import in_another_order
 from crawler.extract.paths import PRODUCT_PATH
 from crawler.extract.visible import zones
 from crawler.extract.visible.heading import heading_text
@@ -32,6 +33,7 @@ def read_results(document: Document, page: Page, purpose: Purpose) -> Results:
         has_next_button=bool(listing.cards and not page.next_url and more_controls(listing.surroundings)),
         says_error=purpose.kind == "listing" and find_obstacle(document) == Obstacle.ERROR,
         signature=_signature(document),
+        other_order=in_another_order(document) if purpose.kind == "listing" and not page.next_url else None,
         last_page=_last_page(document) if page.next_url else 0,
     )
     if purpose.kind != "listing" and not (listing.is_search and purpose.kind == "start"):

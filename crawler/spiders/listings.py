@@ -1,6 +1,6 @@
 """Pages of results: their products, and whether the last one really was the last."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import Any, Self
@@ -60,6 +60,8 @@ class Place:
     def position(self, offset: int) -> SearchPosition | None:
         if self.selection and self.selection.words:
             return self.selection.start, None, None
+        if self.search and self.paging.resorted_pages:
+            return self.search, None, None
         return (self.search, self.pages + 1, self.rank + offset) if self.search else None
 
 
@@ -79,21 +81,17 @@ class ListingPages(ProductPages):
         paging = place.paging.after(page, results, response.url, len(entries) if new is None else new)
         if paging.folder is None and entries:
             paging = replace(paging, folder=min((_folder(entry.url) for entry in entries.values()), key=len))
-        is_counted = (
-            bool(place.search) and paging.total is not None and (paging.is_exact or not place.selection)
-        )
-        if is_counted:
-            _count(place.paging, paging)
-        for offset, (link, entry) in enumerate(entries.items(), 1):
-            lead = Lead.COUNTED * is_counted | Lead.WALKED * bool(place.selection)
-            lead |= Lead.OWED * (is_counted and paging.is_exact)
-            lead |= Lead.HOLDS_CONTEXT * _holds_context(entry, place.selection, paging)
-            if entry.is_match:
-                yield product_request(entry, link, place.position(offset), Lead(lead))
+        yield from _product_requests(entries, place, paging)
 
         onward = replace(place, paging=paging, pages=place.pages + 1, rank=place.rank + len(entries))
         if page.next_url and entries:
             following = onward.request(page.next_url)
+        elif paging.overlaps and results.other_order and not paging.is_whole:
+            # Where products tie, a database may order them anew for each page.
+            last_read = (asked_url(response), place.rank)
+            following = onward.request(
+                results.other_order, guesses=[], last_read=last_read, resorted_pages=onward.pages
+            )
         elif paging.has_more or (
             results.has_next_button and paging.total is None and not result.was_rendered
         ):
@@ -105,8 +103,7 @@ class ListingPages(ProductPages):
             result.shortfall = None  # the guess may make up for it
         else:
             return
-        for entry in entries.values():
-            page_lease().note(f"listed {paging.id}", _digest(entry), most=_MOST_RESULTS)
+        _note_as_listed(entries, paging)
         yield following
 
     async def later_page(self, response: Response, place: Place) -> AsyncIterator[Any]:
@@ -119,19 +116,20 @@ class ListingPages(ProductPages):
         except (TryAgain, Fail, Skip):
             if not (is_a_try or paging.is_whole):
                 raise
-        new = await self._count_new(result, paging) if result else 0
-        if result and new and paging.passed_over:
-            yield place.request(paging.passed_over, passed_over=None, is_owed=True)
-        elif result and new:
-            for output in self.results(response, result, place, new):
-                yield output
-            self.conclude(result)
-        elif is_a_try:
-            for output in self.after_a_failed_try(place):
-                yield output
+        unseen = await self._unseen(result, paging) if result else {}
+        outputs: Iterable[Any]
+        if result and paging.resorted_pages:
+            outputs = self._resorted_page(unseen, result.reading.page.next_url, place)
+        elif unseen and paging.passed_over:
+            outputs = [place.request(paging.passed_over, passed_over=None, is_owed=True)]
+        elif result and unseen:
+            outputs = self.results(response, result, place, len(unseen))
         else:
-            for output in self._nothing_new(url, result, place):
-                yield output
+            outputs = self.after_a_failed_try(place) if is_a_try else self._nothing_new(url, result, place)
+        for output in outputs:
+            yield output
+        if result and unseen and not paging.passed_over:
+            self.conclude(result)
 
     def after_a_failed_try(self, place: Place) -> Iterator[Request]:
         """The next guess. With none left the listing has ended, and is short if its total says so."""
@@ -141,7 +139,9 @@ class ListingPages(ProductPages):
         elif paging.failure and paging.last_read:
             # The page itself is asked for again, since a failure at a guessed address tells a user nothing.
             url, rank = paging.last_read
-            yield replace(place, pages=place.pages - 1, rank=rank).request(url, guesses=[], last_read=())
+            yield replace(place, pages=place.pages - 1, rank=rank).request(
+                url, guesses=[], last_read=(), resorted_pages=0
+            )
         elif paging.failure:
             raise Fail(paging.failure)
         keep_in_cache()
@@ -166,15 +166,45 @@ class ListingPages(ProductPages):
         else:
             yield from self.after_a_failed_try(place)
 
-    async def _count_new(self, result: Result, paging: Paging) -> int:
+    def _resorted_page(
+        self, unseen: dict[str, Entry], next_url: str | None, place: Place
+    ) -> Iterator[Request]:
+        """It only adds the products that the shop's own order left out."""
+        before = place.paging
+        paging = replace(before, listed=before.listed + len(unseen), resorted_pages=before.resorted_pages - 1)
+        yield from _product_requests(unseen, place, paging)
+        _note_as_listed(unseen, paging)
+        if next_url and paging.resorted_pages and not paging.is_whole:
+            yield replace(place, paging=paging).request(next_url)
+        elif paging.failure:
+            yield from self.after_a_failed_try(replace(place, paging=paging))
+
+    async def _unseen(self, result: Result, paging: Paging) -> dict[str, Entry]:
         page, results = result.reading.page, result.reading.results
         is_doubtful = paging.guesses is not None or results.says_error
         if is_doubtful and not paging.is_same_listing(page, results):
-            return 0
-        digests = [_digest(entry) for entry in results.entries.values()]
-        return len(digests) - len(
-            await self.worker.job.noted(page_lease().run, f"listed {paging.id}", digests)
-        )
+            return {}
+        digests = {link: _digest(entry) for link, entry in results.entries.items()}
+        seen = await self.worker.job.noted(page_lease().run, f"listed {paging.id}", list(digests.values()))
+        return {link: entry for link, entry in results.entries.items() if digests[link] not in seen}
+
+
+def _product_requests(entries: dict[str, Entry], place: Place, paging: Paging) -> Iterator[Request]:
+    """`paging` is the place's, with these entries taken in."""
+    is_counted = bool(place.search) and paging.total is not None and (paging.is_exact or not place.selection)
+    if is_counted:
+        _count(place.paging, paging)
+    for offset, (link, entry) in enumerate(entries.items(), 1):
+        lead = Lead.COUNTED * is_counted | Lead.WALKED * bool(place.selection)
+        lead |= Lead.OWED * (is_counted and paging.is_exact)
+        lead |= Lead.HOLDS_CONTEXT * _holds_context(entry, place.selection, paging)
+        if entry.is_match:
+            yield product_request(entry, link, place.position(offset), Lead(lead))
+
+
+def _note_as_listed(entries: dict[str, Entry], paging: Paging) -> None:
+    for entry in entries.values():
+        page_lease().note(f"listed {paging.id}", _digest(entry), most=_MOST_RESULTS)
 
 
 def _count(before: Paging, after: Paging) -> None:

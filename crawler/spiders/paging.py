@@ -24,6 +24,7 @@ class Paging:
     was_full: bool = True  # the latest page; one that was not is likely to be the last
     last_page: int = 0  # the highest number that a pager has shown
     signature: int = 0
+    overlaps: bool = False  # a page repeated another's products, so some may be on no page at all
     folder: str | None = None  # that the first page's products are in
 
     # How the next page came to be asked for, if not by a link.
@@ -31,6 +32,7 @@ class Paging:
     shortfall: str | None = None  # why it had to be guessed
     last_read: Sequence[Any] = ()  # the URL of the page before the guesses, and the rank that it began after
     passed_over: str | None = None  # the page before it brought nothing new, and it tells if that was the end
+    resorted_pages: int = 0  # it is read again in another order, for at most so many more pages
     is_owed: bool = False  # a later page has results, so this one must have some too
 
     def packed(self) -> dict[str, Any]:
@@ -62,6 +64,7 @@ class Paging:
             was_full=len(results.entries) >= size,
             last_page=max(self.last_page, results.last_page),
             signature=self.signature or results.signature,
+            overlaps=self.overlaps or new < len(results.entries),
             guesses=None,
             shortfall=None,
             last_read=(),

@@ -64,6 +64,20 @@ def by_parameter(name, first=1, step=1):
     return {"*": answer}
 
 
+def shuffling(total, sorts):
+    """Its second page repeats 4 and 5 in place of 6 and 7, unless it is sorted by name."""
+    menu = '<select name="sort"><option value="best" selected>Best<option value="name">Name</select>' * sorts
+
+    def answer(asked):
+        if not asked.path.startswith("/search"):
+            return any_product(asked)
+        base = asked.path.partition("&page=")[0]
+        shown = results(page_number(asked), 13, total=total, base=base).replace("</h1>", f"</h1>{menu}")
+        return shown if "sort=name" in base else shown.replace(grid(range(6, 11)), grid([4, 5, 8, 9, 10]))
+
+    return {"*": answer}
+
+
 @pytest.fixture(scope="module")
 def crawl(outing):
     for name, bad in BAD_PAGES.items():
@@ -75,6 +89,9 @@ def crawl(outing):
     outing.site("p parameter", by_parameter("p"), SEARCH)
     outing.site("from zero", by_parameter("page", first=0), SEARCH)
     outing.site("offset", by_parameter("start", first=0, step=5), SEARCH)
+    outing.site("overlaps", shuffling(total=False, sorts=True), SEARCH)
+    outing.site("overlaps, counted", shuffling(total=True, sorts=True), SEARCH)
+    outing.site("overlaps, one order", shuffling(total=True, sorts=False), SEARCH)
     outing.site("no way on", by_parameter("nothing"), SEARCH)
 
     listed = {SEARCH: results(1, 10, size=10), "/": page("Down for maintenance"), "*": any_product}
@@ -129,6 +146,17 @@ def test_a_total_with_no_pager_is_reached_by_the_usual_parameter(crawl, name):
 
 def test_a_total_that_cannot_be_reached_fails_the_listing(crawl):
     assert crawl.of("no way on").failed == {SEARCH: "5 of 13 declared products were found, and no next page"}
+
+
+@pytest.mark.parametrize("name", ["overlaps", "overlaps, counted"])
+def test_a_listing_whose_pages_overlap_is_completed_in_another_order(crawl, name):
+    share = crawl.of(name)
+    assert (numbers(share), share.failed) == (list(range(1, 14)), {})
+    assert [share.products[path_of(number)]["search_rank"] for number in (6, 8)] == [None, 8]
+
+
+def test_a_listing_whose_pages_overlap_in_its_only_order_fails(crawl):
+    assert crawl.of("overlaps, one order").failed[f"{SEARCH}&page=3"].startswith("11 of 13 declared")
 
 
 def test_only_a_clear_answer_means_that_a_product_is_gone(crawl):
