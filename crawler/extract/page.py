@@ -61,6 +61,7 @@ class Search(NamedTuple):
 
     url: str
     body: str | None = None  # of a POST
+    is_the_box: bool = False  # it only asks for the page that has the search box
 
 
 @dataclass(slots=True, kw_only=True)

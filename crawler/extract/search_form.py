@@ -12,13 +12,15 @@ from selectolax.lexbor import LexborNode
 from crawler.extract import structured
 from crawler.extract.document import Document
 from crawler.extract.page import Search
-from crawler.extract.url_parts import changes_state, parameters, without
+from crawler.extract.paths import is_home
+from crawler.extract.url_parts import changes_state, parameters, route_words, without
 from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word
 
 _QUERY_NAME = re.compile(any_word("search.box"))
 _SEARCH = re.compile(any_word("search.search"))
 _OTHER_FORM = re.compile(any_word("search.other_forms"))
+_BOX_PAGES = [re.compile(any_word(name)) for name in ("urls.search", "urls.shop_folder")]  # the best first
 _TOKEN = re.compile(r"(?i)csrf|token|nonce|form_key")
 _FINDS = re.compile(rf"find|result|{any_word('search.search')}")
 _PLACEHOLDER = re.compile(r"\{[^{}]+\}|%7B\w+%7D")
@@ -26,6 +28,7 @@ _BOXES = 'input:is([type="search" i], [type="text" i], :not([type]))'
 _BUTTONS = ':is(button:not([type="button" i], [type="reset" i]), input[type="submit" i])'
 _SURE = 2  # one plain sign, such as a box named `q`, or two weak ones
 _MOST_BOXES = 200
+_MOST_LINKS = 2_000
 
 
 def search_url(document: Document, query: str) -> str | None:
@@ -36,9 +39,26 @@ def search_url(document: Document, query: str) -> str | None:
 
 
 def find_search(document: Document, query: str) -> Search | None:
-    """As `search_url`, or else by a POST form."""
-    url = search_url(document, query)
-    return Search(url) if url else _best_form(document, query, is_post=True)
+    """As `search_url`, or else by a POST form, or else the way from a home page to the page with the box."""
+    if url := search_url(document, query):
+        return Search(url)
+    return _best_form(document, query, is_post=True) or _page_of_the_box(document)
+
+
+def _page_of_the_box(document: Document) -> Search | None:
+    """A site that is more than a shop may keep the box on a search page, or on the shop's own front page."""
+    if not is_home(document.url) or scripted_box(document):
+        return None
+    urls = [url for _, href in document.links[:_MOST_LINKS] if (url := document.absolute(href))]
+    for name in _BOX_PAGES:
+        for url in urls:
+            if (
+                document.is_on_site(url)
+                and any(map(name.fullmatch, route_words(url)[-1:]))
+                and not changes_state(url)
+            ):
+                return Search(url, is_the_box=True)
+    return None
 
 
 def scripted_box(document: Document) -> str | None:

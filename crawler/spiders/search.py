@@ -161,6 +161,8 @@ class SearchPages(CataloguePages):
 
 
 def _search_request(search: Search) -> Request:
+    if search.is_the_box:
+        return request_for("search", search.url)
     if search.body is None:
         return request_for("search", search.url, after=(search.url, 0, 0))
     name = f"{search.url}{'&' if '?' in search.url else '?'}{search.body}"

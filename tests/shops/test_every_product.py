@@ -257,3 +257,13 @@ def test_a_query_is_sent_as_a_browser_would_send_it(cli, open_site, chromium):
 
     urls = [row["url"] for row in cli.rows("products")]
     assert [sum(url.startswith(f"{site.url}/") for url in urls) for site in sites] == [3, 3, 1, 7]
+
+
+def test_a_query_finds_the_search_box_on_the_shop_s_own_front_page(cli, open_site):
+    box = '<form action="/search"><input name="q"></form>'
+    pages = {"/": page("Our firm", menu=["/about", "/shop"]), "/shop": page("Shop", box + grid([7, 8]))}
+    site = open_site(pages | {"/search?q=k": results(1, 2), "*": any_product})
+
+    cli.crawl(site.url + "/", query="k", CRAWLER_POOL_SIZE=0)
+
+    assert numbers(cli) == [1, 2]
