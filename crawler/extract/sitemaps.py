@@ -10,6 +10,7 @@ from crawler.extract.matching import address_matches
 from crawler.extract.paths import PRODUCT_PATH
 from crawler.extract.url_parts import is_about_reviews
 from crawler.extract.words import any_word
+from crawler.urls import site_of
 
 MAX_BYTES = 50 * 1024 * 1024  # the protocol's own limit, once unpacked
 MAX_DEPTH = 20
@@ -37,10 +38,13 @@ class Sitemap:
     modified: dict[str, str] = field(default_factory=dict)  # the lastmod of those pages that have one
 
 
-def read_sitemap(body: bytes, url: str, *, words: str | None = None, is_other: bool = False) -> Sitemap:
+def read_sitemap(
+    body: bytes, url: str, *, words: str | None = None, is_other: bool = False, shop: str = ""
+) -> Sitemap:
     """Reads XML or a plain list of URLs, gzipped or not. Raises UnreadableSitemap.
 
     Only addresses that hold the `words` are kept. Of one of `other_sitemaps`, only those of products are.
+    `shop` is an address of the shop that is being walked, whose host the pages must be on.
     """
     body = _unpacked(body).removeprefix(b"\xef\xbb\xbf").lstrip()
     children: list[str]
@@ -50,6 +54,7 @@ def read_sitemap(body: bytes, url: str, *, words: str | None = None, is_other: b
     else:
         children, pages = locations.read(body)
     children, pages = _absolute(children, url), _absolute(pages, url)
+    pages = _on_the_shop(pages, shop, url) if shop else pages
     pages = [
         page
         for page in pages
@@ -67,6 +72,16 @@ def read_sitemap(body: bytes, url: str, *, words: str | None = None, is_other: b
         ],
         [page for page in pages if words and _WORDLESS.search(page)],
         locations.modified,
+    )
+
+
+def _on_the_shop(pages: list[str], shop: str, sitemap: str) -> list[str]:
+    """A sitemap that names only other hosts was made under an old or default one, but has good paths."""
+    sites = tuple(f".{site_of(each).lower()}" for each in (shop, sitemap))
+    own = [page for page in pages if f".{site_of(page).lower()}".endswith(sites)]
+    origin = "/".join(shop.split("/")[:3])
+    return own or list(
+        dict.fromkeys(f"{origin}/{page.partition('://')[2].partition('/')[2]}" for page in pages)
     )
 
 

@@ -163,6 +163,7 @@ class CataloguePages(ListingPages):
                 response.url,
                 words=selection.words,
                 is_other=source == OTHER_SITEMAP,
+                shop=selection.start,
             )
         except UnreadableSitemap as error:
             if self.fall_back(response.request) or source in (GUESSED_SITEMAP, OTHER_SITEMAP):

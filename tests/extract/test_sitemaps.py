@@ -64,3 +64,17 @@ def test_a_plain_list_of_urls_is_a_sitemap():
 def test_an_unreadable_sitemap_is_refused_with_its_cause(body, cause):
     with pytest.raises(UnreadableSitemap, match=cause):
         read_sitemap(body, URL)
+
+
+@pytest.mark.parametrize(
+    ("listed", "kept"),
+    [
+        (["https://www.shop.example/p/1", "https://partner.example/p/2"], ["https://www.shop.example/p/1"]),
+        (["http://unset.example/p/1"], ["https://shop.example/p/1"]),
+    ],
+)
+def test_a_walked_shop_s_sitemap_leads_to_no_other_host(listed, kept):
+    found = read_sitemap(
+        "\n".join(listed).encode(), "https://cdn.example/map.txt", shop="https://shop.example/"
+    )
+    assert found.product_urls == kept
