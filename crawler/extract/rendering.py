@@ -16,6 +16,7 @@ _PLACEHOLDERS = (
     ':is(div, ul, section):is([id*="results" i], [id*="products" i], [class*="product-grid"], '
     '[class*="product-list"], [class*="search-results"])'
 )
+_REVIEW_PLACES = ", ".join(word_list("selectors.review_place"))
 _WAITING = re.compile(any_word("obstacles.waiting"), re.M)
 # Lengths of text, in characters.
 _MORE_THAN_A_SHELL = 2_000
@@ -72,3 +73,15 @@ def has_scripted_paging(document: Document, listing: Listing, controls: list[Lex
         if follows and scripted and not view.zones.of(control) & (_NOT_THE_RESULTS ^ zones.NAVIGATION):
             return True
     return False
+
+
+def waits_for_reviews(document: Document) -> bool:
+    """Whether the page keeps an empty place for a list of reviews, with the data that a script would need."""
+    view = document.view
+    return any(
+        any(name.startswith("data-") and name.endswith("id") for name in place.attributes)
+        and next(place.iter(), None) is None
+        and not view.flow.text_in(place)
+        and not view.zones.of(place) & (zones.NAVIGATION | zones.RELATED)
+        for place in document.tree.css(_REVIEW_PLACES)[:50]
+    )

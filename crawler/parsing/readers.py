@@ -16,7 +16,7 @@ from crawler.extract.navigation import Navigation
 from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Route, UnexpectedAnswer
 from crawler.extract.paths import is_home
-from crawler.extract.rendering import waits_for_results
+from crawler.extract.rendering import waits_for_results, waits_for_reviews
 from crawler.extract.search_form import find_search, scripted_box
 from crawler.extract.url_parts import same_page
 from crawler.fetch.rendering.snapshots import Progress, Snapshot, Typing
@@ -130,7 +130,9 @@ def _read_page(document: Document, purpose: Purpose) -> Reading:
             page.needs_rendering &= waits_for_results(document)
     if page.product and not page.review_routes and _has_scripts(document.html):
         declared, shown = page.product.review_count, len(page.comments)
-        reading.may_hide_reviews = shown < (declared or 0)
+        reading.may_hide_reviews = (
+            shown < declared if declared is not None else not shown and waits_for_reviews(document)
+        )
         if shown and (declared is None or shown < declared):
             page.needs_rendering |= bool(page_controls.for_reviews(document))
     return reading

@@ -21,7 +21,7 @@ from tests.shops.markup import (
 )
 from tests.support.certificates import self_signed
 from tests.support.contents import assert_stored_exactly
-from tests.support.site import Reply, listing_page, redirect
+from tests.support.site import Reply, listing_page, product_page, redirect
 
 STEPS, LIMIT, DELAY = 8, 200_000, 0.5
 
@@ -82,6 +82,10 @@ def crawl(chromium, outing, udp):
     outing.site("pager", {"/p/1": declaring(6, paged)}, "/p/1")
     widget = review_section('<div id="w"></div>') + f"<script>w.innerHTML = `{reviews(1, 2)}`</script>"
     outing.site("widget", {"/p/1": declaring(2, widget)}, "/p/1")
+    place = (
+        f'<div id="reviews" data-product-id="1"></div><script>reviews.innerHTML = `{reviews(1, 2)}`</script>'
+    )
+    outing.site("uncounted widget", {"/p/1": product_page("Kettle", extra=place)}, "/p/1")
     drawn = shell(f"draw(`{review_section(reviews(1, 2))}`)")
     outing.site("review shell", {"/p/1": markup.linking_to_reviews("/p/1"), "/p/1/reviews": drawn}, "/p/1")
 
@@ -154,6 +158,10 @@ def test_results_without_end_are_cut_short_visibly_and_kept(crawl):
         f"after {STEPS} scrolls and clicks (CRAWLER_RENDER_STEPS)"
         in crawl.of("endless").failed["/search?q=k"]
     )
+
+
+def test_an_empty_place_for_reviews_is_rendered_though_none_are_declared(crawl):
+    assert crawl.of("uncounted widget").authors == authors(1, 2)
 
 
 def test_a_button_whose_request_fails_is_not_taken_for_the_end(crawl):
