@@ -15,7 +15,7 @@ from crawler.extract.page_numbers import offset, page_number
 from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
 from crawler.extract.url_parts import is_below, parameters, same_page, segments
 from crawler.extract.visible import zones
-from crawler.extract.words import any_word
+from crawler.extract.words import any_word, word_list
 from crawler.urls import page_address, site_of
 
 _OTHER_SECTION = re.compile(any_word("urls.no_catalogue"), re.IGNORECASE)
@@ -31,6 +31,7 @@ _ACTION_LABEL = re.compile(rf"\W{{0,3}}?{any_word('buying.buy', 'nav_names.actio
 _TOKEN = re.compile(r"(?=.*\d)[\w.-]{6,}")
 _FACET = re.compile(r"([a-z]+)(?:[-_:=/].*)?")
 _SORTS_OR_FILTERS = re.compile(r"sort(?:by)?|order_?by|filter")
+_TRAILS = f":is({', '.join(word_list('selectors.breadcrumb') + word_list('selectors.crumb'))})"
 _MOST_LINKS = 5_000
 _PAGES_UNDER_A_TAG = 3  # a parameter on links to so many pages chooses none of them
 _LINKS_OF_A_LANGUAGE = 3  # a switch has fewer
@@ -62,9 +63,7 @@ class Navigation:
     def breadcrumb(self) -> set[str]:
         """The pages above this one, as `same_page` spells them."""
         document = self._document
-        trails = document.tree.css(
-            ':is([class*="crumb" i], [id*="crumb" i], [aria-label*="crumb" i], .pathway)'
-        )
+        trails = document.tree.css(_TRAILS)
         links = (link for trail in trails[:10] if trail.tag != "body" for link in trail.css("a")[:20])
         hrefs = [link.attrs.get("href") for link in links]
         for trail in structured.of_type(document.structured, "BreadcrumbList"):
@@ -210,7 +209,7 @@ class Navigation:
     def _kinship(self, link: LexborNode, url: str, first_card: int | None) -> Kinship:
         if is_below(url, self._here) or link.mem_id in self._submenu:
             return Kinship.SUBCATEGORY
-        if same_page(url) in self.breadcrumb:
+        if same_page(url) in self.breadcrumb or _is_above(url, self._here):
             return Kinship.NONE
         view = self._document.view
         if not self._is_content(link):
@@ -256,6 +255,13 @@ class Navigation:
             if sum(view.flow.start(link) > start for link in box.css("a")[:200]) > 1:
                 return start, view.flow.span(box)[1]
         return start, len(view.flow.text)
+
+
+def _is_above(url: str, here: str) -> bool:
+    """Whether it is this page's address with less in it, as /list is to /list?category=7."""
+    return is_below(here, url) or (
+        segments(url) == segments(here) and parameters(url).items() < parameters(here).items()
+    )
 
 
 def _names_a_currency(url: str) -> bool:

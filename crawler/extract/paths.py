@@ -6,7 +6,9 @@ from crawler.extract.words import any_word
 from crawler.urls import without_tracking
 
 PRODUCT_PATH = re.compile(
-    rf"/{any_word('urls.product')}/[^/?]|[-_/]p-?\d{{3,}}|[?&]{any_word('urls.product_id')}=", re.IGNORECASE
+    rf"/{any_word('urls.product')}/(?!{any_word('urls.list_page')}/?(?:\?|$))[^/?]"
+    rf"|[-_/]p-?\d{{3,}}|[?&]{any_word('urls.product_id')}=",
+    re.IGNORECASE,
 )
 LISTING_PATH = re.compile(rf"/{any_word('urls.listing')}/[^/]*/?$|/c/(?!product)|[?&]filter")
 _HOME = re.compile(r"[^/]*//[^/?]*(?:/|/(?:index|default)\.\w{3,4})?")

@@ -26,6 +26,7 @@ _OF_A_VISIT = re.compile(
     r"(?i)(?:search|query|req(?:uest)?|sess(?:ion)?|track(?:ing)?|click|visit|impression)[_-]"
 )
 _SCRIPT = re.compile(r"\.(?:php|aspx?|jsp|cfm|cgi|do)$", re.IGNORECASE)
+_LIST_PAGE = _any_of("urls.list_page")
 _ACTION = _any_of("urls.action")
 _BASKET = _any_of("urls.basket")
 _VERB = re.compile(r"(?:add|remove|delete|update|clear|save|set|switch|toggle)(?:product|item)?", re.I)
@@ -125,7 +126,9 @@ def is_about_reviews(url: str) -> bool:
 def names_category(url: str) -> bool:
     """Whether a script's parameters name a category, and no product in it."""
     names = parameters(url)
-    return is_scripted(url) and any(map(CATEGORY.fullmatch, names)) and all(map(chooses_page, names))
+    if not (any(map(CATEGORY.fullmatch, names)) and all(map(chooses_page, names))):
+        return False
+    return is_scripted(url) or bool(_LIST_PAGE.fullmatch(segments(url)[-1]))
 
 
 def is_filtered(url: str) -> bool:

@@ -7,7 +7,8 @@ from crawler.extract import Document, extract
 from crawler.extract.context import Card
 from crawler.extract.listing import Listing
 from crawler.extract.listing.promises import card_of
-from crawler.extract.page import Total
+from crawler.extract.navigation import Navigation
+from crawler.extract.page import Kinship, Total
 from tests.extract.markup import SHOP, card, grid, jsonld, page, things
 
 SEARCH = f"{SHOP}/search?q=thing"
@@ -235,3 +236,16 @@ def test_a_brand_s_page_with_one_card_is_a_listing():
         f'<div>{only}<p class="price">$5.00</p><button>Add to cart</button></div>', f"{SHOP}/brands/acme"
     )
     assert (found.kind, found.product_urls) == ("listing", things([1]))
+
+
+def test_a_list_page_that_names_a_category_is_a_listing_with_one_card():
+    only = '<a href="/thing-1"><img src="/1.jpg">Thing 1<p>$5.00</p></a><button>Add to cart</button>'
+    found = results(f"<div>{only}</div>", f"{SHOP}/products/list?category_id=1")
+    assert (found.kind, found.product_urls) == ("listing", things([1]))
+
+
+def test_the_page_above_a_category_is_not_its_subcategory():
+    links = '<ul><li><a href="/list">All</a></li><li><a href="/list?category_id=8">Lids</a></li></ul>'
+    navigation = Navigation(Document(page(f"<h1>Kettles</h1>{links}"), f"{SHOP}/list?category_id=7"))
+    below = [link.url for link in navigation.category_links([]) if link.kinship == Kinship.SUBCATEGORY]
+    assert below == [f"{SHOP}/list?category_id=8"]

@@ -328,3 +328,17 @@ def test_a_hidden_answer_after_a_shown_label_is_not_the_stock():
 def test_the_withdrawn_code_of_the_rouble_is_stored_as_the_present_one():
     head = declared({"@type": "Offer", "price": "900", "priceCurrency": "RUR"})
     assert product("<p>900 руб</p>", head=head).currency == "RUB"
+
+
+def test_a_heading_that_links_to_the_home_page_by_its_whole_address_is_the_logo():
+    body = f'<h1><a href="{SHOP}/">Fine Kitchen Shop</a></h1><h2>Copper Kettle</h2><p>$40.00</p>'
+    head = '<meta property="og:title" content="Copper Kettle">'
+    found = extract(
+        page(body, head, title="Fine Kitchen Shop / Copper Kettle"), f"{SHOP}/7", expect="product"
+    )
+    assert found.product.name == "Copper Kettle"
+
+
+def test_the_count_may_end_a_small_heading_about_reviews():
+    assert product("<p>$40.00</p><h4>Reviews of this kettle <b>★★★☆☆</b> (30)</h4>").review_count == 30
+    assert product("<p>$40.00</p><h4>Reviews of related products (30)</h4>").review_count is None

@@ -56,7 +56,11 @@ class Names:
         if on_card and self.heading and are_alike(self.heading, on_card):
             draft.fill("page", name=self.heading)
         is_astray = share_in(self.heading or "", document.titles) < _HEADING_IN_TITLE
-        if is_astray and document.meta.get("og:type") == "product" and "og:title" in document.meta:
+        if (
+            is_astray
+            and document.meta.get("og:type") in ("product", "og:product")
+            and "og:title" in document.meta
+        ):
             draft.fill("opengraph", name=self.title)
         if is_astray and on_card and self.title and are_alike(self.title, on_card):
             draft.fill("meta", name=self.title)

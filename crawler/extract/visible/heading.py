@@ -26,7 +26,7 @@ _STAND_INS = (
 )
 _NOT_THE_NAME = re.compile(any_word("product_names.not_the_heading"))
 _LOGO = re.compile(any_word("product_names.logo"))
-_HOME = ("/", "./", "index.html", "/index.php")
+_HOME = re.compile(r"(?:(?:https?:)?//[^/?#]+/?|\.?/|(?=index))(?:index\.(?:html|php))?")
 _WITHIN_A_WORD = ("sup", "sub", "b", "i", "em", "mark")
 _FIRST_WORD = re.compile(r"[^\W_]+")
 _ELSEWHERE = NAVIGATION | OVERLAY | RELATED
@@ -135,7 +135,7 @@ def _is_logo(element: LexborNode) -> bool:
     link = element.css_first("a[href]") or next(
         (a for a in ancestors(element, IN_ITS_WRAPPER) if a.tag == "a"), None
     )
-    to_home = link is not None and link.attributes.get("href") in _HOME
+    to_home = link is not None and bool(_HOME.fullmatch(link.attributes.get("href") or ""))
     return to_home or bool(_LOGO.search(names(element)))
 
 
