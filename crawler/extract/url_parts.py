@@ -80,7 +80,7 @@ def changes_state(url: str) -> bool:
     named, route = parameters(url), route_words(url)
     if any(map(_ACTION.fullmatch, (*route, *named))) or any(map(_SETTER.match, named)):
         return True
-    if any(_COMMAND.fullmatch(name) and not _READING.match(value) for name, value in named.items()):
+    if any(_COMMAND.fullmatch(name) and value and not _READING.match(value) for name, value in named.items()):
         return True
     return any(map(_BASKET.fullmatch, route)) and any(map(_VERB.fullmatch, (*route, *named)))
 

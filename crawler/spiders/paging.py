@@ -111,7 +111,11 @@ def guesses_after(url: str, pages: int, shown: int) -> list[str]:
     """Where the page after the `pages` that have been read may be. The last of them had `shown` products."""
     if following := page_numbers.one_page_on(url) or page_numbers.further_on(url, shown):
         return [following]
+    address, mark, query = url.partition("?")
+    if pages > 1 and address.endswith(f"/{pages}"):
+        return [f"{address.rpartition('/')[0]}/{pages + 1}{mark}{query}"]
     # A count from zero is tried first, since in such a shop the usual number would pass over a page.
     guesses = [("page", pages), *((name, pages + 1) for name in _PAGE_PARAMETERS)]
     guesses += [(name, shown) for name in _OFFSET_PARAMETERS if pages == 1]
-    return [page_numbers.with_parameter(url, name, str(value)) for name, value in guesses]
+    by_path = [f"{address.rstrip('/')}/2"] if pages == 1 and not query else []
+    return [page_numbers.with_parameter(url, name, str(value)) for name, value in guesses] + by_path

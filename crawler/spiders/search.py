@@ -1,11 +1,12 @@
 """Start pages, and which way each one takes to its products."""
 
+import re
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
 from scrapy import Request
-from scrapy.http import Response, XmlResponse
+from scrapy.http import Response, TextResponse, XmlResponse
 from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
@@ -143,6 +144,10 @@ class SearchPages(CataloguePages):
             if was_a_product:
                 skip_as_gone(response.request, NothingThere.LEADS_HOME)
             raise Fail("it redirects to the home page, whose products are not its results")
+        if is_search and _is_ignored(page_lease().options.get("query"), response, result.reading.results):
+            raise Fail(
+                "the search box only led back to the home page; give the URL of a search's results instead"
+            )
         page = result.reading.page
         if page.is_gone or (was_a_product and page.kind == "listing"):
             skip_as_gone(response.request, NothingThere.GONE if page.is_gone else NothingThere.MOVED)
@@ -169,6 +174,19 @@ def _search_request(search: Search) -> Request:
     request = request_for("search", search.url, {READ_ONLY: True}, after=(name, 0, 0))
     form = {"Content-Type": "application/x-www-form-urlencoded"}
     return request.replace(method="POST", body=search.body, headers=form)
+
+
+def _is_ignored(query: str | None, response: Response, results: Results) -> bool:
+    """A box that a script is meant to send gives the home page, whose products would pass for results."""
+    if not (
+        query
+        and results.entries
+        and isinstance(response, TextResponse)
+        and is_home(response.url.partition("?")[0])
+    ):
+        return False
+    text = response.text.casefold()
+    return not any(word in text for word in re.findall(r"\w+", query.casefold()))
 
 
 def _other_way(request: Request, place: Place) -> Iterator[Request]:

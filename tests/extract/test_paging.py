@@ -91,3 +91,8 @@ def test_one_section_can_be_paged_by_itself():
 )
 def test_a_pager_that_names_only_the_page_keeps_the_search(here, href, following):
     assert after(here, f'<div class="pager"><a rel="next" href="{href}">Next</a></div>') == following
+
+
+def test_a_next_link_with_an_empty_action_is_no_command():
+    href = "/find.php?words=k&action=&page=2"
+    assert after("/find.php?words=k", f'<div class="pager"><a href="{href}">Next</a></div>') == href

@@ -267,3 +267,12 @@ def test_a_query_finds_the_search_box_on_the_shop_s_own_front_page(cli, open_sit
     cli.crawl(site.url + "/", query="k", CRAWLER_POOL_SIZE=0)
 
     assert numbers(cli) == [1, 2]
+
+
+def test_a_search_box_that_only_leads_back_home_gives_no_results(cli, open_site):
+    home = page("Welcome", '<form><input type="search" name="box"></form>' + grid([2, 4]))
+    site = open_site({"/": home, "/?box=kettle": home, "*": any_product})
+
+    crawl = cli.crawl(site.url + "/", query="kettle", status=3, CRAWLER_POOL_SIZE=0)
+
+    assert "the search box only led back to the home page" in crawl.cause

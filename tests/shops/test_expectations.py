@@ -92,6 +92,11 @@ def crawl(outing):
     outing.site("overlaps", shuffling(total=False, sorts=True), SEARCH)
     outing.site("overlaps, counted", shuffling(total=True, sorts=True), SEARCH)
     outing.site("overlaps, one order", shuffling(total=True, sorts=False), SEARCH)
+    counted = '<input type="hidden" id="totalItems" value="13">'
+    by_path = {
+        f"/search/k{end}": results(n, 13, pager=False) + counted for n, end in enumerate(["", "/2", "/3"], 1)
+    }
+    outing.site("scripted pager", by_path | {"*": any_product}, "/search/k")
     outing.site("no way on", by_parameter("nothing"), SEARCH)
 
     listed = {SEARCH: results(1, 10, size=10), "/": page("Down for maintenance"), "*": any_product}
@@ -139,7 +144,7 @@ def test_a_last_page_that_repeats_with_new_links_ends_the_search(crawl):
     assert (sorted(share.products), share.failed) == (sorted(map(path_of, range(1, 11))), {})
 
 
-@pytest.mark.parametrize("name", ["page parameter", "p parameter", "from zero", "offset"])
+@pytest.mark.parametrize("name", ["page parameter", "p parameter", "from zero", "offset", "scripted pager"])
 def test_a_total_with_no_pager_is_reached_by_the_usual_parameter(crawl, name):
     assert (numbers(crawl.of(name)), crawl.of(name).failed) == (list(range(1, 14)), {})
 

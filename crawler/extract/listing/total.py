@@ -29,6 +29,8 @@ _IS_INEXACT = re.compile(rf"(?:\b{_ABOUT}|[~>])\s?$")
 _SAYS_OF = re.compile(rf"\b{_OF}\b")
 _COUNTS_ANOTHER_THING = re.compile(any_word("listings.basket", "listings.per_page"))
 _OF_REVIEWS = re.compile(rf"\s?{any_word('urls.reviews')}")
+_TOTAL_FIELD = re.compile(rf"total ?{_NOUN}(?: ?count)?|{_NOUN} ?total|total ?count")
+_MOST_FIELDS = 20
 _CHOICES = ("a", "option", "label", "button")
 _INLINE = ("span", "strong", "b", "em", "i", "font", "small", "bdi", "mark")
 _UNSEEN = zones.HIDDEN | zones.OVERLAY | zones.RELATED | zones.REVIEWS
@@ -40,7 +42,7 @@ _REACH = 3_000  # characters before the first card and after the last
 def declared_total(document: Document, cards: Sequence[Span]) -> Total | None:
     """A total that is too high would report a whole crawl as short, so any doubt gives None."""
     page = _Surroundings(document, cards)
-    return _by_range(page) or _by_part(page) or _by_count(page)
+    return _by_range(page) or _by_part(page) or _by_count(page) or _for_a_script(document, len(cards))
 
 
 class _Surroundings:
@@ -135,6 +137,21 @@ def _by_count(page: _Surroundings) -> Total | None:
             plain.add(total)
     totals = labelled or plain
     return totals.pop() if len(totals) == 1 and next(iter(totals)).count >= page.shown else None
+
+
+def _for_a_script(document: Document, shown: int) -> Total | None:
+    """The number that a page hands to the script that is to draw its pager."""
+    counts = set()
+    for field in document.tree.css('input[type="hidden"]:is([id*="total" i], [name*="total" i])')[
+        :_MOST_FIELDS
+    ]:
+        name = zones.as_words(field.attrs.get("id") or field.attrs.get("name") or "")
+        if _TOTAL_FIELD.fullmatch(name) and re.fullmatch(
+            "[0-9]{1,7}", value := field.attrs.get("value") or ""
+        ):
+            counts.add(int(value))
+    # It may count the basket, or the whole shop, so a crawl is not held to it.
+    return Total(counts.pop(), is_exact=False) if len(counts) == 1 and min(counts) > shown else None
 
 
 def _block_of(element: LexborNode) -> LexborNode:
