@@ -342,3 +342,18 @@ def test_a_heading_that_links_to_the_home_page_by_its_whole_address_is_the_logo(
 def test_the_count_may_end_a_small_heading_about_reviews():
     assert product("<p>$40.00</p><h4>Reviews of this kettle <b>★★★☆☆</b> (30)</h4>").review_count == 30
     assert product("<p>$40.00</p><h4>Reviews of related products (30)</h4>").review_count is None
+
+
+def test_with_no_heading_the_name_is_the_line_that_opens_a_title_of_several_parts():
+    html = page(
+        "<p>铜水壶</p><p>本店售价：￥310</p><p class=price>￥310</p><p>促销价：￥248</p>",
+        title="铜水壶_厨房_好店 - Made with Care",
+    )
+    found = extract(html, f"{SHOP}/goods?id=7", expect="product").product
+    assert (found.name, found.price) == ("铜水壶", 248)
+
+
+@pytest.mark.parametrize(("beside", "rating"), [("", None), ("<p>3 reviews</p>", 5)])
+def test_five_plain_stars_are_a_rating_only_if_someone_gave_one(beside, rating):
+    stars = '<div class="rating">' + '<i class="star"></i>' * 5 + "</div>"
+    assert product(f"<p>$40.00</p>{stars}{beside}").rating == rating

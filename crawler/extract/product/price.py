@@ -146,6 +146,15 @@ def _weigh_usual_prices(candidates: list[Candidate]) -> None:
     for each, is_undercut in zip(usual, undercut, strict=True):
         each.score += _STRUCK if is_undercut else _CALLED_USUAL
         each.former = is_undercut
+    # The usual price is often printed again beside it, as that for members or in the total.
+    for former in (each for each in usual if each.former):
+        for each in candidates:
+            if (
+                each.value == former.value
+                and not each.former
+                and abs(each.price.start - former.price.start) < _IN_ONE_BLOCK
+            ):
+                each.score, each.former = each.score + _STRUCK, True
 
 
 def _undercuts(low: Candidate, high: Candidate) -> bool:

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import HEADINGS
 from crawler.extract.product.area import Area
+from crawler.extract.reviews.icons import FILLED
 from crawler.extract.reviews.stars import out_of_five, read_widget
 from crawler.extract.reviews.words import OTHER_TOPIC, mentions_reviews
 from crawler.extract.visible import zones
@@ -37,6 +38,7 @@ _SCORE = re.compile(
 )
 _BARE_SCORE = re.compile(r"\(?([1-4][.,]\d+|5[.,]0+)\)?")
 _NO_WIDTH = re.compile(r"width: ?0(?:\.0+)?(?![\d.])")
+_FIVE = re.compile(r"5|10|five", re.IGNORECASE)
 _LABELLED_ZERO = re.compile(r'(?:label|title|alt)="\D{0,12}0(?:[.,]0+)? ')
 _NO_REVIEWS = re.compile(any_word("reviews.none", "labels.unrated"))
 _ID = re.compile(r' id="[^"]*"')  # the number in `rating-30` is the product's
@@ -92,9 +94,14 @@ class Ratings:
             if _LABELLED_ZERO.search(markup) or _NO_REVIEWS.search(self._flow.text_in(widget).lower()):
                 return None
             if rating := _drawn(widget, markup):
-                # An unrated product has five like stars too, under a layer of no width.
-                return None if rating == 5 and _NO_WIDTH.search(markup) else rating
+                return None if rating == 5 and self._may_be_unrated(markup) else rating
         return None
+
+    def _may_be_unrated(self, markup: str) -> bool:
+        """An unrated product has five like stars too: under a layer of no width, or just unfilled."""
+        return bool(_NO_WIDTH.search(markup)) or not (
+            self.count() or FILLED.search(markup) or _FIVE.search(markup)
+        )
 
     def count(self) -> int | None:
         if self._count:
@@ -143,10 +150,11 @@ class Ratings:
         for title in self._area.document.select(HEADINGS)[:_MOST_TITLES]:
             start, end = self._flow.span(title)
             text = self._flow.lower[start:end] if end - start < _LONGEST_SUMMARY else ""
-            found = _BARE_COUNT.search(text) if title.tag != "h1" and text.endswith(")\n") else None
+            is_bracketed = title.tag != "h1" and text.endswith(")\n")
+            found = (_BARE_COUNT.search(text) or _COUNT.search(text)) if is_bracketed else None
             is_own = found and mentions_reviews(text) and not OTHER_TOPIC.search(text)
             if found and is_own and not self._area.view.zones.of(title) & ~zones.REVIEWS:
-                return count_in(found[1]), start
+                return count_in(found[found.lastindex or 0]), start
         return None
 
     def _widgets(self) -> Iterator[LexborNode]:

@@ -31,7 +31,7 @@ _STATEMENT = re.compile(
     rf"(?m)\n[^\w\n]{{0,3}}(?:{any_word('stock.lead')}\W{{1,3}}){{0,3}}"
     rf"(?:(?<=[\s(])(?P<count>-?\d[\d,.]{{0,6}})\+?{_UNITS} )?{_PHRASE}(?P<rest>.*)"
 )
-_LEVEL = re.compile(rf"\n{any_word('stock.level')}(?:: ?\n?|\n:\n)(-?\d[\d,.]{{0,6}}){_UNITS}(?=\n)")
+_LEVEL = re.compile(rf"\n{any_word('stock.level')}(?:[:：] ?\n?|\n:\n)(-?\d[\d,.]{{0,6}}){_UNITS}(?=\n)")
 _IN_A_SENTENCE = re.compile(rf"(?m)(?<=[ (]){_PHRASE}")
 _NONE_LEFT = re.compile(rf"\s?[:(]\s?(?:0|{any_word('stock.no')})\)?{_UNITS}\n")
 _NEGATED = re.compile(rf"\b{any_word('stock.negation')}(?: [^\W\d]+){{0,2}} \Z")

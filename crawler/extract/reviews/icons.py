@@ -31,7 +31,7 @@ _UNKNOWN_NUMBER_CLASS = re.compile(rf"(?!{any_word('star_names.utility')}[-_\d])
 _UNKNOWN_WORD_CLASS = re.compile(
     rf"(?:[\w-]*{_RATING}[-_]{{1,2}})?(?![a-z]*(?:{_RATING}|{any_word('star_names.layout')}))[^\W\d_]{{3,}}"
 )
-_FILLED = re.compile(f"{any_word('star_names.filled')}|[★⭐]", re.IGNORECASE)
+FILLED = re.compile(f"{any_word('star_names.filled')}|[★⭐]", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
@@ -74,7 +74,7 @@ def _may_be_lit_by_class(row: LexborNode, look: str) -> bool:
         return True
     wrappers = ((node.attributes.get("class") or "").lower() for node in ancestors(row, -1))
     beside = (each for names in wrappers if re.search(_RATING, names) for each in names.split())
-    return not _FILLED.search(look) and any(map(_UNKNOWN_WORD_CLASS.fullmatch, beside))
+    return not FILLED.search(look) and any(map(_UNKNOWN_WORD_CLASS.fullmatch, beside))
 
 
 def _row(tree: LexborHTMLParser) -> tuple[LexborNode | None, list[str]]:

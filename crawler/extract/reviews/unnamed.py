@@ -20,6 +20,11 @@ _EMPHASIS = ("b", "strong")
 _PARAGRAPHS = ("p", "blockquote", "q")
 _DETAIL = re.compile(r"[^\W\d][\w ]{1,20}: ?[^.!?]{0,30}")  # "Colour: blue"
 _BUY = re.compile(any_word("buying.buy"))
+_LABELLED = re.compile(
+    rf"(?i)(?:(?P<title>{any_word('reviews.title_label')})"
+    rf"|(?P<body>{any_word('reviews.text_label')})) ?:\s*(?=\S)"
+)
+_LONGEST_LABEL = 20
 _COUNTED = re.compile(r"\d (\w+)\)?$")
 _AUTHOR_AND_TEXT = 2  # lines
 _SHARE_OF_NAMES = 0.75  # of a list's headings, for them to be authors; nicknames come in any shape
@@ -42,7 +47,8 @@ _LONGEST_RATING = 30
 
 
 def read_unnamed(unnamed: list[Line], every: list[Line], comment: Comment, language: str | None) -> None:
-    lines = _without_facts([line for line in unnamed if not _is_a_command(line)], comment, language)
+    unlabelled = [line for line in unnamed if not (_is_a_command(line) or _take_labelled(line, comment))]
+    lines = _without_facts(unlabelled, comment, language)
     if len(lines) > _AUTHOR_AND_TEXT and _are_initials(lines[0].text, lines[1].text):
         del lines[0]
     if comment.author is None and lines and (len(lines) > 1 or comment.body or lines[0].role is roles.ASIDE):
@@ -72,6 +78,17 @@ def take_headings_as_authors(read: list[tuple[Comment, list[Line]]]) -> None:
 def _is_a_command(line: Line) -> bool:
     """A link such as "Add to cart", which stands beside a lone review in the same box."""
     return line.element.tag == "a" and bool(_BUY.match(line.text.lower()))
+
+
+def _take_labelled(line: Line, comment: Comment) -> bool:
+    """From `<b>Title:</b> Fine`. The label must have its own element, or it may be the author's own word."""
+    found = _LABELLED.match(line.text) if ":" in line.text[:_LONGEST_LABEL] else None
+    field = found and found.lastgroup
+    label = next(line.element.iter(), None) if field else None
+    if not (found and field and label) or label.text().strip() != found[0].strip() or getattr(comment, field):
+        return False
+    setattr(comment, field, line.text[found.end() :])
+    return True
 
 
 def _are_initials(text: str, name: str) -> bool:

@@ -29,6 +29,7 @@ _LOGO = re.compile(any_word("product_names.logo"))
 _HOME = re.compile(r"(?:(?:https?:)?//[^/?#]+/?|\.?/|(?=index))(?:index\.(?:html|php))?")
 _WITHIN_A_WORD = ("sup", "sub", "b", "i", "em", "mark")
 _FIRST_WORD = re.compile(r"[^\W_]+")
+_TITLE_PARTS = re.compile(r" [-–|/] |_")
 _ELSEWHERE = NAVIGATION | OVERLAY | RELATED
 
 # These bound the work on a hostile page.
@@ -75,15 +76,19 @@ def heading_opening_with(tree: LexborHTMLParser, start: str) -> LexborNode | Non
 def line_like(titles: str, flow: Flow, count_prices: Callable[[tuple[int, int]], int]) -> LexborNode | None:
     """On a page that marks no heading, the element whose text is its title and has a price near."""
     wanted = set(words(titles))
+    first_part, *others = _TITLE_PARTS.split(titles)
+    named = first_part if len(others) > 1 else None  # as in "product - category - shop"
     zones = Zones(None)
     found: list[tuple[bool, float, LexborNode]] = []
     for line, start in zip(flow.lines, flow.starts, strict=False):
-        first = _FIRST_WORD.search(line) if " " in line and len(line) < _LONGEST_NAME else None
+        first = (
+            _FIRST_WORD.search(line) if (" " in line or line == named) and len(line) < _LONGEST_NAME else None
+        )
         if not first or (first[0].isascii() and first[0].lower() not in wanted):
             continue
         own = set(words(line))
         shared = len(own & wanted)
-        if shared < max(2, _LINE_IN_TITLE * len(own), _TITLE_IN_LINE * len(wanted)):
+        if line != named and shared < max(2, _LINE_IN_TITLE * len(own), _TITLE_IN_LINE * len(wanted)):
             continue
         element = flow.element_at(start)
         is_priced = count_prices((start - _PRICE_BEFORE, start + _PRICE_AFTER))

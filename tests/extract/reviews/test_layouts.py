@@ -320,3 +320,14 @@ def test_a_lone_review_does_not_take_the_description_in_the_tab_before_it_for_it
     assert fields(read_route(Route("html", URL), html, URL).comments, "author", "body") == [
         ("Ada Young", "It boils fast.")
     ]
+
+
+def test_reviews_may_be_lists_of_labelled_fields_with_no_author():
+    entry = (
+        "<li><p>4 years ago</p><p><b>Rating:</b> {}</p><p><b>Title:</b> {}</p><p><b>Comment:</b> {}</p></li>"
+    )
+    both = entry.format(2, "Loud", "It wakes the house.") + entry.format(5, "Fine", "Summary: it boils.")
+    assert fields(reviews_on(f'<ul id="reviews">{both}</ul>'), "author", "rating", "title", "body") == [
+        (None, 2, "Loud", "It wakes the house."),
+        (None, 5, "Fine", "Summary: it boils."),
+    ]
