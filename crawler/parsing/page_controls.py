@@ -17,6 +17,7 @@ from crawler.fetch.rendering.snapshots import CLICKABLE, MARK
 
 _MOST = 3_000
 _LONGEST_LABEL = 60
+_NEAR_A_TEXT_BOX = 5  # levels of elements
 _ELSEWHERE = zones.FILTERS | zones.RELATED | zones.OVERLAY
 _BUYS = re.compile(r"cart|basket|checkout|\bbuy\b|wish")
 
@@ -48,7 +49,11 @@ def numbers(controls: list[LexborNode]) -> tuple[int, ...]:
 def _about_reviews(document: Document) -> Iterator[tuple[LexborNode, str]]:
     for element, label in _usable(document.tree.css(f":is({CLICKABLE})")[-_MOST:]):
         is_for_reading = mentions_reviews(label) and not NOT_FOR_READING.search(label)
-        if is_for_reading and not document.view.zones.of(element) & zones.RELATED:
+        if (
+            is_for_reading
+            and not _may_send_a_text(element)
+            and not document.view.zones.of(element) & zones.RELATED
+        ):
             yield element, label
 
 
@@ -81,6 +86,14 @@ def _usable(elements: list[LexborNode]) -> Iterator[tuple[LexborNode, str]]:
         label = (attributes.get("aria-label") or text_of(element) or attributes.get("value") or "").lower()
         if not (is_off or len(label) > _LONGEST_LABEL or _BUYS.search(named) or _posts(element)):
             yield element, label
+
+
+def _may_send_a_text(element: LexborNode) -> bool:
+    """ "Send a comment" names reviews too, in words that we may not know, but it stands by the text box."""
+    is_a_tab = element.attributes.get("role") == "tab" or len(element.attributes.get("href") or "") > 1
+    is_scripted_link = (element.attributes.get("href") or "").startswith("javascript")
+    around = zones.ancestors(element, _NEAR_A_TEXT_BOX)
+    return (is_scripted_link or not is_a_tab) and any(node.css_first("textarea") for node in around)
 
 
 def _posts(element: LexborNode) -> bool:
