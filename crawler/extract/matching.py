@@ -34,7 +34,11 @@ def searched_words(url: str) -> str | None:
         if url_parts.QUERY.fullmatch(name) and words(value) and not re.fullmatch("[01]", value):
             return value
     *folders, last = ["", *url_parts.segments(url)]
-    return last if folders and _SEARCH.fullmatch(folders[-1]) and "?" not in url else None
+    # The kind of thing that is sought may stand between, as in /search/products/kettle.
+    is_after_a_kind = len(folders) > 2 and _SEARCH.fullmatch(folders[-2]) and not last.isdigit()
+    return (
+        last if folders and (is_after_a_kind or _SEARCH.fullmatch(folders[-1])) and "?" not in url else None
+    )
 
 
 def without_searched_words(line: str, url: str) -> str:

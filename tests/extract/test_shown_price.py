@@ -230,3 +230,9 @@ def test_a_declared_price_that_the_page_prints_as_a_footnote_gives_way(details, 
 def test_a_price_that_only_a_script_would_print_is_read_if_it_is_unambiguous(details, price):
     body = f"<div><h1>Copper Kettle</h1>{details}<button>Add to cart</button></div>"
     assert extract(page(body), f"{SHOP}/copper-kettle", expect="product").product.price == price
+
+
+def test_a_review_s_linked_title_does_not_make_the_product_s_own_box_a_card():
+    review = '<section class="comments"><h3><a href="/comment/7">Fine</a></h3><p>It boils.</p></section>'
+    body = f'<h1>Copper Kettle</h1><article><p class="price">$40.00</p>{review}</article>'
+    assert extract(page(body), f"{SHOP}/copper-kettle", expect="product").product.price == 40

@@ -68,3 +68,11 @@ def test_an_address_matches_by_the_products_name_and_not_by_its_folder():
 )
 def test_a_searchs_url_gives_its_words_and_its_shop(path, words, home):
     assert (searched_words(SHOP + path), home_of(SHOP + path)) == (words, SHOP + home)
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [("/search/kettle", "kettle"), ("/search/node/kettle", "kettle"), ("/search/kettle/2", None)],
+)
+def test_a_search_s_words_may_end_its_path(path, words):
+    assert searched_words(f"https://shop.example{path}") == words

@@ -124,7 +124,8 @@ class Area:
         urls = set()
         for link in box.css(_CARD_LINKS)[:_LINKS_IN_A_CARD]:
             url = without_tracking(document.absolute(link.attributes.get("href")) or "")
-            if document.is_on_site(url) and not _NOT_ANOTHER_PRODUCT.search(url):
+            is_a_review_s = self.view.zones.of(link) & zones.REVIEWS  # its title may link to its own page
+            if document.is_on_site(url) and not (is_a_review_s or _NOT_ANOTHER_PRODUCT.search(url)):
                 urls.add(url)
         urls -= {without_tracking(document.url), document.canonical}
         if len(urls) != 1:

@@ -26,18 +26,24 @@ class Threads:
             return False
         if (verdict := self._is_within.get(element.mem_id)) is None:
             parent = element.parent
-            # A page's layout has `children` and `answer` too, but not inside a review.
+            # A page's layout has `children` and `answer` too, but not inside a review or beside one.
             verdict = role_of("div", element.attributes) is roles.REPLY and (
-                not depth or any(map(is_named_as_review, (parent, previous_element(element))))
+                not depth
+                or any(map(is_named_as_review, (parent, previous_element(element), _next_element(element))))
             )
             verdict = self._is_within[element.mem_id] = verdict or self.is_reply(parent, depth + 1)
         return verdict
 
 
-def reply_after(block: LexborNode) -> str | None:
-    after = block.next
+def _next_element(element: LexborNode) -> LexborNode | None:
+    after = element.next
     while after is not None and not after.is_element_node:
         after = after.next
+    return after
+
+
+def reply_after(block: LexborNode) -> str | None:
+    after = _next_element(block)
     return reply_in(after) if after and role_of("div", after.attributes) is roles.REPLY else None
 
 

@@ -213,3 +213,15 @@ def test_entries_within_an_unrated_review_are_replies_to_it():
         ("Ada", "It leaks.", "Sorry."),
         ("Bo", "Loud.", None),
     ]
+
+
+def test_an_indented_entry_is_the_reply_to_the_review_before_it():
+    found = reviews_on(
+        f'{block()}<div class="indented">{block("Staff", "Sorry.")}</div>{block("Bo L.", "Loud.")}'
+    )
+    assert fields(found, "author", "reply") == [("Ada K.", "Sorry."), ("Bo L.", None)]
+
+
+def test_a_reply_that_a_pager_has_parted_from_its_review_is_no_review():
+    found = reviews_on(f'<div class="indented">{block("Staff", "Sorry.")}</div>{block()}')
+    assert fields(found, "author") == [("Ada K.",)]
