@@ -249,3 +249,10 @@ def test_the_page_above_a_category_is_not_its_subcategory():
     navigation = Navigation(Document(page(f"<h1>Kettles</h1>{links}"), f"{SHOP}/list?category_id=7"))
     below = [link.url for link in navigation.category_links([]) if link.kinship == Kinship.SUBCATEGORY]
     assert below == [f"{SHOP}/list?category_id=8"]
+
+
+def test_the_page_s_only_products_are_its_results_though_their_wrapper_is_named_for_a_menu():
+    found = extract(
+        page(f'<div class="category_menu_7">{grid([1, 2, 3])}</div>', title="Things"), f"{SHOP}/things"
+    )
+    assert found.product_urls == things([1, 2, 3])

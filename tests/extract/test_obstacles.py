@@ -63,3 +63,13 @@ def test_an_ordinary_page_is_no_obstacle(body):
 )
 def test_only_an_empty_shell_with_a_script_needs_rendering(html, needed):
     assert extract(html, f"{SHOP}/kettles").needs_rendering is needed
+
+
+def test_a_login_box_beside_a_sparse_page_is_no_wall():
+    box = '<div id="aside"><form><input type="password"></form></div>'
+    assert (
+        extract(
+            f"<html><title>Home</title><body><h1>Home</h1>{box}</body></html>", "https://shop.example/"
+        ).obstacle
+        is None
+    )

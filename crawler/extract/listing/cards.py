@@ -154,8 +154,14 @@ def _outside_menus(document: Document, prominent: set[int]) -> Iterator[tuple[Le
             -1
         ]
         start, end = view.flow.span(menu)
-        # A menu whose end tag is missing holds the whole page.
-        menu_end = 0 if menu.css_first("main") else end
+        if 2 * view.count_prices((start, end)) > len(view.prices) and _is_in_main(menu):
+            yield link, href  # the results, in a wrapper that is named for the menu's entry that shows them
+        elif not menu.css_first("main"):  # a menu whose end tag is missing holds the whole page
+            menu_end = end
+
+
+def _is_in_main(element: LexborNode) -> bool:
+    return element.tag != "nav" and any(node.tag == "main" for node in ancestors(element, _TALLEST_MENU))
 
 
 def _tag_path(element: LexborNode, known: dict[int, int]) -> int:
