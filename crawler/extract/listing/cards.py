@@ -154,14 +154,8 @@ def _outside_menus(document: Document, prominent: set[int]) -> Iterator[tuple[Le
             -1
         ]
         start, end = view.flow.span(menu)
-        if 2 * view.count_prices((start, end)) > len(view.prices) and _is_in_main(menu):
-            yield link, href  # the results, in a wrapper that is named for the menu's entry that shows them
-        elif not menu.css_first("main"):  # a menu whose end tag is missing holds the whole page
-            menu_end = end
-
-
-def _is_in_main(element: LexborNode) -> bool:
-    return element.tag != "nav" and any(node.tag == "main" for node in ancestors(element, _TALLEST_MENU))
+        # A menu whose end tag is missing holds the whole page.
+        menu_end = 0 if menu.css_first("main") else end
 
 
 def _tag_path(element: LexborNode, known: dict[int, int]) -> int:

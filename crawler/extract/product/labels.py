@@ -82,6 +82,7 @@ def shown_sku(area: Area, codes: list[Code]) -> str | None:
         value = (
             attributes.get("data-product-sku") or attributes.get("content") or area.view.flow.text_in(element)
         )
+        value = value.strip("()[]")
         if re.fullmatch(r"[\w./-]{3,40}", value) and code(value):
             return value
         # The element's name tells what its label says, in any language.

@@ -47,7 +47,7 @@ def named_elements(document: Document) -> list[LexborNode]:
     """Elements with a class that hints at reviews, in English or in the page's language."""
     stems = (*_STEMS, *word_list("review_names.stems", language=(document.language or "")[:2]))
     selectors = [*(f'[class*="{stem}" i]' for stem in stems), "[data-review-id]", '[data-testid*="eview"]']
-    return document.tree.css(f":is({', '.join(selectors)})")
+    return document.select(f":is({', '.join(selectors)})")
 
 
 def named_groups(elements: list[LexborNode]) -> list[Group]:

@@ -42,7 +42,10 @@ class View:
 
     @cached_property
     def zones(self) -> Zones:
-        return Zones(self.heading)
+        return Zones(self.heading, self._holds_most_prices)
+
+    def _holds_most_prices(self, element: LexborNode) -> bool:
+        return 2 * self.count_prices(self.flow.span(element)) > len(self.prices)
 
     @cached_property
     def styles(self) -> Styles:

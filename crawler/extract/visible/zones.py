@@ -1,7 +1,7 @@
 """Which part of the page an element is in, by the names that it and its ancestors carry."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
 
@@ -43,6 +43,7 @@ _BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[-_]+")
 _NOT_SHOWN = re.compile(r"display:\s*none|visibility:\s*hidden")
 _SHOWN_ON_WIDE_SCREENS = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline)")
 _LINKS_IN_A_FRAME = 6  # a card's own header has fewer
+_BELOW_MAIN = 5  # levels of elements
 _LONGEST_NAMES = 300  # this and the next bound the work on a hostile page
 _MOST_SIBLINGS = 50
 
@@ -109,7 +110,10 @@ def _zone_of_name(name: str) -> int:
 
 
 class Zones:
-    def __init__(self, heading: LexborNode | None) -> None:
+    def __init__(
+        self, heading: LexborNode | None, holds_the_goods: Callable[[LexborNode], bool] | None = None
+    ) -> None:
+        self._holds_the_goods = holds_the_goods
         # Whatever holds the page's heading is the page itself, however it is named.
         self._known = {node.mem_id: 0 for node in ancestors(heading, -1)} if heading else {}
 
@@ -134,6 +138,8 @@ class Zones:
         zone = _TAGS.get(tag, 0)
         if attributes := element.attributes:
             zone |= _zone_of_names(_raw_names(attributes))
+            if zone & NAVIGATION and tag != "nav" and self._is_the_content(element):
+                zone &= ~NAVIGATION
             if "role" in attributes:
                 zone |= _ROLES.get(attributes["role"] or "", 0)
             if "hidden" in attributes or (
@@ -143,6 +149,11 @@ class Zones:
         if zone & _FRAME and self._frames_the_page(element):
             zone |= NAVIGATION
         return zone & ~_FRAME
+
+    def _is_the_content(self, element: LexborNode) -> bool:
+        """On a page with no heading, its wrapper may be named for the entry of the menu that shows it."""
+        is_in_main = any(node.tag == "main" for node in ancestors(element, _BELOW_MAIN))
+        return is_in_main and bool(self._holds_the_goods and self._holds_the_goods(element))
 
     def _frames_the_page(self, element: LexborNode) -> bool:
         at_the_top = element.parent is not None and element.parent.tag == "body"

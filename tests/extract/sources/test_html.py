@@ -98,3 +98,10 @@ def test_the_demo_shops_reviews_are_read_exactly(style):
                 found += map(finish, answer.comments)
                 routes = answer.routes
         assert found == [replace(each, fetched_at=None) for each in shop.comments()]
+
+
+def test_the_pager_of_a_list_that_is_named_for_comments_is_a_route():
+    entries = block().replace("review", "comment") + block("Bo L.").replace("review", "comment")
+    pager = '<div class="pagination"><b>1</b><a href="?start=2">2</a><a href="?start=2">Next</a></div>'
+    found = extract(page(f'<div class="comment-listing">{entries}{pager}</div>'), URL, expect="product")
+    assert [route.url for route in found.review_routes] == [f"{URL}?start=2"]
