@@ -90,7 +90,10 @@ class _Server:
         psutil.wait_procs(family, timeout=5)
 
     def freeze(self):
-        self._signal(signal.SIGSTOP)
+        """Waits for it, since on a busy machine its other threads serve on for a while after the signal."""
+        if self.process.poll() is None and psutil.Process(self.process.pid).status() != psutil.STATUS_STOPPED:
+            self._signal(signal.SIGSTOP)
+            os.waitpid(self.process.pid, os.WUNTRACED)
 
     def thaw(self):
         self._signal(signal.SIGCONT)
