@@ -37,7 +37,7 @@ def measure(plan: Plan) -> Iterator[Figure]:
         samples, peaks = _watch(box, crawl, reviews)
         yield Figure("Wall time", samples[-1][0], "s")
         for role, peak in peaks.items():
-            yield Figure(f"Peak memory: {role}", peak, "MB", at_most=400)
+            yield Figure(f"Peak memory: {role}", peak, "MB", at_most=300)
         rates = _rates_by_tenth(samples)
         for number, rate in enumerate(rates, 1):
             yield Figure(f"Tenth {number}", rate, "reviews a second")
