@@ -1,5 +1,6 @@
 """PostgreSQL. Writers take turns by an advisory lock, and new rows go in by COPY."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -137,9 +138,15 @@ class Database(SqlBackend):
                 copy.write_row(row)
 
     def update(self, table: Table, rows: Sequence[Row]) -> None:
+        """Each statement is planned afresh, so rows that differ only in their key's last column share one."""
         size = len(table.key)
-        with self._connection.cursor() as cursor:
-            cursor.executemany(self.update_statement(table), [row[size:] + row[:size] for row in rows])
+        alike: defaultdict[Row, list[Any]] = defaultdict(list)
+        for row in rows:
+            alike[row[size:] + row[: size - 1]].append(row[size - 1])
+        with self._connection.pipeline():
+            for shared, lasts in alike.items():
+                condition, parameter = self.among(table.key[-1], lasts)
+                self.execute(self.update_statement(table, condition), (*shared, parameter))
 
     def close(self) -> None:
         self._connection.close()

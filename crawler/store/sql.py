@@ -54,8 +54,8 @@ class SqlBackend(Backend):
         conditions, parameters = zip(*(self.among(*pair) for pair in only.items()), strict=True)
         self.execute(f"DELETE FROM {table.name} WHERE {' AND '.join(conditions)}", parameters)
 
-    def update_statement(self, table: Table) -> str:
-        """Its parameters are a row's, with the key moved to the end."""
+    def update_statement(self, table: Table, last_condition: str) -> str:
+        """Its parameters are a row's, with the key moved to the end. The condition is on its last column."""
         changes = ", ".join(f"{column} = {self.mark}" for column in table.columns[len(table.key) :])
-        where = " AND ".join(f"{column} = {self.mark}" for column in table.key)
+        where = " AND ".join([*(f"{column} = {self.mark}" for column in table.key[:-1]), last_condition])
         return f"UPDATE {table.name} SET {changes} WHERE {where}"

@@ -134,7 +134,8 @@ class Database(SqlBackend):
     def update(self, table: Table, rows: Sequence[Row]) -> None:
         size = len(table.key)
         rows = _converted(rows, table.columns, MONEY_COLUMNS, _real)
-        self._connection.executemany(self.update_statement(table), [row[size:] + row[:size] for row in rows])
+        statement = self.update_statement(table, f"{table.key[-1]} = ?")
+        self._connection.executemany(statement, [row[size:] + row[:size] for row in rows])
 
     def compact(self) -> None:
         with self._turn_to_write():
