@@ -56,7 +56,7 @@ class FilledQueue:
             is_first_round = self._made < self._hosts
             pages = self._new_pages(min(BATCH, size - self._queued))
             hosts = [page[2] for page in pages] if is_first_round else []
-            self._run, _, _, added = await self._job.call(
+            self._run, _, _, added, *_ = await self._job.call(
                 "seed", pages=pages, hosts=hosts, options={}, seeder="benchmark", hold_ms=0
             )
             assert added == len(pages), f"only {added} of {len(pages)} pages were queued"

@@ -12,15 +12,19 @@ from crawler.demo import Options
 from tests.support.cli import ROOT
 
 
-def test_a_tiny_run_of_a_peer_ends_in_a_table():
-    words = ["peers", "--only", "aiohttp", "--scale", "0.001"]
+@pytest.mark.parametrize(
+    ("name", "measure"),
+    [("peers", "bare aiohttp: wall time for 542 records"), ("queue", "Each page once done, of 100")],
+)
+def test_a_tiny_run_ends_in_a_table(name, measure):
+    words = [name, "--only", "aiohttp", "--scale", "0.00001"]
 
     race = subprocess.run(
         [sys.executable, "-m", "benchmarks", *words], cwd=ROOT, capture_output=True, text=True
     )
 
     assert race.returncode == 0, race.stderr
-    assert "| peers | bare aiohttp: wall time for 542 records |" in race.stdout
+    assert f"| {name} | {measure} |" in race.stdout
 
 
 def test_a_row_judges_the_median_against_its_target():
