@@ -27,7 +27,7 @@ class Command(extract.Command):
     def _rules_of(self, url: str, opts: argparse.Namespace) -> str:
         # The readers are slow to import, and Scrapy imports every command.
         from crawler.extract.document import Document
-        from crawler.extract.templates import rules_file
+        from crawler.extract.rules.learnt import rules_file
 
         spider = self.run_spider(SamplingSpider, opts.spargs | {"url": url}).spider
         assert isinstance(spider, SamplingSpider)

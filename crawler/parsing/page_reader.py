@@ -17,6 +17,7 @@ from crawler.frontier.verdicts import Fail, TryAgain
 from crawler.frontier.worker import Worker
 from crawler.parsing import tasks
 from crawler.parsing.reading import Body, Purpose, Reading
+from crawler.parsing.shared_templates import SharedTemplates
 from crawler.processes.pool import Pool
 from crawler.shops.facts import ShopFacts
 from crawler.urls import site_of
@@ -41,12 +42,18 @@ class PageReader:
         self._offline = is_offline(settings)
         self._facts = ShopFacts.of(crawler)
         self._use_templates = settings.getbool("CRAWLER_TEMPLATES")
+        self._templates = SharedTemplates(self._worker, self._pool)
         self._has_warned = False
 
     async def plainly(self, response: Response, purpose: Purpose) -> Reading:
         content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
         body = Body(response.url, content_type, response.body)
-        return await self._pool.run(tasks.read, body, purpose)
+        if self._use_templates:
+            await self._templates.exchange(body.url)
+        reading = await self._pool.run(tasks.read, body, purpose)
+        if reading.lessons:
+            await self._templates.exchange(body.url, reading.lessons)
+        return reading
 
     async def read(self, response: Response, purpose: Purpose) -> Result:
         """Reads with what the fleet knows of the shop, and tells the fleet what the page adds to that."""

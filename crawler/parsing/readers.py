@@ -11,13 +11,13 @@ from crawler.extract.catalogue import catalogue_route, read_catalogue
 from crawler.extract.context import Expected, Facts
 from crawler.extract.finish import finish_page
 from crawler.extract.matching import matches
-from crawler.extract.menus import read_without_menus
 from crawler.extract.navigation import Navigation
 from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Route, UnexpectedAnswer
 from crawler.extract.paths import is_home
 from crawler.extract.rendering import waits_for_results, waits_for_reviews
 from crawler.extract.search_form import find_search, scripted_box
+from crawler.extract.templates import templates_of
 from crawler.extract.url_parts import same_page
 from crawler.fetch.rendering.snapshots import Progress, Snapshot, Typing
 from crawler.parsing import page_controls
@@ -38,10 +38,11 @@ def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
     # A user's rule may select anything, and a breadcrumb may be told by the menu.
     needs_menus = purpose.kind not in ("product", "route") or purpose.site or purpose.wants_breadcrumb
     if purpose.use_templates and not needs_menus:
-        reading = read_without_menus(text, body.url, purpose.kind, read_text, _is_solid)
+        reading = templates_of(body.url).menus.read(text, body.url, purpose.kind, read_text, _is_solid)
     else:
         reading = read_text(text)
     finish_page(reading.page, purpose.fetched_at)
+    reading.lessons = templates_of(body.url).take_news() if purpose.use_templates else ()
     return reading
 
 

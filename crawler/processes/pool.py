@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, ParamSpec, Self, TypeVar
 
 from scrapy.crawler import Crawler
+from scrapy.utils.datatypes import LocalCache
 
 from crawler.frontier.per_crawler import PerCrawler
 from crawler.frontier.verdicts import Postpone, TryAgain
@@ -20,6 +21,7 @@ T = TypeVar("T")
 
 _CALLS_PER_CHILD = 4  # queued behind the one that it is on, so that it never waits for the event loop
 _PAGES_PER_CHILD = 24  # under way at once, for which another child is started beforehand
+_TOPICS_KEPT = 20
 
 
 class _Call(NamedTuple):
@@ -99,6 +101,7 @@ class Pool(PerCrawler):
         self._timeout = timeout
         self._children: list[_Child] = []
         self._waiting: deque[_Call] = deque()
+        self._told: LocalCache[str, _Call] = LocalCache(_TOPICS_KEPT)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -121,9 +124,16 @@ class Pool(PerCrawler):
     def warm_up(self, module: str, pages: int = 0) -> None:
         """Has children start, and import what they will need, while so many pages are being fetched."""
         while len(self._children) < min(self._size, 1 + pages // _PAGES_PER_CHILD):
-            unwanted = asyncio.get_running_loop().create_future()
-            unwanted.cancel()
-            self._add_child().send(_Call(pool_child.message((pool_child.load, (module,), {})), unwanted))
+            self._add_child().send(_unanswered(pool_child.load, module))
+
+    def tell_all(self, topic: str, function: Callable[..., None], *args: Any) -> None:
+        """Has every child run the function. One that starts later runs the latest of each recent topic."""
+        if not self._size:
+            function(*args)
+            return
+        self._told[topic] = call = _unanswered(function, *args)
+        for child in self._children:
+            child.send(call)
 
     def abandon(self) -> None:
         for call in (*self._waiting, *(call for child in self._children for call in child.calls)):
@@ -149,12 +159,21 @@ class Pool(PerCrawler):
 
     def _add_child(self) -> _Child:
         self._children.append(_Child(self._timeout, self._dispatch, self._replace))
+        for call in self._told.values():
+            self._children[-1].send(call)
         return self._children[-1]
 
     def _replace(self, child: _Child) -> None:
         self._children.remove(child)
         self._waiting.extendleft(reversed(child.calls))
         self._dispatch()
+
+
+def _unanswered(function: Callable[..., None], *args: Any) -> _Call:
+    """A call whose result nobody waits for."""
+    result = asyncio.get_running_loop().create_future()
+    result.cancel()
+    return _Call(pool_child.message((function, args, {})), result)
 
 
 def _cores() -> int:

@@ -57,9 +57,7 @@ class Surroundings:
             if sibling is None:
                 break
             if heading := _heading_in(sibling):
-                topic = _topic_of_heading(
-                    heading.text().strip()[:_LONGEST_HEADING].lower(), is_main=heading.tag == "h1"
-                )
+                topic = topic_of_heading(heading.text(), is_main=heading.tag == "h1")
                 break
             if sibling.mem_id in self._headings:
                 topic = self._headings[sibling.mem_id]
@@ -93,8 +91,9 @@ def _begins_a_section(element: LexborNode) -> bool:
     return "class" not in element.attributes or names_of(before.attributes) != names_of(element.attributes)
 
 
-def _topic_of_heading(text: str, *, is_main: bool) -> bool | None:
+def topic_of_heading(text: str, *, is_main: bool) -> bool | None:
     """The main heading is mostly the product's name, which may hold any word."""
+    text = text.strip()[:_LONGEST_HEADING].lower()
     if not is_main and words.OTHER_TOPIC.search(text):
         return False
     if words.mentions_reviews(text):

@@ -16,9 +16,10 @@ from crawler.extract.reviews.blocks import VisibleReviews
 from crawler.extract.reviews.comments import with_embedded
 from crawler.extract.reviews.date_order import DATE_ORDER, settle_date_order
 from crawler.extract.reviews.embedded import reviews_in
-from crawler.extract.reviews.lists import Parsed, read_list
 from crawler.extract.reviews.merge import merge
 from crawler.extract.sources.answer import Fetched, at, count
+from crawler.extract.templates import templates_of
+from crawler.extract.templates.lists import GeneralReader, Parsed
 from crawler.extract.words import any_word
 from crawler.items import Comment
 
@@ -41,13 +42,23 @@ def read(fetched: Fetched) -> Answer:
         document = fetched.document()
         return Answer(obstacle=document.refusal) if document.refusal else _read_json(fetched, document)
 
-    def parse(html: str) -> Parsed:
-        return _parsed(fetched.document(html), fetched)
-
+    general = GeneralReader(
+        lambda html: _parsed(fetched.document(html), fetched), lambda parsed: _answer(parsed, fetched)
+    )
     if fetched.facts.use_templates:
-        document, visible = read_list(fetched.text, fetched.route.url, fetched.product_url, parse)
+        lists = templates_of(fetched.route.url).lists
+        answer = lists.read(fetched.text, fetched.route, fetched.product_url, general)
     else:
-        document, visible = parse(fetched.text)
+        answer = general.answer(general.parse(fetched.text))
+    if answer.comments or answer.others:
+        settle_date_order(answer.comments, fetched.facts, fetched.product_url)  # templates leave it open
+        declared = _DECLARED.search(fetched.text) if "reviewCount" in fetched.text else None
+        answer.declared = int(declared[1]) if declared else None
+    return answer
+
+
+def _answer(parsed: Parsed, fetched: Fetched) -> Answer:
+    document, visible = parsed
     if document.refusal:
         return Answer(obstacle=document.refusal)
     comments = with_embedded(visible, document, fetched.product_url, visible.language)
@@ -60,11 +71,9 @@ def read(fetched: Fetched) -> Answer:
             declared=0 if _NO_REVIEWS.search(document.view.flow.text.lower()) else None,
         )
     url = _next_beside(visible, document)
-    declared = _DECLARED.search(fetched.text) if "reviewCount" in fetched.text else None
     return Answer(
         comments=comments,
         routes=[Route(fetched.route.source, url)] if url else following(document, fetched.route),
-        declared=int(declared[1]) if declared else None,
         others=visible.others,
     )
 

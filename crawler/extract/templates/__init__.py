@@ -1,45 +1,55 @@
-"""A shop's templates, written as a rules file: the selectors that give the general reader's answers."""
+"""What this process knows of each shop's templates. They change how fast a page is read, and nothing else."""
 
-import json
 from collections.abc import Iterable
 
-from crawler.extract.document import Document
-from crawler.extract.rules.file import VERSION
-from crawler.extract.templates.expressions import Expression
-from crawler.extract.templates.listings import listing_rules
-from crawler.extract.templates.products import product_rules
-from crawler.extract.templates.reviews import review_rules
-from crawler.extract.templates.sample import Sample
+import orjson
 
-_HEADER = """\
-# Selectors that give what the crawler reads by itself, on {pages} of {shop}.
-# Correct those that select the wrong thing, and give this file as `-a site=FILE`. Delete the others: a
-# selector knows only the layouts that it was tried on.
-version = {version}
-on_miss = "guess"  # where a selector matches nothing, the crawler's own guess stands
-"""
+from crawler.extract.templates.lessons import Lesson
+from crawler.extract.templates.lists import ReviewLists
+from crawler.extract.templates.menus import Menus
+from crawler.urls import site_of
+
+_MOST_SHOPS = 200
 
 
-def rules_file(documents: Iterable[Document]) -> str | None:
-    """None if no selector holds on all the pages."""
-    samples = [Sample(document) for document in documents]
-    tables = {
-        "listing": listing_rules(samples),
-        "product": product_rules(samples),
-        "reviews": review_rules(samples),
-    }
-    if not any(tables.values()):
-        return None
-    pages = "one page" if len(samples) == 1 else f"{len(samples)} pages"
-    parts = [_HEADER.format(pages=pages, shop=json.dumps(samples[0].document.host)[1:-1], version=VERSION)]
-    for name, rules in tables.items():
-        if rules:
-            parts.append(f"[{name}]\n" + "".join(f"{key} = {_toml(each)}\n" for key, each in rules.items()))
-    return "\n".join(parts)
+class ShopTemplates:
+    def __init__(self) -> None:
+        self.menus = Menus(self._teach)
+        self.lists = ReviewLists(self._teach)
+        self._known: set[bytes] = set()
+        self._news: list[bytes] = []
+
+    def adopt(self, lessons: Iterable[bytes]) -> None:
+        """Takes in what another process has learnt."""
+        for line in lessons:
+            if line not in self._known:
+                self._known.add(line)
+                lesson = orjson.loads(line)
+                self.menus.adopt(lesson)
+                self.lists.adopt(lesson)
+
+    def take_news(self) -> list[bytes]:
+        """What this process has learnt since it was last asked."""
+        news, self._news = self._news, []
+        return news
+
+    def _teach(self, lesson: Lesson) -> None:
+        if (line := orjson.dumps(lesson, default=list)) not in self._known:
+            self._known.add(line)
+            self._news.append(line)
 
 
-def _toml(expression: Expression) -> str:
-    text = expression.text
-    is_literal = "'" not in text and text.isprintable()
-    quoted = f"'{text}'" if is_literal else json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
-    return quoted if expression.language == "css" else f"{{ {expression.language} = {quoted} }}"
+_shops: dict[str, ShopTemplates] = {}
+
+
+def templates_of(url: str) -> ShopTemplates:
+    site = site_of(url)
+    if site not in _shops:
+        if len(_shops) >= _MOST_SHOPS:
+            del _shops[next(iter(_shops))]
+        _shops[site] = ShopTemplates()
+    return _shops[site]
+
+
+def forget() -> None:
+    _shops.clear()

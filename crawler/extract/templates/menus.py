@@ -7,20 +7,20 @@ one disagreement, and the shop's menus stay for good.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from crawler.extract.document import Document
+from crawler.extract.templates.lessons import Lesson, Teach, digest, is_sampled
 from crawler.extract.visible.zones import NAVIGATION
 
 T = TypeVar("T")
 
 _PAGES_ALIKE = 3
-_FIRST_CHECKS = 3
-_CHECKED_ONE_IN = 50
-_MOST_THEMES = 200
+_PAGES_WITHOUT = 50  # that have none of the menus, after which the theme may have changed
 _FEWEST_LINKS = 12  # a breadcrumb, a pager or a row of tabs has fewer
 _MOST_MENUS, _MOST_CANDIDATES, _MOST_TAGS = 8, 64, 20_000  # these bound the work on a hostile page
 _LONGEST_PAGE = 2_000_000  # a longer one may be past a limit, which its remainder would not show
@@ -51,52 +51,67 @@ class Menu(NamedTuple):
 
 @dataclass(slots=True)
 class _Theme:
+    """Of one kind of page."""
+
     menus: list[Menu] = field(default_factory=list)  # until it is learnt, those on every page so far
-    pages: int = 0
+    adopted: set[str] = field(default_factory=set)  # digests of the menus that other processes have learnt
+    pages: int = 0  # that it was learnt from
+    uses: int = 0
+    misses: int = 0
     is_refuted: bool = False
 
     def learn(self, html: str, url: str) -> None:
         self.menus = [each for each in self.menus if each.content in html] if self.pages else _found(html)
         self.pages += 1
-        if self.pages == _PAGES_ALIKE:
+        if known := [each for each in self.menus if digest(each.content) in self.adopted]:
+            self.menus, self.pages = known, _PAGES_ALIKE
+        elif self.pages == _PAGES_ALIKE:
             self.menus = _in_navigation(self.menus, html, url)
 
 
-_themes: dict[tuple[str, str], _Theme] = {}
+class Menus:
+    """One shop's. Each kind of page has its own menus, and its own checks."""
 
+    def __init__(self, teach: Teach) -> None:
+        self._teach = teach
+        self._themes: defaultdict[str, _Theme] = defaultdict(_Theme)
 
-def forget() -> None:
-    _themes.clear()
+    def adopt(self, lesson: Lesson) -> None:
+        match lesson:
+            case ["menu", kind, name]:
+                self._themes[kind].adopted.add(name)
+            case ["menus refuted", kind]:
+                self._themes[kind].is_refuted = True
 
-
-def read_without_menus(
-    html: str, url: str, kind: str, read: Callable[[str], T], is_solid: Callable[[T], bool]
-) -> T:
-    """Gives what `read(html)` would. Each kind of page has its own menus, and its own checks."""
-    if len(_themes) >= _MOST_THEMES:
-        forget()
-    theme = _themes.setdefault((url.partition("://")[2].partition("/")[0], kind), _Theme())
-    if theme.is_refuted or len(html) > _LONGEST_PAGE:
-        return read(html)
-    if theme.pages < _PAGES_ALIKE:
-        if is_solid(whole := read(html)):
-            theme.learn(html, url)
-        return whole
-    theme.pages += 1
-    is_checked = theme.pages <= _PAGES_ALIKE + _FIRST_CHECKS or theme.pages % _CHECKED_ONE_IN == 0
-    rest = html
-    for menu in theme.menus:
-        rest = menu.replaced_in(rest)
-    if rest is html:
-        if theme.pages % _CHECKED_ONE_IN == 0:  # the theme may have changed
-            theme.pages = 0
-        return read(html)
-    if not is_solid(reading := read(rest)):
-        return read(html)
-    if is_checked and (whole := read(html)) != reading:
-        theme.is_refuted = True
-        return whole
-    return reading
+    def read(
+        self, html: str, url: str, kind: str, read: Callable[[str], T], is_solid: Callable[[T], bool]
+    ) -> T:
+        """Gives what `read(html)` would."""
+        theme = self._themes[kind]
+        if theme.is_refuted or len(html) > _LONGEST_PAGE:
+            return read(html)
+        if theme.pages < _PAGES_ALIKE:
+            if is_solid(whole := read(html)):
+                theme.learn(html, url)
+                for menu in theme.menus if theme.pages == _PAGES_ALIKE else ():
+                    self._teach(["menu", kind, digest(menu.content)])
+            return whole
+        rest = html
+        for menu in theme.menus:
+            rest = menu.replaced_in(rest)
+        if rest is html:
+            theme.misses += 1
+            if theme.misses == _PAGES_WITHOUT:
+                theme.pages = theme.uses = theme.misses = 0
+            return read(html)
+        if not is_solid(reading := read(rest)):
+            return read(html)
+        theme.uses += 1
+        if is_sampled(theme.uses) and (whole := read(html)) != reading:
+            theme.is_refuted = True
+            self._teach(["menus refuted", kind])
+            return whole
+        return reading
 
 
 def _found(html: str) -> list[Menu]:

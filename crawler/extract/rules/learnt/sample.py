@@ -10,8 +10,8 @@ from lxml.html import HtmlElement
 
 from crawler.extract import read
 from crawler.extract.document import Document
+from crawler.extract.rules.learnt.expressions import Expression
 from crawler.extract.rules.selectors import Rule, Scope, compile_rule
-from crawler.extract.templates.expressions import Expression
 
 _MOST_CANDIDATES = 200  # selectors for one key
 _MOST_ELEMENTS = 20_000

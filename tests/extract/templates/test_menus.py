@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from crawler.extract import document, menus
+from crawler.extract import document, templates
 from crawler.parsing.readers import read
 from crawler.parsing.reading import Body, Purpose
 from tests.shops.markup import review_section, reviews
@@ -31,7 +31,7 @@ IN_A_MENU = [
 @pytest.fixture(autouse=True)
 def parsed(monkeypatch):
     """The HTML that reaches the parser."""
-    menus.forget()
+    templates.forget()
     texts, parser = [], document.LexborHTMLParser
     monkeypatch.setattr(
         document, "LexborHTMLParser", lambda html, **how: texts.append(html) or parser(html, **how)
@@ -85,7 +85,8 @@ def test_a_new_theme_is_read_whole_and_then_learnt(parsed):
 
 def test_one_disagreement_keeps_the_menus_for_good():
     html = product(1, menu()).data.decode()
+    menus = templates.templates_of("http://shop.test/").menus
 
-    lengths = [menus.read_without_menus(html, "http://shop.test/", "product", len, bool) for _ in range(60)]
+    lengths = [menus.read(html, "http://shop.test/", "product", len, bool) for _ in range(60)]
 
     assert set(lengths) == {len(html)}

@@ -7,9 +7,10 @@ from html import escape
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from crawler.extract import templates
 from crawler.extract.context import Facts
 from crawler.extract.page import Route
-from crawler.extract.reviews import blocks, lists
+from crawler.extract.reviews import blocks
 from crawler.extract.sources import read_route
 from tests.extract.reviews.reading import URL, block, page
 from tests.extract.reviews.test_layouts import LAYOUTS, written
@@ -48,7 +49,7 @@ EXTRAS = [
 
 @pytest.fixture(autouse=True)
 def fresh():
-    lists.forget()
+    templates.forget()
 
 
 def text(chance, usual):

@@ -3,7 +3,7 @@ import tomllib
 from crawler.extract import Document, read
 from crawler.extract.finish import finish_all
 from crawler.extract.rules import parse
-from crawler.extract.templates import rules_file
+from crawler.extract.rules.learnt import rules_file
 from tests.extract.markup import SHOP, declared, grid, page
 
 

@@ -35,7 +35,12 @@ _REMEMBERED = 4096  # dates, names and titles come again
 class Binding(NamedTuple):
     field: str
     slots: Sequence[int]
-    read: Callable[..., str | None]  # from their values, as the HTML has them
+    source: int  # which of the field's sources it is
+
+    @property
+    def reader(self) -> Callable[..., str | None]:
+        """From the values of the slots, as the HTML has them."""
+        return _from_values(_SOURCES[self.field][self.source][1], self.field == "body")
 
 
 def text_in(value: str) -> str:
@@ -112,7 +117,7 @@ class Slots:
         return unread
 
     def _binding(self, name: str, comment: Comment) -> Binding | None:
-        for role, read in _SOURCES[name]:
+        for source, (role, _) in enumerate(_SOURCES[name]):
             if lines := [line for line in self._lines if line.role is role]:
                 if len(lines) > 1 and name in ("body", "reply"):
                     return None
@@ -120,7 +125,7 @@ class Slots:
                 slots = self._slots_of(
                     line, comment.reply if role is roles.REPLY else line.text, is_body=name == "body"
                 )
-                return Binding(name, slots, _from_values(read, name == "body")) if slots else None
+                return Binding(name, slots, source) if slots else None
         return None
 
     def _slots_of(self, line: Line, text: str | None, *, is_body: bool) -> list[int]:

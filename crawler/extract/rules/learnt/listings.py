@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from crawler.extract.page import Page
+from crawler.extract.rules.learnt.expressions import Expression, for_element
+from crawler.extract.rules.learnt.sample import Sample, compiled
 from crawler.extract.rules.values import links
-from crawler.extract.templates.expressions import Expression, for_element
-from crawler.extract.templates.sample import Sample, compiled
 
 _WANTED: dict[str, Callable[[Page], list[str]]] = {
     "products": lambda page: page.product_urls,

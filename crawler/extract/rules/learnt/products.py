@@ -4,10 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from crawler.extract.finish import finish
+from crawler.extract.rules.learnt.expressions import (
+    Expression,
+    after_label,
+    for_element,
+    json_values,
+    text_of,
+)
+from crawler.extract.rules.learnt.sample import Sample, compiled
 from crawler.extract.rules.selectors import Rule
 from crawler.extract.rules.values import PRODUCT_FIELDS
-from crawler.extract.templates.expressions import Expression, after_label, for_element, json_values, text_of
-from crawler.extract.templates.sample import Sample, compiled
 from crawler.items import Product
 
 # Lists and tables, and the currency that comes with the price, stay with the general reader.
