@@ -2,11 +2,11 @@ import asyncio
 import dbm
 import json
 import os
+import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
-from diskcache import Cache
 from scrapy import Spider
 from scrapy.settings import Settings
 from scrapy.utils.test import get_crawler
@@ -186,8 +186,8 @@ def test_damage_to_the_cache_is_a_miss_and_mends_itself(kind, tmp_path):
 
     assert [asyncio.run(get_then_put()) for _ in range(2)] == [None, entry]
     if kind == "entry":
-        with Cache(tmp_path) as cache:
-            cache.set(str(key), entry.pack()[:-9] + b"123456789")
+        with closing(sqlite3.connect(tmp_path / "cache.db", isolation_level=None)) as cache:
+            cache.execute("UPDATE entries SET packed = ?", [entry.pack()[:-9] + b"123456789"])
     elif kind == "file":
         (tmp_path / "cache.db").write_bytes(b"\xff" * 8192)
     else:
