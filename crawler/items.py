@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Annotated, Any, Final
 from urllib.parse import urlsplit
 
@@ -183,7 +184,12 @@ Notice = Gone | SeenOnCard | CardRead | WatchList
 
 def shop_of(url: str) -> str:
     """The host, with its port if the URL has one. With or without www, it is one shop."""
-    return urlsplit(url).netloc.rpartition("@")[2].lower().removeprefix("www.")
+    return _shop_at("/".join(url.split("/", 3)[:3]))
+
+
+@lru_cache(maxsize=1024)
+def _shop_at(origin: str) -> str:
+    return urlsplit(origin).netloc.rpartition("@")[2].lower().removeprefix("www.")
 
 
 def variant_keys(offers: Sequence[Offer]) -> list[str]:

@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.pipelines import ItemPipelineManager
 
 from crawler.dispatch.items import ItemBatches
-from crawler.dispatch.spider_middlewares import fuse_request_middlewares
+from crawler.dispatch.spider_middlewares import bundle_reviews, fuse_request_middlewares
 
 
 class Dispatch:
@@ -25,6 +25,7 @@ class Dispatch:
 
     def _install(self) -> None:
         scraper = self._crawler.engine.scraper
-        fuse_request_middlewares(scraper.spidermw)
         if type(scraper.itemproc) is ItemPipelineManager:  # a user's ITEM_PROCESSOR takes items its own way
             scraper.handle_spider_output_async = ItemBatches(scraper).handle  # type: ignore[method-assign]
+            bundle_reviews(scraper.spidermw)
+        fuse_request_middlewares(scraper.spidermw)

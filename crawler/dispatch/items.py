@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from functools import partial
@@ -18,6 +19,7 @@ from scrapy.utils.log import failure_to_exc_info, logformatter_adapter
 from twisted.python.failure import Failure
 
 from crawler.dispatch.handlers import send_for_each
+from crawler.dispatch.spider_middlewares import Bundle
 
 logger = logging.getLogger("scrapy.core.scraper")  # whose lines these are, for users who filter by name
 
@@ -55,14 +57,15 @@ class ItemBatches:
         """In place of `Scraper.handle_spider_output_async`. A batch has at most CONCURRENT_ITEMS."""
         outputs = result if isinstance(result, AsyncIterator) else as_async_generator(result)
         items: list[Any] = []
+        most = self._scraper.concurrent_items or sys.maxsize
         async for output in aiter_errback(outputs, self._scraper.handle_spider_error, request, response):
             if isinstance(output, Request):
                 self._crawler.engine.crawl(output)
             elif output is not None:
-                items.append(output)
-                if len(items) == self._scraper.concurrent_items:
-                    await self._process(items, response)
-                    items = []
+                items += output if type(output) is Bundle else [output]
+                while len(items) >= most:
+                    await self._process(items[:most], response)
+                    del items[:most]
         if items:
             await self._process(items, response)
 

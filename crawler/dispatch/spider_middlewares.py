@@ -12,6 +12,8 @@ from scrapy.spidermiddlewares.referer import RefererMiddleware
 from scrapy.spidermiddlewares.start import StartSpiderMiddleware
 from scrapy.spidermiddlewares.urllength import UrlLengthMiddleware
 
+from crawler.items import Comment
+
 _FOR_REQUESTS_ONLY = (DepthMiddleware, RefererMiddleware, StartSpiderMiddleware, UrlLengthMiddleware)
 
 
@@ -25,6 +27,37 @@ def fuse_request_middlewares(manager: SpiderMiddlewareManager) -> None:
             methods[first] = _fused([owners[place] for place in places])
             for place in others:
                 methods[place] = None  # the places must still match those of process_spider_exception
+
+
+class Bundle(list[Comment]):
+    """Reviews that pass the middlewares as one output."""
+
+
+def bundle_reviews(manager: SpiderMiddlewareManager) -> None:
+    """Only if no middleware would look at them, as a user's may. Call it before fusing."""
+    owners = (
+        getattr(method, "__self__", None) for method in filter(None, manager.methods["process_spider_output"])
+    )
+    if all(type(owner) in _FOR_REQUESTS_ONLY or hasattr(owner, "ignores_reviews") for owner in owners):
+        process = manager._process_callback_output
+        manager._process_callback_output = lambda response, result: process(response, _bundled(result))  # type: ignore[method-assign]
+
+
+async def _bundled(outputs: AsyncIterator[Any]) -> AsyncIterator[Any]:
+    bundle = Bundle()
+    try:
+        async for output in outputs:
+            if type(output) is Comment:
+                bundle.append(output)
+                continue
+            if bundle:
+                yield bundle
+                bundle = Bundle()
+            yield output
+    except Exception:  # a page that fails still gives what it found
+        yield bundle
+        raise
+    yield bundle
 
 
 def _fused(middlewares: list[Any]) -> Callable[..., AsyncIterator[Any]]:

@@ -1,5 +1,6 @@
 """Requests as the queue holds them. A body is the URL, followed only by what differs from a bare request."""
 
+import re
 import zlib
 from hashlib import blake2b
 from typing import Any, Final, NamedTuple
@@ -20,6 +21,12 @@ ON_SITE: Final = "crawler_on_site"  # meta key: a redirect may lead only to this
 START: Final = "s"  # precedes the fingerprint of a start request that has dont_filter; see lua/seed.lua
 FEED_MARKER: Final = b"\xc1"  # the one byte that msgpack never uses; a raw feed entry follows
 
+_VERBATIM: Final = "verbatim_url"  # Scrapy's meta key
+_ESCAPED: Final = re.compile(
+    r"https?://[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63})*(?::[1-9]\d{0,3}|:[1-5]\d{4})?"
+    r"/[\w/%.~-]*(?:\?[\w%.~=&+-]+)?",
+    re.ASCII,
+)
 _UNSAID: Final = {"method": "GET", "encoding": "utf-8"}
 
 # A Referer or a search's URL mostly repeats the page's own, so a body with more than a URL is deflated.
@@ -77,7 +84,16 @@ def to_request(body: bytes, priority: int, spider: Spider) -> Request:
         cls = values.known_class(name, lambda candidate: issubclass(candidate, Request))
     for role in fields.keys() & {"callback", "errback"}:
         fields[role] = getattr(spider, fields[role])
-    return cls(url=url, priority=priority, **fields)
+    return (new_request if cls is Request else cls)(url=url, priority=priority, **fields)
+
+
+def new_request(url: str, meta: dict[str, Any] | None = None, **fields: Any) -> Request:
+    """As `Request`, but quicker for a URL that has nothing to escape."""
+    if not _ESCAPED.fullmatch(url) or (meta and _VERBATIM in meta):
+        return Request(url, meta=meta, **fields)
+    request = Request(url, meta={**(meta or {}), _VERBATIM: True}, **fields)
+    del request.meta[_VERBATIM]
+    return request
 
 
 def url_of(body: bytes) -> str:

@@ -12,9 +12,16 @@ _PR_SET_PDEATHSIG = 1
 
 
 def start_module(
-    module: str, *arguments: str, pass_fds: Sequence[int], output: IO[bytes] | None = None
+    module: str,
+    *arguments: str,
+    pass_fds: Sequence[int],
+    output: IO[bytes] | None = None,
+    is_helper: bool = False,
 ) -> subprocess.Popen[bytes]:
-    """Runs a module in a session of its own, out of reach of the terminal's Ctrl-C."""
+    """Runs a module out of reach of the terminal's Ctrl-C, in a session of its own.
+
+    A helper stays in this session, because Linux heeds a process's niceness only within one.
+    """
     # Under scrapyd the project is an egg that only this process's sys.path knows of.
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)}
     return subprocess.Popen(
@@ -24,7 +31,8 @@ def start_module(
         stdout=output,
         stderr=output,
         pass_fds=pass_fds,
-        start_new_session=True,
+        start_new_session=not is_helper,
+        process_group=0 if is_helper else None,
     )
 
 

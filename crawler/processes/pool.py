@@ -3,6 +3,7 @@
 import asyncio
 import os
 import socket
+import time
 from collections import deque
 from collections.abc import Callable
 from typing import Any, NamedTuple, ParamSpec, Self, TypeVar
@@ -19,7 +20,9 @@ from crawler.processes.children import start_module
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_CALLS_PER_CHILD = 4  # queued behind the one that it is on, so that it never waits for the event loop
+# A child has calls queued behind the one that it is on, so that it never waits for the event loop.
+_CALLS_PER_CHILD, _QUICK_CALLS_PER_CHILD = 4, 24
+_QUICK_SECONDS = 0.04  # for all the calls that a child has
 _PAGES_PER_CHILD = 24  # under way at once, for which another child is started beforehand
 _TOPICS_KEPT = 20
 
@@ -36,6 +39,8 @@ class _Child(asyncio.Protocol):
         self, timeout: float, on_room: Callable[[], None], on_death: Callable[["_Child"], None]
     ) -> None:
         self.calls: deque[_Call] = deque()
+        self._seconds_per_call = _QUICK_SECONDS  # a moving average
+        self._busy_since = 0.0
         self._timeout = timeout
         self._on_room = on_room
         self._on_death = on_death
@@ -46,9 +51,15 @@ class _Child(asyncio.Protocol):
         ours, theirs = socket.socketpair()
         with theirs:
             arguments = (str(theirs.fileno()), str(os.getpid()))
-            self._process = start_module(pool_child.__name__, *arguments, pass_fds=[theirs.fileno()])
+            self._process = start_module(
+                pool_child.__name__, *arguments, pass_fds=[theirs.fileno()], is_helper=True
+            )
         loop = asyncio.get_running_loop()
         self._connecting = loop.create_task(loop.create_unix_connection(lambda: self, sock=ours))
+
+    @property
+    def keeps_up(self) -> bool:
+        return len(self.calls) < min(_QUICK_CALLS_PER_CHILD, _QUICK_SECONDS / self._seconds_per_call)
 
     def send(self, call: _Call) -> None:
         self.calls.append(call)
@@ -67,11 +78,15 @@ class _Child(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._received += data
+        waiting = len(self.calls)
         while self.calls and (payload := pool_child.take_message(self._received)) is not None:
             result = self.calls.popleft().result
-            self._restart_timer()
             if not result.done():
                 result.set_result(payload)
+        if answered := waiting - len(self.calls):
+            seconds = (time.monotonic() - self._busy_since) / answered
+            self._seconds_per_call += (seconds - self._seconds_per_call) / 4
+            self._restart_timer()
         self._on_room()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -83,6 +98,7 @@ class _Child(asyncio.Protocol):
         self._on_death(self)
 
     def _restart_timer(self) -> None:
+        self._busy_since = time.monotonic()
         if self._timer:
             self._timer.cancel()
         if self.calls:
@@ -150,12 +166,18 @@ class Pool(PerCrawler):
             if self._waiting[0].result.done():
                 self._waiting.popleft()
                 continue
-            child = min(self._children, key=lambda child: len(child.calls), default=None)
-            if child is None or (child.calls and len(self._children) < self._size):
-                child = self._add_child()
-            if len(child.calls) >= _CALLS_PER_CHILD:
+            if (child := self._child_with_room()) is None:
                 return
             child.send(self._waiting.popleft())
+
+    def _child_with_room(self) -> _Child | None:
+        """The first that keeps up, since one busy child has warmer caches than two half-idle ones."""
+        if child := next((each for each in self._children if each.keeps_up), None):
+            return child
+        if len(self._children) < self._size:
+            return self._add_child()
+        child = min(self._children, key=lambda child: len(child.calls))
+        return child if len(child.calls) < _CALLS_PER_CHILD else None
 
     def _add_child(self) -> _Child:
         self._children.append(_Child(self._timeout, self._dispatch, self._replace))

@@ -18,6 +18,7 @@ from crawler.processes.children import signal_when_orphaned
 from crawler.processes.collector import calm_collector
 
 _HEADER = 4
+_NICENESS = 10  # where cores are short the worker goes first, since every child waits for it
 
 
 def message(content: Any) -> bytes:
@@ -74,6 +75,7 @@ def _serve(descriptor: int, parent: int) -> None:
     # The thread works everywhere; the signal also reaches a child that is stuck in C code.
     signal_when_orphaned(signal.SIGKILL)
     calm_collector()
+    os.nice(_NICENESS)
     threading.Thread(target=_watch, args=(parent,), daemon=True).start()
     with socket.socket(fileno=descriptor) as connection, connection.makefile("rb") as calls:
         try:

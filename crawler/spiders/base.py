@@ -15,7 +15,7 @@ from scrapy_redis.spiders import RedisSpider
 from twisted.python.failure import Failure
 
 from crawler.errors import CannotRun
-from crawler.frontier.entries import STAGE
+from crawler.frontier.entries import STAGE, new_request
 from crawler.frontier.lease import page_lease
 from crawler.frontier.role import Role
 from crawler.frontier.seeding import run_entered
@@ -116,4 +116,4 @@ def _move_login_to_settings(url: str, settings: BaseSettings) -> str:
 def request_for(stage: str, url: str, meta: dict[str, Any] | None = None, **context: Any) -> Request:
     """The context is passed to the page's method. What is empty is left out, to keep the queue small."""
     context = {name: value for name, value in context.items() if value}
-    return Request(url, meta={STAGE: stage, **(meta or {})}, cb_kwargs=context)
+    return new_request(url, meta={STAGE: stage, **(meta or {})}, cb_kwargs=context)

@@ -83,6 +83,8 @@ class _HandOver:
 
 
 class IncrementalMiddleware:
+    ignores_reviews = True  # see dispatch/spider_middlewares.py
+
     def __init__(self, crawler: Crawler) -> None:
         self._hand_over = _HandOver(crawler)
 

@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 _CATCH_UP_SECONDS = 1
 _WATCH_SECONDS = 0.5
+_MANY_PAGES = 50
 
 
 class WriterExtension:
@@ -55,6 +56,7 @@ class WriterExtension:
             raise
         self._redis.patient = True
         worker.may_write = lambda: not self._writer.elsewhere
+        self._writer.expects_more = lambda: len(worker.held.leases) >= _MANY_PAGES
         self._task = asyncio.create_task(self._write(), context=Context())
         self._watching = asyncio.create_task(self._watch_the_others(), context=Context())
         worker.on_leave.append(self._stop)

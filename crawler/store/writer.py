@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import socket
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 _PAGES_PER_BATCH = 250
 _IDLE_SECONDS = 0.1
+_GATHERING_SECONDS = 0.4  # a larger batch costs less for each record
 _ELECTION_SECONDS = 0.3
 _RETRY_SECONDS = 1
 
@@ -63,6 +64,7 @@ class Writer:
     def __init__(self, job: Job, url: str, worker: str, lock_ms: int) -> None:
         self.place = describe(url)
         self.elsewhere: str | None = None  # the job's database, if that is not this one
+        self.expects_more: Callable[[], bool] = lambda: False  # whether many pages are under way
         self._job = job
         self._url = url
         self._worker = worker
@@ -131,7 +133,9 @@ class Writer:
             # The lock lapses meanwhile, in case another worker can reach the database.
             await self._ask(most=0, trouble=str(error), lock_ms=_RETRY_SECONDS * 500)
             return _RETRY_SECONDS
-        return 0 if len(pages) == _PAGES_PER_BATCH else _IDLE_SECONDS
+        if len(pages) == _PAGES_PER_BATCH:
+            return 0
+        return _GATHERING_SECONDS if pages and self.expects_more() else _IDLE_SECONDS
 
     async def _ask(self, *, most: int, trouble: str | None = None, lock_ms: int = 0) -> list[Any] | None:
         """The next pages, or None if this is not the writer."""

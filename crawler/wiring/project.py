@@ -77,6 +77,7 @@ class Project:
         self._crawler.signals = Signals(self._crawler)
         add_component(settings, "EXTENSIONS", "crawler.dispatch.Dispatch", 50)
         settings.set("DOWNLOADER", "crawler.dispatch.downloader.Downloader", "addon")
+        settings.set("REFERRER_POLICY", "crawler.dispatch.referer.ReferrerPolicy", "addon")
         settings.set("STATS_CLASS", "crawler.dispatch.stats.Stats", "addon")
         # It only warns of a mistake that our spiders do not make, at a cost on every page.
         replace_component(settings, "SPIDER_MIDDLEWARES", _META_COPY, None)

@@ -17,11 +17,13 @@ from crawler.extract.reviews.embedded import may_hold_reviews
 from crawler.extract.templates.lessons import Lesson, Teach, digest
 
 _MOST_SHAPES = 3_000
+_REMEMBERED = 8192
 _LONGEST_REMEMBERED = 1_000  # characters of a tag and its text
 _VARYING = re.compile(
     r"""\d+|\s(?:href|src|srcset|content|title|alt|value|style|action|datetime|nonce|aria-label|on\w+|data-[\w-]+)"""
-    r"""=(?:"[^"]*"|'[^']*')"""
+    r"""=(?:"[^"]*"?|'[^']*'?)"""
 )
+_DIGITS = re.compile(r"\d+")
 _HREF = re.compile(r'href="([^"#]+)')
 _ROOT = re.compile(r"<(html[^>]{0,500})", re.IGNORECASE)
 _UNSAFE = ""  # the shape of a tag that is never learnt
@@ -41,14 +43,11 @@ class Frame:
     def onward_links(self) -> Iterator[tuple[str, str]]:
         """Each link to this address's next page, and its shape. Its wrapper may say that it is disabled."""
         here = self._url
-        number, following = (page_number(here) or 1) + 1, one_page_on(here)
-        digits = str(number)
+        following = one_page_on(here)
+        digits = str((page_number(here) or 1) + 1)
         for place, tag in enumerate(self._tags):
             if digits in tag and (href := _HREF.search(tag)) and digits in href[1]:
-                try:
-                    url = urljoin(here, unescape(href[1]))
-                except ValueError:
-                    continue
+                url = _resolved(here, unescape(href[1]))
                 if url == following or (not following and url.startswith(here) and page_number(url) == 2):
                     ending = "" if following else url.removeprefix(here)
                     yield url, digest(f"{self._shapes[place - 1]} {self._shapes[place]} {ending}")
@@ -88,13 +87,29 @@ class Frames:
                 self.is_refuted = True
 
 
+def _resolved(here: str, href: str) -> str:
+    if href.startswith("/") and not (href.startswith("//") or "/." in href):
+        return "/".join(here.split("/", 3)[:3]) + href
+    try:
+        return href if href.startswith(("http://", "https://")) else urljoin(here, href)
+    except ValueError:
+        return ""
+
+
 def _shape(tag: str) -> str:
     """A tag less what differs from page to page, and what its text would say of the list as a heading."""
     if may_hold_reviews(tag):
         return _UNSAFE
-    markup, _, text = _VARYING.sub("", tag).partition(">")
+    markup, _, text = tag.partition(">")
     is_code = markup.startswith(("script", "style"))
-    return digest(f"{markup} {is_code or topic_of_heading(unescape(text), is_main=False)}")
+    return _digest_of(
+        _VARYING.sub("", markup), "" if is_code else _DIGITS.sub("0", text[:_LONGEST_REMEMBERED])
+    )
 
 
-_remembered_shape = lru_cache(maxsize=8192)(_shape)
+@lru_cache(maxsize=_REMEMBERED)
+def _digest_of(markup: str, text: str) -> str:
+    return digest(f"{markup} {topic_of_heading(unescape(text), is_main=False)}")
+
+
+_remembered_shape = lru_cache(maxsize=_REMEMBERED)(_shape)

@@ -12,7 +12,8 @@ Lesson = list[Any]
 Teach = Callable[[Lesson], None]
 
 _FIRST_CHECKS = 3
-_CHECKED_ONE_IN = 50
+_EARLY_USES = 500
+_ONE_IN_EARLY, _ONE_IN_LATER = 50, 200
 
 
 def digest(text: str) -> str:
@@ -21,4 +22,4 @@ def digest(text: str) -> str:
 
 def is_sampled(use: int) -> bool:
     """Whether the general reader checks this use of a template. Each process counts its own, from 1."""
-    return use <= _FIRST_CHECKS or use % _CHECKED_ONE_IN == 0
+    return use <= _FIRST_CHECKS or use % (_ONE_IN_EARLY if use < _EARLY_USES else _ONE_IN_LATER) == 0

@@ -89,7 +89,7 @@ class DiskBackend:
     def _connect(self) -> sqlite3.Connection:
         self._folder.mkdir(mode=0o700, exist_ok=True)
         with ExitStack() as stack, (self._folder / "lock").open("w") as lock:
-            # Workers that start together take turns, since a change of journal does not wait for SQLite's lock.
+            # Workers take turns, since a change of journal does not wait for SQLite's own lock.
             fcntl.flock(lock, fcntl.LOCK_EX)
             connection = sqlite3.connect(self._folder / _FILE, _LOCK_SECONDS, isolation_level=None)
             stack.callback(connection.close)
