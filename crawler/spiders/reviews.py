@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from zlib import crc32
 
@@ -160,11 +161,18 @@ def _onward(trail: Trail, reading: Reading) -> Iterator[Request]:
     repeats = trail.repeats + 1 if comments and digest == trail.before else 0
     size = len(comments) + reading.others
     read, declared = trail.read + (0 if repeats else size), max(trail.declared, reading.declared or 0)
-    later = replace(
-        trail, read=read, declared=declared, size=size, before=digest, repeats=repeats, shown_days=()
+    uncounted = None if reading.declared or size else trail.uncounted
+    later = partial(
+        replace,
+        trail,
+        read=read,
+        declared=declared,
+        size=size,
+        before=digest,
+        repeats=repeats,
+        shown_days=(),
+        uncounted=uncounted,
     )
-    if reading.declared or size:
-        later = replace(later, uncounted=None)
     if routes and repeats < _REPEATS_AT_THE_END:
         for route in routes:
             # This ends a pager that goes round. The count of fallbacks tells one route from another.
@@ -173,12 +181,11 @@ def _onward(trail: Trail, reading: Reading) -> Iterator[Request]:
             # A page shorter than the one before it was the last, whatever the total says.
             promised = read < declared and size >= trail.size if route.is_guess else read != declared
             spare = route.is_guess and read == declared
-            yield replace(later, promised=promised, spare=spare).request(route.url, {NEWS: [news]})
+            yield later(promised=promised, spare=spare).request(route.url, {NEWS: [news]})
     elif read < declared or not (size or trail.before):  # such as a widget that the shop has stopped using
+        fallbacks = trail.fallbacks
         if trail.source.startswith("html") and trail.before:
             # The shop's own list has been read to its end, and another link to it would show no more.
-            later = replace(
-                later, fallbacks=[each for each in trail.fallbacks if not each[0].startswith("html")]
-            )
-        if request := later.next_route():
+            fallbacks = [each for each in fallbacks if not each[0].startswith("html")]
+        if request := later(fallbacks=fallbacks).next_route():
             yield request

@@ -28,15 +28,15 @@ _NOT_PRODUCTS = (
 )
 _OTHERS = ("isRelatedTo", "isSimilarTo", "isAccessoryOrSparePartFor", "isConsumableFor", "seller", "brand")
 _STATE_HINT = re.compile(r'eviews?\w{0,8}"?\s?[:=]\s?[\[{]')
-_TYPE_HINT = re.compile(r"""["'/:](?:User)?Review["']|["']reviews?["']\s*:""")
+_JSONLD_HINT = re.compile(r"""eview(?:(?<=["'/:r]Review)["']|s?["']\s*:)""")  # as a type, or as a key
 _RATED = re.compile(r'(?:ating|core|tars|rade|alue)"?:\s?"?[1-5]')
 _STATE_OPENING = re.compile(r"^\s*(?=[\[{])|=\s*(?=[\[{]\s*[\"{\w])")
 _NAMES = ("url", "handle", "slug", "urlKey", "url_key")
 
 
 def may_hold_reviews(source: str) -> bool:
-    """Whether any reader here could find a review in this part of a page's source."""
-    return "eview" in source and bool(_STATE_HINT.search(source) or _TYPE_HINT.search(source))
+    """Whether any reader here could find a review in this HTML."""
+    return bool(_STATE_HINT.search(source) or _JSONLD_HINT.search(source))
 
 
 def jsonld_reviews(document: Document, product_url: str, language: str | None) -> list[Comment]:

@@ -13,7 +13,6 @@ from urllib.parse import urljoin
 
 from crawler.extract.page_numbers import one_page_on, page_number
 from crawler.extract.reviews.belonging import topic_of_heading
-from crawler.extract.reviews.embedded import may_hold_reviews
 from crawler.extract.templates.lessons import Lesson, Teach, digest
 
 _MOST_SHAPES = 3_000
@@ -26,7 +25,6 @@ _VARYING = re.compile(
 _DIGITS = re.compile(r"\d+")
 _HREF = re.compile(r'href="([^"#]+)')
 _ROOT = re.compile(r"<(html[^>]{0,500})", re.IGNORECASE)
-_UNSAFE = ""  # the shape of a tag that is never learnt
 
 
 class Frame:
@@ -71,7 +69,7 @@ class Frames:
         """The general reader has found nothing in it but this link."""
         links = {shape for url, shape in frame.onward_links() if url == next_url}
         new = (frame.shapes | links) - self._shapes
-        if links and new and _UNSAFE not in new and len(self._shapes) + len(new) <= _MOST_SHAPES:
+        if links and new and len(self._shapes) + len(new) <= _MOST_SHAPES:
             self._shapes |= new
             self._teach(["frame", sorted(new)])
 
@@ -98,8 +96,6 @@ def _resolved(here: str, href: str) -> str:
 
 def _shape(tag: str) -> str:
     """A tag less what differs from page to page, and what its text would say of the list as a heading."""
-    if may_hold_reviews(tag):
-        return _UNSAFE
     markup, _, text = tag.partition(">")
     is_code = markup.startswith(("script", "style"))
     return _digest_of(

@@ -18,6 +18,7 @@ from crawler.extract.limits import exceeded_limit
 from crawler.extract.page import Answer, Route
 from crawler.extract.reviews import ids
 from crawler.extract.reviews.blocks import VisibleReviews
+from crawler.extract.reviews.embedded import may_hold_reviews
 from crawler.extract.reviews.merge import merge
 from crawler.extract.reviews.roles import Attributes
 from crawler.extract.templates.frames import Frame, Frames
@@ -83,7 +84,8 @@ class ReviewLists:
         language = self._layout.language
         read, tail = self._templates.read(pieces, product_url, language)
         comments = None if self._frames.is_refuted else _whole_list(read)
-        frame = Frame(head + tail, route.url, f"{route.source} {language}") if comments else None
+        is_all = comments and not may_hold_reviews(rest := head + tail)
+        frame = Frame(rest, route.url, f"{route.source} {language}") if is_all else None
         if comments and frame and (next_url := self._frames.next_url(frame)):
             answer = Answer(comments=comments, routes=[Route(route.source, next_url)])
             self._unparsed += 1

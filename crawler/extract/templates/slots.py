@@ -44,7 +44,8 @@ class Binding(NamedTuple):
 
 
 def text_in(value: str) -> str:
-    return " ".join((unescape(value) if "&" in value else value).split())
+    text = (unescape(value) if "&" in value else value).strip()
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def form(value: str, comment: Comment) -> str:
@@ -157,7 +158,7 @@ class Slots:
 @cache
 def _from_values(read: Reader, is_long: bool) -> Callable[..., str | None]:
     def from_values(*values: str) -> str | None:
-        return read([text_in(value) for value in values])
+        return read([*map(text_in, values)])
 
     return from_values if is_long else lru_cache(_REMEMBERED)(from_values)
 
