@@ -1,7 +1,13 @@
-"""The CPU that reading a demo page takes, as a multiple of only parsing it."""
+"""The CPU that reading a page takes, as a multiple of only parsing it.
 
+`python -m benchmarks.extraction FOLDER...` measures saved product pages instead of the demo shop's. Each
+folder holds one shop's, as `*.html`.
+"""
+
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from time import process_time
 from urllib.request import ProxyHandler, build_opener
 
@@ -14,20 +20,37 @@ from crawler.parsing.reading import Body, Purpose
 
 Visit = tuple[Body, Purpose]
 
-_TARGETS = {"review": 3}
+_TARGETS = {"review": 3, "product": 3}
 _TRIES = 5
 
 
 def measure(plan: Plan) -> Iterator[Figure]:
     for style in ("schema", "plain"):
-        for kind, visits in _pages(style, plan.scaled(5)).items():
-            parsing = reading = 0.0
-            for body, purpose in visits:
-                parsing += _least_cpu(partial(LexborHTMLParser, body.data))
-                reading += _least_cpu(partial(read, body, purpose))
-            name = f"A {kind} page, {style} style"
-            yield Figure(f"{name}: CPU", 1000 * reading / len(visits), "ms")
-            yield Figure(f"{name}: against parsing", reading / parsing, "×", at_most=_TARGETS.get(kind))
+        for kind, visits in _pages(style, plan.scaled(20)).items():
+            yield from _figures(f"A {kind} page, {style} style", visits, _TARGETS.get(kind))
+
+
+def measure_saved(folder: Path) -> Iterator[Figure]:
+    bodies = (
+        Body(f"https://{folder.name}.test/{file.stem}", "text/html; charset=utf-8", file.read_bytes())
+        for file in sorted(folder.glob("*.html"))
+    )
+    if not (visits := [(body, Purpose("product", is_promised=True)) for body in bodies]):
+        raise SystemExit(f"there is no *.html in {folder}")
+    yield from _figures(f"A product page of {folder.name}", visits, _TARGETS["product"])
+
+
+def _figures(name: str, visits: list[Visit], target: float | None) -> Iterator[Figure]:
+    for body, purpose in visits:  # from which the templates are learnt
+        assert read(body, purpose) == read(body, purpose._replace(use_templates=False))
+    parsing = reading = general = 0.0
+    for body, purpose in visits:
+        parsing += _least_cpu(partial(LexborHTMLParser, body.data))
+        reading += _least_cpu(partial(read, body, purpose))
+        general += _least_cpu(partial(read, body, purpose._replace(use_templates=False)))
+    yield Figure(f"{name}: CPU", 1000 * reading / len(visits), "ms")
+    yield Figure(f"{name}: against parsing", reading / parsing, "×", at_most=target)
+    yield Figure(f"{name}: with no templates, against parsing", general / parsing, "×")
 
 
 def _pages(style: str, products: int) -> dict[str, list[Visit]]:
@@ -62,4 +85,5 @@ def _least_cpu(work: Callable[[], object]) -> float:
 
 
 if __name__ == "__main__":
-    print(HEADING, *rows("extraction", measure(Plan(scale=1, only=[], crawlee_python=""))), sep="\n")
+    saved = [figure for folder in sys.argv[1:] for figure in measure_saved(Path(folder))]
+    print(HEADING, *rows("extraction", saved or measure(Plan(scale=1, only=[], crawlee_python=""))), sep="\n")

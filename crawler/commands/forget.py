@@ -93,6 +93,7 @@ class Command(command.Command):
                 await job.retire(run)
             for job, entry in queued.endings:
                 await job.redis.command("LREM", job.key(keys.ENDINGS), 1, entry)
+            await _drop_templates(redis)
             await self._cache(selection, stored, dry_run=False)
             if store:
                 forget(store, selection, dry_run=False)
@@ -151,6 +152,14 @@ async def _in_redis(
         else:
             found.reports.append((job, snapshot.run))
     return found
+
+
+async def _drop_templates(redis: RedisClient | None) -> None:
+    """Their markup may name a reviewer. All of them go, since a few pages teach them again."""
+    if not redis:
+        return
+    async for key in redis.client.scan_iter(keys.TEMPLATES.format(shop="*", reader="*"), count=10_000):
+        await redis.command("DEL", key)
 
 
 def _lines(database: str, stored: Forgotten, queued: _InRedis, cached: int) -> Iterator[str]:

@@ -24,7 +24,7 @@ FEED_MARKER: Final = b"\xc1"  # the one byte that msgpack never uses; a raw feed
 _VERBATIM: Final = "verbatim_url"  # Scrapy's meta key
 _ESCAPED: Final = re.compile(
     r"https?://[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63})*(?::[1-9]\d{0,3}|:[1-5]\d{4})?"
-    r"/[\w/%.~-]*(?:\?[\w%.~=&+-]+)?",
+    r"(?:/(?!\.|%2[eE])[\w%.~-]*)+(?:\?[\w%.~=&+-]+)?",
     re.ASCII,
 )
 _UNSAID: Final = {"method": "GET", "encoding": "utf-8"}

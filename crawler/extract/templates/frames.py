@@ -6,12 +6,11 @@ the general reader found nothing else.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from html import unescape
 from urllib.parse import urljoin
 
-from crawler.extract.page_numbers import one_page_on, page_number
 from crawler.extract.reviews.belonging import topic_of_heading
 from crawler.extract.templates.lessons import Lesson, Teach, digest
 
@@ -20,10 +19,11 @@ _REMEMBERED = 8192
 _LONGEST_REMEMBERED = 1_000  # characters of a tag and its text
 _VARYING = re.compile(
     r"""\d+|\s(?:href|src|srcset|content|title|alt|value|style|action|datetime|nonce|aria-label|on\w+|data-[\w-]+)"""
-    r"""=(?:"[^"]*"?|'[^']*'?)"""
+    r"""=(?:"[^"]*"?|'[^']*'?|\S*)"""
 )
-_DIGITS = re.compile(r"\d+")
-_HREF = re.compile(r'href="([^"#]+)')
+_DIGITS = re.compile(r"(\d{1,18})", re.ASCII)
+_BEFORE_A_NUMBER = 8  # characters that say what it counts, such as "page="
+_HREF = re.compile(r"""\shref=["']?([^\s"'#>]+)""")
 _ROOT = re.compile(r"<(html[^>]{0,500})", re.IGNORECASE)
 
 
@@ -38,17 +38,14 @@ class Frame:
         root = _ROOT.search(html)
         self.shapes = {*self._shapes, _remembered_shape(f"{language} {root and root[1]}")}
 
-    def onward_links(self) -> Iterator[tuple[str, str]]:
-        """Each link to this address's next page, and its shape. Its wrapper may say that it is disabled."""
-        here = self._url
-        following = one_page_on(here)
-        digits = str((page_number(here) or 1) + 1)
-        for place, tag in enumerate(self._tags):
-            if digits in tag and (href := _HREF.search(tag)) and digits in href[1]:
-                url = _resolved(here, unescape(href[1]))
-                if url == following or (not following and url.startswith(here) and page_number(url) == 2):
-                    ending = "" if following else url.removeprefix(here)
-                    yield url, digest(f"{self._shapes[place - 1]} {self._shapes[place]} {ending}")
+    def links(self, among: Container[str]) -> Iterator[tuple[str, str, str]]:
+        """Each link of such a shape that may lead on: its URL, its shape, and a digest of how it leads on."""
+        for place, shape in enumerate(self._shapes):
+            if shape in among and (href := _HREF.search(self._tags[place])):
+                url = _resolved(self._url, unescape(href[1]))
+                if step := _step(self._url, url):
+                    # Its wrapper may say that it is disabled.
+                    yield url, shape, digest(f"{self._shapes[place - 1]} {shape} {step}")
 
 
 class Frames:
@@ -56,22 +53,24 @@ class Frames:
 
     def __init__(self, teach: Teach) -> None:
         self._teach = teach
-        self._shapes: set[str] = set()
+        self._shapes: set[str] = set()  # of tags, and of the ways to the next page
+        self._links: set[str] = set()  # the shapes of the tags that have led there
         self.is_refuted = False
 
     def next_url(self, frame: Frame) -> str | None:
         """None unless the frame needs no reading."""
         if not frame.shapes <= self._shapes:
             return None
-        return next((url for url, shape in frame.onward_links() if shape in self._shapes), None)
+        return next((url for url, _, way in frame.links(self._links) if way in self._shapes), None)
 
     def learn(self, frame: Frame, next_url: str) -> None:
         """The general reader has found nothing in it but this link."""
-        links = {shape for url, shape in frame.onward_links() if url == next_url}
-        new = (frame.shapes | links) - self._shapes
-        if links and new and len(self._shapes) + len(new) <= _MOST_SHAPES:
-            self._shapes |= new
-            self._teach(["frame", sorted(new)])
+        ways = {way: shape for url, shape, way in frame.links(frame.shapes) if url == next_url}
+        new = (frame.shapes | ways.keys()) - self._shapes
+        if ways and new and len(self._shapes) + len(new) <= _MOST_SHAPES:
+            lesson = ["frame", sorted(new), sorted(ways.values())]
+            self.adopt(lesson)
+            self._teach(lesson)
 
     def refute(self) -> None:
         self.is_refuted = True
@@ -79,10 +78,24 @@ class Frames:
 
     def adopt(self, lesson: Lesson) -> None:
         match lesson:
-            case ["frame", shapes]:
+            case ["frame", shapes, links]:
                 self._shapes.update(shapes)
+                self._links.update(links)
             case ["frames refuted"]:
                 self.is_refuted = True
+
+
+def _step(here: str, url: str) -> str | None:
+    """How an address follows from another: by an ending, or by a rise in one of its numbers."""
+    ours, theirs = _DIGITS.split(here), _DIGITS.split(url)
+    if len(ours) != len(theirs):
+        return url.removeprefix(here) if url.startswith(here) else None
+    changed = [at for at, part in enumerate(ours) if part != theirs[at]]
+    if len(changed) != 1 or changed[0] % 2 == 0:
+        return None
+    (at,) = changed
+    rise = int(theirs[at]) - int(ours[at])
+    return f"{ours[at - 1][-_BEFORE_A_NUMBER:]} {rise} {len(ours) - at}" if rise > 0 else None
 
 
 def _resolved(here: str, href: str) -> str:

@@ -1,10 +1,9 @@
 """Reads a page of reviews by the templates of its shop, and leaves the rest to the general reader.
 
 The page's HTML is cut wherever a review begins. If templates read every piece and the frame around them is
-known, the page is not parsed at all; a sample of such pages is also read whole. Otherwise the pieces that
-templates read are taken out, and the general reader gets what is left, which always has the first review
-and the last: so it checks the templates, and teaches new ones. If anything does not add up, it gets the
-whole page.
+known, the page is not parsed at all. Otherwise the pieces that templates read are taken out, and the general
+reader gets what is left, which always has the first review and the last: so it checks the templates, and
+teaches new ones. It gets the whole page if anything does not add up, and for a sample of the others.
 """
 
 import re
@@ -67,7 +66,7 @@ class ReviewLists:
         self._templates = ReviewTemplates(teach)
         self._frames = Frames(teach)
         self._misfits = 0
-        self._unparsed = 0  # pages
+        self._uses = 0  # pages
 
     def adopt(self, lesson: Lesson) -> None:
         if lesson[0] == "layout":
@@ -86,21 +85,25 @@ class ReviewLists:
         comments = None if self._frames.is_refuted else _whole_list(read)
         is_all = comments and not may_hold_reviews(rest := head + tail)
         frame = Frame(rest, route.url, f"{route.source} {language}") if is_all else None
-        if comments and frame and (next_url := self._frames.next_url(frame)):
-            answer = Answer(comments=comments, routes=[Route(route.source, next_url)])
-            self._unparsed += 1
-            return self._checked(answer, html, general) if is_sampled(self._unparsed) else answer
-        parsed = self._with_both_ends(head, pieces, read, general) or self._whole(html, general)
+        next_url = frame and self._frames.next_url(frame)
+        unparsed = (
+            Answer(comments=comments, routes=[Route(route.source, next_url)])
+            if comments and next_url
+            else None
+        )
+        self._uses += any(read)
+        is_checked = any(read) and is_sampled(self._uses)
+        if unparsed and not is_checked:
+            return unparsed
+        parsed = None if is_checked else self._with_both_ends(head, pieces, read, general)
+        parsed = parsed or self._whole(html, general)
         answer = general.answer(parsed)
         has_agreed = answer == Answer(comments=comments or [], routes=answer.routes[:1])
-        if frame and has_agreed and answer.routes and parsed.visible.language == language:
+        if unparsed and answer != unparsed:
+            self._frames.refute()
+        elif frame and has_agreed and answer.routes and parsed.visible.language == language:
             self._frames.learn(frame, answer.routes[0].url)
         return answer
-
-    def _checked(self, answer: Answer, html: str, general: GeneralReader) -> Answer:
-        if (whole := general.answer(self._whole(html, general))) != answer:
-            self._frames.refute()
-        return whole
 
     def _whole(self, html: str, general: GeneralReader) -> Parsed:
         parsed = general.parse(html)

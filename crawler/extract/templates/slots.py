@@ -36,11 +36,12 @@ class Binding(NamedTuple):
     field: str
     slots: Sequence[int]
     source: int  # which of the field's sources it is
+    is_repeated: bool  # each slot holds the whole text, and not a paragraph of it
 
     @property
     def reader(self) -> Callable[..., str | None]:
         """From the values of the slots, as the HTML has them."""
-        return _from_values(_SOURCES[self.field][self.source][1], self.field == "body")
+        return _from_values(_SOURCES[self.field][self.source][1], self.field == "body", self.is_repeated)
 
 
 def text_in(value: str) -> str:
@@ -123,19 +124,20 @@ class Slots:
                 if len(lines) > 1 and name in ("body", "reply"):
                     return None
                 line = next((each for each in lines if not is_label(each.text)), lines[0])
-                slots = self._slots_of(
-                    line, comment.reply if role is roles.REPLY else line.text, is_body=name == "body"
-                )
-                return Binding(name, slots, source) if slots else None
+                paragraphs = ((comment.reply if role is roles.REPLY else line.text) or "").split("\n")
+                slots = self._slots_of(line, paragraphs, is_body=name == "body")
+                return Binding(name, slots, source, len(slots) > len(paragraphs)) if slots else None
         return None
 
-    def _slots_of(self, line: Line, text: str | None, *, is_body: bool) -> list[int]:
-        paragraphs = (text or "").split("\n")
+    def _slots_of(self, line: Line, paragraphs: list[str], *, is_body: bool) -> list[int]:
         within = self._within(line.element)
         slots = [slot for slot in within if self.texts[slot] in paragraphs]
         # What else stands within a text may be taken for a part of it, when it is long.
         has_more = is_body and any(self.openings[slot] == _TEXT and slot not in slots for slot in within)
-        return slots if [self.texts[slot] for slot in slots] == paragraphs and not has_more else []
+        # An attribute may repeat the element's text.
+        is_repeated = len(paragraphs) == 1 and sum(self.openings[slot] == _TEXT for slot in slots) == 1
+        fits = is_repeated or [self.texts[slot] for slot in slots] == paragraphs
+        return slots if fits and not has_more else []
 
     def _within(self, element: LexborNode) -> list[int]:
         """No slots for an element whose markup occurs twice."""
@@ -156,9 +158,12 @@ class Slots:
 
 
 @cache
-def _from_values(read: Reader, is_long: bool) -> Callable[..., str | None]:
+def _from_values(read: Reader, is_long: bool, is_repeated: bool) -> Callable[..., str | None]:
     def from_values(*values: str) -> str | None:
-        return read([*map(text_in, values)])
+        texts = [*map(text_in, values)]
+        if is_repeated:
+            return read(texts[:1]) if len(set(texts)) == 1 else None
+        return read(texts)
 
     return from_values if is_long else lru_cache(_REMEMBERED)(from_values)
 

@@ -100,7 +100,7 @@ def test_the_general_reader_is_left_both_ends_of_a_page_and_a_new_theme(general)
         for n in range(20)
     )
     html = page("".join(reviews))
-    first = read(html)
+    first, *_ = [read(html) for _ in range(4)]  # the first few are checked whole
     general.clear()
 
     assert read(html) == first and first[10].review_id == "120"

@@ -1,0 +1,42 @@
+"""The quick ways with a plain URL give what Scrapy's own would."""
+
+import random
+
+from scrapy import Request
+from scrapy.spidermiddlewares.referer import DefaultReferrerPolicy
+
+from crawler.dispatch.referer import ReferrerPolicy
+from crawler.frontier.entries import new_request
+
+ORIGINS = [
+    "http://shop.test",
+    "https://a-1.shop.test",
+    "http://127.0.0.1",
+    "https://u:p@shop.test",
+    "http://Shop.test",
+]
+PORTS = ["", "", ":80", ":443", ":8000", ":080", ":0443", ":"]
+PIECES = [*"/////??&&==..%+~-_a1Z", "%20", "%zz", "%7e", "..", "#", " ", "é", ";", "[", "'"]
+
+
+def urls():
+    chance = random.Random(1)
+    for _ in range(5000):
+        yield (
+            chance.choice(ORIGINS)
+            + chance.choice(PORTS)
+            + "/"
+            + "".join(chance.choices(PIECES, k=chance.randint(0, 6)))
+        )
+
+
+def test_a_request_has_the_same_url_and_meta():
+    for url in urls():
+        ours, stock = new_request(url, {"depth": 1}), Request(url, meta={"depth": 1})
+        assert (ours.url, ours.meta) == (stock.url, stock.meta)
+
+
+def test_the_referer_is_the_same():
+    for url in urls():
+        for target in ("http://other.test/", "https://other.test/"):
+            assert ReferrerPolicy().referrer(url, target) == DefaultReferrerPolicy().referrer(url, target)
