@@ -33,17 +33,14 @@ class Bundle(list[Comment]):
     """Reviews that pass the middlewares as one output."""
 
 
-def bundle_reviews(manager: SpiderMiddlewareManager) -> None:
-    """Only if no middleware would look at them, as a user's may. Call it before fusing."""
-    owners = (
-        getattr(method, "__self__", None) for method in filter(None, manager.methods["process_spider_output"])
-    )
-    if all(type(owner) in _FOR_REQUESTS_ONLY or hasattr(owner, "ignores_reviews") for owner in owners):
-        process = manager._process_callback_output
-        manager._process_callback_output = lambda response, result: process(response, _bundled(result))  # type: ignore[method-assign]
+def ignores_reviews(manager: SpiderMiddlewareManager) -> bool:
+    """Whether no middleware would look at them, as a user's may. Ask before fusing."""
+    methods = filter(None, manager.methods["process_spider_output"])
+    owners = (getattr(method, "__self__", None) for method in methods)
+    return all(type(owner) in _FOR_REQUESTS_ONLY or hasattr(owner, "ignores_reviews") for owner in owners)
 
 
-async def _bundled(outputs: AsyncIterator[Any]) -> AsyncIterator[Any]:
+async def bundled(outputs: AsyncIterator[Any]) -> AsyncIterator[Any]:
     bundle = Bundle()
     try:
         async for output in outputs:
@@ -57,7 +54,8 @@ async def _bundled(outputs: AsyncIterator[Any]) -> AsyncIterator[Any]:
     except Exception:  # a page that fails still gives what it found
         yield bundle
         raise
-    yield bundle
+    if bundle:
+        yield bundle
 
 
 def _fused(middlewares: list[Any]) -> Callable[..., AsyncIterator[Any]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator, Iterable
+from functools import cached_property
 from typing import Any, ClassVar, Self
 from urllib.parse import unquote
 
@@ -14,6 +15,7 @@ from scrapy_redis import defaults
 from scrapy_redis.spiders import RedisSpider
 from twisted.python.failure import Failure
 
+from crawler.dispatch import Dispatch
 from crawler.errors import CannotRun
 from crawler.frontier.entries import STAGE, new_request
 from crawler.frontier.lease import page_lease
@@ -57,6 +59,11 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
     def worker(self) -> Worker:
         return Worker.of(self.crawler)
 
+    @cached_property
+    def _dispatch(self) -> Dispatch | None:
+        dispatch: Dispatch | None = self.crawler.get_extension(Dispatch)
+        return dispatch
+
     def warm_up_pool(self, module: str) -> None:
         pool = Pool.of(self.crawler)
         pool.warm_up(module)
@@ -87,7 +94,8 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
         return Request(start_url(str(entry.get("url"))), meta=meta)
 
     def parse(self, response: Response, **context: Any) -> Any:
-        return getattr(self, f"parse_{page_lease().stage}")(response, **context)
+        output = getattr(self, f"parse_{page_lease().stage}")(response, **context)
+        return self._dispatch.with_bundles(output) if self._dispatch else output
 
     def on_failure(self, failure: Failure) -> Any:
         """Yielding anything makes up for the failure."""

@@ -28,7 +28,6 @@ RELIED_ON = {
     "scrapy.core.scraper:Scraper": [
         *("call_spider_async", "handle_spider_error", "handle_spider_output_async", "itemproc", "spidermw")
     ],
-    "scrapy.core.spidermw:SpiderMiddlewareManager": ["_process_callback_output"],
     "scrapy.middleware:MiddlewareManager": ["methods", "_mw_methods_requiring_spider", "_spider"],
     "scrapy.spidermiddlewares.depth:DepthMiddleware": ["_init_depth"],
     "scrapy.core.downloader:Downloader": [
