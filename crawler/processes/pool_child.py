@@ -74,6 +74,7 @@ def _watch(parent: int) -> None:
 def _serve(descriptor: int, parent: int) -> None:
     # The thread works everywhere; the signal also reaches a child that is stuck in C code.
     signal_when_orphaned(signal.SIGKILL)
+    signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # or a terminal could stop a step that prints
     calm_collector()
     os.nice(_NICENESS)
     threading.Thread(target=_watch, args=(parent,), daemon=True).start()

@@ -83,8 +83,8 @@ class ReviewLists:
         language = self._layout.language
         read, tail = self._templates.read(pieces, product_url, language)
         comments = None if self._frames.is_refuted else _whole_list(read)
-        is_all = comments and not may_hold_reviews(rest := head + tail)
-        frame = Frame(rest, route.url, f"{route.source} {language}") if is_all else None
+        is_all = comments and not (may_hold_reviews(head) or may_hold_reviews(tail))
+        frame = Frame(head, tail, route.url, f"{route.source} {language}") if is_all else None
         next_url = frame and self._frames.next_url(frame)
         unparsed = (
             Answer(comments=comments, routes=[Route(route.source, next_url)])
@@ -128,8 +128,9 @@ class ReviewLists:
         left = [piece for piece, review in zip(pieces, read, strict=True) if not review]
         parsed = general.parse("".join([head, *left]))
         visible = parsed.visible
-        adds_up = len(visible.found) == len(left) and _is_one_list(visible)
-        if adds_up and visible.language == self._layout.language:
+        if visible.language != self._layout.language:  # in which the templates have read the dates
+            return None
+        if len(visible.found) == len(left) and _is_one_list(visible):
             found = ((comment, block.attributes) for block, comment in visible.found)
             reviews = [review or next(found) for review in read]
             if not _has_teaser(reviews[0][0], read) and self._templates.learn(left, visible):

@@ -5,12 +5,12 @@
 -- On replay: the same. When memory is full: refused.
 
 local KEEP = 30 * 24 * 3600 * 1000 -- from the first lesson, so that an old theme's do not stay for ever
-local MOST = 3000
+local MOST = 3000 -- beyond which only refutations are taken
 local key = templates_key(input.shop, input.reader)
 
-if redis.call('ZCARD', key) + #input.lessons > MOST then redis.call('DEL', key) end
 for _, lesson in ipairs(input.lessons) do
-  redis.call('ZADD', key, 'NX', redis.call('ZCARD', key), lesson)
+  local place = redis.call('ZCARD', key)
+  if place < MOST or string.find(lesson, '^%["%a+ refuted"') then redis.call('ZADD', key, 'NX', place, lesson) end
 end
 redis.call('PEXPIRE', key, KEEP, 'NX')
 

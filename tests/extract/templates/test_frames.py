@@ -25,7 +25,8 @@ LAYOUTS = MARKED | {
     "wrapped": '<li id="row-{day.day}">' + MARKED["avatar"] + "</li>\n",
     "worded date": block("{author}", "{body}", "{stars}", "{day.day} listopad {day.year}"),
 }
-PAGER = '<ul class="pagination"><li class="{}"><a href="{}">Next</a></li></ul>'
+PAGER = '<ul class="pagination"><li class="{}"><i></i><a href="{}">Next</a></li></ul>'
+ANSWER = '<div class="reply"><p>It holds two litres.</p></div>'
 OTHER = {"@type": "Review", "author": "Zed", "reviewBody": "Only in the data.", "reviewRating": 2}
 # What a page may have after the shop's usual ones have been learnt.
 SURPRISES = [
@@ -39,6 +40,12 @@ SURPRISES = [
     lambda html: html.replace('lang="pl"', 'lang="hr"'),
     lambda html: html.replace('id="reviews"', 'id="related-products"'),
     lambda html: html.replace("author", "name"),
+    # These have only tags that the frame has elsewhere.
+    lambda html: html.replace("<h2>Reviews</h2>", "<h2>Reviews of similar products</h2>"),
+    lambda html: html.replace("</section>", f"{ANSWER}</section>"),
+    lambda html: html.replace(
+        '<ul class="pagination"><li class="">', '<!--<ul class="pagination"><li class="">'
+    ),
 ]
 
 
@@ -65,10 +72,9 @@ def reviews_page(chance, layout, address, product, number, *, is_last=False):
     )
     pager = "" if is_last else PAGER.format("", escape(ADDRESSES[address](product, number + 1)))
     before = PAGER.format("disabled", "#").replace("Next", "Previous")
+    aside = f"<aside><h2>Related products</h2><p>Item {product}</p>{ANSWER}<!--<b>Old</b>--></aside>"
     data = jsonld({"@type": "BreadcrumbList"})
-    body = (
-        f'{data}<section id="reviews"><h2>Reviews</h2>{reviews}</section>{before}{pager}<p>Item {product}</p>'
-    )
+    body = f'{data}<section id="reviews"><h2>Reviews</h2>{reviews}</section>{before}{pager}{aside}'
     return page(body, "pl"), SHOP + ADDRESSES[address](product, number)
 
 
@@ -101,6 +107,16 @@ def test_pages_that_lead_on_are_not_parsed_and_a_surprise_is(layout, address, pa
         crawl(chance, layout, address, parsed, [6])
         html, url = reviews_page(chance, layout, address, 7, 2)
         read_both_ways(surprise(html), url, parsed)
+
+
+def test_frames_that_never_come_again_are_not_taught(parsed):
+    chance = random.Random(1)
+    for number in range(1, 50):
+        html, url = reviews_page(chance, "byline", "folder", 1, number)
+        name = "".join(chance.choices("abcdef", k=12))
+        assert not read_both_ways(html.replace("<aside>", f'<aside id="{name}">'), url, parsed)
+
+    assert not any(each.startswith(b'["frame"') for each in templates.templates_of(SHOP).take_news())
 
 
 def test_another_process_needs_only_its_first_checks(parsed):
