@@ -28,7 +28,10 @@ class StoreProcess:
     async def open(cls, url: str) -> Self:
         process = cls()
         try:
-            process.id = await process._run(child.connect, url)
+            try:
+                process.id = await process._child.run(child.connect, url)
+            except TryAgain:  # the child was killed as it started, which says nothing of the database
+                process.id = await process._run(child.connect, url)
         except BaseException:
             await process._child.close()
             raise

@@ -87,9 +87,10 @@ class Frames:
     def learn(self, frame: Frame, next_url: str) -> None:
         """The general reader has found nothing in it but this link."""
         # It heeds a pager's "Next" before its numbers, and those before a <link> in the head.
-        *_, link = None, *(each for each in frame.links(set(frame.runs)) if each.url == next_url)
-        if link is None or len(frame.runs) > _MOST_RUNS:
+        links = [link for link in frame.links(set(frame.runs)) if link.url == next_url]
+        if not links or len(frame.runs) > _MOST_RUNS:
             return
+        link = links[-1]
         if len(self._runs) > _MOST_RUNS or len(self._unproven) > _MOST_UNPROVEN:
             self._runs, self._steps, self._unproven = set(), {}, []
         new = sorted(set(frame.runs) - self._runs)
