@@ -12,6 +12,8 @@ from functools import lru_cache
 from typing import Annotated, Any, Final
 from urllib.parse import urlsplit
 
+from crawler.urls import origin_of
+
 REDIRECTS: Final = frozenset({301, 302, 303, 307, 308})
 BY_LASTMOD: Final = "@"  # opens the digest of a card that is only a sitemap's date
 _LONGEST_KEY = 200  # characters; a variant's key must fit in a database's index beside a URL
@@ -184,7 +186,7 @@ Notice = Gone | SeenOnCard | CardRead | WatchList
 
 def shop_of(url: str) -> str:
     """The host, with its port if the URL has one. With or without www, it is one shop."""
-    return _shop_at("/".join(url.split("/", 3)[:3]))
+    return _shop_at(origin_of(url))
 
 
 @lru_cache(maxsize=1024)

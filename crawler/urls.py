@@ -61,6 +61,11 @@ def page_address(written: str, base: str | None = None) -> str | None:
         return None
 
 
+def origin_of(url: str) -> str:
+    """All that stands before the path, as it is written."""
+    return "/".join(url.split("/", 3)[:3])
+
+
 def site_of(address: str) -> str:
     """The host and port of a `page_address`. With or without www, it is one site."""
     return address.split("/", 3)[2].removeprefix("www.")

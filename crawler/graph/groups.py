@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from crawler.graph.model import Kind, Node, connect, find_ways
-from crawler.urls import site_of
+from crawler.urls import origin_of, site_of
 
 _DEEPEST_FOLDER = 3
 
@@ -61,7 +61,7 @@ def _group(path: str, pages: list[Node]) -> Node:
     members: Counter[Kind] = Counter()
     for page in pages:
         members.update(page.members or [page.kind])
-    origin = "/".join(pages[0].url.split("/", 3)[:3])
+    origin = origin_of(pages[0].url)
     return Node(origin + path, members=members, kind=_kind(set(members)))
 
 

@@ -17,6 +17,7 @@ from zlib import crc32
 
 from crawler.extract.reviews.belonging import topic_of_heading
 from crawler.extract.templates.lessons import Lesson, Teach, digest
+from crawler.urls import origin_of
 
 _RUN = 6  # tags
 _MOST_RUNS, _MOST_UNPROVEN = 20_000, 30
@@ -126,7 +127,7 @@ def _step(here: str, url: str) -> str | None:
 
 def _resolved(here: str, href: str) -> str:
     if href.startswith("/") and not (href.startswith("//") or "/." in href):
-        return "/".join(here.split("/", 3)[:3]) + href
+        return origin_of(here) + href
     try:
         return href if href.startswith(("http://", "https://")) else urljoin(here, href)
     except ValueError:

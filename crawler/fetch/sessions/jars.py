@@ -15,6 +15,7 @@ from crawler.fetch.sessions.meta import SESSION
 from crawler.frontier.lease import current_lease
 from crawler.frontier.per_crawler import PerCrawler
 from crawler.frontier.worker import Worker
+from crawler.urls import origin_of
 
 # The list that tldextract ships with serves; a crawl should ask only the sites it was pointed at.
 split_domain = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
@@ -25,7 +26,7 @@ _USUAL_PORTS = (None, 80, 443)
 
 def cookie_site(url: str) -> str:
     """The registered domain, beyond which no cookie reaches, and any unusual port."""
-    return _site_of_origin("/".join(url.split("/", 3)[:3]))
+    return _site_of_origin(origin_of(url))
 
 
 @lru_cache(maxsize=_JARS_IN_MEMORY)
