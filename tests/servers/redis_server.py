@@ -1,6 +1,5 @@
 """A real Redis on loopback, which a test can kill, freeze and start again with its data."""
 
-import shutil
 import signal
 import socket
 import subprocess
@@ -9,6 +8,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from crawler.frontier.redis.private_server import installed_program
 from tests.servers.databases import missing
 from tests.support.waiting import wait_for
 
@@ -19,7 +19,7 @@ def free_port():
 
 
 def server_program():
-    return shutil.which("redis-server") or shutil.which("valkey-server") or missing("no redis-server on PATH")
+    return installed_program() or missing("no redis-server on PATH")
 
 
 class RedisServer:
