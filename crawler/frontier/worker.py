@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 _SHORTEST_POLL, _LONGEST_POLL = 0.02, 0.2
 # With many pages in hand, a short wait for Redis idles nothing, and lets one round trip serve several.
-_SPACING_PER_PAGE, _LONGEST_SPACING = 0.0002, 0.02
+_SPACING_PER_PAGE, _LONGEST_SPACING = 0.0002, 0.008
 _LEAVE_SECONDS = 1
 
 
