@@ -64,7 +64,7 @@ class Worker(PerCrawler):
         self.on_join: list[Callable[[], Awaitable[None]]] = []
         self.on_leave: list[Callable[[], Awaitable[None]]] = []
         self.on_abandon: list[Callable[[], None]] = []
-        self.on_claim: list[Callable[[int], None]] = []  # told how many pages are now in hand
+        self.on_claim: list[Callable[[], None]] = []
         self.before_commit: list[Callable[[], None]] = []
         # Sees how each page would end, and may take it upon itself to end it, by returning True.
         self.review_ending: Callable[[Ending], bool] = lambda _: False
@@ -204,7 +204,7 @@ class Worker(PerCrawler):
         for lease in leases:
             self.held.add(lease)
         for tell in self.on_claim if leases else ():
-            tell(len(self.held.leases))
+            tell()
         return leases
 
     async def _heartbeat(self) -> None:

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, NamedTuple, ParamSpec, Self, TypeVar
 
+import psutil
 from scrapy.crawler import Crawler
 from scrapy.utils.datatypes import LocalCache
 
@@ -23,7 +24,8 @@ T = TypeVar("T")
 # A child has calls queued behind the one that it is on, so that it never waits for the event loop.
 _CALLS_PER_CHILD, _QUICK_CALLS_PER_CHILD = 4, 24
 _QUICK_SECONDS = 0.04  # for all the calls that a child has
-_PAGES_PER_CHILD = 24  # under way at once, for which another child is started beforehand
+_WATCH_SECONDS = 0.25  # for which calls wait and a core is idle, before another child is worth its start
+_CORE_PER_CHILD = 0.7  # with less than this idle, a new child only takes time from the rest
 _TOPICS_KEPT = 20
 
 
@@ -112,8 +114,10 @@ class _Child(asyncio.Protocol):
 class Pool(PerCrawler):
     """With a size of 0, functions run on the event loop, where a debugger can follow them."""
 
-    def __init__(self, size: int, timeout: float) -> None:
-        self._size = size
+    def __init__(self, size: int, timeout: float, *, largest: int = 0) -> None:
+        """It grows from `size` to `largest` only onto idle cores, since others may share the machine."""
+        self._size, self._largest = size, largest
+        self._watch: asyncio.TimerHandle | None = None
         self._timeout = timeout
         self._children: list[_Child] = []
         self._waiting: deque[_Call] = deque()
@@ -122,8 +126,11 @@ class Pool(PerCrawler):
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         settings, worker = crawler.settings, Worker.of(crawler)
-        size = _cores() if settings["CRAWLER_POOL_SIZE"] is None else settings.getint("CRAWLER_POOL_SIZE")
-        pool = cls(size, settings.getfloat("CRAWLER_POOL_TIMEOUT"))
+        timeout = settings.getfloat("CRAWLER_POOL_TIMEOUT")
+        if settings["CRAWLER_POOL_SIZE"] is None:
+            pool = cls(1, timeout, largest=_cores())
+        else:
+            pool = cls(settings.getint("CRAWLER_POOL_SIZE"), timeout)
         worker.on_abandon.append(pool.abandon)
         worker.on_leave.append(pool.close)
         return pool
@@ -137,9 +144,9 @@ class Pool(PerCrawler):
         value: T = pool_child.outcome(await result)
         return value
 
-    def warm_up(self, module: str, pages: int = 0) -> None:
-        """Has children start, and import what they will need, while so many pages are being fetched."""
-        while len(self._children) < min(self._size, 1 + pages // _PAGES_PER_CHILD):
+    def warm_up(self, module: str) -> None:
+        """Has the first child start, and import what it will need, while the first pages are fetched."""
+        if self._size and not self._children:
             self._add_child().send(_unanswered(pool_child.load, module))
 
     def tell_all(self, topic: str, function: Callable[..., None], *args: Any) -> None:
@@ -176,8 +183,20 @@ class Pool(PerCrawler):
             return child
         if len(self._children) < self._size:
             return self._add_child()
-        child = min(self._children, key=lambda child: len(child.calls))
-        return child if len(child.calls) < _CALLS_PER_CHILD else None
+        if self._size >= self._largest:
+            child = min(self._children, key=lambda child: len(child.calls))
+            return child if len(child.calls) < _CALLS_PER_CHILD else None
+        if not self._watch:
+            psutil.cpu_percent()  # the next reading counts from this one
+            self._watch = asyncio.get_running_loop().call_later(_WATCH_SECONDS, self._grow)
+        return None
+
+    def _grow(self) -> None:
+        self._watch = None
+        if self._waiting:
+            idle_cores = (os.cpu_count() or 1) * (1 - psutil.cpu_percent() / 100)
+            self._size = min(self._size + int(idle_cores / _CORE_PER_CHILD), self._largest)
+            self._dispatch()
 
     def _add_child(self) -> _Child:
         self._children.append(_Child(self._timeout, self._dispatch, self._replace))

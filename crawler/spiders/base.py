@@ -22,7 +22,6 @@ from crawler.frontier.lease import page_lease
 from crawler.frontier.role import Role
 from crawler.frontier.seeding import run_entered
 from crawler.frontier.worker import Worker
-from crawler.processes.pool import Pool
 from crawler.seeds.arguments import Arguments
 from crawler.seeds.start_pages import add_start_pages
 from crawler.urls import start_url
@@ -63,11 +62,6 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
     def _dispatch(self) -> Dispatch | None:
         dispatch: Dispatch | None = self.crawler.get_extension(Dispatch)
         return dispatch
-
-    def warm_up_pool(self, module: str) -> None:
-        pool = Pool.of(self.crawler)
-        pool.warm_up(module)
-        self.worker.on_claim.append(lambda pages: pool.warm_up(module, pages))
 
     def setup_redis(self, crawler: Crawler) -> None:
         """Only names the feed. The frontier has the connection, and decides when the spider is idle."""

@@ -46,7 +46,7 @@ class LinksSpider(StageSpider):
         return super().from_crawler(crawler, **given)
 
     async def start(self) -> AsyncIterator[Any]:
-        self.warm_up_pool(links.__name__)
+        Pool.of(self.crawler).warm_up(links.__name__)
         async for request in super().start():
             yield request
 

@@ -19,6 +19,7 @@ from crawler.frontier.verdicts import Blocked, Fail, Skip, Unavailable
 from crawler.parsing import tasks
 from crawler.parsing.page_reader import PageReader, Result
 from crawler.parsing.reading import Purpose
+from crawler.processes.pool import Pool
 from crawler.shops.skips import NothingThere
 from crawler.spiders.base import StageSpider
 from crawler.urls import without_tracking
@@ -36,7 +37,7 @@ class PageSpider(StageSpider):
         return PageReader(self.crawler)
 
     async def start(self) -> AsyncIterator[Any]:
-        self.warm_up_pool(tasks.READERS)
+        Pool.of(self.crawler).warm_up(tasks.READERS)
         async for request in super().start():
             yield request
 

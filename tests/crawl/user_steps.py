@@ -20,6 +20,11 @@ def note_process(record):
     return record
 
 
+def slow_process_id():
+    time.sleep(0.2)
+    return os.getpid()
+
+
 def note_thread(record):
     record.extra["thread"] = threading.current_thread().name
 

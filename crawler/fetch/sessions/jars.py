@@ -87,5 +87,5 @@ class Jars(PerCrawler):
             return lease.run
         return snapshot.run if snapshot.state == "running" else 0
 
-    def _count_claim(self, _: int) -> None:
+    def _count_claim(self) -> None:
         self._claims += 1
