@@ -52,3 +52,12 @@ def test_a_value_from_markup_is_selected_there():
 
 def test_a_page_with_nothing_on_it_gives_no_rules():
     assert rules_file([Document(page("<h1>About us</h1>"), SHOP)]) is None
+
+
+def test_a_card_is_selected_by_its_name_and_not_by_its_stars():
+    card = (
+        '<li><a class="votes" href="/p/{0}">(7)</a><a class="name" href="/p/{0}">Kettle {0}</a> $2{0}.00</li>'
+    )
+    html = page(f"<h1>Results</h1><ul>{''.join(map(card.format, range(8)))}</ul>")
+    learnt = tomllib.loads(rules_file([Document(html, f"{SHOP}/search?q=k")]))
+    assert learnt["listing"] == {"products": "a.name"}

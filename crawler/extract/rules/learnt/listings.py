@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
+from lxml.html import HtmlElement
+
 from crawler.extract.page import Page
-from crawler.extract.rules.learnt.expressions import Expression, for_element
+from crawler.extract.rules.learnt.expressions import Expression, for_element, text_of
 from crawler.extract.rules.learnt.sample import Sample, compiled
 from crawler.extract.rules.values import links
 
@@ -20,8 +22,7 @@ def listing_rules(samples: list[Sample]) -> dict[str, Expression]:
         suggested = (
             expression
             for sample in listings
-            for element in sample.elements
-            if element.tag == "a" and links([element], sample.document) == (wanted(sample.page)[:1] or None)
+            for element in _links_to(wanted(sample.page)[:1], sample)
             for expression in for_element(element)
         )
         for expression, rule in compiled(suggested):
@@ -29,3 +30,9 @@ def listing_rules(samples: list[Sample]) -> dict[str, Expression]:
                 rules[key] = expression
                 break
     return rules
+
+
+def _links_to(urls: list[str], sample: Sample) -> list[HtmlElement]:
+    """The wordiest first: every card links its name, but not every card has stars or a picture."""
+    own = (each for each in sample.elements if each.tag == "a" and links([each], sample.document) == urls)
+    return sorted(own, key=lambda each: -len(text_of(each))) if urls else []
