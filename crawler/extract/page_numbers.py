@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote, urlencode
 
+from crawler.extract import url_parts
 from crawler.extract.words import any_word
 
 _PAGE = re.compile(
@@ -11,6 +12,7 @@ _PAGE = re.compile(
     rf"|[/_,-](?:cpage|{any_word('urls.page')})[/_=:,-]?"
     r"|/p(?=\d{1,3}(?!\d)))(\d{1,5})(?!\d)"
 )
+_PAGE_IN_PATH = re.compile(r"(?i)(page[/_-]?)\d+")
 _OFFSET = re.compile(rf"[?&;]{any_word('urls.offset')}=(\d{{1,7}})")
 _CURSOR = re.compile(rf"[?&;]\w{{0,20}}{any_word('urls.cursor')}=")
 
@@ -50,6 +52,12 @@ def _stem(url: str) -> str:
     path = unquote(url).lower().partition("#")[0].partition("?")[0].partition("://")[2].partition("/")[2]
     path = re.sub(r"(?:index)?\.(?:html?|php|aspx?)$", "", _PAGE.sub("", f"/{path}"))
     return re.sub(r"[/_-]\d{1,3}$", "", path.rstrip("/"))
+
+
+def first_page(url: str) -> str:
+    values = url_parts.parameters(url)
+    first = url_parts.without(url, lambda name: page_number(f"?{name}={values[name]}"))
+    return first if page_number(first) is None else _PAGE_IN_PATH.sub(r"\g<1>1", first)
 
 
 def with_parameter(url: str, name: str, value: str) -> str:

@@ -47,8 +47,21 @@ def next_url(document: Document, within: LexborNode | None = None) -> str | None
 
 def next_link(document: Document, within: LexborNode | None = None) -> str | None:
     """As `next_url`, by plain links alone."""
-    links = document.links if within is None else [(a, a.attrs.get("href") or "") for a in within.css("a")]
-    return _best_link(document, links, within or document.tree) or (None if within else _declared(document))
+    url = _best_link(document, _links(document, within), within or document.tree)
+    return url or (None if within else _declared(document))
+
+
+def next_by_address(document: Document, within: LexborNode | None = None) -> str | None:
+    """A link to this very address, one page on. Among reviews that is enough, whatever its label says."""
+    here = document.url
+    number = (page_numbers.page_number(here) or 1) + 1
+    for link, href in _links(document, within)[-_MAX_LINKS:]:
+        url = _onward(document, href) if str(number) in href else None
+        if url and page_numbers.page_number(url) == number and page_numbers.same_run(url, here):
+            theirs, ours = (parameters(page_numbers.first_page(each)) for each in (url, here))
+            if theirs == ours and _context(document, link, url, None) > 0:
+                return url
+    return None
 
 
 def next_paged_link(document: Document) -> str | None:
@@ -57,6 +70,10 @@ def next_paged_link(document: Document) -> str | None:
     marks = [mark for mark in _PAGE_MARKS if mark in hrefs]
     links = [pair for mark in marks for pair in document.links if mark in pair[1]]
     return _best_link(document, links, document.tree) if links else None
+
+
+def _links(document: Document, within: LexborNode | None) -> list[tuple[LexborNode, str]]:
+    return document.links if within is None else [(a, a.attrs.get("href") or "") for a in within.css("a")]
 
 
 def _best_link(

@@ -9,7 +9,7 @@ from crawler.extract.document import Document
 from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Answer, Obstacle, Route, UnexpectedAnswer
 from crawler.extract.page_numbers import is_paged, page_number, same_run
-from crawler.extract.paging import next_link, next_url
+from crawler.extract.paging import next_by_address, next_link, next_url
 from crawler.extract.rendering import is_shell
 from crawler.extract.reviews.addresses import changes_state
 from crawler.extract.reviews.blocks import VisibleReviews
@@ -91,7 +91,7 @@ def _parsed(document: Document, fetched: Fetched) -> Parsed:
 
 def following(document: Document, route: Route) -> list[Route]:
     """The route to the next page of a page that has reviews."""
-    if (url := next_url(document)) and _leads_on(url, document):
+    if (url := next_url(document) or next_by_address(document)) and _leads_on(url, document):
         return [Route(route.source, url)]
     if _WHOLE_PAGE.search(document.html) or any(is_paged(href) for _, href in document.links):
         return []

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
 from crawler.extract.page import Route
-from crawler.extract.page_numbers import page_number
+from crawler.extract.page_numbers import first_page, page_number
 from crawler.extract.reviews.addresses import (
     ALL,
     MORE,
@@ -24,7 +24,7 @@ from crawler.extract.reviews.candidates import named_elements
 from crawler.extract.reviews.sections import review_sections
 from crawler.extract.reviews.words import OTHER_TOPIC, mentions_reviews
 from crawler.extract.sources.loaders import loader_route
-from crawler.extract.sources.pager import first_page, pager_route, rewound_route
+from crawler.extract.sources.pager import pager_route, rewound_route
 
 _MOST_ELEMENTS = 5000
 _LONGEST_LABEL = 90

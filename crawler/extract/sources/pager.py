@@ -1,27 +1,25 @@
 """The pager of the reviews that a product page shows itself."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
-from crawler.extract import url_parts
 from crawler.extract.document import Document
 from crawler.extract.page import Route
-from crawler.extract.page_numbers import is_paged, page_number
-from crawler.extract.paging import next_url
+from crawler.extract.page_numbers import first_page, is_paged, page_number
+from crawler.extract.paging import next_by_address, next_url
 from crawler.extract.paging.words import CURRENT_NAME, NUMBER
 from crawler.extract.reviews.addresses import own_url
 from crawler.extract.visible.zones import ancestors, names
 
 _LONGEST_LABEL = 30
-_PAGE_IN_PATH = re.compile(r"(?i)(page[/_-]?)\d+")
 
 
 def pager_route(document: Document, sections: list[LexborNode]) -> Route | None:
     """Its next page, or its first if the product has opened on a later one, as WordPress does on the last."""
     for section in sections:
+        if not section.css_first("a[href]"):
+            continue
         numbered = _numbered_links(document, section)
-        following = own_url(document, next_url(document, section)) if section.css_first("a[href]") else None
+        following = own_url(document, next_url(document, section) or next_by_address(document, section))
         is_on_first = following == numbered.get(2) or (
             1 not in numbered and (page_number(following or "") or 0) <= 2
         )
@@ -40,12 +38,6 @@ def rewound_route(document: Document) -> Route | None:
     canonical = own_url(document, document.canonical)
     url = first_page(canonical or document.url)
     return Route("html", url, is_guess=True) if url != document.url else None
-
-
-def first_page(url: str) -> str:
-    values = url_parts.parameters(url)
-    first = url_parts.without(url, lambda name: page_number(f"?{name}={values[name]}"))
-    return first if page_number(first) is None else _PAGE_IN_PATH.sub(r"\g<1>1", first)
 
 
 def _is_current(link: LexborNode) -> bool:

@@ -26,14 +26,24 @@ def read(text):
         '<a rel="next" href="?page=3">›</a>',
         '<div class="pagination"><a href="?page=1">1</a><b>2</b><a href="?page=3">3</a></div>',
         '<button data-url="?page=3">Load more</button>',
+        '<a href="?page=1">Neuere Bewertungen</a> <a href="?page=3">Ältere Bewertungen</a>',
     ],
 )
 def test_a_page_of_reviews_leads_to_the_next(pager):
     assert read(page(f"<main>{block()}{block('Bo')}</main>{pager}")) == (2, ["?page=3"])
 
 
-def test_the_last_page_leads_nowhere():
-    assert read(page(block() + '<a rel="prev" href="?page=1">Previous</a>')) == (1, [])
+@pytest.mark.parametrize(
+    "link",
+    [
+        '<a rel="prev" href="?page=1">Previous</a>',
+        '<li class="disabled"><a href="?page=3">Starsze opinie</a></li>',
+        '<a href="?page=3&amp;stars=5">Najlepsze</a>',
+        '<a href="/blog?page=3">Starsze wpisy</a>',
+    ],
+)
+def test_the_last_page_leads_nowhere(link):
+    assert read(page(block() + link)) == (1, [])
 
 
 @pytest.mark.parametrize("address", ["/p/red-toaster", "?page=3&action=buy_now", "?page=3&vote=12"])
@@ -105,3 +115,9 @@ def test_the_pager_of_a_list_that_is_named_for_comments_is_a_route():
     pager = '<div class="pagination"><b>1</b><a href="?start=2">2</a><a href="?start=2">Next</a></div>'
     found = extract(page(f'<div class="comment-listing">{entries}{pager}</div>'), URL, expect="product")
     assert [route.url for route in found.review_routes] == [f"{URL}?start=2"]
+
+
+def test_a_product_s_reviews_lead_on_by_a_link_in_any_words():
+    section = f'<section id="reviews">{block()}{block("Bo")}<a href="?page=2">Starsze</a></section>'
+    html = page(f"<h1>Blue Kettle</h1><p>$20.00</p><button>Add to cart</button>{section}")
+    assert extract(html, URL).review_routes == [Route("html", f"{URL}?page=2", continues=True)]
