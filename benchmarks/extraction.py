@@ -41,16 +41,12 @@ def measure_saved(folder: Path) -> Iterator[Figure]:
 
 
 def _figures(name: str, visits: list[Visit], target: float | None) -> Iterator[Figure]:
-    for body, purpose in visits:  # from which the templates are learnt
-        assert read(body, purpose) == read(body, purpose._replace(use_templates=False))
-    parsing = reading = general = 0.0
+    parsing = reading = 0.0
     for body, purpose in visits:
         parsing += _least_cpu(partial(LexborHTMLParser, body.data))
         reading += _least_cpu(partial(read, body, purpose))
-        general += _least_cpu(partial(read, body, purpose._replace(use_templates=False)))
     yield Figure(f"{name}: CPU", 1000 * reading / len(visits), "ms")
     yield Figure(f"{name}: against parsing", reading / parsing, "×", at_most=target)
-    yield Figure(f"{name}: with no templates, against parsing", general / parsing, "×")
 
 
 def _pages(style: str, products: int) -> dict[str, list[Visit]]:

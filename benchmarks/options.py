@@ -13,7 +13,6 @@ _OPTIONS = {
     "a step": ("-s", "CRAWLER_CPU_STEPS=benchmarks.probes.light_step"),
     "-o": ("-o", "records.jsonl"),
     "a debug log": ("-s", "LOG_LEVEL=DEBUG"),
-    "no templates": ("-s", "CRAWLER_TEMPLATES=False"),
 }
 
 

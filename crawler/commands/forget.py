@@ -155,7 +155,7 @@ async def _in_redis(
 
 
 async def _drop_templates(redis: RedisClient | None) -> None:
-    """Their markup may name a reviewer. All of them go, since a few pages teach them again."""
+    """The previous release kept samples of each shop's markup, which may name a reviewer."""
     if not redis:
         return
     async for key in redis.client.scan_iter(keys.TEMPLATES.format(shop="*", reader="*"), count=10_000):

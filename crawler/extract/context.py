@@ -26,8 +26,7 @@ class Facts:
     A fact has a name, such as `date order` or `currency $`, and one value.
     """
 
-    def __init__(self, known: Mapping[str, str] | None = None, *, use_templates: bool = True) -> None:
-        self.use_templates = use_templates
+    def __init__(self, known: Mapping[str, str] | None = None) -> None:
         self._known = known or {}
         self.settled: dict[str, str] = {}
         self.assumed: dict[str, str] = {}  # "" where the page did without

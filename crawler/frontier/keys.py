@@ -12,7 +12,7 @@ PRESENCE: Final = "crawler:presence"  # sorted set: worker, by when it counts as
 PACE: Final = "crawler:pace:{host}"  # hash: the host's delay, brake and pause
 TURNS: Final = "crawler:turns:{host}"  # hash: worker -> its requests in flight and its place in line
 ROBOTS: Final = "crawler:robots:{origin}"  # hash: the file, or who is fetching it
-TEMPLATES: Final = "crawler:templates:{shop}:{reader}"  # sorted set: lessons, in the order they came
+TEMPLATES: Final = "crawler:templates:{shop}:{reader}"  # left by format 2, and expires in 30 days
 LOGS: Final = "crawler:logs"  # capped stream: the workers' warnings and errors
 
 # One job, across its runs.

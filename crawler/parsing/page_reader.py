@@ -17,7 +17,6 @@ from crawler.frontier.verdicts import Fail, TryAgain
 from crawler.frontier.worker import Worker
 from crawler.parsing import tasks
 from crawler.parsing.reading import Body, Purpose, Reading
-from crawler.parsing.shared_templates import SharedTemplates
 from crawler.processes.pool import Pool
 from crawler.shops.facts import ShopFacts
 from crawler.urls import site_of
@@ -41,19 +40,12 @@ class PageReader:
         self._needs = RenderNeeds(self._worker)
         self._offline = is_offline(settings)
         self._facts = ShopFacts.of(crawler)
-        self._use_templates = settings.getbool("CRAWLER_TEMPLATES")
-        self._templates = SharedTemplates(self._worker, self._pool)
         self._has_warned = False
 
     async def plainly(self, response: Response, purpose: Purpose) -> Reading:
         content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
         body = Body(response.url, content_type, response.body)
-        if self._use_templates:
-            await self._templates.exchange(body.url)
-        reading = await self._pool.run(tasks.read, body, purpose)
-        if reading.lessons:
-            await self._templates.exchange(body.url, reading.lessons)
-        return reading
+        return await self._pool.run(tasks.read, body, purpose)
 
     async def read(self, response: Response, purpose: Purpose) -> Result:
         """Reads with what the fleet knows of the shop, and tells the fleet what the page adds to that."""
@@ -62,7 +54,6 @@ class PageReader:
             site=lease.options.get("site"),
             facts=self._facts.known(shop),
             fetched_at=_stamp(response),
-            use_templates=self._use_templates,
         )
         reading = await self.plainly(response, purpose)
         while await self._facts.refutes(shop, reading.assumed):

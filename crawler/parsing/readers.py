@@ -1,6 +1,5 @@
 """Chooses which of the extractor's readers a page gets, for each purpose. It runs in the pool."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from w3lib.encoding import html_to_unicode
@@ -17,7 +16,6 @@ from crawler.extract.page import Route, UnexpectedAnswer
 from crawler.extract.paths import is_home
 from crawler.extract.rendering import waits_for_results, waits_for_reviews
 from crawler.extract.search_form import find_search, scripted_box
-from crawler.extract.templates import templates_of
 from crawler.extract.url_parts import same_page
 from crawler.fetch.rendering.snapshots import Progress, Snapshot, Typing
 from crawler.parsing import page_controls
@@ -34,40 +32,21 @@ def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
         encoding, text = html_to_unicode(body.content_type, body.data, url=body.url)
     else:
         encoding, text = "utf-8", body.html
-    read_text = partial(_read, url=body.url, purpose=purpose, encoding=encoding)
-    # A user's rule may select anything, and a breadcrumb may be told by the menu.
-    needs_menus = purpose.kind not in ("product", "route") or purpose.site or purpose.wants_breadcrumb
-    if purpose.use_templates and not needs_menus:
-        reading = templates_of(body.url).menus.read(text, body.url, purpose.kind, read_text, _is_solid)
-    else:
-        reading = read_text(text)
-    finish_page(reading.page, purpose.fetched_at)
-    reading.lessons = templates_of(body.url).take_news() if purpose.use_templates else ()
-    return reading
-
-
-def _is_solid(reading: Reading) -> bool:
-    page = reading.page
-    return page.product.price is not None if page.product else bool(page.comments)
-
-
-def _read(text: str, url: str, purpose: Purpose, encoding: str) -> Reading:
-    facts = Facts(purpose.facts, use_templates=purpose.use_templates)
+    url, facts = body.url, Facts(purpose.facts)
     if purpose.kind == "route":
         reading = _read_route(text, url, purpose, facts)
     elif purpose.kind == "catalogue":
         reading = _read_catalogue(text, url, purpose)
     else:
         reading = _read_page(_document(text, url, purpose, facts, encoding), purpose)
+    finish_page(reading.page, purpose.fetched_at)
     reading.settled, reading.assumed = facts.settled, facts.assumed
     return reading
 
 
 def look(snapshot: Snapshot, purpose: Purpose) -> Progress:
     """Tells a browser what a page has shown so far, and how to go on."""
-    document = _document(
-        snapshot.html, snapshot.url, purpose, Facts(purpose.facts, use_templates=purpose.use_templates)
-    )
+    document = _document(snapshot.html, snapshot.url, purpose, Facts(purpose.facts))
     reading = read(snapshot, purpose) if purpose.kind == "route" else _read_page(document, purpose)
     page = reading.page
     if page.obstacle:

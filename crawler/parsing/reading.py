@@ -1,7 +1,7 @@
 """What a worker asks the pool to read, and what comes back."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -31,7 +31,6 @@ class Purpose(NamedTuple):
     words: str | None = None  # that we search the catalogue for ourselves
     facts: Mapping[str, str] | None = None  # what the fleet knows of the shop
     fetched_at: str | None = None
-    use_templates: bool = True
     ignored: Collection[str] = ()  # parameters that the shop's canonical links drop
 
 
@@ -79,7 +78,6 @@ class Reading:
     assumed: Mapping[str, str] = field(default_factory=dict)  # facts that it needed, with its guesses
     catalogue: Route | None = None
     may_hide_reviews: bool = False  # it declares more than it shows or leads to, and has scripts
-    lessons: Sequence[bytes] = field(default=(), compare=False)  # new, of the shop's templates
 
     @property
     def is_empty(self) -> bool:

@@ -12,12 +12,6 @@ def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
     return readers.read(body, purpose)
 
 
-def adopt(url: str, lessons: list[bytes]) -> None:
-    from crawler.extract.templates import templates_of
-
-    templates_of(url).adopt(lessons)
-
-
 def look(snapshot: Snapshot, purpose: Purpose) -> Progress:
     from crawler.parsing import readers
 

@@ -105,3 +105,10 @@ def test_the_command_asks_first_and_then_leaves_no_trace_of_the_job(cli, open_sh
     assert "from the cache: " in done
     assert name not in (cli.data / "crawl.db").read_bytes()
     assert "Nothing to forget" in cli.run("forget", "--before", "2999-01-01").stdout
+
+
+def test_the_templates_that_the_previous_release_left_in_redis_go_too(fleet, redis_server):
+    fleet.run("seed", "https://shop.example/search?q=kettle")
+    redis_server.client.zadd("crawler:templates:shop.example:0123", {'["review", "Ann"]': 0})
+    fleet.run("forget", "--job", "default", "--yes")
+    assert not redis_server.client.keys("*:templates:*")

@@ -37,7 +37,6 @@ class VisibleReviews:
         """With `expected`, the page was fetched for its reviews, so it needs no heading to say so."""
         self.lists: list[list[Comment]] = []
         self.found: list[Found] = []
-        self.named_lines: list[list[Line]] = []  # of each review that markup or a class names
         self.others = 0  # reviews that are another product's
         self._blocks: list[LexborNode] = []
         self._document = document
@@ -163,7 +162,6 @@ class VisibleReviews:
         if found:
             self.found += found
             self.lists.append(with_ids(found))
-            self.named_lines += [lines for _, lines in read if evidence is not Evidence.REPEATED]
 
     def _is_in_section(self, block: LexborNode, attributes: Attributes) -> bool | None:
         """None for a block that is ruled out. One that follows its like shares the answer."""

@@ -34,11 +34,6 @@ _STATE_OPENING = re.compile(r"^\s*(?=[\[{])|=\s*(?=[\[{]\s*[\"{\w])")
 _NAMES = ("url", "handle", "slug", "urlKey", "url_key")
 
 
-def may_hold_reviews(source: str) -> bool:
-    """Whether any reader here could find a review in this HTML."""
-    return bool(_STATE_HINT.search(source) or _JSONLD_HINT.search(source))
-
-
 def jsonld_reviews(document: Document, product_url: str, language: str | None) -> list[Comment]:
     owned = list(_owned_reviews(document.jsonld))
     owners = {id(owner): owner for owner, _ in owned if owner}

@@ -18,8 +18,6 @@ from crawler.extract.reviews.date_order import DATE_ORDER, settle_date_order
 from crawler.extract.reviews.embedded import reviews_in
 from crawler.extract.reviews.merge import merge
 from crawler.extract.sources.answer import Fetched, at, count
-from crawler.extract.templates import templates_of
-from crawler.extract.templates.lists import GeneralReader, Parsed
 from crawler.extract.words import any_word
 from crawler.items import Comment
 
@@ -38,29 +36,20 @@ _TOTAL_KEYS = ("total", "total_count", "totalCount", "totalResults", "meta.total
 
 
 def read(fetched: Fetched) -> Answer:
+    document = fetched.document()
+    if document.refusal:
+        return Answer(obstacle=document.refusal)
     if _JSON.match(fetched.text):
-        document = fetched.document()
-        return Answer(obstacle=document.refusal) if document.refusal else _read_json(fetched, document)
-
-    general = GeneralReader(
-        lambda html: _parsed(fetched.document(html), fetched), lambda parsed: _answer(parsed, fetched)
-    )
-    if fetched.facts.use_templates:
-        lists = templates_of(fetched.route.url).lists
-        answer = lists.read(fetched.text, fetched.route, fetched.product_url, general)
-    else:
-        answer = general.answer(general.parse(fetched.text))
+        return _read_json(fetched, document)
+    answer = _answer(document, fetched)
     if answer.comments or answer.others:
-        settle_date_order(answer.comments, fetched.facts, fetched.product_url)  # templates leave it open
         declared = _DECLARED.search(fetched.text) if "reviewCount" in fetched.text else None
         answer.declared = int(declared[1]) if declared else None
     return answer
 
 
-def _answer(parsed: Parsed, fetched: Fetched) -> Answer:
-    document, visible = parsed
-    if document.refusal:
-        return Answer(obstacle=document.refusal)
+def _answer(document: Document, fetched: Fetched) -> Answer:
+    visible = _visible(document, fetched)
     comments = with_embedded(visible, document, fetched.product_url, visible.language)
     if not (comments or visible.others):
         # Whether an empty answer is the end of the list depends on what was promised.
@@ -80,13 +69,13 @@ def _answer(parsed: Parsed, fetched: Fetched) -> Answer:
 
 def comments_in(document: Document, fetched: Fetched) -> list[Comment]:
     """The reviews of a page or fragment that was fetched for them."""
-    visible = _parsed(document, fetched).visible
+    visible = _visible(document, fetched)
     return with_embedded(visible, document, fetched.product_url, visible.language)
 
 
-def _parsed(document: Document, fetched: Fetched) -> Parsed:
+def _visible(document: Document, fetched: Fetched) -> VisibleReviews:
     language = document.language or fetched.language
-    return Parsed(document, VisibleReviews(document, fetched.product_url, language, expected=True))
+    return VisibleReviews(document, fetched.product_url, language, expected=True)
 
 
 def following(document: Document, route: Route) -> list[Route]:
