@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from copy import copy
 from functools import cached_property
 from string import punctuation
 from typing import Any, TypeVar
@@ -11,10 +12,12 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from crawler.extract.context import Card, Expected, Facts
 from crawler.extract.fragment import unwrapped
+from crawler.extract.layout import Layout
 from crawler.extract.limits import exceeded_limit
 from crawler.extract.structured import Node, read_jsonld, read_marked_up
 from crawler.extract.text import plain, storable
 from crawler.extract.visible.view import View
+from crawler.items import Product
 
 T = TypeVar("T")
 
@@ -36,12 +39,16 @@ class Document:
         *,
         expect: Expected | None = None,
         card: Card | None = None,
+        listed: Product | None = None,
+        layout: Layout | None = None,
         facts: Facts | None = None,
         encoding: str = "utf-8",
     ) -> None:
         self.url = storable(url)
         self.expect = expect
         self.card = card
+        self.listed = listed  # the product as the platform's confirmed list gives it
+        self.layout = layout
         self.encoding = encoding
         self.facts = facts or Facts()
         self.refusal = exceeded_limit(html)
@@ -52,6 +59,14 @@ class Document:
         self.tree = LexborHTMLParser("" if self.refusal else markup, options=LexborDocumentOptions.WO_EVENTS)
         self._selected: dict[str, list[LexborNode]] = {}
         self._readers: dict[object, Any] = {}
+
+    def knowing(self, *, layout: Layout | None = None, card: Card | None = None) -> "Document":
+        """The same page, to be read afresh with this layout and card. It is not parsed again."""
+        other = copy(self)
+        other.layout, other.card, other.facts, other._readers = layout, card, Facts(), {}
+        if card != self.card:
+            vars(other).pop("view", None)
+        return other
 
     def shared(self, reader: Callable[["Document"], T]) -> T:
         """This page's one instance of a reader, so that what it has worked out is not worked out again."""

@@ -75,6 +75,9 @@ class Page:
     review_routes: list[Route] = field(default_factory=list)
     obstacle: str | None = None  # an Obstacle, or the limit that the page is past
     is_gone: bool = False  # it says that its product is no longer sold
+    fits_layout: bool | None = None  # None where there is no layout for its kind of page
+    has_unread_variants: bool = False  # it offers a choice, such as of sizes, and `offers` is empty
+    reasons: dict[str, list[str]] = field(default_factory=dict)  # why each value won, for `extract`
     needs_rendering: bool = False
 
 

@@ -5,15 +5,19 @@ from typing import Literal
 from crawler.extract.document import Document
 from crawler.extract.finish import finish_page
 from crawler.extract.kind import is_article, is_review_address, kind_of
+from crawler.extract.layout import Observation
 from crawler.extract.listing import Listing
+from crawler.extract.listing.observation import observe_listing
 from crawler.extract.obstacles import find_obstacle, says_gone
 from crawler.extract.page import Obstacle, Page
 from crawler.extract.paging import next_by_control, next_link, next_paged_link
 from crawler.extract.paging.buttons import more_controls
 from crawler.extract.product import ProductReader
+from crawler.extract.product.observation import observe_product
 from crawler.extract.promise import kind_as_promised, names_agree
 from crawler.extract.rendering import has_scripted_paging, is_shell
 from crawler.extract.reviews import find_comments
+from crawler.extract.reviews.observation import observe_review
 from crawler.extract.sources import review_routes
 
 _A_FULL_PAGE = 4_000  # characters of prose
@@ -22,9 +26,26 @@ _A_FULL_GRID = 12
 
 def extract(html: str, url: str, *, expect: Literal["product"] | None = None) -> Page:
     """Everything that a page holds, with finished records. `expect` says what it is known to be."""
+    return finish_page(read(Document(html, url, expect=checked(expect))))
+
+
+def checked(expect: Literal["product"] | None) -> Literal["product"] | None:
     if expect not in (None, "product"):
         raise ValueError(f"expect must be 'product' or None, not {expect!r}")
-    return finish_page(read(Document(html, url, expect=expect)))
+    return expect
+
+
+def observe(document: Document) -> Observation:
+    """As `crawler.extract.layout.observe`."""
+    if document.layout:
+        document = document.knowing(card=document.card)
+    page = document.shared(read)
+    return Observation(
+        document.url,
+        observe_product(document, page),
+        observe_listing(document, page),
+        observe_review(document, page),
+    )
 
 
 def read(document: Document) -> Page:
@@ -35,6 +56,7 @@ def read(document: Document) -> Page:
     page = Page(kind=kind_as_promised(document, reader, listing) or kind_of(document, reader, listing))
     if page.kind == "product":
         page.product = reader.product()
+        page.fits_layout = True if document.layout and document.layout.products else None
     elif page.kind == "listing" or not is_article(document):
         page.product_urls, page.total = listing.urls, listing.total
 

@@ -29,6 +29,7 @@ from crawler.extract.product.stock import corrected_availability, shown_availabi
 from crawler.extract.product.subject import subject_nodes
 from crawler.extract.structured import Node
 from crawler.extract.text import plain, share_in
+from crawler.fields import PRODUCT_FIELDS, is_stated
 from crawler.items import Offer, Product, shop_of
 
 _MENTIONS_THE_NAME = 0.5  # a text with this share of the name's words is about the product
@@ -87,6 +88,9 @@ class ProductReader:
         self._read_description(draft)
         self._read_address(draft)
         product = draft.product
+        if listed := document.listed:
+            stated = {name: getattr(listed, name) for name in PRODUCT_FIELDS}
+            draft.correct("catalogue", **{name: value for name, value in stated.items() if is_stated(value)})
         for offer in product.offers:
             offer.currency = offer.currency or product.currency
             offer.list_price = offer.list_price if _is_above(offer.list_price, offer.price) else None
