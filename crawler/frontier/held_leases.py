@@ -11,6 +11,7 @@ from crawler.frontier import entries
 from crawler.frontier.endings import Ending
 from crawler.frontier.lease import Lease
 from crawler.frontier.verdicts import GivenUp
+from crawler.processes.load import under_load
 from crawler.urls import without_secrets
 
 logger = logging.getLogger(__name__)
@@ -98,7 +99,7 @@ class HeldLeases:
             del self.leases[lease.token]
 
     def overdue(self) -> list[Lease]:
-        oldest = time.monotonic() - self._max_age
+        oldest = time.monotonic() - under_load(self._max_age)
         return [lease for lease in self.leases.values() if lease.busy_since < oldest and not lease.ended]
 
     def _close(self, lease: Lease) -> None:

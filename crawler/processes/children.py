@@ -20,7 +20,7 @@ def start_module(
 ) -> subprocess.Popen[bytes]:
     """Runs a module out of reach of the terminal's Ctrl-C, in a session of its own.
 
-    A helper stays in this session, because Linux heeds a process's niceness only within one.
+    A helper stays in this session, because Linux heeds a process's scheduling policy only within one.
     """
     # Under scrapyd the project is an egg that only this process's sys.path knows of.
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)}

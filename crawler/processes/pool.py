@@ -6,6 +6,7 @@ import socket
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple, ParamSpec, Self, TypeVar
 
 import psutil
@@ -17,6 +18,7 @@ from crawler.frontier.verdicts import Postpone, TryAgain
 from crawler.frontier.worker import Worker
 from crawler.processes import pool_child
 from crawler.processes.children import start_module
+from crawler.processes.load import Stopwatch
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -27,6 +29,8 @@ _QUICK_SECONDS = 0.04  # for all the calls that a child has
 _WATCH_SECONDS = 0.25  # for which calls wait and a core is idle, before another child is worth its start
 _CORE_PER_CHILD = 0.7  # with less than this idle, a new child only takes time from the rest
 _TOPICS_KEPT = 20
+_TICK_SECONDS = 0.25
+_START_SECONDS = 20
 
 
 class _Call(NamedTuple):
@@ -38,12 +42,13 @@ class _Child(asyncio.Protocol):
     """Answers its calls in order, so the first unanswered one is the one that it is on."""
 
     def __init__(
-        self, timeout: float, on_room: Callable[[], None], on_death: Callable[["_Child"], None]
+        self, module: str, timeout: float, on_room: Callable[[], None], on_death: Callable[["_Child"], None]
     ) -> None:
         self.calls: deque[_Call] = deque()
         self._seconds_per_call = _QUICK_SECONDS  # a moving average
         self._busy_since = 0.0
         self._timeout = timeout
+        self._is_starting = True
         self._on_room = on_room
         self._on_death = on_death
         self._received = bytearray()
@@ -58,6 +63,8 @@ class _Child(asyncio.Protocol):
             )
         loop = asyncio.get_running_loop()
         self._connecting = loop.create_task(loop.create_unix_connection(lambda: self, sock=ours))
+        # A call of its own, so that the time it takes to start is not charged to the first page.
+        self.send(_unanswered(pool_child.load, module))
 
     @property
     def keeps_up(self) -> bool:
@@ -86,6 +93,7 @@ class _Child(asyncio.Protocol):
             if not result.done():
                 result.set_result(payload)
         if answered := waiting - len(self.calls):
+            self._is_starting = False
             seconds = (time.monotonic() - self._busy_since) / answered
             self._seconds_per_call += (seconds - self._seconds_per_call) / 4
             self._restart_timer()
@@ -95,6 +103,8 @@ class _Child(asyncio.Protocol):
         self.kill()
         if self._timer:
             self._timer.cancel()
+        if self._is_starting:  # the next call fails too, or a child that cannot start is replaced for ever
+            self.calls.popleft()
         if self.calls and not (result := self.calls.popleft().result).done():
             result.set_exception(TryAgain(f"the process that was reading this page {self._cause}"))
         self._on_death(self)
@@ -104,11 +114,19 @@ class _Child(asyncio.Protocol):
         if self._timer:
             self._timer.cancel()
         if self.calls:
-            self._timer = asyncio.get_running_loop().call_later(self._timeout, self._time_out)
+            self._timer = asyncio.get_running_loop().call_later(_TICK_SECONDS, self._tick, None)
 
-    def _time_out(self) -> None:
-        self._cause = f"took more than {self._timeout:g} s"
-        self.kill()
+    def _tick(self, stopwatch: Stopwatch | None) -> None:
+        """Most calls end before the first tick, so the stopwatch only starts then."""
+        limit = max(self._timeout, _START_SECONDS) if self._is_starting else self._timeout
+        with suppress(psutil.NoSuchProcess):  # connection_lost follows
+            stopwatch = stopwatch or Stopwatch(self._process.pid)
+            stopwatch.tick(_TICK_SECONDS)
+            if stopwatch.seconds > limit:
+                self._cause = f"took more than {limit:g} s"
+                self.kill()
+            else:
+                self._timer = asyncio.get_running_loop().call_later(_TICK_SECONDS, self._tick, stopwatch)
 
 
 class Pool(PerCrawler):
@@ -119,6 +137,7 @@ class Pool(PerCrawler):
         self._size, self._largest = size, largest
         self._watch: asyncio.TimerHandle | None = None
         self._timeout = timeout
+        self._module = __package__  # what a child imports as it starts
         self._children: list[_Child] = []
         self._waiting: deque[_Call] = deque()
         self._told: LocalCache[str, _Call] = LocalCache(_TOPICS_KEPT)
@@ -146,8 +165,9 @@ class Pool(PerCrawler):
 
     def warm_up(self, module: str) -> None:
         """Has the first child start, and import what it will need, while the first pages are fetched."""
+        self._module = module
         if self._size and not self._children:
-            self._add_child().send(_unanswered(pool_child.load, module))
+            self._add_child()
 
     def tell_all(self, topic: str, function: Callable[..., None], *args: Any) -> None:
         """Has every child run the function. One that starts later runs the latest of each recent topic."""
@@ -199,7 +219,7 @@ class Pool(PerCrawler):
             self._dispatch()
 
     def _add_child(self) -> _Child:
-        self._children.append(_Child(self._timeout, self._dispatch, self._replace))
+        self._children.append(_Child(self._module, self._timeout, self._dispatch, self._replace))
         for call in self._told.values():
             self._children[-1].send(call)
         return self._children[-1]

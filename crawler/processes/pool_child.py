@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 import traceback
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -18,7 +19,6 @@ from crawler.processes.children import signal_when_orphaned
 from crawler.processes.collector import calm_collector
 
 _HEADER = 4
-_NICENESS = 10  # where cores are short the worker goes first, since every child waits for it
 
 
 def message(content: Any) -> bytes:
@@ -76,7 +76,10 @@ def _serve(descriptor: int, parent: int) -> None:
     signal_when_orphaned(signal.SIGKILL)
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # or a terminal could stop a step that prints
     calm_collector()
-    os.nice(_NICENESS)
+    if sys.platform == "linux":
+        # Waking up then does not interrupt the worker. Unlike `nice`, it keeps its share of a busy machine.
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     threading.Thread(target=_watch, args=(parent,), daemon=True).start()
     with socket.socket(fileno=descriptor) as connection, connection.makefile("rb") as calls:
         try:

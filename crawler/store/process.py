@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from crawler.frontier.verdicts import TryAgain
+from crawler.processes.load import under_load
 from crawler.processes.pool import Pool
 from crawler.store import Store, StoreUnavailable, child
 
@@ -50,7 +51,7 @@ class StoreProcess:
         """Cleanly if it can, which folds SQLite's log into its file."""
         try:
             with suppress(StoreUnavailable, TimeoutError):
-                async with asyncio.timeout(_CLOSE_SECONDS):
+                async with asyncio.timeout(under_load(_CLOSE_SECONDS)):
                     await self.call(Store.close)
         finally:
             await self._child.close()

@@ -25,6 +25,13 @@ def slow_process_id():
     return os.getpid()
 
 
+def work(cpu_seconds):
+    end = time.process_time() + cpu_seconds
+    while time.process_time() < end:
+        pass
+    return os.nice(0)
+
+
 def note_thread(record):
     record.extra["thread"] = threading.current_thread().name
 

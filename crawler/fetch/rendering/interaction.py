@@ -11,6 +11,7 @@ from crawler.fetch.rendering.rendered import ReadSnapshot, Rendered
 from crawler.fetch.rendering.snapshots import Progress, Snapshot, Submitted, Typing
 from crawler.fetch.rendering.tab import Tab
 from crawler.frontier.verdicts import Fail, TryAgain
+from crawler.processes.load import under_load
 from crawler.urls import without_secrets
 
 _DRAW_SECONDS, _ADD_SECONDS = 5, 1.5  # seconds that a page may idle before it draws, and before it adds
@@ -59,7 +60,7 @@ class Interaction:
             return None
         for attempt in (self._tab.press_enter, self._tab.click_next_button):
             await attempt()
-            deadline = time.monotonic() + _ADD_SECONDS
+            deadline = time.monotonic() + under_load(_ADD_SECONDS)
             while time.monotonic() < deadline:
                 await asyncio.sleep(_POLL_SECONDS)
                 if await self._interceptor.drain():
@@ -105,9 +106,12 @@ class Interaction:
     async def _read_until(self, is_content: Callable[[], bool], seconds: float) -> None:
         await self._read_page()
         deadline = time.monotonic() + seconds
-        while not is_content() and (left := deadline - time.monotonic()) > 0:
-            if await self._tab.changes_within(left):
-                await self._read_page()
+        is_over = not seconds
+        # The last look is taken after the deadline, since the page may change while a snapshot is being read.
+        while not (is_content() or is_over):
+            await self._tab.wait_for_change(max(0, deadline - time.monotonic()))
+            is_over = time.monotonic() >= deadline
+            await self._read_page()
 
     async def _read_page(self) -> None:
         await self._tab.settle()

@@ -1,13 +1,11 @@
 // What tab.py does inside a page. The file is one expression, since a page may forbid added scripts.
 ({
-  // Resolves to whether the page changed: once it has been still for `quiet` ms, or after `longest`.
+  // Resolves once the page has been still for `quiet` ms, or after `longest`.
   // With `quiet` 0, at its first change.
   watch: ({ quiet, longest }) => new Promise((resolve) => {
-    let changed = false;
-    const end = () => { observer.disconnect(); resolve(changed); };
+    const end = () => { observer.disconnect(); resolve(); };
     let timer = quiet && setTimeout(end, quiet);
     const observer = new MutationObserver(() => {
-      changed = true;
       clearTimeout(timer);
       timer = setTimeout(end, quiet);
     });

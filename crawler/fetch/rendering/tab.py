@@ -12,6 +12,7 @@ from scrapy.settings import BaseSettings
 from crawler.fetch.rendering.cookies import BrowserCookie
 from crawler.fetch.rendering.interceptor import Interceptor
 from crawler.fetch.rendering.snapshots import CLICKABLE, MARK, Snapshot
+from crawler.processes.load import under_load
 
 T = TypeVar("T")
 
@@ -45,7 +46,7 @@ class Tab:
             if not self._opened.done():  # a busy machine is slow to open a tab, through no fault of the page
                 await asyncio.wait([task, self._opened], timeout=_OPEN_SECONDS, return_when="FIRST_COMPLETED")
             for _ in range(_MOST_ROUNDS):
-                await asyncio.wait([task], timeout=self._timeout + extra)
+                await asyncio.wait([task], timeout=under_load(self._timeout) + extra)
                 if task.done():
                     return task.result()
                 if not await self._interceptor.drain():
@@ -62,10 +63,9 @@ class Tab:
             if not await self._interceptor.drain():
                 return
 
-    async def changes_within(self, seconds: float) -> bool:
-        """Whether the page changes or asks for something, as one does that works by a timer."""
-        changed = await self._do("watch", seconds, quiet=0, longest=seconds * 1000)
-        return await self._interceptor.drain() or bool(changed)
+    async def wait_for_change(self, seconds: float) -> None:
+        """For a page that works by a timer. Returns at its first change, or after `seconds`."""
+        await self._do("watch", seconds, quiet=0, longest=seconds * 1000)
 
     async def snapshot(self) -> Snapshot | None:
         """None if the page has outgrown the size limit."""

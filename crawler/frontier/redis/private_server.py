@@ -16,6 +16,7 @@ from typing import IO
 from crawler.errors import CannotRun
 from crawler.frontier.redis.keeper import USERS_LOCK, is_still_there
 from crawler.processes.children import start_module
+from crawler.processes.load import under_load
 
 _START_SECONDS = 20
 _STOP_SECONDS = 1.5
@@ -40,7 +41,7 @@ class PrivateServer:
                 raise FolderGone(f"{self._folder.parent} has been deleted or moved")
             self._use.close()  # another command has made a fresh start
             self._use = self._register()
-        deadline = time.monotonic() + _START_SECONDS
+        deadline = time.monotonic() + under_load(_START_SECONDS)
         self._keeper = None if self._keeper and self._keeper.poll() is not None else self._keeper
         while True:
             with self._open("server.lock") as lock:
@@ -64,7 +65,7 @@ class PrivateServer:
         self._use.close()
         if not last:
             return
-        deadline = time.monotonic() + _STOP_SECONDS
+        deadline = time.monotonic() + under_load(_STOP_SECONDS)
         with self._open("server.lock") as lock:
             while not _try_lock(lock) and time.monotonic() < deadline:
                 time.sleep(0.005)
