@@ -29,7 +29,10 @@ def answers(nodes: list[Node], most: int | None) -> Iterator[str]:
 def _broken(nodes: list[Node], most: int | None) -> Iterator[str]:
     broken = list(broken_pages(nodes).items())
     links = counted(sum(len(referrers) for _, referrers in broken), "link")
-    yield f"Broken: {links} to {counted(len(broken), 'page')}" if broken else "Broken: none"
+    if broken:
+        yield f"Broken: {links} to {counted(len(broken), 'page')}"
+    else:
+        yield "Broken: none" + ("" if all(node.was_tried for node in nodes) else " among those fetched")
     for node, referrers in broken[:most]:
         yield f"  {node.url} ({node.outcome})"
         shown = referrers[: most and _TOP]

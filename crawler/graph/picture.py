@@ -29,6 +29,7 @@ _SCRIPTS = (
     "scene",
     "labels",
     "drawing",
+    "pointer",
     "lists",
     "panel",
     "search",
@@ -55,6 +56,7 @@ def write_picture(nodes: list[Node], file: BinaryIO) -> str | None:
     data = {
         "site": site_of(nodes[0].url),
         "pages": sum(node.was_tried for node in nodes),
+        "unchecked": sum(not node.was_tried for node in nodes),
         "links": sum(len(node.targets) for node in nodes),
         "notice": notice,
         "views": views,

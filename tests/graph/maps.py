@@ -33,7 +33,7 @@ CAFE = {
         ("/menu/lunch", "Lunch", []),
         ("/about", "About us", ["/about/team", "/about/jobs"]),
         ("/about/team", "The team", []),
-        ("/about/jobs", "Jobs", []),
+        ("/about/jobs", "Jobs in Łódź", []),
         ("/blog/", "What’s New", ["/blog/opening", "/blog/roast", "/blog/terrace", "/blog/music"]),
         ("/blog/opening", "We are open", ["/old-offers"]),
         ("/blog/roast", "Coffee of the month", ["/menu/coffee", "http://roaster.example/"]),

@@ -1,91 +1,11 @@
-import pytest
 from playwright.sync_api import expect
 
 from crawler.graph import picture
 from crawler.graph.model import build
-from tests.graph.maps import (
-    ARABIC,
-    CAFE,
-    HOSTILE,
-    SITE,
-    SMALL,
-    generated_map,
-    offline_browser,
-    rows_of,
-    save_picture,
-)
+from tests.graph.maps import ARABIC, HOSTILE, SITE, SMALL, generated_map, rows_of
+from tests.graph.screen import PATIENCE, choose, drawn, found, labels, listed, place_of, settle
 
-PATIENCE = 90_000
 PHONES = [(390, 844), (320, 480), (844, 390)]
-
-
-@pytest.fixture(scope="module")
-def browser(chromium):
-    with offline_browser() as browser:
-        yield browser
-
-
-@pytest.fixture
-def open_map(browser, tmp_path):
-    """Afterwards, checks that the page raised nothing and asked for nothing but itself."""
-    page = browser.new_page(viewport={"width": 1200, "height": 600}, reduced_motion="reduce", offline=True)
-    page.set_default_timeout(PATIENCE)
-    errors, requests = [], []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("request", lambda request: requests.append(request.url))
-
-    def open_one(nodes=None):
-        page.goto(save_picture(nodes or build(*rows_of(CAFE)), tmp_path / "map.html"))
-        return page
-
-    yield open_one
-    page.close()
-    assert not errors
-    assert len({url.partition("#")[0] for url in requests}) == 1
-
-
-def settle(page):
-    page.evaluate("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-
-
-def drawn(page):
-    """What sigma has on the screen."""
-    settle(page)
-    shown = "() => app.view.url.filter((_, node) => !app.drawing.sigma.getNodeDisplayData(node).hidden)"
-    return {url.removeprefix(SITE) for url in page.evaluate(shown)}
-
-
-def place_of(page, path):
-    settle(page)
-    return page.evaluate(
-        """(url) => {
-            const { sigma } = app.drawing;
-            const { x, y } = sigma.framedGraphToViewport(sigma.getNodeDisplayData(app.view.url.indexOf(url)));
-            return [x + sigma.getContainer().offsetLeft, y];
-        }""",
-        SITE + path,
-    )
-
-
-def labels(page):
-    settle(page)
-    texts = page.evaluate("() => [...app.drawing.labels.drawn.values()].map((label) => label.text)")
-    return {text.replace("\u2068", "").replace("\u2069", "") for text in texts}
-
-
-def found(page, query):
-    page.fill("#search", query)
-    return listed(page, "results")
-
-
-def choose(page, query):
-    page.fill("#search", query)
-    page.keyboard.press("Enter")
-
-
-def listed(page, section):
-    urls = page.locator(f"#{section} .row").evaluate_all("(rows) => rows.map((row) => row.title)")
-    return [url.removeprefix(SITE) for url in urls]
 
 
 def test_search_click_focus_filters_and_groups(open_map):
@@ -176,7 +96,8 @@ def test_broken_links_are_named_listed_and_shown_on_their_groups(open_map):
     assert page.inner_text("#broken").count("as /old-offers, which redirects") == 2
     assert "/offers" in drawn(page)
     page.locator("#broken .row", has_text="We are open").click()
-    assert listed(page, "broken-here") == ["/offers"]
+    assert listed(page, "broken-here") == ["/old-offers"]
+    assert "redirects to /offers" in page.inner_text("#broken-here")
     page.click("#broken-here .row")
     assert listed(page, "to-mend") == ["/", "/blog/opening"]
 
@@ -232,6 +153,7 @@ def test_search_finds_what_people_type(open_map):
 
     assert found(page, "What's New") == ["/blog/"]
     assert found(page, "cafe") == ["/"]
+    assert found(page, "lodz") == ["/about/jobs"]
     assert found(page, f"{SITE}/menu/tea#green") == ["/menu/tea"]
     assert found(page, "C# jazz") == ["/blog/music"]
     assert found(page, "coffee") == ["/menu/coffee", "/blog/roast"]

@@ -12,7 +12,8 @@ class App {
     byId("site").textContent = data.site;
     byId("totals").textContent = `${counted(data.pages, "page")} · ${counted(data.links, "link")}`;
     byId("notice").textContent = this.canDraw ? data.notice : NO_WEBGL;
-    Object.assign(byId("broken-links"), { textContent: brokenInBrief(data.broken), disabled: !data.broken.length });
+    Object.assign(byId("broken-links"), { textContent: brokenInBrief(data), disabled: !data.broken.length });
+    byId("checked").textContent = `${counted(data.pages, "URL")} checked${data.unchecked ? `, ${number(data.unchecked)} not checked` : ""}`;
     byId("grouping").append(...groupings.map((name) => new Option(name === "page" ? "nothing" : name, name)));
     fillLegend(this);
     wireSearch(this);
@@ -29,6 +30,11 @@ class App {
     byId("zoom-in").onclick = () => this.drawing?.zoom(ZOOM_STEP);
     byId("zoom-out").onclick = () => this.drawing?.zoom(1 / ZOOM_STEP);
     byId("reset").onclick = () => this.go(this.defaults);
+    this.pointer = new Pointer({
+      // The camera stays still, since the map must not shift between the two clicks of a double click.
+      onClick: (node) => (node === null ? this.scene.hasFocus || this.go({ page: "" }) : this.go({ page: this.view.id(node) })),
+      onDoubleClick: (node) => this.go({ page: this.view.id(node), focus: "1", camera: "" }),
+    });
     addEventListener("keydown", (event) => this.onKey(event));
     addEventListener("popstate", () => this.restore());
     addEventListener("resize", () => {
@@ -90,25 +96,14 @@ class App {
     this.drawing?.camera.removeAllListeners("updated");
     this.drawing?.sigma.kill();
     this.drawing = new Drawing(byId("map"), this.scene, [byId("camera"), byId("panel")]);
-    const { sigma, camera, view } = this.drawing;
-    // The camera stays still, since the map must not shift between the two clicks of a double click.
-    sigma.on("clickNode", ({ node }) => this.go({ page: view.id(+node) }));
-    sigma.on("clickStage", () => this.scene.hasFocus || this.go({ page: "" }));
-    sigma.on("doubleClickNode", (event) => {
-      event.preventSigmaDefault();
-      this.go({ page: view.id(+event.node), focus: "1", camera: "" });
-    });
-    sigma.on("enterNode", () => (byId("map").style.cursor = "pointer"));
-    sigma.on("leaveNode", () => (byId("map").style.cursor = ""));
-    camera.on("updated", () => this.noteCamera());
+    this.pointer.watch(this.drawing);
+    this.drawing.camera.on("updated", () => this.noteCamera());
   }
 
-  // At the chosen page, or at all that is shown.
   framing() {
-    const { chosen, hasFocus, shown } = this.scene;
     const [map, panel] = ["map", "panel"].map((id) => byId(id).getBoundingClientRect());
     const covered = panel.top < map.bottom - 1 && panel.left > map.left ? panel.width : 0;
-    return this.drawing.framing(chosen === null || hasFocus ? [...shown] : [chosen], covered);
+    return this.drawing.framing(this.scene.inFrame(), covered);
   }
 
   aimCamera(how) {

@@ -26,10 +26,10 @@ const extent = (places) => ["x", "y"].map((axis) => [Math.min, Math.max].map((pi
 class Drawing {
   constructor(container, scene, controls) {
     const { view } = scene;
-    Object.assign(this, { container, view, scene, controls, graph: new Graph(), lit: new Map(), borrowed: [] });
+    Object.assign(this, { container, view, scene, controls, graph: new Graph(), lit: new Map(), borrowed: [], hovered: null });
     const spanOf = (nodes) => Math.max(1, ...extent(nodes.map((node) => ({ x: view.x[node], y: view.y[node] }))).map(([low, high]) => high - low));
     this.span = spanOf(view.nodes);
-    this.siteSpan = spanOf(view.nodes.filter((node) => node === 0 || view.kind[node] !== "external"));
+    this.ownSpan = spanOf(view.nodes.filter((node) => node === 0 || view.kind[node] !== "external"));
     this.measure();
     this.addHierarchy();
     this.sigma = new Sigma(this.graph, container, {
@@ -37,7 +37,7 @@ class Drawing {
       defaultEdgeType: "arrow",
       hideEdgesOnMove: this.graph.size > MOST_MOVING_LINKS,
       renderLabels: false,
-      hoverRenderer: (context, node) => this.labels?.drawHover(context, node),
+      hoverRenderer: (context, node) => +node.key === this.hovered && this.labels.drawHover(context, node),
       stagePadding: 0,
       minCameraRatio: Math.min(0.1, CLOSE_UP / 6 / this.span),
       maxCameraRatio: 4,
@@ -51,10 +51,11 @@ class Drawing {
     this.show(scene);
   }
 
-  // Sizes are those at which the site's own pages fill the map.
+  // Sizes are those at which the site's own pages fill the map. A site too small for that takes in its surroundings.
   measure() {
-    const pixels = (FILL * Math.min(this.container.clientWidth, this.container.clientHeight)) / this.siteSpan;
-    this.pixels = Math.min(MOST_PIXELS_A_UNIT, pixels);
+    const room = FILL * Math.min(this.container.clientWidth, this.container.clientHeight);
+    this.siteSpan = Math.min(this.span, Math.max(this.ownSpan, room / MOST_PIXELS_A_UNIT));
+    this.pixels = Math.min(MOST_PIXELS_A_UNIT, room / this.siteSpan);
     this.linkWidth = 0.4 + this.pixels / 4;
   }
 
@@ -132,6 +133,23 @@ class Drawing {
     for (const source of sources) light(source, chosen, faded(LINK_IN, opacityAmong(sources.length)), 1);
     for (const target of targets) light(chosen, target, faded(LINK_OUT, opacityAmong(targets.length)), 1);
     for (const step of way) if (view.parent[step] !== null) light(view.parent[step], step, WAY, 1.5);
+  }
+
+  // The node whose label or dot is nearest, if one is within `reach` pixels. Labels lie over the dots, so they win a tie.
+  nodeAt({ x, y }, reach) {
+    const { sigma } = this;
+    let nearest = { node: null, gap: reach };
+    const offer = (node, gap) => gap < nearest.gap && (nearest = { node, gap });
+    for (const [node, { box }] of this.labels.drawn) {
+      const [left, top, right, bottom] = box;
+      offer(node, Math.hypot(Math.max(left - x, 0, x - right), Math.max(top - y, 0, y - bottom)));
+    }
+    for (const node of this.scene.shown) {
+      const data = sigma.getNodeDisplayData(node);
+      const centre = sigma.framedGraphToViewport(data);
+      offer(node, Math.max(0, Math.hypot(centre.x - x, centre.y - y) - sigma.scaleSize(data.size)));
+    }
+    return nearest.node;
   }
 
   // The camera that has these nodes fill the map, less the `covered` pixels on its right.

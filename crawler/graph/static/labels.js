@@ -57,7 +57,7 @@ class Labels {
     this.family = getComputedStyle(sigma.getContainer()).fontFamily;
   }
 
-  // Decides whose turn comes first: the chosen page and its path, what was searched for, then the largest sections.
+  // Decides whose turn comes first: the chosen page and its path, what was searched for, then the largest sections and groups.
   rank(scene) {
     const { view, chosen, lit, way } = scene;
     const nodes = [...scene.shown].filter((node) => !scene.isDim(node));
@@ -66,7 +66,8 @@ class Labels {
     this.broken = nodes.filter((node) => view.kinds(node).failed);
     const asked = chosen === null ? [...(lit ?? [])] : [chosen, ...way];
     const sections = nodes.filter((node) => view.sectionSize[node] > LEAST_SECTION * view.sectionSize[0] || view.upper[node] === null);
-    const first = [...asked, ...sections.slice(0, 1), ...this.broken.slice(0, BROKEN_HEADLINES), ...sections];
+    const groups = nodes.filter((node) => view.members[node]);
+    const first = [...asked, ...sections.slice(0, 1), ...this.broken.slice(0, BROKEN_HEADLINES), ...sections, ...groups];
     this.headlines = [...new Set(first)].filter((node) => scene.shown.has(node));
     Object.assign(this, { view, nodes, chosen });
   }

@@ -48,6 +48,13 @@ function referrerList(app, { referrers, links }, first) {
   return element("div", { className: "referrers" }, longList(referrers, referrer, first), unlisted);
 }
 
+// A broken link goes by the address that stands on the page, which may only redirect to the broken one.
+function brokenLinkRow(app, { page, redirect }) {
+  if (!redirect) return urlRow(app, page.url, "failed", page.outcome);
+  const notes = [`redirects to ${app.pages.shortUrl(page.url)}`, page.outcome];
+  return row({ kind: "failed", name: app.pages.shortUrl(redirect), url: redirect, notes, onclick: () => app.visit(page.url) });
+}
+
 function brokenList(app, pages, first) {
   const entry = (page) =>
     element("div", { className: "broken" }, urlRow(app, page.url, "failed", `${page.outcome} · ${counted(page.links, "link")} to mend`), referrerList(app, page, first));

@@ -16,13 +16,16 @@ function facts(view, node) {
   return all.filter(Boolean).join(" · ");
 }
 
+const brokenLinksOn = (url, broken) =>
+  broken.flatMap((page) => page.referrers.filter(([referrer]) => referrer === url).map(([, redirect]) => ({ page, redirect })));
+
 function description(app, { view, node }) {
   const { pages, data } = app;
   const url = view.url[node];
   const members = view === pages ? [] : pages.nodes.filter((page) => view.places[page] === node);
   const inside = new Set(members.map((page) => pages.url[page]));
   const asBroken = !view.members[node] && data.broken.find((page) => page.url === url);
-  const held = view.members[node] ? [] : data.broken.filter((page) => page.referrers.some(([referrer]) => referrer === url));
+  const held = view.members[node] ? [] : brokenLinksOn(url, data.broken);
   const brokenInside = data.broken.filter((page) => inside.has(page.url));
   const linked = (id, name, nodes) => section(id, `${name} · ${number(nodes.length)}`, nodeList(app, view, nodes, FIRST_ROWS));
   return [
@@ -35,7 +38,7 @@ function description(app, { view, node }) {
       element("button", { id: "close", onclick: () => app.go({ page: "", focus: "" }) }, "Close"),
     ),
     asBroken && section("to-mend", `Links to mend · ${number(asBroken.links)}`, referrerList(app, asBroken, FIRST_ROWS)),
-    held.length && section("broken-here", "Broken links on this page", longList(held, (page) => urlRow(app, page.url, "failed", page.outcome), FIRST_ROWS)),
+    held.length && section("broken-here", "Broken links on this page", longList(held, (link) => brokenLinkRow(app, link), FIRST_ROWS)),
     brokenInside.length && section("broken", "Broken", brokenList(app, brokenInside, FIRST_ROWS / 2)),
     section("way", "Shortest path from the start", nodeList(app, view, view.pathTo(node), 2 * FIRST_ROWS)),
     linked("links-in", "Links in", view.sources[node]),
@@ -48,26 +51,31 @@ function listing(app, kind) {
   const close = element("div", { className: "actions" }, element("button", { id: "close", onclick: () => app.go({ list: "" }) }, "Close"));
   if (kind !== "failed") return [heading("pages", capitalised(kind)), close, nodeList(app, app.pages, app.scene.listed, LATER_ROWS)];
   const list = section("broken", "Each with the pages that link to it", brokenList(app, app.data.broken, FIRST_ROWS));
-  return [heading("failed", brokenInBrief(app.data.broken)), close, list];
+  return [heading("failed", brokenInBrief(app.data)), close, list];
 }
 
-function brokenInBrief(broken) {
+function brokenInBrief({ broken, unchecked }) {
   const links = broken.reduce((sum, page) => sum + page.links, 0);
-  return broken.length ? `${counted(links, "broken link")} to ${counted(broken.length, "page")}` : "No broken links";
+  return broken.length ? `${counted(links, "broken link")} to ${counted(broken.length, "page")}` : `No broken links${unchecked ? " among those checked" : ""}`;
 }
 
-// Left alone while it is about the same thing, so that the reader keeps their place.
+// For each topic, its elements and how far they were scrolled, so that Back returns the reader to their place.
+const panelsSeen = new Map();
+
 function showPanel(app) {
   const { subject, listed, hasFocus } = app.scene;
   const panel = byId("panel");
-  const topic = subject ? `page ${app.state.page}` : listed ? `list ${app.state.list}` : "";
+  const topic = subject ? `${subject.view === app.pages ? "page" : app.state.group} ${app.state.page}` : listed ? `list ${app.state.list}` : "";
   if (topic !== panel.dataset.topic) {
     const hadFocus = panel.contains(document.activeElement);
+    panelsSeen.set(panel.dataset.topic, { children: [...panel.children], scrollTop: panel.scrollTop });
+    const seen = panelsSeen.get(topic);
+    const children = seen?.children ?? (subject ? description(app, subject) : listed ? listing(app, app.state.list) : []);
     panel.dataset.topic = topic;
     panel.hidden = !topic;
-    panel.replaceChildren(...(subject ? description(app, subject) : listed ? listing(app, app.state.list) : []).filter(Boolean));
-    panel.scrollTop = 0;
+    panel.replaceChildren(...children.filter(Boolean));
     if (hadFocus) focusPanel();
+    panel.scrollTop = seen?.scrollTop ?? 0;
   }
   if (subject) byId("focus").textContent = hasFocus ? "Show all" : "Focus";
 }

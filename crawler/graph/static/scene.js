@@ -33,7 +33,16 @@ class Scene {
     const below = state.hideLeaves && view.countBelow((node) => view.kind[node] !== "external" && isOfShownKind(node));
     const isHiddenLeaf = (node) => below && !below[node] && view.upper[node] !== null;
     const passes = (node) => isOfShownKind(node) && !isHiddenLeaf(node) && (!this.hasFocus || this.lit.has(node));
-    return new Set(view.nodes.filter((node) => node === this.chosen || passes(node)));
+    // What was asked for is drawn in spite of the filters. Hits of a hidden kind are drawn only if there are no others.
+    const marked = [...(this.lit ?? [])];
+    const asked = this.chosen !== null ? this.way : new Set(marked.some(isOfShownKind) ? marked.filter(isOfShownKind) : marked);
+    return new Set(view.nodes.filter((node) => asked.has(node) || passes(node)));
+  }
+
+  // What the camera aims at: the chosen page, the search's hits, or else all that is shown.
+  inFrame() {
+    if (this.chosen !== null && !this.hasFocus) return [this.chosen];
+    return [...this.shown].filter((node) => !this.hits?.length || !this.isDim(node));
   }
 
   isDim(node) {

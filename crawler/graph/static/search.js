@@ -27,7 +27,7 @@ function findPages(view, query) {
 function wireSearch(app) {
   const [box, results] = [byId("search"), byId("results")];
   // A search is one step in the history, however many keys it took.
-  box.oninput = () => app.go({ q: box.value, page: "", focus: "", list: "" }, { replace: Boolean(app.state.q) });
+  box.oninput = () => app.go({ q: box.value, page: "", focus: "", list: "", camera: "" }, { replace: Boolean(app.state.q) });
   box.parentNode.onkeydown = (event) => {
     const stops = [box, ...results.querySelectorAll("button")];
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

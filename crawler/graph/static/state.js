@@ -15,7 +15,7 @@ function defaultState(view, group) {
     list: "", // a kind
     page: "", // a node's id
     focus: "",
-    camera: "", // x, y and ratio; empty while it frames the chosen page, or all that is shown
+    camera: "", // x, y and ratio; empty while it frames what Scene.inFrame gives
   };
 }
 

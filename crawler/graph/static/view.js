@@ -16,7 +16,7 @@ class View {
     Object.assign(this, columns);
     this.nodes = this.url.map((_, node) => node);
     this.byId = new Map(this.nodes.map((node) => [this.id(node), node]));
-    this.suffix = titleSuffix(this.title.filter(Boolean));
+    this.shortTitle = withoutSiteName(this.title);
     this.sources = this.nodes.map(() => []);
     this.lower = this.nodes.map(() => []);
     this.topDown = [];
@@ -53,8 +53,7 @@ class View {
   }
 
   name(node) {
-    const title = this.kind[node] === "failed" ? null : this.title[node];
-    return (this.suffix && title?.endsWith(this.suffix) ? title.slice(0, -this.suffix.length) : title) || this.shortUrl(this.url[node]);
+    return (this.kind[node] !== "failed" && this.shortTitle[node]) || this.shortUrl(this.url[node]);
   }
 
   pathTo(node) {

@@ -16,6 +16,9 @@ function readable(url) {
   }
 }
 
+// Unicode does not split these into a letter and an accent.
+const PLAIN_LETTERS = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", þ: "th", æ: "ae", œ: "oe" };
+
 // Without the case, accents and typographic marks that people do not type.
 const folded = (text) =>
   text
@@ -26,11 +29,21 @@ const folded = (text) =>
     .replace(/\p{Pd}/gu, "-")
     .replace(/\s+/g, " ")
     .toUpperCase()
-    .toLowerCase();
+    .toLowerCase()
+    .replace(/\P{ASCII}/gu, (letter) => PLAIN_LETTERS[letter] ?? letter);
 
-// The site's name with its separator, if most titles end in it.
-function titleSuffix(titles) {
-  const endings = titles.map((title) => title.match(/ [|·•—–»-] (?:(?! [|·•—–»-] ).)+$/)?.[0] ?? "").sort();
-  const middle = endings[endings.length >> 1];
-  return middle && endings.filter((ending) => ending === middle).length > Math.max(2, endings.length / 2) ? middle : null;
+const TITLE_ENDING = / (?:[|·•—–»›-]|::) (?:(?! (?:[|·•—–»›-]|::) ).)+$/;
+const TITLE_BEGINNING = /^.+?(?: [|·•—–»›>-]|:) /;
+
+// Drops the endings and the beginnings that most titles share. A title may be null.
+function withoutSiteName(titles) {
+  for (const pattern of [TITLE_ENDING, TITLE_BEGINNING]) {
+    const partOf = (title) => title?.match(pattern)?.[0] ?? "";
+    const parts = titles.filter(Boolean).map(partOf).sort();
+    const middle = parts[parts.length >> 1];
+    if (middle && parts.filter((part) => part === middle).length > Math.max(2, parts.length / 2)) {
+      return withoutSiteName(titles.map((title) => (partOf(title) === middle ? title.replace(pattern, "") : title)));
+    }
+  }
+  return titles;
 }
