@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, auto
 from functools import lru_cache
-from typing import Annotated, Any, Final
+from typing import Annotated, Any, Final, Literal
 from urllib.parse import urlsplit
 
 from crawler.urls import origin_of
@@ -17,6 +17,12 @@ from crawler.urls import origin_of
 REDIRECTS: Final = frozenset({301, 302, 303, 307, 308})
 BY_LASTMOD: Final = "@"  # opens the digest of a card that is only a sitemap's date
 _LONGEST_KEY = 200  # characters; a variant's key must fit in a database's index beside a URL
+
+# How much of a product a run asked for. The store keeps the rest as an earlier run left it.
+#   products  every field, and no reviews
+#   prices    the name, prices, stock and variants
+#   card      those of the same that a listing's card shows, so that None means "not shown"
+Only = Literal["products", "prices", "card"]
 
 
 class Type(Enum):
@@ -82,6 +88,8 @@ class Product:
     # Add a field here, after the others: its place is its bit in the stored column `filled`.
     shop: str | None = None  # `shop_of(url)`
     sources: dict[str, str] = field(default_factory=dict)  # field -> where in the page it was read
+    doubts: dict[str, str] = field(default_factory=dict)  # field -> why its value may be wrong
+    only: Only | None = None  # None if its whole page was read, and its reviews were asked for
     search_url: str | None = None
     search_page: int | None = None
     search_rank: int | None = None  # counted from 1, across result pages
@@ -104,6 +112,9 @@ class Comment:
     verified: Annotated[bool | None, Type.FLAG] = None
     reply: Annotated[str | None, Type.LONG_TEXT] = None  # the shop's answer
     review_id: Annotated[str | None, Type.REVIEW_ID] = None  # the shop's own id for this review
+    variant: Annotated[str | None, Type.TEXT] = None  # what the reviewer bought, such as "Colour: Red"
+    helpful: Annotated[int | None, Type.INTEGER] = None  # how many readers voted for it
+    images: Annotated[list[str], Type.IMAGES] = field(default_factory=list)
     fetched_at: str | None = None
     extra: dict[str, Any] = field(default_factory=dict)
 
@@ -162,6 +173,15 @@ class CardRead:
 
 
 @dataclass(slots=True, kw_only=True)
+class ShopLayout:
+    """What a run learnt of a shop's pages, for later runs. The latest replaces the others."""
+
+    shop: str  # `shop_of(url)`
+    layout: str  # the store does not look inside
+    learnt_at: str | None = None  # by default, when its run began
+
+
+@dataclass(slots=True, kw_only=True)
 class ListedUrl:
     row: int  # counted through the file
     place: int  # among the URLs of its row
@@ -181,7 +201,7 @@ class WatchList:
 
 Record = Product | Comment | WebPage
 # For the store alone. These go straight to a page's commit, so no pipeline or feed sees them.
-Notice = Gone | SeenOnCard | CardRead | WatchList
+Notice = Gone | SeenOnCard | CardRead | ShopLayout | WatchList
 
 
 def shop_of(url: str) -> str:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from crawler.fields import COMMENT_FIELDS
 from crawler.store.backend import Backend, Fields, Row
+from crawler.store.comment_row import NO_IMAGES
 from crawler.store.tables import COMMENT_COUNTS, COMMENTS
 
 # A summary is a row of comment_counts less its key: totals, then the latest day and its number of reviews.
 NO_REVIEWS: Row = (*[0] * (len(COMMENT_COUNTS.values) - 2), "", 0)
 UNKNOWN: Row = (None,) * len(COMMENT_COUNTS.values)
 
-_COUNTED = [COMMENTS.columns.index(name) for name in COMMENT_FIELDS]
+_COUNTED = [(COMMENTS.columns.index(name), NO_IMAGES if name == "images" else None) for name in COMMENT_FIELDS]
 _RATING, _PUBLISHED = map(COMMENTS.columns.index, ("rating", "published"))
 
 
@@ -18,7 +19,7 @@ def summary_of(rows: Sequence[Row]) -> Row:
     if not rows:
         return NO_REVIEWS
     columns = list(zip(*rows, strict=True))
-    filled = (len(rows) - columns[place].count(None) for place in _COUNTED)
+    filled = (len(rows) - columns[place].count(blank) for place, blank in _COUNTED)
     rating_total = round(100 * sum(filter(None, columns[_RATING])))
     days = [published[:10] for published in columns[_PUBLISHED] if published]
     latest = max(days, default="")

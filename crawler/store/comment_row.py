@@ -26,12 +26,16 @@ AUTHOR_BITS = 0xFFFFF
 # unless both are long and by a named author.
 _KNOWN_BY_ID = 1 << 20
 _EARLIER_KEPT = 4
+NO_IMAGES = "[]"
 
 
 @dataclass(slots=True)
 class CommentRow(Wording):
     verified: bool | None
     reply: str | None
+    variant: str | None
+    helpful: int | None
+    images: str  # JSON
     fetched_at: str
     first_seen: str
     extra: str  # JSON
@@ -95,6 +99,9 @@ def sighting(comment: Comment) -> CommentRow:
         review_id or None,
         None if comment.verified is None else bool(comment.verified),
         reply or None,
+        values.text(comment.variant) if comment.variant else None,
+        values.whole(comment.helpful),
+        values.as_json([*comment.images]) if comment.images else NO_IMAGES,
         fetched_at,
         fetched_at,
         values.as_json({**comment.extra}) if comment.extra else "{}",
@@ -115,6 +122,7 @@ def merged(stored: CommentRow, seen: CommentRow) -> CommentRow:
     older, newer = (stored, seen) if _supersedes(seen, stored) else (seen, stored)
     for name in COMMENT_FIELDS:
         setattr(review, name, _fuller(getattr(older, name), getattr(newer, name)))
+    review.images = older.images if newer.images == NO_IMAGES else newer.images
     review.review_id = stored.review_id or seen.review_id
     if not ((edited and newer.published) or day_and_month_swapped(stored.published, seen.published)):
         # "2 months ago" is another day in each run, so only a more exact date displaces the first.

@@ -15,18 +15,27 @@ from crawler.items import Offer, shop_of
 from crawler.store.backend import Backend, Fields, portions
 from crawler.store.jobs import COMPLETE
 from crawler.store.products import offer_rows
-from crawler.store.tables import (
-    JOB_PRODUCTS,
-    JOBS_OWN,
-    OFFER_HISTORY,
-    OFFERS,
-    PRICE_HISTORY,
-    PRODUCTS,
-    RUNS,
-    TERMS,
-    Table,
-)
+from crawler.store.tables import Table
 from crawler.store.values import as_json, with_amounts
+
+# The columns that this step uses, as format 2 has them. Later formats have not been applied yet.
+_PRICED = ("price", "list_price", "currency", "availability")
+TERMS = ("price", "currency", "availability", "gone")
+JOBS_OWN = (*_PRICED, "fetched_at", "confirmed_by", "confirmed_at", "gone_at")
+PRODUCTS = Table("products", ("url",), (*JOBS_OWN, "shop", "offers"))
+JOB_PRODUCTS = Table(
+    "job_products",
+    ("job", "product_url"),
+    ("first_run", "last_run", *JOBS_OWN, "checked_run", "listed_run", "missed_runs"),
+)
+OFFERS = Table(
+    "offers",
+    ("product_url", "job", "variant"),
+    ("position", "name", "sku", *_PRICED, "gtin", "mpn", "url", "fetched_at"),
+)
+PRICE_HISTORY = Table("price_history", ("product_url", "job", "seen_at"), (*TERMS, "run"))
+OFFER_HISTORY = Table("offer_history", ("product_url", "job", "variant", "seen_at"), (*TERMS, "run"))
+RUNS = Table("runs", ("job", "run"), ("first_fetch", "last_fetch", "outcome", "scope"))
 
 _NO_JOB = ""  # which the migration's script has given to each row of the history
 _terms = itemgetter(*TERMS)

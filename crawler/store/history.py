@@ -30,6 +30,7 @@ class History:
 
     def add(self, seen: Fields, *, is_reread: bool = False) -> None:
         """Once for each product or variant. `is_reread` says that the job has read this very fetch before."""
+        seen = seen | {"doubts": "{}", "reread": "[]"}
         if not (latest := self._latest[seen["product_url"]].get(seen.get("variant"))):
             self._changes.append((None, seen))
             return

@@ -36,7 +36,7 @@ class JobProducts:
         self._times.update(times)
         if url not in self.rows:
             runs = dict.fromkeys(("first_run", "last_run"), self.run)
-            known = {"job": self.job, "product_url": url, "missed_runs": "[]", **runs}
+            known = {"job": self.job, "product_url": url, "missed_runs": "[]", "doubts": "{}", **runs}
             self.rows[url] = dict.fromkeys(JOB_PRODUCTS.columns) | known
         row = self.rows[url]
         row["checked_run"] = max(row["checked_run"] or 0, self.run)

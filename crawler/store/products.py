@@ -26,7 +26,7 @@ from crawler.store.tables import (
 )
 from crawler.urls import without_secrets
 
-_COPIED = (*PRODUCT_FIELDS, *SEARCH_POSITION, "sources", "extra")
+_COPIED = (*PRODUCT_FIELDS, *SEARCH_POSITION, "sources", "extra", "doubts")
 _GONE = "Discontinued"  # schema.org's nearest word
 
 
@@ -43,10 +43,10 @@ def product_sighting(product: Product) -> Sighting:
         "url": url,
         **{name: values.stored(getattr(product, name), PRODUCTS.type_of(name)) for name in _COPIED},
         "shop": shop_of(url),
-        **dict.fromkeys(("fetched_at", "first_seen", "confirmed_at"), fetched_at),
+        **dict.fromkeys(("fetched_at", "first_seen", "confirmed_at", "details_at"), fetched_at),
+        **dict.fromkeys(("counted_at", "reviews_since")),
         "confirmed_by": "page",
         "gone_at": None,
-        # A bit for each field, so that a report need not read the descriptions.
         "filled": sum(is_stated(getattr(product, name)) << bit for bit, name in enumerate(PRODUCT_FIELDS)),
     }
     start_page = {"url": _as_start_page(product.start_url or url), "product_url": url, "gone_at": None}

@@ -8,7 +8,7 @@ from crawler.store.backend import Backend
 from crawler.store.tables import META
 from crawler.store.values import now
 
-VERSION = 2
+VERSION = 3
 MIGRATIONS = files("crawler.store") / "migrations"
 _DATA_STEPS = {2: format2.fill}  # what follows a version's script, for all three databases
 

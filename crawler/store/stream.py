@@ -16,6 +16,7 @@ from crawler.items import (
     Product,
     Record,
     SeenOnCard,
+    ShopLayout,
     WatchList,
     WebPage,
 )
@@ -28,6 +29,7 @@ _KINDS: dict[str, type[Record | Notice]] = {
     "gone": Gone,
     "card": SeenOnCard,
     "card_read": CardRead,
+    "layout": ShopLayout,
     "watch_list": WatchList,
 }
 _NAMES = {cls: name for name, cls in _KINDS.items()}

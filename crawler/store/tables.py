@@ -15,9 +15,11 @@ COLUMN_TYPES: dict[str, Type] = {
     **dict.fromkeys(("fetched_at", "first_seen", "seen_at", "first_fetch", "last_fetch"), Type.TIME),
     **dict.fromkeys(("search_page", "search_rank", "run", "first_run", "last_run"), Type.INTEGER),
     **dict.fromkeys(("status", "depth", "link_count", "position"), Type.INTEGER),
-    **dict.fromkeys(("confirmed_at", "gone_at", "read_at"), Type.TIME),
-    **dict.fromkeys(("checked_run", "listed_run", "row_number", "place"), Type.INTEGER),
+    **dict.fromkeys(("confirmed_at", "gone_at", "read_at", "learnt_at"), Type.TIME),
+    **dict.fromkeys(("details_at", "counted_at", "reviews_since"), Type.TIME),
+    **dict.fromkeys(("checked_run", "listed_run", "reviewed_run", "row_number", "place"), Type.INTEGER),
     **dict.fromkeys(("sources", "extra", "earlier", "missed_runs", "cells"), Type.JSON),
+    **dict.fromkeys(("doubts", "rules", "reread"), Type.JSON),
     "gone": Type.FLAG,
     "seconds": Type.FRACTION,
     "nofollow": Type.FLAG,
@@ -58,7 +60,7 @@ class Table:
 SEARCH_POSITION = ("search_url", "search_page", "search_rank")
 CONFIRMATION = ("confirmed_by", "confirmed_at", "gone_at")
 # What depends on who asks: two jobs may see one product in two currencies or regions.
-JOBS_OWN = ("price", "list_price", "currency", "availability", "fetched_at", *CONFIRMATION)
+JOBS_OWN = ("price", "list_price", "currency", "availability", "fetched_at", *CONFIRMATION, "doubts")
 
 PRODUCTS = Table(
     "products",
@@ -72,8 +74,14 @@ PRODUCTS = Table(
         "first_seen",
         *CONFIRMATION,
         "extra",
+        "doubts",
     ),
-    ("filled",),
+    (
+        "filled",  # a bit for each field that has a value, so that a report need not read the descriptions
+        "details_at",  # the latest fetch that gave more than prices
+        "counted_at",  # the fetch at which `review_count` last changed
+        "reviews_since",  # a review that was last fetched before then may have left the shop
+    ),
 )
 COMMENTS = Table(
     "comments",
@@ -84,8 +92,9 @@ COMMENTS = Table(
 COMMENT_TIMES = Table("comments", COMMENTS.key, ("fetched_at",))  # all that most later runs change
 OFFERS = Table("offers", ("product_url", "job", "variant"), ("position", *OFFER_FIELDS, "fetched_at"))
 TERMS = ("price", "currency", "availability", "gone")  # a history has a row for each change in these
-PRICE_HISTORY = Table("price_history", ("product_url", "job", "seen_at"), (*TERMS, "run"))
-OFFER_HISTORY = Table("offer_history", ("product_url", "job", "variant", "seen_at"), (*TERMS, "run"))
+_HISTORY = (*TERMS, "run", "doubts", "reread")
+PRICE_HISTORY = Table("price_history", ("product_url", "job", "seen_at"), _HISTORY)
+OFFER_HISTORY = Table("offer_history", ("product_url", "job", "variant", "seen_at"), _HISTORY)
 JOB_PRODUCTS = Table(
     "job_products",
     ("job", "product_url"),
@@ -95,6 +104,9 @@ JOB_PRODUCTS = Table(
         "listed_run",  # the last whose start pages led to it
         "card",  # the digests of a CardRead, for as long as the card stands for what is stored
         "missed_runs",  # those since, which lacked it and so asked for its page
+        "reviewed_run",  # the first that asked for its reviews
+        "limited_to",  # the `only` of its latest sighting
+        "rules",  # by field, a digest of the user's rule that last read it
     ),
 )
 _ENDING = ("outcome", "scope", "start_url", "failure")
@@ -135,6 +147,7 @@ PAGES = Table(
     ),
 )
 LINKS = Table("links", ("job", "source", "position"), ("target", "text", "nofollow"))
+LAYOUTS = Table("layouts", ("shop",), ("layout", "learnt_at"))
 META = Table("store_meta", ("name",), ("value",))
 
 READABLE = {
