@@ -43,6 +43,11 @@ def describe(change: Change) -> str:
     return "  ".join(filter(None, (name, _terms(change))))
 
 
+def signed_percent(percent: Decimal) -> str:
+    """Such as "-38.0%", or "-0.01%" for a move that one decimal would hide."""
+    return f"{percent:+.1f}%" if percent == round(percent, 1) else f"{percent.normalize():+f}%"
+
+
 def shortened(text: str | None) -> str:
     return f"{text[: _WIDEST - 1]}…" if text and len(text) > _WIDEST else text or ""
 
@@ -51,9 +56,8 @@ def _terms(change: Change) -> str:
     price, old_price = _price(change.price, change.currency), _price(change.old_price, change.old_currency)
     match change.kind:
         case "repriced":
-            return f"{old_price} -> {price}" + (
-                "" if change.percent is None else f" ({change.percent:+.1f}%)"
-            )
+            percent = "" if change.percent is None else f" ({signed_percent(change.percent)})"
+            return f"{old_price} -> {price}{percent}"
         case "unpriced":
             return f"{old_price} -> no price"
         case "priced":

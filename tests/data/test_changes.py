@@ -389,3 +389,13 @@ def test_replays_and_failed_messages_change_nothing_of_what_is_announced(tmp_pat
     with mock.patch("crawler.store.changes.announcements._SCRYPT_COST", 2):
         once = announced(troubled=False)
         assert announced(troubled=True) == once == sorted(set(once))
+
+
+@only("sqlite")
+def test_the_smallest_move_has_the_sign_of_its_prices(store, crawl):
+    crawl(1, item("cut", "100.00"), item("rise", "30000"))
+    crawl(2, item("cut", "99.99"), item("rise", "30000.01"))
+    assert list(map(describe, Changes(store, "job").of_products())) == [
+        "cut  100.00 -> 99.99 (-0.01%)",
+        "rise  30000.00 -> 30000.01 (+0.00003%)",
+    ]

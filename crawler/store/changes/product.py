@@ -172,7 +172,11 @@ def _state(rows: Sequence[Fields], run: int) -> _State | None:
 
 
 def _percent(old: Decimal, new: Decimal) -> Decimal | None:
-    return Decimal(round(1000 * (new - old) / old)) / 10 if old else None
+    """To a tenth, or to its first digit if it is smaller, so that its sign is always the move's."""
+    if not old:
+        return None
+    exact = 100 * (new - old) / old
+    return Decimal(round(10 * exact)) / 10 or round(exact, -exact.adjusted())
 
 
 def _moved_alike(changes: Sequence[Change], variants: int) -> bool:
