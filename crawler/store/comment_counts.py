@@ -11,7 +11,9 @@ from crawler.store.tables import COMMENT_COUNTS, COMMENTS
 NO_REVIEWS: Row = (*[0] * (len(COMMENT_COUNTS.values) - 2), "", 0)
 UNKNOWN: Row = (None,) * len(COMMENT_COUNTS.values)
 
-_COUNTED = [(COMMENTS.columns.index(name), NO_IMAGES if name == "images" else None) for name in COMMENT_FIELDS]
+_COUNTED = [
+    (COMMENTS.columns.index(name), NO_IMAGES if name == "images" else None) for name in COMMENT_FIELDS
+]
 _RATING, _PUBLISHED = map(COMMENTS.columns.index, ("rating", "published"))
 
 

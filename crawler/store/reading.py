@@ -59,4 +59,5 @@ def _as_seen_by(backend: Backend, job: str, urls: list[str], products: Iterator[
         if own := tracked.get(product["url"]):
             if own["fetched_at"]:  # or else the job has seen only its reviews
                 product |= {name: own[name] for name in JOBS_OWN} | {"offers": offers[product["url"]]}
+                product["doubts"] = orjson.loads(own["doubts"])
             yield product

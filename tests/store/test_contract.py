@@ -39,6 +39,7 @@ def test_every_field_comes_back_as_it_went_in(store):
         categories=["Phones", "Flip"],
         specs={"Weight": "2 kg", "$set.a": "b"},
         sources={"price": "json-ld"},
+        doubts={"price": "the page also prints 12.00"},
         search_url="https://shop.example/search?q=phone",
         search_page=2,
         search_rank=23,
@@ -48,9 +49,11 @@ def test_every_field_comes_back_as_it_went_in(store):
         LONG, author="Zoë", rating=4.5, title="Good", published="2025-01-02", reply="Thanks", review_id="01"
     )
     review.verified, review.extra = False, extra
+    review.variant, review.helpful, review.images = "Colour: Red", 0, ["https://shop.example/r.jpg"]
     assert store.write("job", 1, [[review], [phone]]) == []
     confirmed = {"confirmed_by": "page", "confirmed_at": at(0), "gone_at": None}
-    stated = {name: value for name, value in asdict(phone).items() if name not in ("start_url", "variant")}
+    unstored = ("start_url", "variant", "only")
+    stated = {name: value for name, value in asdict(phone).items() if name not in unstored}
     assert list(store.rows("products")) == [
         {**stated, "shop": "shop.example", "first_seen": at(0), **confirmed}
     ]

@@ -11,6 +11,7 @@ from crawler.fields import COMMENT_FIELDS
 from crawler.store import identity, open_store
 from crawler.store.comment_row import sighting
 from crawler.store.identity import Matcher, SeenComments
+from crawler.store.tables import COMMENTS
 from tests.store.samples import LONG, at, comment
 
 
@@ -98,7 +99,7 @@ def test_the_row_has_the_fields_of_both_sightings():
     whole = by_ann(published="2025-01-02", review_id="1", verified=True, reply="Thanks", extra={"b": 2})
     for pages in ([teaser], [whole]), ([whole], [teaser]):
         [row] = reviews_after(*pages)
-        expected = ["Ann", 4, None, LONG, "2025-01-02T08:00:00+01:00", True, "Thanks", "1"]
+        expected = ["Ann", 4, None, LONG, "2025-01-02T08:00:00+01:00", True, "Thanks", "1", None, None, "[]"]
         assert [getattr(row, name) for name in COMMENT_FIELDS] == expected
         assert (row.first_seen, row.fetched_at, row.extra) == (at(0), at(1), '{"a":1,"b":2}')
 
@@ -251,7 +252,7 @@ def test_a_database_finds_the_same_matches_as_memory(tmp_path_factory, crawl):
     with open_store(str(tmp_path_factory.mktemp("identity") / "crawl.db")) as store:
         for page in pages:
             store.write("job", 1, [page])
-        stored = {row["id"]: [row[name] for name in COMMENT_FIELDS] for row in store.rows("comments")}
+        stored = {row["id"]: [row[name] for name in COMMENT_FIELDS] for row in store.part(COMMENTS)}
         assert store.report("job").comments == len(stored)
     assert stored == {
         row.id: [getattr(row, name) for name in COMMENT_FIELDS] for row in reviews_after(*pages)

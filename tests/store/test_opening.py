@@ -17,6 +17,8 @@ from crawler.store import StoreUnavailable, describe, open_store, schema
 from tests.servers.databases import PASSWORD
 from tests.store.samples import URL, as_user, column, only, product
 
+NEXT = schema.VERSION + 1
+
 
 def refusal(url, **options):
     with pytest.raises(StoreUnavailable) as caught:
@@ -33,12 +35,12 @@ def next_version(tmp_path, monkeypatch):
 
     def install(sql="ALTER TABLE products ADD note TEXT;\nUPDATE products SET name = 'mi;grated';\n"):
         folder = shutil.copytree(str(schema.MIGRATIONS), tmp_path / f"{len(sql)}")
-        (folder / "3.sqlite.sql").write_text(sql)
-        (folder / "3.postgresql.sql").write_text(sql)
+        (folder / f"{NEXT}.sqlite.sql").write_text(sql)
+        (folder / f"{NEXT}.postgresql.sql").write_text(sql)
         update = '{"q": {}, "u": {"$set": {"name": "mi;grated"}}, "multi": true}'
-        (folder / "3.mongodb.json").write_text(f'[{{"update": "products", "updates": [{update}]}}]')
+        (folder / f"{NEXT}.mongodb.json").write_text(f'[{{"update": "products", "updates": [{update}]}}]')
         monkeypatch.setattr(schema, "MIGRATIONS", folder)
-        monkeypatch.setattr(schema, "VERSION", 3)
+        monkeypatch.setattr(schema, "VERSION", NEXT)
 
     return install
 

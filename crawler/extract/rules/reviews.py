@@ -34,6 +34,7 @@ def ruled_comments(
         for field in REVIEW_FIELDS.keys() & rules.keys():
             found = rules[field].select(scope)
             setattr(comment, field, REVIEW_FIELDS[field](found, document) if found else None)
+        comment.images = comment.images or []
     settle_date_order(comments, document.facts, product_url)
     return [comment for comment in comments if comment.body or comment.title or comment.rating]
 
