@@ -22,7 +22,7 @@ LABELS: Final = {
 }
 KINDS: Final = tuple(kind for kind in LABELS if kind != "new_reviews")
 
-_ON_SALE = {"InStock", "LimitedAvailability", "OnlineOnly", "InStoreOnly", "MadeToOrder"}
+ON_SALE = {"InStock", "LimitedAvailability", "OnlineOnly", "InStoreOnly", "MadeToOrder"}
 _SAME_PERCENT = Decimal("0.5")  # points by which rounding each variant's price may part one discount
 
 
@@ -59,7 +59,7 @@ class _State(NamedTuple):
     def is_on_sale(self) -> bool | None:
         if self.gone:
             return False
-        return self.availability in _ON_SALE if self.availability else None
+        return self.availability in ON_SALE if self.availability else None
 
 
 @dataclass
