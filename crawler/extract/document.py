@@ -14,6 +14,7 @@ from crawler.extract.context import Card, Expected, Facts
 from crawler.extract.fragment import unwrapped
 from crawler.extract.layout import Layout
 from crawler.extract.limits import exceeded_limit
+from crawler.extract.streaming import assemble
 from crawler.extract.structured import Node, read_jsonld, read_marked_up
 from crawler.extract.text import plain, storable
 from crawler.extract.visible.view import View
@@ -57,6 +58,7 @@ class Document:
         self.html = "" if self.refusal else html
         # With DOM events on, the parser takes seconds over a <select> of many options.
         self.tree = LexborHTMLParser("" if self.refusal else markup, options=LexborDocumentOptions.WO_EVENTS)
+        assemble(self.tree, self.html)
         self._selected: dict[str, list[LexborNode]] = {}
         self._readers: dict[object, Any] = {}
 

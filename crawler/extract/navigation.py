@@ -143,8 +143,8 @@ class Navigation:
         ):
             return True
         # Some shops show a category as a search with no words.
-        is_category = any(map(url_parts.CATEGORY.fullmatch, named)) and _SEARCH.fullmatch(
-            "".join(segments(url)[-1:])
+        is_category = any(map(url_parts.CATEGORY.fullmatch, named)) and any(
+            map(_SEARCH.fullmatch, url_parts.route_words(url))
         )
         if not (is_category or LISTING_PATH.search(url)) and _names_another_section(url):
             return True

@@ -13,7 +13,7 @@ from crawler.extract import structured
 from crawler.extract.document import Document
 from crawler.extract.page import Search
 from crawler.extract.paths import is_home
-from crawler.extract.url_parts import changes_state, parameters, route_words, without
+from crawler.extract.url_parts import changes_state, parameters, route_words, segments, without
 from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word
 
@@ -42,7 +42,33 @@ def find_search(document: Document, query: str) -> Search | None:
     """As `search_url`, or else by a POST form, or else the way from a home page to the page with the box."""
     if url := search_url(document, query):
         return Search(url)
-    return _best_form(document, query, is_post=True) or _page_of_the_box(document)
+    return (
+        _best_form(document, query, is_post=True)
+        or _page_of_the_script(document)
+        or _page_of_the_box(document)
+    )
+
+
+def _page_of_the_script(document: Document) -> Search | None:
+    """A form may tell its script where the search is. Only a form on that page tells how to ask it."""
+    for form in document.tree.css("form")[:_MOST_BOXES]:
+        url = _address_for_a_script(form, document)
+        if url and segments(url) != segments(document.url) and not changes_state(url):
+            return Search(url, is_the_box=True)
+    return None
+
+
+def _address_for_a_script(form: LexborNode, document: Document) -> str | None:
+    values = (value for name, value in form.attributes.items() if name.startswith("data-"))
+    urls = (document.absolute(value) for value in values if value and "/" in value)
+    return next(
+        (
+            url
+            for url in urls
+            if url and document.is_on_site(url) and any(map(_BOX_PAGES[0].fullmatch, route_words(url)[-1:]))
+        ),
+        None,
+    )
 
 
 def _page_of_the_box(document: Document) -> Search | None:
@@ -93,7 +119,9 @@ def _by_forms(document: Document, query: str) -> Iterator[tuple[int, Search]]:
         action = action.partition("#")[0]
         search = Search(action, encoded) if is_post else Search(f"{action.partition('?')[0]}?{encoded}")
         # Its own address stands in for an action that a script is to supply.
-        is_scripted = "onsubmit" in form.attrs and (form.attrs.get("action") or "#").startswith("#")
+        is_scripted = (form.attrs.get("action") or "#").startswith("#") and (
+            "onsubmit" in form.attrs or _address_for_a_script(form, document)
+        )
         if score >= _SURE and not (is_scripted or _OTHER_FORM.search(about) or _is_a_command(search.url)):
             yield score + any(value == "product" for _, value in fields), search
 
@@ -115,7 +143,9 @@ def _box_score(box: LexborNode) -> int:
     around = " ".join(names(node) for node in ancestors(box, 2))
     said = f"{get('placeholder')} {get('aria-label')} {around}".lower()
     is_named = bool(_QUERY_NAME.fullmatch((get("name") or get("id") or "")[:100].lower()))
-    return _SURE * is_named + _SURE * (get("type") == "search") + bool(_SEARCH.search(said))
+    label = (get("placeholder") or get("aria-label") or "").lower()
+    is_labelled = bool(_SEARCH.match(label)) and not _OTHER_FORM.search(label)
+    return _SURE * is_named + _SURE * (get("type") == "search") + bool(_SEARCH.search(said)) + is_labelled
 
 
 def _fields(form: LexborNode, box: LexborNode, query: str, *, with_button: bool) -> Iterator[tuple[str, str]]:

@@ -26,6 +26,7 @@ _OF_A_VISIT = re.compile(
     r"(?i)(?:search|query|req(?:uest)?|sess(?:ion)?|track(?:ing)?|click|visit|impression)[_-]"
 )
 _SCRIPT = re.compile(r"\.(?:php|aspx?|jsp|cfm|cgi|do)$", re.IGNORECASE)
+_PATH = re.compile(r"(?=/|.*\.html$|.*/.*/\d)/?[a-zA-Z]+(?:/[\w.-]+)+")
 _LIST_PAGE = _any_of("urls.list_page")
 _ACTION = _any_of("urls.action")
 _BASKET = _any_of("urls.basket")
@@ -47,8 +48,22 @@ _LANGUAGE = re.compile(
 
 
 def parameters(url: str) -> dict[str, str]:
-    pairs = (pair.partition("=") for pair in _query(url))
-    return {unquote_plus(name): unquote_plus(value) for name, _, value in pairs}
+    """A path within a parameter gives those that it stands for. See `_in_path`."""
+    named: dict[str, str] = {}
+    for name, _, value in (pair.partition("=") for pair in _query(url)):
+        name, value = unquote_plus(name), unquote_plus(value)
+        named |= _in_path(name, value) or {name: value}
+    return named
+
+
+def _in_path(name: str, value: str) -> dict[str, str]:
+    """`s=search/index/cid/3.html` is how a shop with no rewriting spells `route=search/index&cid=3`."""
+    if not (len(name) == 1 and _PATH.fullmatch(value)):
+        return {}
+    parts, named = value.removesuffix(".html").strip("/").split("/"), {}
+    while len(parts) > 2 and (parts[-1].isdigit() or QUERY.fullmatch(parts[-2])):
+        *parts, key, named[key] = parts
+    return {"route": "/".join(parts), **named}
 
 
 def segments(url: str) -> list[str]:
@@ -58,7 +73,8 @@ def segments(url: str) -> list[str]:
 
 def without(url: str, is_dropped: Callable[[str], object]) -> str:
     """The URL less some parameters, chosen by name, and otherwise as it was written."""
-    kept = [pair for pair in _query(url) if not is_dropped(unquote_plus(pair.partition("=")[0]))]
+    pairs = ((pair, *map(unquote_plus, pair.partition("=")[::2])) for pair in _query(url))
+    kept = [pair for pair, name, value in pairs if _in_path(name, value) or not is_dropped(name)]
     return url.partition("#")[0].partition("?")[0] + ("?" + "&".join(kept) if kept else "")
 
 

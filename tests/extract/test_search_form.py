@@ -2,7 +2,7 @@ import pytest
 
 from crawler.extract import Document
 from crawler.extract.page import Search
-from crawler.extract.search_form import find_search
+from crawler.extract.search_form import find_search, scripted_box
 from tests.extract.markup import SHOP, jsonld
 
 ACTION = jsonld({"@type": "WebSite", "potentialAction": {"@type": "SearchAction", "target": "/find/{words}"}})
@@ -32,3 +32,16 @@ WOOCOMMERCE = '<form action="/"><input name="s"><input type="hidden" name="post_
 )
 def test_the_search_address_is_the_one_that_a_browser_would_ask_for(html, path):
     assert find_search(Document(html, f"{SHOP}/"), "thé & co") == (path and Search(SHOP + path))
+
+
+def test_a_form_that_a_script_sends_leads_to_the_search_page():
+    form = (
+        '<form data-url="/search.php"><input name="nav-quick-search" placeholder="Search the store"></form>'
+    )
+    assert find_search(Document(form, f"{SHOP}/"), "tea") == Search(f"{SHOP}/search.php", is_the_box=True)
+    assert find_search(Document(form, f"{SHOP}/search.php"), "tea") is None
+
+
+@pytest.mark.parametrize(("label", "is_the_box"), [("Search...", True), ("Search by postcode", False)])
+def test_a_box_with_no_name_is_known_by_its_label(label, is_the_box):
+    assert bool(scripted_box(Document(f'<div><input placeholder="{label}"></div>', f"{SHOP}/"))) == is_the_box

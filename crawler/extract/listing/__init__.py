@@ -13,7 +13,7 @@ from crawler.extract.listing.total import declared_total
 from crawler.extract.matching import without_searched_words
 from crawler.extract.page import Total
 from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
-from crawler.extract.url_parts import names_category
+from crawler.extract.url_parts import QUERY, names_category, parameters
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word
 from crawler.urls import without_tracking
@@ -23,7 +23,6 @@ _NOTHING_FOUND = re.compile(
 )
 _OF_THE_BASKET = re.compile(any_word("listings.basket"))
 _SEARCH_PATH = re.compile(rf"/{any_word('urls.search')}(?:[/?&.]|$)")
-_SEARCH_QUERY = re.compile(rf"(?i)[?&]{any_word('urls.query')}=")
 
 # Distances are in characters of visible text.
 _ROOM_FOR_A_PAGER = 300
@@ -82,7 +81,8 @@ class Listing:
     def is_search(self) -> bool:
         url = self._document.url
         # Links to products often carry the words that found them.
-        return bool(_SEARCH_PATH.search(url) or (_SEARCH_QUERY.search(url) and not PRODUCT_PATH.search(url)))
+        has_words = any(map(QUERY.fullmatch, parameters(url))) and not PRODUCT_PATH.search(url)
+        return has_words or bool(_SEARCH_PATH.search(url))
 
     @cached_property
     def is_announced(self) -> bool:

@@ -86,7 +86,7 @@ def bare_results(document: Document) -> list[CardBlock]:
 
 def _block(document: Document, link: LexborNode, url: str, paths: dict[int, int]) -> CardBlock:
     flow, parent = document.view.flow, link.parent or link
-    shape = hash((_tag_path(parent, paths), _first_class(link), _first_class(parent)))
+    shape = hash((_tag_path(parent, paths), first_class(link), first_class(parent)))
     start, end = span = flow.span(link)
     return CardBlock(url, link, link, span, shape, flow.text[start : min(end - 1, start + _LONGEST_LABEL)])
 
@@ -170,8 +170,8 @@ def _tag_path(element: LexborNode, known: dict[int, int]) -> int:
     return path
 
 
-def _first_class(element: LexborNode) -> str:
-    first = (element.attrs.get("class") or "").lstrip().partition(" ")[0]
+def first_class(element: LexborNode) -> str:
+    first = "".join((element.attrs.get("class") or "").split(None, 1)[:1])
     return "" if first in ("odd", "even", "first", "last") else first.rstrip("0123456789")
 
 
@@ -228,10 +228,18 @@ def _weigh(cards: list[CardBlock]) -> None:
 
 
 def _winners(cards: list[CardBlock]) -> list[CardBlock]:
+    """Of the links to one product, the kind that most cards have wins: a few also have "Select options"."""
+    columns = Counter(shape for shape, _ in {(card.shape, card.url) for card in cards})
+    merits = {card.url: card.merit for card in sorted(cards, key=lambda card: card.merit)}
+
+    def rank(card: CardBlock) -> tuple[float, ...]:
+        length = card.span[1] - card.span[0]
+        return not card.priced, -merits[card.url], -columns[card.shape], -card.merit, length
+
     taken: set[int] = set()
     above_taken: set[int] = set()
     winners = []
-    for card in sorted(cards, key=lambda card: (not card.priced, -card.merit, card.span[1] - card.span[0])):
+    for card in sorted(cards, key=rank):
         around = [node.mem_id for node in ancestors(card.box, _TALLEST_CARD)]
         if around[0] not in above_taken and taken.isdisjoint(around):
             taken.add(around[0])

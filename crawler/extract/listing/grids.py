@@ -2,12 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from selectolax.lexbor import LexborNode
+
 from crawler.extract.document import HEADINGS, Document
-from crawler.extract.listing.cards import CardBlock, find_cards
+from crawler.extract.listing.cards import CardBlock, find_cards, first_class
 from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word
@@ -27,6 +29,7 @@ _UNDER_ITS_OWN_HEADING = 0.3  # results usually stand under the page's
 
 _TOO_MANY_FOR_A_BOX = 8  # cards
 _A_ROW = 3  # cards
+_LEVELS_OF_A_SLOT = 9
 _LONGEST_TITLE = 100
 _LONGEST_BOX_TITLE = 25
 _BOX_TITLES = ':is(div, p, span, td):is([class*="heading" i], [class*="title" i]), legend, caption'
@@ -39,6 +42,14 @@ class Grid:
     cards: list[CardBlock]
     zone: int
     title: str  # the heading of its own section, if it has one
+    is_theme: bool = False  # the layout has the same cards here on every page
+
+    @property
+    def slot(self) -> str:
+        """Its place, which is the same on each page of a theme."""
+        # A lone card's box grows past its list, so the path begins at the link.
+        path = zones.ancestors(self.cards[0].link, _LEVELS_OF_A_SLOT)
+        return " ".join(f"{node.tag}.{first_class(node)}" for node in path)
 
     @property
     def priced(self) -> bool:
@@ -71,12 +82,21 @@ def find_grids(document: Document, *, is_announced: bool = False) -> list[Grid]:
     cards = find_cards(document)
     sections = _Sections(document, cards)
     groups: dict[tuple[int, int, str], list[CardBlock]] = defaultdict(list)
-    for card in cards:
-        around = card.box.parent or card.box
-        zone = document.view.zones.of(around) | document.view.zones.of(card.box) & zones.RELATED
+    lists = {card: _around(document, card) for card in cards}
+    rows = Counter((card.shape, around.mem_id) for card, around in lists.items())
+    for card, around in lists.items():
+        # A row's own name, such as `featured`, does not take it out of its list.
+        holder = around if rows[card.shape, around.mem_id] > 1 else card.box.parent or card.box
+        zone = document.view.zones.of(holder) | document.view.zones.of(card.box) & zones.RELATED
         title = sections.title_over(card)
         groups[card.shape, zone | zones.SIDE * bool(_SHOWCASE.search(title)), title].append(card)
     grids = [Grid(members, zone, title) for (_, zone, title), members in groups.items()]
+    if layout := document.layout and document.layout.listings:
+        for grid in grids:
+            if (slot := grid.slot) in layout.theme:
+                grid.is_theme, grid.zone = True, grid.zone | zones.SIDE
+            elif slot == layout.results and not grid.title:
+                grid.zone &= zones.HIDDEN | zones.RELATED
     return [grid for grid in grids if _is_grid(grid) or (is_announced and _is_a_priced_row(grid))]
 
 
@@ -122,11 +142,14 @@ def _side_boxes(document: Document, grids: list[Grid]) -> set[int]:
 
 
 def _may_be_results(grid: Grid) -> bool:
+    if grid.is_theme:
+        return False
     if not grid.recommends and not grid.zone & _ELSEWHERE:
         return True
     # Shops also call the wrapper of their results "filter" or "accessories".
     fewest = _TOO_MANY_FOR_A_BOX if grid.zone & (_ELSEWHERE ^ zones.FILTERS) else 1
-    plain = not grid.title and not grid.zone & (zones.SIDE | zones.OVERLAY)
+    plain = not grid.title and not grid.zone & zones.OVERLAY
+    fewest = max(fewest, _A_ROW * bool(grid.zone & zones.SIDE))
     return plain and grid.priced and sum(card.pictured or card.titled for card in grid.cards) >= fewest
 
 
@@ -139,7 +162,10 @@ def _belongs_with(grid: Grid, best: Grid, rows: set[int]) -> bool:
         return bool(best.title) or not grid.title or len(grid.cards) >= len(best.cards)
     if first.box.parent and first.box.parent.mem_id in rows:
         return grid.of_products
-    return grid.priced and grid.weight >= best.weight / 2 and len(grid.cards) > 1
+    is_beside = (
+        grid.zone & zones.SIDE and not grid.title
+    )  # a wrapper's name may have put the results there too
+    return not is_beside and grid.priced and grid.weight >= best.weight / 2 and len(grid.cards) > 1
 
 
 def _is_grid(grid: Grid) -> bool:
@@ -172,11 +198,15 @@ def _titled_boxes(document: Document, cards: list[CardBlock]) -> Iterator[tuple[
         if not title.parent or _CHOICE.search(" ".join(map(zones.names, zones.ancestors(title, 3)))):
             continue
         first, last = flow.span(title.parent)
-        # A card's own name may be "Special blend".
-        is_a_name = any(text in card.text.lower() for card in cards if card.priced and card.pictured)
         held = sum(first <= link < last for link in links)
-        if first == start and not (is_a_name or first <= main < last) and held < _TOO_MANY_FOR_A_BOX:
+        if first == start and not first <= main < last and held < _TOO_MANY_FOR_A_BOX:
             yield first, last, text
+
+
+def _around(document: Document, card: CardBlock) -> LexborNode:
+    """The nearest element that holds more than this card."""
+    above = zones.ancestors(card.box, _LEVELS_OF_A_SLOT)
+    return next((node for node in above if document.view.flow.span(node) != card.span), card.box)
 
 
 class _Sections:
@@ -199,12 +229,20 @@ class _Sections:
             about_results = start == main or heading.tag == "h1" or _RESULTS.search(text)
             self._headings.append((start, reach, "" if about_results else text))
 
-        self._boxes = list(_titled_boxes(document, cards))
+        boxes = list(_titled_boxes(document, cards))
+        self._boxed: dict[CardBlock, str] = {}
+        for card in cards if boxes else ():
+            place = flow.start(card.link)  # a lone card's block may have grown past its box
+            if holders := [text for start, end, text in boxes if start <= place < end]:
+                self._boxed[card] = holders[0]
+        # Among like cards that have no such title, it is a product's name: "10 Best Sellers".
+        lists = {card: (card.shape, _around(document, card).mem_id) for card in cards if self._boxed}
+        plain = {key for card, key in lists.items() if card not in self._boxed}
+        self._boxed = {card: text for card, text in self._boxed.items() if lists[card] not in plain}
 
     def title_over(self, card: CardBlock) -> str:
-        place = self._flow.start(card.link)  # a lone card's block may have grown past its box
-        if boxed := [text for start, end, text in self._boxes if start <= place < end]:
-            return boxed[0]
+        if card in self._boxed:
+            return self._boxed[card]
         index = bisect_right(self._headings, (card.span[0],)) - 1
         if index < 0:
             return ""
