@@ -3,7 +3,8 @@
 import heapq
 import re
 import unicodedata
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -13,29 +14,38 @@ from crawler.fields import COMMENT_FIELDS
 from crawler.items import Type
 from crawler.store.backend import Fields
 from crawler.store.changes import Change, Changes
+from crawler.store.changes.product import ON_SALE
 from crawler.store.store import Store
 from crawler.store.tables import COMMENTS, Table
 
+_OF_PRODUCT = (
+    *("name", "brand", "sku", "gtin", "shop", "price", "currency", "availability", "gone"),
+    *("rating", "review_count", "url"),
+)
+# A move has both its prices, since it may be a variant's, whose price is not the product's.
+_NO_MOVE = dict.fromkeys(
+    ("repriced_variant", "old_price", "new_price", "percent", "old_currency", "new_currency")
+)
 LISTED = Table(
     "products",
     (),
-    (
-        *("name", "brand", "sku", "gtin", "shop", "price", "currency", "availability", "gone"),
-        *("old_price", "old_currency", "percent", "repriced_variant", "rating", "review_count", "url"),
-    ),
-    types={"old_price": Type.MONEY, "percent": Type.FRACTION, "gone": Type.FLAG},
+    (*_OF_PRODUCT, *_NO_MOVE),
+    types={"old_price": Type.MONEY, "new_price": Type.MONEY, "percent": Type.FRACTION, "gone": Type.FLAG},
 )
 
 _SEARCHED = ("name", "sku", "gtin", "mpn", "brand", "seller", "url")
 _UNTYPED = re.compile("[\u0300-\u036f'‘’]")  # accents and apostrophes
-_OFF_SALE = {"OutOfStock", "SoldOut", "Discontinued"}
+# Unicode does not split these into a letter and an accent.
+_PLAIN_LETTERS = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "þ": "th", "æ": "ae", "œ": "oe"}
+)
 
 _FILTERS: dict[str, Callable[[Fields], Any]] = {
     "": lambda row: True,
     "cheaper": lambda row: (row["percent"] or 0) < 0,
-    "dearer": lambda row: (row["percent"] or 0) > 0,
-    "in_stock": lambda row: row["availability"] and row["availability"] not in _OFF_SALE and not row["gone"],
-    "out_of_stock": lambda row: row["availability"] in _OFF_SALE and not row["gone"],
+    "dearer": lambda row: (row["percent"] or 0) > 0 or row["old_price"] == 0,
+    "in_stock": lambda row: row["availability"] in ON_SALE and not row["gone"],
+    "out_of_stock": lambda row: row["availability"] not in {None, *ON_SALE} and not row["gone"],
     "gone": lambda row: row["gone"],
 }
 # Products with no value come last, and amounts are compared only within one currency.
@@ -79,6 +89,7 @@ class Query:
 class Details:
     product: Fields
     prices: list[Fields]  # the oldest first
+    variant_prices: list[Fields]  # the same for those of its variants whose price has changed
     reviews_stored: int
     reviews: list[Fields]  # the newest first
 
@@ -86,19 +97,19 @@ class Details:
 class Catalogue:
     """A job's products in memory, with as little of each as a list shows, and how its price has moved."""
 
-    def __init__(self, changes: Changes) -> None:
+    def __init__(self, changes: Changes, cells_of: Callable[[str], Mapping[str, str]]) -> None:
+        """`cells_of` gives what the user's own lists say of a product, such as their SKU for it."""
         found = changes.of_products()
         vanished = {change.url for change in found if change.kind == "vanished"}
-        # Of the changes in one product's variants, the deepest cut is the last, and so the one that is kept.
-        repriced = sorted(
-            (each for each in found if each.kind == "repriced"), key=lambda each: -(each.percent or 0)
-        )
-        moves = {change.url: _move(change) for change in repriced}
+        self._moves: defaultdict[str, list[Fields]] = defaultdict(list)  # the deepest cut first
+        for change in sorted(found, key=lambda change: change.percent or 0):
+            if change.kind == "repriced":
+                self._moves[change.url].append(_move(change))
         entries = []
         for row in changes.store.rows("products", changes.job):
-            row |= moves.get(row["url"], {}) | {"gone": bool(row["gone_at"]) or row["url"] in vanished}
-            text = folded(" ".join(row[name] or "" for name in _SEARCHED))
-            entries.append(({name: row.get(name) for name in LISTED.public}, text))
+            row["gone"] = bool(row["gone_at"]) or row["url"] in vanished
+            text = folded(" ".join(filter(None, [*_searched(row), *cells_of(row["url"]).values()])))
+            entries.append(({name: row[name] for name in _OF_PRODUCT}, text))
         self._entries = sorted(entries, key=lambda entry: (not entry[0]["name"], entry[1]))
         self.shops = sorted({row["shop"] for row, _ in entries if row["shop"]})
 
@@ -108,14 +119,28 @@ class Catalogue:
     def search(self, query: Query) -> list[Fields]:
         """Those that have all the words. Equals are in the order of their names."""
         words = folded(query.words).split()
-        found = (row for row, text in self._entries if all(word in text for word in words))
+        # One variant may have risen while another fell, and the list shows the move that was asked for.
+        shown_move = -1 if query.only == "dearer" else 0
+        found = (
+            row | self._moves.get(row["url"], [_NO_MOVE])[shown_move]
+            for row, text in self._entries
+            if all(word in text for word in words)
+        )
         return sorted(filter(query.allows, found), key=_ORDERS[query.order])
 
 
+def _searched(product: Fields) -> Iterator[str | None]:
+    yield from (product[name] for name in _SEARCHED)
+    yield from (offer[name] for offer in product["offers"] for name in ("sku", "gtin"))
+
+
 def _move(change: Change) -> Fields:
-    return {
+    """Its keys are in the order of _NO_MOVE, since a download goes by their order."""
+    return _NO_MOVE | {
         "old_price": change.old_price,
         "old_currency": change.old_currency,
+        "new_price": change.price,
+        "new_currency": change.currency,
         "percent": None if change.percent is None else float(change.percent),
         "repriced_variant": change.variant_name or change.variant,
     }
@@ -123,7 +148,7 @@ def _move(change: Change) -> Fields:
 
 def folded(text: str) -> str:
     """Without the case and the marks that people do not type."""
-    return _UNTYPED.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return _UNTYPED.sub("", unicodedata.normalize("NFKD", text.casefold())).translate(_PLAIN_LETTERS)
 
 
 def details(store: Store, job: str, url: str, *, most_reviews: int) -> Details | None:
@@ -140,6 +165,17 @@ def details(store: Store, job: str, url: str, *, most_reviews: int) -> Details |
     return Details(
         products[0] | {"gone": bool(products[0]["gone_at"])},
         list(store.rows("price_history", job, urls=[url])),
+        _of_repriced(store.rows("offer_history", job, urls=[url]), store.rows("offers", job, urls=[url])),
         stored,
         [{name: review[name] for name in COMMENT_FIELDS} for review in reviews],
     )
+
+
+def _of_repriced(history: Iterable[Fields], offers: Iterable[Fields]) -> list[Fields]:
+    """The rows of those variants that have had more than one price, each with its variant's name."""
+    rows = sorted(history, key=lambda row: row["seen_at"])
+    names = {offer["variant"]: offer["name"] for offer in offers}
+    prices = defaultdict(set)
+    for row in rows:
+        prices[row["variant"]].add((row["price"], row["currency"]))
+    return [row | {"name": names.get(row["variant"])} for row in rows if len(prices[row["variant"]]) > 1]

@@ -99,7 +99,7 @@ def test_a_download_has_what_the_filters_leave(ask):
     text = ask("download/products", only="cheaper", q="acme", rows=1).content.decode("utf-8-sig")
 
     (row,) = csv.DictReader(io.StringIO(text))
-    assert [float(row[name]) for name in ("old_price", "price", "percent")] == [200, 150, -25]
+    assert [float(row[name]) for name in ("old_price", "new_price", "percent")] == [200, 150, -25]
 
 
 @pytest.mark.parametrize(

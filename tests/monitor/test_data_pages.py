@@ -47,7 +47,7 @@ def test_with_an_empty_redis_a_user_sees_what_got_cheaper_and_where(page, redis_
     page.set_viewport_size(PHONE)
 
     page.goto(f"{dashboard.url}#job=watch")
-    expect(page.locator(".listed").first).to_contain_text("150 EURwas 200 EUR −25.0%")
+    expect(page.locator(".listed").first).to_contain_text("150 EURin stockwas 200 EUR −25.0%")
     expect(page.locator(".listed", has_text="Radio")).to_contain_text("gone")
     expect(page.get_by_role("button", name="Pause")).to_be_hidden()
     page.locator(".listed").first.click()

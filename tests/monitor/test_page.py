@@ -3,6 +3,7 @@
 import re
 import shlex
 
+import pytest
 from playwright.sync_api import expect
 
 from crawler.monitor.logs import stream
@@ -17,6 +18,7 @@ def test_an_operator_follows_and_steers_a_job_through_an_outage(page, job, redis
         page.get_by_label("Token").fill(token)
         click(page, "Open")
         expect(page.get_by_text(then)).to_be_visible()
+    expect(page.get_by_text("No job yet")).to_be_focused()
 
     job.add("product", 20)
     expect(page.locator("#notices")).to_contain_text("crawl shop")
@@ -33,6 +35,7 @@ def test_an_operator_follows_and_steers_a_job_through_an_outage(page, job, redis
 
     click(page, "Retry all failed")
     expect(page.locator("#toast")).to_have_text("Queued 2 pages again")
+    expect(page.locator("#heading h1")).to_be_focused()
     pause = page.get_by_role("button", name="Pause").bounding_box()
     for _ in range(2):  # a slow double click
         page.mouse.click(pause["x"] + 20, pause["y"] + 10)
@@ -50,6 +53,7 @@ def test_an_operator_follows_and_steers_a_job_through_an_outage(page, job, redis
     click(page, "Cancel…")
     click(page, "Cancel the job")
     expect(page.locator("#heading")).to_contain_text("cancelled")
+    expect(page.locator("#heading h1")).to_be_focused()
     expect(page.locator("#stages th")).to_contain_text(["Dropped"])
     assert "%" not in page.locator(".figure").first.inner_text()
 
@@ -100,6 +104,21 @@ def test_no_job_looks_healthier_than_it_is(page, stage_job, open_dashboard):
     expect(page.get_by_role("button")).to_have_count(0)
 
 
+def test_completeness_counts_the_products_that_a_run_missed(page, fleet, open_shop, open_dashboard, tmp_path):
+    shop, file = open_shop(products=60, reviews=(1, 1)), str(tmp_path / "crawl.db")
+    fleet.run(
+        "crawl", "shop", "-a", f"url={shop.search_url}", "-a", "max_pages=12", "-s", f"STORE_URL={file}"
+    )
+    with open_store(file) as store:
+        stored = len(list(store.rows("products")))
+
+    page.goto(open_dashboard().url)
+
+    expect(page.locator("#completeness")).to_contain_text(f"{stored} of 60 products")
+    expect(page.locator(".figure").first).to_contain_text("cut short")
+    expect(page.locator("#notices")).to_contain_text("max_pages")
+
+
 def test_on_a_phone_a_retry_shows_a_command_that_finishes_the_job(
     page, fleet, stage_job, open_dashboard, open_shop, tmp_path
 ):
@@ -125,15 +144,25 @@ def test_on_a_phone_a_retry_shows_a_command_that_finishes_the_job(
     expect(page.locator("#figures")).to_contain_text("Products1")
 
 
-def test_the_demo_is_started_afresh_since_its_shop_is_gone(stage_job, open_dashboard, tmp_path):
-    job, file = stage_job("demo"), str(tmp_path / "demo.db")
-    job.add("product", 1)
+@pytest.mark.parametrize(
+    ("host", "name", "command"),
+    [
+        ("127.0.0.1:4000", "demo.db", "demo"),
+        ("127.0.0.1:4000", "crawl.db", "demo"),  # as with a data folder of the user's own
+        ("shop.test", "crawl.db", "crawl shop -a job=demo"),
+    ],
+)
+def test_the_demo_is_started_afresh_since_its_shop_is_gone(
+    stage_job, open_dashboard, tmp_path, host, name, command
+):
+    job, file = stage_job("demo"), str(tmp_path / name)
+    job.add("product", 1, host)
     with open_store(file) as store:
         job.is_stored_in(store, file)
 
     advice = open_dashboard().ask("api/status").json()["to_crawl"]
 
-    assert re.fullmatch(r"\S+ demo -s REDIS_URL=\S+ -s CRAWLER_DATA_DIR=\S+", advice["command"])
+    assert re.fullmatch(rf"\S+ {command} -s REDIS_URL=\S+ -s CRAWLER_DATA_DIR=\S+", advice["command"])
 
 
 def test_logs_are_searched_and_crawled_text_stays_text(page, job, open_dashboard):

@@ -21,13 +21,18 @@ class Advice(NamedTuple):
     note: str = ""
 
 
-def to_crawl(job: str, snapshot: Snapshot, settings: BaseSettings) -> Advice | None:
+def to_crawl(job: str, snapshot: Snapshot, start_hosts: set[str], settings: BaseSettings) -> Advice | None:
     """None for another project's spider."""
     if not set(snapshot.stages) <= set(STAGE_ORDER):
         return None
-    if job == "demo" and Path(snapshot.store_place or "").name == "demo.db":
-        note = "The demo's shop stopped with its crawl, so this starts both afresh."
-        return Advice(_command(["demo"], settings), note)
+    if job == "demo" and {host.partition(":")[0] for host in start_hosts} == {"127.0.0.1"}:
+        has_own_file = Path(snapshot.store_place or "").name == "demo.db"
+        command = (
+            _command(["demo"], settings)
+            if has_own_file
+            else _beside_store(["demo"], snapshot, settings).command
+        )
+        return Advice(command, "The demo's shop stopped with its crawl, so this starts both afresh.")
     words = ["crawl", "links" if "links" in snapshot.stages else "shop"]
     return _beside_store([*words, *(["-a", f"job={job}"] if job != "default" else [])], snapshot, settings)
 

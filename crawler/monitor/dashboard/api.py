@@ -16,7 +16,7 @@ from crawler.monitor.dashboard.database import Databases
 from crawler.monitor.dashboard.replies import as_json
 from crawler.monitor.dashboard.watcher import Watcher
 from crawler.monitor.demand import Demand
-from crawler.monitor.lines import typed
+from crawler.monitor.lines import products_found, typed
 from crawler.monitor.logs import stream
 from crawler.monitor.progress import expected_total
 from crawler.monitor.status import Status
@@ -92,15 +92,17 @@ class Api:
         async with self._watcher.promptly():
             status = await Status.read(job, snapshot)
             pace = await self._pace(job, status)
+            start_hosts = await job.start_hosts(snapshot.run)
         trouble = None
         try:
             status.report = await self._databases.report(job.name, snapshot)
         except CannotRun as error:
             trouble = str(error)
-        to_crawl = advice.to_crawl(job.name, snapshot, self._settings)
+        to_crawl = advice.to_crawl(job.name, snapshot, start_hosts, self._settings)
         return {
             "status": status.as_json(),
             "pace": pace,
+            "products": _products(status),
             "database_trouble": trouble,
             "unwell_hosts": [str(health) for health in snapshot.hosts.values()],
             "to_crawl": to_crawl and to_crawl._asdict(),
@@ -148,3 +150,11 @@ class Api:
         async with self._watcher.promptly():
             lines, _ = await stream.latest(self._redis, wanted, _LOG_LINES)
         return as_json({"lines": lines[::-1], "more": len(lines) == _LOG_LINES})
+
+
+def _products(status: Status) -> dict[str, Any]:
+    """How many of the declared products are stored. One that was listed may not have been fetched."""
+    found, declared = products_found(status)
+    stored = status.report.products - status.report.unlisted if status.report else 0
+    is_rough = bool(status.tally.get("products_declared_roughly"))
+    return {"stored": min(found, stored), "declared": declared, "is_rough": is_rough}

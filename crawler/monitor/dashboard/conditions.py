@@ -11,6 +11,7 @@ from crawler.monitor import summary
 from crawler.monitor.progress import expected_total
 from crawler.monitor.status import Status, state_of
 from crawler.monitor.wording import STAGE_ORDER, counted
+from crawler.shops.skips import CUT_SHORT
 from crawler.urls import without_secrets
 
 
@@ -60,6 +61,8 @@ def _finished(status: Status) -> Condition:
     else:  # another project's spider, whose items we do not see
         cause = f"{counted(failed, 'page')} failed" if failed else None
         has_results = bool(status.total("done"))
+    if not cause and (unread := status.skip_counts.get(CUT_SHORT)):
+        return Condition("cut short", f"the limit max_pages left at least {counted(unread, 'page')} unread")
     if not cause:
         return Condition("finished")
     cause = without_secrets(cause)

@@ -52,7 +52,8 @@ class DataApi:
 
     async def _products(self, request: web.Request) -> web.Response:
         query, most = parameters.product_query(request.query), _rows(request)
-        catalogue = await self._from_changes(request, browse.Catalogue)
+        products = await self._from_changes(request, tables.ProductList)
+        catalogue = products.catalogue
         found = await asyncio.to_thread(catalogue.search, query)
         return as_json(
             {
@@ -60,6 +61,7 @@ class DataApi:
                 "matching": len(found),
                 "total": len(catalogue),
                 "shops": catalogue.shops,
+                "period": products.period,
             }
         )
 
@@ -90,7 +92,7 @@ class DataApi:
 
     async def _download_products(self, request: web.Request) -> web.Response:
         query = parameters.product_query(request.query)
-        catalogue = await self._from_changes(request, browse.Catalogue)
+        catalogue = (await self._from_changes(request, tables.ProductList)).catalogue
         return await _file(request, lambda path: export(browse.LISTED, catalogue.search(query), path))
 
     async def _download_changes(self, request: web.Request) -> web.Response:

@@ -1,4 +1,4 @@
-"""The changes and the comparison, cut and ordered for the page. Their models are those of the commands."""
+"""The products, changes and comparison, cut and ordered for the page, on the commands' models."""
 
 from collections import Counter
 from dataclasses import asdict
@@ -6,12 +6,21 @@ from decimal import Decimal
 from typing import Any
 
 from crawler.store.backend import Fields
-from crawler.store.browse import folded
+from crawler.store.browse import Catalogue, folded
 from crawler.store.change_text import change_rows
-from crawler.store.changes import KINDS, LABELS, Change, Changes, Run
+from crawler.store.changes import KINDS, LABELS, Change, Changes, Run, Search
 from crawler.watch.comparison import ComparedProduct, Comparison
+from crawler.watch.lists import WatchLists
 
 _IDENTITY = ("name", "brand", "gtin", "mpn")
+
+
+class ProductList:
+    """A job's products, and the period over which their prices are compared."""
+
+    def __init__(self, changes: Changes) -> None:
+        self.catalogue = Catalogue(changes, WatchLists(changes.store, changes.job).cells_of)
+        self.period = _period(changes)
 
 
 class ChangeList:
@@ -21,27 +30,16 @@ class ChangeList:
         self._found = sorted(
             changes.of_products(), key=lambda change: (change.percent is None, change.percent or 0)
         )
-        self._heading = {
-            "searches": [
-                {
-                    "start_url": each.latest.start_url,
-                    "latest": _time(each.latest),
-                    "earlier": _time(each.earlier),
-                }
-                for each in changes.searches
-            ],
-            "troubles": [{"run": _time(each.run), "reason": each.reason} for each in changes.troubles],
-            "has_evidence": changes.has_evidence,
-            "vanished_unknown": changes.why_vanished_unknown(),
-        }
+        self._period = _period(changes)
 
     def as_json(self, most: int) -> dict[str, Any]:
         """Prices come first, and among them the deepest cuts."""
         kinds = sorted(KINDS, key=lambda kind: kind != "repriced")
-        return self._heading | {
+        return {
+            "period": self._period,
             "sections": [
                 _section(kind, [each for each in self._found if each.kind == kind], most) for kind in kinds
-            ]
+            ],
         }
 
 
@@ -75,6 +73,29 @@ def comparison_json(comparison: Comparison, *, words: str, by_spread: bool, most
         "alone": len(comparison.products) - len(shared),
         "products": [_compared(each) for each in found[:most]],
     }
+
+
+def _period(changes: Changes) -> dict[str, Any]:
+    """Which runs are compared, and why they may have missed changes."""
+    return {
+        "searches": [
+            {
+                "start_url": each.latest.start_url,
+                "latest": _time(each.latest),
+                "earlier": _time(each.earlier),
+                "first": _time(_first_run(each)),
+            }
+            for each in changes.searches
+        ],
+        "troubles": [{"run": _time(each.run), "reason": each.reason} for each in changes.troubles],
+        "has_evidence": changes.has_evidence,
+        "vanished_unknown": changes.why_vanished_unknown(),
+    }
+
+
+def _first_run(search: Search) -> Run | None:
+    """Prices are compared with this run's if the period reaches back beyond it."""
+    return next((run for run in search.runs[:-1] if run.last_fetch), None)
 
 
 def _time(run: Run | None) -> int | None:

@@ -2,11 +2,11 @@
 
 import { byId, h, moreButton, nothing, show, table } from "./dom.js";
 import { oldPrice, percentTag, stock } from "./offers.js";
+import { aboutPeriod, whyUnknown } from "./period.js";
 import { controls, linkTo, place } from "./place.js";
 import { liveQuery } from "./server.js";
-import { date, facts, number, price } from "./words.js";
+import { facts, number, price } from "./words.js";
 
-const SEARCHES_NAMED = 5;
 const HAD_A_PRICE = ["repriced", "unpriced"];
 
 const readControls = controls("change-controls");
@@ -27,29 +27,17 @@ const productLink = ({ url, name, shop, variant, variant_name: variantName }) =>
   h("small", facts(variantName ?? variant, shop)),
 ];
 
-function compared({ start_url: url, latest, earlier }, _, searches) {
-  const runs = earlier ? `The run of ${date(latest)}, against that of ${date(earlier)}.` : `The run of ${date(latest)} has no earlier one to be compared with.`;
-  return h("p.dim.wraps", searches.length > 1 && url && `${url}: `, runs);
-}
-
 function section({ kind, label, count, changes }) {
   const hadPrice = HAD_A_PRICE.includes(kind);
   const row = (change) => [productLink(change), ...(hadPrice ? [oldPrice(change), price(change), percentTag(change.percent)] : [price(change), stock({ ...change, gone: kind === "vanished" })])];
-  const headings = ["Product", ...(hadPrice ? [">Was", ">Now", ">Change"] : [">Price", ">Stock"])];
+  const headings = ["Product", ...(hadPrice ? [">Was", ">Now", ">Change"] : kind === "new" ? [">First price", ">Stock then"] : [">Price", ">Stock"])];
   return h("section.card.stacks", { id: `changes-${kind}` }, h("h2", label, h("small", number(count))), table(headings, changes.map(row)), moreButton("rows", changes.length, count));
 }
 
-function showList({ searches, troubles, sections, has_evidence: hasEvidence, vanished_unknown: vanishedUnknown }) {
+function showList({ period, sections }) {
   const found = sections.filter(({ count }) => count);
-  const none = !searches.length ? "The job has had no run in that time." : hasEvidence ? "No change was found." : "These runs cannot tell what has changed.";
-  show(
-    "period",
-    searches.slice(-SEARCHES_NAMED).map(compared),
-    searches.length > SEARCHES_NAMED && h("p.dim", `And ${number(searches.length - SEARCHES_NAMED)} more searches.`),
-    vanishedUnknown && h("p.dim", `Whether products have vanished is unknown, since ${vanishedUnknown}.`),
-    troubles.map(({ run, reason }) => h("div.notice.warn", `The run of ${date(run)} may have missed changes: ${reason}.`)),
-  );
-  show("change-list", found.length ? found.map(section) : h("section.card", nothing(none)));
+  show("period", aboutPeriod(period));
+  show("change-list", found.length ? found.map(section) : h("section.card", nothing(whyUnknown(period) ?? "No change was found.")));
 }
 
 function showReviews({ products, count }) {

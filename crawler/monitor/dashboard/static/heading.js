@@ -10,6 +10,7 @@ const TONES = {
   paused: "warn",
   "waiting for workers": "warn",
   incomplete: "warn",
+  "cut short": "warn",
   "held up": "bad",
   failed: "bad",
   "found nothing": "bad",
@@ -39,7 +40,7 @@ export function showHeading(answer, isCutOff) {
   const chosen = chosenJob(answer);
   show(
     "heading",
-    h("h1", job),
+    h("h1", { tabindex: -1 }, job),
     h(`span.state.tag.${tone(chosen.condition)}`, chosen.condition),
     status && [h("span.dim", `run ${status.run} · ${duration(Math.round(status.seconds))}`), worries(status)],
   );
@@ -97,11 +98,11 @@ function* notices(answer) {
 export function showWelcome({ redis, program, jobs }, wanted) {
   document.title = "fleet-crawler";
   if (wanted && jobs.length) {
-    return show("welcome", h("h1", `There is no job “${wanted}”`), h("p", "Choose another above. This one shows up as soon as it is started."));
+    return show("welcome", h("h1", { tabindex: -1 }, `There is no job “${wanted}”`), h("p", "Choose another above. This one shows up as soon as it is started."));
   }
   show(
     "welcome",
-    h("h1", "No job yet"),
+    h("h1", { tabindex: -1 }, "No job yet"),
     h("p", `Nothing has been started in ${redis}. A job shows up here as soon as it is.`),
     h("h3", "Crawl a shop"),
     h("pre", `${program} crawl shop -a url='https://shop.example/search?q=phone'`),

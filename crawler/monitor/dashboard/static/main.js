@@ -40,8 +40,18 @@ async function refresh() {
   }
   // Once shown, a job stays: another that starts must not slip under the buttons.
   if (answer?.job && !place().job) history.replaceState(null, "", linkTo({ ...place(), job: answer.job }));
-  showConnection();
-  render();
+  keepingFocus(() => {
+    showConnection();
+    render();
+  });
+}
+
+/** If the focused control is hidden, as Cancel is by its own success, the focus goes to the page's heading. */
+function keepingFocus(change) {
+  const focused = document.activeElement;
+  change();
+  if (focused.checkVisibility() || ![focused, document.body].includes(document.activeElement)) return;
+  [...document.querySelectorAll("main h1")].find((heading) => heading.checkVisibility())?.focus({ preventScroll: true });
 }
 
 const isCutOff = () => Boolean(trouble) && trouble.status !== 401;
@@ -130,7 +140,7 @@ byId("login").addEventListener("submit", (event) => {
 });
 
 addEventListener("hashchange", () => {
-  render();
+  keepingFocus(render);
   if (place().job !== answer?.job) refresh();
 });
 

@@ -11,10 +11,16 @@ export const stock = (offer) =>
 export const rating = (product) =>
   facts(product.rating != null && `★ ${number(product.rating, 1)}`, product.review_count != null && counted(product.review_count, "review"));
 
-/** There is no percentage where the currency has changed. */
+/** There is no percentage where the currency has changed. One below a tenth shows its first digit. */
 export const percentTag = (percent) =>
-  percent != null && h(percent < 0 ? "span.tag.good" : "span.tag.bad", `${percent < 0 ? "−" : "+"}${number(Math.abs(percent), 1)}%`);
+  percent != null && h(percent < 0 ? "span.tag.good" : "span.tag.bad", `${percent < 0 ? "−" : "+"}${Math.abs(percent).toLocaleString("en", { minimumFractionDigits: 1, maximumFractionDigits: 20 })}%`);
 
 export const oldPrice = (change) => price({ price: change.old_price, currency: change.old_currency });
 
-export const priceMove = (product) => product.old_price != null && [product.repriced_variant && "a variant ", "was ", oldPrice(product), " ", percentTag(product.percent)];
+/** A variant's move names both its prices, since neither need be the product's. */
+export function priceMove(product) {
+  if (product.old_price == null) return null;
+  const { repriced_variant: variant, new_price: amount, new_currency: currency } = product;
+  const prices = variant ? [h("bdi", variant), `: ${oldPrice(product)} → ${price({ price: amount, currency })}`] : `was ${oldPrice(product)}`;
+  return [prices, " ", percentTag(product.percent)];
+}

@@ -19,7 +19,7 @@ export function showOverview(answer) {
   show("workers", workers(status));
   show("hosts", hosts(status.hosts));
   showFailures(status);
-  showCompleteness(status);
+  showCompleteness(status, answer.products, chosenJob(answer).condition);
 }
 
 const figure = (name, value, note, kind = "") =>

@@ -22,7 +22,7 @@ function blank(text) {
   show("reviews");
 }
 
-function showDetails({ product, prices, reviews, reviews_stored: stored }) {
+function showDetails({ product, prices, variant_prices: variantPrices, reviews, reviews_stored: stored }) {
   const variants = product.offers.map((offer) => [offer.name ?? offer.sku, price(offer), stock(offer)]);
   show(
     "product",
@@ -33,20 +33,31 @@ function showDetails({ product, prices, reviews, reviews_stored: stored }) {
     product.description && h("p.prose", { dir: "auto" }, product.description),
     variants.length > 1 && h("div.scroll", table(["Variant", ">Price", ">Stock"], variants)),
     h("h3", "Price"),
-    history(product, prices),
+    history(product, prices, variantPrices.length > 0),
+    variantPrices.length > 0 && variantHistory(variantPrices),
   );
   show("reviews", h("h3", `${counted(stored, "review")} stored`), reviews.map(review), moreButton("reviews", reviews.length, stored));
   if (product.url !== shownUrl) byId("product").firstChild.scrollIntoView({ block: "nearest" });
   shownUrl = product.url;
 }
 
+const pastPrice = (row) => [date(row.seen_at), row.price == null ? "no price" : price(row), stock(row)];
+
+function variantHistory(prices) {
+  const rows = prices.toReversed().map((row) => [row.name ?? row.variant, ...pastPrice(row)]);
+  return h("div.scroll.stacks", { id: "variant-prices" }, table(["Variant", "Since", ">Price", ">Stock"], rows));
+}
+
 /** A chart for each currency, the latest first, and then every row. */
-function history(product, prices) {
+function history(product, prices, haveVariantsMoved) {
   const priced = prices.filter((row) => row.price != null).reverse();
   if (!priced.length) return h("p.dim", "No price has been seen.");
-  if (prices.length === 1) return h("p.dim", `Unchanged since ${date(prices[0].seen_at)}.`);
+  if (prices.length === 1) {
+    const since = date(prices[0].seen_at);
+    return h("p.dim", haveVariantsMoved ? `The price above has stood since ${since}, but these variants have been repriced.` : `Unchanged since ${since}.`);
+  }
   const currencies = [...new Set(priced.map((row) => row.currency))];
-  const rows = prices.toReversed().map((row) => [date(row.seen_at), row.price == null ? "no price" : price(row), stock(row)]);
+  const rows = prices.toReversed().map(pastPrice);
   return [
     product.price == null && h("p", `The price was withdrawn. The last one was ${price(priced[0])}.`),
     currencies.map((currency) => [

@@ -28,7 +28,7 @@ export function showFailures(status) {
   show("failures", rows.length ? rows : nothing("Nothing has failed or been skipped."));
 }
 
-export function showCompleteness({ job, state, stored }) {
+export function showCompleteness({ job, state, stored }, products, condition) {
   if (stored?.pages && !stored.products) {
     return show("completeness", nothing(`${number(stored.broken_pages)} of ${counted(stored.pages, "page")} answered with an error, or not at all.`));
   }
@@ -38,11 +38,12 @@ export function showCompleteness({ job, state, stored }) {
   );
   show(
     "completeness",
+    productShare(products, stored.products, state === "cancelled" || ["incomplete", "cut short"].includes(condition)),
     stored.declared > 0 && [
       h(
         "p",
-        h("b", percent(stored.stored_of_declared, stored.declared)),
-        ` of declared reviews are stored: ${number(stored.stored_of_declared)} of ${number(stored.declared)}.`,
+        h("b", `${number(stored.stored_of_declared)} of ${counted(stored.declared, "review")}`),
+        " that these products declare are stored.",
         stored.short_products > 0 && h("span.dim", ` ${counted(stored.short_products, "product")} short${state === "finished" ? "" : " so far"}.`),
       ),
       bar(["comments", stored.stored_of_declared / stored.declared]),
@@ -51,6 +52,12 @@ export function showCompleteness({ job, state, stored }) {
     fill("Product fields", stored.product_fill),
     stored.comments > 0 && fill("Review fields", stored.comment_fill),
   );
+}
+
+function productShare({ stored, declared, is_rough: isRough }, count, hasGaps) {
+  if (!declared) return h("p", h("b", counted(count, "product")), " stored, with no declared total to check against.", hasGaps && h("span.warn", " There may be more."));
+  const share = `${number(stored)} of ${isRough ? "about " : ""}${counted(declared, "product")}`;
+  return [h("p", h("b", share), " that the results declare are stored."), bar(["product", Math.min(1, stored / declared)])];
 }
 
 function fill(heading, shares) {
