@@ -13,13 +13,14 @@ from crawler.frontier.job import HIDDEN
 from crawler.frontier.verdicts import Fail
 from crawler.monitor.wording import counted
 from crawler.parsing.reading import Purpose
-from crawler.spiders.products import ProductPages
+from crawler.spiders.shop import TaskSpider
+from crawler.spiders.tasks.visit import fail_if_incomplete
 
 _SHOWN = 5
 _WIDTH = 100
 
 
-class PreviewSpider(ProductPages):
+class PreviewSpider(TaskSpider):
     """Fetches as a crawl would, with its robots.txt, pace and cache, in a job of its own that it deletes."""
 
     name = "extract"
@@ -31,12 +32,12 @@ class PreviewSpider(ProductPages):
         self.was_rendered = False
         self.problem: str | None = None
 
-    async def parse_product(self, response: Response, *_: Any, **context: Any) -> AsyncIterator[Any]:
+    async def on_response(self, response: Response, **context: Any) -> AsyncIterator[Any]:
         result = await self.reader.read(response, Purpose("start"))
         self.page, self.was_rendered = result.reading.page, result.was_rendered
         if self.page.obstacle:
             raise Fail(self.page.obstacle)
-        self.conclude(result)
+        fail_if_incomplete(result)
         yield None
 
     async def closed(self, reason: str) -> None:

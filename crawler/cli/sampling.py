@@ -10,7 +10,6 @@ from crawler.cli.preview import PreviewSpider
 from crawler.extract import Page
 from crawler.frontier.verdicts import Fail
 from crawler.parsing.reading import Purpose
-from crawler.spiders.base import request_for
 
 # Enough to meet a shop's layouts for a sale, for variants and for what is sold out.
 _PRODUCTS = 20
@@ -27,7 +26,7 @@ class SamplingSpider(PreviewSpider):
         self.samples: dict[str, tuple[str, bool]] = {}  # by URL: the HTML, and whether a card led there
         self._review_pages = 0
 
-    async def parse_product(self, response: Response, *_: Any, **context: Any) -> AsyncIterator[Any]:
+    async def on_response(self, response: Response, **context: Any) -> AsyncIterator[Any]:
         step = context.get("step")
         result = await self.reader.read(response, Purpose("product" if step == "product" else "start"))
         page = result.reading.page
@@ -43,10 +42,10 @@ class SamplingSpider(PreviewSpider):
     def _onward(self, page: Page, step: str | None) -> Iterator[Request]:
         if step is None and (urls := page.product_urls):
             spread = (urls[place * len(urls) // _PRODUCTS] for place in range(_PRODUCTS))
-            yield from (request_for("product", url, step="product") for url in dict.fromkeys(spread))
+            yield from (Request(url, cb_kwargs={"step": "product"}) for url in dict.fromkeys(spread))
             if page.next_url:
-                yield request_for("product", page.next_url, step="listing")
+                yield Request(page.next_url, cb_kwargs={"step": "listing"})
         routes = [route for route in page.review_routes if route.source == "html" and not route.is_guess]
         if page.product and routes and step != "reviews" and self._review_pages < _REVIEW_PAGES:
             self._review_pages += 1
-            yield request_for("product", routes[0].url, step="reviews")
+            yield Request(routes[0].url, cb_kwargs={"step": "reviews"})

@@ -10,7 +10,7 @@ from crawler.cli.preview import PreviewSpider, page_lines
 from crawler.commands import crawl
 from crawler.errors import Incomplete, WrongUsage
 from crawler.extract import Page
-from crawler.parsing import reading, tasks
+from crawler.parsing import entry_points, reading
 from crawler.seeds.arguments import Arguments
 from crawler.urls import start_url, without_secrets
 
@@ -73,4 +73,4 @@ class Command(crawl.Command):
         if limit and len(data) > limit:
             raise WrongUsage(f"{path} is larger than DOWNLOAD_MAXSIZE ({limit:,} bytes)")
         body = reading.Body(start_url(opts.url), "", data)
-        return tasks.read(body, reading.Purpose("start", site)).page
+        return entry_points.read(body, reading.Purpose("start", site)).page

@@ -30,9 +30,11 @@ _ESCAPED: Final = re.compile(
 _UNSAID: Final = {"method": "GET", "encoding": "utf-8"}
 
 # A Referer or a search's URL mostly repeats the page's own, so a body with more than a URL is deflated.
-# The dictionary is part of the stored format.
+# The dictionary is part of the stored format. It is addressed from its end, so add to its start only.
 _DEFLATED: Final = b"z"
 _DICTIONARY: Final = (
+    b"\xa4task\xa7reviews\xa8declared\xa5shown\xa4read\xa4size\xa8promised\xc3\xa4task\xa7product\xa4card"
+    b"\xa6digest\xabis_promised\xc3\xaais_counted\xc3\xa7is_owed\xc3\xadholds_context\xc3\xa9is_walked\xc3"
     b"dont_filter\xc3\xa8callback\xa5parse\xa7errback\xabretry_times.html?page=/reviews/products//search?q="
     b"\xa9fallbacks\xa6source\xa6before\xa7product\xa5found\xa9cb_kwargs\x81\xa5found"
     b"\x83\xa7headers\x81\xc4\x07Referer\x91\xc4\xa4meta\x81\xa5depth\x01\xa9cb_kwargshttp://https://www."

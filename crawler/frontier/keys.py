@@ -3,7 +3,7 @@
 from typing import Final
 
 # Stamped on each job. Raise it when a key, an entry or a record changes shape, and migrate.
-FORMAT: Final = 2
+FORMAT: Final = 3
 
 # Shared by all jobs.
 JOBS: Final = "crawler:jobs"  # set of names

@@ -15,7 +15,7 @@ from crawler.fetch.rendering.rendered import NoBrowser, Rendered
 from crawler.frontier.lease import Lease, page_lease
 from crawler.frontier.verdicts import Fail, TryAgain
 from crawler.frontier.worker import Worker
-from crawler.parsing import tasks
+from crawler.parsing import entry_points
 from crawler.parsing.reading import Body, Purpose, Reading
 from crawler.processes.pool import Pool
 from crawler.shops.facts import ShopFacts
@@ -45,7 +45,10 @@ class PageReader:
     async def plainly(self, response: Response, purpose: Purpose) -> Reading:
         content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
         body = Body(response.url, content_type, response.body)
-        return await self._pool.run(tasks.read, body, purpose)
+        return await self._pool.run(entry_points.read, body, purpose)
+
+    async def obstacle_in(self, response: Response) -> str | None:
+        return (await self.plainly(response, Purpose("product"))).page.obstacle
 
     async def read(self, response: Response, purpose: Purpose) -> Result:
         """Reads with what the fleet knows of the shop, and tells the fleet what the page adds to that."""
@@ -94,10 +97,12 @@ class PageReader:
 
     async def _rendered(self, response: Response, purpose: Purpose) -> Result:
         answer = await render(
-            self._crawler, response, lambda snapshot: self._pool.run(tasks.look, snapshot, purpose)
+            self._crawler, response, lambda snapshot: self._pool.run(entry_points.look, snapshot, purpose)
         )
         rendered, purpose = Rendered.of(answer), purpose._replace(fetched_at=_stamp(answer))
-        whole, *later = [await self._pool.run(tasks.read, each, purpose) for each in rendered.snapshots]
+        whole, *later = [
+            await self._pool.run(entry_points.read, each, purpose) for each in rendered.snapshots
+        ]
         for state in later:
             whole.take_in(state)
         if sent := rendered.submitted:

@@ -17,8 +17,7 @@ from twisted.python.failure import Failure
 
 from crawler.dispatch import Dispatch
 from crawler.errors import CannotRun
-from crawler.frontier.entries import STAGE, new_request
-from crawler.frontier.lease import page_lease
+from crawler.frontier.entries import STAGE
 from crawler.frontier.role import Role
 from crawler.frontier.seeding import run_entered
 from crawler.frontier.worker import Worker
@@ -28,7 +27,7 @@ from crawler.urls import start_url
 
 
 class StageSpider(RedisSpider):  # type: ignore[misc]
-    """A page of stage S goes to the method `parse_S`. With no start pages, the spider is a worker."""
+    """A spider that serves some stages of a job. With no start pages, it is a worker."""
 
     stages: ClassVar[tuple[str, ...]]  # the most urgent first
     start_stage: ClassVar[str | None] = None  # where start pages go, if not to the last of them
@@ -88,12 +87,15 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
         return Request(start_url(str(entry.get("url"))), meta=meta)
 
     def parse(self, response: Response, **context: Any) -> Any:
-        output = getattr(self, f"parse_{page_lease().stage}")(response, **context)
+        output = self.on_response(response, **context)
         return self._dispatch.with_bundles(output) if self._dispatch else output
+
+    def on_response(self, response: Response, **context: Any) -> AsyncIterator[Any]:
+        raise NotImplementedError
 
     def on_failure(self, failure: Failure) -> Any:
         """Yielding anything makes up for the failure."""
-        return failure
+        raise NotImplementedError
 
     async def _enter_run(self) -> None:
         job, seeding = self.worker.job, None
@@ -113,9 +115,3 @@ def _move_login_to_settings(url: str, settings: BaseSettings) -> str:
     values = {"HTTPAUTH_USER": unquote(user), "HTTPAUTH_PASS": unquote(password), "HTTPAUTH_DOMAIN": host}
     settings.setdict(values, "cmdline")
     return scheme + rest
-
-
-def request_for(stage: str, url: str, meta: dict[str, Any] | None = None, **context: Any) -> Request:
-    """The context is passed to the page's method. What is empty is left out, to keep the queue small."""
-    context = {name: value for name, value in context.items() if value}
-    return new_request(url, meta={STAGE: stage, **(meta or {})}, cb_kwargs=context)

@@ -7,10 +7,8 @@ the page of a product whose card is unchanged. Every run notes the cards, so tha
 import asyncio
 import logging
 import time
-from base64 import b64encode
-from collections.abc import AsyncIterator, Iterator
-from datetime import UTC, datetime, timedelta
-from hashlib import blake2b
+from collections.abc import AsyncIterator
+from datetime import UTC, datetime
 from typing import Any, Self
 
 from scrapy import Request
@@ -21,9 +19,12 @@ from crawler.fetch.cache import NOT_BEFORE, fetched_at
 from crawler.frontier.entries import STAGE
 from crawler.frontier.lease import Lease, current_lease
 from crawler.frontier.worker import Worker
-from crawler.items import BY_LASTMOD, CardRead, Offer, Product, SeenOnCard, shop_of
+from crawler.items import BY_LASTMOD, CardRead, Product, SeenOnCard, shop_of
 from crawler.shops import aliases
-from crawler.spiders import new_reviews
+from crawler.spiders.tasks import new_reviews, task_of
+from crawler.spiders.tasks.digests import terms_digest
+from crawler.spiders.tasks.product import ProductTask
+from crawler.spiders.tasks.reviews import ReviewsTask
 from crawler.store import stream
 from crawler.store.incremental import StoredCard
 from crawler.store.known import Known
@@ -33,26 +34,7 @@ logger = logging.getLogger(__name__)
 
 _PATIENCE_SECONDS = 60
 _LOOK_SECONDS = 0.1
-_LASTMOD = "lastmod "
-_A_DAY_ANYWHERE = timedelta(days=1)  # the shop's day may end that much later than ours
 _SAMPLE = "crawler_sample"  # in a request's meta: the terms that its page should still have
-
-
-def card_digest(url: str, state: str | None) -> str | None:
-    """It takes in the rules file, since with other rules or cookies the page would give other values."""
-    lease = current_lease()
-    if not state:
-        return None
-    return BY_LASTMOD * state.startswith(_LASTMOD) + _digest(url, state, lease and lease.options.get("site"))
-
-
-def lastmod_state(lastmod: str | None) -> str | None:
-    """A sitemap's date serves as a card. With no time of day, a recent one may hide a second change."""
-    if not lastmod:
-        return None
-    now = datetime.now(UTC)
-    is_settled = "T" in lastmod or lastmod < (now - _A_DAY_ANYWHERE).date().isoformat()
-    return f"{_LASTMOD}{lastmod} {'' if is_settled else now}"
 
 
 class _HandOver:
@@ -96,10 +78,12 @@ class IncrementalMiddleware:
         self, response: Response, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
         if lease := current_lease():
-            if response.request and _card_of(response.request):
-                result = _noting_the_card(result, response.request, lease)
-            elif lease.options.get("incremental") == "cards" and "card" in response.cb_kwargs:
-                lease.count("cards_without_price")
+            if lease.stage == "product" and response.request:
+                task = _product_task(response.request)
+                if task.digest:
+                    result = _noting_the_card(result, response.request, task.digest, lease)
+                elif lease.options.get("incremental") == "cards" and response.cb_kwargs:
+                    lease.count("cards_without_price")
             if lease.options.get("incremental", "0") != "0":
                 result = self._less_what_is_stored(result, response, lease)
         async for output in result:
@@ -140,38 +124,49 @@ class IncrementalMiddleware:
             return []
         if stored and stored.latest_day and stored.declared < declared:
             before = new_reviews.Stored(stored.declared, stored.latest_day, stored.on_latest_day)
-            return [request for route in routes if (request := new_reviews.only_new(route, before))]
+            return [request for route in routes if (request := _only_new(route, before))]
         return routes
 
     async def _less_unchanged(self, pages: list[Request], listing: Response, lease: Lease) -> list[Request]:
         if not pages:
             return []
         known = await self._hand_over.known(lease.run)
-        cards = await known.cards([digest for digest in map(_card_of, pages) if digest])
-        return [each for page in pages for each in _unless_unchanged(page, cards, listing, lease)]
+        tasks = [_product_task(page) for page in pages]
+        cards = await known.cards([task.digest for task in tasks if task.digest])
+        return [
+            page
+            for page, task in zip(pages, tasks, strict=True)
+            if not task.digest or _must_be_fetched(page, task, cards.get(task.digest), listing, lease)
+        ]
 
 
-def _unless_unchanged(
-    page: Request, cards: dict[str, StoredCard], listing: Response, lease: Lease
-) -> Iterator[Request]:
-    if not (digest := _card_of(page)):
-        yield page
-        return
+def _only_new(request: Request, stored: new_reviews.Stored) -> Request | None:
+    task = task_of("comments", request.cb_kwargs)
+    if not isinstance(task, ReviewsTask):
+        return request
+    shortened = task.only_new(stored)
+    return shortened.request(request.url) if shortened else None
+
+
+def _must_be_fetched(
+    page: Request, task: ProductTask, card: StoredCard | None, listing: Response, lease: Lease
+) -> bool:
     page.meta[NOT_BEFORE] = fetched_at(listing)  # or the cache may answer from before the card's change
-    if not (card := cards.get(digest)):
-        yield page
-    elif card.is_sample:
+    if card and card.is_sample:
         page.meta[_SAMPLE] = card.terms
-        yield page
-    else:
-        _confirm_by_card(page, card, listing, lease)
+    elif card:
+        _confirm_by_card(page, task, card, listing, lease)
+        return False
+    return True
 
 
-def _confirm_by_card(page: Request, card: StoredCard, listing: Response, lease: Lease) -> None:
-    search, number, rank = page.cb_kwargs.get("found") or (None, None, None)
+def _confirm_by_card(
+    page: Request, task: ProductTask, card: StoredCard, listing: Response, lease: Lease
+) -> None:
+    search, number, rank = task.found or (None, None, None)
     seen = SeenOnCard(
         url=card.url,
-        confirmed_by="sitemap" if (_card_of(page) or "").startswith(BY_LASTMOD) else "card",
+        confirmed_by="sitemap" if (task.digest or "").startswith(BY_LASTMOD) else "card",
         search_url=search and without_secrets(search),
         search_page=number,
         search_rank=rank,
@@ -183,13 +178,13 @@ def _confirm_by_card(page: Request, card: StoredCard, listing: Response, lease: 
     lease.when_noted(_unreliable(page.url), page)
 
 
-async def _noting_the_card(result: AsyncIterator[Any], request: Request, lease: Lease) -> AsyncIterator[Any]:
+async def _noting_the_card(
+    result: AsyncIterator[Any], request: Request, digest: str, lease: Lease
+) -> AsyncIterator[Any]:
     async for output in result:
         if isinstance(output, Product):
-            terms = _terms(output)
-            card = CardRead(
-                url=output.url, digest=_card_of(request) or "", terms=terms, alias=aliases.digest(output)
-            )
+            terms = terms_digest(output)
+            card = CardRead(url=output.url, digest=digest, terms=terms, alias=aliases.digest(output))
             lease.add_record(stream.encode(card))
             if expected := request.meta.get(_SAMPLE):
                 lease.count("cards_sampled")
@@ -200,22 +195,12 @@ async def _noting_the_card(result: AsyncIterator[Any], request: Request, lease: 
         yield output
 
 
-def _card_of(request: Request) -> str | None:
-    card: list[str | None] = request.cb_kwargs.get("card", [])
-    return card[2] if len(card) > 2 else None
+def _product_task(request: Request) -> ProductTask:
+    task = task_of("product", request.cb_kwargs)
+    assert isinstance(task, ProductTask)
+    return task
 
 
 def _unreliable(url: str) -> str:
     """The note that lets loose the pages which a shop's cards were taken to stand for."""
     return f"cards unreliable {shop_of(url)}"
-
-
-def _terms(product: Product) -> str:
-    """What a card is trusted for. Many do not count the reviews, and are none the worse for a price watch."""
-    priced: list[Product | Offer] = [product, *product.offers]
-    return _digest(*((each.price and each.price.normalize(), each.availability) for each in priced))
-
-
-def _digest(*values: object) -> str:
-    """Short, since every queued product carries one."""
-    return b64encode(blake2b(ascii(values).encode(), digest_size=6).digest()).decode()

@@ -50,8 +50,8 @@ class LinksSpider(StageSpider):
         async for request in super().start():
             yield request
 
-    async def parse_links(self, response: Response, via: Sequence[str] = ()) -> AsyncIterator[WebPage]:
-        """`via` is the chain of redirects that led here."""
+    async def on_response(self, response: Response, **context: Any) -> AsyncIterator[WebPage]:
+        via = context.get("via", ())  # the chain of redirects that led here
         if "max_pages" not in self.worker.options:  # here, so that it holds however the run was seeded
             self.worker.options = await self.worker.job.configure({"max_pages": str(DEFAULT_MAX_PAGES)})
         page = _answered(response)

@@ -1,10 +1,55 @@
-"""The shop spiders. Each serves some stages of a job; `shop` serves all three."""
+"""The shop spiders. Each serves some stages of a job, and a page's task says what is done with it."""
 
-from crawler.spiders.products import ProductPages
-from crawler.spiders.search import SearchPages
+from collections.abc import AsyncIterator
+from functools import cached_property
+from typing import Any
+
+from scrapy import Request
+from scrapy.http import Response
+from twisted.python.failure import Failure
+
+from crawler.frontier.lease import page_lease
+from crawler.parsing.entry_points import READERS
+from crawler.parsing.page_reader import PageReader
+from crawler.processes.pool import Pool
+from crawler.spiders.base import StageSpider
+from crawler.spiders.tasks import task_of
+from crawler.spiders.tasks.visit import BLOCKS, Visit
 
 
-class ShopSpider(SearchPages):
+class TaskSpider(StageSpider):
+    @cached_property
+    def reader(self) -> PageReader:
+        return PageReader(self.crawler)
+
+    async def start(self) -> AsyncIterator[Any]:
+        Pool.of(self.crawler).warm_up(READERS)
+        async for request in super().start():
+            yield request
+
+    def on_response(self, response: Response, **context: Any) -> AsyncIterator[Any]:
+        assert response.request
+        visit = self._visit(response.request)
+        return visit.task.run(visit, response)
+
+    def on_failure(self, failure: Failure) -> Any:
+        visit = self._visit(failure.request, failure)  # type: ignore[attr-defined]
+        assert failure.value
+        return visit.task.failed(visit, failure.value)
+
+    async def block_in(self, response: Response) -> str | None:
+        """What kind of block an answer is, if any. It tells a CAPTCHA with status 503 from an outage."""
+        obstacle = await self.reader.obstacle_in(response)
+        return obstacle if obstacle in BLOCKS else None
+
+    def _visit(self, request: Request, failure: Failure | None = None) -> Visit:
+        lease = page_lease()
+        return Visit(
+            self.crawler, self.reader, lease, request, task_of(lease.stage, request.cb_kwargs), failure
+        )
+
+
+class ShopSpider(TaskSpider):
     """Result pages go first, before the results can shift. Then products that were begun are finished."""
 
     name = "shop"
@@ -12,18 +57,18 @@ class ShopSpider(SearchPages):
     start_stage = "search"
 
 
-class SearchSpider(SearchPages):
+class SearchSpider(TaskSpider):
     name = "search"
     stages = ("search",)
 
 
-class ProductSpider(ProductPages):
+class ProductSpider(TaskSpider):
     name = "product"
     stages = ("product",)
     upstream = ("search",)
 
 
-class CommentsSpider(ProductPages):
+class CommentsSpider(TaskSpider):
     name = "comments"
     stages = ("comments",)
     upstream = ("search", "product")

@@ -18,5 +18,5 @@ def test_a_command_loads_neither_the_readers_nor_the_demo_shop():
         [sys.executable, "-c", LIST_COMMAND], cwd=ROOT, capture_output=True, text=True, check=True
     )
     loaded = set(run.stdout.split())
-    assert {"crawler.spiders.products", "crawler.commands.demo"} <= loaded
+    assert {"crawler.spiders.tasks.product", "crawler.commands.demo"} <= loaded
     assert not {"crawler.extract.document", "crawler.demo.shop"} & loaded

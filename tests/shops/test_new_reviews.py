@@ -5,8 +5,9 @@ import random
 import pytest
 
 from crawler.extract.page import Route
-from crawler.spiders.new_reviews import Stored, after_page, only_new
-from crawler.spiders.review_trail import Trail
+from crawler.spiders.tasks import task_of
+from crawler.spiders.tasks.new_reviews import Stored
+from crawler.spiders.tasks.reviews import ReviewsTask
 
 PAGE = 5
 OLD = [f"2024-01-{day:02}" for day in (20, 20, 18, 17, 17, 15, 14, 12, 9, 9, 8, 5, 4, 3, 2, 1)]
@@ -14,13 +15,14 @@ STORED = Stored(len(OLD), OLD[0], 2)
 
 
 def reviews_read(days, *, continues):
-    trail = Trail(product="p", declared=len(days), shown=PAGE, shown_days=days[:PAGE])
-    request = only_new(trail.begin([Route("html", "http://shop.example/r", continues=continues)]), STORED)
-    if request is None:
+    task = ReviewsTask(product="p", declared=len(days), shown=PAGE, shown_days=tuple(days[:PAGE]))
+    request = task.begin([Route("html", "http://shop.example/r", continues=continues)])
+    task = task_of("comments", request.cb_kwargs).only_new(STORED)
+    if task is None:
         return PAGE
-    trail, read = Trail(**request.cb_kwargs), PAGE * continues
-    while trail and read < len(days):
-        trail, read = after_page(trail, days[read : read + PAGE]), read + PAGE
+    recent, read = task.recent, PAGE * continues
+    while read < len(days) and not (recent and recent.are_read):
+        recent, read = recent and recent.after(days[read : read + PAGE]), read + PAGE
     return min(read, len(days))
 
 

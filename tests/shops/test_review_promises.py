@@ -5,11 +5,10 @@ from itertools import count
 from types import SimpleNamespace
 
 import pytest
-from scrapy import Request
 from scrapy.http import Response
 
 from crawler.frontier.verdicts import Skip
-from crawler.spiders.shop import CommentsSpider
+from crawler.spiders.tasks import task_of
 from tests.shops.markup import as_json, authors, declaring, review_page, review_section, reviews
 from tests.support.site import Reply, product_page
 
@@ -128,8 +127,6 @@ def test_a_shortened_review_is_given_once_and_whole_if_its_page_can_be_had(crawl
 
 def test_a_request_that_was_queued_for_a_removed_source_gives_way_to_its_fallback():
     url, queued = "http://shop.example/widget", []
-    spider = CommentsSpider()
-    spider.crawler = SimpleNamespace(engine=SimpleNamespace(crawl=queued.append))
     context = {
         "product": "p",
         "source": "loox",
@@ -138,9 +135,13 @@ def test_a_request_that_was_queued_for_a_removed_source_gives_way_to_its_fallbac
         "repeats": 1,
     }
 
+    task, visit = task_of("comments", context), SimpleNamespace(queue=queued.append)
+
     with pytest.raises(Skip, match="loox is no longer read"):
-        asyncio.run(anext_of(spider.parse_reviews(Response(url, request=Request(url)), **context)))
-    assert [(each.url, each.cb_kwargs) for each in queued] == [(f"{url}s", {"product": "p"})]
+        asyncio.run(anext_of(task.run(visit, Response(url))))
+    assert [(each.url, each.cb_kwargs) for each in queued] == [
+        (f"{url}s", {"task": "reviews", "product": "p"})
+    ]
 
 
 async def anext_of(outputs):

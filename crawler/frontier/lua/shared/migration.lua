@@ -1,8 +1,8 @@
--- Brings a job of format 1 up to date. Its pages name no group, so they are group 0, which gets the run's options.
+-- Brings an older job up to date. Its queued pages become tasks as they are read; see spiders/tasks/migration.py.
 --use groups
 
-local function migrate()
-  if redis.call('HGET', job_key(), 'format') ~= '1' then return end
+-- In format 1 pages name no group, so they are group 0, which gets the run's options.
+local function add_group()
   local flat, options = redis.call('HGETALL', job_key()), {}
   for i = 1, #flat, 2 do
     local name = string.match(flat[i], '^option:(.*)')
@@ -22,5 +22,10 @@ local function migrate()
   for _, host in ipairs(redis.call('SRANDMEMBER', named_hosts_key(), 1000)) do
     redis.call('HSET', start_hosts_key(), host, group.id)
   end
-  redis.call('HSET', job_key(), 'format', FORMAT)
+end
+
+local function migrate()
+  local format = tonumber(redis.call('HGET', job_key(), 'format')) or FORMAT
+  if format == 1 then add_group() end
+  if format < FORMAT then redis.call('HSET', job_key(), 'format', FORMAT) end
 end

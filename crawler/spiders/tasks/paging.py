@@ -1,9 +1,10 @@
 """What a listing's earlier pages promise of its next one. It travels with the request."""
 
 import secrets
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Self
+from typing import Self
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from crawler.extract import page_numbers
 from crawler.extract.page import Kinship, Page
@@ -14,8 +15,7 @@ _PAGE_PARAMETERS = ("page", "p", "paged")
 _OFFSET_PARAMETERS = ("offset", "start")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Paging:
+class Paging(Struct, frozen=True, omit_defaults=True):
     id: str = field(default_factory=lambda: secrets.token_urlsafe(6))  # of the set of products seen so far
     listed: int = 0  # different products so far
     total: int | None = None  # as the latest page that said so declared it
@@ -30,14 +30,10 @@ class Paging:
     # How the next page came to be asked for, if not by a link.
     guesses: list[str] | None = None  # it is a guess, and these are the others to try
     shortfall: str | None = None  # why it had to be guessed
-    last_read: Sequence[Any] = ()  # the URL of the page before the guesses, and the rank that it began after
+    last_read: tuple[str, int] | None = None  # the page before the guesses, and the rank that it began after
     passed_over: str | None = None  # the page before it brought nothing new, and it tells if that was the end
     resorted_pages: int = 0  # it is read again in another order, for at most so many more pages
     is_owed: bool = False  # a later page has results, so this one must have some too
-
-    def packed(self) -> dict[str, Any]:
-        usual = asdict(Paging(id=""))
-        return {name: value for name, value in asdict(self).items() if value != usual[name]}
 
     def after(self, page: Page, results: Results, url: str, new: int) -> Self:
         """With what one more page of the listing has shown."""
@@ -67,10 +63,15 @@ class Paging:
             overlaps=self.overlaps or new < len(results.entries),
             guesses=None,
             shortfall=None,
-            last_read=(),
+            last_read=None,
             passed_over=None,
             is_owed=False,
         )
+
+    @property
+    def is_a_try(self) -> bool:
+        """Whether the next page is only tried, so that it may well be missing."""
+        return self.guesses is not None or self.passed_over is not None
 
     @property
     def has_more(self) -> bool:

@@ -1,0 +1,151 @@
+"""A category's page, or any page that a shop's menu links to, and the categories that it leads on to.
+
+A sitemap can be stale and a menu can leave things out, so both are used. The menu goes first, since its
+cards say what to expect of each page. The sitemap then adds only what is left.
+"""
+
+from collections.abc import AsyncIterator
+from typing import Any
+from urllib.parse import urlsplit
+
+from scrapy import Request
+from scrapy.http import Response
+
+from crawler.extract.matching import address_matches, matches
+from crawler.extract.page import CategoryLink, Kinship
+from crawler.extract.url_parts import same_page, without_variant
+from crawler.frontier.entries import LAST, ON_SITE
+from crawler.frontier.verdicts import Skip, TryAgain
+from crawler.parsing.page_reader import Result
+from crawler.parsing.reading import Entry
+from crawler.shops.skips import NothingThere
+from crawler.spiders.tasks.listing import ListingTask, listing_purpose
+from crawler.spiders.tasks.product import unranked_request
+from crawler.spiders.tasks.selection import Selection, SelectionTask
+from crawler.spiders.tasks.sitemap import sitemaps_request
+from crawler.spiders.tasks.task import is_absent, status_of
+from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
+
+# What a link must be for it to be followed, after so many pages in a row that listed no product. This lets
+# the crawl down through departments that only hold categories, and keeps it out of a blog.
+_KINSHIP_NEEDED = (Kinship.NONE, Kinship.NONE, Kinship.POSSIBLE, *[Kinship.SUBCATEGORY] * 3)
+_ALL_PRODUCTS = "/collections/all"  # a category that every shop with such a catalogue has, and few link to
+_MOST_CATEGORIES = 1_000_000
+
+
+class CategoryTask(SelectionTask, frozen=True, tag="category"):
+    """A link that may lead to a category. Many lead to articles, so nothing is promised of it."""
+
+    barren: int = 0  # the pages before it, in a row, that listed no product
+    is_sure: bool = False  # the link was plainly a subcategory's
+
+    def request(self, url: str, meta: dict[str, Any] | None = None, **fields: Any) -> Request:
+        # A shop's links to its partners and social pages often pass through a redirect of its own.
+        on_site = {ON_SITE: (urlsplit(url).hostname or "").removeprefix("www.")}
+        return super().request(url, on_site | (meta or {}), **fields)
+
+    def key(self, url: str) -> str:
+        """A link that failed to prove itself a subcategory is tried again where it plainly is one."""
+        return f"{url.split('/')[2]}/{same_page(url)} {self.is_sure and self.selection.is_category:d}"
+
+    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+        selection = self.selection
+        purpose = await listing_purpose(visit, "category", selection)
+        result = await visit.read_unless_sent_home(
+            response, purpose._replace(wants_breadcrumb=selection.is_category)
+        )
+        if result is None or not self._lies_in_selection(visit, result):
+            raise Skip(NothingThere.NO_CATEGORY)
+        page, results = result.reading.page, result.reading.results
+        if product := page.product:  # some shops open a category of one product at that product
+            words = selection.words
+            if not words or matches(words, product.name or "") or address_matches(words, product.url):
+                yield unranked_request(Entry(without_variant(product.url)), selection)
+            return
+        if not (results.categories or page.product_urls or result.shortfall or results.found_nothing):
+            # With no menu it is hardly one of the shop's pages, and may be a notice in a category's place.
+            if self.is_sure or not visit.lease.is_last_try:
+                raise TryAgain("the page shows neither products nor the shop's menu")
+            raise Skip(NothingThere.NO_CATEGORY)
+        async for output in follow_category(visit, result, ListingTask(selection=selection), self.barren):
+            yield output
+        fail_if_incomplete(result)
+
+    def failed(self, visit: Visit, error: BaseException) -> Any:
+        if is_absent(error) or status_of(error) == 401:
+            raise Skip(NothingThere.NO_CATEGORY)
+        return super().failed(visit, error)
+
+    def _lies_in_selection(self, visit: Visit, result: Result) -> bool:
+        breadcrumb = result.reading.results.breadcrumb
+        if not self.selection.is_category or (self.is_sure and not breadcrumb):
+            return True
+        return self.selection.holds(visit.asked_url, breadcrumb)
+
+
+class MenuTask(SelectionTask, frozen=True, tag="menu"):
+    """The home page again, for its menu, when the platform's list has failed."""
+
+    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+        result = await visit.read(response, await listing_purpose(visit, "start", self.selection))
+        if result.reading.catalogue:
+            yield CategoryTask(self.selection).request(response.urljoin(_ALL_PRODUCTS))
+        async for output in follow_menu(visit, result, ListingTask(selection=self.selection)):
+            yield output
+        fail_if_incomplete(result)
+
+
+async def follow_menu(visit: Visit, home: Result, listing: ListingTask) -> AsyncIterator[Any]:
+    """The requests for all of a shop: its home page's products and categories, and then its sitemaps."""
+    assert listing.selection
+    async for output in follow_category(visit, home, listing):
+        yield output
+    yield sitemaps_request(visit.request.url, listing.selection)
+
+
+async def follow_category(
+    visit: Visit, result: Result, listing: ListingTask, barren: int | None = None
+) -> AsyncIterator[Any]:
+    """The requests for a category's products, its next page and the categories that it links to.
+
+    `barren` is as in CategoryTask, and None for a start page.
+    """
+    selection, results = listing.selection, result.reading.results
+    assert selection
+    for output in listing.follow(visit, result):
+        yield output
+    for entry in () if selection.is_category else results.beside:
+        if entry.is_match:
+            yield unranked_request(entry, selection)
+    has_products = any(entry.is_promised for entry in results.entries.values())
+    has_products &= not results.is_in_a_side_bar
+    barren = 0 if has_products or barren is None else barren + 1
+    if selection.is_category:
+        needed = Kinship.POSSIBLE if results.breadcrumb else Kinship.SUBCATEGORY
+    elif barren < len(_KINSHIP_NEEDED):
+        needed = _KINSHIP_NEEDED[barren]
+    else:
+        return
+    links = [link for link in results.categories if link.kinship >= needed]
+    # The start page's own later pages go first, or a subcategory could take a product's rank from it.
+    waits = bool(listing.search and result.reading.page.next_url)
+    for url, task in await _unvisited(visit, links, selection, barren):
+        yield task.request(url, {LAST: waits})
+
+
+async def _unvisited(
+    visit: Visit, links: list[CategoryLink], selection: Selection, barren: int
+) -> list[tuple[str, CategoryTask]]:
+    """Every page repeats the menu, and making a request of each link would cost more than the page."""
+    lease = visit.lease
+    name = f"categories {lease.group} {selection.start}"
+    tasks = [(url, CategoryTask(selection, barren, kinship == Kinship.SUBCATEGORY)) for url, kinship in links]
+    keyed = {task.key(url): (url, task) for url, task in tasks}
+    known = await visit.job.noted(lease.run, name, list(keyed))
+    for key in keyed.keys() - known:
+        lease.note(name, key, most=_MOST_CATEGORIES)
+    return [
+        (url, task)
+        for key, (url, task) in keyed.items()
+        if key not in known and selection.is_within_reach(url)
+    ]

@@ -1,0 +1,39 @@
+"""Short digests of cards and products, by which an incremental run tells what has not changed."""
+
+from base64 import b64encode
+from datetime import UTC, datetime, timedelta
+from hashlib import blake2b
+
+from crawler.frontier.lease import current_lease
+from crawler.items import BY_LASTMOD, Offer, Product
+
+_LASTMOD = "lastmod "
+_A_DAY_ANYWHERE = timedelta(days=1)  # the shop's day may end that much later than ours
+
+
+def card_digest(url: str, state: str | None) -> str | None:
+    """It takes in the rules file, since with other rules or cookies the page would give other values."""
+    lease = current_lease()
+    if not state:
+        return None
+    return BY_LASTMOD * state.startswith(_LASTMOD) + _digest(url, state, lease and lease.options.get("site"))
+
+
+def lastmod_state(lastmod: str | None) -> str | None:
+    """A sitemap's date serves as a card. With no time of day, a recent one may hide a second change."""
+    if not lastmod:
+        return None
+    now = datetime.now(UTC)
+    is_settled = "T" in lastmod or lastmod < (now - _A_DAY_ANYWHERE).date().isoformat()
+    return f"{_LASTMOD}{lastmod} {'' if is_settled else now}"
+
+
+def terms_digest(product: Product) -> str:
+    """What a card is trusted for. Many do not count the reviews, and are none the worse for a price watch."""
+    priced: list[Product | Offer] = [product, *product.offers]
+    return _digest(*((each.price and each.price.normalize(), each.availability) for each in priced))
+
+
+def _digest(*values: object) -> str:
+    """Short, since every queued product carries one."""
+    return b64encode(blake2b(ascii(values).encode(), digest_size=6).digest()).decode()

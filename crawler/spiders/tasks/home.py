@@ -1,0 +1,42 @@
+"""A shop's home page, which leads to all its products: by its platform's list, or by its menu."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+from urllib.parse import urlsplit
+
+from scrapy.http import Response
+
+from crawler.parsing.page_reader import Result
+from crawler.parsing.reading import Results
+from crawler.spiders.tasks.catalogue import CatalogueTask
+from crawler.spiders.tasks.category import follow_menu
+from crawler.spiders.tasks.listing import ListingTask, listing_purpose
+from crawler.spiders.tasks.selection import SelectionTask
+from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
+
+
+class HomeTask(SelectionTask, frozen=True, tag="home"):
+    """The home page of a shop whose search is forbidden, so that we match the words ourselves."""
+
+    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+        result = await visit.read(response, await listing_purpose(visit, "start", self.selection))
+        selection = self.selection._replace(folder=folder_of(visit.asked_url, result.reading.results))
+        async for output in follow_home(visit, result, ListingTask(selection=selection)):
+            yield output
+        fail_if_incomplete(result)
+
+
+async def follow_home(visit: Visit, home: Result, listing: ListingTask) -> AsyncIterator[Any]:
+    assert listing.selection
+    if catalogue := home.reading.catalogue:
+        yield CatalogueTask(listing.selection, home=visit.request.url).request(catalogue.url)
+        return
+    async for output in follow_menu(visit, home, listing):
+        yield output
+
+
+def folder_of(asked: str, home: Results) -> str:
+    """Where the shop lies on its host: in the folder that was asked for, or in the language that it chose."""
+    if home.language:
+        return f"/{home.language}/"
+    return urlsplit(asked).path.rpartition("/")[0] + "/"

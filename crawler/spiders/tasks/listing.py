@@ -1,0 +1,246 @@
+"""A page of results: its products, its next page, and whether the last one really was the last."""
+
+from collections.abc import AsyncIterator, Iterable, Iterator
+from hashlib import blake2b
+from typing import Any, Literal
+
+from msgspec import field
+from msgspec.structs import replace
+from scrapy import Request
+from scrapy.http import Response
+
+from crawler.extract.matching import home_of, searched_words
+from crawler.extract.page_numbers import one_page_on
+from crawler.extract.url_parts import may_hold_context, parameters, segments
+from crawler.fetch.cache import keep_in_cache
+from crawler.frontier.lease import Lease
+from crawler.frontier.verdicts import Fail, Skip, TryAgain, Unavailable
+from crawler.parsing.page_reader import Result
+from crawler.parsing.reading import Entry, Purpose
+from crawler.shops.facts import ShopFacts
+from crawler.shops.skips import NothingThere
+from crawler.spiders.tasks.paging import Paging, guesses_after
+from crawler.spiders.tasks.product import ProductTask, SearchPosition
+from crawler.spiders.tasks.selection import Selection
+from crawler.spiders.tasks.sitemap import note_cut_off, sitemaps_request
+from crawler.spiders.tasks.task import Task, is_forbidden
+from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
+from crawler.urls import site_of, without_secrets
+
+_MOST_RESULTS = 10_000_000
+
+
+class ListingTask(Task, frozen=True, tag="listing"):
+    """A later page of a search or a category. The task of its first page calls `follow` too."""
+
+    search: str = ""  # its start page; empty for a category that a link led to, whose products have no rank
+    selection: Selection | None = None
+    paging: Paging = field(default_factory=Paging)
+    pages: int = 0  # read before it
+    rank: int = 0  # of the last product before it
+
+    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+        paging = self.paging
+        purpose = await listing_purpose(visit, "listing", self.selection)
+        result = None
+        try:
+            result = await visit.read_unless_sent_home(response, purpose)
+        except (TryAgain, Fail, Skip):
+            if not (paging.is_a_try or paging.is_whole):
+                raise
+        unseen = await self._unseen(visit, result) if result else {}
+        outputs: Iterable[Any]
+        if result and paging.resorted_pages:
+            outputs = self._follow_resorted(visit.lease, unseen, result.reading.page.next_url)
+        elif unseen and paging.passed_over:
+            outputs = [self._page_at(paging.passed_over, passed_over=None, is_owed=True)]
+        elif result and unseen:
+            outputs = self.follow(visit, result, len(unseen))
+        else:
+            outputs = self._after_a_failed_try() if paging.is_a_try else self._nothing_new(visit, result)
+        for output in outputs:
+            yield output
+        if result and unseen and not paging.passed_over:
+            fail_if_incomplete(result)
+
+    def failed(self, visit: Visit, error: BaseException) -> Any:
+        if other_way := self.way_around(visit, error):
+            return other_way
+        if self.paging.is_a_try or self.paging.is_whole:
+            return self._after_a_failed_try()
+        return super().failed(visit, error)
+
+    def follow(self, visit: Visit, result: Result, new: int | None = None) -> Iterator[Request]:
+        """The requests for a page's products and for the next page. `new` counts those not seen before."""
+        page, results, url = result.reading.page, result.reading.results, visit.request.url
+        entries = results.entries
+        if page.needs_rendering and not (entries or result.shortfall or self.selection):
+            raise Skip("it needs a browser, and render is never")
+        paging = self.paging.after(page, results, url, len(entries) if new is None else new)
+        if paging.folder is None and entries:
+            paging = replace(paging, folder=min((_folder(entry.url) for entry in entries.values()), key=len))
+        yield from self._product_requests(visit.lease, entries, paging)
+
+        onward = replace(self, paging=paging, pages=self.pages + 1, rank=self.rank + len(entries))
+        if page.next_url and entries:
+            following = onward._page_at(page.next_url)
+        elif paging.overlaps and results.other_order and not paging.is_whole:
+            # Where products tie, a database may order them anew for each page.
+            last_read = (visit.asked_url, self.rank)
+            following = onward._page_at(
+                results.other_order, guesses=[], last_read=last_read, resorted_pages=onward.pages
+            )
+        elif paging.has_more or (
+            results.has_next_button and paging.total is None and not result.was_rendered
+        ):
+            url = visit.asked_url if self.pages else url
+            first, *others = guesses_after(url, onward.pages, len(entries))
+            following = onward._page_at(
+                first, guesses=others, shortfall=result.shortfall, last_read=(url, self.rank)
+            )
+            result.shortfall = None  # the guess may make up for it
+        else:
+            return
+        self._note_as_listed(visit.lease, entries)
+        yield following
+
+    def way_around(self, visit: Visit, error: BaseException) -> Iterator[Request] | None:
+        """To the products of a listing that robots.txt forbids, wholly or from its second page."""
+        from crawler.spiders.tasks.home import HomeTask  # which leads back to listings
+
+        if not is_forbidden(error):
+            return None
+        lease, url, paging = visit.lease, visit.request.url, self.paging
+        if selection := self.selection:
+            if selection.is_category and self.search and paging.total is not None and paging.is_exact:
+                lease.count("products_listed", -paging.listed)  # the sitemap's way counts them all again
+                selection = selection._replace(has_total=True)
+            note_cut_off(visit)
+            return _then_skip(sitemaps_request(url, selection))
+        search = self.search or url
+        if words := (self.search and lease.options.get("query")) or searched_words(search):
+            lease.count(f"matched: {without_secrets(search)}")
+            return _then_skip(HomeTask(Selection(search, words=words)).request(home_of(url)))
+        return None
+
+    def _page_at(self, url: str, **changes: Any) -> Request:
+        """It passes the seen-set: two searches may share a page, and a listing ends when nothing is new."""
+        paging = replace(self.paging, **changes)
+        meta = {"max_retry_times": 0} if paging.is_a_try else None
+        return replace(self, paging=paging).request(url, meta, dont_filter=True)
+
+    def _after_a_failed_try(self) -> Iterator[Request]:
+        """The next guess. With none left the listing has ended, and is short if its total says so."""
+        paging = self.paging
+        if paging.guesses:
+            yield self._page_at(paging.guesses[0], guesses=paging.guesses[1:])
+        elif paging.failure and paging.last_read:
+            # The page itself is asked for again, since a failure at a guessed address tells a user nothing.
+            url, rank = paging.last_read
+            before = replace(self, pages=self.pages - 1, rank=rank)
+            yield before._page_at(url, guesses=[], last_read=None, resorted_pages=0)
+        elif paging.failure:
+            raise Fail(paging.failure)
+        keep_in_cache()
+        raise Skip(NothingThere.PAST_THE_END)
+
+    def _nothing_new(self, visit: Visit, result: Result | None) -> Iterator[Request]:
+        """A page past the end and a page that went wrong look alike. The next one tells them apart."""
+        paging, url = self.paging, visit.asked_url
+        if result and not (paging.is_whole or paging.recognises(result.reading.page, result.reading.results)):
+            raise Unavailable("the next page of results shows none")
+        if paging.owes_results(url):
+            raise TryAgain("more results were promised, but the page shows no new ones")
+        if result and not paging.is_whole:
+            results = result.reading.results
+            says_nothing = not (results.entries or results.found_nothing)
+            is_first_try = not visit.request.meta.get("retry_times")
+            if (says_nothing and paging.was_full) or (is_first_try and not visit.lease.is_last_try):
+                raise TryAgain("a link promised more results, but the page shows no new ones")
+        following = (result and result.reading.page.next_url) or one_page_on(url)
+        if result and following and paging.was_full and not paging.is_whole:
+            yield self._page_at(following, passed_over=url)
+        else:
+            yield from self._after_a_failed_try()
+
+    def _follow_resorted(
+        self, lease: Lease, unseen: dict[str, Entry], next_url: str | None
+    ) -> Iterator[Request]:
+        """A page in another order only adds the products that the shop's own order left out."""
+        before = self.paging
+        paging = replace(before, listed=before.listed + len(unseen), resorted_pages=before.resorted_pages - 1)
+        yield from self._product_requests(lease, unseen, paging)
+        self._note_as_listed(lease, unseen)
+        if next_url and paging.resorted_pages and not paging.is_whole:
+            yield replace(self, paging=paging)._page_at(next_url)
+        elif paging.failure:
+            yield from replace(self, paging=paging)._after_a_failed_try()
+
+    def _product_requests(self, lease: Lease, entries: dict[str, Entry], paging: Paging) -> Iterator[Request]:
+        """`paging` is this page's, with these entries taken in."""
+        is_counted = (
+            bool(self.search) and paging.total is not None and (paging.is_exact or not self.selection)
+        )
+        if is_counted:  # for the summary, which sums these over the run's start pages
+            lease.count("products_declared", (paging.total or 0) - (self.paging.total or 0))
+            lease.count("products_listed", paging.listed - self.paging.listed)
+            lease.count("products_declared_roughly", not paging.is_exact)
+        for offset, (link, entry) in enumerate(entries.items(), 1):
+            if entry.is_match:
+                yield ProductTask(
+                    found=self._position(offset),
+                    link=link if link != entry.url else None,
+                    is_counted=is_counted,
+                    is_owed=is_counted and paging.is_exact,
+                    holds_context=self._holds_context(entry, paging),
+                    is_walked=bool(self.selection),
+                ).request_for(entry)
+
+    def _position(self, offset: int) -> SearchPosition | None:
+        if self.selection and self.selection.words:
+            return self.selection.start, None, None
+        if self.search and self.paging.resorted_pages:
+            return self.search, None, None
+        return (self.search, self.pages + 1, self.rank + offset) if self.search else None
+
+    def _holds_context(self, entry: Entry, paging: Paging) -> bool:
+        """One search links all its products alike, so there only a link that stands out is in doubt."""
+        return may_hold_context(entry.url) and bool(
+            self.selection or parameters(entry.url) or _folder(entry.url) != paging.folder
+        )
+
+    def _note_as_listed(self, lease: Lease, entries: dict[str, Entry]) -> None:
+        for entry in entries.values():
+            lease.note(f"listed {self.paging.id}", _digest(entry), most=_MOST_RESULTS)
+
+    async def _unseen(self, visit: Visit, result: Result) -> dict[str, Entry]:
+        paging, page, results = self.paging, result.reading.page, result.reading.results
+        is_doubtful = paging.guesses is not None or results.says_error
+        if is_doubtful and not paging.is_same_listing(page, results):
+            return {}
+        digests = {link: _digest(entry) for link, entry in results.entries.items()}
+        seen = await visit.job.noted(visit.lease.run, f"listed {paging.id}", list(digests.values()))
+        return {link: entry for link, entry in results.entries.items() if digests[link] not in seen}
+
+
+async def listing_purpose(
+    visit: Visit, kind: Literal["start", "listing", "category"], selection: Selection | None = None
+) -> Purpose:
+    ignored = await ShopFacts.of(visit.crawler).ignored_parameters(site_of(visit.request.url))
+    return Purpose(kind, words=selection.words if selection else None, ignored=ignored)
+
+
+def _then_skip(request: Request) -> Iterator[Request]:
+    yield request
+    raise Skip(NothingThere.OTHER_WAY)
+
+
+def _folder(url: str) -> str:
+    return "/".join(segments(url)[:-1])
+
+
+def _digest(entry: Entry) -> str:
+    """A number, which Redis keeps in 8 bytes."""
+    return str(
+        int.from_bytes(blake2b(entry.key.encode(errors="replace"), digest_size=8).digest(), signed=True)
+    )

@@ -1,0 +1,224 @@
+"""A product's page, checked against the card that led to it."""
+
+from collections.abc import AsyncIterator, Iterator
+from datetime import UTC, datetime
+from typing import Any, NoReturn
+
+from msgspec.structs import replace
+from scrapy import Request
+from scrapy.http import Response
+from scrapy.spidermiddlewares.httperror import HttpError
+
+from crawler.extract.context import Card
+from crawler.extract.page import Obstacle
+from crawler.extract.paths import PRODUCT_PATH
+from crawler.extract.url_parts import may_hold_context, same_page
+from crawler.fetch.cache import keep_in_cache
+from crawler.frontier.entries import LAST, NEWS
+from crawler.frontier.verdicts import Blocked, Fail, Skip, Unavailable
+from crawler.items import Gone
+from crawler.parsing.page_reader import Result
+from crawler.parsing.reading import Entry, Purpose, Reading
+from crawler.shops import aliases
+from crawler.shops.aliases import Claim
+from crawler.shops.facts import ShopFacts, asked_again
+from crawler.shops.skips import NothingThere
+from crawler.spiders.tasks.digests import card_digest
+from crawler.spiders.tasks.reviews import review_output
+from crawler.spiders.tasks.selection import Selection
+from crawler.spiders.tasks.task import GONE_STATUSES, Task, status_of
+from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
+from crawler.store import stream
+from crawler.urls import site_of, without_keys, without_secrets
+
+# Where a search listed a product: the search's URL, the page and the rank. Our own matches have no rank.
+SearchPosition = tuple[str, int | None, int | None]
+
+
+class ProductTask(Task, frozen=True, tag="product"):
+    stage = "product"
+
+    found: SearchPosition | None = None
+    card: Card | None = None
+    digest: str | None = None  # of the card, for an incremental run
+    link: str | None = None  # the address as it was written, if it has been tidied
+    within: Selection | None = None  # the product is kept only if its page proves it to be in this
+    is_promised: bool = False  # a card stands for it, so any other page there is a failure
+    is_counted: bool = False  # it is part of a total that the shop declares
+    is_owed: bool = False  # that total is exact, so the run is short without it
+    holds_context: bool = False  # its address has a part that another link may lack; see shops/aliases.py
+    is_walked: bool = False  # it was found among categories or sitemaps, where other links may lead to it
+    has_waited: bool = False  # for those other links to be found
+
+    def request_for(self, entry: Entry, meta: dict[str, Any] | None = None, **fields: Any) -> Request:
+        """The request for a listing's entry, with what the entry says of it."""
+        if self.is_walked:
+            aliases.note_link(entry.url)
+        card = entry.card._replace(in_stock=None)
+        digest = card_digest(entry.url, entry.state)
+        task = replace(self, card=card, digest=digest, is_promised=entry.is_promised)
+        return task.request(entry.url, meta, **fields)
+
+    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+        result = await self._read(visit, response)
+        product = result and result.reading.page.product
+        if not (result and product):
+            yield self._instead_of_a_product(visit, result)
+            return
+        if self.within and not self.within.holds(
+            response.url, result.reading.results.breadcrumb, product.name
+        ):
+            return
+        if await self._is_left_to_an_alias(visit, response, result.reading):
+            return
+        visit.lease.count("products_listed", bool(self.within and self.within.has_total))
+        for output in product_output(visit, result, self.found):
+            yield output
+        fail_if_incomplete(result)
+
+    def failed(self, visit: Visit, error: BaseException) -> Any:
+        if isinstance(error, HttpError | Skip) and self.link:
+            return [self._as_linked(self.link)]
+        if status_of(error) in GONE_STATUSES:
+            self._skip_as_gone(visit, NothingThere.GONE)
+        if isinstance(error, Skip):
+            visit.lease.count("products_listed", -self.is_counted)
+        return super().failed(visit, error)
+
+    async def _read(self, visit: Visit, response: Response) -> Result | None:
+        purpose = Purpose(
+            "product", card=self.card, is_promised=self.is_promised, wants_breadcrumb=bool(self.within)
+        )
+        try:
+            return await visit.read_unless_sent_home(response, purpose)
+        except (Fail, Unavailable) as error:
+            if str(error) == Obstacle.LOGIN and self._may_be_the_login_page(visit):
+                raise Skip(NothingThere.NO_PRODUCT) from None
+            if not self.link or isinstance(error, Blocked):
+                raise
+            return None
+
+    def _may_be_the_login_page(self, visit: Visit) -> bool:
+        """A sitemap lists that too. A product behind a login has a card, a product's path or a redirect."""
+        is_a_product = self.is_promised or PRODUCT_PATH.search(visit.request.url) or visit.was_redirected
+        return self.is_walked and not is_a_product
+
+    def _instead_of_a_product(self, visit: Visit, result: Result | None) -> Request:
+        """Only a clear answer means that the product is gone. Any other breaks its card's promise."""
+        if self.link:
+            return self._as_linked(self.link)
+        if result is None:
+            self._skip_as_gone(visit, NothingThere.LEADS_HOME)
+        fail_if_incomplete(result)
+        page = result.reading.page
+        if page.needs_rendering and visit.lease.options.get("render") == "never":
+            keep_in_cache()
+            raise Skip("it needs a browser, and render is never")
+        if page.is_gone:
+            self._skip_as_gone(visit, NothingThere.GONE)
+        if visit.was_redirected and page.kind == "listing":
+            self._skip_as_gone(visit, NothingThere.MOVED)
+        if self.is_promised:
+            raise Unavailable("a card led here, but the page shows no such product")
+        keep_in_cache()  # rules may find one
+        raise Skip(NothingThere.MOVED if visit.was_redirected else NothingThere.NO_PRODUCT)
+
+    def _as_linked(self, link: str) -> Request:
+        """For a shop that needs what was taken for the listing's context after all."""
+        return replace(self, link=None).request(link)
+
+    def _skip_as_gone(self, visit: Visit, reason: NothingThere) -> NoReturn:
+        if self.is_owed:  # as a failure, it is named and can be retried
+            _record_as_gone(visit)
+            raise Fail(f"the listing counts it, but its page is gone: {reason}")
+        visit.lease.count("products_listed", -self.is_counted)
+        skip_as_gone(visit, reason)
+
+    async def _is_left_to_an_alias(self, visit: Visit, response: Response, reading: Reading) -> bool:
+        """Whether the page is to wait for the product's other addresses, or has waited and lost to one."""
+        product = reading.page.product
+        if not product or (reading.has_canonical and not self.is_walked):
+            return False
+        if self.has_waited:
+            return await aliases.has_better_address(visit.job, product)
+        # A canonical link to the page itself proves nothing: some shops have one at each address.
+        is_settled = reading.has_canonical and same_page(product.url) != same_page(response.url)
+        if is_settled or not await self._may_have_aliases(visit):
+            aliases.note_address(product.url, aliases.digest(product))
+            return False
+        is_ranked = self.found and self.found[-1]
+        claim = Claim.START_PAGE if is_ranked else Claim.CATEGORY if self.is_promised else Claim.SITEMAP
+        aliases.note_address(product.url, aliases.digest(product), claim)
+        again, waited = asked_again(response), replace(self, has_waited=True)
+        visit.queue(again.replace(meta=again.meta | {LAST: True}, cb_kwargs=waited.packed()))
+        return True
+
+    async def _may_have_aliases(self, visit: Visit) -> bool:
+        if not self.is_walked:
+            return self.holds_context
+        listings = visit.worker.snapshot.counts("search")
+        if self.holds_context and listings.open > listings.parked:
+            return True
+        return await aliases.has_other_links(visit.job, visit.asked_url)
+
+
+class ReviewsStartTask(Task, frozen=True, tag="reviews start"):
+    """A start page of the `comments` spider: a product's page, or a page of its reviews."""
+
+    stage = "comments"
+
+    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+        if visit.leads_home:
+            raise Skip(NothingThere.LEADS_HOME)
+        result = await visit.read(response, Purpose("start"))
+        for output in product_output(visit, result):
+            yield output
+        fail_if_incomplete(result)
+
+
+def unranked_request(entry: Entry, selection: Selection, *, on_condition: bool = False) -> Request:
+    """For a product that no listing ranks. `on_condition` keeps it only if it is in the selection."""
+    task = ProductTask(
+        found=(selection.start, None, None) if selection.words else None,
+        within=selection if on_condition else None,
+        holds_context=may_hold_context(entry.url),
+        is_walked=True,
+    )
+    if on_condition:  # so other start pages must not find it seen
+        return task.request_for(entry, {NEWS: [f"{selection.start} {entry.url}"]}, dont_filter=True)
+    return task.request_for(entry)
+
+
+def product_output(visit: Visit, result: Result, found: SearchPosition | None = None) -> Iterator[Any]:
+    """A page's product, its reviews and the request for more of them."""
+    page, lease, url = result.reading.page, visit.lease, visit.request.url
+    start = lease.options.get("entry", "")
+    for comment in page.comments:
+        comment.product_url = without_keys(comment.product_url, start)
+    if product := page.product:
+        if result.reading.has_canonical and product.url != url:
+            lease.add_alias(ProductTask().request(product.url))
+            ShopFacts.of(visit.crawler).learn_canonical(site_of(url), url, product.url)
+        product.url = without_keys(product.url, start)
+        product.images = [without_keys(image, start) for image in product.images]
+        search, product.search_page, product.search_rank = found or (None, None, None)
+        product.search_url = search and without_secrets(search)
+        if visit.is_start_page:
+            product.start_url = without_secrets(visit.asked_url)
+        lease.count("reviews_declared", product.review_count or 0)
+    reviews = list(review_output(visit, page))  # before a pipeline can change the product
+    if product:
+        yield product
+    yield from reviews
+
+
+def skip_as_gone(visit: Visit, reason: NothingThere) -> NoReturn:
+    _record_as_gone(visit)
+    keep_in_cache()
+    raise Skip(reason)
+
+
+def _record_as_gone(visit: Visit) -> None:
+    asked = without_keys(visit.asked_url, visit.lease.options.get("entry", ""))
+    now = datetime.now(UTC).isoformat(timespec="milliseconds")
+    visit.lease.add_record(stream.encode(Gone(url=asked, fetched_at=now)))

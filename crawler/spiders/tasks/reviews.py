@@ -1,0 +1,246 @@
+"""A page of a product's reviews, and the other routes to them if it fails."""
+
+import dataclasses
+from collections.abc import AsyncIterator, Iterator, Sequence
+from typing import Any, Self
+from zlib import crc32
+
+from msgspec.structs import replace
+from scrapy import Request
+from scrapy.http import Response
+
+from crawler.extract.finish import CutText
+from crawler.extract.page import Page, Route
+from crawler.frontier.endings import describe
+from crawler.frontier.entries import NEWS
+from crawler.frontier.verdicts import Fail, Postpone, Skip, TryAgain, Unavailable
+from crawler.items import Comment, Product
+from crawler.parsing.page_reader import Result
+from crawler.parsing.reading import Purpose, Reading
+from crawler.shops.skips import NothingThere
+from crawler.spiders.tasks.new_reviews import Recent, Stored, days_of
+from crawler.spiders.tasks.task import GONE_STATUSES, Task, status_of
+from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
+
+# Past its last page, a shop may send that page again for ever. But a page also comes twice when
+# a whole page of new reviews pushes the rest along, so one repeat is not yet the end.
+_REPEATS_AT_THE_END = 2
+_REMOVED_SOURCES = ("loox",)  # a job that an earlier version queued may name them
+_NO_REVIEWS = "a page that should have reviews has none"
+_NO_WHOLE_TEXT = "the page that a shortened review links to does not hold it"
+
+
+class ReviewsTask(Task, frozen=True, tag="reviews"):
+    """It says how far along its route the page is, and what was promised of it."""
+
+    stage = "comments"
+
+    product: str
+    source: str = "html"
+    fallbacks: tuple[Route, ...] = ()  # the routes that are left, the best first
+    broken: "tuple[str, ReviewsTask] | None" = None  # the first page that a fallback has to make up for
+    uncounted: Product | None = None  # the product, while no total has been declared
+    declared: int = 0
+    shown: int = 0  # on the product's page
+    read: int = 0  # along this route
+    size: int = 0  # of the previous page
+    before: int = 0  # a digest of the previous page
+    repeats: int = 0
+    promised: bool = False  # there must be reviews here
+    spare: bool = False  # nothing is known to be missing without this page
+    shown_days: tuple[str, ...] = ()  # in an incremental run, of the reviews on the product's page
+    recent: Recent | None = None  # in an incremental run, the reviews that may be new
+
+    def request(self, url: str, meta: dict[str, Any] | None = None, **fields: Any) -> Request:
+        # A fallback may lead through pages already seen, and even to the one that failed.
+        return super().request(url, meta, **({"dont_filter": bool(self.broken)} | fields))
+
+    def begin(self, routes: Sequence[Route]) -> Request:
+        """The first page of the first of these routes."""
+        route, *others = routes
+        is_linked = route.continues and self.shown and not route.is_guess
+        return replace(
+            self,
+            source=route.source,
+            fallbacks=tuple(others),
+            read=self.shown if route.continues else 0,
+            size=0,
+            before=0,
+            repeats=0,
+            promised=bool(is_linked) or self.shown < self.declared,
+            spare=not is_linked and (self.shown == self.declared if self.declared else route.is_guess),
+        ).request(route.url)
+
+    def only_new(self, stored: Stored) -> Self | None:
+        """The task, changed to stop at the stored reviews. None if the product's page had the rest."""
+        if self.declared <= stored.total:
+            return self
+        recent, days = (
+            Recent(stored.last_day, self.declared - stored.total + stored.on_that_day),
+            self.shown_days,
+        )
+        # WordPress shows the newest page, with the oldest of its reviews first.
+        later = recent.after(days[::-1] if list(days) == sorted(days) and not self.read else days)
+        if later and later.are_read:
+            return None
+        return replace(self, shown_days=(), recent=later if self.read else recent)
+
+    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+        try:
+            result = await self._read(visit, response)
+        except (Skip, Fail, TryAgain) as error:
+            raise self._excuse(visit, error) or error from None
+        reading = result.reading
+        if self.uncounted and reading.declared:
+            self.uncounted.review_count = reading.declared
+            self.uncounted.sources["review_count"] = "reviews"
+            yield self.uncounted
+        recent = self.recent and self.recent.after(days_of(reading.page.comments))
+        # This is worked out before a pipeline can change a review.
+        onward = [] if recent and recent.are_read else list(replace(self, recent=recent)._onward(reading))
+        for output in (*_whole(reading.page.comments), *onward):
+            yield output
+        result.shortfall = result.shortfall or reading.limit
+        fail_if_incomplete(result)
+
+    def failed(self, visit: Visit, error: BaseException) -> Any:
+        if not isinstance(error, Postpone | TryAgain) and (excuse := self._excuse(visit, error)):
+            raise excuse
+        return super().failed(visit, error)
+
+    async def _read(self, visit: Visit, response: Response) -> Result:
+        """Raises unless the page is what was promised."""
+        if self.source in _REMOVED_SOURCES:
+            raise Skip(f"{self.source} is no longer read")
+        if visit.leads_home:  # whose testimonials are not this product's reviews
+            is_owed = self.promised and self.read < self.declared
+            raise TryAgain(NothingThere.LEADS_HOME) if is_owed else Skip(NothingThere.LEADS_HOME)
+        result = await visit.read(response, Purpose("route", source=self.source, product_url=self.product))
+        reading = result.reading
+        if self.promised and not (reading.page.comments or reading.others or result.shortfall):
+            if reading.page.needs_rendering:
+                raise Skip("it needs a browser, and render is never")
+            # A product may count ratings that have no text, and then its list rightly says that it is empty.
+            says_that_is_all = reading.declared == 0 and (not self.size or self.read >= self.declared)
+            if not says_that_is_all:
+                raise (TryAgain if response.body.strip() else Unavailable)(_NO_REVIEWS)
+        return result
+
+    def _onward(self, reading: Reading) -> Iterator[Request]:
+        """The route's next page, or another route if this one has ended short."""
+        comments, routes = reading.page.comments, reading.page.review_routes
+        said = [f"{c.review_id} {c.author} {c.published} {c.rating} {c.body}" for c in comments]
+        digest = crc32("".join(said).encode(errors="replace"))
+        repeats = self.repeats + 1 if comments and digest == self.before else 0
+        size = len(comments) + reading.others
+        read, declared = self.read + (0 if repeats else size), max(self.declared, reading.declared or 0)
+        later = replace(
+            self,
+            read=read,
+            declared=declared,
+            size=size,
+            before=digest,
+            repeats=repeats,
+            shown_days=(),
+            uncounted=None if reading.declared or size else self.uncounted,
+        )
+        if routes and repeats < _REPEATS_AT_THE_END:
+            for route in routes:
+                # This ends a pager that goes round. The count of fallbacks tells one route from another.
+                page = digest if comments else route.url
+                news = f"{self.product} {self.source} {len(self.fallbacks)} {page} {repeats}"
+                # A page shorter than the one before it was the last, whatever the total says.
+                promised = read < declared and size >= self.size if route.is_guess else read != declared
+                spare = route.is_guess and read == declared
+                yield replace(later, promised=promised, spare=spare).request(route.url, {NEWS: [news]})
+        elif read < declared or not (size or self.before):  # such as a widget that the shop stopped using
+            fallbacks = self.fallbacks
+            if self.source.startswith("html") and self.before:
+                # The shop's own list has been read to its end, and another link to it would show no more.
+                fallbacks = tuple(route for route in fallbacks if not route.source.startswith("html"))
+            if request := replace(later, fallbacks=fallbacks)._next_route():
+                yield request
+
+    def _excuse(self, visit: Visit, error: BaseException) -> Skip | None:
+        """Takes the next route, and gives the reason why this page need not fail, if there is one."""
+        # Far along a route, one more try is cheaper than beginning another.
+        if isinstance(error, TryAgain) and self.size and not self.spare and not visit.lease.is_last_try:
+            return None
+        if self.size and not self.promised and (status_of(error) in GONE_STATUSES or self.spare):
+            return Skip(f"past the last page of reviews: {describe(error)}")
+        has_failed = not (isinstance(error, Skip) or self.spare)
+        if has_failed and not self.fallbacks:
+            return None
+        if request := (self._broken_at(visit.asked_url) if has_failed else self)._next_route():
+            visit.queue(request)
+        if isinstance(error, Skip):
+            return error
+        return Skip(f"{describe(error)}; {'another route was taken' if request else 'no review is missing'}")
+
+    def _broken_at(self, url: str) -> Self:
+        """With this page noted as failed. The fallback must at least get further than it did."""
+        return replace(
+            self,
+            broken=self.broken or (url, replace(self, fallbacks=())),
+            declared=max(self.declared, self.read + self.promised),
+        )
+
+    def _next_route(self) -> Request | None:
+        """The next fallback. With none left, the page that failed is asked for again, to fail visibly."""
+        if self.fallbacks:
+            return replace(self, recent=None).begin(self.fallbacks)
+        return self.broken[1].request(self.broken[0], dont_filter=True) if self.broken else None
+
+
+class WholeReviewTask(Task, frozen=True, tag="whole review"):
+    """The page of a review that its list cuts short. The review travels with it, so that it is given once."""
+
+    stage = "comments"
+
+    cut: Comment
+
+    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Comment]:
+        cut = self.cut
+        try:
+            purpose = Purpose("route", source=f"whole:{cut.body}", product_url=cut.product_url)
+            result = await visit.read(response, purpose)
+            if not result.reading.page.comments:
+                raise TryAgain(_NO_WHOLE_TEXT)
+        except (Fail, TryAgain) as error:
+            if isinstance(error, Fail) or visit.lease.is_last_try:
+                yield cut
+            raise
+        (whole,) = result.reading.page.comments
+        yield dataclasses.replace(cut, body=whole.body, reply=cut.reply or whole.reply)
+
+    def failed(self, visit: Visit, error: BaseException) -> Any:
+        if isinstance(error, Postpone | TryAgain):
+            return super().failed(visit, error)
+        return self._kept_cut(error)
+
+    def _kept_cut(self, error: BaseException) -> Iterator[Comment]:
+        yield self.cut
+        raise error if isinstance(error, Skip) else Fail(describe(error))
+
+
+def review_output(visit: Visit, page: Page) -> Iterator[Comment | Request]:
+    """The reviews on a product's page, and the request for the rest."""
+    product = page.product
+    if page.review_routes:
+        is_incremental = visit.lease.options.get("incremental", "0") != "0"
+        yield ReviewsTask(
+            product=product.url if product else visit.request.url,
+            uncounted=product if product and not product.review_count else None,
+            declared=(product and product.review_count) or 0,
+            shown=len(page.comments),
+            shown_days=days_of(page.comments) if is_incremental else (),
+        ).begin(page.review_routes)
+    yield from _whole(page.comments)
+
+
+def _whole(comments: Sequence[Comment]) -> Iterator[Comment | Request]:
+    for comment in comments:
+        if type(body := comment.body) is CutText:
+            yield WholeReviewTask(comment).request(body.url, dont_filter=True)
+        else:
+            yield comment

@@ -1,0 +1,99 @@
+"""A shop's sitemaps, which add the products that its menu does not lead to."""
+
+from collections.abc import AsyncIterator
+from typing import Any, Literal
+
+from scrapy import Request
+from scrapy.http import Response, XmlResponse
+from scrapy.utils.sitemap import sitemap_urls_from_robots
+
+from crawler.extract.sitemaps import MAX_BYTES, UnreadableSitemap, read_sitemap
+from crawler.extract.url_parts import without_variant
+from crawler.frontier.entries import LAST
+from crawler.frontier.verdicts import Fail, Skip
+from crawler.parsing.reading import Entry
+from crawler.processes.pool import Pool
+from crawler.shops.skips import NothingThere
+from crawler.shops.totals import CUT_OFF, SITEMAP_READ
+from crawler.spiders.tasks.digests import lastmod_state
+from crawler.spiders.tasks.product import unranked_request
+from crawler.spiders.tasks.selection import Selection, SelectionTask
+from crawler.spiders.tasks.task import is_absent
+from crawler.spiders.tasks.visit import Visit
+from crawler.urls import origin_of, site_of
+
+_MOST_SHOPS = 1_000_000
+
+
+class RobotsTask(SelectionTask, frozen=True, tag="robots"):
+    """robots.txt as a page, for the sitemaps that it names."""
+
+    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+        urls = list(sitemap_urls_from_robots(response.body, base_url=response.url))
+        for url in urls:
+            yield SitemapTask(self.selection).request(url)
+        if not urls:
+            yield self.fallback(visit)
+
+    def fallback(self, visit: Visit) -> Request:
+        return SitemapTask(self.selection, "guessed").request(f"{origin_of(visit.asked_url)}/sitemap.xml")
+
+
+class SitemapTask(SelectionTask, frozen=True, tag="sitemap"):
+    # A named one must be there. An "other" one is named too, but as a sitemap of articles or the like.
+    standing: Literal["named", "other", "guessed"] = "named"
+
+    def request(self, url: str, meta: dict[str, Any] | None = None, **fields: Any) -> Request:
+        return super().request(url, {"download_maxsize": MAX_BYTES, **(meta or {})}, **fields)
+
+    def key(self, url: str) -> str:
+        return f"{self.standing} {super().key(url)}"
+
+    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+        selection = self.selection
+        try:
+            sitemap = await Pool.of(visit.crawler).run(
+                read_sitemap,
+                response.body,
+                response.url,
+                words=selection.words,
+                is_other=self.standing == "other",
+                shop=selection.start,
+            )
+        except UnreadableSitemap as error:
+            raise (Fail(str(error)) if self.standing == "named" else Skip(NothingThere.NO_SITEMAP)) from None
+        visit.lease.count(SITEMAP_READ + site_of(selection.start or response.url))
+        for url in sitemap.sitemaps:
+            yield SitemapTask(selection).request(url)
+        for url in sitemap.other_sitemaps:
+            yield SitemapTask(selection, "other").request(url)
+        for url in filter(selection.is_within_reach, sitemap.product_urls):
+            state = None if selection.is_category else lastmod_state(sitemap.modified.get(url))
+            entry = Entry(without_variant(url), state=state)
+            yield unranked_request(entry, selection, on_condition=selection.is_category)
+        # With no card and no words in its address, only a product's own page can say whether it matches.
+        if sitemap.wordless and await visit.job.noted(visit.lease.run, CUT_OFF, [site_of(selection.start)]):
+            for url in filter(selection.is_within_reach, sitemap.wordless):
+                yield unranked_request(Entry(url), selection, on_condition=True)
+
+    def failed(self, visit: Visit, error: BaseException) -> Any:
+        if self.standing == "guessed" or (self.standing == "other" and is_absent(error)):
+            raise Skip(NothingThere.NO_SITEMAP)
+        return super().failed(visit, error)
+
+
+def sitemaps_request(url: str, selection: Selection) -> Request:
+    """It waits until the menu has been followed to its end."""
+    return RobotsTask(selection).request(f"{origin_of(url)}/robots.txt", {LAST: True})
+
+
+def note_cut_off(visit: Visit) -> None:
+    """For a listing whose later pages cannot be had, so that only a sitemap can give its products."""
+    shop = site_of(visit.request.url)
+    visit.lease.count(CUT_OFF + shop)
+    visit.lease.note(CUT_OFF, shop, most=_MOST_SHOPS)
+
+
+def is_sitemap(response: Response) -> bool:
+    opening = response.body[:1000]
+    return isinstance(response, XmlResponse) and (b"<urlset" in opening or b"<sitemapindex" in opening)

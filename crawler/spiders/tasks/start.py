@@ -1,0 +1,140 @@
+"""A start page, and which way it takes to its products."""
+
+import re
+from collections.abc import AsyncIterator
+from typing import Any
+from urllib.parse import urlsplit
+
+from scrapy import Request
+from scrapy.http import Response, TextResponse
+
+from crawler.extract.matching import searched_words
+from crawler.extract.page import Search
+from crawler.extract.paths import PRODUCT_PATH, is_home
+from crawler.extract.url_parts import is_filtered, plain_listing
+from crawler.fetch.cache import READ_ONLY
+from crawler.frontier.verdicts import Fail
+from crawler.parsing.page_reader import Result
+from crawler.parsing.reading import Purpose, Results
+from crawler.shops.skips import NothingThere
+from crawler.spiders.tasks.category import follow_category
+from crawler.spiders.tasks.home import folder_of, follow_home
+from crawler.spiders.tasks.listing import ListingTask, listing_purpose
+from crawler.spiders.tasks.product import product_output, skip_as_gone
+from crawler.spiders.tasks.selection import Selection
+from crawler.spiders.tasks.sitemap import SitemapTask, is_sitemap
+from crawler.spiders.tasks.task import GONE_STATUSES, Task, status_of
+from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
+from crawler.urls import without_tracking
+
+
+class StartTask(Task, frozen=True, tag="start"):
+    """A page that a user named. It may be a search, a category, the home page, a product or a sitemap."""
+
+    def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+        if is_sitemap(response):
+            return SitemapTask(Selection()).run(visit, response)
+        if query := visit.lease.options.get("query"):
+            return _use_search_box(visit, response, query)
+        return _first_page(visit, response, visit.asked_url, is_search=False)
+
+    def failed(self, visit: Visit, error: BaseException) -> Any:
+        url = visit.request.url
+        # A page that is missing may be a watched product. A search or a home page must be there.
+        must_be_there = is_home(url) or searched_words(url) or visit.lease.options.get("query")
+        if status_of(error) in GONE_STATUSES and not must_be_there:
+            skip_as_gone(visit, NothingThere.GONE)
+        return ListingTask().way_around(visit, error) or super().failed(visit, error)
+
+
+class SearchTask(Task, frozen=True, tag="search"):
+    """The first page of the results that a shop's search box leads to."""
+
+    search: str  # its address, with the fields of a POST
+
+    def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+        return _first_page(visit, response, self.search, is_search=True)
+
+    def failed(self, visit: Visit, error: BaseException) -> Any:
+        return ListingTask(search=self.search).way_around(visit, error) or super().failed(visit, error)
+
+
+def search_request(search: Search) -> Request:
+    if search.is_the_box:
+        return StartTask().request(search.url)
+    if search.body is None:
+        return SearchTask(search.url).request(search.url)
+    task = SearchTask(f"{search.url}{'&' if '?' in search.url else '?'}{search.body}")
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    return task.request(search.url, {READ_ONLY: True}, method="POST", body=search.body, headers=form)
+
+
+async def _use_search_box(visit: Visit, response: Response, query: str) -> AsyncIterator[Any]:
+    result = await visit.read(response, Purpose("start", query=query))
+    if search := result.reading.search:
+        yield search_request(search)
+    elif not result.shortfall:
+        raise Fail("no search form on the page; give the URL of a search's results instead of a query")
+    fail_if_incomplete(result)
+
+
+async def _first_page(visit: Visit, response: Response, typed: str, *, is_search: bool) -> AsyncIterator[Any]:
+    result = await _read_first_page(visit, response, typed, is_search=is_search)
+    page, results = result.reading.page, result.reading.results
+    is_search = is_search or results.is_search
+    if not is_search and (is_home(typed) or results.is_home):
+        selection = Selection(typed, folder_of(typed, results))
+        async for output in follow_home(visit, result, ListingTask(search=typed, selection=selection)):
+            yield output
+        if page.product and not (results.entries or results.beside):  # a shop of one product
+            for output in product_output(visit, result):
+                yield output
+    elif page.product:  # a product's own URL, or a search with one result
+        found = (typed, 1, 1) if is_search or _is_search_for(typed, response.url) else None
+        for output in product_output(visit, result, found):
+            yield output
+    elif is_search or is_filtered(response.url):
+        for output in ListingTask(search=typed).follow(visit, result):
+            yield output
+    else:
+        selection = Selection(plain_listing(response.url), is_category=True)
+        async for output in follow_category(visit, result, ListingTask(search=typed, selection=selection)):
+            yield output
+    fail_if_incomplete(result)
+
+
+async def _read_first_page(visit: Visit, response: Response, typed: str, *, is_search: bool) -> Result:
+    """A watched product's URL that now leads elsewhere is gone, and not a way to other products."""
+    was_a_product = not is_search and bool(PRODUCT_PATH.search(typed)) and visit.was_redirected
+    result = await visit.read_unless_sent_home(response, await listing_purpose(visit, "start"))
+    if result is None:
+        if was_a_product:
+            skip_as_gone(visit, NothingThere.LEADS_HOME)
+        raise Fail("it redirects to the home page, whose products are not its results")
+    if is_search and _is_ignored(visit.lease.options.get("query"), response, result.reading.results):
+        raise Fail(
+            "the search box only led back to the home page; give the URL of a search's results instead"
+        )
+    page = result.reading.page
+    if page.is_gone or (was_a_product and page.kind == "listing"):
+        skip_as_gone(visit, NothingThere.GONE if page.is_gone else NothingThere.MOVED)
+    return result
+
+
+def _is_ignored(query: str | None, response: Response, results: Results) -> bool:
+    """A box that a script is meant to send gives the home page, whose products would pass for results."""
+    if not (
+        query
+        and results.entries
+        and isinstance(response, TextResponse)
+        and is_home(response.url.partition("?")[0])
+    ):
+        return False
+    text = response.text.casefold()
+    return not any(word in text for word in re.findall(r"\w+", query.casefold()))
+
+
+def _is_search_for(asked: str, product_url: str) -> bool:
+    """Whether a URL that led to a product was a search, and not the product's own."""
+    before, after = urlsplit(without_tracking(asked)), urlsplit(product_url)
+    return bool(before.query) and before.path != after.path
