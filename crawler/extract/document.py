@@ -95,7 +95,7 @@ class Document:
     @cached_property
     def base_url(self) -> str:
         base = self.tree.head.css_first("base[href]") if self.tree.head else None
-        return (base and _resolve(self.url, base.attributes["href"])) or self.url
+        return (base and resolve(self.url, base.attributes["href"])) or self.url
 
     @cached_property
     def _origin(self) -> str | None:
@@ -158,7 +158,7 @@ class Document:
         """The http(s) URL that a link on this page leads to."""
         if href and len(href) < MAX_URL and _TIDY.fullmatch(href):
             return href if href[0] != "/" else self._origin and self._origin + href
-        url = _resolve(self.base_url, href)
+        url = resolve(self.base_url, href)
         if url and self.encoding != "utf-8" and not url.isascii():
             # A browser sends a query in the page's encoding, and everything else in UTF-8.
             address, mark, query = url.partition("?")
@@ -180,7 +180,7 @@ def _host(url: str) -> str:
     return origin[1].lower().removeprefix("www.") if origin else ""
 
 
-def _resolve(base: str, href: str | None) -> str | None:
+def resolve(base: str, href: str | None) -> str | None:
     try:
         url = urljoin(base, storable(href).strip()) if href and len(href) < MAX_URL else ""
     except ValueError:

@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from crawler.extract.page import Page
 from crawler.extract.words import word_list
-from crawler.items import Comment, Product, Record
+from crawler.items import Comment, Record
 
 R = TypeVar("R", bound=Record)
 
@@ -55,25 +55,23 @@ class CutText(str):
         return cut
 
 
-def is_finished(record: Record) -> bool:
-    if isinstance(record, Comment):
-        texts = type(record.body), type(record.title), type(record.reply)
-        return type(record.published) is not WrittenDate and Markup not in texts
-    return not isinstance(record, Product) or Markup not in (type(record.description), type(record.name))
-
-
 def finish(record: R) -> R:
     """The record with plain text and ISO dates in place of its marked values."""
-    if is_finished(record):
-        return record
-    names = ("name", "description") if isinstance(record, Product) else ("title", "body", "reply")
-    changes: dict[str, Any] = {
-        name: plain_text(value) for name in names if type(value := getattr(record, name)) is Markup
-    }
-    if isinstance(record, Comment) and type(record.published) is WrittenDate:
-        fetched = datetime.fromisoformat(record.fetched_at) if record.fetched_at else datetime.now(UTC)
-        changes["published"] = _iso_date(record.published, fetched)
-    return replace(record, **changes)
+    finished = replace(record)
+    _finish_in_place(finished)
+    return finished
+
+
+def _finish_in_place(record: Record) -> None:
+    if isinstance(record, Comment):
+        if type(written := record.published) is WrittenDate:
+            minute = (record.fetched_at or datetime.now(UTC).isoformat())[: len("2024-03-05T12:00")]
+            record.published = _iso_date(written, written.language, written.order, minute)
+        if Markup not in (type(record.body), type(record.title), type(record.reply)):
+            return
+    for name in ("name", "description", "title", "body", "reply"):
+        if type(value := getattr(record, name, None)) is Markup:
+            setattr(record, name, plain_text(value))
 
 
 def finish_all(records: list[R]) -> list[R]:
@@ -84,7 +82,7 @@ def finish_page(page: Page, fetched_at: str | None = None) -> Page:
     """Its records are stamped first, since a date such as "yesterday" depends on when it was fetched."""
     for comment in page.comments:
         comment.fetched_at = fetched_at
-    page.comments = finish_all(page.comments)
+        _finish_in_place(comment)
     if page.product:
         page.product.fetched_at = fetched_at
         page.product = finish(page.product)
@@ -101,12 +99,14 @@ def plain_text(markup: str) -> str | None:
     return "\n".join(filter(None, lines)) or None
 
 
-def _iso_date(written: WrittenDate, fetched: datetime) -> str | None:
+@lru_cache(maxsize=16_384)
+def _iso_date(written: str, language: str | None, order: str | None, minute: str) -> str | None:
+    fetched = datetime.fromisoformat(minute)
     if len(written) > _LONGEST_DATE:
         return None
-    language = (written.language or "").strip().lower().replace("_", "-")
+    language = (language or "").strip().lower().replace("_", "-")
     if numeric := _NUMERIC.search(written):
-        return _numeric_date(numeric, language, written.order or usual_order(language), fetched.year)
+        return _numeric_date(numeric, language, order or usual_order(language), fetched.year)
     # A date with a year does not depend on the time, so it is worked out only once a day.
     has_year = re.search(r"\d{4}", written)
     now = datetime.combine(fetched.date(), time.max if has_year else time(fetched.hour, fetched.minute))

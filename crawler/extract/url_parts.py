@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
 from urllib.parse import unquote, unquote_plus
 
 from crawler.extract.words import any_word
@@ -49,6 +50,11 @@ _LANGUAGE = re.compile(
 
 def parameters(url: str) -> dict[str, str]:
     """A path within a parameter gives those that it stands for. See `_in_path`."""
+    return dict(_parameters(url)) if "?" in url else {}
+
+
+@lru_cache(maxsize=1024)  # each link of a pager or a menu is asked about several times
+def _parameters(url: str) -> dict[str, str]:
     named: dict[str, str] = {}
     for name, _, value in (pair.partition("=") for pair in _query(url)):
         name, value = unquote_plus(name), unquote_plus(value)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.extract.finish import Markup, WrittenDate, finish, is_finished
+from crawler.extract.finish import Markup, WrittenDate, finish
 from crawler.items import Comment, Product
 
 
@@ -59,14 +59,12 @@ def test_markup_becomes_text_with_its_paragraphs():
 
 def test_unmarked_values_are_left_alone():
     comment = Comment(product_url="u", body="a <b> &amp; c", published="2024-03-05")
-    assert is_finished(comment)
-    assert finish(comment) is comment
+    assert finish(comment) == comment
 
 
 def test_the_marks_survive_the_way_to_another_process():
     marked = Comment(product_url="u", reply=Markup("<p>Hi</p>"), published=WrittenDate("4/3/24", "fr"))
     received = pickle.loads(pickle.dumps(marked))
-    assert not is_finished(received)
     assert finish(received) == Comment(product_url="u", reply="Hi", published="2024-03-04")
 
 
@@ -80,4 +78,5 @@ def test_extraction_imports_neither_dateparser_nor_scrapy():
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.text(max_size=30) | st.from_regex(r"\d{1,9}[ ./](\d\d?|May|years ago)[ ./]\d{0,5}", fullmatch=True))
 def test_any_text_is_finished_in_one_step(text):
-    assert is_finished(finish(Comment(product_url="u", body=Markup(text), published=WrittenDate(text, "en"))))
+    comment = finish(Comment(product_url="u", body=Markup(text), published=WrittenDate(text, "en")))
+    assert {type(comment.body), type(comment.published)} <= {str, type(None)}

@@ -12,6 +12,7 @@ from crawler.extract.reviews.roles import MOST_CLASSES, names_of, words_of
 from crawler.extract.words import any_word
 
 _OTHER_NAME = re.compile(rf"\b{any_word('review_names.other')}\b")
+_PLUGIN = re.compile(any_word("review_names.plugin"))
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _PAGE = ("body", "html", "-document")
 _FURTHEST_HEADING = 12  # siblings back, counting the white space between elements
@@ -34,7 +35,7 @@ class Surroundings:
         verdict = self._verdicts.get(element.mem_id) if element else None
         for each in reversed(path):
             if verdict is not False and (own := self._topic(each)) is not None:
-                verdict = own
+                verdict = own or bool(verdict and _PLUGIN.search(names_of(each.attributes)))
             self._verdicts[each.mem_id] = verdict
         return verdict
 

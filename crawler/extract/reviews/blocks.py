@@ -9,7 +9,9 @@ from crawler.extract.document import Document
 from crawler.extract.reviews import candidates, ids, roles
 from crawler.extract.reviews.belonging import Surroundings, is_another_product, previous_element
 from crawler.extract.reviews.candidates import Group
+from crawler.extract.reviews.columns import Read, agree_on_columns
 from crawler.extract.reviews.cut_texts import is_cut, link_cut_texts
+from crawler.extract.reviews.details import add_votes_and_photos, drop_shared_photos
 from crawler.extract.reviews.evidence import Evidence, Setting, is_review, is_small
 from crawler.extract.reviews.extent import Found, narrowest, parents, widest
 from crawler.extract.reviews.fields import read_block
@@ -18,7 +20,7 @@ from crawler.extract.reviews.replies import Threads, reply_after, with_nested_re
 from crawler.extract.reviews.roles import Attributes, names_of
 from crawler.extract.reviews.runs import Run, runs_around
 from crawler.extract.reviews.sections import review_sections
-from crawler.extract.reviews.unnamed import take_headings_as_authors
+from crawler.extract.reviews.shapes import read_row
 from crawler.extract.text import text_of
 from crawler.items import Comment
 
@@ -86,6 +88,7 @@ class VisibleReviews:
         self.found[0] = narrowest(self.found[0], self._lines, self.language)
         within = takewhile(lambda each: each.mem_id != section.mem_id, parents(self.found[0][0]))
         self.found[0] = widest(self.found[0], [*within, section], self._lines, self._document, self.language)
+        add_votes_and_photos(self.found[0][1], self.found[0][0], self._document)
         self.lists[0] = with_ids(self.found)
 
     def _read_whole_blocks(self, first: Found, group: Group) -> bool:
@@ -120,8 +123,7 @@ class VisibleReviews:
         return sum(child.tag == tag for child in parent.iter()) == len(self._blocks)
 
     def _read_group(self, group: Group, evidence: Evidence) -> None:
-        found: list[Found] = []
-        read: list[tuple[Comment, list[Line]]] = []
+        rows: list[Read] = []
         is_promising = False
         for place, block in enumerate(group):
             has_failed_trial = not is_promising and place >= _TRIAL and evidence is not Evidence.MARKED
@@ -136,29 +138,44 @@ class VisibleReviews:
             if (in_section := self._is_in_section(block, attributes)) is None:
                 is_promising = is_promising or evidence is Evidence.NAMED
                 continue
-            setting = Setting(evidence, in_section=in_section, alone=len(group) == 1)
-            lines = self._lines(block)
-            comment = read_block(attributes, lines, self._product_url, self.language)
-            # Beside a list that is dated, undated look-alikes are teasers.
-            is_teaser = self.found and self.found[0][1].published and not comment.published
-            if is_teaser or not is_review(comment, lines, setting):
+            if not (
+                row := self._read(block, attributes, Setting(evidence, in_section, alone=len(group) == 1))
+            ):
                 self._misses += 1
                 continue
-            if (
-                evidence is Evidence.NAMED
-                and not is_promising
-                and self._read_whole_blocks((block, comment), group)
-            ):
+            if evidence is Evidence.NAMED and not is_promising and self._read_whole_blocks(row[:2], group):
                 return
             is_promising, self._misses = True, 0
             self._take(block)
-            if self._is_of_another_product(attributes, lines):
+            if self._is_of_another_product(attributes, row[2]):
                 self.others += 1
-                continue
+            else:
+                rows.append(row)
+        self._add_list(rows)
+
+    def _read(self, block: LexborNode, attributes: Attributes, setting: Setting) -> Read | None:
+        """A row that was read by its columns has no lines."""
+        is_a_row = not setting.alone and block.mem_id not in self._runs
+        row = read_row(block, setting, self._product_url, self.language) if is_a_row else None
+        if row and not any(map(self._is_product_name, row[1])):
+            comment, lines = row[0], []
+        else:
+            lines = self._lines(block)
+            comment = read_block(attributes, lines, self._product_url, self.language)
+            if not is_review(comment, lines, setting):
+                return None
+        # Beside a list that is dated, undated look-alikes are teasers.
+        is_teaser = self.found and self.found[0][1].published and not comment.published
+        return None if is_teaser else (block, comment, lines)
+
+    def _add_list(self, rows: list[Read]) -> None:
+        agree_on_columns([row for row in rows if row[2]], self.language)
+        found = [(block, comment) for block, comment, _ in rows]
+        for block, comment, lines in rows:
             comment.reply = comment.reply or reply_after(block)
-            found.append((block, comment))
-            read.append((comment, lines))
-        take_headings_as_authors(read)
+            for part in (self._runs.get(block.mem_id) or [block]) if lines else ():
+                add_votes_and_photos(comment, part, self._document)
+        drop_shared_photos([comment for _, comment in found])
         if found:
             self.found += found
             self.lists.append(with_ids(found))

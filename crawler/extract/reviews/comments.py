@@ -5,6 +5,7 @@ from crawler.extract.reviews.blocks import VisibleReviews
 from crawler.extract.reviews.date_order import settle_date_order
 from crawler.extract.reviews.embedded import jsonld_reviews, state_reviews
 from crawler.extract.reviews.merge import merge
+from crawler.extract.reviews.observation import without_the_themes
 from crawler.items import Comment
 
 
@@ -23,7 +24,7 @@ def with_embedded(
         *state_reviews(document, product_url, language),
     ]
     shows_a_title = any(comment.title for _, comment in visible.found)
-    comments = merge([each for each in lists if each])
+    comments = without_the_themes(merge([each for each in lists if each]), document)
     # Some shops give the product's name as the name of every review.
     titles = {each.title for each in comments}
     if (

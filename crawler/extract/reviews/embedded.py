@@ -9,7 +9,7 @@ from crawler.extract.document import Document
 from crawler.extract.loose_json import object_at
 from crawler.extract.reviews.belonging import is_another_product, topic_of_names
 from crawler.extract.reviews.dates import read_date
-from crawler.extract.reviews.records import long_text, read_records
+from crawler.extract.reviews.records import details, long_text, read_records
 from crawler.extract.structured import Node
 from crawler.items import Comment
 
@@ -101,6 +101,7 @@ def _read(review: Node, product_url: str, language: str | None) -> Comment:
             structured.markup(review.get("datePublished") or review.get("dateCreated")), language
         ),
         reply=long_text(structured.markup(replies[0].get("text"))) if replies else None,
+        **details(review, product_url),
     )
 
 

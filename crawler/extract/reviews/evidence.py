@@ -11,6 +11,7 @@ from crawler.extract.reviews import roles
 from crawler.extract.reviews.dates import find_absolute_date
 from crawler.extract.reviews.lines import LONGEST_BYLINE, MAX_LINES, Line
 from crawler.extract.reviews.roles import Role
+from crawler.extract.reviews.words import NONE_YET
 from crawler.items import Comment
 
 _PRICE = re.compile(r"\D{0,12}(?:[$€£¥] ?\d[\d.,]*|\d[\d., ]*(?:[€£$]|zł|kr|Kč|EUR|USD|CHF))\W{0,3}")
@@ -54,7 +55,7 @@ def is_review(comment: Comment, lines: list[Line], setting: Setting) -> bool:
     if evidence is Evidence.MARKED:
         return bool(comment.body or comment.title or (rated and (signed or dated)))
     # A summary of all the ratings looks much like one review, but has a mean and no date.
-    is_summary = not dated and (comment.rating or 0) % 0.5 != 0
+    is_summary = not dated and ((comment.rating or 0) % 0.5 != 0 or (alone and _says_there_are_none(lines)))
     if is_summary or len(lines) >= MAX_LINES or _holds_several(lines) or _alternates(lines):
         return False
     # A box of "recent comments" names each one's author, and links to the page that it is on.
@@ -73,6 +74,10 @@ def is_review(comment: Comment, lines: list[Line], setting: Setting) -> bool:
         return True
     is_enough = (rated and not alone) or (signed and _names_its_author(lines))
     return is_enough and not _is_a_product_card(lines)
+
+
+def _says_there_are_none(lines: list[Line]) -> bool:
+    return any(len(line.text) < LONGEST_BYLINE and NONE_YET.search(line.text.lower()) for line in lines)
 
 
 def _names_its_author(lines: list[Line]) -> bool:

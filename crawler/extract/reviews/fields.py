@@ -15,17 +15,22 @@ from crawler.extract.reviews.byline import (
     take_facts,
 )
 from crawler.extract.reviews.dates import find_date, read_date
+from crawler.extract.reviews.details import take_variant
+from crawler.extract.reviews.icons import is_one_star
 from crawler.extract.reviews.lines import LONGEST_BYLINE, LONGEST_DATE_LINE, LONGEST_FACT, Line, lines_of
 from crawler.extract.reviews.prose import joined
 from crawler.extract.reviews.roles import Attributes, Role
-from crawler.extract.reviews.stars import out_of_five
+from crawler.extract.reviews.stars import PHRASE, out_of_five
 from crawler.extract.reviews.unnamed import read_unnamed
 from crawler.items import Comment
 
 _UNNAMED = frozenset((roles.PLAIN, roles.TEXT, roles.HEADING))
 _BY = re.compile(r"^(?:(?:review(?:ed)?|posted) )?by:? ", re.IGNORECASE)
 _ON_BLOCK = re.compile(
-    r"data-(?:review-|comment-)?(rating|score|stars|verified|author|date|creat|time)[a-z-]*"
+    r"data-(?:review-|comment-)?(?:(?P<rating>(?:rating|score|stars)(?:-?value)?)"
+    r"|(?P<best>(?:rating|score|stars)-(?:max|best|scale)|(?:max|best)-(?:rating|score|stars))"
+    r"|(?P<verified>verified(?:-?(?:buyer|purchase|owner))?)|(?P<author>author(?:-?name)?)"
+    r"|(?P<helpful>(?:helpful|thumbs?-up|votes-up|upvotes?)(?:-count|-votes)?)|(?P<date>(?:date|creat|time)[a-z-]*))"
 )
 
 _DEEPEST_REPLY = 4  # wrappers within wrappers that are all named for a reply
@@ -37,6 +42,7 @@ Named = dict[Role, list[Line]]
 def read_block(attributes: Attributes, lines: list[Line], product_url: str, language: str | None) -> Comment:
     """From the attributes of the block's own element, and its lines."""
     comment = Comment(product_url=product_url)
+    lines = _without_an_ornament(take_variant(lines, comment))
     named: Named = {}
     loose: list[Line] = []
     for line in lines:
@@ -58,6 +64,19 @@ def read_block(attributes: Attributes, lines: list[Line], product_url: str, lang
     if comment.published is None and len(dates := named.get(roles.DATE, [])) == 1:
         comment.published = read_date(dates[0].text, language)
     return comment
+
+
+def _without_an_ornament(lines: list[Line]) -> list[Line]:
+    """A single star is no rating beside "5 out of 5"."""
+    star = next((line for line in lines if line.role is roles.RATING and line.text == "1.0"), None)
+    if star and is_one_star(star.element):
+        rest = [line for line in lines if line is not star]
+        if any(
+            line.role is roles.RATING or (line.role <= roles.TEXT and PHRASE.fullmatch(line.text))
+            for line in rest
+        ):
+            return rest
+    return lines
 
 
 def reply_in(element: LexborNode) -> str | None:
@@ -99,23 +118,31 @@ def reply_text(texts: list[str]) -> str | None:
 
 
 def _read_own_attributes(attributes: Attributes, comment: Comment, language: str | None) -> None:
-    for name, fact in _facts_among(tuple(attributes)):
-        if value := attributes[name]:
-            if fact == "verified":
-                comment.verified = value.lower() in ("true", "1", "yes")
-            elif fact == "author":
-                comment.author = value
-            elif fact in ("rating", "score", "stars"):
-                comment.rating = out_of_five(value)
-            elif value[:4].isdigit():
-                comment.published = read_date(value, language)
+    if not (
+        stated := {
+            fact: value for name, fact in _facts_among(tuple(attributes)) if (value := attributes[name])
+        }
+    ):
+        return
+    comment.author = stated.get("author")
+    comment.rating = out_of_five(stated.get("rating"), stated.get("best", 5))
+    if verified := stated.get("verified"):
+        comment.verified = verified.lower() in ("true", "1", "yes")
+    if re.fullmatch("[0-9]{1,9}", votes := stated.get("helpful", "")):
+        comment.helpful = int(votes)
+    if (date := stated.get("date", ""))[:4].isdigit():
+        comment.published = read_date(date, language)
 
 
 @lru_cache(maxsize=1024)
 def _facts_among(attributes: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
     """The attributes that state something of a review, and what each states."""
-    matches = (_ON_BLOCK.fullmatch(name) for name in attributes if not name.endswith(("-id", "-type")))
-    return tuple((found[0], found[1]) for found in matches if found)
+    matches = (
+        _ON_BLOCK.fullmatch(name)
+        for name in attributes
+        if not name.endswith(("-id", "-type", "-format", "zone"))
+    )
+    return tuple((found[0], str(found.lastgroup)) for found in matches if found)
 
 
 def _read_named(named: Named, comment: Comment) -> None:

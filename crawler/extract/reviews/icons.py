@@ -56,9 +56,7 @@ def lit_icons(markup: str) -> float | None:
     tree = LexborHTMLParser(markup)
     row, looks = _row(tree)
     if row is None:
-        icons = [each.html or "" for each in tree.css(":is(i, svg, img)")]
-        is_one_star = len(icons) == 1 and _LIT.search(icons[0]) and not _is_unlit(icons[0])
-        return 1.0 if is_one_star and not tree.text().strip() else None
+        return 1.0 if is_one_star(tree) else None
     if _is_unlit(looks[0]) and not _is_unlit(looks[-1]):
         looks.reverse()  # a style sheet turns the row round
     lit = len(list(takewhile(looks[0].__eq__, looks)))
@@ -66,6 +64,13 @@ def lit_icons(markup: str) -> float | None:
         return 0.5 if _HALF.search(looks[0]) else lit + bool(_HALF.search(looks[lit])) / 2
     is_unknown = lit == STARS and _may_be_lit_by_class(row, looks[0])
     return None if is_unknown or _is_unlit(looks[0]) else float(lit)
+
+
+def is_one_star(widget: LexborHTMLParser | LexborNode) -> bool:
+    icons = [each.html or "" for each in widget.css(":is(i, svg, img)")]
+    return bool(
+        len(icons) == 1 and _LIT.search(icons[0]) and not _is_unlit(icons[0]) and not widget.text().strip()
+    )
 
 
 def _may_be_lit_by_class(row: LexborNode, look: str) -> bool:

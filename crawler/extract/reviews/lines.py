@@ -160,6 +160,8 @@ def _read_whole(
 ) -> None:
     if own in _MARKED:
         lines.append(Line(own, _marked_text(element, attributes, own), element))
+        if own is roles.MARKED_BODY and any(element.iter()):
+            lines += [line for line in lines_of(element) if line.role is roles.VARIANT]
     elif own is roles.RATING:
         _read_rating(element, outer, lines, depth)
     elif own is roles.VERIFIED:
@@ -174,8 +176,8 @@ def _read_body(element: LexborNode, lines: list[Line], depth: int) -> None:
     start = len(lines)
     _read_children(element, roles.PLAIN, lines, depth)
     if _is_only_text(lines[start:]):
-        replies = [line for line in lines[start:] if line.role is roles.REPLY]
-        lines[start:] = [Line(roles.BODY, paragraphs(element), element), *replies]
+        beside = [line for line in lines[start:] if line.role in (roles.VARIANT, roles.REPLY)]
+        lines[start:] = [Line(roles.BODY, paragraphs(element), element), *beside]
 
 
 def _read_verified(
@@ -197,7 +199,7 @@ def _is_only_text(lines: list[Line]) -> bool:
     if len(lines) == 1:
         return lines[0].role in _PROSE
     return bool(lines) and all(
-        line.role in (roles.ASIDE, roles.REPLY)
+        line.role in (roles.ASIDE, roles.VARIANT, roles.REPLY)
         or (
             line.role <= roles.TEXT
             and not words.REPLY_LABEL.match(line.text)

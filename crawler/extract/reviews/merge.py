@@ -151,6 +151,18 @@ def _fill(known: _Seen, new: _Seen) -> None:
         year = _YEAR.search(comment.published)
         if not year or other.published.startswith(year[0]):
             comment.published = other.published
-    for name in ("author", "rating", "title", "body", "published", "verified", "reply", "review_id"):
+    for name in (
+        "author",
+        "rating",
+        "title",
+        "body",
+        "published",
+        "verified",
+        "reply",
+        "review_id",
+        "variant",
+        "helpful",
+    ):
         if getattr(comment, name) is None:
             setattr(comment, name, getattr(other, name))
+    comment.images = comment.images or other.images

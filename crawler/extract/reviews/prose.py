@@ -63,7 +63,8 @@ def _gather(element: LexborNode, parts: list[str], depth: int) -> None:
         if tag == "-text":
             parts.append(child.text_content or "")
         elif depth < MAX_DEPTH and not _is_control(child, tag):
-            edge = "" if tag in INLINE else "\0"
+            # The shop's own note gets a line of its own, so that it can be told from the text.
+            edge = "" if tag in INLINE and not words.is_detail(" ".join(child.text().split())) else "\0"
             parts.append(edge)
             _gather(child, parts, depth + 1)
             parts.append(edge)
@@ -76,4 +77,4 @@ def _is_control(element: LexborNode, tag: str) -> bool:
         return len(text) < _LONGEST_BUTTON or bool(words.FURNITURE.fullmatch(text[:_LONGEST_PROMPT]))
     if tag == "a" and words.FURNITURE.fullmatch(element.text().strip(" .…\n")[:_LONGEST_PROMPT]):
         return True
-    return role in (roles.NOISE, roles.ASIDE, roles.REPLY) or tag == "svg"
+    return role in (roles.NOISE, roles.ASIDE, roles.VARIANT, roles.REPLY) or tag == "svg"

@@ -22,6 +22,7 @@ class Role(IntEnum):
     DATE = auto()
     VERIFIED = auto()
     ASIDE = auto()  # may state a rating or a date, but is neither the review's text nor its author
+    VARIANT = auto()
     PRODUCT = auto()
     NOISE = auto()
     REPLY = auto()
@@ -41,6 +42,7 @@ RATING = Role.RATING
 DATE = Role.DATE
 VERIFIED = Role.VERIFIED
 ASIDE = Role.ASIDE
+VARIANT = Role.VARIANT
 PRODUCT = Role.PRODUCT
 NOISE = Role.NOISE
 REPLY = Role.REPLY
@@ -80,7 +82,7 @@ _BY_TAG = _table(
 )
 _BY_WORD = {
     word: role
-    for role in (TEXT, BODY, TITLE, AUTHOR, RATING, DATE, VERIFIED, ASIDE, NOISE, REPLY)
+    for role in (TEXT, BODY, TITLE, AUTHOR, RATING, DATE, VERIFIED, ASIDE, VARIANT, NOISE, REPLY)
     for word in word_list(f"review_roles.{role.name.lower()}")
 }
 _NEUTRAL = frozenset(word_list("review_names.neutral"))

@@ -24,9 +24,10 @@ PHRASE = re.compile(
 _STAR_WORDS = re.compile(rf"{_STARS}|{any_word('stars.filler')}", re.I)
 _LABEL = re.compile(r'\b(?:aria-label|title|alt)="([^"]{1,80})"')
 _DATA = re.compile(
-    rf'\b(?:data-(?:[\w-]{{0,30}}-)?{any_word("star_names.data")}|rating|value)="{_NUMBER}"'
+    rf'(?:data-(?![\w-]{{0,30}}\b(?:max|min|best|worst|total)\b)(?:[\w-]{{0,30}}-)?{any_word("star_names.data")}|(?<![\w-])(?:rating|value))="{_NUMBER}"'
     rf"|--(?:rating|stars?|score|value): ?{_NUMBER}"
 )
+_SCALE = re.compile(r'[ -](?:max|best|scale)(?:-rating|-score|-stars|-value)?="(10|100)"')
 _NAMED = re.compile(
     rf"{any_word('star_names.rating')}[-_]{{0,2}}(\d[-_.]\d|[1-5][05]?)(?![\w-])"
     r"|(?<![\w-])([1-5])[-_]?stars?\b",
@@ -95,7 +96,8 @@ def _checked(markup: str) -> float | None:
 
 
 def _in_data(markup: str) -> float | None:
-    return _one([out_of_five(first or second) for first, second in _DATA.findall(markup)])
+    best = found[1] if (found := _SCALE.search(markup)) else 5
+    return _one([out_of_five(first or second, best) for first, second in _DATA.findall(markup)])
 
 
 def _marked(markup: str) -> float | None:

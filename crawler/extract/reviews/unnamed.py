@@ -27,7 +27,6 @@ _LABELLED = re.compile(
 _LONGEST_LABEL = 20
 _COUNTED = re.compile(r"\d (\w+)\)?$")
 _AUTHOR_AND_TEXT = 2  # lines
-_SHARE_OF_NAMES = 0.75  # of a list's headings, for them to be authors; nicknames come in any shape
 _LONGEST_TITLE = 100
 _MOST_IN_A_BYLINE = 3  # lines: the date, the name, and one more such as a town
 _DOUBT_OF_RELATIVE_DATE = 100  # as much as this many other characters on its line
@@ -59,20 +58,6 @@ def read_unnamed(unnamed: list[Line], every: list[Line], comment: Comment, langu
         if max(scores) > 0:
             comment.author = lines.pop(scores.index(max(scores))).text.rstrip(":,")
     _read_texts([line for line in lines if line.role is not roles.ASIDE], comment)
-
-
-def take_headings_as_authors(read: list[tuple[Comment, list[Line]]]) -> None:
-    """If each review's heading is all that could name its author. Few lists have titles but no authors."""
-    headings = []
-    for comment, lines in read:
-        name = comment.author or comment.title
-        if not any(line.role is roles.HEADING and line.text == name for line in lines):
-            return
-        headings.append(name or "")
-    if sum(bool(likeness_to_a_name(each)) for each in headings) >= _SHARE_OF_NAMES * len(headings):
-        for comment, _ in read:
-            if not comment.author:
-                comment.author, comment.title = comment.title, None
 
 
 def _is_a_command(line: Line) -> bool:

@@ -15,6 +15,7 @@ def mentions_reviews(text: str) -> bool:
     return _REVIEWS.search(text.lower()) is not None
 
 
+NONE_YET = re.compile(any_word("reviews.none"))
 QUESTIONS = re.compile(any_word("reviews.questions"))
 # Headings over things that look like this product's reviews and are not.
 OTHER_TOPIC = re.compile(any_word("reviews.other_topic"))
@@ -39,6 +40,32 @@ FURNITURE = re.compile(
     rf"(?i){any_word('reviews.furniture')}|(?:\d|one person).{{3,50}}{_HELPFUL}\W?"
     rf"|.{{0,50}}{_HELPFUL}(?: to you)? ?\?.{{0,40}}|[\W\d]{{1,12}}(?<=[\d)|·•:,–—-])"
 )
+
+_COUNT = (  # "12", or "12 of 15"
+    rf"(?<![\w.,])(\d{{1,3}}(?:[.,]\d{{3}})?|\d{{4,6}}|{any_word('reviews.one')})"
+    r" ?(?:(?:out )?\w{1,3} [\d.,]{1,7} )?"
+)
+COUNTED_VOTES = re.compile(rf"(?i){_COUNT}{any_word('reviews.votes')}")
+_ONLY_VOTES = re.compile(
+    rf"(?i)(?:\w{{1,3}} )?{_COUNT}{any_word('reviews.votes')}\W{{0,3}}"
+    rf"|{_HELPFUL}\W{{1,3}}\d{{1,6}}\W?|{any_word('reviews.vote_prompt')}.{{0,30}}"
+)
+# "Colour: Red | Size: 2 L". A value in lower case may be the author's: "Size: too small".
+_CHOICE = r"[^\W\d][\w ]{0,24} ?[:：] ?[^:：|;!?]{1,40}"
+VARIANT = re.compile(
+    rf"^(?=(?:.{{0,80}}[|,;/·] ?)?(?i:{any_word('reviews.variant_label')}) ?[:：] ?(?:[^\sa-zß-ÿа-я]|.*\|))"
+    rf"{_CHOICE}(?:(?: ?[|,;/·] ?){_CHOICE}){{0,4}}(?<![a-z]\.)$"
+)
+
+_LONGEST_DETAIL = 200
+
+
+def is_detail(text: str) -> bool:
+    """Whether a line is the shop's note of the variant that was bought, or of the votes."""
+    if len(text) > _LONGEST_DETAIL:
+        return False
+    return bool(((":" in text or "：" in text) and VARIANT.match(text)) or _ONLY_VOTES.fullmatch(text))
+
 
 _WROTE = any_word("bylines.written")
 BY = re.compile(

@@ -9,7 +9,7 @@ from typing import Any
 from crawler.extract.document import Document
 from crawler.extract.page import Answer, Route, UnexpectedAnswer
 from crawler.extract.reviews.dates import read_date
-from crawler.extract.reviews.records import long_text, short_text
+from crawler.extract.reviews.records import details, long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
 from crawler.extract.sources.answer import Fetched, at, count, rows_at, with_query
 from crawler.items import Comment
@@ -85,4 +85,5 @@ def _comment(row: dict[str, Any], fetched: Fetched) -> Comment:
         verified=True if at(row, "Badges.verifiedPurchaser") is not None else None,
         reply=long_text(at(replies[0], "Response")) if isinstance(replies, list) and replies else None,
         review_id=short_text(row["Id"]),
+        **details(row, fetched.product_url),
     )

@@ -17,15 +17,14 @@ from crawler.extract.reviews.comments import with_embedded
 from crawler.extract.reviews.date_order import DATE_ORDER, settle_date_order
 from crawler.extract.reviews.embedded import reviews_in
 from crawler.extract.reviews.merge import merge
+from crawler.extract.reviews.words import NONE_YET
 from crawler.extract.sources.answer import Fetched, at, count
-from crawler.extract.words import any_word
 from crawler.items import Comment
 
 _PAGER_DISTANCE = 10  # steps from the last review, along its siblings and up
 _MARKED_NEXT = (
     'a[href]:is([rel="next"], [class*="next"]):not(.disabled, .disabled > *, [aria-disabled="true"])'
 )
-_NO_REVIEWS = re.compile(any_word("reviews.none"))
 _DIGITS = re.compile(r"\d+")
 _JSON = re.compile(r'\ufeff?\s*(?:\{\s*["}]|\[\s*[{\]])')
 _WHOLE_PAGE = re.compile(r"<(?:html|body|head|!doctype|nav)\b", re.IGNORECASE)
@@ -36,20 +35,29 @@ _TOTAL_KEYS = ("total", "total_count", "totalCount", "totalResults", "meta.total
 
 
 def read(fetched: Fetched) -> Answer:
-    document = fetched.document()
-    if document.refusal:
-        return Answer(obstacle=document.refusal)
-    if _JSON.match(fetched.text):
+    document = fetched.document(_without_the_header(fetched.text))
+    if _JSON.match(fetched.text) and not document.refusal:
         return _read_json(fetched, document)
-    answer = _answer(document, fetched)
+    visible = _visible(document, fetched)
+    if not visible.found and document.html is not fetched.text:
+        document = fetched.document()
+        visible = _visible(document, fetched)
+    answer = Answer(obstacle=document.refusal) if document.refusal else _answer(visible, document, fetched)
     if answer.comments or answer.others:
-        declared = _DECLARED.search(fetched.text) if "reviewCount" in fetched.text else None
+        declared = _DECLARED.search(document.html) if "reviewCount" in document.html else None
         answer.declared = int(declared[1]) if declared else None
     return answer
 
 
-def _answer(document: Document, fetched: Fetched) -> Answer:
-    visible = _visible(document, fetched)
+def _without_the_header(html: str) -> str:
+    """Its menus are often most of a page, and take longer to parse than the reviews take to read."""
+    body, main = html.find("<body"), html.rfind("<main")
+    if not 0 <= body < main or _JSON.match(html) or html.find("<h1", body, main) >= 0:
+        return html
+    return html[: html.find(">", body) + 1] + html[main:]
+
+
+def _answer(visible: VisibleReviews, document: Document, fetched: Fetched) -> Answer:
     comments = with_embedded(visible, document, fetched.product_url, visible.language)
     if not (comments or visible.others):
         # Whether an empty answer is the end of the list depends on what was promised.
@@ -57,7 +65,7 @@ def _answer(document: Document, fetched: Fetched) -> Answer:
         return Answer(
             obstacle=obstacle,
             needs_rendering=not obstacle and is_shell(document),
-            declared=0 if _NO_REVIEWS.search(document.view.flow.text.lower()) else None,
+            declared=0 if NONE_YET.search(document.view.flow.text.lower()) else None,
         )
     url = _next_beside(visible, document)
     return Answer(

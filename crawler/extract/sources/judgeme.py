@@ -7,7 +7,7 @@ from crawler.extract.document import Document
 from crawler.extract.page import Answer, Route
 from crawler.extract.reviews.belonging import is_another_product
 from crawler.extract.reviews.dates import read_date
-from crawler.extract.reviews.records import flag, long_text, short_text
+from crawler.extract.reviews.records import details, flag, long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
 from crawler.extract.sources.answer import Fetched, at, count, rows_at, with_query
 from crawler.extract.sources.clues import attribute, shopify_domain
@@ -107,4 +107,5 @@ def _comment(row: dict[str, Any], fetched: Fetched) -> Comment:
         verified=flag(row.get("verified_buyer")),
         reply=long_text(row.get("reply_content")),
         review_id=short_text(row["uuid"]),
+        **details(row, fetched.product_url),
     )

@@ -5,7 +5,7 @@ from urllib.parse import quote
 from crawler.extract.document import Document
 from crawler.extract.page import Answer, Route, UnexpectedAnswer
 from crawler.extract.reviews.dates import read_date
-from crawler.extract.reviews.records import flag, long_text, short_text
+from crawler.extract.reviews.records import details, flag, long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
 from crawler.extract.sources.answer import Fetched, at, rows_at
 from crawler.extract.sources.clues import attribute, endpoint, setting
@@ -43,6 +43,7 @@ def read(fetched: Fetched) -> Answer:
             verified=flag(at(row, "reviewer.isVerified")),
             reply=long_text(at(row, "reply.body")),
             review_id=short_text(row["reviewId"]),
+            **details(row, fetched.product_url),
         )
         for row in rows
     ]

@@ -5,7 +5,7 @@ import re
 from crawler.extract.document import Document
 from crawler.extract.page import Answer, Route
 from crawler.extract.reviews.dates import read_date
-from crawler.extract.reviews.records import flag, long_text, short_text
+from crawler.extract.reviews.records import details, flag, long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
 from crawler.extract.sources.answer import Fetched, at, count, rows_at, with_query
 from crawler.extract.sources.clues import endpoint, setting
@@ -57,6 +57,7 @@ def read(fetched: Fetched) -> Answer:
             verified=flag(at(row, "badges.is_verified_buyer")),
             reply=long_text(at(row, "details.merchant_response")),
             review_id=short_text(row["review_id"]),
+            **details(row | {"helpful": at(row, "metrics.helpful_votes")}, fetched.product_url),
         )
         for row in rows
     ]

@@ -5,7 +5,7 @@ import re
 from crawler.extract.document import Document
 from crawler.extract.page import Answer, Route
 from crawler.extract.reviews.dates import read_date
-from crawler.extract.reviews.records import long_text, short_text
+from crawler.extract.reviews.records import details, long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
 from crawler.extract.sources.answer import Fetched, count, rows_at, with_query
 from crawler.extract.sources.clues import attribute, endpoint, setting, shopify_domain
@@ -13,6 +13,7 @@ from crawler.items import Comment
 
 MARKER = "#stamped-main-widget"
 PAGE_SIZE = 100
+_PHOTOS = "https://cdn.stamped.io/uploads/photos/"
 
 
 def routes(document: Document) -> list[Route]:
@@ -45,8 +46,15 @@ def read(fetched: Fetched) -> Answer:
             verified=None if (kind := count(row.get("reviewVerifiedType"))) is None else kind > 0,
             reply=long_text(row.get("reviewReply")),
             review_id=short_text(row["id"]),
+            **details(row | {"photos": _photos(row.get("reviewUserPhotos"))}, fetched.product_url),
         )
         for row in rows
     ]
     total = count(data.get("total"))
     return Answer(comments=comments, routes=fetched.next_page(len(rows), total, "take"), declared=total)
+
+
+def _photos(names: object) -> list[str]:
+    """They come as one text of files' names."""
+    each = map(str.strip, names.split(",")) if isinstance(names, str) else ()
+    return [name if name.startswith("http") else _PHOTOS + name for name in each if name]

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from crawler.extract.document import Document
 from crawler.extract.page import Answer, Route
 from crawler.extract.reviews.dates import read_date
-from crawler.extract.reviews.records import flag, long_text, short_text
+from crawler.extract.reviews.records import details, flag, long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
 from crawler.extract.sources.answer import Fetched, at, count, rows_at
 from crawler.extract.sources.clues import attribute, endpoint
@@ -50,6 +50,7 @@ def read(fetched: Fetched) -> Answer:
             verified=flag(row.get("verified_buyer")),
             reply=long_text(at(row, "comment.content")),
             review_id=short_text(row["id"]),
+            **details(row, fetched.product_url),
         )
         for row in rows
     ]

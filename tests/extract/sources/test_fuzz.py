@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from crawler.extract.document import Document
-from crawler.extract.finish import finish, is_finished
+from crawler.extract.finish import Markup, WrittenDate, finish
 from crawler.extract.page import Route
 from crawler.extract.reviews import find_comments
 from crawler.extract.sources import UnexpectedAnswer, read_route, review_routes
@@ -77,7 +77,7 @@ def mutated_data(data, chance):
 
 def check(comments):
     for comment in comments:
-        assert is_finished(finish(comment))
+        assert not any(isinstance(each, Markup | WrittenDate) for each in vars(finish(comment)).values())
         assert comment.rating is None or 0 < comment.rating <= 5
 
 
