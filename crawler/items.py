@@ -147,6 +147,7 @@ class Gone:
     """The shop's clear answer that a product's page is no more, such as a 404."""
 
     url: str  # as it was asked for
+    shop_is_well: bool = False  # another of its pages has answered since, which a large loss needs as proof
     fetched_at: str | None = None
 
 
@@ -170,6 +171,14 @@ class CardRead:
     digest: str  # of the card
     terms: str  # of the prices and the stock that the page had
     alias: str  # see shops/aliases.py
+
+
+@dataclass(slots=True, kw_only=True)
+class RulesUsed:
+    """The user's rules for a product's fields, so that a change of rules is not taken for one of price."""
+
+    url: str  # of the product, which is in the same commit
+    digests: dict[str, str]  # by field
 
 
 @dataclass(slots=True, kw_only=True)
@@ -201,7 +210,7 @@ class WatchList:
 
 Record = Product | Comment | WebPage
 # For the store alone. These go straight to a page's commit, so no pipeline or feed sees them.
-Notice = Gone | SeenOnCard | CardRead | ShopLayout | WatchList
+Notice = Gone | SeenOnCard | CardRead | RulesUsed | ShopLayout | WatchList
 
 
 def shop_of(url: str) -> str:

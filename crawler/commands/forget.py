@@ -33,6 +33,7 @@ _NOUNS = {
     "runs": "run",
     "empty_runs": "empty run",
     "watch_lists": "listed URL",
+    "layouts": "layout",
     "pages": "mapped page",
     "links": "link",
 }

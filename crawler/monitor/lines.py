@@ -1,6 +1,7 @@
 """A job's status in lines of text, for `status` and for the end of a crawl."""
 
 import os
+import shlex
 import socket
 import sys
 from collections import Counter
@@ -10,6 +11,7 @@ from pathlib import Path
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.status import Status
 from crawler.monitor.wording import counted, duration, in_stage_order
+from crawler.shops.totals import LOSS_IN_DOUBT
 from crawler.store import Report
 from crawler.urls import without_secrets
 
@@ -87,6 +89,11 @@ def result_lines(status: Status) -> Iterator[str]:
     if searches := forbidden_searches(status):
         yield "  search: robots.txt forbids it, so this is our match in the catalogue, not the shop's ranking"
         yield from _named(searches, len(searches))
+    yield from (
+        f"  catalogue: {text}"
+        for text, count in sorted(_named_counts(status, "catalogue: ").items())
+        if count
+    )
     found, declared = products_found(status)
     if declared:
         about = "about " * bool(status.tally.get("products_declared_roughly"))
@@ -94,6 +101,9 @@ def result_lines(status: Status) -> Iterator[str]:
         yield f"  products: {found:,} of {about}{declared:,} declared{surplus}"
     if status.report and (status.report.products or status.report.comments):
         yield from _completeness(status.report)
+    yield from _unread(status)
+    if status.report:
+        yield from _doubts(status.report)
     if status.report and status.report.broken_pages:
         yield f"  broken: {counted(status.report.broken_pages, 'page')} answered with an error, or not at all"
     tally = status.tally
@@ -110,6 +120,23 @@ def result_lines(status: Status) -> Iterator[str]:
         yield from _named([f"{page.url} ({page.reason})" for page in status.failed], failed)
     if status.snapshot.rejected:
         yield f"  set aside: {counted(status.snapshot.rejected, 'record')} that the database refused"
+
+
+def _unread(status: Status) -> Iterator[str]:
+    for what in ("variants", "reviews"):
+        if products := status.tally.get(f"products_with_unread_{what}"):
+            yield f"  not read: {what} that the pages of {counted(products, 'product')} hold out of our reach"
+    for shop, products in sorted(_named_counts(status, LOSS_IN_DOUBT).items()):
+        yield f"  missing: {counted(products, 'product')} of {shop} at once; they are kept as they were"
+
+
+def _doubts(report: Report) -> Iterator[str]:
+    for doubt in report.doubts:
+        yield f"  doubtful {doubt.field}: {counted(doubt.products, 'product')}, such as"
+        yield f"    {without_secrets(doubt.url)} ({doubt.reason})"
+    if report.doubts:
+        extract = typed(f"extract {shlex.quote(without_secrets(report.doubts[0].url))}", "default")
+        yield f"    `{extract}` shows how it was read, and a rules file (-a site=FILE) settles it"
 
 
 def _savings(status: Status) -> Iterator[str]:
@@ -135,6 +162,8 @@ def _completeness(report: Report) -> Iterator[str]:
             f"{product.url} ({product.stored:,} of {product.declared:,})" for product in report.surplus
         ]
         yield from _named(surplus, report.surplus_products)
+    if report.without_reviews:
+        yield f"  reviews: left out for {counted(report.without_reviews, 'product')}, as `only` asks"
     if report.misrated_products:
         yield f"  ratings: {counted(report.misrated_products, 'product')} not at the declared average"
         misrated = [

@@ -9,7 +9,7 @@ from crawler.monitor.lines import forbidden_searches, result_lines, store_place,
 from crawler.monitor.status import Status
 from crawler.monitor.wording import counted, duration
 from crawler.shops.skips import CUT_SHORT
-from crawler.shops.totals import why_short
+from crawler.shops.totals import LOSS_IN_DOUBT, why_short
 from crawler.urls import without_secrets
 
 INCOMPLETE = 3
@@ -86,6 +86,8 @@ def _why_nothing(status: Status) -> str:
         page, more = status.failed[0], status.total("failed") - 1
         others = f" (and {counted(more, 'more page')} failed)" if more else ""
         return f"nothing was stored: {without_secrets(page.url)} failed: {page.reason}{others}"
+    if any(name.startswith(LOSS_IN_DOUBT) for name in status.tally):
+        return f"nothing was stored: {why_short(status.tally)}"
     forbidden = [page.url for page in status.skipped if page.reason == FORBIDDEN and page.stage == "search"]
     if searches := forbidden_searches(status) or forbidden:
         unmatched = " (nothing that it allows matched the words)" * bool(forbidden_searches(status))

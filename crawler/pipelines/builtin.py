@@ -4,6 +4,7 @@ import asyncio
 from abc import abstractmethod
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from hashlib import blake2b
 from inspect import iscoroutinefunction
 from typing import Any, Self
 from weakref import WeakKeyDictionary
@@ -19,7 +20,7 @@ from crawler.errors import WrongUsage
 from crawler.frontier.lease import CURRENT, Lease, current_lease
 from crawler.frontier.verdicts import Fail, Postpone
 from crawler.frontier.worker import Worker
-from crawler.items import Comment, Product, Record, WebPage
+from crawler.items import Comment, Product, Record, RulesUsed, WebPage
 from crawler.pipelines.steps import Step, run_steps
 from crawler.processes.pool import Pool
 from crawler.store import stream
@@ -104,6 +105,10 @@ class ToStore(_Pipeline):
                 lease.add_record(stream.encode(item))
             except TypeError as error:
                 raise Fail(f"a record holds a value that cannot be stored: {error}") from None
+            if isinstance(item, Product) and (site := lease.options.get("site")):
+                lease.add_record(
+                    stream.encode(RulesUsed(url=item.url, digests=_rule_digests(site, item.url)))
+                )
             kind: type = type(item)
             lease.count(_tally_of(kind))
         return item
@@ -135,6 +140,15 @@ class DropRepeats(_Pipeline):
             # Its twin may be on this very page, and then they are two reviews.
             return self._comments.repeats([item])[0] and self._comments.repeats(page)[-1]
         return False
+
+
+def _rule_digests(site: str, url: str) -> dict[str, str]:
+    from crawler.extract import rules  # a worker with no rules file never loads the extractor
+
+    return {
+        name: blake2b(rule.expression.encode(errors="replace"), digest_size=6).hexdigest()
+        for name, rule in rules.parse(site, url).product.items()
+    }
 
 
 @cache

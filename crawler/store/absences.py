@@ -1,11 +1,17 @@
 """Before a run ends, it asks for the page of each product that its searches had and now lack.
 
 Results shift while they are read, so only a product's own page can say that it is gone. The writer
-does this, since it alone reaches the database, and lua/drain.lua holds the run open for it.
+does this, since it alone reaches the database, and lua/drain.lua holds the run open for it. Once all
+the answers are stored, it has the run's losses judged.
 """
 
+from contextlib import suppress
+
+from crawler.frontier import keys
 from crawler.frontier.job import Job
+from crawler.frontier.redis.client import RedisFull
 from crawler.frontier.snapshot import Snapshot
+from crawler.shops.totals import LOSS_IN_DOUBT
 from crawler.store.backend import portions
 from crawler.store.jobs import COMPLETE
 from crawler.store.outcome import PRODUCT_FAILED, Outcome
@@ -29,8 +35,16 @@ class AbsenceCheck:
             self._idle = now
         if now.backlog and now.stored_until < self._idle.now:
             return
+        added = 0
         for urls in portions(await self._missing(store, now)):
-            await self._job.add_last_pages(now.run, STAGE, urls, last=False)
+            added += await self._job.add_last_pages(now.run, STAGE, urls, last=False)
+        if added:
+            return
+        for shop, count in (await store.call(Store.settle_losses, self._job.name, now.run)).items():
+            with suppress(RedisFull):  # the run must be able to end, and its outcome is judged again then
+                await self._job.redis.command(
+                    "HSET", self._job.key(keys.TALLY, now.run), LOSS_IN_DOUBT + shop, count
+                )
         await self._job.add_last_pages(now.run, STAGE, [], last=True)
 
     async def _missing(self, store: StoreProcess, now: Snapshot) -> list[str]:

@@ -4,14 +4,29 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from crawler.items import CardRead, Comment, Gone, Notice, Product, Record, SeenOnCard, WatchList, WebPage
+from crawler.items import (
+    CardRead,
+    Comment,
+    Gone,
+    Notice,
+    Product,
+    Record,
+    RulesUsed,
+    SeenOnCard,
+    ShopLayout,
+    WatchList,
+    WebPage,
+)
 from crawler.store import values
 from crawler.store.backend import Backend, Fields
 from crawler.store.comment_row import CommentRow, sighting
 from crawler.store.comments import Pages, write_comments
+from crawler.store.gone import hold_answers
 from crawler.store.jobs import JobProducts
+from crawler.store.layouts import layout_row, write_layouts
 from crawler.store.links import Visit, visit, write_visits
-from crawler.store.products import ProductWriter, Sighting, notice_row, product_sighting
+from crawler.store.products import ProductWriter
+from crawler.store.sightings import Sighting, notice_row, product_sighting
 from crawler.store.watch_lists import ListPart, list_part, write_list_part
 
 
@@ -27,7 +42,9 @@ class Batch:
         self._comments: Pages = defaultdict(list)
         self._cards: list[Fields] = []
         self._cards_read: dict[str, CardRead] = {}
+        self._rules: dict[str, dict[str, str]] = {}
         self._gone: list[Fields] = []
+        self._layouts: list[Fields] = []
         self._visits: list[Visit] = []
         self._lists: list[ListPart] = []
         self._rejected: list[Rejected] = []
@@ -47,9 +64,15 @@ class Batch:
 
     def write(self, backend: Backend, job: str, run: int, *, recount: bool) -> list[Rejected]:
         """Returns the records that were unfit to send. Raises Refused if the database objects to another."""
-        if self._products or self._comments or self._cards or self._gone:
+        if self._products or self._comments or self._cards:
             with backend.transaction():
                 self._write_products(backend, job, run, recount=recount)
+        if self._gone:
+            with backend.transaction():
+                hold_answers(backend, job, run, self._gone)
+        if self._layouts:
+            with backend.transaction():
+                write_layouts(backend, run, self._layouts)
         if self._visits:
             with backend.transaction():
                 write_visits(backend, job, run, self._visits)
@@ -68,6 +91,10 @@ class Batch:
                 self._cards_read[values.address(record.url)] = record
             case Gone():
                 self._gone.append(notice_row(record))
+            case RulesUsed():
+                self._rules[values.address(record.url)] = record.digests
+            case ShopLayout():
+                self._layouts.append(layout_row(record))
             case WebPage():
                 self._visits.append(visit(record))
             case WatchList():
@@ -78,15 +105,15 @@ class Batch:
     def _write_products(self, backend: Backend, job: str, run: int, *, recount: bool) -> None:
         tracked = JobProducts(backend, job, run)
         writer = ProductWriter(backend, tracked)
-        writer.write_pages(self._products)
+        writer.write_pages(self._products, self._rules)
         writer.remember_cards(self._cards_read)
         writer.write_cards(self._cards)
-        writer.write_gone(self._gone)
         if self._comments:
             tracked.load(self._comments)
             revisited = {url for url, row in tracked.rows.items() if row["first_run"] < run}
             write_comments(backend, self._comments, run=run, revisited=revisited, recount=recount)
             for url, pages in self._comments.items():
                 tracked.see(url, {seen.fetched_at for page in pages for seen in page})
+                tracked.note_reviews(url)
         tracked.save()
         writer.save_start_pages()

@@ -17,7 +17,7 @@ CHANGES = Table(
     (),
     (
         *("kind", "shop", "name", "variant", "variant_name", "old_price", "price", "percent"),
-        *("old_currency", "currency", "old_availability", "availability", "url", "found_at", "note"),
+        *("old_currency", "currency", "old_availability", "availability", "url", "found_at", "note", "doubt"),
     ),
     types={"old_price": Type.MONEY, "percent": Type.FRACTION, "found_at": Type.TIME},
 )
@@ -40,7 +40,7 @@ def describe(change: Change) -> str:
     name = shortened(change.name)
     if change.variant:
         name = f"{name} ({shortened(change.variant_name or change.variant)})".lstrip()
-    return "  ".join(filter(None, (name, _terms(change))))
+    return "  ".join(filter(None, (name, _terms(change), change.doubt and f"(doubtful: {change.doubt})")))
 
 
 def signed_percent(percent: Decimal) -> str:

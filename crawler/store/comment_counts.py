@@ -6,6 +6,7 @@ from crawler.fields import COMMENT_FIELDS
 from crawler.store.backend import Backend, Fields, Row
 from crawler.store.comment_row import NO_IMAGES
 from crawler.store.tables import COMMENT_COUNTS, COMMENTS
+from crawler.store.values import run_start
 
 # A summary is a row of comment_counts less its key: totals, then the latest day and its number of reviews.
 NO_REVIEWS: Row = (*[0] * (len(COMMENT_COUNTS.values) - 2), "", 0)
@@ -36,6 +37,29 @@ def combined(a: Row, b: Row) -> Row:
 
 def count_afresh(backend: Backend, url: str) -> Row:
     return summary_of(list(backend.scan(COMMENTS, {"product_url": [url]})))
+
+
+def fetched_since(backend: Backend, url: str, time: str) -> int:
+    return sum(each >= time for (each,) in backend.find(COMMENTS, "product_url", [url], ["fetched_at"]))
+
+
+def still_shown(backend: Backend, url: str, since: str | None, stored: int) -> int:
+    """How many of a product's stored reviews the shop is known to have. `since` is its `reviews_since`."""
+    return fetched_since(backend, url, since) if since and stored else stored
+
+
+def reviews_since(backend: Backend, was: Fields, now: Fields, run: int) -> str | None:
+    """That column of a product's new row. Reviews that have left the shop keep their rows.
+
+    When the declared count shows that some have, any may be among them, so each counts once it is seen again.
+    """
+    url, declared = now["url"], now["review_count"]
+    since: str | None = was["reviews_since"]
+    if declared is None or declared == was["review_count"]:
+        return since
+    fewest = declared if was["review_count"] is None else min(declared, was["review_count"])
+    has_lost_some = fetched_since(backend, url, since or "") > fewest
+    return min(run_start(run), now["fetched_at"]) if has_lost_some else since
 
 
 def comment_counts(backend: Backend, urls: list[str]) -> dict[str, Fields]:

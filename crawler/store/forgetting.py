@@ -18,8 +18,10 @@ from crawler.store.tables import (
     COMMENT_COUNTS,
     COMMENTS,
     EMPTY_RUNS,
+    GONE_ANSWERS,
     JOB_PRODUCTS,
     JOBS_OWN,
+    LAYOUTS,
     LINKS,
     OFFER_HISTORY,
     OFFERS,
@@ -76,7 +78,7 @@ class _Sweep:
         urls = {row["product_url"] for row in self._store.part(JOB_PRODUCTS)}
         for portion in portions(sorted(urls)):
             self._store.edit(partial(self._products, jobs=jobs, urls=portion))
-        for step in (self._lists, self._link_maps, self._runs):
+        for step in (self._lists, self._link_maps, self._layouts, self._runs):
             self._store.edit(step)
         self._result.shops = set(map(shop_of, self._result.urls)) - self._kept_shops
         return self._result
@@ -132,6 +134,8 @@ class _Sweep:
         self._remove(
             backend, START_PAGES, [p for p in pages if p["product_url"] in gone or self._has_always(p)]
         )
+        answers = backend.read(GONE_ANSWERS)
+        self._remove(backend, GONE_ANSWERS, [a for a in answers if has(a["job"], a["url"], a["fetched_at"])])
         entries = backend.read(WATCH_LISTS)
         self._remove(
             backend, WATCH_LISTS, [row for row in entries if has(row["job"], row["url"], row["read_at"])]
@@ -154,6 +158,14 @@ class _Sweep:
                 self._result.rows[LINKS.name] += sum(page["link_count"] for page in portion)
                 self._delete(backend, LINKS, {"job": [job], "source": urls})
         self._remove(backend, PAGES, going)
+
+    def _layouts(self, backend: Backend) -> None:
+        """All jobs share a shop's layout, so it goes with the last of the shop's products."""
+        shops = [shop for (shop,) in backend.scan(Table(LAYOUTS.name, LAYOUTS.key, ()), {})]
+        unused = [shop for shop in shops if shop not in self._kept_shops]
+        for portion in portions(shop for shop in unused if self._selection.shop in (None, shop)):
+            self._result.rows[LAYOUTS.name] += len(portion)
+            self._delete(backend, LAYOUTS, {"shop": portion})
 
     def _runs(self, backend: Backend) -> None:
         """A search that stays keeps the run before those that stay, to be compared with."""

@@ -14,7 +14,7 @@ import orjson
 from crawler.items import Offer, shop_of
 from crawler.store.backend import Backend, Fields, portions
 from crawler.store.jobs import COMPLETE
-from crawler.store.products import offer_rows
+from crawler.store.sightings import offer_rows
 from crawler.store.tables import Table
 from crawler.store.values import as_json, with_amounts
 

@@ -19,7 +19,7 @@ class Housekeeping:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._absences = AbsenceCheck(job)
-        self._handed_over = 0  # the run
+        self._handed_over = self._layouts_handed_over = 0  # the run
 
     async def run(self, store: StoreProcess, *, caught_up: bool) -> None:
         """Call before each batch, so that what is handed over is from before the run."""
@@ -28,6 +28,9 @@ class Housekeeping:
             job.redis.command("HMGET", job.key(keys.JOB), "state", "run", "option:incremental", "held_stage"),
             waiting_outcomes(job),
         )
+        if state == b"running" and int(run) != self._layouts_handed_over:
+            await self._hand_over_layouts(store, Known(job, int(run)))
+            self._layouts_handed_over = int(run)
         if state == b"running" and incremental and int(run) != self._handed_over:
             await self._hand_over(store, Known(job, int(run)), with_cards=incremental == b"cards")
             self._handed_over = int(run)
@@ -41,6 +44,16 @@ class Housekeeping:
                         Store.end_run, job.name, outcome.run, outcome.verdict, outcome.scope, outcome.details
                     )
                 await job.redis.command("LREM", job.key(keys.ENDINGS), 1, outcome.entry)
+
+    async def _hand_over_layouts(self, store: StoreProcess, known: Known) -> None:
+        if await known.has_layouts():
+            return
+        try:
+            async for layouts in store.portions(Store.stored_layouts):
+                await known.add_layouts(layouts)
+            await known.seal_layouts()
+        except RedisFull as error:
+            logger.warning("Some shops' layouts will be learnt again: %s", error)
 
     async def _hand_over(self, store: StoreProcess, known: Known, *, with_cards: bool) -> None:
         if await known.is_sealed():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from crawler.items import BY_LASTMOD, CardRead, shop_of
 from crawler.store.backend import Backend, Fields, portions
-from crawler.store.comment_counts import comment_counts
+from crawler.store.comment_counts import comment_counts, still_shown
 from crawler.store.jobs import job_urls
 from crawler.store.tables import JOB_PRODUCTS, PRODUCTS
 
@@ -16,6 +16,7 @@ _LEAST_SAMPLED = 2
 # What a product's lastmod did when its price or stock changed. Many shops' never moves, or not for stock.
 _MOVED, _STOOD_STILL = "moved", "still"
 _MOVES_THAT_PROVE = 3
+_COUNT_COLUMNS = ("url", "review_count", "reviews_since")
 
 
 class StoredCard(NamedTuple):
@@ -23,6 +24,7 @@ class StoredCard(NamedTuple):
     terms: str
     alias: str
     is_sample: bool
+    lacks_reviews: bool = False  # so it spares the page only in a run that wants none
 
 
 class StoredReviews(NamedTuple):
@@ -37,8 +39,9 @@ def stored_reviews(backend: Backend, job: str) -> Iterator[dict[str, StoredRevie
     """In portions, by product."""
     for urls in job_urls(backend, job):
         counts, whole = comment_counts(backend, urls), {}
-        for url, declared in backend.find(PRODUCTS, "url", urls, ("url", "review_count")):
-            if declared and (its := counts.get(url)) and its["comments"] >= declared:
+        for url, declared, since in backend.find(PRODUCTS, "url", urls, _COUNT_COLUMNS):
+            its = counts.get(url)
+            if declared and its and still_shown(backend, url, since, its["comments"]) >= declared:
                 is_exact = its["comments"] == its["with_published"] == declared
                 whole[url] = StoredReviews(
                     declared, its["latest_day"] if is_exact else None, its["on_latest_day"] or 0
@@ -57,14 +60,14 @@ def next_card(stored: str | None, read: CardRead) -> str:
 
 def stored_cards(backend: Backend, job: str) -> Iterator[dict[str, StoredCard]]:
     """In portions, by the card's digest. The sample is the stalest of each search in each shop."""
-    groups: defaultdict[tuple[int, str], list[tuple[str, str, str]]] = defaultdict(list)
+    groups: defaultdict[tuple[int, str, bool], list[tuple[str, str, str]]] = defaultdict(list)
     records: Counter[tuple[str, ...]] = Counter()
     for rows in portions(row for row in backend.read(JOB_PRODUCTS, job=[job]) if row["card"]):
         records.update((shop_of(row["product_url"]), *row["card"].split()[3:]) for row in rows)
-        for row in _with_all_reviews(backend, rows):
+        for row, read_at, lacks_reviews in _as_last_read(backend, rows):
             url = row["product_url"]
-            groups[row["listed_run"], shop_of(url)].append((row["fetched_at"], url, row["card"]))
-    for (_, shop), everything in groups.items():
+            groups[row["listed_run"], shop_of(url), lacks_reviews].append((read_at, url, row["card"]))
+    for (_, shop, lacks_reviews), everything in groups.items():
         trusts_lastmod = records[shop, _MOVED] >= _MOVES_THAT_PROVE and not records[shop, _STOOD_STILL]
         group = [each for each in everything if trusts_lastmod or not each[-1].startswith(BY_LASTMOD)]
         sampled = max(_LEAST_SAMPLED, ceil(_SAMPLED_SHARE * len(group)))
@@ -72,14 +75,18 @@ def stored_cards(backend: Backend, job: str) -> Iterator[dict[str, StoredCard]]:
             cards = {}
             for place, (_, url, card) in portion:
                 digest, terms, alias = card.split()[:3]
-                cards[digest] = StoredCard(url, terms, alias, is_sample=place < sampled)
+                cards[digest] = StoredCard(url, terms, alias, place < sampled, lacks_reviews)
             yield cards
 
 
-def _with_all_reviews(backend: Backend, rows: list[Fields]) -> list[Fields]:
-    """A product that is short of reviews must be fetched, since only its page leads to them."""
-    urls = [row["product_url"] for row in rows]
-    stored = {url: counts["comments"] for url, counts in comment_counts(backend, urls).items()}
-    declared = backend.find(PRODUCTS, "url", urls, ("url", "review_count"))
-    whole = {url for url, count in declared if stored.get(url, 0) >= (count or 0)}
-    return [row for row in rows if row["product_url"] in whole]
+def _as_last_read(backend: Backend, rows: list[Fields]) -> Iterator[tuple[Fields, str, bool]]:
+    """Each row, when its whole page was last read, and whether it is short of reviews."""
+    tracked = {row["product_url"]: row for row in rows}
+    stored = {url: counts["comments"] for url, counts in comment_counts(backend, list(tracked)).items()}
+    for url, declared, since, details_at in backend.find(
+        PRODUCTS, "url", tracked, (*_COUNT_COLUMNS, "details_at")
+    ):
+        row = tracked[url]
+        is_short = still_shown(backend, url, since, stored.get(url, 0)) < (declared or 0)
+        were_left_out = row["limited_to"] == "products" or not row["reviewed_run"]
+        yield row, min(row["fetched_at"], details_at or ""), is_short or were_left_out

@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterator
 
 import orjson
 
-from crawler.items import shop_of
+from crawler.items import Only
 from crawler.store.backend import Backend, Fields, portions
 from crawler.store.tables import EMPTY_RUNS, JOB_PRODUCTS, RUNS
-from crawler.store.values import as_json
 
 COMPLETE = "complete"
 # Results shift while they are read, so one run may pass over a product that they list. Two do not.
@@ -55,6 +54,18 @@ class JobProducts:
             row |= {"listed_run": self.run, "missed_runs": "[]"}
         return row
 
+    def note_extent(self, url: str, only: Only | None) -> None:
+        """Notes how much of a product the run asked for."""
+        row = self.rows[url]
+        if self.run == row["last_run"]:
+            row["limited_to"] = only
+        if only is None:
+            self.note_reviews(url)
+
+    def note_reviews(self, url: str) -> None:
+        row = self.rows[url]
+        row["reviewed_run"] = min(row["reviewed_run"] or self.run, self.run)
+
     def save(self) -> None:
         if not self._times:
             return
@@ -73,33 +84,6 @@ def job_urls(backend: Backend, job: str, run: int | None = None) -> Iterator[lis
     """In order and in portions, the URLs of the job's products, or of those that one run saw."""
     rows = backend.scan(JOB_PRODUCTS, {"job": [job]})
     return portions(url for _, url, first, last, *_ in rows if run is None or first <= run <= last)
-
-
-def mark_missing(backend: Backend, job: str, run: int, searches: Collection[str]) -> list[str]:
-    runs = [each for each in backend.read(RUNS, job=[job]) if each["run"] < run]
-    complete = {each["run"] for each in runs if each["outcome"] == COMPLETE}
-    theirs = {each["run"]: set((each["searches"] or each["scope"] or "").split()) for each in runs}
-    related = {earlier for earlier, its in theirs.items() if its.intersection(searches)}
-    if not related:
-        return []
-    missing, shops = [], set()
-    for row in backend.read(JOB_PRODUCTS, job=[job]):
-        if row["last_run"] >= run:
-            shops.add(shop_of(row["product_url"]))
-        elif row["listed_run"] in related and not row["gone_at"]:
-            missing.append(row)
-    missing = [
-        row
-        for row in missing
-        if len(complete.intersection(missed_runs(row))) < MISSES_TO_BE_UNLISTED
-        # A run that had other searches too does not say which of them listed the product.
-        and (theirs[row["listed_run"]] <= set(searches) or shop_of(row["product_url"]) in shops)
-    ]
-    marked = [
-        {"checked_run": run, "missed_runs": as_json(sorted({*missed_runs(row), run}))} for row in missing
-    ]
-    backend.save(JOB_PRODUCTS, [(row, row | mark) for row, mark in zip(missing, marked, strict=True)])
-    return [row["product_url"] for row in missing]
 
 
 def write_outcome(backend: Backend, job: str, run: int, ending: Fields) -> None:

@@ -42,8 +42,10 @@ class StoreProcess:
         result: T = await self._run(child.call, function, *args)
         return result
 
-    async def portions(self, function: Callable[[Store, str], Iterator[T]], job: str) -> AsyncIterator[T]:
-        await self._run(child.begin_portions, function, job)
+    async def portions(
+        self, function: Callable[Concatenate[Store, P], Iterator[T]], *args: P.args, **_: P.kwargs
+    ) -> AsyncIterator[T]:
+        await self._run(child.begin_portions, function, *args)
         while (portion := await self._run(child.next_portion)) is not None:
             yield portion
 

@@ -3,17 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+import orjson
+
 from crawler.fields import COMMENT_FIELDS, PRODUCT_FIELDS
 from crawler.store.backend import Backend, Fields, portions
-from crawler.store.comment_counts import comment_counts
+from crawler.store.comment_counts import comment_counts, fetched_since, still_shown
 from crawler.store.jobs import missed_runs
-from crawler.store.tables import (
-    COMMENTS,
-    JOB_PRODUCTS,
-    PAGES,
-    PRODUCTS,
-    RUNS,
-)
+from crawler.store.tables import JOB_PRODUCTS, PAGES, PRODUCTS, RUNS
 
 
 @dataclass(frozen=True)
@@ -35,6 +31,16 @@ class Misrated:
 
 
 @dataclass
+class Doubted:
+    """A field that is in doubt for some products, with the first of them as an example."""
+
+    field: str
+    products: int
+    url: str
+    reason: str
+
+
+@dataclass
 class Report:
     """Each list has the first few of its products, by URL."""
 
@@ -42,6 +48,8 @@ class Report:
     products: int = 0
     unlisted: int = 0  # of those, the ones that the results lacked, and whose pages were asked for
     on_cards: int = 0  # of those, the ones that an unchanged card stood for
+    without_reviews: int = 0  # of those, the ones whose reviews it did not ask for
+    doubts: list[Doubted] = field(default_factory=list)  # the commonest first
     comments: int = 0
     declared: int = 0  # reviews, over the products that declare a number
     stored_of_declared: int = 0  # no product counts for more than it declares
@@ -81,28 +89,37 @@ def build_report(backend: Backend, job: str, run: int | None, short_limit: int) 
     began = runs[run]["first_fetch"] if run in runs else ""
     masks: Counter[int] = Counter()
     totals: Counter[str] = Counter()
+    doubts: dict[str, Doubted] = {}
     seen = (
         row for row in backend.read(JOB_PRODUCTS, job=[job]) if row["first_run"] <= run <= row["last_run"]
     )
     for tracked in portions(seen if run is not None else ()):
         urls = [row["product_url"] for row in tracked]
         report.unlisted += sum(run in missed_runs(row) for row in tracked)
+        latest = [row for row in tracked if row["last_run"] == run]
         report.on_cards += sum(
-            row["confirmed_by"] in ("card", "sitemap") and row["last_run"] == run for row in tracked
+            row["confirmed_by"] in ("card", "sitemap") and row["limited_to"] != "card" for row in latest
         )
+        limited = {row["product_url"] for row in latest if row["limited_to"]}
+        report.without_reviews += len(limited)
+        _count_doubts(doubts, latest)
         counts = comment_counts(backend, urls)
         for its in counts.values():
             totals.update({name: count for name, count in its.items() if isinstance(count, int)})
-        products = backend.find(PRODUCTS, "url", urls, ("url", "review_count", "rating", "filled"))
-        for url, declared, rating, mask in sorted(products):
+        products = backend.find(
+            PRODUCTS, "url", urls, ("url", "review_count", "rating", "filled", "reviews_since")
+        )
+        for url, declared, rating, mask, since in sorted(products):
             masks[mask] += 1
-            if declared is not None:
-                stored = counts[url]["comments"] if url in counts else 0
+            if declared is not None and url not in limited:
+                rows = counts[url]["comments"] if url in counts else 0
+                stored = still_shown(backend, url, since, rows)
                 if stored > declared:  # reviews that have left the shop keep their rows
-                    stored = max(declared, _fetched_since(backend, url, began))
-                elif stored == declared > 0 and rating:
+                    stored = max(declared, fetched_since(backend, url, began))
+                elif rows == stored == declared > 0 and rating:
                     _compare_ratings(report, url, counts[url], rating, short_limit)
                 _compare_counts(report, Short(url, max(stored, 0), max(declared, 0)), short_limit)
+    report.doubts = sorted(doubts.values(), key=lambda each: (-each.products, each.field))
     report.products, report.comments = masks.total(), totals["comments"]
     for place, name in enumerate(PRODUCT_FIELDS):
         having = sum(count for mask, count in masks.items() if mask >> place & 1)
@@ -111,10 +128,10 @@ def build_report(backend: Backend, job: str, run: int | None, short_limit: int) 
     return report
 
 
-def _fetched_since(backend: Backend, url: str, time: str) -> int:
-    return sum(
-        fetched_at >= time for (fetched_at,) in backend.find(COMMENTS, "product_url", [url], ["fetched_at"])
-    )
+def _count_doubts(doubts: dict[str, Doubted], tracked: list[Fields]) -> None:
+    for row in tracked:
+        for name, reason in orjson.loads(row["doubts"]).items():
+            doubts.setdefault(name, Doubted(name, 0, row["product_url"], reason)).products += 1
 
 
 def _count_map(backend: Backend, job: str, run: int | None, report: Report) -> None:

@@ -8,16 +8,19 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from crawler.errors import WrongUsage
 from crawler.items import Notice, Record
+from crawler.shops.totals import unproved_loss
 from crawler.store import schema
 from crawler.store.backend import Backend, Fields, Overtaken, Refused, StoreUnavailable
 from crawler.store.batch import Batch, Rejected
 from crawler.store.frame import frame
 from crawler.store.incremental import StoredCard, StoredReviews, stored_cards, stored_reviews
-from crawler.store.jobs import mark_missing, write_outcome
+from crawler.store.jobs import COMPLETE, write_outcome
+from crawler.store.layouts import stored_layouts
 from crawler.store.location import kind_of
+from crawler.store.losses import mark_missing, settle_losses
 from crawler.store.reading import public_rows
 from crawler.store.report import Report, build_report
-from crawler.store.tables import READABLE, RUNS, Table
+from crawler.store.tables import GONE_ANSWERS, READABLE, RUNS, Table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -47,12 +50,20 @@ class Store:
         return self.write(job, run, pages[:half]) + self.write(job, run, pages[half:])
 
     def end_run(self, job: str, run: int, outcome: str, scope: str, details: Fields | None = None) -> None:
+        """Also settles the losses of a run that no writer held open for that."""
+        has_answers = bool(list(self.part(GONE_ANSWERS, job=[job])))
+        if has_answers and (doubted := self.settle_losses(job, run)) and outcome == COMPLETE:
+            outcome = unproved_loss(*min(doubted.items()))
         ending = {"outcome": outcome, "scope": scope, **(details or {})}
         self.edit(lambda backend: write_outcome(backend, job, run, ending))
 
     def mark_missing(self, job: str, run: int, searches: Sequence[str]) -> list[str]:
         """The URLs of the products that these searches had and this run lacks, which it will now ask for."""
         return self.edit(lambda backend: mark_missing(backend, job, run, searches))
+
+    def settle_losses(self, job: str, run: int) -> dict[str, int]:
+        """Marks as gone what the run has shown to be. Returns, by shop, how many products stay in doubt."""
+        return self.edit(lambda backend: settle_losses(backend, job, run))
 
     def edit(self, work: Callable[[Backend], T]) -> T:
         """Does the work in a transaction, and again if another writer came between."""
@@ -75,6 +86,10 @@ class Store:
     def stored_cards(self, job: str) -> Iterator[dict[str, StoredCard]]:
         with self._reading():
             yield from stored_cards(self._backend, job)
+
+    def stored_layouts(self) -> Iterator[dict[str, str]]:
+        with self._reading():
+            yield from stored_layouts(self._backend)
 
     def report(self, job: str, run: int | None = None, *, short_limit: int = 10) -> Report:
         """On the products of a run: by default the latest that stored anything."""

@@ -15,6 +15,7 @@ from crawler.items import (
     Offer,
     Product,
     Record,
+    RulesUsed,
     SeenOnCard,
     ShopLayout,
     WatchList,
@@ -29,6 +30,7 @@ _KINDS: dict[str, type[Record | Notice]] = {
     "gone": Gone,
     "card": SeenOnCard,
     "card_read": CardRead,
+    "rules": RulesUsed,
     "layout": ShopLayout,
     "watch_list": WatchList,
 }

@@ -16,11 +16,12 @@ COLUMN_TYPES: dict[str, Type] = {
     **dict.fromkeys(("search_page", "search_rank", "run", "first_run", "last_run"), Type.INTEGER),
     **dict.fromkeys(("status", "depth", "link_count", "position"), Type.INTEGER),
     **dict.fromkeys(("confirmed_at", "gone_at", "read_at", "learnt_at"), Type.TIME),
-    **dict.fromkeys(("details_at", "counted_at", "reviews_since"), Type.TIME),
+    **dict.fromkeys(("details_at", "reviews_since"), Type.TIME),
     **dict.fromkeys(("checked_run", "listed_run", "reviewed_run", "row_number", "place"), Type.INTEGER),
     **dict.fromkeys(("sources", "extra", "earlier", "missed_runs", "cells"), Type.JSON),
     **dict.fromkeys(("doubts", "rules", "reread"), Type.JSON),
     "gone": Type.FLAG,
+    "shop_is_well": Type.FLAG,
     "seconds": Type.FRACTION,
     "nofollow": Type.FLAG,
 }
@@ -79,7 +80,6 @@ PRODUCTS = Table(
     (
         "filled",  # a bit for each field that has a value, so that a report need not read the descriptions
         "details_at",  # the latest fetch that gave more than prices
-        "counted_at",  # the fetch at which `review_count` last changed
         "reviews_since",  # a review that was last fetched before then may have left the shop
     ),
 )
@@ -147,6 +147,7 @@ PAGES = Table(
     ),
 )
 LINKS = Table("links", ("job", "source", "position"), ("target", "text", "nofollow"))
+GONE_ANSWERS = Table("gone_answers", ("job", "url"), ("run", "first_seen", "fetched_at", "shop_is_well"))
 LAYOUTS = Table("layouts", ("shop",), ("layout", "learnt_at"))
 META = Table("store_meta", ("name",), ("value",))
 

@@ -30,6 +30,8 @@ def stored(value: Any, type_: Type) -> Any:
             return number(value)
         case Type.INTEGER:
             return whole(value)
+        case Type.FLAG:
+            return bool(value)
         case Type.OFFERS:
             return as_json([replace(o, **{n: amount(getattr(o, n)) for n in OFFER_AMOUNTS}) for o in value])
         case Type.IMAGES | Type.PATH | Type.PAIRS | Type.JSON:

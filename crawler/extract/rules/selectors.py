@@ -62,6 +62,11 @@ class Rule:
     language: str
     compiled: Any
 
+    @property
+    def expression(self) -> str:
+        """As it was compiled, so XPath for a CSS selector."""
+        return str(self.compiled.expression if self.language == "jmespath" else self.compiled.path)
+
     def select(self, scope: Scope) -> list[Any]:
         """Elements and texts, or JSON values."""
         if self.language == "jmespath":

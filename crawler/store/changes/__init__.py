@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import datetime
 from decimal import Decimal
+from functools import cache
 from itertools import accumulate
 
 from crawler.items import shop_of
@@ -97,11 +98,11 @@ class Changes:
                 yield from filter(self._is_wanted, history.between(run - 1, run))
 
     def new_review_counts(self, runs: Collection[int]) -> Iterator[Change]:
-        """One for each product and run. The reviews of a new product are no news of their own."""
+        """One for each product and run. Those that came with its first reviews are no news."""
         ends = list(accumulate((run.last_fetch or "" for run in self.runs), max))
         first = min(runs, default=math.inf)
-        for rows in self._tracked(lambda row: row["first_run"] < row["last_run"] >= first):
-            first_runs = {row["product_url"]: row["first_run"] for row in rows}
+        for rows in self._tracked(lambda row: (row["reviewed_run"] or math.inf) < row["last_run"] >= first):
+            first_runs = {row["product_url"]: row["reviewed_run"] for row in rows}
             names = {row["url"]: row["name"] for row in self.store.part(PRODUCTS, url=list(first_runs))}
             reviews = self.store.part(COMMENTS, product_url=list(first_runs))
             counts = Counter((row["product_url"], bisect_left(ends, row["first_seen"])) for row in reviews)
@@ -120,9 +121,9 @@ class Changes:
     def new_reviews(self) -> Iterator[Fields]:
         """Streamed, since a first run has millions."""
         until = self._last_fetch(self.runs[-1].id) if self.runs else ""
-        starts = {after: self._last_fetch(after) for after in set(self._baselines.values())}
-        for rows in self._tracked(self._is_in_period):
-            since = {row["product_url"]: starts[self._baselines[row["checked_run"]]] for row in rows}
+        last_fetch = cache(self._last_fetch)
+        for rows in self._tracked(lambda row: row["reviewed_run"] and self._is_in_period(row)):
+            since = {row["product_url"]: last_fetch(self._reviews_baseline(row)) for row in rows}
             for review in self.store.part(COMMENTS, product_url=list(since)):
                 if since[review["product_url"]] < review["first_seen"] <= until:
                     yield {name: review[name] for name in _REVIEW}
@@ -183,6 +184,11 @@ class Changes:
         """A product belongs to the search that last asked for it."""
         run = tracked["checked_run"]
         return run in self._baselines and bool(run > self._baselines[run])
+
+    def _reviews_baseline(self, tracked: Fields) -> int:
+        """Reviews that the job's earlier runs did not ask for are not new."""
+        baseline: int = self._baselines[tracked["checked_run"]]
+        return max(baseline, tracked["reviewed_run"]) if tracked["first_run"] <= baseline else baseline
 
     def _tracked(self, wanted: Callable[[Fields], bool]) -> Iterator[list[Fields]]:
         return portions(filter(wanted, self.store.part(JOB_PRODUCTS, job=[self.job])))

@@ -5,8 +5,11 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, Final, NamedTuple
 
+import orjson
+
 from crawler.items import shop_of
 from crawler.store.backend import Fields
+from crawler.store.doubts import price_doubt
 from crawler.store.jobs import MISSES_TO_BE_UNLISTED
 
 LABELS: Final = {
@@ -24,6 +27,12 @@ KINDS: Final = tuple(kind for kind in LABELS if kind != "new_reviews")
 
 ON_SALE = {"InStock", "LimitedAvailability", "OnlineOnly", "InStoreOnly", "MadeToOrder"}
 _SAME_PERCENT = Decimal("0.5")  # points by which rounding each variant's price may part one discount
+# The parts of a _State that come from each field of a history.
+_PARTS = {
+    "price": ("price", "has_price", "price_doubt"),
+    "currency": ("currency",),
+    "availability": ("availability", "stock_doubt"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +50,7 @@ class Change:
     old_currency: str | None = None
     old_availability: str | None = None
     percent: Decimal | None = None  # negative for a cut; None between two currencies
+    doubt: str | None = None  # why its new or its old value may be wrong
     reviews: int | None = None  # how many are new
     run: int = 0  # that found it
 
@@ -54,6 +64,8 @@ class _State(NamedTuple):
     has_price: bool
     gone: bool
     run: int  # of its last change
+    price_doubt: str | None
+    stock_doubt: str | None
 
     @property
     def is_on_sale(self) -> bool | None:
@@ -84,7 +96,7 @@ class ProductHistory:
         if after < self.first_run <= until:
             yield self._change("new", _state(self.rows, self.first_run), run=self.first_run)
         after = max(after, self.first_run)
-        was, now = _state(self.rows, after), _state(self.rows, until)
+        was, now = _ends(self.rows, after, until)
         if now and was:
             yield from self._absences(was, now, after, until)
             if not now.gone:
@@ -104,7 +116,7 @@ class ProductHistory:
     def _terms(self, was: _State, now: _State, after: int, until: int) -> Iterator[Change]:
         """The product's changes and its variants', with neither repeating the other."""
         own = list(self._compare(was, now))
-        states = {key: (_state(rows, after), _state(rows, until)) for key, rows in self.variant_rows.items()}
+        states = {key: _ends(rows, after, until) for key, rows in self.variant_rows.items()}
         kept = {key: (a, b) for key, (a, b) in states.items() if a and b and not (a.gone or b.gone)}
         if not kept:  # it has no variants, or they cannot be told from the earlier ones
             yield from own
@@ -122,8 +134,10 @@ class ProductHistory:
                     continue
                 yield change
             else:
+                alike = (each.doubt for each in variants if each.kind == change.kind and each.doubt)
+                doubt = change.doubt or next(alike, None)
                 variants = [each for each in variants if each.kind != change.kind]
-                yield change
+                yield replace(change, doubt=doubt)
         yield from variants
 
     def _compare(self, was: _State | None, now: _State, variant: str | None = None) -> Iterator[Change]:
@@ -136,12 +150,16 @@ class ProductHistory:
         stock_changed = None not in (before, after) and before != after
         if stock_changed:
             kind = "restocked" if after else "sold_out"
-            yield self._change(
-                kind, now, variant, old_availability=None if was.gone and variant else was.availability
-            )
+            old_stock = None if was.gone and variant else was.availability
+            doubt = _either(now.stock_doubt, was.stock_doubt) or now.price_doubt
+            yield self._change(kind, now, variant, old_availability=old_stock, doubt=doubt)
         if now.gone:
             return
-        old = {"old_price": was.price, "old_currency": was.currency}
+        old = {
+            "old_price": was.price,
+            "old_currency": was.currency,
+            "doubt": _either(now.price_doubt, was.price_doubt),
+        }
         same_currency = was.currency == now.currency or None in (was.currency, now.currency)
         if was.price is not None and now.price is not None and (was.price != now.price or not same_currency):
             percent = _percent(was.price, now.price) if same_currency else None
@@ -156,7 +174,7 @@ class ProductHistory:
         if state:
             availability = None if state.gone and variant else state.availability
             terms = {"price": state.price, "currency": state.currency, "availability": availability}
-            more = terms | {"run": state.run} | more
+            more = terms | {"run": state.run, "doubt": state.price_doubt} | more
         more |= {"name": self.name, "variant": variant, "variant_name": self.variant_names.get(variant or "")}
         return Change(kind=kind, url=self.url, shop=shop_of(self.url), **more)
 
@@ -166,9 +184,34 @@ def _state(rows: Sequence[Fields], run: int) -> _State | None:
         return None
     last = known[-1]
     priced = next((row for row in reversed(known) if row["price"] is not None), last)
-    availability = next((row["availability"] for row in reversed(known) if row["availability"]), None)
-    has_price = last["price"] is not None
-    return _State(priced["price"], priced["currency"], availability, has_price, last["gone"], last["run"])
+    stocked = next((row for row in reversed(known) if row["availability"]), last)
+    return _State(
+        price=priced["price"],
+        currency=priced["currency"],
+        availability=stocked["availability"],
+        has_price=last["price"] is not None,
+        gone=last["gone"],
+        run=last["run"],
+        price_doubt=price_doubt(orjson.loads(priced["doubts"])),
+        stock_doubt=orjson.loads(stocked["doubts"]).get("availability"),
+    )
+
+
+def _ends(rows: Sequence[Fields], after: int, until: int) -> tuple[_State | None, _State | None]:
+    """The states to compare. A field that other rules have read since is compared from that reading on."""
+    was = _state(rows, after)
+    for place, row in enumerate(rows, 1):
+        if after < row["run"] <= until and (reread := orjson.loads(row["reread"])):
+            then = _state(rows[:place], until)
+            if "gone" in reread:
+                was = then
+            elif was and then:
+                was = was._replace(**{name: getattr(then, name) for each in reread for name in _PARTS[each]})
+    return was, _state(rows, until)
+
+
+def _either(new_doubt: str | None, old_doubt: str | None) -> str | None:
+    return new_doubt or (old_doubt and f"the earlier value: {old_doubt}")
 
 
 def _percent(old: Decimal, new: Decimal) -> Decimal | None:

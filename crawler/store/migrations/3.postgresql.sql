@@ -1,6 +1,5 @@
 ALTER TABLE products ADD COLUMN doubts JSONB NOT NULL DEFAULT '{}';
 ALTER TABLE products ADD COLUMN details_at TIMESTAMPTZ;
-ALTER TABLE products ADD COLUMN counted_at TIMESTAMPTZ;
 ALTER TABLE products ADD COLUMN reviews_since TIMESTAMPTZ;
 UPDATE products SET details_at = fetched_at;
 
@@ -21,6 +20,16 @@ ALTER TABLE comments ADD COLUMN images JSONB NOT NULL DEFAULT '[]';
 ALTER TABLE comment_counts ADD COLUMN with_variant BIGINT DEFAULT 0;
 ALTER TABLE comment_counts ADD COLUMN with_helpful BIGINT DEFAULT 0;
 ALTER TABLE comment_counts ADD COLUMN with_images BIGINT DEFAULT 0;
+
+CREATE TABLE gone_answers (
+    job TEXT COLLATE "C" NOT NULL,
+    url TEXT COLLATE "C" NOT NULL,
+    run BIGINT NOT NULL,
+    first_seen TIMESTAMPTZ NOT NULL,
+    fetched_at TIMESTAMPTZ NOT NULL,
+    shop_is_well BOOLEAN NOT NULL,
+    PRIMARY KEY (job, url)
+);
 
 CREATE TABLE layouts (
     shop TEXT COLLATE "C" NOT NULL PRIMARY KEY,

@@ -1,6 +1,5 @@
 ALTER TABLE products ADD COLUMN doubts TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE products ADD COLUMN details_at TEXT;
-ALTER TABLE products ADD COLUMN counted_at TEXT;
 ALTER TABLE products ADD COLUMN reviews_since TEXT;
 UPDATE products SET details_at = fetched_at;
 
@@ -21,6 +20,16 @@ ALTER TABLE comments ADD COLUMN images TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE comment_counts ADD COLUMN with_variant INTEGER DEFAULT 0;
 ALTER TABLE comment_counts ADD COLUMN with_helpful INTEGER DEFAULT 0;
 ALTER TABLE comment_counts ADD COLUMN with_images INTEGER DEFAULT 0;
+
+CREATE TABLE gone_answers (
+    job TEXT NOT NULL,
+    url TEXT NOT NULL,
+    run INTEGER NOT NULL,
+    first_seen TEXT NOT NULL,
+    fetched_at TEXT NOT NULL,
+    shop_is_well BOOLEAN NOT NULL,
+    PRIMARY KEY (job, url)
+);
 
 CREATE TABLE layouts (
     shop TEXT NOT NULL PRIMARY KEY,
