@@ -12,7 +12,7 @@ def test_an_incremental_run_fetches_only_changed_reviews_and_changes_lists_the_n
     cli.crawl(shop.search_url, HTTPCACHE_ENABLED=False)
     assert_stored_exactly(cli, shop)
     cut, reviewed, back, gone = shop.products()
-    shop.set_price(1, "5.50")
+    shop.set_price(1, "57.95")
     authors = [f"Reviewer {number}" for number in range(6)]  # more than the product's page shows
     for author in authors:
         shop.add_review(2, author=author, rating=2, title=None, body="\x1b[2J It broke.")
@@ -39,7 +39,7 @@ def test_an_incremental_run_fetches_only_changed_reviews_and_changes_lists_the_n
 
     no_redis = f"unix://{cli.folder}/absent.sock"
     text = cli.run("changes", REDIS_URL=no_redis).stdout
-    assert f"Repriced: 1\n  {cut.name}  {cut.price} EUR -> 5.50 EUR (-98.8%)  {cut.url}\n" in text
+    assert f"Repriced: 1\n  {cut.name}  {cut.price} EUR -> 57.95 EUR (-87.3%)  {cut.url}\n" in text
     assert "\x1b" not in text
 
 
