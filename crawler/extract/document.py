@@ -10,6 +10,7 @@ from urllib.parse import quote, urljoin
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
+from crawler.domains import same_shop
 from crawler.extract.context import Card, Expected, Facts
 from crawler.extract.fragment import unwrapped
 from crawler.extract.layout import Layout
@@ -166,13 +167,7 @@ class Document:
         return url
 
     def is_on_site(self, url: str) -> bool:
-        """Whether a URL is on this page's host or on one beside it, as `www.` is beside `search.`."""
-        host = _host(url)
-        if host == self.host:
-            return bool(host)
-        parent = self.host.partition(".")[2]
-        shared = self.host if len(parent) <= 6 or "." not in parent else parent
-        return host == shared or host.endswith(f".{shared}")
+        return same_shop(url, self.url)
 
 
 def _host(url: str) -> str:

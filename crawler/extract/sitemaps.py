@@ -2,15 +2,17 @@
 
 import re
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from urllib.parse import urljoin
 from xml.parsers import expat
 
+from crawler.domains import may_hold_sitemap, same_edition
 from crawler.extract.matching import address_matches
 from crawler.extract.paths import PRODUCT_PATH
 from crawler.extract.url_parts import is_about_reviews
 from crawler.extract.words import any_word
-from crawler.urls import site_of
+from crawler.urls import origin_of
 
 MAX_BYTES = 50 * 1024 * 1024  # the protocol's own limit, once unpacked
 MAX_DEPTH = 20
@@ -44,7 +46,7 @@ def read_sitemap(
     """Reads XML or a plain list of URLs, gzipped or not. Raises UnreadableSitemap.
 
     Only addresses that hold the `words` are kept. Of one of `other_sitemaps`, only those of products are.
-    `shop` is an address of the shop that is being walked, whose host the pages must be on.
+    `shop` is an address of the shop that is being walked, and other shops' entries are left out.
     """
     body = _unpacked(body).removeprefix(b"\xef\xbb\xbf").lstrip()
     children: list[str]
@@ -53,8 +55,8 @@ def read_sitemap(
         children, pages = [], body.decode(errors="replace").split()
     else:
         children, pages = locations.read(body)
-    children, pages = _absolute(children, url), _absolute(pages, url)
-    pages = _on_the_shop(pages, shop, url) if shop else pages
+    children = _of_the_shop(_absolute(children, url), may_hold_sitemap, shop, url)
+    pages = _of_the_shop(_absolute(pages, url), same_edition, shop, url)
     pages = [
         page
         for page in pages
@@ -75,14 +77,14 @@ def read_sitemap(
     )
 
 
-def _on_the_shop(pages: list[str], shop: str, sitemap: str) -> list[str]:
-    """A sitemap that names only other hosts was made under an old or default one, but has good paths."""
-    sites = tuple(f".{site_of(each).lower()}" for each in (shop, sitemap))
-    own = [page for page in pages if f".{site_of(page).lower()}".endswith(sites)]
-    origin = "/".join(shop.split("/")[:3])
-    return own or list(
-        dict.fromkeys(f"{origin}/{page.partition('://')[2].partition('/')[2]}" for page in pages)
-    )
+def _of_the_shop(urls: list[str], belongs: Callable[[str, str], bool], shop: str, sitemap: str) -> list[str]:
+    if own := [url for url in urls if belongs(url, shop or sitemap)]:
+        return own
+    if not shop:  # a user gave this sitemap, and it lies elsewhere than its shop
+        return urls
+    # A sitemap that names only other hosts was made under an old or default one, but has good paths.
+    paths = (url.partition("://")[2].partition("/")[2] for url in urls)
+    return list(dict.fromkeys(f"{origin_of(shop)}/{path}" for path in paths))
 
 
 def _rank(sitemap: str) -> int:

@@ -2,9 +2,10 @@
 
 from collections.abc import AsyncIterator
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from scrapy import Request
+from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
@@ -15,9 +16,16 @@ from crawler.processes.pool import Pool
 from crawler.spiders.base import StageSpider
 from crawler.spiders.tasks import task_of
 from crawler.spiders.tasks.visit import BLOCKS, Visit
+from crawler.wiring.components import add_component
 
 
 class TaskSpider(StageSpider):
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, **given: Any) -> Self:
+        stay = "crawler.spiders.redirects.StayWithShopMiddleware"
+        add_component(crawler.settings, "DOWNLOADER_MIDDLEWARES", stay, 60)  # before robots.txt is fetched
+        return super().from_crawler(crawler, **given)
+
     @cached_property
     def reader(self) -> PageReader:
         return PageReader(self.crawler)

@@ -6,15 +6,13 @@ cards say what to expect of each page. The sitemap then adds only what is left.
 
 from collections.abc import AsyncIterator
 from typing import Any
-from urllib.parse import urlsplit
 
-from scrapy import Request
 from scrapy.http import Response
 
 from crawler.extract.matching import address_matches, matches
 from crawler.extract.page import CategoryLink, Kinship
 from crawler.extract.url_parts import same_page, without_variant
-from crawler.frontier.entries import LAST, ON_SITE
+from crawler.frontier.entries import LAST
 from crawler.frontier.verdicts import Skip, TryAgain
 from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Entry
@@ -38,11 +36,6 @@ class CategoryTask(SelectionTask, frozen=True, tag="category"):
 
     barren: int = 0  # the pages before it, in a row, that listed no product
     is_sure: bool = False  # the link was plainly a subcategory's
-
-    def request(self, url: str, meta: dict[str, Any] | None = None, **fields: Any) -> Request:
-        # A shop's links to its partners and social pages often pass through a redirect of its own.
-        on_site = {ON_SITE: (urlsplit(url).hostname or "").removeprefix("www.")}
-        return super().request(url, on_site | (meta or {}), **fields)
 
     def key(self, url: str) -> str:
         """A link that failed to prove itself a subcategory is tried again where it plainly is one."""

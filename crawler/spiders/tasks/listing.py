@@ -23,7 +23,7 @@ from crawler.spiders.tasks.paging import Paging, guesses_after
 from crawler.spiders.tasks.product import ProductTask, SearchPosition
 from crawler.spiders.tasks.selection import Selection
 from crawler.spiders.tasks.sitemap import note_cut_off, sitemaps_request
-from crawler.spiders.tasks.task import Task, is_forbidden
+from crawler.spiders.tasks.task import Task, is_forbidden, is_off_site
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
 from crawler.urls import site_of, without_secrets
 
@@ -68,6 +68,8 @@ class ListingTask(Task, frozen=True, tag="listing"):
             return other_way
         if self.paging.is_a_try or self.paging.is_whole:
             return self._after_a_failed_try()
+        if is_off_site(error):
+            raise Fail("the next page of results redirects to another site")
         return super().failed(visit, error)
 
     def follow(self, visit: Visit, result: Result, new: int | None = None) -> Iterator[Request]:

@@ -26,7 +26,7 @@ from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.digests import card_digest
 from crawler.spiders.tasks.reviews import review_output
 from crawler.spiders.tasks.selection import Selection
-from crawler.spiders.tasks.task import GONE_STATUSES, Task, status_of
+from crawler.spiders.tasks.task import GONE_STATUSES, Task, is_off_site, status_of
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
 from crawler.store import stream
 from crawler.urls import site_of, without_keys, without_secrets
@@ -81,6 +81,8 @@ class ProductTask(Task, frozen=True, tag="product"):
             return [self._as_linked(self.link)]
         if status_of(error) in GONE_STATUSES:
             self._skip_as_gone(visit, NothingThere.GONE)
+        if is_off_site(error):
+            self._skip_as_gone(visit, NothingThere.OFF_SITE)
         if isinstance(error, Skip):
             visit.lease.count("products_listed", -self.is_counted)
         return super().failed(visit, error)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from scrapy import Request
 from scrapy.http import Response
 
+from crawler.domains import same_shop
 from crawler.extract.finish import CutText
 from crawler.extract.page import Page, Route
 from crawler.frontier.endings import describe
@@ -107,6 +108,10 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
         if not isinstance(error, Postpone | TryAgain) and (excuse := self._excuse(visit, error)):
             raise excuse
         return super().failed(visit, error)
+
+    def may_redirect(self, asked: str, target: str) -> bool:
+        """A review vendor's addresses are its own affair."""
+        return not same_shop(asked, self.product) or same_shop(asked, target)
 
     async def _read(self, visit: Visit, response: Response) -> Result:
         """Raises unless the page is what was promised."""

@@ -7,6 +7,7 @@ from scrapy import Request
 from scrapy.http import Response, XmlResponse
 from scrapy.utils.sitemap import sitemap_urls_from_robots
 
+from crawler.domains import may_hold_sitemap, same_shop
 from crawler.extract.sitemaps import MAX_BYTES, UnreadableSitemap, read_sitemap
 from crawler.extract.url_parts import without_variant
 from crawler.frontier.entries import LAST
@@ -29,25 +30,31 @@ class RobotsTask(SelectionTask, frozen=True, tag="robots"):
     """robots.txt as a page, for the sitemaps that it names."""
 
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
-        urls = list(sitemap_urls_from_robots(response.body, base_url=response.url))
+        named = sitemap_urls_from_robots(response.body, base_url=response.url)
+        urls = [url for url in named if may_hold_sitemap(url, visit.asked_url)]
         for url in urls:
-            yield SitemapTask(self.selection).request(url)
+            yield SitemapTask(self.selection, shop=origin_of(visit.asked_url)).request(url)
         if not urls:
             yield self.fallback(visit)
 
     def fallback(self, visit: Visit) -> Request:
-        return SitemapTask(self.selection, "guessed").request(f"{origin_of(visit.asked_url)}/sitemap.xml")
+        shop = origin_of(visit.asked_url)
+        return SitemapTask(self.selection, "guessed", shop).request(f"{shop}/sitemap.xml")
 
 
 class SitemapTask(SelectionTask, frozen=True, tag="sitemap"):
     # A named one must be there. An "other" one is named too, but as a sitemap of articles or the like.
     standing: Literal["named", "other", "guessed"] = "named"
+    shop: str = ""  # where the shop is, after any redirect of its start page
 
     def request(self, url: str, meta: dict[str, Any] | None = None, **fields: Any) -> Request:
         return super().request(url, {"download_maxsize": MAX_BYTES, **(meta or {})}, **fields)
 
     def key(self, url: str) -> str:
         return f"{self.standing} {super().key(url)}"
+
+    def may_redirect(self, asked: str, target: str) -> bool:
+        return same_shop(asked, target) or may_hold_sitemap(target, asked)
 
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
         selection = self.selection
@@ -58,15 +65,15 @@ class SitemapTask(SelectionTask, frozen=True, tag="sitemap"):
                 response.url,
                 words=selection.words,
                 is_other=self.standing == "other",
-                shop=selection.start,
+                shop=self.shop or selection.start,
             )
         except UnreadableSitemap as error:
             raise (Fail(str(error)) if self.standing == "named" else Skip(NothingThere.NO_SITEMAP)) from None
         visit.lease.count(SITEMAP_READ + site_of(selection.start or response.url))
         for url in sitemap.sitemaps:
-            yield SitemapTask(selection).request(url)
+            yield SitemapTask(selection, "named", self.shop).request(url)
         for url in sitemap.other_sitemaps:
-            yield SitemapTask(selection, "other").request(url)
+            yield SitemapTask(selection, "other", self.shop).request(url)
         for url in filter(selection.is_within_reach, sitemap.product_urls):
             state = None if selection.is_category else lastmod_state(sitemap.modified.get(url))
             entry = Entry(without_variant(url), state=state)

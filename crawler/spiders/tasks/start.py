@@ -58,6 +58,10 @@ class SearchTask(Task, frozen=True, tag="search"):
     def failed(self, visit: Visit, error: BaseException) -> Any:
         return ListingTask(search=self.search).way_around(visit, error) or super().failed(visit, error)
 
+    def may_redirect(self, asked: str, target: str) -> bool:
+        """As the same search may when a user gives its address."""
+        return True
+
 
 def search_request(search: Search) -> Request:
     if search.is_the_box:

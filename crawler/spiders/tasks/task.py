@@ -8,10 +8,12 @@ from scrapy import Request
 from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
+from crawler.domains import same_shop
 from crawler.fetch.robots import FORBIDDEN
 from crawler.frontier.endings import describe
 from crawler.frontier.entries import STAGE, new_request
 from crawler.frontier.verdicts import Fail, Skip
+from crawler.shops.skips import NothingThere
 
 if TYPE_CHECKING:
     from crawler.spiders.tasks.visit import Visit
@@ -52,6 +54,9 @@ class Task(msgspec.Struct, frozen=True, omit_defaults=True, tag_field=KIND):
             raise error if isinstance(error, Skip) else Fail(describe(error))
         return None
 
+    def may_redirect(self, asked: str, target: str) -> bool:
+        return same_shop(asked, target)
+
     def fallback(self, visit: "Visit") -> Request | None:
         """The next best way to the same products, for when this page is of no use."""
         return None
@@ -63,6 +68,10 @@ def status_of(error: BaseException) -> int | None:
 
 def is_forbidden(error: BaseException) -> bool:
     return isinstance(error, Skip) and str(error) == FORBIDDEN
+
+
+def is_off_site(error: BaseException) -> bool:
+    return isinstance(error, Skip) and str(error) == NothingThere.OFF_SITE
 
 
 def is_absent(error: BaseException) -> bool:
