@@ -15,16 +15,17 @@ from crawler.items import Type
 from crawler.store.backend import Fields
 from crawler.store.changes import Change, Changes
 from crawler.store.changes.product import ON_SALE
+from crawler.store.doubts import price_doubt
 from crawler.store.store import Store
-from crawler.store.tables import COMMENTS, Table
+from crawler.store.tables import Table
 
 _OF_PRODUCT = (
-    *("name", "brand", "sku", "gtin", "shop", "price", "currency", "availability", "gone"),
-    *("rating", "review_count", "url"),
+    *("name", "brand", "sku", "gtin", "shop", "price", "currency", "price_doubt", "availability", "gone"),
+    *("rating", "review_count", "doubts", "url"),
 )
 # A move has both its prices, since it may be a variant's, whose price is not the product's.
 _NO_MOVE = dict.fromkeys(
-    ("repriced_variant", "old_price", "new_price", "percent", "old_currency", "new_currency")
+    ("repriced_variant", "old_price", "new_price", "percent", "old_currency", "new_currency", "move_doubt")
 )
 LISTED = Table(
     "products",
@@ -106,7 +107,7 @@ class Catalogue:
             if change.kind == "repriced":
                 self._moves[change.url].append(_move(change))
         entries = []
-        for row in changes.store.rows("products", changes.job):
+        for row in map(_with_doubt, changes.store.rows("products", changes.job)):
             row["gone"] = bool(row["gone_at"]) or row["url"] in vanished
             text = folded(" ".join(filter(None, [*_searched(row), *cells_of(row["url"]).values()])))
             entries.append(({name: row[name] for name in _OF_PRODUCT}, text))
@@ -141,9 +142,14 @@ def _move(change: Change) -> Fields:
         "old_currency": change.old_currency,
         "new_price": change.price,
         "new_currency": change.currency,
+        "move_doubt": change.doubt,
         "percent": None if change.percent is None else float(change.percent),
         "repriced_variant": change.variant_name or change.variant,
     }
+
+
+def _with_doubt(row: Fields) -> Fields:
+    return row | {"price_doubt": price_doubt(row["doubts"])}
 
 
 def folded(text: str) -> str:
@@ -161,10 +167,13 @@ def details(store: Store, job: str, url: str, *, most_reviews: int) -> Details |
         stored += 1
         return str(review["published"] or "")
 
-    reviews = heapq.nlargest(most_reviews, store.part(COMMENTS, product_url=[url]), key=newness)
+    reviews = heapq.nlargest(most_reviews, store.rows("comments", urls=[url]), key=newness)
+    product = _with_doubt(products[0])
+    variant_doubt = {"price_doubt": price_doubt(product["doubts"], of_variant=True)}
     return Details(
-        products[0] | {"gone": bool(products[0]["gone_at"])},
-        list(store.rows("price_history", job, urls=[url])),
+        product
+        | {"gone": bool(product["gone_at"]), "offers": [each | variant_doubt for each in product["offers"]]},
+        list(map(_with_doubt, store.rows("price_history", job, urls=[url]))),
         _of_repriced(store.rows("offer_history", job, urls=[url]), store.rows("offers", job, urls=[url])),
         stored,
         [{name: review[name] for name in COMMENT_FIELDS} for review in reviews],
@@ -173,7 +182,7 @@ def details(store: Store, job: str, url: str, *, most_reviews: int) -> Details |
 
 def _of_repriced(history: Iterable[Fields], offers: Iterable[Fields]) -> list[Fields]:
     """The rows of those variants that have had more than one price, each with its variant's name."""
-    rows = sorted(history, key=lambda row: row["seen_at"])
+    rows = sorted(map(_with_doubt, history), key=lambda row: row["seen_at"])
     names = {offer["variant"]: offer["name"] for offer in offers}
     prices = defaultdict(set)
     for row in rows:

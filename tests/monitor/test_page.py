@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from crawler.monitor.logs import stream
 from crawler.monitor.logs.line import Line
 from crawler.store import open_store
+from tests.monitor.shops import SHOP, offered
 from tests.monitor.staging import MARKUP, PHONE, click, overflows
 
 
@@ -117,6 +118,25 @@ def test_completeness_counts_the_products_that_a_run_missed(page, fleet, open_sh
     expect(page.locator("#completeness")).to_contain_text(f"{stored} of 60 products")
     expect(page.locator(".figure").first).to_contain_text("cut short")
     expect(page.locator("#notices")).to_contain_text("max_pages")
+
+
+def test_a_run_for_prices_alone_lacks_nothing_and_counts_its_doubts(page, job, open_dashboard, tmp_path):
+    file, doubts = str(tmp_path / "crawl.db"), {"price": "the page shows two"}
+    job.add("search", 1)
+    job.end("search", 1, tally={"products": 1, "products_listed": 1, "products_declared": 1})
+    job.finish()
+    with open_store(file) as store:
+        record = offered(0, SHOP, "pan", "Pan", "5 EUR", review_count=40, only="prices", doubts=doubts)
+        store.write("default", job.look().run, [[record]])
+        job.is_stored_in(store, file)
+
+    page.goto(open_dashboard().url)
+
+    expect(page.locator("#figures")).to_contain_text("reviews were not asked for")
+    said = page.inner_text("#completeness")
+    assert "1 of 1 product" in said
+    assert "The price of 1 product, such as this one: the page shows two." in said
+    assert not re.search(r"short|of 40|\b0%", said)
 
 
 def test_on_a_phone_a_retry_shows_a_command_that_finishes_the_job(

@@ -12,7 +12,7 @@ from crawler.store import open_store
 from crawler.store.jobs import COMPLETE
 from tests.monitor.shops import SHOP
 from tests.monitor.staging import click, overflows
-from tests.store.samples import at, product
+from tests.store.samples import at, comment, product
 
 DAY = 86_400_000
 
@@ -140,3 +140,25 @@ def test_no_word_is_broken_on_the_narrowest_phone(page, watch):
     page.get_by_role("link", name="Changes").click()
     expect(page.locator("#changes-repriced")).to_contain_text(name)
     assert page.evaluate(broken_words) == overflows(page) == []
+
+
+def test_a_doubted_price_is_marked_wherever_it_stands(page, watch):
+    reason = "the page also shows 80 EUR"
+    review = comment("Good", 1, SHOP + "Pan", variant="Colour: Red", helpful=12)
+    watch([priced(0, "Pan", "100")], [priced(1, "Pan", "60", doubts={"price": reason}), review])
+
+    expect(page.locator(".listed .number")).to_contain_text("60 EURdoubtful")
+    expect(page.locator(".move")).to_have_text("was 100 EUR −40.0%doubtful")
+    (row,) = downloaded(page)
+    assert row["price_doubt"] == row["move_doubt"] == reason
+
+    page.locator(".listed").click()
+    expect(page.locator("#product .offer")).to_contain_text("60 EURdoubtful")
+    expect(page.locator("#product .notice")).to_have_text(f"The price may be wrong: {reason}.")
+    expect(page.locator("#past-prices td:nth-child(2)")).to_have_text(["60 EURdoubtful", "100 EUR"])
+    expect(page.locator(".review")).to_contain_text("Colour: Red · 12 found it helpful")
+
+    page.get_by_role("link", name="Changes").click()
+    expect(page.locator("#changes-repriced")).to_contain_text(f"Doubtful: {reason}.")
+    expect(page.locator("#changes-repriced .good")).to_have_count(0)
+    assert [row["doubt"] for row in downloaded(page)] == [reason]

@@ -1,7 +1,7 @@
 // What the job found changed: the list of the `changes` command.
 
 import { byId, h, moreButton, nothing, show, table } from "./dom.js";
-import { oldPrice, percentTag, stock } from "./offers.js";
+import { doubtMark, oldPrice, percentTag, stock } from "./offers.js";
 import { aboutPeriod, whyUnknown } from "./period.js";
 import { controls, linkTo, place } from "./place.js";
 import { liveQuery } from "./server.js";
@@ -29,7 +29,11 @@ const productLink = ({ url, name, shop, variant, variant_name: variantName }) =>
 
 function section({ kind, label, count, changes }) {
   const hadPrice = HAD_A_PRICE.includes(kind);
-  const row = (change) => [productLink(change), ...(hadPrice ? [oldPrice(change), price(change), percentTag(change.percent)] : [price(change), stock({ ...change, gone: kind === "vanished" })])];
+  const row = (change) => {
+    const now = [price(change), doubtMark(change.doubt)];
+    const terms = hadPrice ? [oldPrice(change), now, percentTag(change.percent, change.doubt)] : [now, stock({ ...change, gone: kind === "vanished" })];
+    return [[productLink(change), change.doubt && h("small.warn", `Doubtful: ${change.doubt}.`)], ...terms];
+  };
   const headings = ["Product", ...(hadPrice ? [">Was", ">Now", ">Change"] : kind === "new" ? [">First price", ">Stock then"] : [">Price", ">Stock"])];
   return h("section.card.stacks", { id: `changes-${kind}` }, h("h2", label, h("small", number(count))), table(headings, changes.map(row)), moreButton("rows", changes.length, count));
 }

@@ -59,7 +59,7 @@ export function rateChart(history, stages, width) {
   return draw(areas, hints);
 }
 
-/** A price holds until the next row, and the last until the product was last read. Other currencies leave a gap. */
+/** A price holds until the next row, and the last until the product was last read. Other currencies and other rules leave a gap. */
 export function priceChart(prices, currency, until, width) {
   const times = prices.map((row) => Date.parse(row.seen_at));
   const end = Math.max(Date.parse(until), times.at(-1), times[0] + 1000);
@@ -70,12 +70,12 @@ export function priceChart(prices, currency, until, width) {
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const room = (high - low || high || 1) * 0.1;
   const { x, y, draw } = frame(width, "Price over time", [times[0], end], [Math.max(0, low - room), high + room]);
-  const steps = points.map(({ time, until, value }, i) => `${points[i - 1]?.until === time ? "V" : `M${x(time)},`}${y(value)}H${x(until)}`);
+  const steps = points.map(({ row, time, until, value }, i) => `${points[i - 1]?.until === time && !row.reread.includes("price") ? "V" : `M${x(time)},`}${y(value)}H${x(until)}`);
   const dots = points.map(({ row, time, value }) =>
     svg(
       "circle",
-      { cx: x(time), cy: y(value), r: 4, class: row.availability === "OutOfStock" && "out" },
-      svg("title", {}, `${moment(time)}: ${price(row)} ${availability(row.availability)}`),
+      { cx: x(time), cy: y(value), r: 4, class: row.price_doubt ? "doubted" : row.availability === "OutOfStock" && "out" },
+      svg("title", {}, `${moment(time)}: ${price(row)}${row.price_doubt ? " (doubtful)" : ""} ${availability(row.availability)}`),
     ),
   );
   return draw(svg("path", { d: steps.join("") }), dots);

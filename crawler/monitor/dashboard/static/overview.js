@@ -3,7 +3,7 @@
 import { colourOf, rateChart } from "./charts.js";
 import { bar, byId, h, nothing, show, table } from "./dom.js";
 import { chosenJob, tone } from "./heading.js";
-import { showCompleteness, showFailures } from "./results.js";
+import { asksForNoReviews, showCompleteness, showFailures } from "./results.js";
 import { clock, counted, duration, moment, number, percent } from "./words.js";
 
 const HALF_A_DAY = 43_200; // seconds; a later end is given with its date
@@ -36,6 +36,8 @@ function progressFigure(status, condition) {
   return figure("Progress", percent(ended, expected), `${number(ended)} of ${expected > found ? "about " : ""}${counted(expected, "page")}`);
 }
 
+const aboutReviews = (stored) => (asksForNoReviews(stored) ? "reviews were not asked for" : `with ${counted(stored.comments, "review")}`);
+
 function figures(status, pace) {
   const { cache, store, stored } = status;
   // A page that the site confirmed as unchanged was counted as a miss first.
@@ -49,7 +51,7 @@ function figures(status, pace) {
       : figure("Pages a second", number(rate, 1), "over the last 30 s"),
     stored?.pages && !stored.products
       ? figure("Pages stored", number(stored.pages), `with ${counted(stored.links, "link")}`)
-      : figure("Products", stored ? number(stored.products) : "–", stored ? `with ${counted(stored.comments, "review")}` : "no figures yet"),
+      : figure("Products", stored ? number(stored.products) : "–", stored ? aboutReviews(stored) : "no figures yet"),
     figure(
       "Cache hit rate",
       asked ? percent(reused, asked) : "–",

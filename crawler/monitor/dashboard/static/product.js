@@ -2,10 +2,10 @@
 
 import { priceChart } from "./charts.js";
 import { byId, h, moreButton, nothing, show, table, webLink } from "./dom.js";
-import { rating, stock } from "./offers.js";
+import { fieldName, rating, statedPrice, stock } from "./offers.js";
 import { place } from "./place.js";
 import { liveQuery } from "./server.js";
-import { counted, date, facts, price } from "./words.js";
+import { counted, date, facts, number } from "./words.js";
 
 const renew = liveQuery("product", showDetails, blank);
 let shownUrl;
@@ -23,12 +23,13 @@ function blank(text) {
 }
 
 function showDetails({ product, prices, variant_prices: variantPrices, reviews, reviews_stored: stored }) {
-  const variants = product.offers.map((offer) => [offer.name ?? offer.sku, price(offer), stock(offer)]);
+  const variants = product.offers.map((offer) => [offer.name ?? offer.sku, statedPrice(offer), stock(offer)]);
   show(
     "product",
     h("h1", { dir: "auto" }, product.name ?? "Unnamed product"),
     webLink("a.wraps", product.url, product.url),
-    h("p.offer", h("strong", product.price == null ? "No price" : price(product)), stock(product)),
+    h("p.offer", h("strong", product.price == null ? "No price" : statedPrice(product)), stock(product)),
+    Object.entries(product.doubts).map(([field, reason]) => h("div.notice.warn", `The ${fieldName(field)} may be wrong: ${reason}.`)),
     h("p.dim", facts(product.brand, product.sku, product.seller && `sold by ${product.seller}`, rating(product), `read ${date(product.fetched_at)}`)),
     product.description && h("p.prose", { dir: "auto" }, product.description),
     variants.length > 1 && h("div.scroll", table(["Variant", ">Price", ">Stock"], variants)),
@@ -41,7 +42,11 @@ function showDetails({ product, prices, variant_prices: variantPrices, reviews, 
   shownUrl = product.url;
 }
 
-const pastPrice = (row) => [date(row.seen_at), row.price == null ? "no price" : price(row), stock(row)];
+const pastPrice = (row) => [
+  [date(row.seen_at), row.reread.length > 0 && h("small", "read by other rules; the shop may not have changed it"), h("small.warn", row.price_doubt)],
+  row.price == null ? "no price" : statedPrice(row),
+  stock(row),
+];
 
 function variantHistory(prices) {
   const rows = prices.toReversed().map((row) => [row.name ?? row.variant, ...pastPrice(row)]);
@@ -59,7 +64,7 @@ function history(product, prices, haveVariantsMoved) {
   const currencies = [...new Set(priced.map((row) => row.currency))];
   const rows = prices.toReversed().map(pastPrice);
   return [
-    product.price == null && h("p", `The price was withdrawn. The last one was ${price(priced[0])}.`),
+    product.price == null && h("p", "The price was withdrawn. The last one was ", statedPrice(priced[0]), "."),
     currencies.map((currency) => [
       currencies.length > 1 && h("small", currency ? `In ${currency}` : "With no currency"),
       priceChart(prices, currency, product.fetched_at, byId("product").clientWidth),
@@ -68,13 +73,13 @@ function history(product, prices, haveVariantsMoved) {
   ];
 }
 
-function review({ rating: stars, title, author, published, verified, body, reply }) {
+function review({ rating: stars, title, author, published, verified, variant, helpful, body, reply }) {
   const full = Math.max(0, Math.min(5, Math.round(stars)));
   return h(
     "article.review",
     stars != null && h("span.stars", { title: `${stars} of 5` }, "★".repeat(full) + "☆".repeat(5 - full)),
     h("b", { dir: "auto" }, title),
-    h("small", facts(author, published?.slice(0, 10), verified && "verified")),
+    h("small", facts(author, published?.slice(0, 10), verified && "verified", variant, helpful > 0 && `${number(helpful)} found it helpful`)),
     body && h("p.prose", { dir: "auto" }, body),
     reply && h("blockquote.prose", { dir: "auto" }, reply),
   );

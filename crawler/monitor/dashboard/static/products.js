@@ -1,12 +1,12 @@
 // The list of a job's products. It loads nothing from a shop, not even a picture.
 
 import { byId, h, moreButton, nothing, show, showOptions } from "./dom.js";
-import { priceMove, rating, stock } from "./offers.js";
+import { fieldName, priceMove, rating, statedPrice, stock } from "./offers.js";
 import { aboutPeriod, whyUnknown } from "./period.js";
 import { controls, linkTo, place } from "./place.js";
 import { showProduct } from "./product.js";
 import { liveQuery } from "./server.js";
-import { counted, facts, number, price } from "./words.js";
+import { counted, facts, number } from "./words.js";
 
 const BY_CHANGE = ["cheaper", "dearer", "gone"]; // the filters that compare runs
 
@@ -24,6 +24,11 @@ export function showProducts(job) {
   showProduct(job);
 }
 
+function doubted({ doubts }) {
+  const fields = Object.keys(doubts).map(fieldName);
+  return fields.length > 0 && h("small.warn", `In doubt: ${fields.join(", ")}`);
+}
+
 function showList({ products, matching, total, shops, period }) {
   showOptions("product-shop", "Every shop", shops);
   readControls();
@@ -32,8 +37,8 @@ function showList({ products, matching, total, shops, period }) {
     h(
       "a.listed",
       { href: linkTo({ ...place(), url: product.url, reviews: "" }), "aria-current": product.url === place().url },
-      h("div", h("b", { dir: "auto" }, product.name ?? product.url), h("small", facts(shops.length > 1 && product.shop, product.brand, rating(product)))),
-      h(product.gone ? "div.number.dim" : "div.number", price(product), h("small", stock(product))),
+      h("div", h("b", { dir: "auto" }, product.name ?? product.url), h("small", facts(shops.length > 1 && product.shop, product.brand, rating(product))), doubted(product)),
+      h(product.gone ? "div.number.dim" : "div.number", statedPrice(product), h("small", stock(product))),
       h("small.move", priceMove(product)),
     );
   const comparesRuns = BY_CHANGE.includes(place().only);

@@ -1,6 +1,7 @@
 // What went wrong, and how complete the stored data is.
 
 import { bar, h, nothing, show } from "./dom.js";
+import { fieldName } from "./offers.js";
 import { linkTo } from "./place.js";
 import { counted, number, percent } from "./words.js";
 
@@ -28,6 +29,8 @@ export function showFailures(status) {
   show("failures", rows.length ? rows : nothing("Nothing has failed or been skipped."));
 }
 
+export const asksForNoReviews = (stored) => stored.products > 0 && stored.without_reviews === stored.products;
+
 export function showCompleteness({ job, state, stored }, products, condition) {
   if (stored?.pages && !stored.products) {
     return show("completeness", nothing(`${number(stored.broken_pages)} of ${counted(stored.pages, "page")} answered with an error, or not at all.`));
@@ -36,6 +39,7 @@ export function showCompleteness({ job, state, stored }, products, condition) {
   const short = stored.short.slice(0, 3).map(({ url, stored: have, declared }) =>
     h("a.short", { href: linkTo({ job, view: "products", url }) }, h("code", url), `${number(have)} of ${number(declared)}`),
   );
+  const isLimited = asksForNoReviews(stored); // it may have left out fields too, and those are no gap
   show(
     "completeness",
     productShare(products, stored.products, state === "cancelled" || ["incomplete", "cut short"].includes(condition)),
@@ -49,8 +53,9 @@ export function showCompleteness({ job, state, stored }, products, condition) {
       bar(["comments", stored.stored_of_declared / stored.declared]),
       state === "finished" && short,
     ],
-    fill("Product fields", stored.product_fill),
-    stored.comments > 0 && fill("Review fields", stored.comment_fill),
+    stored.doubts.length > 0 && [h("h3", "In doubt"), stored.doubts.map((each) => doubt(job, each))],
+    fill("Product fields", Object.entries(stored.product_fill).filter(([, share]) => share || !isLimited)),
+    stored.comments > 0 && !isLimited && fill("Review fields", Object.entries(stored.comment_fill)),
   );
 }
 
@@ -60,8 +65,11 @@ function productShare({ stored, declared, is_rough: isRough }, count, hasGaps) {
   return [h("p", h("b", share), " that the results declare are stored."), bar(["product", Math.min(1, stored / declared)])];
 }
 
+const doubt = (job, { field, products, url, reason }) =>
+  h("p.wraps", h("b.warn", `The ${fieldName(field)} of ${counted(products, "product")}`), ", ", h("a", { href: linkTo({ job, view: "products", url }) }, "such as this one"), `: ${reason}.`);
+
 function fill(heading, shares) {
   const chip = ([field, share]) =>
     h(`span.tag.${share === 1 ? "good" : share ? "calm" : "dim"}`, `${field} ${percent(share, 1)}`);
-  return [h("h3", heading), h("div.tags", Object.entries(shares).map(chip))];
+  return [h("h3", heading), h("div.tags", shares.map(chip))];
 }
