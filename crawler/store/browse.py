@@ -186,5 +186,6 @@ def _of_repriced(history: Iterable[Fields], offers: Iterable[Fields]) -> list[Fi
     names = {offer["variant"]: offer["name"] for offer in offers}
     prices = defaultdict(set)
     for row in rows:
-        prices[row["variant"]].add((row["price"], row["currency"]))
+        if not row["reread"]:  # or else our rules changed, rather than the price
+            prices[row["variant"]].add((row["price"], row["currency"]))
     return [row | {"name": names.get(row["variant"])} for row in rows if len(prices[row["variant"]]) > 1]

@@ -117,7 +117,7 @@ def test_no_word_is_broken_on_the_narrowest_phone(page, watch):
     page.set_viewport_size({"width": 320, "height": 600})
     watch(
         *(
-            [priced(day, name, price, {"Anthrazitgrau": price})]
+            [priced(day, name, price, {"Anthrazitgrau": price, "Rot": "5"}, doubts={"price": "it has two"})]
             for day, price in enumerate(("12837.99", "11807.99"))
         )
     )

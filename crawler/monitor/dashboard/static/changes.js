@@ -30,8 +30,10 @@ const productLink = ({ url, name, shop, variant, variant_name: variantName }) =>
 function section({ kind, label, count, changes }) {
   const hadPrice = HAD_A_PRICE.includes(kind);
   const row = (change) => {
-    const now = [price(change), doubtMark(change.doubt)];
-    const terms = hadPrice ? [oldPrice(change), now, percentTag(change.percent, change.doubt)] : [now, stock({ ...change, gone: kind === "vanished" })];
+    const mark = doubtMark(change.doubt); // of a move, it may concern either price
+    const terms = hadPrice
+      ? [oldPrice(change), price(change), [percentTag(change.percent, change.doubt), mark]]
+      : [[price(change), mark], stock({ ...change, gone: kind === "vanished" })];
     return [[productLink(change), change.doubt && h("small.warn", `Doubtful: ${change.doubt}.`)], ...terms];
   };
   const headings = ["Product", ...(hadPrice ? [">Was", ">Now", ">Change"] : kind === "new" ? [">First price", ">Stock then"] : [">Price", ">Stock"])];

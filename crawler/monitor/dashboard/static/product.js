@@ -32,7 +32,7 @@ function showDetails({ product, prices, variant_prices: variantPrices, reviews, 
     Object.entries(product.doubts).map(([field, reason]) => h("div.notice.warn", `The ${fieldName(field)} may be wrong: ${reason}.`)),
     h("p.dim", facts(product.brand, product.sku, product.seller && `sold by ${product.seller}`, rating(product), `read ${date(product.fetched_at)}`)),
     product.description && h("p.prose", { dir: "auto" }, product.description),
-    variants.length > 1 && h("div.scroll", table(["Variant", ">Price", ">Stock"], variants)),
+    variants.length > 1 && h("div.scroll.stacks", table(["Variant", ">Price", ">Stock"], variants)),
     h("h3", "Price"),
     history(product, prices, variantPrices.length > 0),
     variantPrices.length > 0 && variantHistory(variantPrices),
@@ -69,7 +69,7 @@ function history(product, prices, haveVariantsMoved) {
       currencies.length > 1 && h("small", currency ? `In ${currency}` : "With no currency"),
       priceChart(prices, currency, product.fetched_at, byId("product").clientWidth),
     ]),
-    h("div.scroll", { id: "past-prices" }, table(["Since", ">Price", ">Stock"], rows)),
+    h("div.scroll.stacks", { id: "past-prices" }, table(["Since", ">Price", ">Stock"], rows)),
   ];
 }
 
