@@ -17,7 +17,9 @@ from crawler.urls import origin_of
 MAX_BYTES = 50 * 1024 * 1024  # the protocol's own limit, once unpacked
 MAX_DEPTH = 20
 _OF_OTHERS, _UNKNOWN, _OF_PRODUCTS = range(3)
+ROOTS = ("urlset", "sitemapindex", "rss", "feed")  # the protocol allows RSS and Atom too
 
+_NOT_A_SITEMAP = "the answer is not a sitemap"
 _PRODUCTS = re.compile(any_word("sitemaps.products"))
 _NOT_PRODUCTS = re.compile(any_word("sitemaps.others"))
 _WORDLESS = re.compile(r"(?i)://[^/]+(?:/\w+)*/[a-z]{0,3}[\d_-][\da-f_-]*(?:\.\w+|/)?$|[?&]\w*id=\d")
@@ -31,6 +33,10 @@ class UnreadableSitemap(ValueError):
     """The message says why, in words for the user."""
 
 
+class NotASitemap(UnreadableSitemap):
+    """The answer is something else altogether, such as a web page."""
+
+
 @dataclass(slots=True)
 class Sitemap:
     sitemaps: list[str] = field(default_factory=list)
@@ -38,15 +44,16 @@ class Sitemap:
     product_urls: list[str] = field(default_factory=list)  # candidates: only the page itself can tell
     wordless: list[str] = field(default_factory=list)  # left out of a search, for having only a number
     modified: dict[str, str] = field(default_factory=dict)  # the lastmod of those pages that have one
+    is_of_products: bool = False  # its name says so
 
 
 def read_sitemap(
     body: bytes, url: str, *, words: str | None = None, is_other: bool = False, shop: str = ""
 ) -> Sitemap:
-    """Reads XML or a plain list of URLs, gzipped or not. Raises UnreadableSitemap.
+    """Reads a sitemap, an RSS or Atom feed or a plain list of URLs, gzipped or not.
 
-    Only addresses that hold the `words` are kept. Of one of `other_sitemaps`, only those of products are.
-    `shop` is an address of the shop that is being walked, and other shops' entries are left out.
+    It raises UnreadableSitemap. Only addresses that hold the `words` are kept. Of one of `other_sitemaps`,
+    only those of products are. `shop` is an address of the shop, and other shops' entries are left out.
     """
     body = _unpacked(body).removeprefix(b"\xef\xbb\xbf").lstrip()
     children: list[str]
@@ -74,6 +81,7 @@ def read_sitemap(
         ],
         [page for page in pages if words and _WORDLESS.search(page)],
         locations.modified,
+        _rank(url) == _OF_PRODUCTS,
     )
 
 
@@ -128,6 +136,7 @@ class _Locations:
         self._text: list[str] = []
         self._found: dict[str, list[str]] = {"sitemap": [], "url": []}
         self._entry: dict[str, str] = {}
+        self._has_begun = False
         self.modified: dict[str, str] = {}
 
     def read(self, body: bytes) -> tuple[list[str], list[str]]:
@@ -143,18 +152,25 @@ class _Locations:
         except UnreadableSitemap:
             raise
         except (expat.ExpatError, ValueError, LookupError) as error:
+            if not self._has_begun:
+                raise NotASitemap(_NOT_A_SITEMAP) from error
             raise UnreadableSitemap(f"the sitemap is not well-formed XML: {error}") from error
         return self._found["sitemap"], self._found["url"]
 
-    def _start(self, name: str, _attributes: dict[str, str]) -> None:
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
         self._open.append(name.rpartition(":")[2])
         self._text.clear()
-        if self._open[0] not in ("urlset", "sitemapindex"):
-            raise UnreadableSitemap("the answer is not a sitemap")
+        if self._open[0] not in ROOTS:
+            raise NotASitemap(_NOT_A_SITEMAP)
+        self._has_begun = True
+        if self._open == ["feed", "entry", "link"] and attributes.get("rel", "alternate") == "alternate":
+            self._found["url"].append(attributes.get("href", ""))
         if len(self._open) > MAX_DEPTH:
             raise UnreadableSitemap(f"the sitemap is nested past the limit of {MAX_DEPTH} levels")
 
     def _end(self, _name: str) -> None:
+        if self._open == ["rss", "channel", "item", "link"]:
+            self._found["url"].append("".join(self._text).strip())
         name = self._open.pop()
         if name in ("loc", "lastmod") and self._open[-1] in self._found:
             self._entry[name] = "".join(self._text).strip()

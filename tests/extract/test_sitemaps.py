@@ -50,6 +50,17 @@ def test_a_plain_list_of_urls_is_a_sitemap():
 
 
 @pytest.mark.parametrize(
+    "feed",
+    [
+        "<rss><channel><link>/news</link><item><link><![CDATA[/kettle]]></link></item></channel></rss>",
+        '<feed><link href="/news"/><entry><link rel="edit" href="/e"/><link href="/kettle"/></entry></feed>',
+    ],
+)
+def test_an_rss_or_atom_feed_is_a_sitemap(feed):
+    assert read_sitemap(feed.encode(), URL).product_urls == [f"{SHOP}/kettle"]
+
+
+@pytest.mark.parametrize(
     ("body", "cause"),
     [
         (b'<!DOCTYPE urlset [<!ENTITY a "aaaa">]><urlset>&a;</urlset>', "entities"),
