@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from copy import copy
 from decimal import Decimal
 from math import inf
@@ -16,6 +16,7 @@ from crawler.demo.currencies import routes_in_any_currency
 from crawler.demo.options import Options
 from crawler.demo.request_log import LoggedRequest, RequestLog
 from crawler.demo.server import BackgroundServer
+from crawler.demo.theme import Theme
 from crawler.demo.trouble import Fault, Trouble
 from crawler.errors import CannotRun
 from crawler.items import Comment, Product
@@ -167,10 +168,26 @@ class DemoShop:
             )
         )
 
-    @contextmanager
-    def blank(self) -> Iterator[None]:
+    def blank(self) -> AbstractContextManager[None]:
         """Answers for every page but robots.txt with an empty 200, until the block ends."""
-        self.fault(r"^(?!/robots\.txt)", 200, times=inf, body="")
+        return self._answering("")
+
+    def notice(self) -> AbstractContextManager[None]:
+        """As `blank`, with a notice in the shop's own theme."""
+        return self._answering(Theme(self.catalogue).notice(f"{self.url}/", "Take it easy"))
+
+    @contextmanager
+    def stale(self) -> Iterator[None]:
+        """As a CDN may, first serves each product's page with old prices, until the block ends."""
+        self._trouble.refreshed = set()
+        try:
+            yield
+        finally:
+            self._trouble.refreshed = None
+
+    @contextmanager
+    def _answering(self, body: str | bytes) -> Iterator[None]:
+        self.fault(r"^(?!/robots\.txt)", 200, times=inf, body=body)
         fault = self._trouble.faults[-1]
         try:
             yield

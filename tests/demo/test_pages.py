@@ -169,9 +169,14 @@ def test_a_chosen_currency_is_kept_in_a_cookie(shop):
     assert_shows_product(Selector(get(in_pounds.url).text), shop.product(1))
 
 
-def test_a_shop_comes_back_from_being_away_or_blank(shop):
+def test_a_shop_comes_back_from_being_away_blank_or_stale(shop):
     with shop.away(), pytest.raises(requests.ConnectionError):
         get(shop.url)
     with shop.blank():
         assert get(shop.url).text == ""
+    with shop.notice():
+        assert "<h1>Take it easy</h1>" in get(shop.url).text
+    with shop.stale():
+        old, new = (get(shop.product(1).url).text for _ in range(2))
+        assert old != new == get(shop.product(1).url).text
     assert "<h1>" in get(shop.url).text
