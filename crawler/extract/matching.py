@@ -41,6 +41,13 @@ def searched_words(url: str) -> str | None:
     )
 
 
+def filters_of(search: str) -> list[str]:
+    """The parameters by which a search's URL narrows it, besides its words."""
+    address, _, query = search.partition("?")
+    others = (pair for pair in query.split("&") if not url_parts.QUERY.fullmatch(pair.partition("=")[0]))
+    return [pair for pair in others if pair.partition("=")[2] and url_parts.is_filtered(f"{address}?{pair}")]
+
+
 def without_searched_words(line: str, url: str) -> str:
     """A notice repeats the query, whose words are not the shop's: 'No results for "bag"'."""
     query = searched_words(url)

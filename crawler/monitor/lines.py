@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from crawler.extract.matching import filters_of
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.status import Status
 from crawler.monitor.wording import counted, duration, in_stage_order
@@ -79,6 +80,11 @@ def forbidden_searches(status: Status) -> list[str]:
     return sorted(_named_counts(status, "matched: "))
 
 
+def _with_unapplied_filters(search: str) -> str:
+    filters = filters_of(search)
+    return f"{search} (only its words were matched, not {', '.join(filters)})" if filters else search
+
+
 def _named_counts(status: Status, prefix: str) -> dict[str, int]:
     return {
         name.removeprefix(prefix): count for name, count in status.tally.items() if name.startswith(prefix)
@@ -88,7 +94,7 @@ def _named_counts(status: Status, prefix: str) -> dict[str, int]:
 def result_lines(status: Status) -> Iterator[str]:
     if searches := forbidden_searches(status):
         yield "  search: robots.txt forbids it, so this is our match in the catalogue, not the shop's ranking"
-        yield from _named(searches, len(searches))
+        yield from _named([_with_unapplied_filters(url) for url in searches], len(searches))
     yield from (
         f"  catalogue: {text}"
         for text, count in sorted(_named_counts(status, "catalogue: ").items())

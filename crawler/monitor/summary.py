@@ -85,7 +85,10 @@ def _why_nothing(status: Status) -> str:
     if status.failed:
         page, more = status.failed[0], status.total("failed") - 1
         others = f" (and {counted(more, 'more page')} failed)" if more else ""
-        return f"nothing was stored: {without_secrets(page.url)} failed: {page.reason}{others}"
+        why = "".join(
+            f"robots.txt forbids {url}, and on the way round it " for url in forbidden_searches(status)[:1]
+        )
+        return f"nothing was stored: {why}{without_secrets(page.url)} failed: {page.reason}{others}"
     if any(name.startswith(LOSS_IN_DOUBT) for name in status.tally):
         return f"nothing was stored: {why_short(status.tally)}"
     forbidden = [page.url for page in status.skipped if page.reason == FORBIDDEN and page.stage == "search"]
