@@ -47,7 +47,7 @@ class Ending:
     error: BaseException | None = None  # that failed it
 
     def for_commit(self) -> dict[str, Any]:
-        """See lua/commit.lua. A page that will run again leaves nothing behind but its count of attempts."""
+        """See lua/commit.lua. A page that will run again leaves only its sightings and count of attempts."""
         lease, final, done = self.lease, self.outcome != "again", self.outcome == "done"
         return {
             "token": lease.token,
@@ -59,7 +59,7 @@ class Ending:
             "found": lease.found if final else [],
             "hosts": lease.named_hosts,
             "records": b"\n".join(lease.records) if final else b"",
-            "notes": lease.notes if final else [],
+            "notes": lease.sightings + (lease.notes if final else []),
             "waiters": lease.waiters if final else [],
             "give_up": isinstance(self.error, GiveUp),
             "tally": dict(lease.tally) if final else {},

@@ -42,6 +42,7 @@ class Lease:
     records: list[bytes] = field(default_factory=list)
     tally: Counter[str] = field(default_factory=Counter)
     notes: list[tuple[str, str, int, bool]] = field(default_factory=list)
+    sightings: list[tuple[str, str, int, bool]] = field(default_factory=list)  # notes that a retry keeps
     waiters: list[tuple[str, QueueEntry, int, str | None]] = field(default_factory=list)
     items: int = 0
     done_callbacks: list[Callable[[], None]] = field(default_factory=list)
@@ -64,13 +65,15 @@ class Lease:
         """
         self.tally[name] += change
 
-    def note(self, name: str, member: str, *, most: int, keep: bool = False) -> None:
+    def note(
+        self, name: str, member: str, *, most: int, keep: bool = False, even_if_retried: bool = False
+    ) -> None:
         """Adds to one of the run's named sets, when and if the page is committed. See `Job.notes`.
 
         A set that already has `most` members takes no more. It is freed with the run's queue, unless
-        `keep` asks for it to stay until the next run.
+        `keep` asks for it to stay until the next run. `even_if_retried` is for what the next try must know.
         """
-        self.notes.append((name, member, most, keep))
+        (self.sightings if even_if_retried else self.notes).append((name, member, most, keep))
 
     def when_noted(
         self, name: str, request: Request, *, at_least: int = 1, other_than: str | None = None

@@ -13,6 +13,10 @@ class Skip(Verdict):
     """The page is left out on purpose. Skips are counted by reason, so keep the URL out of it."""
 
 
+class Absent(Skip):
+    """The answer says that the page is not there. That holds only once its host proves to be well."""
+
+
 class Fail(Verdict):
     """The page goes to the failed list now: trying again would not help."""
 
