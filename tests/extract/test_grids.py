@@ -2,7 +2,8 @@
 
 import pytest
 
-from crawler.extract import Document, extract, extract_shop
+from crawler.extract import Document, extract, extract_shop, read
+from crawler.extract.layout import learn, observe
 from crawler.extract.listing import Listing
 from crawler.extract.navigation import Navigation
 from tests.extract.markup import SHOP, card, grid, page, things
@@ -36,6 +37,17 @@ def test_the_results_are_the_grid_that_changes_from_page_to_page(wrapper):
         for place, numbers in enumerate(categories)
     ]
     assert [each.product_urls for each in extract_shop(pages)] == list(map(things, categories))
+
+
+def test_a_box_of_random_picks_is_no_result_of_a_category_that_has_few():
+    categories = [range(1, 13), range(13, 25), range(25, 37), range(37, 38), range(0)]
+    pages = [
+        (page(f"<h1>Things</h1>{box([50 + n])}{grid(numbers)}"), f"{SHOP}/category/{n}", None)
+        for n, numbers in enumerate(categories)
+    ]
+    layout = learn(observe(Document(html, url)) for html, url, _ in pages[:3])
+    found = [read(Document(html, url, layout=layout)).product_urls for html, url, _ in pages]
+    assert found == list(map(things, categories))
 
 
 def test_one_listing_under_several_addresses_is_not_the_theme():

@@ -10,12 +10,13 @@ _FEWEST_PAGES = 2
 @dataclass(frozen=True)
 class ListingObservation:
     grids: dict[str, frozenset[str]]  # the addresses of the cards in each slot
+    chosen: frozenset[str]  # the slots that the page by itself takes for its results
 
 
 @dataclass(frozen=True)
 class ListingLayout:
     results: str  # a slot
-    theme: frozenset[str]  # the slots whose cards are the same on every page that has them
+    theme: frozenset[str]  # the slots of the boxes beside them
 
 
 def learn(pages: Sequence[ListingObservation]) -> ListingLayout | None:
@@ -29,11 +30,10 @@ def learn(pages: Sequence[ListingObservation]) -> ListingLayout | None:
     if not changing:
         return None
     results = max(sorted(changing), key=changing.__getitem__)
-    theme = (
-        slot for slot in shown.keys() - changing.keys() if _stays_as_results_change(slot, results, pages)
-    )
+    theme = set()
+    for slot in shown.keys() - {results}:
+        beside = [page for page in pages if slot in page.grids and results in page.grids]
+        is_left_out = slot not in changing or not any(slot in page.chosen for page in beside)
+        if is_left_out and len({page.grids[results] for page in beside}) >= _FEWEST_PAGES:
+            theme.add(slot)
     return ListingLayout(results, frozenset(theme))
-
-
-def _stays_as_results_change(slot: str, results: str, pages: Sequence[ListingObservation]) -> bool:
-    return len({page.grids.get(results) for page in pages if slot in page.grids}) >= _FEWEST_PAGES

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from crawler.extract import structured
 from crawler.extract.document import Document
 from crawler.extract.listing.cards import CardBlock, bare_results
-from crawler.extract.listing.grids import Grid, find_grids, main_cards, without_boxes
+from crawler.extract.listing.grids import Grid, find_grids, main_cards
 from crawler.extract.listing.total import declared_total
 from crawler.extract.matching import without_searched_words
 from crawler.extract.page import Total
@@ -41,14 +41,13 @@ class Listing:
 
     @cached_property
     def grids(self) -> list[Grid]:
-        return find_grids(self._document, is_announced=self.is_announced)
+        return find_grids(self._document)
 
     @cached_property
     def cards(self) -> list[CardBlock]:
         grids = self.grids
         if self.is_search:  # what a shop puts forward is no answer to a search, even when nothing else is
             grids = [grid for grid in grids if not grid.is_showcase]
-            grids = without_boxes(self._document, grids)
         cards = main_cards(self._document, grids)
         return cards or (bare_results(self._document) if self.is_search else [])
 

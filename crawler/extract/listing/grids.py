@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
@@ -31,9 +30,6 @@ _TOO_MANY_FOR_A_BOX = 8  # cards
 _A_ROW = 3  # cards
 _LEVELS_OF_A_SLOT = 9
 _LONGEST_TITLE = 100
-_LONGEST_BOX_TITLE = 25
-_BOX_TITLES = ':is(div, p, span, td):is([class*="heading" i], [class*="title" i]), legend, caption'
-_CHOICE = re.compile("sort|order|select|dropdown|filter|badge|label")
 _LEAST_SECTION = 40  # characters after a heading, for a block to be its section and not just its wrapper
 
 
@@ -42,7 +38,7 @@ class Grid:
     cards: list[CardBlock]
     zone: int
     title: str  # the heading of its own section, if it has one
-    is_theme: bool = False  # the layout has the same cards here on every page
+    is_theme: bool = False  # the shop's layout has a box of the theme's here
 
     @property
     def slot(self) -> str:
@@ -77,7 +73,7 @@ class Grid:
         return weight * (_UNDER_ITS_OWN_HEADING if self.title else 1)
 
 
-def find_grids(document: Document, *, is_announced: bool = False) -> list[Grid]:
+def find_grids(document: Document) -> list[Grid]:
     """Every grid on the page, recommendations included."""
     cards = find_cards(document)
     sections = _Sections(document, cards)
@@ -91,28 +87,14 @@ def find_grids(document: Document, *, is_announced: bool = False) -> list[Grid]:
         title = sections.title_over(card)
         groups[card.shape, zone | zones.SIDE * bool(_SHOWCASE.search(title)), title].append(card)
     grids = [Grid(members, zone, title) for (_, zone, title), members in groups.items()]
-    if layout := document.layout and document.layout.listings:
-        for grid in grids:
-            if (slot := grid.slot) in layout.theme:
-                grid.is_theme, grid.zone = True, grid.zone | zones.SIDE
-            elif slot == layout.results and not grid.title:
-                grid.zone &= zones.HIDDEN | zones.RELATED
-    return [grid for grid in grids if _is_grid(grid) or (is_announced and _is_a_priced_row(grid))]
-
-
-def without_boxes(document: Document, grids: list[Grid]) -> list[Grid]:
-    """A search's grids, less small ones before its heading, or under their own beside plain results."""
-    view = document.view
-    if not view.heading or view.heading.tag != "h1":
-        return grids
-    start = view.flow.start(view.heading)
-    later = [grid for grid in grids if grid.cards[0].span[0] > start]
-    has_results = any(grid.priced and not (grid.title or grid.zone) for grid in later)
-    return [
-        grid
-        for grid in grids
-        if len(grid.cards) >= _TOO_MANY_FOR_A_BOX or (grid in later and not (grid.title and has_results))
-    ]
+    if not (layout := document.layout and document.layout.listings):
+        return list(filter(_is_grid, grids))
+    for grid in grids:
+        if (slot := grid.slot) in layout.theme:
+            grid.is_theme, grid.zone = True, grid.zone | zones.SIDE
+        elif slot == layout.results and not grid.title:
+            grid.zone &= zones.HIDDEN | zones.RELATED
+    return [grid for grid in grids if _is_grid(grid) or grid.slot == layout.results]
 
 
 def main_cards(document: Document, grids: list[Grid]) -> list[CardBlock]:
@@ -177,30 +159,9 @@ def _is_grid(grid: Grid) -> bool:
     return 2 * shown > len(grid.cards) and (len(grid.cards) >= _A_ROW or grid.of_products)
 
 
-def _is_a_priced_row(grid: Grid) -> bool:
-    return grid.priced and grid.cards[0].box.tag in ("tr", "li") and not grid.zone
-
-
 def _is_advert(document: Document, card: CardBlock) -> bool:
     marked = "sponsored" in (card.link.attrs.get("rel") or "")
     return marked or bool(_ADVERT.search(document.view.flow.lower[card.span[0] : card.span[1]]))
-
-
-def _titled_boxes(document: Document, cards: list[CardBlock]) -> Iterator[tuple[int, int, str]]:
-    """Boxes such as "Specials" whose title is no heading element."""
-    view, flow = document.view, document.view.flow
-    links = [flow.start(card.link) for card in cards]
-    main = flow.start(view.heading) if view.heading else -1
-    for title in document.tree.css(_BOX_TITLES) if cards else ():
-        start, end = flow.span(title)
-        if end - start > _LONGEST_BOX_TITLE or not _SHOWCASE.search(text := flow.lower[start:end].strip()):
-            continue
-        if not title.parent or _CHOICE.search(" ".join(map(zones.names, zones.ancestors(title, 3)))):
-            continue
-        first, last = flow.span(title.parent)
-        held = sum(first <= link < last for link in links)
-        if first == start and not first <= main < last and held < _TOO_MANY_FOR_A_BOX:
-            yield first, last, text
 
 
 def _around(document: Document, card: CardBlock) -> LexborNode:
@@ -214,7 +175,7 @@ class _Sections:
 
     def __init__(self, document: Document, cards: list[CardBlock]) -> None:
         view = document.view
-        flow = self._flow = view.flow
+        flow = view.flow
         own = [card.span for card in cards if card.priced or card.pictured or card.titled]
         main = flow.start(view.heading) if view.heading else -1
         self._headings: list[tuple[int, int, str]] = []
@@ -229,20 +190,7 @@ class _Sections:
             about_results = start == main or heading.tag == "h1" or _RESULTS.search(text)
             self._headings.append((start, reach, "" if about_results else text))
 
-        boxes = list(_titled_boxes(document, cards))
-        self._boxed: dict[CardBlock, str] = {}
-        for card in cards if boxes else ():
-            place = flow.start(card.link)  # a lone card's block may have grown past its box
-            if holders := [text for start, end, text in boxes if start <= place < end]:
-                self._boxed[card] = holders[0]
-        # Among like cards that have no such title, it is a product's name: "10 Best Sellers".
-        lists = {card: (card.shape, _around(document, card).mem_id) for card in cards if self._boxed}
-        plain = {key for card, key in lists.items() if card not in self._boxed}
-        self._boxed = {card: text for card, text in self._boxed.items() if lists[card] not in plain}
-
     def title_over(self, card: CardBlock) -> str:
-        if card in self._boxed:
-            return self._boxed[card]
         index = bisect_right(self._headings, (card.span[0],)) - 1
         if index < 0:
             return ""

@@ -16,4 +16,5 @@ def observe_listing(document: Document, page: Page) -> ListingObservation | None
     for grid in listing.grids:
         if grid.of_products and not (grid.title and grid.recommends):
             grids[grid.slot] = grids.get(grid.slot, frozenset()) | {card.url for card in grid.cards}
-    return ListingObservation(grids) if grids else None
+    chosen = frozenset(grid.slot for grid in listing.grids if grid.cards[0] in listing.cards)
+    return ListingObservation(grids, chosen) if grids else None

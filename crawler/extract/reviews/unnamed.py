@@ -53,8 +53,6 @@ def read_unnamed(unnamed: list[Line], every: list[Line], comment: Comment, langu
     if comment.author is None and lines and (len(lines) > 1 or comment.body or lines[0].role is roles.ASIDE):
         byline = _byline_of(every)
         scores = [_author_score(line, byline) for line in lines]
-        if comment.body is None and _ends_in_the_text(lines):
-            scores[-1] = 0
         if max(scores) > 0:
             comment.author = lines.pop(scores.index(max(scores))).text.rstrip(":,")
     _read_texts([line for line in lines if line.role is not roles.ASIDE], comment)
@@ -80,16 +78,6 @@ def _are_initials(text: str, name: str) -> bool:
     """They stand in place of a portrait, before the name."""
     firsts = [word[0].upper() for word in name.split()]
     return text.isalpha() and len(text) <= len(firsts) + 1 and text[0] == firsts[0] and text.isupper()
-
-
-def _ends_in_the_text(lines: list[Line]) -> bool:
-    """After nothing but a heading or bold type comes the text, even if it is only "Great"."""
-    *earlier, last = lines
-    if last.role is roles.ASIDE or len(earlier) != 1:
-        return False
-    return earlier[0].element.tag in _EMPHASIS or (
-        earlier[0].role is roles.HEADING and last.element.tag in _PARAGRAPHS
-    )
 
 
 def _without_facts(lines: list[Line], comment: Comment, language: str | None) -> list[Line]:
