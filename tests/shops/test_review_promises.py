@@ -1,6 +1,7 @@
 """A page of reviews is checked against what led to it: a link, or a declared count."""
 
 import asyncio
+import re
 from itertools import count
 from types import SimpleNamespace
 
@@ -24,6 +25,18 @@ def three_pages(second):
         "/p/1/reviews?page=2": second,
         "/p/1/reviews?page=3": review_page(5, 6),
     }
+
+
+def with_nameless(*pages):
+    """Six reviews, whose ids are their places in the list. None stands for one that has no name."""
+    site, places = {"/p/1": declaring(6, ALL)}, count(1)
+    for number, shown in enumerate(pages, 1):
+        html = review_page(
+            *(each or 0 for each in shown), next_url=f"?page={number + 1}" * (number < len(pages))
+        )
+        html = re.sub('class="review"', lambda found: f'{found[0]} id="review-{next(places)}"', html)
+        site["/p/1/reviews" + f"?page={number}" * (number > 1)] = html.replace("Reviewer 0", "Anonymous")
+    return site
 
 
 def once(first, later):
@@ -78,6 +91,9 @@ def crawl(outing):
     }
     outing.site("teasers", teasers, "/p/1")
 
+    outing.site("twins", with_nameless([1, None], [2, None], [3, 4]), "/p/1")
+    outing.site("shifted", with_nameless([1, None], [None, 2], [3, 4], [5]), "/p/1")
+
     outing.crawl(status=3, FEEDS='{"feed.jsonl": {"format": "jsonlines"}}')
     return outing
 
@@ -109,6 +125,12 @@ def test_no_page_fails_when_every_review_was_reached(crawl, name, last):
 def test_a_promised_page_that_stays_empty_is_retried_and_fails(crawl, name, path):
     assert list(crawl.of(name).failed) == [path]
     assert crawl[name].paths.count(path) > 1, "nor did the cache answer"
+
+
+def test_nameless_reviews_that_agree_in_everything_are_two_if_the_total_says_so(crawl):
+    assert crawl.of("twins").authors == ["Anonymous", "Anonymous", *authors(1, 2, 3, 4)]
+    assert crawl.of("shifted").authors == ["Anonymous", *authors(1, 2, 3, 4, 5)]
+    assert (crawl.cli.folder / "feed.jsonl").read_text().count("Anonymous") == 3
 
 
 def test_a_route_fails_after_all_if_its_fallback_ends_short(crawl):

@@ -21,6 +21,7 @@ from crawler.parsing.reading import Purpose, Reading
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.new_reviews import Recent, Stored, days_of
 from crawler.spiders.tasks.task import GONE_STATUSES, Task, status_of
+from crawler.spiders.tasks.twins import Twins, twins_after
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
 
 # Past its last page, a shop may send that page again for ever. But a page also comes twice when
@@ -51,6 +52,7 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
     spare: bool = False  # nothing is known to be missing without this page
     shown_days: tuple[str, ...] = ()  # in an incremental run, of the reviews on the product's page
     recent: Recent | None = None  # in an incremental run, the reviews that may be new
+    twins: Twins | None = None
 
     def request(self, url: str, meta: dict[str, Any] | None = None, **fields: Any) -> Request:
         # A fallback may lead through pages already seen, and even to the one that failed.
@@ -68,6 +70,7 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
             size=0,
             before=0,
             repeats=0,
+            twins=self.twins if route.continues and not self.size else None,
             promised=bool(is_linked) or self.shown < self.declared,
             spare=not is_linked and (self.shown == self.declared if self.declared else route.is_guess),
         ).request(route.url)
@@ -96,10 +99,20 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
             self.uncounted.review_count = reading.declared
             self.uncounted.sources["review_count"] = "reviews"
             yield self.uncounted
-        recent = self.recent and self.recent.after(days_of(reading.page.comments))
+        comments = reading.page.comments
+        recent, twins = (
+            self.recent and self.recent.after(days_of(comments)),
+            twins_after(self.twins, comments),
+        )
         # This is worked out before a pipeline can change a review.
-        onward = [] if recent and recent.are_read else list(replace(self, recent=recent)._onward(reading))
-        for output in (*_whole(reading.page.comments), *onward):
+        if self.declared and reading.declared not in (None, self.declared):
+            twins = None  # a new review may have pushed one on to the next page
+        later = replace(self, recent=recent, twins=twins)
+        onward = [] if recent and recent.are_read else list(later._onward(reading))
+        is_whole = self.read + len(comments) + reading.others == max(self.declared, reading.declared or 0)
+        is_last = all(route.is_guess for route in reading.page.review_routes)
+        copies = twins.beside(comments) if twins and is_whole and is_last else []
+        for output in (*_whole(comments), *copies, *onward):
             yield output
         result.shortfall = result.shortfall or reading.limit
         fail_if_incomplete(result)
@@ -239,6 +252,7 @@ def review_output(visit: Visit, page: Page) -> Iterator[Comment | Request]:
             declared=(product and product.review_count) or 0,
             shown=len(page.comments),
             shown_days=days_of(page.comments) if is_incremental else (),
+            twins=twins_after(None, page.comments),
         ).begin(page.review_routes)
     yield from _whole(page.comments)
 
