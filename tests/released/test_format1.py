@@ -1,41 +1,20 @@
 """What users stored with the first release opens whole and goes on."""
 
 import json
-import shutil
-import sqlite3
-from contextlib import closing
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
-import redis
 
 from crawler.demo import DemoShop, Options
 from crawler.items import Comment, Offer, Product
 from crawler.store import StoreUnavailable, format2, open_store
 from crawler.store.changes import Changes
-from crawler.store.location import kind_of, sqlite_path
 from tests.store.samples import as_user, column, only
 
 LEFT = Path(__file__).parent / "format1"
 KETTLE = "https://shop.example/kettle"
 THIRD_RUN, THIRD_DAY = 1740996000000, "2025-03-03T10:01:00.000+00:00"
-
-
-@pytest.fixture
-def old(url):
-    kind = kind_of(url)
-    if kind == "mongodb":
-        from bson import json_util
-
-        for line in (LEFT / "mongodb.jsonl").read_text("utf-8").splitlines():
-            as_user(url, mongodb=json_util.loads(line))
-    elif kind == "postgresql":
-        as_user(url, sql=(LEFT / "postgresql.sql").read_text("utf-8"))
-    else:
-        with closing(sqlite3.connect(sqlite_path(url))) as connection:
-            connection.executescript((LEFT / "sqlite.sql").read_text("utf-8"))
-    return url
 
 
 def changed(store, job):
@@ -115,22 +94,21 @@ def test_an_upgrade_does_not_take_over_a_users_table(old):
         open_store(old)
 
 
-def test_an_unfinished_job_goes_on_with_its_queue_its_records_and_its_rules(fleet, redis_server):
-    with redis.Redis.from_url(redis_server.url) as client:
-        for line in (LEFT / "job.jsonl").read_text().splitlines():
-            client.execute_command(*(word.encode("latin-1") for word in json.loads(line)))
+def test_an_unfinished_job_goes_on_with_its_queue_its_records_and_its_rules(upgrader):
     with DemoShop(Options(products=6, page_size=4, reviews=(6, 8)), port=28461) as shop:
-        shutil.copy(LEFT / "rules.toml", fleet.folder)
-        fleet.crawl(shop.search_url, site="rules.toml", render="never", max_pages=100)
+        upgrader.crawl(shop.search_url, site="rules.toml", render="never", max_pages=100)
 
         asked = [shop.url + request.path for request in shop.page_requests]
         assert not {shop.search_url, shop.product(1).url, shop.product(2).url} & set(asked)
-        stored = [
-            (row["url"], row["price"], row["seller"], row["search_rank"]) for row in fleet.rows("products")
-        ]
+        products = [row for row in upgrader.rows("products") if row["shop"] != "shop.example"]
+        stored = [(row["url"], row["price"], row["seller"], row["search_rank"]) for row in products]
         assert stored == sorted(
             (each.url, each.price, each.name, each.search_rank) for each in shop.products()
         )
-        bodies = sorted(each.body or "" for each in shop.comments())
-        assert sorted(row["body"] or "" for row in fleet.rows("comments")) == bodies
-        assert [row["outcome"] for row in fleet.rows("runs")] == ["complete"]
+        reviews = [row for row in upgrader.rows("comments") if row["product_url"] != KETTLE]
+        assert sorted(row["body"] or "" for row in reviews) == sorted(
+            each.body or "" for each in shop.comments()
+        )
+        assert [row["outcome"] for row in upgrader.rows("runs") if row["job"] == "default"] == [
+            "complete"
+        ] * 3

@@ -30,7 +30,7 @@ def redirect(location, status=302, **headers):
 class Site:
     """`pages` maps a path with its query, or "*", to HTML, a Reply, or a function from Asked to either."""
 
-    def __init__(self, pages, host="127.0.0.1", tls=None):
+    def __init__(self, pages, host="127.0.0.1", tls=None, port=0):
         self.pages, self.requests = dict(pages), []
         site = self
 
@@ -60,7 +60,7 @@ class Site:
             def handle_error(self, *_):
                 """Clients are killed in mid-request."""
 
-        self._server = Server((host, 0), Handler)
+        self._server = Server((host, port), Handler)
         if tls:
             self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self.port = self._server.server_port
