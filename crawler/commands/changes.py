@@ -19,6 +19,7 @@ from crawler.store.change_text import CHANGES, change_rows, shortened
 from crawler.store.change_text import describe as describe_change
 from crawler.store.changes import KINDS, LABELS, Change, Changes, Run, Search
 from crawler.store.changes.announcements import Unannounced
+from crawler.store.changes.turns import turn_to_announce
 from crawler.store.export import FORMATS, check_target
 from crawler.store.export.columns import as_json
 from crawler.store.tables import EMPTY_RUNS
@@ -109,7 +110,7 @@ def _notify(changes: Changes, store_url: str, destinations: list[str]) -> None:
     """One destination's failure does not keep the news from the others."""
     failures = []
     for url in destinations:
-        with open_store(store_url) as store:
+        with open_store(store_url) as store, turn_to_announce(store, changes.job):
             news = Unannounced(store, changes, url.strip())
             try:
                 if news.changes or news.troubles:

@@ -24,7 +24,7 @@ from crawler.items import Comment, Product, Record, RulesUsed, WebPage
 from crawler.pipelines.steps import Step, run_steps
 from crawler.processes.pool import Pool
 from crawler.store import stream
-from crawler.store.identity import SeenComments
+from crawler.store.repeats import SeenComments
 
 _TALLIES = {Product: "products", Comment: "comments", WebPage: "pages"}
 

@@ -7,16 +7,25 @@ A review that an earlier run stored, and this one has yet to see, may also have 
 shop's ids are only positions, or edited where there is no id to tell by.
 """
 
-from collections import OrderedDict, defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from operator import attrgetter
 
-from crawler.items import Comment
-from crawler.store.comment_row import AUTHOR_BITS, CommentRow, merged, sighting
-from crawler.store.similarity import Wording, could_be_edit, is_named, same_wording, similarity, whole_letters
-from crawler.store.values import UNFIT
+from crawler.store.assignment import assign
+from crawler.store.comment_row import AUTHOR_BITS, CommentRow, merged
+from crawler.store.similarity import (
+    Wording,
+    begin_alike,
+    could_be_edit,
+    is_named,
+    letters,
+    may_be_position,
+    same_wording,
+    similarity,
+    whole_letters,
+)
 
 _keys = attrgetter("review_id", "text_key", "earlier")
 _content = attrgetter("author", "rating", "title", "body", "published")
@@ -37,6 +46,7 @@ class Matcher:
         # The key of the opening letters -> the key of the author, 0 for none -> ids
         self._by_text: defaultdict[int, dict[int, list[str]]] = defaultdict(dict)
         self._edited: list[str] = []
+        self._elsewhere: set[str] = set()  # see _on_other_pages
         for review in stored:
             self._keep(review)
             if review.fetched_at < run_began:
@@ -45,6 +55,7 @@ class Matcher:
 
     def add_page(self, page: Sequence[CommentRow]) -> list[bool]:
         """Takes in the sightings of one page, and says of each whether it is a new review."""
+        self._elsewhere = self._on_other_pages(page) if self._by_shop_id else set()
         taken = self._match(page)
         new = [True] * len(page)
         for found, place in taken.items():
@@ -76,10 +87,30 @@ class Matcher:
             elif alike := self._alike(seen):
                 choices[place] = alike
         for place in sorted(choices, key=lambda place: -_known(page[place])):
-            _assign(place, choices, taken)
+            assign(place, choices, taken)
         if self._by_byline:
             self._find_edits(page, taken)
+            self._find_trimmed(page, taken)
         return taken
+
+    def _on_other_pages(self, page: Sequence[CommentRow]) -> set[str]:
+        """Where ids number each page's reviews, the stored ones with this page's ids from another page.
+
+        A page's reviews share the time of its fetch. It is another page if most of its places hold others.
+        """
+        ids: defaultdict[str, list[str]] = defaultdict(list)  # by fetch
+        others: Counter[str] = Counter()
+        alike: Counter[str] = Counter()
+        for seen in {each.review_id: each for each in page}.values():
+            if may_be_position(seen.review_id):
+                rivals = [self.reviews[each] for each in self._by_shop_id.get(seen.review_id or "", ())]
+                for rival in rivals:
+                    ids[rival.fetched_at].append(rival.id)
+                showing = {rival.fetched_at for rival in rivals if begin_alike(rival, seen)}
+                alike.update(showing)
+                others.update({rival.fetched_at for rival in rivals} - showing)
+        # One other review in a place may be an edit.
+        return {each for fetch, its in ids.items() if others[fetch] > max(1, alike[fetch]) for each in its}
 
     def _is_earlier(self, found: str, seen: CommentRow) -> bool:
         return self.reviews[found].fetched_at < self._run_began <= seen.fetched_at
@@ -90,7 +121,9 @@ class Matcher:
         moved: dict[str, int] = {}
         for place, seen in enumerate(page):
             same = [self.reviews[each] for each in self._by_content.get(_content(seen), ())]
-            if not _is_number(seen.review_id) or any(row.review_id == seen.review_id for row in same):
+            if not same or not _is_number(seen.review_id):
+                continue
+            if any(_content(self.reviews[each]) == _content(seen) for each in self._with_its_id(seen)):
                 continue
             for row in same:
                 is_free = row.id not in moved and (row.review_id, _content(row)) not in shown
@@ -112,11 +145,30 @@ class Matcher:
                 if not have_ids and self._is_earlier(rows[0], seen):
                     taken[rows[0]] = place
 
+    def _find_trimmed(self, page: Sequence[CommentRow], taken: dict[str, int]) -> None:
+        """An earlier reading may have left the variant or the votes inside a review's text."""
+        for place in sorted(set(range(len(page))) - set(taken.values())):
+            seen = page[place]
+            if seen.variant or seen.helpful is not None:
+                for found in self._by_byline.get((seen.author, seen.published), ()):
+                    if (
+                        found not in taken
+                        and self._is_earlier(found, seen)
+                        and _holds(self.reviews[found], seen)
+                    ):
+                        taken[found] = place
+                        break
+
+    def _with_its_id(self, seen: CommentRow) -> list[str]:
+        """Last come those that stood on another page in an earlier run, and may have moved to this one."""
+        ids = sorted(self._by_shop_id.get(seen.review_id or "", ()), key=self._elsewhere.__contains__)
+        return [each for each in ids if each not in self._elsewhere or self._is_earlier(each, seen)]
+
     def _with_shop_id(
         self, seen: CommentRow, taken: dict[str, int], *, ids_are_positions: bool
     ) -> str | None:
         rivals = self._by_shop_id[seen.review_id or ""]
-        free = [rival for rival in rivals if rival not in taken]
+        free = [rival for rival in self._with_its_id(seen) if rival not in taken]
         same = next((rival for rival in free if _content(self.reviews[rival]) == _content(seen)), None)
         if same or ids_are_positions:
             return same
@@ -124,7 +176,7 @@ class Matcher:
         return self._first(free, could_be_edit if len(rivals) == 1 else same_wording, seen)
 
     def _shown_twice(self, seen: CommentRow) -> str | None:
-        rivals = [each for each in self._by_shop_id[seen.review_id or ""] if not self._is_earlier(each, seen)]
+        rivals = [each for each in self._with_its_id(seen) if not self._is_earlier(each, seen)]
         return self._first(rivals, same_wording, seen)
 
     def _first(
@@ -146,7 +198,7 @@ class Matcher:
         if not candidates:
             return []
         scores = {}
-        for candidate in candidates:
+        for candidate in set(candidates) - self._elsewhere:
             review = self.reviews[candidate]
             is_reread = review.fetched_at == seen.fetched_at or self._is_earlier(candidate, seen)
             for version in (*review.earlier_wordings(), review):
@@ -198,32 +250,17 @@ class Matcher:
             by_author.setdefault(review.text_key & AUTHOR_BITS, []).append(review.id)
 
 
-class SeenComments:
-    """Tells repeats from new comments in memory. Past `limit` comments it forgets the stalest products."""
-
-    def __init__(self, limit: int = 50_000) -> None:
-        self._limit = limit
-        self._size = 0
-        self._products: OrderedDict[str, Matcher] = OrderedDict()
-
-    def repeats(self, page: Sequence[Comment]) -> list[bool]:
-        """For each comment of one page, whether it was seen before. Remembers them all."""
-        by_product: defaultdict[str, dict[int, CommentRow]] = defaultdict(dict)
-        for place, comment in enumerate(page):
-            try:
-                seen = sighting(comment)
-            except UNFIT:
-                continue  # the store reports it
-            by_product[seen.product_url][place] = seen
-        repeats = [False] * len(page)
-        for url, sightings in by_product.items():
-            matcher = self._products[url] = self._products.pop(url, Matcher())
-            for place, new in zip(sightings, matcher.add_page(list(sightings.values())), strict=True):
-                repeats[place] = not new
-                self._size += new
-        while self._size > self._limit and len(self._products) > 1:
-            self._size -= len(self._products.popitem(last=False)[1].reviews)
-        return repeats
+def _holds(stored: CommentRow, seen: CommentRow) -> bool:
+    """Whether the stored text is this one's, with its variant or a line about votes around it."""
+    if stored.variant or stored.helpful is not None or (stored.review_id and seen.review_id):
+        return False
+    before, text, after = letters(stored.body or "").partition(letters(seen.body or "") or b" ")
+    if seen.body and not text:
+        return False
+    rest = before + after
+    has_variant = bool(seen.variant) and all(letters(word) in rest for word in (seen.variant or "").split())
+    is_explained = has_variant or (seen.helpful is not None and any(map(str.isdigit, rest.decode())))
+    return is_explained and (stored.rating, stored.title) == (seen.rating, seen.title)
 
 
 def _is_number(review_id: str | None) -> bool:
@@ -232,24 +269,3 @@ def _is_number(review_id: str | None) -> bool:
 
 def _known(seen: CommentRow) -> int:
     return sum(getattr(seen, name) is not None for name in Wording.__slots__)
-
-
-def _assign(place: int, choices: dict[int, list[str]], taken: dict[str, int]) -> None:
-    """Gives a sighting a review, moving others to their next choices if that frees one (an augmenting path).
-
-    First come, first served would let a vague sighting take the only review that fits another.
-    """
-    wanted_by: dict[str, tuple[int, str | None]] = {}  # id -> who would take it, and what they would give up
-    queue: list[tuple[int, str | None]] = [(place, None)]
-    for asker, held in queue:
-        for choice in choices.get(asker, ()):
-            if choice in wanted_by:
-                continue
-            wanted_by[choice] = (asker, held)
-            if choice in taken:
-                queue.append((taken[choice], choice))
-                continue
-            free: str | None = choice
-            while free:
-                taken[free], free = wanted_by[free]
-            return

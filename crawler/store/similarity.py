@@ -74,8 +74,18 @@ def could_be_edit(a: Wording, b: Wording) -> bool:
     """For two with one shop id. Some shops' ids only number the reviews of each page."""
     if same_text(a.body or "", b.body or ""):
         return True
-    may_be_position = _POSITION.fullmatch(a.review_id or "") and not is_named(a.author)
-    return not (_authors_differ(a, b) or (may_be_position and _dates_differ(a.published, b.published, False)))
+    is_vague = may_be_position(a.review_id) and not is_named(a.author)
+    return not (_authors_differ(a, b) or (is_vague and _dates_differ(a.published, b.published, False)))
+
+
+def may_be_position(review_id: str | None) -> bool:
+    return bool(_POSITION.fullmatch(review_id or ""))
+
+
+def begin_alike(a: Wording, b: Wording) -> bool:
+    """Whether one text starts with the other's opening, as a teaser's does however it was cut."""
+    first, second = opening(a.body or ""), opening(b.body or "")
+    return first.startswith(second) or second.startswith(first)
 
 
 def similarity(a: Wording, b: Wording, *, is_reread: bool = False) -> int | None:

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from crawler.fields import COMMENT_FIELDS
 from crawler.store import identity, open_store
 from crawler.store.comment_row import sighting
-from crawler.store.identity import Matcher, SeenComments
+from crawler.store.identity import Matcher
+from crawler.store.repeats import SeenComments
 from crawler.store.tables import COMMENTS
 from tests.store.samples import LONG, at, comment
 
@@ -152,6 +153,47 @@ def test_ids_that_are_positions_across_pages_add_no_rows_as_new_reviews_shift_th
                 store.write("job", run_at(minute), [shown[start : start + 10]])
         stored = [(row["author"], row["body"], row["published"]) for row in store.rows("comments")]
         assert sorted(stored, key=str) == sorted(reviews[:count], key=str)
+
+
+@pytest.mark.parametrize("ids_start_afresh", [True, False])
+def test_identical_anonymous_reviews_on_different_pages_are_two_where_ids_are_positions(
+    store, ids_start_afresh
+):
+    reviews = [("Anonymous", "Great") if n % 10 == 3 else (f"Buyer {n}", f"Review {n}") for n in range(32)]
+    for run, count in ((0, 30), (10, 30), (20, 32)):
+        listed = list(reversed(reviews[:count]))
+        for minute, start in enumerate(range(0, count, 10), run):
+            page = [
+                comment(body, minute, author=author, rating=5, review_id=str(place))
+                for place, (author, body) in enumerate(
+                    listed[start : start + 10], 1 if ids_start_afresh else start + 1
+                )
+            ]
+            for _ in range(2):
+                store.write("job", run_at(run), [page])
+        rows = list(store.rows("comments"))
+        assert sorted((row["author"], row["body"]) for row in rows) == sorted(listed)
+        assert min(row["fetched_at"] for row in rows) == at(run)
+
+
+@pytest.mark.parametrize(
+    "byline", [{}, {"author": "Ann"}, {"author": "Ann", "published": "2025-01-02"}, {"review_id": "r1"}]
+)
+def test_a_review_whose_variant_and_votes_leave_its_text_stays_one_row(store, byline):
+    def stored_after(minute, *page):
+        store.write("job", run_at(minute), [page])
+        return sorted((row["body"] or "", row["variant"], row["helpful"]) for row in store.rows("comments"))
+
+    other = comment("Good kettle, and quiet")
+    stored_after(
+        0, other, comment("Colour: Red | Size: 2 L\nGood kettle\n12 people found this helpful", **byline)
+    )
+    for minute, votes in ((10, 13), (20, 14)):
+        review = comment("Good kettle", minute, variant="Colour: Red | Size: 2 L", helpful=votes, **byline)
+        assert stored_after(minute, review) == [
+            (review.body, review.variant, votes),
+            (other.body, None, None),
+        ]
 
 
 def test_an_edit_with_no_id_is_known_by_its_author_and_day(store):
