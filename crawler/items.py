@@ -16,6 +16,7 @@ from crawler.urls import origin_of
 
 REDIRECTS: Final = frozenset({301, 302, 303, 307, 308})
 BY_LASTMOD: Final = "@"  # opens the digest of a card that is only a sitemap's date
+UNAVAILABLE: Final = ("OutOfStock", "Discontinued")
 _LONGEST_KEY = 200  # characters; a variant's key must fit in a database's index beside a URL
 
 # How much of a product a run asked for. The store keeps the rest as an earlier run left it.
@@ -221,6 +222,12 @@ def shop_of(url: str) -> str:
 @lru_cache(maxsize=1024)
 def _shop_at(origin: str) -> str:
     return urlsplit(origin).netloc.rpartition("@")[2].lower().removeprefix("www.")
+
+
+def cheapest_on_sale(offers: Sequence[Offer]) -> Offer:
+    """The variant whose price and stock the product takes. If all are sold out, the cheapest of them."""
+    on_sale = [each for each in offers if each.availability not in UNAVAILABLE]
+    return min(on_sale or offers, key=lambda each: each.price or Decimal("Infinity"))
 
 
 def variant_keys(offers: Sequence[Offer]) -> list[str]:

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import asdict
+from textwrap import wrap
 from typing import Any
 
 from scrapy.http import Response
@@ -62,10 +63,13 @@ def page_lines(page: Page, *, was_rendered: bool) -> Iterator[str]:
         for name in ("url", *PRODUCT_FIELDS):
             if name != "offers":
                 yield _line(name, values[name], product.sources.get(name))
+                yield from _why(page, name)
         offers = [
             f"{offer.name or offer.sku}: {offer.price} {offer.availability or ''}" for offer in product.offers
         ]
         yield from _list("offers", "offer", offers, product.sources.get("offers"))
+        if page.has_unread_variants:
+            yield _line("offers", "the page offers a choice, but gives no price for each")
     if page.total:
         yield _line("total", f"{'' if page.total.is_exact else 'about '}{page.total.count:,}")
     yield from _list("product_urls", "link", page.product_urls)
@@ -81,6 +85,13 @@ def page_lines(page: Page, *, was_rendered: bool) -> Iterator[str]:
     )
     if page.next_url:
         yield _line("next_url", page.next_url)
+
+
+def _why(page: Page, name: str) -> Iterator[str]:
+    if page.product and name in page.product.doubts:
+        yield f"{'':<14}  doubtful: {page.product.doubts[name]}"
+    for reason in page.reasons.get(name, ()):
+        yield from wrap(reason, _WIDTH, initial_indent=" " * 16, subsequent_indent=" " * 18)
 
 
 def _line(name: str, value: Any, source: str | None = None) -> str:

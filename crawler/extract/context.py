@@ -2,10 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from hashlib import blake2b
 from typing import Literal, NamedTuple
-
-from crawler.extract.text import words
 
 Expected = Literal["product", "listing"]
 
@@ -41,8 +38,3 @@ class Facts:
             return value
         self.assumed[name] = guess or ""
         return guess
-
-    def is_theme(self, text: str) -> bool:
-        """Whether a text that would be the product's description stands under many products."""
-        digest = blake2b(" ".join(words(text)).encode(), digest_size=8).hexdigest()
-        return bool(self.get(f"{THEME_TEXT} {digest}", None))

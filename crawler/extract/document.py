@@ -1,7 +1,7 @@
 """A page parsed once, for every reader to share."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
 from functools import cached_property
 from string import punctuation
@@ -51,6 +51,7 @@ class Document:
         self.card = card
         self.listed = listed  # the product as the platform's confirmed list gives it
         self.layout = layout
+        self.ruled: Mapping[str, object] = {}  # the product's values by the user's rules
         self.encoding = encoding
         self.facts = facts or Facts()
         self.refusal = exceeded_limit(html)
@@ -67,8 +68,8 @@ class Document:
         """The same page, to be read afresh with this layout and card. It is not parsed again."""
         other = copy(self)
         other.layout, other.card, other.facts, other._readers = layout, card, Facts(), {}
-        if card != self.card:
-            vars(other).pop("view", None)
+        if old := vars(other).pop("view", None):  # its text and its amounts depend on neither
+            vars(other.view).update({key: vars(old)[key] for key in ("flow", "prices") if key in vars(old)})
         return other
 
     def shared(self, reader: Callable[["Document"], T]) -> T:
@@ -144,7 +145,9 @@ class Document:
 
     @cached_property
     def view(self) -> View:
-        return View(self.tree, self.titles, self.card)
+        layout = self.layout and self.layout.products
+        slot = layout.heading if layout and (self.card or self.expect == "product") else None
+        return View(self.tree, self.titles, self.card, slot)
 
     @cached_property
     def links(self) -> list[tuple[LexborNode, str]]:

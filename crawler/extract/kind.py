@@ -60,7 +60,7 @@ def kind_of(document: Document, reader: ProductReader, listing: Listing) -> Kind
     if for_listing >= _IS_A_LISTING or (cards >= _MANY_CARDS and not is_article(document)):
         return "listing"
     is_shell = len(document.view.flow.text) < _LONGEST_SHELL
-    return "product" if is_shell and not listing.cards and reader.state is not None else "other"
+    return "product" if is_shell and not listing.cards and reader.has_state else "other"
 
 
 def is_review_address(url: str) -> bool:

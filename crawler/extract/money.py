@@ -27,6 +27,7 @@ SIGNS: dict[str, tuple[str, ...]] = {
     for sign, codes in (each.split("=") for each in word_list("currencies.signs"))
 }
 THREE_DECIMALS = frozenset(["BHD", "JOD", "KWD", "OMR", "TND"])
+NO_DECIMALS = frozenset(["CLP", "COP", "HUF", "IDR", "IRR", "ISK", "JPY", "KRW", "PYG", "VND"])  # in shops
 # An ISO 4217 code starts with its country's code; a few languages name a country as well.
 _COUNTRY_OF_LANGUAGE = dict(each.split("=") for each in word_list("currencies.countries"))
 _USUAL = ("USD", "JPY", "RUB", "CNY")  # far more shops mean these by their signs than any other
@@ -38,12 +39,13 @@ NUMBER = (
     r"(?:[.,٫]\d+|\n[.,]\n?\d\d(?!\d)|[.,]\n\d\d(?![\d.,])|[.,] \d\d(?![\d.,%]))?"
 )
 _NUMBER = re.compile(NUMBER)
-# Two notations that NUMBER does not take in: `$.75`, and `35€ 99`.
-_NO_UNITS = re.compile(r"(?<![\w.,])(?=\.\d\d(?!\d))")
+# Two notations that NUMBER does not take in: `$.75` or `,75 €`, and `35€ 99`.
+_NO_UNITS = re.compile(r"(?<![\w.,])(?=[.,]\d\d(?!\d))")
 _SIGN_AS_POINT = re.compile(r"(?<=\d) ?€ ?(?=\d\d$)")
 _LONGEST_NUMBER = 24  # characters of the greatest amount, with its separators
 _LONGEST_PRICE = 200  # characters, with the words around the amount
 _NAMED = re.compile(r"urrency(?:_?[cC]ode)?\W{1,8}(?:active\W{1,8})?([A-Z]{3})\b")
+_HAN, _KANA = re.compile("[\u4e00-\u9fff]"), re.compile("[\u3041-\u30fa]")  # Japanese has both
 _MACHINE = re.compile(r"\d{1,12}(\.\d{1,20})?")
 _SEPARATORS = str.maketrans({" ": "", "\n": "", "'": "", "’": "", "٬": "", "，": "", "٫": "."})
 
@@ -97,15 +99,17 @@ def named_currency(sign: str, html: str) -> str | None:
     return named.pop() if len(named) == 1 else None
 
 
-def likely_currency(sign: str, host: str, language: str) -> str | None:
-    """What a sign means in the country of a page's domain or language, or else in most places."""
+def likely_currency(sign: str, host: str, language: str, text: str) -> str | None:
+    """What a sign means in the country of a page's domain, language or script, or else in most places."""
     tongue, _, region = language.lower().replace("_", "-").partition("-")
     for country in (host.rpartition(".")[2], region, _COUNTRY_OF_LANGUAGE.get(tongue, tongue)):
         for code in SIGNS[sign]:
             if code[:2].lower() == country:
                 return code
+    if "CNY" in SIGNS[sign] and _HAN.search(text) and not _KANA.search(text):
+        return "CNY"
     return SIGNS[sign][0] if SIGNS[sign][0] in _USUAL else None
 
 
 def currency_of_sign(sign: str, html: str, host: str, language: str) -> str | None:
-    return named_currency(sign, html) or likely_currency(sign, host, language)
+    return named_currency(sign, html) or likely_currency(sign, host, language, html)

@@ -19,7 +19,7 @@ def kind_as_promised(document: Document, reader: ProductReader, listing: Listing
     if not (document.expect or document.card) or (listing.is_search and not document.expect):
         return None
     if document.card is None:
-        return "product" if document.view.flow.text.strip() or reader.nodes or reader.state else None
+        return "product" if document.view.flow.text.strip() or reader.nodes or reader.has_state else None
     if reader.nodes and kind_of(document, reader, listing) == "product":
         return "product"
     is_offered = bool(reader.shown_price and reader.area.buy_buttons)
@@ -34,9 +34,9 @@ def kind_as_promised(document: Document, reader: ProductReader, listing: Listing
         return "product"
     # The theme's side boxes lend prices even to an error page, so a price alone proves nothing here.
     kind = kind_of(document, reader, listing)
-    if kind == "other" and _is_named_by_its_address(document):
+    if kind == "other" and is_named_by_its_address(document):
         return "product"
-    is_doubtful = document.card.name and not (is_offered or reader.state or reader.shown_sku)
+    is_doubtful = document.card.name and not (is_offered or reader.has_state or reader.shown_sku)
     return "other" if kind == "product" and is_doubtful and listing.grids else kind
 
 
@@ -50,7 +50,7 @@ def names_agree(document: Document) -> bool:
     return share_in(name, own) >= _SAME_NAME or 0 < len("".join(words(name))) == _found_in(name, own)
 
 
-def _is_named_by_its_address(document: Document) -> bool:
+def is_named_by_its_address(document: Document) -> bool:
     """As an error page never is. It serves where the card's name was misread."""
     name = heading_text(heading) if (heading := document.view.heading) else ""
     return len(words(name)) > 1 and share_in(name, "".join(segments(document.url)[-1:])) >= _SAME_NAME

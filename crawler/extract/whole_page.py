@@ -4,6 +4,7 @@ from typing import Literal
 
 from crawler.extract.document import Document
 from crawler.extract.finish import finish_page
+from crawler.extract.fit import fit_to_layout
 from crawler.extract.kind import is_article, is_review_address, kind_of
 from crawler.extract.layout import Observation
 from crawler.extract.listing import Listing
@@ -13,6 +14,7 @@ from crawler.extract.page import Obstacle, Page
 from crawler.extract.paging import next_by_control, next_link, next_paged_link
 from crawler.extract.paging.buttons import more_controls
 from crawler.extract.product import ProductReader
+from crawler.extract.product.choices import has_choices
 from crawler.extract.product.observation import observe_product
 from crawler.extract.promise import kind_as_promised, names_agree
 from crawler.extract.rendering import has_scripted_paging, is_shell
@@ -52,11 +54,14 @@ def read(document: Document) -> Page:
     """As `extract`, but long texts and dates are left for `finish`."""
     if document.refusal:
         return Page(obstacle=document.refusal)
-    listing, reader = document.shared(Listing), ProductReader(document)
-    page = Page(kind=kind_as_promised(document, reader, listing) or kind_of(document, reader, listing))
+    listing, reader = document.shared(Listing), document.shared(ProductReader)
+    fit = fit_to_layout(
+        document, kind_as_promised(document, reader, listing) or kind_of(document, reader, listing)
+    )
+    page = Page(kind=fit.kind, fits_layout=fit.fits)
     if page.kind == "product":
-        page.product = reader.product()
-        page.fits_layout = True if document.layout and document.layout.products else None
+        page.product, page.reasons = reader.product(), reader.reasons()
+        page.has_unread_variants = not page.product.offers and has_choices(reader.area)
     elif page.kind == "listing" or not is_article(document):
         page.product_urls, page.total = listing.urls, listing.total
 
@@ -75,7 +80,13 @@ def read(document: Document) -> Page:
     if page.comments and _is_review_page(document, page):
         page.kind, page.product_urls = "comments", []
     is_solid = page.kind == "comments" or (page.product and page.product.price is not None)
-    return page if is_solid else _looked_at_again(document, page, reader, listing)
+    if is_solid:
+        return page
+    page = _looked_at_again(document, page, reader, listing)
+    is_explained = page.obstacle or page.is_gone or page.needs_rendering
+    return (
+        Page(obstacle=Obstacle.ERROR, fits_layout=False) if fit.is_a_stand_in and not is_explained else page
+    )
 
 
 def _may_hold_reviews(document: Document, page: Page, listing: Listing) -> bool:
@@ -98,12 +109,16 @@ def _looked_at_again(document: Document, page: Page, reader: ProductReader, list
     """A page that gave nothing solid may be an obstacle, a notice that its product is gone, or a shell."""
     listed = bool(page.product_urls and (listing.declared_urls or listing.shows_products))
     on_sale = bool(page.product and (reader.nodes or reader.area.buy_buttons))
-    if not (reader.nodes or listing.is_search) and (page.product or document.card) and says_gone(document):
+    if (
+        not (reader.nodes or listing.is_search)
+        and (page.product or document.card or document.expect == "product")
+        and says_gone(document)
+    ):
         return Page(is_gone=True)
     is_sold_out = page.product and page.product.availability == "OutOfStock"
     if is_sold_out or (page.kind != "listing" and document.view.prose > _A_FULL_PAGE):
         return page
-    is_the_product = on_sale or (page.product and names_agree(document))
+    is_the_product = on_sale or (page.product and (page.fits_layout or names_agree(document)))
     obstacle = None if is_the_product or len(page.product_urls) > _A_FULL_GRID else find_obstacle(document)
     if obstacle == Obstacle.SOFT_404:
         # It may come with suggestions; but "product not found" is a fair answer to a search.

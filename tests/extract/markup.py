@@ -26,6 +26,12 @@ def product(details, url=f"{SHOP}/copper-kettle", **options):
     return extract(page(body, **options), url).product
 
 
+def stated_stock(details):
+    """The availability by the page's words alone, which the buy button's does not hide."""
+    found = extract(page(f"<div><h1>Copper Kettle</h1>{details}<button>Add to cart</button></div>"), SHOP)
+    return None if "only the buy button" in str(found.reasons) else found.product.availability
+
+
 def card(number, extra=""):
     return (
         f'<div class="tile"><a href="/thing-{number}"><img src="/{number}.jpg"></a>'

@@ -4,11 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.extract import Document, extract
-from crawler.extract.context import Facts
-from crawler.extract.product import ProductReader
+from crawler.extract import extract
 from crawler.extract.product.gtin import gtin
-from tests.extract.markup import SHOP, declared, jsonld, page, product
+from tests.extract.markup import SHOP, declared, jsonld, page, product, stated_stock
 
 PRICE = '<p class="price">$40.00</p>'
 
@@ -112,7 +110,7 @@ def test_a_model_in_brackets_is_no_part_of_the_name():
     ],
 )
 def test_stock_is_read_from_counts_sentences_and_names(details, word):
-    assert product(PRICE + details).availability == word
+    assert stated_stock(PRICE + details) == word
 
 
 @pytest.mark.parametrize(
@@ -217,14 +215,6 @@ def test_the_description_is_the_product_s_own_text(before, after, head, descript
     )
 
 
-def test_a_text_that_the_shop_has_under_every_product_is_no_description():
-    html = page(f"<div><h1>Copper Kettle</h1>{PRICE}<p>{OWN}</p></div>")
-    first = Facts()
-    assert ProductReader(Document(html, SHOP, facts=first)).product().description
-    learnt = Facts({name: "yes" for name in first.assumed if name.startswith("theme")})
-    assert ProductReader(Document(html, SHOP, facts=learnt)).product().description is None
-
-
 def crumb(position, name, url):
     return {"@type": "ListItem", "position": position, "item": {"@id": url, "name": name}}
 
@@ -292,7 +282,9 @@ def test_in_stock_is_read_with_its_negation(said, word):
     assert product(f"<p>$40.00</p><p>{said}</p>").availability == word
 
 
-@pytest.mark.parametrize(("button", "word"), [("", "OutOfStock"), ("<button>Add to cart</button>", None)])
+@pytest.mark.parametrize(
+    ("button", "word"), [("", "OutOfStock"), ("<button>Add to cart</button>", "InStock")]
+)
 def test_a_restock_alert_means_out_of_stock_only_in_place_of_the_buy_button(button, word):
     body = f"<div><h1>Copper Kettle</h1><p>$40.00</p>{button}<button>Notify me when available</button></div>"
     assert extract(page(body), f"{SHOP}/copper-kettle", expect="product").product.availability == word

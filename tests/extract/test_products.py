@@ -4,7 +4,7 @@ import pytest
 
 from crawler.extract import Document, extract, read
 from crawler.extract.finish import Markup
-from tests.extract.markup import SHOP, grid, jsonld, page, product
+from tests.extract.markup import SHOP, grid, jsonld, page, product, stated_stock
 
 PRICE = "<p>$40.00</p>"
 KETTLE = {"@type": "Product", "name": "Copper Kettle", "offers": {"@type": "Offer", "price": "40"}}
@@ -29,7 +29,7 @@ KETTLE = {"@type": "Product", "name": "Copper Kettle", "offers": {"@type": "Offe
     ],
 )
 def test_availability_is_what_the_page_states(details, word):
-    assert product(PRICE + details).availability == word
+    assert stated_stock(PRICE + details) == word
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ print(found.price, found.sku, found.availability)
 
 def test_adding_a_language_is_adding_one_file(tmp_path):
     before = product(DETAILS)
-    assert (before.price, before.sku, before.availability) == (5, None, None)
+    assert (before.price, before.sku, before.availability) == (5, None, "InStock")
     root = FOLDER.parents[2]
     shutil.copytree(root / "crawler", tmp_path / "crawler")
     shutil.copytree(root / "tests/extract", tmp_path / "tests/extract")

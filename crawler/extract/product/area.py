@@ -16,7 +16,8 @@ from crawler.extract.words import any_word, word_list
 from crawler.urls import without_tracking
 
 _ELSEWHERE = zones.NAVIGATION | zones.RELATED | zones.REVIEWS | zones.FILTERS
-_BUY = re.compile(rf"(?m)\n[^\w\n]{{0,3}}{any_word('buying.buy')}")
+# A button may have its label in several elements, and so on several lines.
+_BUY = re.compile(r"(?m)\n[^\w\n]{0,3}" + any_word("buying.buy").replace(" ", r"\s"))
 _BUY_CONTROLS = ", ".join(word_list("selectors.buy"))
 _LINKED_TITLE = ':is(h2, h3, h4, h5, [class*="title"], [class*="name"]) > a, a :is(h2, h3, h4, h5)'
 _CARD_LINKS = (
@@ -76,6 +77,10 @@ class Area:
         return 1
 
     @cached_property
+    def below_heading(self) -> int:
+        return self.view.flow.span(self.view.heading)[1] if self.view.heading else self.top
+
+    @cached_property
     def around_heading(self) -> set[int]:
         """The ids of the heading and the elements that hold it. Their names are those of the whole page."""
         return (
@@ -118,22 +123,27 @@ class Area:
 
     def _is_card(self, box: LexborNode) -> bool:
         """A small block that shows one other page's picture or title. A row of swatches shows several."""
-        document = self.document
         if not box.css_first('a[href]:not([href^="#"])'):
             return False
-        urls = set()
-        for link in box.css(_CARD_LINKS)[:_LINKS_IN_A_CARD]:
-            url = without_tracking(document.absolute(link.attributes.get("href")) or "")
-            is_a_review_s = self.view.zones.of(link) & zones.REVIEWS  # its title may link to its own page
-            if document.is_on_site(url) and not (is_a_review_s or _NOT_ANOTHER_PRODUCT.search(url)):
-                urls.add(url)
-        urls -= {without_tracking(document.url), document.canonical}
+        links = box.css(_CARD_LINKS)[:_LINKS_IN_A_CARD]
+        urls = set(filter(None, map(self.leads_to_another_page, links)))
         if len(urls) != 1:
             return False
         if box.tag in ("li", "article", "a") or box.css_first(_LINKED_TITLE):
             return True
         # The columns of a layout are twins too, but only one of them has a price.
         return _has_twin(box) and not self._holds_the_only_price(box)
+
+    def leads_to_another_page(self, link: LexborNode) -> str | None:
+        """Its address, if it may be another product's. A review's title may link to the review's own page."""
+        document = self.document
+        url = without_tracking(document.absolute(link.attributes.get("href")) or "")
+        is_other = document.is_on_site(url) and url not in (
+            without_tracking(document.url),
+            document.canonical,
+        )
+        is_excluded = self.view.zones.of(link) & zones.REVIEWS or _NOT_ANOTHER_PRODUCT.search(url)
+        return url if is_other and not is_excluded else None
 
     def _holds_the_only_price(self, box: LexborNode) -> bool:
         view = self.view

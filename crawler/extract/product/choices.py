@@ -10,9 +10,8 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.product.address import variant_parameters, with_query
 from crawler.extract.product.area import Area
-from crawler.extract.product.draft import MAX_OFFERS
-from crawler.extract.product.fields import code
-from crawler.extract.product.stock import availability_word
+from crawler.extract.product.fields import MAX_OFFERS, code
+from crawler.extract.product.statements import availability_word
 from crawler.extract.text import plain
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word
@@ -23,6 +22,7 @@ _CHOICE = re.compile(any_word("product_names.choice"))
 _SURCHARGE = re.compile(r"(?:(\+)|[(\[]\s?[-−]|\s[-−](?=\Z))\s?\Z")
 _PARTS = re.compile(r" [-–—|·] |[(),:]")
 _MOST_GROUPS = 6
+_CHOICES_REACH = 600  # characters of text after the heading
 
 
 class _Choice(NamedTuple):
@@ -34,9 +34,16 @@ class _Choice(NamedTuple):
     url: str | None
 
 
+def has_choices(area: Area) -> bool:
+    """Whether a menu stands between the heading and the buy button, as one of sizes or colours does."""
+    flow, end = area.view.flow, area.buy_buttons[0] if area.buy_buttons else area.top + _CHOICES_REACH
+    controls = [each for each in area.choice_controls if area.top <= flow.start(each) <= end]
+    return any(len(group) > 1 for group in _groups(area, controls))
+
+
 def priced_choices(area: Area, sku: str | None, price: Decimal | None) -> list[Offer]:
     """The first group in which each choice shows its own price."""
-    for group in _groups(area):
+    for group in _groups(area, area.choice_controls):
         priced = [each for each in group if each.price]
         # Amounts that are all below the product's price are surcharges without their plus sign.
         reaches_the_price = any((each.price or 0) >= (price or 0) for each in priced)
@@ -56,7 +63,7 @@ def priced_choices(area: Area, sku: str | None, price: Decimal | None) -> list[O
 
 def surcharged_choices(area: Area, price: Decimal) -> list[Offer]:
     """Every combination of the groups that change the price."""
-    groups = [group for group in _groups(area) if any(each.surcharge for each in group)]
+    groups = [group for group in _groups(area, area.choice_controls) if any(each.surcharge for each in group)]
     offers = (
         Offer(
             name=" / ".join(each.name for each in chosen),
@@ -68,9 +75,9 @@ def surcharged_choices(area: Area, price: Decimal) -> list[Offer]:
     return [offer for offer in offers if offer.price and offer.price > 0]
 
 
-def _groups(area: Area) -> list[list[_Choice]]:
+def _groups(area: Area, controls: list[LexborNode]) -> list[list[_Choice]]:
     groups: dict[str | int, list[_Choice]] = {}
-    for control in area.choice_controls:
+    for control in controls:
         name = control.attributes.get("name") or ""
         if not _CHOICE.search(f"{zones.names(control)} {name}".lower()):
             continue

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from crawler.extract.product.area import Area
+from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.fields import code
 from crawler.extract.product.gtin import gtin
 from crawler.extract.visible import zones
@@ -60,8 +61,8 @@ class Code(NamedTuple):
     distance: int  # from the heading
 
 
-def labelled_codes(area: Area) -> list[Code]:
-    codes = []
+def labelled(page: Evidence) -> list[Code]:
+    area, codes = page.area, []
     for found in islice(area.matches(_CODE, _CODE_REACH, unless=zones.OVERLAY), _MOST_CODES):
         kind = next(kind for kind in _KINDS if found[kind])
         if value := code(_code_value(area, found, kind)):
@@ -72,11 +73,12 @@ def labelled_codes(area: Area) -> list[Code]:
     return codes
 
 
-def shown_sku(area: Area, codes: list[Code]) -> str | None:
-    if labelled := [each.value for each in codes if each.kind in ("sku", "any_code")]:
+def printed_sku(page: Evidence) -> str | None:
+    area, codes = page.area, page.once(labelled)
+    if skus := [each.value for each in codes if each.kind in ("sku", "any_code")]:
         # A maker's reference often comes first; the shop's own code is the one in its URL.
         url = area.document.url
-        return max(labelled, key=lambda value: len(value) >= _SHORTEST_TELLING_CODE and value in url)
+        return max(skus, key=lambda value: len(value) >= _SHORTEST_TELLING_CODE and value in url)
     for element in area.in_summary(_SKU_ELEMENTS):
         attributes = element.attributes
         value = (
@@ -100,11 +102,6 @@ def shown_gtin(codes: list[Code]) -> str | None:
     """Null when the page prints several, which are those of its variants or editions."""
     numbers = set(filter(None, (gtin(each.value) for each in codes if each.kind == "gtin")))
     return numbers.pop() if len(numbers) == 1 else None
-
-
-def stand_in_for_sku(codes: list[Code]) -> str | None:
-    """osCommerce and its descendants call their code the model, and others just "Item"."""
-    return first_code(codes, "model", within=NEAR) or first_code(codes, "bare", within=NEAR)
 
 
 def first_code(codes: list[Code], kind: str, *, within: int = _CODE_REACH) -> str | None:

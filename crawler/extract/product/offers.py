@@ -5,10 +5,9 @@ from decimal import Decimal
 
 from crawler.extract import money, structured
 from crawler.extract.document import Document
-from crawler.extract.product.draft import MAX_OFFERS
-from crawler.extract.product.fields import code
+from crawler.extract.product.fields import MAX_OFFERS, code
 from crawler.extract.product.gtin import gtin
-from crawler.extract.product.stock import availability_word
+from crawler.extract.product.statements import availability_word
 from crawler.extract.structured import Node, children, text
 from crawler.items import Offer
 
@@ -95,7 +94,7 @@ def _shown_currency(document: Document, currencies: list[str], offers: list[Node
         (c, each.amount) for each in document.view.prices for c in money.SIGNS.get(each.sign or "", ())
     }
     for offer in offers:
-        if (currency := _currency(offer)) and (currency, _amount(offer, currency)) in printed:
+        if (currency := _currency(offer)) and (currency, _amount(document, offer, currency)) in printed:
             return currency
     signed = {currency for currency, _ in printed} | {document.meta.get("product:price:currency")}
     return next((each for each in currencies if each in signed), currencies[0])
@@ -110,7 +109,7 @@ def _currency(offer: Node) -> str | None:
 
 def _offer(document: Document, offer: Node, variant: Node) -> Offer:
     currency = _currency(offer)
-    price, list_price = _prices(offer, currency)
+    price, list_price = _prices(document, offer, currency)
     url = structured.markup(offer.get("url")) or structured.markup(variant.get("url"))
     return Offer(
         name=text(variant.get("name")) or (None if "offers" in offer else text(offer.get("name"))),
@@ -125,10 +124,10 @@ def _offer(document: Document, offer: Node, variant: Node) -> Offer:
     )
 
 
-def _prices(offer: Node, currency: str | None) -> tuple[Decimal | None, Decimal | None]:
+def _prices(document: Document, offer: Node, currency: str | None) -> tuple[Decimal | None, Decimal | None]:
     """The selling price and the former one."""
-    amounts = [("", _amount(offer, currency))] + [
-        (text(each.get("priceType")) or "", _amount(each, currency))
+    amounts = [("", _amount(document, offer, currency))] + [
+        (text(each.get("priceType")) or "", _amount(document, each, currency))
         for each in children(offer, "priceSpecification")[:_MOST_NESTED]
         if _is_for_everyone(each) and _currency(each) in (None, currency)
     ]
@@ -151,14 +150,23 @@ def _is_for_everyone(specification: Node) -> bool:
     ) and _is_for_one(specification)
 
 
-def _amount(node: Node, currency: str | None) -> Decimal | None:
+def _amount(document: Document, node: Node, currency: str | None) -> Decimal | None:
     for key in ("price", "lowPrice", "minPrice"):
         first = next(iter(structured.values(node.get(key))), None)
         written = first if isinstance(first, int | float) else text(first) or ""
-        # 1.299 by the standard is 1299 by many a template: the visible page will tell.
-        is_unclear = isinstance(written, str) and _GROUPED_OR_DECIMAL.fullmatch(written)
-        if (not is_unclear or currency in money.THREE_DECIMALS) and (
-            found := money.amount(written, currency)
-        ):
+        found = money.amount(written, currency)
+        if found and isinstance(written, str) and _GROUPED_OR_DECIMAL.fullmatch(written):
+            found = _grouped_or_decimal(document, found, currency)
+        if found:
             return found
     return None
+
+
+def _grouped_or_decimal(document: Document, decimal: Decimal, currency: str | None) -> Decimal | None:
+    """1.290 by the standard is 1290 by many a template. 1.299 is left to the page to settle."""
+    if currency in money.THREE_DECIMALS:
+        return decimal
+    grouped = Decimal(int(decimal * 1000))
+    if currency in money.NO_DECIMALS or any(each.amount == grouped for each in document.view.prices):
+        return grouped
+    return round(decimal, 2) if round(decimal, 2) == decimal else None

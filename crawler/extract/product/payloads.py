@@ -25,8 +25,11 @@ _MAX_FLIGHT_PRODUCTS = 5
 _MAX_NUXT_VALUES = 50_000
 
 
-def payloads(document: Document) -> Iterator[Any]:
-    """JSON scripts (Next.js, Nuxt, Shopify), assigned state, analytics, and PrestaShop's `data-product`."""
+def payloads(document: Document, name: str = "") -> Iterator[Any]:
+    """JSON scripts (Next.js, Nuxt, Shopify), assigned state, analytics, and PrestaShop's `data-product`.
+
+    Only scripts that mention a price are read, and those that hold `name` as a whole value.
+    """
     for element in document.tree.css("[data-product^='{']")[:_MAX_OF_A_KIND]:
         yield from objects_in(element.attributes["data-product"] or "")
     flight = []
@@ -36,7 +39,7 @@ def payloads(document: Document) -> Iterator[Any]:
         if source.startswith(_FLIGHT):
             chunk = object_at(source, len(_FLIGHT))
             flight += [part for part in chunk if isinstance(part, str)] if isinstance(chunk, list) else []
-        elif "rice" not in source or "ld+json" in kind or budget <= 0:
+        elif "ld+json" in kind or budget <= 0 or not ("rice" in source or (name and f'"{name}"' in source)):
             continue
         elif "json" in kind:
             budget -= 1

@@ -1,169 +1,251 @@
-"""The selling price, among the crossed-out, unit, shipping, instalment and other products' prices."""
+"""Candidates for the price and the former price: what the page prints, set against what it declares."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice, permutations
 
+from crawler.extract import money
+from crawler.extract.product import accounts, variants
+from crawler.extract.product.amounts import (
+    NEAR,
+    TIE,
+    amounts,
+    former_price,
+    is_discounted,
+    shown_only_as_former,
+)
 from crawler.extract.product.area import Area
+from crawler.extract.product.auction import current_bid
+from crawler.extract.product.evidence import Evidence
+from crawler.extract.product.landmarks import ALIKE, likeness
 from crawler.extract.product.price_signals import Amount
-from crawler.extract.visible.prices import PrintedPrice
+from crawler.extract.product.statements import best_statements
+from crawler.extract.resolver import weights
+from crawler.extract.resolver.candidates import Account, Candidate, Slot, offered
+from crawler.extract.resolver.weights import SURE, Signal
+from crawler.extract.visible import zones
+from crawler.extract.visible.prices import PRICE_NAME
+from crawler.extract.words import any_word
 
-# Scores are sums of the weights here and in price_signals.py. A plain amount under the heading has 3.5.
-SURE = 5.0  # enough to overrule the page's markup
-_ENOUGH = 2.0  # to be the price, and a sign that the page is a product's
-_PLAUSIBLE = 0.5  # to be the price on a page that is known to be a product's, if nothing speaks against it
+_FREE = rf"{any_word('prices.free')}\W*"
+_ON_REQUEST = rf"(?:{any_word('prices.label')}\W{{1,3}})?{any_word('prices.on_request')}.{{0,30}}"
+_ZERO = r"[^\w\n]?[a-z]{0,3}[^\w\n]{0,2}0[.,]00[^\w\n]{0,2}[a-z]{0,3}\W?"
+_NO_AMOUNT = re.compile(rf"\n(?:(?P<free>{_FREE})|(?P<on_request>{_ON_REQUEST})|(?P<zero>{_ZERO}))(?=\n)")
+_FREE_PICTURE = re.compile(rf"(?:.*\W)?{_FREE}")
+_PRICE_ATTRIBUTES = {
+    '[itemprop="price"][content]': "content",
+    "[data-price-amount]": "data-price-amount",
+    '[class*="price" i][data-price]': "data-price",
+    'input[name="price" i]': "value",
+}
+_WITH_CENTS = re.compile(r"\d[.,]\d\d(?!\d)")
+_OF_SHIPPING = re.compile(any_word("prices.other_before", "price_names.other"))
 
-_STRUCK = -6.0
-_CALLED_USUAL = -1.0  # while nothing undercuts it
-_EACH_REPEAT, _MOST_REPEATS = 0.3, 4  # pages print the price again in sticky bars and in the buy box
-_ON_THE_CARD = 2.0  # less than a label against it, since a card can be stale
-_CLOSE_RIVAL = 2.0  # a lower amount within this many points undercuts a "regular" price
-_TIE = 1.5  # scores this close do not tell two amounts apart
-
-# Distances are in characters of visible text.
-NEAR = 3_000  # to the heading; an amount further off cannot score enough to overrule markup
-_IN_ONE_BLOCK = 150
-_SIDE_BY_SIDE = 2
-_DEEPEST_CUT = 10  # a price is no less than a tenth of the former one
-_DEEPEST_UNMARKED_CUT = 4
-
-_MOST_CANDIDATES = 24  # the nearest to the heading
-_MOST_NEAR = 12
-_MOST_LOOKED_AT = 80
-
-_PERCENT = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)?\s?%|%(\d\d?)\b")
-
-
-@dataclass(slots=True)
-class Candidate:
-    amount: Amount
-    score: float
-    former: bool
-
-    @property
-    def price(self) -> PrintedPrice:
-        return self.amount.price
-
-    @property
-    def value(self) -> Decimal:
-        return self.amount.price.amount
+_REACH = 600  # characters from the heading to what stands in place of the price
+_LONGEST_LABEL = 25
+_MOST_PRICES = 20
+_FURTHEST_OFF = 4  # a printed amount that is more times off than this is another thing's price
 
 
-def price_candidates(area: Area, *, only_near: bool = False) -> list[Candidate]:
-    """The amounts that could be the product's own price, best first. Weighing `only_near` is quicker."""
-    prices = area.view.prices_in((area.top - NEAR, area.top + NEAR)) if only_near else area.view.prices
-    most = _MOST_NEAR if only_near else _MOST_CANDIDATES
-    amounts = sorted(islice(_own_amounts(area, prices), most), key=lambda each: each.price.start)
-    candidates = [Candidate(each, each.score + _STRUCK * each.is_struck, each.is_struck) for each in amounts]
-    _weigh_discounts(area, candidates)
-    _weigh_usual_prices(candidates)
-    repeats = Counter(each.value for each in candidates if each.score > 0)
-    card = area.document.card
-    for each in candidates:
-        each.score += _EACH_REPEAT * min(repeats[each.value], _MOST_REPEATS)
-        if card and each.value == card.price:
-            each.score += _ON_THE_CARD
-    return sorted(candidates, key=lambda each: -each.score)
+def declared_or_printed(page: Evidence, name: str) -> list[Candidate]:
+    printed = _printed(page)
+    shown = page.once(amounts)[0] if printed and printed[0].score >= weights.ENOUGH else None
+    declared = [each for account in accounts.declared(page) for each in account.offers(name)]
+    card = page.document.card
+    found = [*declared, *printed, *offered(card and card.price, Slot("card"))]
+    found = variants.with_the_lead(page, name, found)
+    lead = page.once(variants.leading)
+    for each in found:
+        if each.slot.source not in ("page", "card"):
+            is_lead = lead and lead.is_firm and each.value == lead.offer.price
+            prices = [one.price for one in lead.offers if one.price] if lead and is_lead else [each.value]
+            each.signals += _against_the_page(page, prices, shown)
+    stated = next((each.value for each in found if each.slot.source not in ("page", "card")), None)
+    return [
+        *found,
+        *_in_place_of_a_price(page, shown, stated),
+        *_bid(page, stated or (shown.value if shown else None)),
+    ]
 
 
-def selling_price(candidates: list[Candidate], *, is_product: bool = False) -> Candidate | None:
-    if not candidates:
-        return None
-    best = candidates[0]
-    has_rival = any(each.value != best.value and each.score > best.score - _TIE for each in candidates)
-    is_clean = is_product and not (has_rival or best.former or best.amount.is_other or best.amount.is_hidden)
-    if best.score < (_PLAUSIBLE if is_clean else _ENOUGH):
-        return None
-    # Of two prices side by side with nothing to tell them apart, the higher is the one crossed out.
-    return next((other for other in candidates if _is_unmarked_cut(best, other)), best)
+def unprinted(page: Evidence, name: str) -> list[Candidate]:
+    """What a script would print."""
+    in_attributes = None if page.once(amounts) else _in_attributes(page.area)
+    return [*offered(in_attributes, Slot("page", "[data-price]")), *accounts.in_state(page, name)]
 
 
-def former_price(price: Decimal, candidates: list[Candidate]) -> Decimal | None:
-    """The highest crossed-out amount beside the selling price."""
-    shown = next((each for each in candidates if each.value == price), None)
+def former(page: Evidence, name: str) -> Iterator[Candidate]:
+    """A source's former price counts only beside the price that won, and only if it is higher."""
+    price, document = page.value("price"), page.document
+    if name in document.ruled:
+        ruled = document.ruled[name]
+        is_higher = isinstance(ruled, Decimal) and (price is None or ruled > price)
+        yield Candidate(ruled if is_higher else None, Slot("rules"), [weights.SOURCES["rules"]])
+    if not price:
+        return
+    sources = [*accounts.declared(page), *page.once(accounts.scripted)]
+    if listed := document.listed:
+        sources.append(Account("catalogue", {"price": listed.price, name: listed.list_price}))
+    if (lead := page.once(variants.leading)) and lead.is_firm:
+        sources.append(Account(lead.source, {"price": lead.offer.price, name: lead.offer.list_price}))
+    found = [one for each in sources if each.values.get("price") == price for one in each.offers(name)]
+    printed = page.once(amounts)
+    if crossed_out := former_price(price, printed):
+        found += offered(crossed_out.value, crossed_out.slot)
+    elif shown := next((each for each in printed if each.value == price and each.is_plain), None):
+        outdated = (
+            each.best for each in page.decision("price").contenders if weights.OUTDATED in each.best.signals
+        )
+        was = (each.value for each in outdated if is_discounted(page.area, each.value, shown.price))
+        found += offered(next(was, None), Slot("page"))
+    yield from (each for each in found if each.value > price)
+
+
+def doubt_by_place(page: Evidence) -> str | None:
+    """For a price that only an unusual place gives, with no former price to explain that."""
+    winner = page.decision("price").winner
+    if (
+        winner
+        and weights.UNUSUAL_SLOT in winner.best.signals
+        and not (winner.agreeing or page.value("list_price"))
+    ):
+        return "it is not where the shop's other pages have their price" if winner.score < SURE else None
+    return None
+
+
+def _printed(page: Evidence) -> list[Candidate]:
+    all_ = page.once(amounts)
+    usual = [slot for slot in page.layout.usual("price") if slot.source == "page"] if page.layout else []
+    is_elsewhere = bool(usual) and not any(each.slot.path == slot.path for each in all_ for slot in usual)
+    is_elsewhere = is_elsewhere and bool(all_) and (page.once(likeness) or 0) >= ALIKE
+    found = [each.candidate(*[weights.UNUSUAL_SLOT] * is_elsewhere) for each in all_]
+    for best in all_[:1]:
+        has_rival = any(each.value != best.value and each.score > best.score - TIE for each in all_)
+        is_another_s = (
+            weights.AFTER_ANOTHER_S_LINK in best.signals or weights.BEHIND_A_TICK_BOX in best.signals
+        )
+        is_clean = not (has_rival or is_another_s or best.is_former or best.is_other or best.is_hidden)
+        if best.score < weights.ENOUGH and is_clean:
+            found[0].signals.append(weights.NO_RIVAL)
+        # Shops take the price off a product that they have run out of, and put others forward beside it.
+        if weights.IN_A_SIDE_BAR in best.signals and best.score < SURE and _is_sold_out(page.area):
+            for each in found:
+                each.signals.append(weights.IN_PLACE_OF_A_SOLD_OUT)
+    return found
+
+
+def _is_sold_out(area: Area) -> bool:
+    return any(each.word == "OutOfStock" for each in best_statements(area)[:1])
+
+
+def _against_the_page(page: Evidence, prices: list[Decimal], shown: Amount | None) -> list[Signal]:
+    """Markup can hold the price before a discount or before tax, or one that a cache has kept.
+
+    `prices` is one declared price, or those of the variants, of which the page prints only one.
+    """
+    area, all_, declared = page.area, page.once(amounts), prices[0]
+    is_lone = len(prices) == 1
+    if is_lone and declared == page.once(accounts.opengraph).values["list_price"] and _is_cut_in_tags(page):
+        return [weights.OUTDATED]
     if shown is None:
-        return None
-    higher = [
-        each.value
-        for each in candidates
-        if (each.former or (each is candidates[0] and _is_unmarked_cut(each, shown)))
-        and _undercuts(shown, each)
-        and not each.amount.is_hidden
-    ]
-    return max(higher, default=None)
+        return []
+    if shown.value in prices:
+        return [weights.PRINTED_TOO]
+    if not _is_comparable(page, shown):
+        return [weights.NOTHING_LIKE_IT]
+    same = [each for each in all_ if each.value in prices]
+    is_printed = bool(same) or any(_is_printed_near(area, each) for each in set(prices[:_MOST_PRICES]))
+    if is_lone and shown.value < declared:
+        is_cut = not is_printed and is_discounted(area, declared, shown.price)
+        if is_cut or shown_only_as_former(declared, all_):
+            return [weights.OUTDATED]
+    is_a_footnote = all(not each.is_plain and each.price.start > shown.price.start for each in same)
+    if same and is_a_footnote and shown.score >= SURE and shown.value > min(prices):
+        return [weights.FOOTNOTE]
+    if is_printed:
+        return [weights.PRINTED_TOO]
+    # The same units with other cents are a misreading of raised cents; a hundred times, markup in cents.
+    is_alike = 1 / _FURTHEST_OFF < shown.value / declared < _FURTHEST_OFF and shown.value != int(declared)
+    return [] if is_alike or declared == 100 * shown.value else [weights.NOTHING_LIKE_IT]
 
 
-def shown_only_as_former(value: Decimal, candidates: list[Candidate]) -> bool:
-    same = [each for each in candidates if each.value == value]
-    is_beaten = all(each.score < candidates[0].score - _CLOSE_RIVAL for each in same)
-    return is_beaten and any(each.former for each in same)
+def _is_cut_in_tags(page: Evidence) -> bool:
+    tags = page.once(accounts.opengraph).values
+    return bool(tags["price"] and tags["price"] < tags["list_price"])
 
 
-def is_discounted(area: Area, former: Decimal, price: PrintedPrice) -> bool:
-    """Whether a percentage near a price is what has been taken off the former one, give or take rounding."""
-    cut = 100 * (1 - price.amount / former)
-    found = _PERCENT.finditer(
-        area.view.flow.text, max(0, price.start - _IN_ONE_BLOCK), price.end + _IN_ONE_BLOCK
+def _is_comparable(page: Evidence, shown: Amount) -> bool:
+    currencies = filter(None, (each.values.get("currency") for each in accounts.declared(page)))
+    currency, sign = next(currencies, None), shown.price.sign
+    return not (
+        shown.is_former or shown.is_hidden or (sign and currency and currency not in money.SIGNS[sign])
     )
-    return cut > 1 and any(abs(cut - int(each[1] or each[2])) < 1 for each in found)
 
 
-def _own_amounts(area: Area, prices: list[PrintedPrice]) -> Iterator[Amount]:
-    """Nearest first. An amount in the product's name counts in the heading, not in its repeats."""
+def _bid(page: Evidence, price: Decimal | None) -> list[Candidate]:
+    """An auction's data tends to keep the opening price."""
+    bid = current_bid(page.area) if price and not page.value("offers") else None
+    shown = next((each for each in page.once(amounts) if each.price == bid), None)
+    if price and shown and shown.value > price and shown.price.sign and _is_comparable(page, shown):
+        return offered(shown.value, Slot("page", label="bids"), weights.STANDING_BID)
+    return []
+
+
+def _in_attributes(area: Area) -> Decimal | None:
+    """The amount that a script would print. A whole number there may be cents, and several are variants'."""
+    elements = area.in_summary(", ".join(_PRICE_ATTRIBUTES))
+    written = (each.attrs.get(key) or "" for each in elements for key in _PRICE_ATTRIBUTES.values())
+    amounts = {money.amount(each) for each in written if _WITH_CENTS.search(each)}
+    return amounts.pop() if len(amounts) == 1 else None
+
+
+def _is_printed_near(area: Area, amount: Decimal) -> bool:
+    """Outside the recommendations, where like products have like prices."""
+    view = area.view
+    same = (each for each in view.prices_in((area.top - NEAR, area.top + NEAR)) if each.amount == amount)
+    return any(not view.zones.of(view.flow.element_at(each.end - 1)) & zones.RELATED for each in same)
+
+
+def _in_place_of_a_price(page: Evidence, shown: Amount | None, declared: Decimal | None) -> list[Candidate]:
+    """A shop that withholds its price often leaves the last one in its markup."""
+    if shown and not shown.is_called_usual and (shown.score >= SURE or shown.value == declared):
+        return []
+    if not (words := _words_for_a_price(page.area, shown, declared)):
+        return []
+    # A zero may only wait for a script, whose data then has the price.
+    if words == "zero" and any(each.values.get("price") for each in page.once(accounts.scripted)):
+        return []
+    value = Decimal(0) if words == "free" else None
+    return [Candidate(value, Slot("page", label=words), [weights.IN_PLACE_OF_THE_PRICE])]
+
+
+def _words_for_a_price(area: Area, shown: Amount | None, declared: Decimal | None) -> str | None:
+    """`free`, `on_request` or `zero`, if that stands where the price would."""
     flow = area.view.flow
-    name = flow.text_in(area.view.heading) if area.view.heading else None
-    for price in sorted(prices, key=lambda each: abs(each.start - area.top))[:_MOST_LOOKED_AT]:
-        line = flow.line_at(price.end - 1)
-        if flow.lines[line] == name and flow.starts[line] != area.top:
+    for found in area.matches(_NO_AMOUNT, _REACH, unless=zones.HIDDEN | zones.OVERLAY):
+        start = found.start() + 1
+        if shown and shown.price.start < start and not shown.is_called_usual:
+            break
+        boxes = list(zones.ancestors(flow.element_at(start), zones.IN_ITS_WRAPPER))
+        names = " ".join(map(zones.names, boxes))
+        label = flow.lower[max(area.top, start - _LONGEST_LABEL) : start]
+        if start < area.top or _OF_SHIPPING.search(f"{label} {names}"):
             continue
-        if area.owns(element := flow.element_at(price.end - 1)):
-            yield Amount(area, price, element)
+        if found["on_request"]:
+            return "on_request"
+        # "Free" may go on with "delivery", and scripts replace a 0.00 with the price that the markup has.
+        is_whole = any(
+            PRICE_NAME.search(zones.names(box)) and flow.span(box)[1] == found.end() + 1 for box in boxes
+        )
+        if not declared and (found["zero"] or is_whole):
+            return found.lastgroup
+    return "free" if not declared and _has_a_picture_of_free(area) else None
 
 
-def _weigh_discounts(area: Area, candidates: list[Candidate]) -> None:
-    """Arithmetic tells the former price from the present one in any language, and with no style sheet."""
-    prices = [each for each in candidates if not each.amount.is_other and not each.amount.is_hidden]
-    for high, low in permutations(prices, 2):
-        if low.former or not _undercuts(low, high) or not is_discounted(area, high.value, low.price):
-            continue
-        # A price between the two is an earlier cut.
-        for each in prices:
-            is_passed = each is high or high.price.start < each.price.start < low.price.start
-            # "10% off for members" also adds up, but its amount is less prominent than the price.
-            if is_passed and not each.former and each.value != low.value and low.score > each.score - _TIE:
-                each.score, each.former = each.score + _STRUCK, True
-
-
-def _weigh_usual_prices(candidates: list[Candidate]) -> None:
-    usual = [each for each in candidates if each.amount.is_called_usual and not each.former]
-    undercut = [
-        any(_undercuts(other, each) and other.score > each.score - _CLOSE_RIVAL for other in candidates)
-        for each in usual
-    ]
-    for each, is_undercut in zip(usual, undercut, strict=True):
-        each.score += _STRUCK if is_undercut else _CALLED_USUAL
-        each.former = is_undercut
-    # The usual price is often printed again beside it, as that for members or in the total.
-    for former in (each for each in usual if each.former):
-        for each in candidates:
-            if (
-                each.value == former.value
-                and not each.former
-                and abs(each.price.start - former.price.start) < _IN_ONE_BLOCK
-            ):
-                each.score, each.former = each.score + _STRUCK, True
-
-
-def _undercuts(low: Candidate, high: Candidate) -> bool:
-    is_near = abs(low.price.start - high.price.start) < _IN_ONE_BLOCK
-    return is_near and high.value / _DEEPEST_CUT < low.value < high.value
-
-
-def _is_unmarked_cut(high: Candidate, low: Candidate) -> bool:
-    gap = max(low.price.start - high.price.end, high.price.start - low.price.end)
-    is_lower = high.value / _DEEPEST_UNMARKED_CUT < low.value < high.value
-    is_alike = low.price.sign == high.price.sign and low.score > high.score - _TIE
-    return is_lower and is_alike and gap <= _SIDE_BY_SIDE and not low.amount.is_other
+def _has_a_picture_of_free(area: Area) -> bool:
+    return any(
+        _FREE_PICTURE.fullmatch((image.attributes["alt"] or "")[:100].lower())
+        and PRICE_NAME.search(zones.names(image.parent or image))
+        and 0 <= area.view.flow.start(image) - area.top < _REACH
+        for image in area.in_summary("img[alt]")
+    )

@@ -1,62 +1,44 @@
-"""What speaks for and against one printed amount being the selling price. Each signal has a weight."""
+"""What speaks for and against one printed amount being the selling price."""
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract.layout.slots import path_of
+from crawler.extract.paths import PRODUCT_PATH
 from crawler.extract.product.area import Area
+from crawler.extract.resolver import weights
+from crawler.extract.resolver.candidates import Candidate, Slot
+from crawler.extract.resolver.weights import Signal
+from crawler.extract.reviews.words import mentions_reviews
+from crawler.extract.text import words
+from crawler.extract.url_parts import segments
 from crawler.extract.visible import zones
 from crawler.extract.visible.prices import PRICE_NAME, PrintedPrice
 from crawler.extract.words import any_word
 
-# By the names and tags of the elements around it.
-_NAMED_AS_PRICE = 2.0
-_SHARES_A_PRICE_BOX = 1.2  # the name is on an element that holds other amounts too
-_NAMED_AS_CURRENT = 1.0  # `sale`, `final`, <ins>
-_NAMED_AS_OTHER = -3.0  # `shipping`, `unit`; outweighs the `price` that such names also hold
-_EMPHASISED = 0.5  # shops print the price large or bold
-_IN_AN_OPTION = -2.0  # one variant's price, or a surcharge
-_IN_A_LINK = -1.0  # it leads to another offer
-_IN_A_LABEL = -0.7  # of a tick box that adds an extra
-
-# By the words on its line and beside it.
-_ALONE_ON_ITS_LINE = 1.0
-_IN_A_PHRASE = 0.3
-_IN_THE_NAME = -0.5  # the price of a classified advert, but also the value of a gift card
-_IN_A_SENTENCE = -1.5
-_LONGEST_ORNAMENT, _LONGEST_PHRASE = 3, 25  # other characters on the line
-_LABELLED_AS_PRICE = 1.0
-_LABELLED_AS_SELLING = 2.0  # "You pay", which stands where several amounts are labelled "price"
-_UNSIGNED = -0.7
-_LABELLED_AS_OTHER = -4.0  # "Shipping:", "Save"
-_UNDER_OTHER_WORDS = -1.5  # "Free shipping" on the line above may be no label
-_FOLLOWED_BY_OTHER = -3.0  # "/kg", "a month"
-_BEFORE_TAX = -1.5  # loses to the price with tax, but stands if it is the only one
+# In characters of visible text.
+_LONGEST_ORNAMENT, _LONGEST_PHRASE = 3, 25  # beside the amount on its line
 _LONGEST_LABEL = 30
-
-# By its place. Nearness to the heading falls from 2.5 towards -1.5.
-_AT_THE_HEADING, _FAR_AWAY = 2.5, -1.5
-_HALF_WAY = 600  # characters after the heading
+_HALF_WAY = 600  # after the heading, where nearness has lost half its weight
 _ABOVE_COUNTS, _ABOVE_ADDS = 2, 50  # few shops put the price above the name
-_BY_THE_FIRST_BUTTON = 1.2
-_BY_A_LATER_BUTTON = 0.6  # these tend to sell bundles and extras
-_BUTTON_BEFORE, _BUTTON_AFTER = 100, 500  # characters
-_UNDER_ANOTHER_NAME = -1.5  # a bundle or an accessory, in a card that links nowhere
-_HIDDEN = -2.0
-_IN_A_SIDE_BAR = -0.7
+_BUTTON_BEFORE, _BUTTON_AFTER = 100, 500
+_LONGEST_ASIDE = 160  # a block that offers an extra or another product
 
 _LEVELS = 4  # of elements around an amount, whose names are about it
 
 _STRUCK = re.compile(any_word("price_names.struck"), re.IGNORECASE)
 _FORMER_NAME = re.compile(rf"\b{any_word('price_names.former')}(?:price)?\b")
+_REGULAR = re.compile(any_word("price_names.regular"))
 _CURRENT_NAME = re.compile(any_word("price_names.current"))
 _OTHER_NAME = re.compile(any_word("price_names.other"))
 _FORMER_BEFORE = re.compile(rf"{any_word('prices.former')}\W{{0,4}}\Z")
 _USUAL_BEFORE = re.compile(rf"{any_word('prices.usual')}\W{{0,4}}\Z")
 _OTHER_BEFORE = re.compile(
-    rf"(?:{any_word('prices.other_before')}|\d ?[x×](?: de)?|[+−=]|(?<![\w ])-(?!\s))"
+    rf"(?:{any_word('prices.other_before')}|\d\s?[x×](?: de)?|[+−=]|(?<![\w ])-(?!\s))"
     rf"(?: {any_word('prices.other_link')})?\W{{0,3}}\Z"
 )
 _OTHER_AFTER = re.compile(
@@ -68,6 +50,9 @@ _TAX_BEFORE = re.compile(rf"{any_word('prices.before_tax')}:\s?\Z")
 _LEADS_ON = re.compile(rf" {any_word('prices.other_link')}\s\Z")
 _PRICE_LABEL = re.compile(rf"{any_word('prices.label')}\W{{0,3}}\Z")
 _SELLING_LABEL = re.compile(rf"{any_word('prices.selling')}\W{{0,3}}\Z")
+_OWN_LABEL = re.compile(r"[^\W\d][^\n\d]*(?:[:：]\n?)?\Z")
+_SIDE_LINK = re.compile(any_word("card_names.side_link"))
+_NO_PRICE = (weights.CONDITIONAL, weights.TOP_OF_A_RANGE, weights.MISLEADING_SLOT)
 _EMPHASIS = frozenset(["h1", "h2", "h3", "h4", "b", "strong", "big"])
 
 
@@ -79,15 +64,49 @@ class Amount:
         self._area = area
         self._element = element
         view = area.view
-        around = zones.ancestors(element, _LEVELS)
+        # Levels count from the element that holds the whole amount, since its sign often has its own.
+        inner = int(view.flow.start(element) > price.start)
+        around = zones.ancestors(element, _LEVELS + inner)
+        self._striking_levels = _LEVELS - 1 + inner
         self._boxes = [box for box in around if box.mem_id not in area.around_heading] or [element]
         own = (box for box in self._boxes if view.count_prices(view.flow.span(box)) <= 1)
         self._own_names = " , ".join(map(zones.names, own))
         self._before = view.flow.lower[max(0, price.start - _LONGEST_LABEL) : price.start]
+        self.signals = [*self._by_names(), *self._by_words(), *self._by_place()]
+        self.score = self.score_alone = sum([each.weight for each in self.signals])
+        label = "crossed out" if self.is_struck else self._label()
+        self.slot = Slot("page", path_of(element, _LEVELS, area.around_heading), label)
+        if self.is_struck:
+            self.strike()
 
-    @cached_property
-    def score(self) -> float:
-        return sum(self._by_names()) + sum(self._by_words()) + sum(self._by_place())
+    @property
+    def value(self) -> Decimal:
+        return self.price.amount
+
+    def add(self, signal: Signal) -> None:
+        """A signal that takes other amounts or other pages to see. `score_alone` is without these."""
+        self.signals.append(signal)
+        self.score += signal.weight
+
+    def strike(self) -> None:
+        """It is a former price, which on a day of sale may stand where the price usually does."""
+        if weights.USUAL_SLOT in self.signals:
+            self.signals.remove(weights.USUAL_SLOT)
+            self.score -= weights.USUAL_SLOT.weight
+        if not self.is_former:
+            self.add(weights.STRUCK)
+
+    def candidate(self, *signals: Signal) -> Candidate:
+        return Candidate(self.value, self.slot, [*self.signals, *signals], is_weighed=True)
+
+    @property
+    def is_former(self) -> bool:
+        return weights.STRUCK in self.signals
+
+    @property
+    def is_plain(self) -> bool:
+        """Nothing on the page says that it is another amount than the price."""
+        return not (self.is_struck or self.is_other or self.is_before_tax)
 
     @cached_property
     def is_struck(self) -> bool:
@@ -96,7 +115,7 @@ class Amount:
             box.tag in ("del", "s", "strike")
             or _STRUCK.search(str(box.attributes))
             or self._area.view.styles.strikes(box)
-            for box in self._boxes[: _LEVELS - 1]
+            for box in self._boxes[: self._striking_levels]
         )
 
     @cached_property
@@ -104,10 +123,17 @@ class Amount:
         """Themes call a price "old" or "regular" even when it is the only one."""
         return bool(_FORMER_NAME.search(self._own_names) or _USUAL_BEFORE.search(self._before))
 
-    @cached_property
+    @property
+    def is_named_former(self) -> bool:
+        """As "old" is, and "regular" is not: that also stands beside a price for members."""
+        return bool(_FORMER_NAME.search(_REGULAR.sub("", self._own_names)))
+
+    @property
     def is_other(self) -> bool:
-        """Shipping, a saving, a unit price or an instalment."""
-        return self._is_named_other or self._is_followed_by_other or self._other_label == _LABELLED_AS_OTHER
+        """Shipping, a saving, a unit price, an instalment or a price that not everyone pays."""
+        is_labelled = self._other_label is weights.LABELLED_AS_OTHER
+        is_marked = is_labelled or self._is_named_other or self.is_a_rate
+        return is_marked or any(each in self.signals for each in _NO_PRICE)
 
     @cached_property
     def is_before_tax(self) -> bool:
@@ -124,68 +150,106 @@ class Amount:
         return bool(_OTHER_NAME.search(self._own_names))
 
     @cached_property
-    def _is_followed_by_other(self) -> bool:
+    def is_a_rate(self) -> bool:
         return bool(_OTHER_AFTER.match(self._area.view.flow.lower, self.price.end))
 
     @cached_property
-    def _other_label(self) -> float:
+    def _other_label(self) -> Signal | None:
         if not (label := _OTHER_BEFORE.search(self._before)):
-            return 0
+            return None
         is_plain = "\n" not in label[0] or ":" in label[0] or len(label[0]) < _LONGEST_ORNAMENT
         # A bold amount has a line of its own, and yet "payments of" can only go on with it.
-        return _LABELLED_AS_OTHER if is_plain or _LEADS_ON.search(label[0]) else _UNDER_OTHER_WORDS
+        return (
+            weights.LABELLED_AS_OTHER if is_plain or _LEADS_ON.search(label[0]) else weights.UNDER_OTHER_WORDS
+        )
 
-    def _by_names(self) -> Iterator[float]:
+    def _by_names(self) -> Iterator[Signal]:
         tags = {box.tag for box in self._boxes}
         is_named = PRICE_NAME.search(self._own_names)
         if is_named or any(PRICE_NAME.search(zones.names(box)) for box in self._boxes):
-            yield _NAMED_AS_PRICE if is_named else _SHARES_A_PRICE_BOX
+            yield weights.NAMED_AS_PRICE if is_named else weights.SHARES_A_PRICE_BOX
             if "ins" in tags or _CURRENT_NAME.search(self._own_names):
-                yield _NAMED_AS_CURRENT
+                yield weights.NAMED_AS_CURRENT
         if self._is_named_other:
-            yield _NAMED_AS_OTHER
+            yield weights.NAMED_AS_OTHER
         if tags & _EMPHASIS:
-            yield _EMPHASISED
+            yield weights.EMPHASISED
         if "option" in tags:
-            yield _IN_AN_OPTION
+            yield weights.IN_AN_OPTION
         if "a" in tags:
-            yield _IN_A_LINK
+            yield weights.IN_A_LINK
         if "label" in tags:
-            yield _IN_A_LABEL
+            yield weights.IN_A_LABEL
 
-    def _by_words(self) -> Iterator[float]:
+    def _by_words(self) -> Iterator[Signal]:
         view, price = self._area.view, self.price
         other_characters = len(view.flow.lines[view.flow.line_at(price.end - 1)]) - (price.end - price.start)
         in_heading = view.heading and self._area.top <= price.start < view.flow.span(view.heading)[1]
         if other_characters <= _LONGEST_ORNAMENT:
-            yield _ALONE_ON_ITS_LINE
+            yield weights.ALONE_ON_ITS_LINE
         elif in_heading:
-            yield _IN_THE_NAME
+            yield weights.IN_THE_NAME
         else:
-            yield _IN_A_PHRASE if other_characters <= _LONGEST_PHRASE else _IN_A_SENTENCE
+            yield weights.IN_A_PHRASE if other_characters <= _LONGEST_PHRASE else weights.IN_A_SENTENCE
         if _SELLING_LABEL.search(self._before) and not in_heading:
-            yield _LABELLED_AS_SELLING
+            yield weights.LABELLED_AS_SELLING
         elif _PRICE_LABEL.search(self._before):
-            yield _LABELLED_AS_PRICE
+            yield weights.LABELLED_AS_PRICE
         if price.sign is None:
-            yield _UNSIGNED
-        yield self._other_label
-        if self._is_followed_by_other:
-            yield _FOLLOWED_BY_OTHER
+            yield weights.UNSIGNED
+        if self._other_label:
+            yield self._other_label
+        if self.is_a_rate:
+            yield weights.FOLLOWED_BY_OTHER
         if self.is_before_tax:
-            yield _BEFORE_TAX
+            yield weights.BEFORE_TAX
 
-    def _by_place(self) -> Iterator[float]:
+    def _by_place(self) -> Iterator[Signal]:
         area, start = self._area, self.price.start
         distance = start - area.top if start >= area.top else _ABOVE_COUNTS * (area.top - start) + _ABOVE_ADDS
-        yield _FAR_AWAY + (_AT_THE_HEADING - _FAR_AWAY) / (1 + distance / _HALF_WAY)
+        near, far = weights.NEAR_THE_HEADING, weights.FAR_FROM_THE_HEADING
+        yield Signal(near.name, far.weight + (near.weight - far.weight) / (1 + distance / _HALF_WAY))
+        yield from self._by_its_block()
         for rank, button in enumerate(area.buy_buttons):
             if -_BUTTON_BEFORE < button - start < _BUTTON_AFTER:
-                yield _BY_A_LATER_BUTTON if rank else _BY_THE_FIRST_BUTTON
+                yield weights.BY_A_LATER_BUTTON if rank else weights.BY_THE_FIRST_BUTTON
                 break
         if area.is_under_another_name(start):
-            yield _UNDER_ANOTHER_NAME
+            yield weights.UNDER_ANOTHER_NAME
         if self.is_hidden:
-            yield _HIDDEN
+            yield weights.HIDDEN
         if area.view.zones.of(self._element) & zones.SIDE:
-            yield _IN_A_SIDE_BAR
+            yield weights.IN_A_SIDE_BAR
+
+    def _by_its_block(self) -> Iterator[Signal]:
+        """A small block that has the amount after a tick box, or after the linked name of something else."""
+        area, flow = self._area, self._area.view.flow
+        small = (box for box in self._boxes[::-1] if len(range(*flow.span(box))) < _LONGEST_ASIDE)
+        block = next((box for box in small if area.view.count_prices(flow.span(box)) <= 2), None)
+        for each in block.css('input[type="checkbox"], a[href]') if block else ():
+            between = (flow.start(each), self.price.start)
+            if between[0] > between[1] or area.view.count_prices(between):
+                continue
+            if each.tag == "input":
+                yield weights.BEHIND_A_TICK_BOX
+                return
+            if _names_another_product(area, each):
+                yield weights.AFTER_ANOTHER_S_LINK
+                return
+
+    def _label(self) -> str:
+        """The words before it on its line, or on the line above if they end with a colon."""
+        found = _OWN_LABEL.search(self._before)
+        return found[0].strip() if found else ""
+
+
+def _names_another_product(area: Area, link: LexborNode) -> bool:
+    """As against a brand, a seller, a category or a count of reviews."""
+    text, url = area.view.flow.text_in(link), area.leads_to_another_page(link)
+    if not url or len(words(text)) < 2 or mentions_reviews(text.lower()):
+        return False
+    is_aside = any(
+        _SIDE_LINK.search(zones.names(each)) for each in zones.ancestors(link, zones.IN_ITS_WRAPPER)
+    )
+    is_beside = segments(url)[:-1] == segments(area.document.url)[:-1]
+    return not is_aside and (is_beside or bool(PRODUCT_PATH.search(url)))

@@ -1,89 +1,117 @@
-"""A product's fields from the state that a framework embeds."""
+"""What the state that a framework embeds says of the product."""
 
+import re
+from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any
+from functools import reduce
+from typing import Any, NamedTuple
 
 from crawler.extract import money, structured
 from crawler.extract.document import Document
+from crawler.extract.layout.products import DataPrice
 from crawler.extract.long_text import long_text
-from crawler.extract.product.address import with_query
-from crawler.extract.product.draft import MAX_OFFERS, Draft
-from crawler.extract.product.fields import code, image_urls
+from crawler.extract.product.fields import MAX_OFFERS, code, image_urls, with_offers
 from crawler.extract.product.gtin import gtin
 from crawler.extract.product.payloads import payloads
-from crawler.extract.product.stock import availability_word
+from crawler.extract.product.statements import availability_word
+from crawler.extract.product.titles import heading_of, title_of
+from crawler.extract.resolver.candidates import Account
 from crawler.extract.structured import text
 from crawler.extract.text import words
-from crawler.extract.words import word_list
+from crawler.extract.words import any_word, word_list
 from crawler.items import Offer
 
-State = dict[str, Any]
+Data = dict[str, Any]
 
 _NAMES = word_list("state_keys.name")
 _PRICES = word_list("state_keys.price")
 _AMOUNTS = (*_PRICES, *word_list("state_keys.amount"))
+_LIST_PRICES = word_list("state_keys.list_price")
+_VARIANTS = word_list("state_keys.variants")
 _IN_STOCK = word_list("state_keys.in_stock")
 _SLUGS = word_list("state_keys.slug")
+_TELLING_KEYS = frozenset([*_NAMES, *_VARIANTS])
+_OF_STOCK = re.compile("stock|availab", re.IGNORECASE)
+_FORMER = re.compile(any_word("price_names.former"), re.IGNORECASE)
 _MAX_OBJECTS = 30_000
 _DEEPEST_PRICE = 4  # levels of objects around an amount
+_MOST_ROWS = 20  # of a list that may hold the variants
 _MAY_BE_CENTS = 100  # a bare 1299 may as well be 12.99
 
 
-def product_state(document: Document, name: str | None) -> State | None:
-    """The embedded object with a price that has the page's name, or its address."""
-    wanted = words(name or "")
+class State(NamedTuple):
+    data: Data
+    is_priced: bool  # by keys that we know; an article has the page's name too
+
+
+def product_state(document: Document) -> State:
+    """The embedded object that has the page's name, or its address. It is empty if there is none."""
+    name = heading_of(document) or title_of(document) or ""
+    wanted = words(name)
     slug = document.url.partition("?")[0].rstrip("/").rpartition("/")[2]
     found = []
-    for _, state in zip(range(_MAX_OBJECTS), structured.walk(payloads(document)), strict=False):
-        if "variants" not in state and state.keys().isdisjoint(_PRICES):
+    for _, data in zip(range(_MAX_OBJECTS), structured.walk(payloads(document, name)), strict=False):
+        if _TELLING_KEYS.isdisjoint(data):
             continue
-        own = words(_name(state) or "")
-        keys = [state.get(key) for key in _SLUGS]
+        own = words(_first_text(data, *_NAMES) or "")
+        if not own:  # analytics may name only the variants, as "Product - Variant"
+            own = [word for each in variants_of(data)[:1] for word in words(text(each.get("name")) or "")]
+            own = own[: len(wanted)]
+        keys = [data.get(key) for key in _SLUGS]
         if own and (own == wanted or (slug and slug in [str(k) for k in keys if isinstance(k, str | int)])):
-            found.append(state)
-    return max(found, key=lambda state: ("variants" in state, len(state)), default=None)
-
-
-def read_state(document: Document, state: State, draft: Draft) -> None:
-    images = structured.values(state.get("images") or state.get("image"))
-    draft.fill(
-        "state",
-        name=_name(state),
-        sku=code(_first_text(state, *word_list("state_keys.sku"))),
-        brand=_first_text(state, *word_list("state_keys.brand")),
-        seller=_first_text(state, *word_list("state_keys.seller")),
-        description=long_text(structured.markup(state.get("description"))),
-        images=image_urls(document, (_image(image) for image in images)),
+            found.append(State(data, "variants" in data or not data.keys().isdisjoint(_PRICES)))
+    return max(
+        found,
+        key=lambda each: (bool(variants_of(each.data)), each.is_priced, len(each.data)),
+        default=State({}, is_priced=False),
     )
-    draft.fill_from_offers("state", state_variants(document, state))
-    draft.fill_from_offers("state", [_offer(state, is_shopify=_is_shopify(state))])
 
 
-def state_variants(document: Document, state: State) -> list[Offer]:
-    offers = []
-    for variant in _variants(state)[:MAX_OFFERS]:
-        offer = _offer(variant, is_shopify=_is_shopify(state))
-        if _is_shopify(state) and (number := (text(variant.get("id")) or "").rpartition("/")[2]).isdigit():
-            offer.url = with_query(document.url, f"variant={number}")
-        offers.append(offer)
-    return [offer for offer in offers if offer.price]
+def state_account(document: Document, key: DataPrice | None) -> Account:
+    """`key` is where the shop's other pages have shown the price to be."""
+    data, is_priced = document.shared(product_state)
+    rows = (key and _rows(data.get(key.rows))) or variants_of(data)
+    offers = [state_offer(each, key=key) for each in rows]
+    own = state_offer(data, key=key)
+    if not (is_priced or any(each.price for each in (own, *offers))):
+        return Account("state", {})
+    images = structured.values(data.get("images") or data.get("image"))
+    values: dict[str, object] = {
+        "name": _first_text(data, *_NAMES),
+        "sku": code(_first_text(data, *word_list("state_keys.sku"))),
+        "brand": _first_text(data, *word_list("state_keys.brand")),
+        "seller": _first_text(data, *word_list("state_keys.seller")),
+        "description": long_text(structured.markup(data.get("description"))),
+        "images": image_urls(document, (_image(image) for image in images)),
+    }
+    values = with_offers({}, [own]) | with_offers(values, [each for each in offers if each.price])
+    return Account("state", values, {"price": ".".join(key.path)} if key else {})
 
 
-def _is_shopify(state: State) -> bool:
-    return "variants" in state and ("handle" in state or "gid" in state)
+def keys_of_price(document: Document, price: Decimal) -> list[DataPrice]:
+    """The places in the product's state that hold this amount, in units or in cents."""
+    data = document.shared(product_state).data
+    tables = [("", [data]), *((name, _rows(value)[:_MOST_ROWS]) for name, value in data.items())]
+    found = {
+        DataPrice(name, path, amount != price)
+        for name, rows in tables
+        for row in rows
+        for path, amount in _numbers(row, _DEEPEST_PRICE)
+        if amount in (price, 100 * price) and not _FORMER.search(" ".join(path))
+    }
+    return sorted(found, key=lambda each: (not each.rows, each.path[0] not in _PRICES, each))
 
 
-def _name(state: State) -> str | None:
-    """Shopify's analytics object names only its variants, as "Product - Variant"."""
-    if "gid" in state and "title" not in state and (variants := _variants(state)):
-        return (text(variants[0].get("name")) or "").removesuffix(
-            f" - {text(variants[0].get('public_title'))}"
-        )
-    return _first_text(state, *_NAMES)
+def _numbers(data: Data, depth: int) -> Iterator[tuple[tuple[str, ...], Decimal | None]]:
+    for key, value in data.items():
+        if isinstance(value, dict) and depth:
+            yield from (((key, *path), amount) for path, amount in _numbers(value, depth - 1))
+        elif isinstance(value, int | float) or (isinstance(value, str) and value.replace(".", "").isdigit()):
+            yield (key,), money.amount(value)
 
 
-def _first_text(state: State, *keys: str) -> str | None:
-    return next(filter(None, (text(state[key]) for key in keys if key in state)), None)
+def _first_text(data: Data, *keys: str) -> str | None:
+    return next(filter(None, (text(data[key]) for key in keys if key in data)), None)
 
 
 def _image(image: Any) -> str | None:
@@ -91,44 +119,61 @@ def _image(image: Any) -> str | None:
     return address if isinstance(address, str) and "/" in address else None
 
 
-def _variants(state: State) -> list[State]:
-    variants = state.get("variants")
-    if isinstance(variants, dict):  # a GraphQL connection
-        edges = structured.children(variants, "edges")
-        variants = variants.get("nodes") or [edge.get("node") for edge in edges]
-    return [variant for variant in structured.values(variants) if isinstance(variant, dict)]
+def variants_of(data: Data) -> list[Data]:
+    return next(filter(None, (_rows(data[key]) for key in _VARIANTS if key in data)), [])
 
 
-def _offer(state: State, *, is_shopify: bool) -> Offer:
-    # Shopify's product JSON counts in hundredths, whatever the currency.
-    price, currency = _price(state, _PRICES, hundredths=is_shopify)
-    in_stock = next((state[key] for key in _IN_STOCK if isinstance(state.get(key), bool)), None)
-    said = availability_word(_first_text(state, *word_list("state_keys.availability")))
+def _rows(value: object) -> list[Data]:
+    if isinstance(value, dict):  # a GraphQL connection
+        value = value.get("nodes") or [edge.get("node") for edge in structured.children(value, "edges")]
+    return [each for each in value[:MAX_OFFERS] if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def state_offer(data: Data, *, key: DataPrice | None = None, in_cents: bool = False) -> Offer:
+    in_cents = key.in_cents if key else in_cents
+    price, currency = _price(data, _PRICES, in_cents=in_cents, is_known=bool(key))
+    if key and (amount := money.amount(reduce(_member, key.path, data))):
+        price = amount.scaleb(-2) if in_cents else amount
+    in_stock = next((data[name] for name in _IN_STOCK if isinstance(data.get(name), bool)), None)
+    said = (value for name, value in data.items() if isinstance(value, str) and _OF_STOCK.search(name))
     return Offer(
-        name=_first_text(state, "public_title", "title", "name"),
-        sku=code(_first_text(state, "sku")),
-        gtin=next(filter(None, (gtin(text(state.get(key))) for key in word_list("state_keys.gtin"))), None),
-        mpn=code(_first_text(state, *word_list("state_keys.mpn"))),
+        name=_first_text(data, "public_title", "title", "name"),
+        sku=code(_first_text(data, "sku")),
+        gtin=next(
+            filter(None, (gtin(text(data[k])) for k in word_list("state_keys.gtin") if k in data)), None
+        ),
+        mpn=code(_first_text(data, *word_list("state_keys.mpn"))),
         price=price,
-        list_price=_price(state, word_list("state_keys.list_price"), hundredths=is_shopify)[0],
+        list_price=_price(data, _LIST_PRICES, in_cents=in_cents, is_known=bool(key))[0],
         currency=currency,
-        availability=said or (None if in_stock is None else "InStock" if in_stock else "OutOfStock"),
+        availability=next(
+            filter(None, map(availability_word, said)),
+            None if in_stock is None else "InStock" if in_stock else "OutOfStock",
+        ),
     )
 
 
+def _member(data: Any, key: str) -> Any:
+    return data.get(key) if isinstance(data, dict) else None
+
+
 def _price(
-    state: State, keys: tuple[str, ...], *, hundredths: bool, depth: int = _DEEPEST_PRICE
+    data: Data, keys: tuple[str, ...], *, in_cents: bool, is_known: bool, depth: int = _DEEPEST_PRICE
 ) -> tuple[Decimal | None, str | None]:
-    currency = money.currency_code(_first_text(state, *word_list("state_keys.currency")))
-    if (cents := money.amount(state.get("centAmount"))) and state.get("fractionDigits", 2) in (0, 2, 3):
-        return cents.scaleb(-int(state.get("fractionDigits", 2))), currency
-    for value in (state[key] for key in keys if key in state):
+    """An amount and its currency. `is_known` says that the shop's other pages have shown its unit."""
+    currency = money.currency_code(_first_text(data, *word_list("state_keys.currency")))
+    if (cents := money.amount(data.get("centAmount"))) and data.get("fractionDigits", 2) in (0, 2, 3):
+        return cents.scaleb(-int(data.get("fractionDigits", 2))), currency
+    for value in (data[key] for key in keys if key in data):
         if isinstance(value, dict) and depth:
-            price, inner = _price(value, _AMOUNTS, hundredths=False, depth=depth - 1)
+            price, inner = _price(
+                value, _AMOUNTS, in_cents=in_cents and is_known, is_known=is_known, depth=depth - 1
+            )
             if price:
                 return price, inner or currency
         elif price := money.amount(value, currency):
-            if isinstance(value, int) and hundredths:
+            if in_cents and (isinstance(value, int) or (is_known and str(value).isdigit())):
                 return price.scaleb(-2), currency
-            return (None if str(value).isdigit() and price >= _MAY_BE_CENTS else price), currency
+            is_unclear = str(value).isdigit() and price >= _MAY_BE_CENTS and not is_known
+            return (None if is_unclear else price), currency
     return None, currency

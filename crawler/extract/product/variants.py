@@ -1,29 +1,121 @@
-"""A product's variants from every source, and the one of them that the page's address chooses."""
+"""Candidates for the list of variants, and the one variant that speaks for the product."""
 
-from dataclasses import fields
+from collections.abc import Iterator
+from dataclasses import fields, replace
+from typing import NamedTuple
 from urllib.parse import parse_qsl
 
+from crawler.extract.product import accounts, labels
 from crawler.extract.product.address import variant_parameters
-from crawler.extract.product.draft import Draft
-from crawler.items import Offer, variant_keys
+from crawler.extract.product.amounts import amounts, shown_price
+from crawler.extract.product.choices import priced_choices, surcharged_choices
+from crawler.extract.product.evidence import Evidence
+from crawler.extract.product.fields import distinct
+from crawler.extract.resolver import weights
+from crawler.extract.resolver.candidates import Candidate, Slot, key_of, offered
+from crawler.items import Offer, cheapest_on_sale
 
-_OWN_FIELDS = ("price", "list_price", "gtin", "mpn")  # another variant's value would be wrong for this one
-_SHARED_FIELDS = ("sku", "availability", "currency")  # the product's value stands where the variant has none
+
+class Lead(NamedTuple):
+    """The variant that the address chooses, or else the cheapest one on sale."""
+
+    offers: list[Offer]
+    place: int
+    source: str
+    parameters: dict[str, str]  # those that choose it
+
+    @property
+    def offer(self) -> Offer:
+        return self.offers[self.place]
+
+    @property
+    def is_firm(self) -> bool:
+        """A menu may list extras or quantities, so its cheapest line need not be the product."""
+        return bool(self.parameters) or self.source != "page"
 
 
-def complete(offers: list[Offer], others: list[Offer]) -> None:
-    """Fills each variant's gaps from another source's account of it."""
+def in_data(page: Evidence, name: str) -> list[Candidate]:
+    """Each list has its gaps filled from the others."""
+    scripted = page.once(accounts.scripted)
+    found = [*accounts.in_markup(page, name), *(each for one in scripted for each in one.offers(name))]
+    if listed := page.document.listed:
+        found += offered([replace(each) for each in listed.offers], Slot("catalogue", name))
+    longest = max((len(each.value) for each in found), default=0)
+    printed = {each.value for each in page.once(amounts) if each.is_plain} if len(found) > 1 else set()
+    for each in found:
+        for other in found:
+            _complete(each.value, other.value if other is not each else [])
+        each.signals += [weights.MOST_VARIANTS] * (len(each.value) == longest)
+        each.signals += [weights.PRICES_PRINTED] * any(offer.price in printed for offer in each.value)
+    return found
+
+
+def in_menus(page: Evidence, name: str) -> list[Candidate]:
+    if not page.area.choice_controls:
+        return []
+    declared = [each.values for each in accounts.declared(page)]
+    sku = next(filter(None, (each.get("sku") for each in declared)), None) or page.once(labels.printed_sku)
+    shown = shown_price(page)
+    price = shown.value if shown else next(filter(None, (each.get("price") for each in declared)), None)
+    offers = priced_choices(page.area, sku, price) or (surcharged_choices(page.area, price) if price else [])
+    return offered(distinct(offers), Slot("page", "select")) if len(distinct(offers)) > 1 else []
+
+
+def leading(page: Evidence) -> Lead | None:
+    winner = page.decision("offers").winner
+    if winner is None or not (offers := winner.best.value):
+        return None
+    offer, parameters = _chosen(offers, page.document.url) or (cheapest_on_sale(offers), {})
+    place = next(place for place, each in enumerate(offers) if each is offer)
+    return Lead(offers, place, winner.best.slot.source, parameters)
+
+
+def with_the_lead(page: Evidence, name: str, others: list[Candidate]) -> list[Candidate]:
+    """Adds the leading variant's value of a field, and marks those that are only another variant's."""
+    lead = page.once(leading)
+    if lead is None:
+        return others
+    own = getattr(lead.offer, name)
+    values = {key_of(value) for each in lead.offers if (value := getattr(each, name)) is not None}
+    for each in others:
+        if lead.is_firm and each.key in values and (own or lead.parameters) and each.key != key_of(own):
+            each.signals.append(weights.ANOTHER_VARIANT)
+    return [*_of_the_lead(lead, name, is_shared=len(values) == 1), *others]
+
+
+def _of_the_lead(lead: Lead, name: str, *, is_shared: bool) -> Iterator[Candidate]:
+    value, slot = getattr(lead.offer, name), Slot(lead.source, f"offers[].{name}")
+    if lead.parameters:
+        yield from offered(value, slot, weights.CHOSEN_VARIANT)
+    elif not lead.is_firm:
+        for each in offered(value, slot, weights.IN_A_MENU):
+            each.is_weighed = True  # it is only a last resort, however often it is right
+            yield each
+    elif name == "availability":
+        yield from offered(value, slot, weights.CHEAPEST_VARIANT)
+    elif is_shared or name not in ("gtin", "mpn"):  # one that differs between the variants stays on them
+        yield from offered(value, slot, *[weights.ONE_VARIANT] * (name == "sku"))
+
+
+def finished(offer: Offer, currency: str | None) -> Offer:
+    is_former = offer.list_price and offer.price and offer.list_price > offer.price
+    return replace(
+        offer, currency=offer.currency or currency, list_price=offer.list_price if is_former else None
+    )
+
+
+def _complete(offers: list[Offer], others: list[Offer]) -> None:
     known = {key: each for each in others for key in (each.sku, _query(each.url)) if key}
     if len({each.sku for each in others}) < len(others):
         known = {key: each for key, each in known.items() if key != each.sku}
-    for offer in offers:
+    for offer in offers if known else ():
         if other := known.get(_query(offer.url)) or known.get(offer.sku or ""):
             for field in fields(offer):
                 if getattr(offer, field.name) is None:
                     setattr(offer, field.name, getattr(other, field.name))
 
 
-def chosen_variant(offers: list[Offer], url: str) -> tuple[Offer, dict[str, str]] | None:
+def _chosen(offers: list[Offer], url: str) -> tuple[Offer, dict[str, str]] | None:
     """The variant that a URL's query chooses, and the parameters that do so."""
     asked = dict(parse_qsl(_query(url)))
     if not asked:
@@ -43,23 +135,6 @@ def chosen_variant(offers: list[Offer], url: str) -> tuple[Offer, dict[str, str]
         if (offer.sku or "").casefold() in wanted or set((offer.name or "").casefold().split(" / ")) == wanted
     ]
     return (by_name[0], named) if len(by_name) == 1 else None
-
-
-def follow(variant: Offer, draft: Draft, *, is_shown: bool) -> None:
-    """The product takes a variant's price, stock and codes. With `is_shown`, the page prints them too."""
-    product = draft.product
-    source = product.sources["offers"]
-    others_skus = {each.sku for each in product.offers}
-    for field in _OWN_FIELDS:
-        is_printed = is_shown and product.sources.get(field) == "page"
-        if getattr(variant, field) is not None or not is_printed:
-            draft.correct(source, **{field: getattr(variant, field)})
-    for field in _SHARED_FIELDS:
-        value = getattr(variant, field)
-        if value or (field == "sku" and product.sku in others_skus):
-            draft.correct(source, **{field: value})
-    place = next(place for place, each in enumerate(product.offers) if each is variant)
-    product.variant = variant_keys(product.offers)[place]
 
 
 def _query(url: str | None) -> str:

@@ -13,8 +13,6 @@ from crawler.extract.rules.selectors import Rule, Scope
 from crawler.extract.rules.values import PRODUCT_FIELDS, Found, links, price_and_currency
 from crawler.extract.sources import Answer, UnexpectedAnswer
 from crawler.extract.sources.html import following
-from crawler.fields import is_stated
-from crawler.items import Product
 
 
 @dataclass(frozen=True)
@@ -27,18 +25,18 @@ class Rules:
 
     def read(self, document: Document, expected: Kind | None = None) -> Page:
         """As `crawler.extract.read`. `expected` settles the kind of a page that fits rules of both kinds."""
+        scope = Scope(document)
+        found = {field: rule.select(scope) for field, rule in self.product.items()}
+        document.ruled = _values(found, document)
         page = read(document)
         if page.obstacle:
             return page
-        scope = Scope(document)
-        found = {field: rule.select(scope) for field, rule in self.product.items()}
         listed = _links(self.listing, "products", scope, document)
-        if _is_product(page, found, listed, expected):
+        if _is_product(document, page, found, listed, expected):
             if page.product is None:
-                page.product = ProductReader(document).product()
+                page.product = document.shared(ProductReader).product()
                 page.comments = find_comments(document, page.product.url)
                 page.review_routes = sources.review_routes(document)
-            _override(page.product, found, document)
             page.kind, page.product_urls = "product", []
             page.needs_rendering = page.needs_rendering and not page.product.price
         elif listed:
@@ -98,7 +96,9 @@ def _links(rules: dict[str, Rule], key: str, scope: Scope, document: Document) -
     return [url for url in links(rules[key].select(scope), document) if url != document.url]
 
 
-def _is_product(page: Page, found: dict[str, Found], listed: list[str] | None, expected: Kind | None) -> bool:
+def _is_product(
+    document: Document, page: Page, found: dict[str, Found], listed: list[str] | None, expected: Kind | None
+) -> bool:
     """A product page has cards of related products, and a listing's cards have names and prices."""
     identifying = [found[field] for field in ("name", "price", "sku") if field in found]
     if page.product is None:
@@ -111,22 +111,13 @@ def _is_product(page: Page, found: dict[str, Found], listed: list[str] | None, e
         return True
     if identifying:
         return all(identifying)
-    return expected is None or page.product.sources.get("name") not in (None, "page", "meta")
+    return expected is None or bool(document.shared(ProductReader).nodes)
 
 
-def _override(product: Product, found: dict[str, Found], document: Document) -> None:
+def _values(found: dict[str, Found], document: Document) -> dict[str, object]:
+    """Each rule's value, and under `sign` the currency that the price's rule found beside its amount."""
     values = {
         field: PRODUCT_FIELDS[field](matches, document) if matches else None
         for field, matches in found.items()
     }
-    # A sign such as $ says less than a code that the page states elsewhere.
-    is_open = "currency" not in found and product.sources.get("currency") in (None, "page")
-    if is_open and (currency := price_and_currency(found.get("price", []), document)[1]):
-        values["currency"] = currency
-    for field, value in values.items():
-        if is_stated(value):
-            setattr(product, field, value)
-            product.sources[field] = "rules"
-        else:
-            setattr(product, field, getattr(Product(url=product.url), field))  # None, or an empty list
-            product.sources.pop(field, None)
+    return values | {"sign": price_and_currency(found.get("price", []), document)[1]}

@@ -15,7 +15,7 @@ from crawler.extract.finish import Markup
 from crawler.extract.long_text import long_text
 from crawler.extract.product.fields import code, image_urls
 from crawler.extract.product.gtin import gtin
-from crawler.extract.product.stock import availability_word
+from crawler.extract.product.statements import availability_word
 from crawler.extract.reviews import ids
 from crawler.extract.reviews.byline import read_byline
 from crawler.extract.reviews.dates import read_date

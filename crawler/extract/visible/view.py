@@ -18,7 +18,11 @@ _A_PARAGRAPH = 200  # a longer line is prose, not a label or a name
 
 
 class View:
-    def __init__(self, tree: LexborHTMLParser, titles: str, card: Card | None = None) -> None:
+    def __init__(
+        self, tree: LexborHTMLParser, titles: str, card: Card | None = None, slot: str | None = None
+    ) -> None:
+        """`slot` selects the heading on the shop's other product pages."""
+        self._slot = slot
         self._tree = tree
         self._titles = titles
         self._card_name = card and card.name
@@ -29,8 +33,11 @@ class View:
 
     @cached_property
     def heading(self) -> LexborNode | None:
-        """What names the page: by its titles, unless the card that led here names something else."""
-        heading = self._heading_like(self._titles)
+        """What names the page: by the layout or its titles, unless its card names something else."""
+        usual = self._tree.css(self._slot) if self._slot else []
+        heading = (
+            usual[0] if len(usual) == 1 and usual[0].text().strip() else self._heading_like(self._titles)
+        )
         if not self._card_name or (heading and are_alike(heading_text(heading), self._card_name)):
             return heading
         by_card = heading_opening_with(self._tree, self._card_name) or self._heading_like(self._card_name)

@@ -1,0 +1,62 @@
+"""The sources that describe the product as data, and the candidates that they offer for any field."""
+
+from crawler.extract.product.amounts import shown_price
+from crawler.extract.product.evidence import Evidence
+from crawler.extract.product.fields import with_offers
+from crawler.extract.product.opengraph import opengraph_account
+from crawler.extract.product.platforms import platform_product
+from crawler.extract.product.schema import schema_accounts
+from crawler.extract.product.state import state_account
+from crawler.extract.resolver.candidates import Account, Candidate
+from crawler.fields import PRODUCT_FIELDS
+from crawler.items import Product
+
+_DESCRIPTIVE = ("brand", "seller", "description", "images")
+
+
+def markup(page: Evidence) -> list[Account]:
+    return schema_accounts(page.document, page.nodes)
+
+
+def opengraph(page: Evidence) -> Account:
+    return opengraph_account(page.document)
+
+
+def declared(page: Evidence) -> list[Account]:
+    return [*page.once(markup), page.once(opengraph)]
+
+
+def scripted(page: Evidence) -> list[Account]:
+    """The platform's own data, and a framework's state. That is slow to parse, so it needs a reason."""
+    document, key = page.document, page.layout and page.layout.data_price
+    if own := platform_product(document):
+        # The platform knows the units of its prices, which the general reader of the state may mistake.
+        general = page.once(state).values if '"variants' in document.html else {}
+        described = {name: general[name] for name in _DESCRIPTIVE if name in general}
+        return [Account("state", described | with_offers(_values(own), own.offers))]
+    has_reason = key or '"variants' in document.html or page.once(_has_no_price)
+    return [page.once(state)] if has_reason else []
+
+
+def state(page: Evidence) -> Account:
+    return state_account(page.document, page.layout.data_price if page.layout else None)
+
+
+def _has_no_price(page: Evidence) -> bool:
+    return not any(each.values.get("price") for each in declared(page)) and not shown_price(page)
+
+
+def in_markup(page: Evidence, name: str) -> list[Candidate]:
+    return [each for account in page.once(markup) for each in account.offers(name)]
+
+
+def in_opengraph(page: Evidence, name: str) -> list[Candidate]:
+    return page.once(opengraph).offers(name)
+
+
+def in_state(page: Evidence, name: str) -> list[Candidate]:
+    return [each for account in page.once(scripted) for each in account.offers(name)]
+
+
+def _values(product: Product) -> dict[str, object]:
+    return {name: getattr(product, name) for name in PRODUCT_FIELDS if name != "offers"}

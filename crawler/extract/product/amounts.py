@@ -1,0 +1,185 @@
+"""The amounts that a page prints near its product, weighed against one another."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import islice, pairwise, permutations
+
+from crawler.extract.product.area import Area
+from crawler.extract.product.evidence import Evidence
+from crawler.extract.product.price_signals import Amount
+from crawler.extract.resolver import weights
+from crawler.extract.visible.prices import PrintedPrice
+from crawler.extract.words import any_word
+
+_CLOSE_RIVAL = 2.0  # a lower amount within this many points undercuts a "regular" price
+TIE = 1.5  # scores this close do not tell two amounts apart
+_MOST_REPEATS = 4
+
+# Distances are in characters of visible text.
+NEAR = 3_000  # to the heading; an amount further off cannot score enough to overrule markup
+_IN_ONE_BLOCK = 150
+_SIDE_BY_SIDE = 2
+_LONGEST_CONDITION = 45
+_DEEPEST_CUT = 10  # a price is no less than a tenth of the former one
+_DEEPEST_UNMARKED_CUT = 4
+
+_MOST_AMOUNTS = 24  # the nearest to the heading
+_MOST_NEAR = 12
+_MOST_LOOKED_AT = 80
+
+_PERCENT = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)?\s?%|%(\d\d?)\b")
+_CONDITION = re.compile(any_word("prices.conditional"))
+_RANGE = re.compile(rf"\s?(?:[-–—~]|{any_word('prices.range')})\s?")
+
+
+def amounts(page: Evidence) -> list[Amount]:
+    """Those that could be the product's own price, best first. Beside markup, only the near ones count."""
+    area, is_declared = page.area, any("offers" in node or "hasVariant" in node for node in page.nodes)
+    prices = area.view.prices_in((area.top - NEAR, area.top + NEAR)) if is_declared else area.view.prices
+    nearest = islice(_own_amounts(area, prices), _MOST_NEAR if is_declared else _MOST_AMOUNTS)
+    found = sorted(nearest, key=lambda each: each.price.start)
+    _give_slots(page, found)
+    _weigh_neighbours(area, found)
+    _weigh_discounts(area, found)
+    _weigh_usual_prices(found)
+    repeats = Counter(each.value for each in found if each.score > 0)
+    for each in found:
+        if repeats[each.value]:
+            each.add(weights.REPEATED.times(min(repeats[each.value], _MOST_REPEATS)))
+    found.sort(key=lambda each: -each.score)
+    # Of two prices side by side with nothing to tell them apart, the higher is the one crossed out.
+    if any(_is_unmarked_cut(found[0], other) for other in found):
+        found[0].add(weights.BESIDE_A_LOWER)
+    return sorted(found, key=lambda each: -each.score)
+
+
+def shown_price(page: Evidence) -> Amount | None:
+    """The best amount, if it is good enough to be a sign that the page is a product's."""
+    return next((each for each in page.once(amounts)[:1] if each.score >= weights.ENOUGH), None)
+
+
+def former_price(price: Decimal, all_: list[Amount]) -> Amount | None:
+    """The highest crossed-out amount beside the selling price."""
+    shown = next((each for each in all_ if each.value == price), None)
+    higher = [
+        each
+        for each in all_
+        if shown and (each.is_former or weights.BESIDE_A_LOWER in each.signals) and _undercuts(shown, each)
+        if not each.is_hidden and weights.TOP_OF_A_RANGE not in each.signals
+    ]
+    return max(higher, key=lambda each: each.value, default=None)
+
+
+def shown_only_as_former(value: Decimal, all_: list[Amount]) -> bool:
+    same = [each for each in all_ if each.value == value]
+    is_beaten = all(each.score < all_[0].score - _CLOSE_RIVAL for each in same)
+    return is_beaten and any(each.is_former for each in same)
+
+
+def is_discounted(area: Area, former: Decimal, price: PrintedPrice) -> bool:
+    """Whether a percentage near a price is what has been taken off the former one, give or take rounding."""
+    cut = 100 * (1 - price.amount / former)
+    found = _PERCENT.finditer(
+        area.view.flow.text, max(0, price.start - _IN_ONE_BLOCK), price.end + _IN_ONE_BLOCK
+    )
+    return cut > 1 and any(abs(cut - int(each[1] or each[2])) < 1 for each in found)
+
+
+def _own_amounts(area: Area, prices: list[PrintedPrice]) -> Iterator[Amount]:
+    """Nearest first. An amount in the product's name counts in the heading, not in its repeats."""
+    flow = area.view.flow
+    name = flow.text_in(area.view.heading) if area.view.heading else None
+    for price in sorted(prices, key=lambda each: abs(each.start - area.top))[:_MOST_LOOKED_AT]:
+        line = flow.line_at(price.end - 1)
+        if flow.lines[line] == name and flow.starts[line] != area.top:
+            continue
+        is_a_model = (
+            area.top <= price.start < area.below_heading and flow.text[price.start : price.end].isalnum()
+        )
+        if is_a_model and flow.text[price.start].isalpha():  # "TL205" is no 205 lira
+            continue
+        if area.owns(element := flow.element_at(price.end - 1)):
+            yield Amount(area, price, element)
+
+
+def _give_slots(page: Evidence, found: list[Amount]) -> None:
+    """What the shop's other pages say of a slot comes first, since it decides which amounts are prices."""
+    seen: Counter[object] = Counter()
+    for each in found:
+        place = each.slot
+        each.slot = place._replace(nth=seen[place])
+        seen[place] += 1
+        for signal in page.layout.slots["price"].signals(each.slot) if page.layout else ():
+            each.add(signal)
+
+
+def _weigh_neighbours(area: Area, found: list[Amount]) -> None:
+    """The ends of a range, and a lower price that comes with a condition."""
+    lower = area.view.flow.lower
+    for first, second in pairwise(found):
+        if first.value < second.value and _RANGE.fullmatch(lower, first.price.end, second.price.start):
+            second.add(weights.TOP_OF_A_RANGE)
+    prices = [each for each in found if not (each.is_struck or each.is_a_rate)]
+    # Words between two amounts go with the lower, since labels stand before their amount as well as after it.
+    for place, low in enumerate(prices):
+        before, after = prices[place - 1] if place else None, next(iter(prices[place + 1 :]), None)
+        if not any(high and _undercuts(low, high) and not high.is_named_former for high in (before, after)):
+            continue
+        start, end = low.price.start, low.price.end
+        if not (before and before.value < low.value):
+            start = max(start - _LONGEST_CONDITION, before.price.end if before else area.below_heading)
+        if not (after and after.value < low.value):
+            end = min(end + _LONGEST_CONDITION, after.price.start if after else len(lower))
+        if any(_is_a_label(area, each) for each in _CONDITION.finditer(lower, start, end)):
+            low.add(weights.CONDITIONAL)
+
+
+def _is_a_label(area: Area, found: re.Match[str]) -> bool:
+    flow = area.view.flow
+    return len(flow.lines[flow.line_at(found.start())]) < _LONGEST_CONDITION + _LONGEST_CONDITION // 2
+
+
+def _weigh_discounts(area: Area, found: list[Amount]) -> None:
+    """Arithmetic tells the former price from the present one in any language, and with no style sheet."""
+    prices = [each for each in found if not each.is_other and not each.is_hidden]
+    for high, low in permutations(prices, 2):
+        if low.is_former or not _undercuts(low, high) or not is_discounted(area, high.value, low.price):
+            continue
+        # A price between the two is an earlier cut.
+        for each in prices:
+            is_passed = each is high or high.price.start < each.price.start < low.price.start
+            # "10% off for members" also adds up, but its amount is less prominent than the price.
+            if is_passed and each.value != low.value and low.score > each.score_alone - TIE:
+                each.strike()
+
+
+def _weigh_usual_prices(found: list[Amount]) -> None:
+    usual = [each for each in found if each.is_called_usual and not each.is_former]
+    prices = [each for each in found if weights.CONDITIONAL not in each.signals]
+    undercut = [
+        each
+        for each in usual
+        if any(_undercuts(other, each) and other.score > each.score_alone - _CLOSE_RIVAL for other in prices)
+    ]
+    for each in usual:
+        if each not in undercut:
+            each.add(weights.CALLED_USUAL)
+    # The usual price is often printed again beside it, as in the total.
+    for former in undercut:
+        for each in found:
+            if each.value == former.value and abs(each.price.start - former.price.start) < _IN_ONE_BLOCK:
+                each.strike()
+
+
+def _undercuts(low: Amount, high: Amount) -> bool:
+    is_near = abs(low.price.start - high.price.start) < _IN_ONE_BLOCK
+    return is_near and high.value / _DEEPEST_CUT < low.value < high.value
+
+
+def _is_unmarked_cut(high: Amount, low: Amount) -> bool:
+    gap = max(low.price.start - high.price.end, high.price.start - low.price.end)
+    is_lower = high.value / _DEEPEST_UNMARKED_CUT < low.value < high.value
+    is_alike = low.price.sign == high.price.sign and low.score > high.score - TIE
+    return is_lower and is_alike and gap <= _SIDE_BY_SIDE and not low.is_other
