@@ -57,7 +57,10 @@ class History:
         `reread` are the fields in which a change is no news. `is_same_fetch` says that the job has read this
         very fetch before.
         """
-        seen = seen | {"doubts": as_json(doubts), "reread": as_json(sorted(reread))}
+        seen = seen | {
+            "doubts": as_json(doubts) if doubts else "{}",
+            "reread": orjson.dumps(sorted(reread)).decode(),
+        }
         if not (rows := self.rows(seen["product_url"], seen.get("variant"))):
             self._changes.append((None, seen))
             return True

@@ -22,6 +22,7 @@ _OLD_VARIANTS = "the product's price has changed since its variants were read"
 
 class Sighting(NamedTuple):
     row: Fields  # of products
+    offers: list[Fields]
     start_page: Fields | None
     only: Only | None
 
@@ -41,12 +42,12 @@ def product_sighting(product: Product) -> Sighting:
     for name in ("sources", "extra", "doubts"):
         if not row[name].startswith("{"):
             raise TypeError(f"{name} is not a dict")
-    offer_rows(url, fetched_at, product.offers)  # so that an unfit variant costs only this record
     if product.only == "card" and product.availability:
         row["sources"] = values.as_json(product.sources | {"availability": "card"})
     start_page = {"url": as_start_page(product.start_url or url), "product_url": url, "gone_at": None}
     start_page["variant"] = values.text(product.variant)
-    return Sighting(row, start_page if product.start_url else None, product.only)
+    offers = offer_rows(url, fetched_at, product.offers)
+    return Sighting(row, offers, start_page if product.start_url else None, product.only)
 
 
 def offer_rows(url: str, fetched_at: str, offers: Sequence[Offer]) -> list[Fields]:

@@ -56,15 +56,18 @@ class TermsWriter:
         before = dict(tracked.rows.get(url, {}))
         own = tracked.see_listed(url, row["fetched_at"])
         tracked.note_extent(url, seen.only)
+        offers = [offer | {"job": tracked.job} for offer in seen.offers]
         if is_stale(row, own):
             if own["confirmed_by"] == "card" and not (self._stored_offers[url] or own["gone_at"]):
-                self._offers[url] = self._offer_rows(row)  # a cached page has what the card lacked
+                self._offers[url] = offers  # a cached page has what the card lacked
             return {}
-        has_offers = seen.only not in PRICES_ONLY or row["offers"] != "[]"
         if seen.only in PRICES_ONLY and product and own["fetched_at"]:
             its_offers = values.stored(self._old_offers(url), Type.OFFERS)
             earlier = product | {name: own[name] for name in JOBS_OWN} | {"offers": its_offers}
             row = with_prices(earlier, row, seen.only)
+            if offers:
+                completed = offer_rows(url, row["fetched_at"], offers_of(row))
+                offers = [offer | {"job": tracked.job} for offer in completed]
         # What better rules find in a cached page was true when it was first read, and so is no news.
         is_same_fetch = own["fetched_at"] == row["fetched_at"]
         run = before["last_run"] if is_same_fetch else tracked.run
@@ -83,7 +86,8 @@ class TermsWriter:
         kept = doubts_of_terms(raised | doubts)
         if self._prices.add(row | when, kept, reread=reread - {"gone"}, is_same_fetch=is_same_fetch):
             self.changed.add(url)
-        if has_offers:
+        if offers or seen.only not in PRICES_ONLY:
+            self._offers[url] = offers
             raised |= self._add_offers(row, when, own, reread, is_same_fetch=is_same_fetch)
         own |= {name: row[name] for name in JOBS_OWN} | later_card(own, row)
         own |= {"doubts": values.as_json(raised | doubts), "rules": values.as_json(dict(rules))}
@@ -107,13 +111,14 @@ class TermsWriter:
         self, row: Fields, when: Fields, own: Fields, reread: set[str], *, is_same_fetch: bool
     ) -> dict[str, str]:
         url, history, raised = row["url"], self._variants, {}
-        offers = self._offers[url] = self._offer_rows(row)
-        if offers and self._stored_offers[url]:
+        offers, old_keys = self._offers[url], {offer["variant"] for offer in self._stored_offers[url]}
+        if old_keys - {offer["variant"] for offer in offers}:
             for old, new in variants.new_keys(list(map(_offer, offers)), self._old_offers(url)).items():
                 history.rename(url, old, new)
         told = self._told_by_cards(url)
+        shared_doubts = doubts_of_terms(orjson.loads(row["doubts"]), of_variant=True)
         for offer in offers:
-            doubts = doubts_of_terms(orjson.loads(row["doubts"]), of_variant=True)
+            doubts = shared_doubts
             if "price" not in reread and (doubt := doubt_of_move(history.rows(url, offer["variant"]), offer)):
                 doubts = {"price": doubt} | doubts
                 raised = {"offers": f"{offer['name'] or offer['variant']}: {doubt}"}
@@ -133,10 +138,6 @@ class TermsWriter:
         rows = self._prices.rows(url)
         then = next((row for row in reversed(rows) if row["seen_at"] <= offers[0]["fetched_at"]), None)
         return [name for name in ("price", "availability") if then and then[name] != rows[-1][name]]
-
-    def _offer_rows(self, row: Fields) -> list[Fields]:
-        rows = offer_rows(row["url"], row["fetched_at"], offers_of(row))
-        return [each | {"job": self._tracked.job} for each in rows]
 
     def _old_offers(self, url: str) -> Sequence[Offer]:
         return list(map(_offer, self._stored_offers[url]))
