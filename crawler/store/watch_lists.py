@@ -22,7 +22,7 @@ def list_part(record: WatchList) -> ListPart:
             "row_number": int(entry.row),
             "place": int(entry.place),
             "column_name": values.text(entry.column),
-            "url": without_secrets(values.address(entry.url)),
+            "url": without_secrets(values.text(entry.url) or ""),  # empty for a row with no address
             "cells": values.as_json(entry.cells),
         }
         for entry in record.entries

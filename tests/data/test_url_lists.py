@@ -93,7 +93,7 @@ def test_a_workbook_s_cells_read_as_they_are_shown(tmp_path):
         for number, row in enumerate(SHEET):
             sheet.write_row(number, 0, row)
         sheet.write_number("A2", 7, book.add_format({"num_format": "000"}))
-        sheet.write_column("C2", [19.9, 5], book.add_format({"num_format": "#,##0.00 €"}))
+        sheet.write_column("C2", [19.9, 4.995], book.add_format({"num_format": "#,##0.00"}))
         sheet.write_url("D2", A, string="link")
     assert list(read_rows(tmp_path / "list.xlsx")) == SHEET_ROWS
 

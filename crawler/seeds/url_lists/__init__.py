@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from io import BufferedReader
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import cast
 
 from crawler.errors import WrongUsage
+from crawler.seeds.url_lists.headings import Role, role_of
 from crawler.seeds.url_lists.table import Table
 from crawler.urls import start_url, without_secrets
 
@@ -18,6 +20,7 @@ _BAD_LINES_NAMED = 20
 _LONGEST_URL = 8192
 _LONGEST_REPORT = 200
 _OPENING = 200_000  # bytes, from which a text's encoding is told
+_CODES = {Role.GTIN, Role.MPN}
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -32,32 +35,45 @@ def read_urls(path: Path) -> Iterator[str]:
 
 
 def read_rows(path: Path) -> Iterator[ListRow]:
-    """Those that have a good address."""
+    """Those that have a good address, and under a header also the others, which `compare` accounts for."""
     report, found = _BadLines(path), False
-    try:
-        with cast(BufferedReader, path.open("rb", buffering=_OPENING)) as file:
-            for table in _tables(path, file):
-                for notice in table.notices:
-                    logger.warning("%s: %s", path, notice)
-                for number, cells in table.rows():
-                    row = _row(table, cells, partial(report.add, f"{table.row_name} {number}"))
-                    if row.urls:
-                        found = True
-                        yield row
-    except OSError as error:
-        raise WrongUsage(f"cannot read {path}: {error.strerror}") from None
+    with opened(path) as file:
+        for table in tables(path, file):
+            is_a_list = found or table.has_addresses or not _CODES.isdisjoint(map(role_of, table.names))
+            for notice in table.notices:
+                logger.warning("%s: %s", path, notice)
+            for number, cells in table.rows():
+                row = _row(table, cells, partial(report.add, table.place(number)))
+                found = found or bool(row.urls) or _has_code(row.cells)
+                if row.urls or (is_a_list and table.names and any(text for _, text in row.cells)):
+                    yield row
     report.close()
     if not found:
-        raise WrongUsage(f"{path} holds no web address such as https://shop.example/p/1")
+        raise WrongUsage(
+            f"{path} holds no web address such as https://shop.example/p/1;"
+            " `match` finds the addresses for a list of names"
+        )
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BufferedReader]:
+    try:
+        with cast(BufferedReader, path.open("rb", buffering=_OPENING)) as file:
+            yield file
+    except OSError as error:
+        raise WrongUsage(f"cannot read {path}: {error.strerror}") from None
 
 
 def _row(table: Table, cells: list[str], report: Callable[[WrongUsage], None]) -> ListRow:
     """A bad address costs the row no other."""
+    others: list[tuple[str, str]] = []
     try:
         addresses, others = table.read(cells)
+        if not (addresses or _has_code(others)):
+            addresses = [(None, table.in_place_of_address(cells))]
     except WrongUsage as error:
         report(error)
-        return ListRow([], [])
+        return ListRow([], others)
     urls = []
     for column, address in addresses:
         try:
@@ -65,6 +81,11 @@ def _row(table: Table, cells: list[str], report: Callable[[WrongUsage], None]) -
         except WrongUsage as error:
             report(error)
     return ListRow(urls, others)
+
+
+def _has_code(cells: list[tuple[str, str]]) -> bool:
+    """By which the row's product can be found with no address."""
+    return any(text and role_of(name) in _CODES for name, text in cells)
 
 
 class _BadLines:
@@ -82,7 +103,7 @@ class _BadLines:
             logger.warning("%s: %s more bad lines were left out", self._path, f"{more:,}")
 
 
-def _tables(path: Path, file: BufferedReader) -> Iterator[Table]:
+def tables(path: Path, file: BufferedReader) -> Iterator[Table]:
     opening = file.peek()
     if opening.startswith(_OLD_EXCEL):
         raise WrongUsage(f"{path} is an old or encrypted Excel file; save it as .xlsx or .csv")

@@ -27,10 +27,10 @@ def batches(path: Path, size: int) -> Iterator[tuple[list[str], bytes]]:
             cells = [(name, without_secrets(text) if "://" in text else text) for name, text in row.cells]
             entries += [
                 ListedUrl(row=number, place=place, column=column, url=without_secrets(url), cells=cells)
-                for place, (column, url) in enumerate(row.urls, 1)
+                for place, (column, url) in enumerate(row.urls or [(None, "")], 1)
             ]
-        if len(urls) >= size:
+        if max(len(urls), len(entries)) >= size:
             yield batch()
             urls, entries, is_first = [], [], False
-    if urls:
+    if urls or entries:
         yield batch()

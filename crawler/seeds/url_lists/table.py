@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice, takewhile
 
 from crawler.errors import WrongUsage
@@ -15,10 +15,12 @@ from crawler.seeds.url_lists.addresses import (
     is_picture,
     tidy,
 )
+from crawler.seeds.url_lists.headings import role_of
 
 Row = tuple[int, list[str]]  # its number, and its cells as they were written
 
 SAMPLE = 1000  # rows
+_TITLE_ROWS = 20  # at most, above the header of a table with no address
 
 _COMMENT = re.compile(r"(?i)#(\s|#|https?:)")
 _PAGE_NAME = re.compile(r"(?i)([^\W_]+[ _-]?)?(url|link|add?ress?e?|page|website)s?:?")
@@ -52,27 +54,38 @@ def has_content(row: Row) -> bool:
     return any(cell.strip(PADDING) for cell in cells)
 
 
+def header_by_words(rows: Sequence[Row]) -> Row | None:
+    """Of the first rows, the one with the most headings that we know."""
+    known = (row for row in rows[:_TITLE_ROWS] if _known_headings(row))
+    return max(known, key=lambda row: (_known_headings(row), sum(map(bool, row[1]))), default=None)
+
+
 class Table:
-    def __init__(self, rows: Iterable[Row], row_name: str, separator: str | None = None) -> None:
-        """`separator` is what parted the cells, if an address may hold it too."""
-        self.row_name = row_name
+    def __init__(
+        self, rows: Iterable[Row], separator: str | None = None, *, sheet: str | None = None
+    ) -> None:
+        """`separator` is what parted a text's cells, and `sheet` is the title of a workbook's."""
+        self.sheet = sheet
+        self.separator = separator
         self.notices: list[str] = []
-        self._separator = separator
         self._rest = filter(has_content, rows)
         self._sample = list(islice(self._rest, SAMPLE))
         found = _addresses_by_column(self._sample)
         self.has_addresses = bool(found)
         fullest = max(found, key=lambda column: len(_inner_pages(found[column])), default=0)
-        self._header_number, header = _header(self._sample, found.keys() or [0], fullest)
+        self.header_number, header = _header(self._sample, found.keys(), fullest)
         self._header = [" ".join(tidy(cell).split()) for cell in header]
-        self._names = _distinct(self._header)
-        self._body = [row for row in self._sample if row[0] > self._header_number]
+        self.names = _distinct(self._header)
+        self._body = [row for row in self._sample if row[0] > self.header_number]
         found = _addresses_by_column(self._body)
-        self._columns = self._choose(found) or [fullest]
+        self._columns = self._choose(found)
         self._passed_over = found.keys() - self._columns
         self._labelled = {column for column in self._columns if _has_labels(self._body, column)}
         widths = Counter(len(cells) for _, cells in self._sample)
         self._width = len(header) or max(widths, key=widths.__getitem__, default=0)
+
+    def place(self, number: int) -> str:
+        return f"line {number}" if self.sheet is None else f"sheet {self.sheet!r}, row {number}"
 
     def rows(self) -> Iterator[Row]:
         """Those below the header, less its repeats."""
@@ -85,7 +98,7 @@ class Table:
         for column, cell in enumerate(self._rejoined(cells)):
             text, address = tidy(cell), address_in(cell)
             if self._is_listed(column, text, address):
-                name = _cell(self._names, column) or None
+                name = _cell(self.names, column) or None
                 addresses += [(name, each) for each in each_address(text)]
                 text = cell.shown if isinstance(cell, Hyperlink) and column in self._labelled else ""
             elif column in self._columns:
@@ -93,17 +106,23 @@ class Table:
             else:
                 text = (cell.shown if isinstance(cell, Hyperlink) else cell).strip(PADDING) or text
                 text = text.replace("\xa0", " ")
-            if text or _cell(self._names, column):
+            if text or _cell(self.names, column):
                 others.append((column, text))
-        if not addresses:
-            return self._without_address(cells), []
         named = [
-            (_cell(self._names, column) or f"Column {column + 1}", text)
+            (_cell(self.names, column) or f"Column {column + 1}", text)
             for column, text in others
             if column not in self._columns or column in self._labelled
         ]
         # A note after an address in a plain list is no cell.
-        return addresses, named if self._width > 1 else []
+        return addresses, named if self._width > 1 or not self._columns else []
+
+    def in_place_of_address(self, cells: Sequence[str]) -> str:
+        """What a row with no address has instead, to be reported."""
+        if len(self._columns) != 1 and len(cells) > 1:
+            raise WrongUsage("it has no address")
+        if text := tidy(_cell(cells, self._columns[0]) if len(cells) > 1 else cells[0]):
+            return text
+        raise WrongUsage(f"it has no address in column {self._columns[0] + 1}")
 
     def _is_listed(self, column: int, text: str, address: str | None) -> bool:
         if column in self._columns:
@@ -111,22 +130,15 @@ class Table:
         # A competitor's column may be empty in the first rows.
         return bool(address and column not in self._passed_over and _inner_pages([address]))
 
-    def _without_address(self, cells: Sequence[str]) -> list[tuple[str | None, str]]:
-        if len(self._columns) > 1:
-            raise WrongUsage("it has no address")
-        if text := tidy(_cell(cells, self._columns[0]) if len(cells) > 1 else cells[0]):
-            return [(None, text)]
-        raise WrongUsage(f"it has no address in column {self._columns[0] + 1}")
-
     def _rejoined(self, cells: Sequence[str]) -> Sequence[str]:
         """A row is too long when an address or some other cell holds the separator, and was not quoted."""
         width = self._width
-        if not (self._separator and any(cells[width:])):
+        if not (self.separator and any(cells[width:])):
             return [*cells, *[""] * (width - len(cells))]
         for column, cell in enumerate(cells[:width]):
             if not is_attempt(cell):
                 continue
-            if column == width - 1 and " " not in (whole := tidy(self._separator.join(cells[column:]))):
+            if column == width - 1 and " " not in (whole := tidy(self.separator.join(cells[column:]))):
                 return [*cells[:column], whole]
             if (following := cells[column + 1]) and " " not in following and not is_attempt(following):
                 raise WrongUsage("it has more cells than the header; put its address in double quotes")
@@ -161,8 +173,11 @@ def _inner_pages(addresses: Iterable[str]) -> list[str]:
     return [address for address in addresses if not (is_picture(address) or is_home_page(address))]
 
 
-def _header(rows: Sequence[Row], columns: Iterable[int], fullest: int) -> Row:
+def _header(rows: Sequence[Row], columns: Collection[int], fullest: int) -> Row:
     """Of the rows above the first address, right or wrong, the one most like a header."""
+    if not columns:
+        first = next((row for row in rows if sum(map(bool, row[1])) > 1), (0, []))
+        return header_by_words(rows) or ((0, []) if re.search(r"\d", "".join(first[1])) else first)
 
     def is_data(cells: Sequence[str], columns: Iterable[int]) -> bool:
         """Not "Source: https://...", nor a header that names each competitor by its home page."""
@@ -176,7 +191,12 @@ def _header(rows: Sequence[Row], columns: Iterable[int], fullest: int) -> Row:
     candidates = [row for row in above if tidy(_cell(row[1], fullest)) and not is_data(row[1], columns)]
     named = [row for row in candidates if any(map(names_pages, row[1]))]
     wide = [row for row in candidates if sum(map(bool, row[1])) > 1]
-    return max(named or wide, key=lambda row: sum(map(bool, row[1])), default=(0, []))
+    best = max(named or wide, key=lambda row: (_known_headings(row), sum(map(bool, row[1]))), default=None)
+    return best or header_by_words([row for row in above if len(row[1]) > 1]) or (0, [])
+
+
+def _known_headings(row: Row) -> int:
+    return sum(role_of(tidy(cell)) is not None for cell in row[1])
 
 
 def _has_labels(rows: Iterable[Row], column: int) -> bool:

@@ -11,34 +11,58 @@ import chardet
 from clevercsv import Detector
 
 from crawler.seeds.url_lists.addresses import is_address, is_attempt, tidy
-from crawler.seeds.url_lists.table import SAMPLE, Row, Table, has_content, names_pages
+from crawler.seeds.url_lists.table import SAMPLE, Row, Table, has_content, header_by_words, names_pages
 
 _SEPARATORS = "\t;,|"
 _SNIFFED = 10_000  # characters; the detector is slow on more
 _LONGEST_LINE = 100_000  # the rest of a longer one is not read
+_MOST_ROWS = 0.8  # as a share
 _GAP = re.compile(r"\s{2,}|\t|\s(?=#)")
 
 
 def table(file: BufferedReader, *, is_named_csv: bool) -> Table:
-    encoding = chardet.detect(file.peek())["encoding"]
-    # Only the file's opening is looked at, and what begins as ASCII most likely goes on as UTF-8.
-    lines = _lines(
-        TextIOWrapper(file, "utf-8" if encoding in (None, "ascii") else encoding, errors="replace")
-    )
+    lines = _lines(file)
     sample = list(islice(lines, SAMPLE))
     lines = chain(sample, lines)
     parted = {mark: list(filter(has_content, _split(sample, mark))) for mark in _SEPARATORS}
     if marks := [mark for mark, rows in parted.items() if _parts_cells(rows, mark)]:
         mark = _separator(sample, marks)
-        return Table(_split(lines, mark), "line", mark)
+        return Table(_split(lines, mark), mark)
     # Such as "https://shop.example/p,1" on every line, which only the file's name can decide.
     marks = [mark for mark, rows in parted.items() if len(rows) > 1 and _is_even(rows)]
     if marks and is_named_csv and not any(map(names_pages, sample)):
         mark = _separator(sample, marks)
-        found = Table(_split(lines, mark), "line", mark)
+        found = Table(_split(lines, mark), mark)
         found.notices.append(f"reading {mark!r} as a separator; if it is part of the addresses, quote them")
         return found
-    return Table(((number, _GAP.split(line.strip())) for number, line in enumerate(lines, 1)), "line")
+    if any(_has_address(cells) for rows in (*parted.values(), _split_at_gaps(sample)) for _, cells in rows):
+        return Table(_split_at_gaps(lines))
+    mark = max(_SEPARATORS, key=lambda mark: _rows_like_header(parted[mark]))
+    return Table(_split(lines, mark), mark)
+
+
+def all_rows(file: BufferedReader, separator: str | None) -> Iterator[Row]:
+    """With titles, comments and blank ones, as a spreadsheet would show them."""
+    return _split(_lines(file), separator) if separator else _split_at_gaps(_lines(file))
+
+
+def encoding_of(file: BufferedReader) -> str:
+    """Only the file's opening is looked at, and what begins as ASCII most likely goes on as UTF-8."""
+    encoding = chardet.detect(file.peek())["encoding"]
+    return encoding if encoding and encoding != "ascii" else "utf-8"
+
+
+def _rows_like_header(rows: Sequence[Row]) -> int:
+    """How well a mark parts a table with no address. A comma in some of its names gives 0."""
+    widths = [len(cells) for _, cells in rows]
+    if header := header_by_words(rows):
+        return widths.count(len(header[1])) if len(header[1]) > 1 else 0
+    most = max((widths.count(width) for width in set(widths) - {1}), default=0)
+    return most if most > _MOST_ROWS * len(rows) else 0
+
+
+def _split_at_gaps(lines: Iterable[str]) -> Iterator[Row]:
+    return ((number, _GAP.split(line.strip())) for number, line in enumerate(lines, 1))
 
 
 def _separator(sample: Sequence[str], marks: Sequence[str]) -> str:
@@ -46,7 +70,8 @@ def _separator(sample: Sequence[str], marks: Sequence[str]) -> str:
     return dialect.delimiter if dialect and dialect.delimiter else marks[0]
 
 
-def _lines(text: TextIOWrapper) -> Iterator[str]:
+def _lines(file: BufferedReader) -> Iterator[str]:
+    text = TextIOWrapper(file, encoding_of(file), errors="replace")
     while line := text.readline(_LONGEST_LINE):
         yield line.lstrip("\ufeff").replace("\0", "\ufffd")
         while len(line) == _LONGEST_LINE and not line.endswith("\n"):

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from datetime import datetime
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from io import BufferedReader
 from itertools import islice
 from pathlib import Path
@@ -18,21 +18,27 @@ from openpyxl.xml.constants import MAX_ROW, REL_NS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
 from crawler.errors import WrongUsage
+from crawler.extract.money import SIGNS
 from crawler.seeds.url_lists.addresses import is_address, is_attempt
+from crawler.seeds.url_lists.headings import Role, role_of
 from crawler.seeds.url_lists.table import Hyperlink, Row, Table
 
 # Its texts and hyperlinks are held in memory.
 MOST_UNPACKED_MB = 50
+SHEET_TO_CHECK = "Matches to check"  # what `match` was not sure of, which is no part of the list
 
+_OF_PRODUCTS = {Role.NAME, Role.GTIN, Role.MPN}
 _EXACT_DIGITS = 15  # of a number in a spreadsheet
+# In a number's format, such as `[$£-809]#,##0.00`, `0.00 "zł"` or `0.00 €`.
+_CURRENCY = re.compile(r'\[\$([^\]-]+)|"\s*([^"]+?)\s*"|(?<!\[)([$€£¥])')
 _FORMULA = re.compile(r'(?i)\s*HYPERLINK\(\s*"([^"]+)"\s*[,;)]')
 _CELL, _ROW, _HYPERLINK, _FORMULA_TAG = (
     f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("c", "row", "hyperlink", "f")
 )
 
 
-def sheets(path: Path, file: BufferedReader) -> Iterator[Table]:
-    """The visible ones that hold addresses."""
+def sheets(path: Path, file: BufferedReader) -> list[Table]:
+    """The visible ones that hold addresses, and those headed like them. Failing that, any of products."""
     warnings.filterwarnings("ignore", module="openpyxl")  # on styles and extensions, which are not read
     try:
         archive = ZipFile(file)
@@ -46,11 +52,23 @@ def sheets(path: Path, file: BufferedReader) -> Iterator[Table]:
         raise
     except Exception:  # openpyxl lets through whatever its parsers raise
         raise _unreadable(path) from None
-    for sheet in book.worksheets:
-        if sheet.sheet_state == "visible":
-            table = Table(_rows(path, archive, sheet), f"sheet {sheet.title!r}, row")
-            if table.has_addresses:
-                yield table
+    tables = [
+        Table(_rows(path, archive, sheet), sheet=sheet.title)
+        for sheet in book.worksheets
+        if sheet.sheet_state == "visible" and sheet.title != SHEET_TO_CHECK
+    ]
+    if headings := [set(each.names) for each in tables if each.has_addresses]:
+        return [
+            each
+            for each in tables
+            if each.has_addresses or (each.names and any(its.issuperset(each.names) for its in headings))
+        ]
+    return [each for each in tables if _OF_PRODUCTS.intersection(map(role_of, each.names))] or tables[:1]
+
+
+def all_rows(path: Path, file: BufferedReader, title: str) -> Iterator[Row]:
+    book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    return _rows(path, ZipFile(file), book[title])
 
 
 def _rows(path: Path, archive: ZipFile, sheet: Any) -> Iterator[Row]:
@@ -82,7 +100,13 @@ def _shown(cell: Any) -> str:
     exact = Decimal(f"{value:.{_EXACT_DIGITS}g}")
     if "%" in pattern:
         return f"{(exact * 100).normalize():f}%"
-    return f"{exact:.2f}" if "0.00" in pattern and round(exact, 2) == exact else f"{exact:f}"
+    if decimals := re.search(r"0\.(00+)", pattern):
+        with localcontext(rounding=ROUND_HALF_UP):  # as spreadsheets round
+            shown = f"{exact:.{len(decimals[1])}f}"
+    else:
+        shown = f"{exact:f}"
+    signs = ("".join(groups) for groups in _CURRENCY.findall(pattern))
+    return f"{shown} {next((sign for sign in signs if sign in SIGNS), '')}".rstrip()
 
 
 def _links(archive: ZipFile, part: str) -> dict[int, dict[int, str]]:
