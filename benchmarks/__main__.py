@@ -26,6 +26,7 @@ FIRST = (
     "writer",
     "queue",
     "seed",
+    "matching",
     "scaling",
     "fleet",
     "politeness",

@@ -1,6 +1,7 @@
 """Finds a job's records for a command that only reads them. Redis helps, but is not needed."""
 
 import re
+from argparse import ArgumentParser
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -58,6 +59,14 @@ def chosen_job(store: Store, url: str, name: str | None, *, also: Iterable[str] 
         others = f"; --job can be {', '.join(jobs[:10])}" if jobs else ""
         raise Incomplete(f"job {name!r} has stored nothing in {describe(url)}{others}")
     return name
+
+
+def add_our_price(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--our-price",
+        metavar="COLUMN",
+        help="the watch list's column with your own price, or your own shop (default: told by its heading)",
+    )
 
 
 def export_with_lists(

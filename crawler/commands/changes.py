@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from crawler.cli import command
-from crawler.cli.stored_job import chosen_job, export_with_lists, find_job, point_in_time
+from crawler.cli.stored_job import add_our_price, chosen_job, export_with_lists, find_job, point_in_time
 from crawler.errors import CannotRun, Incomplete, WrongUsage
 from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
@@ -24,7 +24,6 @@ from crawler.store.export import FORMATS, check_target
 from crawler.store.export.columns import as_json
 from crawler.store.tables import EMPTY_RUNS
 from crawler.urls import without_secrets
-from crawler.watch import alerts
 
 T = TypeVar("T")
 
@@ -52,11 +51,14 @@ class Command(command.Command):
             metavar="URL",
             help="send what is unannounced to an Apprise URL; may be repeated (default: $CRAWLER_NOTIFY)",
         )
+        add_our_price(parser)
         add("--all", action="store_true", help=f"list more than {_LISTED} of each kind")
         add("--json", action="store_true", help="print every change, as one JSON object")
         add("-o", "--output", type=Path, metavar="FILE", help=f"write them to a file: {', '.join(FORMATS)}")
 
     async def execute(self, opts: argparse.Namespace) -> None:
+        from crawler.watch import alerts
+
         if opts.back is not None and opts.back < 1:
             raise WrongUsage(f"--back must be 1 or more, not {opts.back}")
         if opts.back and opts.since:
@@ -79,7 +81,7 @@ class Command(command.Command):
                 store, job, back=opts.back or 1, since=since, min_drop=min_drop, outcomes=found.outcomes
             )
             _show(changes, opts)
-            _notify(changes, found.url, destinations)
+            _notify(changes, found.url, destinations, opts.our_price)
             if job not in store.jobs():
                 raise Incomplete(f"job {job!r} has stored nothing in {describe(found.url)}")
 
@@ -106,15 +108,17 @@ def _show(changes: Changes, opts: argparse.Namespace) -> None:
         command.say(line)
 
 
-def _notify(changes: Changes, store_url: str, destinations: list[str]) -> None:
+def _notify(changes: Changes, store_url: str, destinations: list[str], our_price: str | None) -> None:
     """One destination's failure does not keep the news from the others."""
+    from crawler.watch import alerts
+
     failures = []
     for url in destinations:
         with open_store(store_url) as store, turn_to_announce(store, changes.job):
             news = Unannounced(store, changes, url.strip())
             try:
                 if news.changes or news.troubles:
-                    alerts.send(url, store, changes.job, news.changes, news.troubles)
+                    alerts.send(url, store, changes.job, news.changes, news.troubles, our_price)
             except CannotRun as error:
                 failures.append(error)
                 continue

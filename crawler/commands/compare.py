@@ -5,29 +5,30 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crawler.cli import command
-from crawler.cli.stored_job import chosen_job, find_job
+from crawler.cli.stored_job import add_our_price, chosen_job, find_job
 from crawler.errors import Incomplete
 from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
 from crawler.store.export import FORMATS, check_target
 
 if TYPE_CHECKING:
-    from crawler.watch.comparison import ComparedProduct, Comparison
+    from crawler.watch.compared import ComparedProduct
+    from crawler.watch.comparison import Comparison
 
 _LISTED = 20
-_CELLS_SHOWN = 3
 
 
 class Command(command.Command):
     def syntax(self) -> str:
-        return "[-o FILE] [--job NAME] [--all]"
+        return "[-o FILE] [--our-price COLUMN] [--job NAME] [--all]"
 
     def short_desc(self) -> str:
-        return "Put each product's prices in every shop side by side"
+        return "Put each product's prices in every shop side by side, and say where we are dearer"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=", ".join(FORMATS))
+        add_our_price(parser)
         parser.add_argument("--job", metavar="NAME", help="only this job's shops (default: every job's)")
         parser.add_argument("--all", action="store_true", help=f"list more than {_LISTED} products")
 
@@ -40,7 +41,7 @@ class Command(command.Command):
             check_target(path, url)
         command.stop_at_once_on_signal()
         with open_store(url, create=False) as store:
-            comparison = compare(store, opts.job and chosen_job(store, url, opts.job))
+            comparison = compare(store, opts.job and chosen_job(store, url, opts.job), opts.our_price)
         if not comparison.products:
             raise Incomplete(f"there is no product in {describe(url)}")
         if path:
@@ -48,38 +49,57 @@ class Command(command.Command):
             lines = [f"Wrote {counted(len(comparison.products), 'row')} to {path}"]
         else:
             lines = list(_listing(comparison, None if opts.all else _LISTED))
-        for line in (*lines, *_summary(comparison)):
+        opening = [*filter(None, [comparison.verdict]), *comparison.sellers.notices]
+        for line in (*opening, *[""] * bool(opening and not path), *lines, *_summary(comparison)):
             command.say(line)
 
 
 def _listing(comparison: "Comparison", most: int | None) -> Iterator[str]:
     """A block for each product, which reads at any width and with any number of shops."""
-    products = [each for each in comparison.products if each.matched_by or each.cells or most is None]
-    width = max(map(len, comparison.shops))
-    for product in products[:most]:
-        cells = [f"{name}: {text}" for name, text in product.cells.items() if text][:_CELLS_SHOWN]
+    products = [each for each in comparison.products if each.is_of_interest or most is None]
+    shown = products[:most]
+    for product in shown:
+        cells = [f"{name}: {text}" for name, text in comparison.lists.in_brief(product.cells)]
         yield "  ".join([product.stated("name") or "(no name)", *cells])
-        cheapest = product.cheapest
-        for each in product.prices:
-            price = "-" if each.price is None else f"{each.price:,.2f} {each.currency or '   '}"
-            remarks = ["cheapest"] * (each.shop in cheapest) + list(product.notes_on(each))
-            yield f"  {each.shop:<{width}}  {price:>14}  {'; '.join(remarks)}".rstrip()
-        if product.matched_by:
-            doubt = ", though the GTINs differ" * product.has_several_gtins
-            yield f"  {_spread(product)}matched by {product.matched_by}{doubt}"
+        yield from _block(product, comparison)
         yield ""
-    if more := len(comparison.products) - len(products[:most]):
+    # The rows that could not be compared come last, where a long list would hide them.
+    if left := [each for each in products[len(shown) :] if each.listed and _is_left_out(each, comparison)]:
+        yield "Not compared:"
+    for product in left[:most]:
+        name = product.stated("name") or next(filter(None, product.cells.values()), "(no name)")
+        yield f"  {name}: {'; '.join(comparison.notes(product))}"
+    if more := len(comparison.products) - len(shown) - len(left[:most]):
         yield f"--all lists the other {counted(more, 'product')}, and -o FILE writes every row."
 
 
-def _spread(product: "ComparedProduct") -> str:
-    if product.spread is None:
-        return ""
-    return f"spread {product.spread:,.2f} {product.currency} ({product.spread_percent or 0}%), "
+def _is_left_out(product: "ComparedProduct", comparison: "Comparison") -> bool:
+    return (product.position if comparison.has_our_prices else product.lowest) is None
+
+
+def _block(product: "ComparedProduct", comparison: "Comparison") -> Iterator[str]:
+    name = comparison.sellers.name
+    width = max((len(name(shop)) for shop in comparison.shops), default=0)
+    for each in product.prices:
+        price = "-" if each.price is None else f"{each.price:,.2f} {each.currency or '   '}"
+        rank = "cheapest rival" if product.position else "cheapest"
+        remarks = [rank] * (each.shop in product.cheapest) + list(product.notes_on(each))
+        yield f"  {name(each.shop):<{width}}  {price:>14}  {'; '.join(remarks)}".rstrip()
+    facts = []
+    if product.gap:
+        gap = f"{abs(product.gap):,.2f} {product.currency} ({abs(product.gap_percent or 0)}%)"
+        facts.append(f"we are {product.position} by {gap}")
+    elif product.position:
+        facts.append("we are equal")
+    elif product.spread is not None:
+        facts.append(f"spread {product.spread:,.2f} {product.currency} ({product.spread_percent or 0}%)")
+    if facts := [*facts, *[f"matched by {product.matched_by}"] * bool(product.matched_by)]:
+        yield f"  {', '.join(facts)}"
+    yield from (f"  {note}" for note in product.row_notes)
 
 
 def _summary(comparison: "Comparison") -> Iterator[str]:
-    grounds = Counter(each.matched_by for each in comparison.products)
+    grounds = Counter(each.matched_by for each in comparison.products if each.prices)
     alone = grounds.pop(None, 0)
     matched = "; ".join(f"{count:,} by {ground}" for ground, count in grounds.most_common())
     yield (
@@ -87,4 +107,6 @@ def _summary(comparison: "Comparison") -> Iterator[str]:
         f"{matched and f' ({matched})'}, {alone:,} in one shop only"
     )
     if not grounds and len(comparison.shops) > 1:
-        yield "No two shops share a GTIN, or a brand and MPN. A watch list can match products by its rows."
+        yield "No two shops share a GTIN, or a brand and MPN. `match LIST` finds your products by name."
+    if source := comparison.sellers.source_of_our_price:
+        yield f"Our price is from {source}."

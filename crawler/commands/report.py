@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from crawler.cli import command
-from crawler.cli.stored_job import chosen_job, find_job, point_in_time
+from crawler.cli.stored_job import add_our_price, chosen_job, find_job, point_in_time
 from crawler.errors import Incomplete, WrongUsage
 from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
@@ -14,7 +14,7 @@ _DAYS = 7
 
 class Command(command.Command):
     def syntax(self) -> str:
-        return "-o FILE.xlsx [--since DATE] [--job NAME]"
+        return "-o FILE.xlsx [--since DATE] [--our-price COLUMN] [--job NAME]"
 
     def short_desc(self) -> str:
         return "Write a workbook of changes, compared prices, products and reviews"
@@ -25,6 +25,7 @@ class Command(command.Command):
         parser.add_argument(
             "--since", metavar="DATE", help=f"list changes from then (default: {_DAYS} days ago)"
         )
+        add_our_price(parser)
         parser.add_argument("--job", metavar="NAME", help="only this job (default: every job)")
 
     async def execute(self, opts: argparse.Namespace) -> None:
@@ -44,7 +45,7 @@ class Command(command.Command):
             if not (jobs := [job] if job else store.jobs()):
                 raise Incomplete(f"nothing has been stored in {describe(found.url)}")
             period = Period.read(store, jobs, since, {opts.job or "default": found.outcomes})
-            written = write_report(store, job, period, path)
+            written = write_report(store, job, period, path, opts.our_price)
         command.say(
             f"Wrote {path}: {counted(written.changes, 'change')} since {since:%Y-%m-%d},"
             f" {counted(written.products, 'product')} and {counted(written.reviews, 'review')}"

@@ -10,13 +10,18 @@ from urllib.parse import unquote
 from crawler.errors import CannotRun, WrongUsage
 from crawler.store import Store
 from crawler.store.changes import Change, Trouble
+from crawler.store.tables import WATCH_LISTS
 from crawler.watch import message
+from crawler.watch.comparison import compare
 from crawler.watch.lists import WatchLists
+from crawler.watch.sellers import Sellers
+from crawler.watch.undercuts import first_runs, undercuts
 
 if TYPE_CHECKING:
     from apprise import NotifyBase
 
 _SENDING_SECONDS = 120
+_AROUND_THE_TITLE = 32  # characters that Apprise may add, or keep free
 _LOGGERS = ("apprise", "urllib3")
 
 
@@ -24,7 +29,14 @@ def check_destination(url: str) -> None:
     _service(url)
 
 
-def send(url: str, store: Store, job: str, changes: Sequence[Change], troubles: Sequence[Trouble]) -> None:
+def send(
+    url: str,
+    store: Store,
+    job: str,
+    changes: Sequence[Change],
+    troubles: Sequence[Trouble],
+    our_price: str | None = None,
+) -> None:
     """Raises CannotRun unless the service has accepted the message."""
     service = _service(url)
     from apprise import Apprise, NotifyFormat, NotifyType, OverflowMode
@@ -32,8 +44,9 @@ def send(url: str, store: Store, job: str, changes: Sequence[Change], troubles: 
     # A service would refuse a message that is too long, and so again every day.
     if service.overflow_mode == OverflowMode.UPSTREAM:
         service.overflow_mode = OverflowMode.SPLIT
-    title = message.title(job, changes, troubles)
-    body = message.body(changes, troubles, WatchLists(store, job), room=service.body_maxlen - len(title))
+    news = _news(store, job, changes, troubles, our_price)
+    title = message.title(job, news)
+    body = message.body(news, lambda text: _fits(service, f"{title}\n{text}"))
     with _unlogged():
         result = Apprise(service).notify(
             body,
@@ -50,6 +63,30 @@ def send(url: str, store: Store, job: str, changes: Sequence[Change], troubles: 
                 f"the message to {service.service_name} was not sent, and the next call will try again:"
                 f" {_without_parts_of(url, cause)}"
             )
+
+
+def _news(
+    store: Store, job: str, changes: Sequence[Change], troubles: Sequence[Trouble], our_price: str | None
+) -> message.News:
+    # A job that crawls a whole shop has no list of its own, and is held against those of the others.
+    scope = job if any(store.part(WATCH_LISTS, job=[job])) else None
+    lists = WatchLists(store, scope, our_price)
+    if not our_price and not (sellers := Sellers(lists, ())).source_of_our_price:
+        return message.News(changes, troubles, [], lists, sellers)
+    comparison = compare(store, scope, our_price)
+    found = undercuts(comparison, changes, first_runs(store, job))
+    return message.News(changes, troubles, found, lists, comparison.sellers)
+
+
+def _fits(service: "NotifyBase", text: str) -> bool:
+    """Apprise escapes a text for the service, which makes it longer, and only then splits it."""
+    from apprise import NotifyFormat
+    from apprise.conversion import convert_between
+
+    markup = service.resolve_format(NotifyFormat.TEXT)
+    escaped = convert_between(NotifyFormat.TEXT, markup, text)  # type: ignore[no-untyped-call]
+    longest = max(len(escaped), len(service.dialect_convert(escaped, markup)))
+    return longest + _AROUND_THE_TITLE <= service.body_maxlen
 
 
 def _service(url: str) -> "NotifyBase":

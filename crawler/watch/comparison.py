@@ -1,152 +1,143 @@
-"""One row for each product, with its price in every shop, the cheapest and the spread."""
+"""One row for each product, with its price in every shop, and first those on which the user is dearest."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from crawler.items import shop_of
 from crawler.store import Store
-from crawler.watch.lists import WatchedRow, WatchedUrl, WatchLists
-from crawler.watch.matching import BY_LIST, Match, full_gtin, match_by_codes
-from crawler.watch.prices import GONE, NOT_READ, ShopPrice, shop_prices
-
-_ABSENCES = {GONE: "gone", NOT_READ: "no product was read"}
-
-
-@dataclass(frozen=True, slots=True)
-class ComparedProduct:
-    prices: Sequence[ShopPrice]  # at most one from each shop
-    matched_by: str | None  # such as "GTIN" or "GTIN + watch list"; None if only one shop has it
-    cells: Mapping[str, str]  # of its row in a watch list
-    currency: str | None  # the one in which prices are compared
-
-    def stated(self, name: str) -> str | None:
-        """The name, brand, GTIN or MPN, from the first shop that states it."""
-        return next(filter(None, (getattr(each, name) for each in self.prices)), None)
-
-    @property
-    def compared(self) -> list[Decimal]:
-        """The prices at which it can be bought, in the row's currency, the lowest first."""
-        return sorted(each.price or Decimal() for each in self.prices if self._counts(each))
-
-    @property
-    def lowest(self) -> Decimal | None:
-        """None unless there is something to compare: a price in another currency is not."""
-        prices = self.compared
-        rivals = [each for each in self.prices if each.currency == self.currency or each.price is None]
-        return prices[0] if prices and len(rivals) > 1 else None
-
-    @property
-    def cheapest(self) -> list[str]:
-        """The shops that ask the lowest price."""
-        lowest = self.lowest
-        return sorted(each.shop for each in self.prices if self._counts(each) and each.price == lowest)
-
-    @property
-    def spread(self) -> Decimal | None:
-        """The highest price less the lowest."""
-        prices = self.compared
-        return prices[-1] - prices[0] if len(prices) > 1 else None
-
-    @property
-    def spread_percent(self) -> Decimal | None:
-        """Of the lowest price."""
-        spread, lowest = self.spread, self.lowest
-        return round(100 * spread / lowest, 1) if spread is not None and lowest else None
-
-    @property
-    def notes(self) -> list[str]:
-        """Why a shop's price is missing, is not compared, or may be out of date."""
-        notes = [f"{each.shop}: {note}" for each in self.prices for note in self.notes_on(each)]
-        return notes + ["the GTINs differ"] * self.has_several_gtins
-
-    @property
-    def has_several_gtins(self) -> bool:
-        """A list's row may hold equivalents on purpose, or a wrong address."""
-        return len({full_gtin(each) for each in self.prices} - {None}) > 1
-
-    def _counts(self, price: ShopPrice) -> bool:
-        return price.is_on_sale and price.currency is not None and price.currency == self.currency
-
-    def notes_on(self, price: ShopPrice) -> Iterator[str]:
-        if price.price is None:
-            yield _ABSENCES.get(price.availability or "", "no price shown")
-        elif not price.is_on_sale:
-            yield "sold out"
-        elif len(self.prices) > 1 and not self._counts(price):
-            yield f"in {price.currency or 'an unknown currency'}, so not compared"
-        if price.is_stale and price.checked:
-            yield f"not seen since {datetime.fromisoformat(price.checked):%Y-%m-%d %H:%M} UTC"
+from crawler.watch.amounts import currencies_in, typed_price
+from crawler.watch.compared import CHEAPER, DEARER, EQUAL, ComparedProduct
+from crawler.watch.lists import WatchedRow, WatchLists
+from crawler.watch.matching import Codes, Match, match_by_codes, usable_gtin
+from crawler.watch.prices import GONE, ShopPrice, shop_prices
+from crawler.watch.rows import RowMatcher
+from crawler.watch.sellers import Sellers
 
 
 @dataclass(frozen=True)
 class Comparison:
     shops: list[str]
+    sellers: Sellers
     lists: WatchLists
-    products: list[ComparedProduct]  # the lists' rows in their order, then other matches, then the rest
+    products: list[
+        ComparedProduct
+    ]  # the widest gap first; then the lists' other rows, other matches, the rest
 
     @property
-    def list_columns(self) -> list[str]:
-        return self.lists.columns
+    def has_our_prices(self) -> bool:
+        return self.sellers.source_of_our_price is not None
+
+    @property
+    def verdict(self) -> str | None:
+        """Such as "We are dearer on 6 of 9, equal on 1 and cheaper on 2." """
+        if not self.has_our_prices:
+            return None
+        counts = Counter(each.position for each in self.products if each.listed or each.position)
+        left = counts.pop(None, 0)
+        verdict = (
+            f"We are dearer on {counts[DEARER]:,} of {counts.total():,}, equal on {counts[EQUAL]:,}"
+            f" and cheaper on {counts[CHEAPER]:,}."
+        )
+        return verdict + (f" {left:,} more could not be compared." if left else "")
+
+    def notes(self, product: ComparedProduct) -> list[str]:
+        """As the product's own, under the list's names for the shops."""
+        name = self.sellers.name
+        on_shops = [
+            f"{name(each.shop)}: {note}" for each in product.prices for note in product.notes_on(each)
+        ]
+        return on_shops + product.row_notes
 
 
-def compare(store: Store, job: str | None = None) -> Comparison:
-    """Across the shops of one job, or of all."""
-    lists = WatchLists(store, job)
-    by_url = shop_prices(store, [job] if job else store.jobs())
-    listed = [[_listed_prices(each, by_url) for each in row.urls] for row in lists.rows]
-    prices = list(dict.fromkeys(each for its in by_url.values() for each in its))
-    matches = match_by_codes(prices, {each for row in listed for its in row for each in its})
-    currencies = Counter(each.currency for each in prices)
+def compare(store: Store, job: str | None = None, our_price: str | None = None) -> Comparison:
+    """Across the shops of one job, or of all. `our_price` names the user's own column or shop."""
+    lists = WatchLists(store, job, our_price)
+    pages = shop_prices(store, [job] if job else store.jobs())
+    prices = list(dict.fromkeys(each for its in pages.values() for each in its))
+    listed = {each for row in lists.rows for url in row.urls for each in pages.get(url.product_url, ())}
+    codes = Codes(prices, listed)
+    matches = match_by_codes(prices, codes)
+    matcher = RowMatcher(pages, codes, matches)
+    of_rows = [(row, match) for row in lists.rows for match in matcher.of(row)]
+    in_rows = [each for _, match in of_rows for each in match.prices]
+    sellers = Sellers(lists, {each.shop for each in (*prices, *in_rows)})
+    rows = _Rows(sellers, in_rows, prices)
 
-    def product(match: Match, row: WatchedRow | None = None) -> ComparedProduct:
-        in_order = sorted(match.prices, key=lambda each: each.shop)
-        grounds = " + ".join(match.grounds) or None
-        return ComparedProduct(in_order, grounds, row.cells if row else {}, _currency(in_order, currencies))
-
-    products, shown = [], set()
-    for row, its in zip(lists.rows, listed, strict=True):
-        for match in _matches_of_row(its, matches):
-            products.append(product(match, row))
-            shown.update(match.prices)
+    shown = {*in_rows, *(pages[each.product_url][0] for each in in_rows if _is_from_menu(each, pages))}
     rest = [
-        product(match)
+        rows.unlisted(match)
         for match in dict.fromkeys(matches.values())
-        if match.prices[0] not in shown and any(each.availability != GONE for each in match.prices)
+        if not shown.issuperset(match.prices) and any(each.availability != GONE for each in match.prices)
     ]
-    products += sorted(rest, key=lambda each: (not each.matched_by, (each.stated("name") or "").casefold()))
-    shops = sorted({price.shop for each in products for price in each.prices})
-    return Comparison(shops, lists, products)
+    rest.sort(key=lambda each: (not each.matched_by, (each.stated("name") or "").casefold()))
+    products = [rows.listed(row, match) for row, match in of_rows] + rest
+    products.sort(key=lambda each: (each.gap is None, -(each.gap or 0) / (each.lowest or Decimal(1))))
+    shops = {price.shop for each in products for price in each.prices}
+    in_order = sorted(shops, key=lambda shop: (shop not in sellers.ours, shop))
+    return Comparison(in_order, sellers, lists, products)
 
 
-def _listed_prices(watched: WatchedUrl, by_url: Mapping[str, list[ShopPrice]]) -> list[ShopPrice]:
-    """A dead URL keeps its place in its row."""
-    if prices := by_url.get(watched.product_url):
-        return prices
-    url, state = watched.url, GONE if watched.is_gone else NOT_READ
-    return [ShopPrice(shop=shop_of(watched.product_url), url=url, product_url=url, availability=state)]
+def _is_from_menu(price: ShopPrice, pages: dict[str, list[ShopPrice]]) -> bool:
+    return any(each.menu for each in pages.get(price.product_url, ()))
 
 
-def _matches_of_row(listed: list[list[ShopPrice]], matches: Mapping[ShopPrice, Match]) -> list[Match]:
-    """A list's row joins what codes have not. A shop that it has twice, or variants, make several."""
-    of_urls = [[matches.get(each) or Match([each]) for each in prices] for prices in listed]
-    uses = Counter(match for its in of_urls for match in its)
-    # A page with variants stands for those that the row's other pages have, or else for the one it opens on.
-    chosen = [match for its in of_urls for match in ([each for each in its if uses[each] > 1] or its[:1])]
-    joined: list[Match] = []
-    for match in dict.fromkeys(chosen):
-        for place, earlier in enumerate(joined):
-            if both := earlier.joined(match, BY_LIST):
-                joined[place] = both
-                break
-        else:
-            joined.append(match)
-    return joined
+class _Rows:
+    """Gives each match its currency and the user's own price."""
+
+    def __init__(self, sellers: Sellers, in_lists: Iterable[ShopPrice], prices: Sequence[ShopPrice]) -> None:
+        self._ours = frozenset(sellers.ours)
+        self._has_our_prices = sellers.source_of_our_price is not None
+        self._overall = Counter(each.currency for each in prices if each.currency)
+        self._in_lists = Counter(each.currency for each in in_lists if each.currency)
+        self._in_our_shop = Counter(e.currency for e in prices if e.currency and e.shop in self._ours)
+
+    def unlisted(self, match: Match) -> ComparedProduct:
+        prices = sorted(match.prices, key=lambda each: (each.shop not in self._ours, each.shop))
+        here = Counter(each.currency for each in prices if each.currency and each.price is not None)
+        currency = max(here, key=lambda each: (here[each], self._overall[each], each), default=None)
+        own = next(
+            (e for e in prices if e.shop in self._ours and e.price and e.currency and not e.doubt), None
+        )
+        our_price, currency = (own.price, own.currency) if own else (None, currency)
+        return ComparedProduct(prices, match.matched_by, currency, our_shops=self._ours, our_price=our_price)
+
+    def listed(self, row: WatchedRow, match: Match) -> ComparedProduct:
+        product = replace(self.unlisted(match), cells=row.cells, listed=row.product)
+        cell = row.cells.get(row.columns.price or "")
+        remarks = list(_on_finding(row, match.prices))
+        if typed := cell and typed_price(cell):
+            currency = self._currency(typed.currencies or currencies_in(row.columns.price or ""))
+            beside = (each.price for each in product.prices if each.price and each.currency == currency)
+            product = replace(product, currency=currency, our_price=typed.beside(next(beside, None)))
+        elif product.our_price is None and self._has_our_prices:
+            remarks.append(f"our price {cell!r} is no amount" if cell else "we have no price")
+        if product.prices and all(each.shop in self._ours for each in product.prices):
+            remarks.append("no rival has it")
+        return replace(product, remarks=remarks)
+
+    def _currency(self, possible: Collection[str]) -> str | None:
+        """A price with no sign is in the list's usual currency, even if its only rival uses another."""
+        counts = (self._in_our_shop, self._in_lists, self._overall)
+        return max(
+            possible or sorted(self._overall), key=lambda c: [each[c] for each in counts], default=None
+        )
 
 
-def _currency(prices: Sequence[ShopPrice], overall: Counter[str | None]) -> str | None:
-    """The one that most of the row's shops use, or failing that most of all products."""
-    here = Counter(each.currency for each in prices if each.currency and each.price is not None)
-    return max(here, key=lambda currency: (here[currency], overall[currency], currency), default=None)
+def _on_finding(row: WatchedRow, prices: Sequence[ShopPrice]) -> Iterator[str]:
+    """Why a row's codes found nothing."""
+    product = row.product
+    if product.typed_gtin and not product.gtin and any(map(str.isdigit, product.typed_gtin)):
+        is_rounded = "e+" in product.typed_gtin.lower()
+        cause = (
+            "was rounded by a spreadsheet; format its column as text" if is_rounded else "is no valid GTIN"
+        )
+        yield f"{product.typed_gtin} {cause}"
+    elif prices:
+        return
+    elif product.gtin and not usable_gtin(product.gtin):
+        yield "its barcode is an in-store one, which names nothing in other shops"
+    elif product.gtin or (product.brand and product.mpn):
+        yield "no crawled product has its code"
+    else:
+        yield "it has no address, GTIN, or brand and MPN; `match` can propose an address"

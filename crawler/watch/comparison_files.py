@@ -9,15 +9,22 @@ from crawler.store.export import export
 from crawler.store.tables import Table
 from crawler.urls import without_secrets
 from crawler.watch.cells import list_cells, list_columns
-from crawler.watch.comparison import ComparedProduct, Comparison
-from crawler.watch.lists import headers
+from crawler.watch.compared import CHEAPER, DEARER, ComparedProduct
+from crawler.watch.comparison import Comparison
+from crawler.watch.lists import WatchLists, headers
 from crawler.watch.prices import ShopPrice
 from crawler.watch.workbook import Book, Column, Percent, Styled, money, new_book
 
 _IDENTITY = ("name", "brand", "gtin", "mpn")
-_VERDICT = ("currency", "cheapest", "lowest", "spread", "spread_percent", "matched_by", "notes")
+_AMOUNTS = ("lowest", "spread", "our_price", "gap")
+_PERCENTS = ("spread_percent", "gap_percent")
+_VERDICT = (
+    *("currency", "cheapest", "lowest", "spread", "spread_percent", "matched_by", "notes"),
+    *("our_price", "gap", "gap_percent", "position"),
+)
 _DETAILS = ("currency", "availability", "url")  # a column for each shop, as "shop.example currency"
-_SHOP_WIDTH = 15
+_SHOP_WIDTH, _WIDEST_SHOP = 14, 22  # characters
+_POSITION_STYLES = {DEARER: "bad", CHEAPER: "good"}
 
 
 def write_comparison(comparison: Comparison, path: Path) -> None:
@@ -28,8 +35,8 @@ def write_comparison(comparison: Comparison, path: Path) -> None:
     shops = comparison.shops
     details = [f"{shop} {detail}" for shop in shops for detail in _DETAILS]
     listed = headers(comparison.lists.columns, {*_IDENTITY, *shops, *_VERDICT, *details})
-    types = dict.fromkeys(listed.values(), Type.TEXT) | {"spread_percent": Type.FRACTION}
-    types |= dict.fromkeys((*shops, "lowest", "spread"), Type.MONEY)
+    types = dict.fromkeys((*listed.values(), "position"), Type.TEXT) | dict.fromkeys(_PERCENTS, Type.FRACTION)
+    types |= dict.fromkeys((*shops, *_AMOUNTS), Type.MONEY)
     table = Table("comparison", (), (*listed.values(), *_IDENTITY, *shops, *_VERDICT, *details), types=types)
 
     def rows() -> Iterator[Fields]:
@@ -41,15 +48,14 @@ def write_comparison(comparison: Comparison, path: Path) -> None:
 
 
 def _fields(product: ComparedProduct) -> Fields:
-    percent = product.spread_percent
     fields: Fields = {name: product.stated(name) for name in _IDENTITY} | {
         "currency": product.currency,
         "cheapest": ", ".join(product.cheapest) or None,
         "matched_by": product.matched_by,
         "notes": "; ".join(product.notes) or None,
     }
-    fields |= {"lowest": product.lowest, "spread": product.spread}
-    fields["spread_percent"] = None if percent is None else float(percent)
+    fields |= {name: getattr(product, name) for name in (*_AMOUNTS, "position")}
+    fields |= {name: None if (each := getattr(product, name)) is None else float(each) for name in _PERCENTS}
     for each in product.prices:
         fields[each.shop] = each.price
         fields[f"{each.shop} currency"] = each.currency
@@ -59,46 +65,86 @@ def _fields(product: ComparedProduct) -> Fields:
 
 
 def add_comparison(book: Book, comparison: Comparison) -> None:
-    shops = comparison.shops
-    own = [
-        Column("Product", 46, "wrapped"),
-        *(Column(shop, max(len(shop) + 5, _SHOP_WIDTH), "number") for shop in shops),
-        Column("Cheapest", max(map(len, shops), default=0) + 5, "wrapped"),
-        *(
-            Column("Lowest", 14, "number"),
-            Column("Spread", 13, "number"),
-            Column("Spread %", 11, "number"),
-            Column("Matched by", 22, "wrapped"),
-        ),
-        *(Column("Notes", 54, "wrapped"), Column("Brand", 14), Column("GTIN", 17), Column("MPN", 15)),
-        *(Column(f"{shop} URL", 60, "url") for shop in shops),
+    """What a decision needs comes first, and is printed. The details follow."""
+    shops, name, lists = comparison.shops, comparison.sellers.name, comparison.lists
+    prices = {each.price for each in lists.of_each_list}
+    first = [each for each in lists.columns if each not in prices and not _is_name(each, lists)][:1]
+    others = [each for each in lists.columns if each not in first and each not in prices]
+    has_ours = comparison.has_our_prices
+    verdict = [
+        *(Column("Our price", 14, "number"), Column("Position", 11), Column("Gap", 14, "number")),
+        Column("Gap %", 10, "number"),
     ]
+    spread = [
+        Column("Lowest", 14, "number"),
+        Column("Spread", 13, "number"),
+        Column("Spread %", 11, "number"),
+    ]
+    widths = [min(max(len(name(shop)) + 4, _SHOP_WIDTH), _WIDEST_SHOP) for shop in shops]
+    printed = [
+        *(verdict if has_ours else spread),
+        *(Column(name(shop), width, "number") for shop, width in zip(shops, widths, strict=True)),
+        *(Column("Cheapest", max(widths, default=_SHOP_WIDTH), "wrapped"), Column("Notes", 34, "wrapped")),
+    ]
+    details = [
+        *spread * has_ours,
+        Column("Matched by", 24),
+        Column("Brand", 14),
+        Column("GTIN", 17),
+        Column("MPN", 15),
+    ]
+    urls = [Column(f"{name(shop)} URL", 60) for shop in shops]
+    own = [Column("Product", 34, "wrapped"), *printed, *details, *urls]
 
     def row(product: ComparedProduct) -> list[object]:
         by_shop = {each.shop: each for each in product.prices}
-        prices, cheapest, percent = (
-            [by_shop.get(shop) for shop in shops],
-            product.cheapest,
-            product.spread_percent,
-        )
+        in_order = [by_shop.get(shop) for shop in shops]
         return [
             product.stated("name"),
-            *list_cells(comparison.lists, product.cells),
-            *(each and _price_cell(each, is_cheapest=each.shop in cheapest) for each in prices),
-            ", ".join(cheapest) or None,
-            money(product.lowest, product.currency),
-            money(product.spread, product.currency),
-            None if percent is None else Percent(percent),
+            *list_cells(first, product.cells),
+            *(_verdict_cells(product) if has_ours else _spread_cells(product)),
+            *(each and _price_cell(product, each) for each in in_order),
+            ", ".join(map(name, product.cheapest)) or None,
+            "; ".join(comparison.notes(product)) or None,
+            *_spread_cells(product) * has_ours,
             product.matched_by,
-            "; ".join(product.notes) or None,
             *map(product.stated, _IDENTITY[1:]),
-            *(each and without_secrets(each.url) for each in prices),
+            *list_cells(others, product.cells),
+            *(each and without_secrets(each.url) for each in in_order),
         ]
 
-    columns = [own[0], *list_columns(comparison.lists, own), *own[1:]]
-    book.add_table("Comparison", columns, map(row, comparison.products), frozen=1)
+    columns = [own[0], *list_columns(lists, first, own), *printed]
+    unprinted = [*details, *list_columns(lists, others, own), *urls]
+    rows = map(row, comparison.products)
+    book.add_table("Comparison", columns + unprinted, rows, frozen=1, printed=len(columns))
 
 
-def _price_cell(price: ShopPrice, *, is_cheapest: bool) -> Styled:
-    style = "good" if is_cheapest else "plain" if price.is_on_sale else "muted"
+def _is_name(heading: str, lists: WatchLists) -> bool:
+    return any(heading == each.name for each in lists.of_each_list)
+
+
+def _verdict_cells(product: ComparedProduct) -> list[object]:
+    percent = product.gap_percent
+    return [
+        money(product.our_price, product.currency),
+        Styled(product.position, _POSITION_STYLES.get(product.position or "", "plain")),
+        money(product.gap, product.currency),
+        None if percent is None else Percent(percent, is_signed=True),
+    ]
+
+
+def _spread_cells(product: ComparedProduct) -> list[object]:
+    percent = product.spread_percent
+    amounts = (money(each, product.currency) for each in (product.lowest, product.spread))
+    return [*amounts, None if percent is None else Percent(percent)]
+
+
+def _price_cell(product: ComparedProduct, price: ShopPrice) -> Styled:
+    """A rival's low price is bad news for whoever has a price of their own."""
+    if price.doubt or (price not in product.rivals and price.shop not in product.our_shops):
+        style = "muted"
+    elif product.undercuts(price):
+        style = "bad"
+    else:
+        style = "best" if price.shop in product.cheapest else "plain"
     return Styled(money(price.price, price.currency), style)

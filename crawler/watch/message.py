@@ -1,15 +1,18 @@
-"""The words of an alert: what went wrong first, then the changes that matter most."""
+"""The words of an alert: who has undercut the user, what went wrong, and the changes that matter most."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 from urllib.parse import quote
 
 from crawler.store.change_text import describe
 from crawler.store.changes import LABELS, Change, Trouble
 from crawler.urls import without_secrets
 from crawler.watch.lists import WatchLists
+from crawler.watch.sellers import Sellers
+from crawler.watch.undercuts import Undercut
 
 # For each kind, in the order of a message: how the title counts it, and how many of it are listed at most.
 _KINDS = {
@@ -24,7 +27,7 @@ _KINDS = {
     "new_reviews": ("reviewed", 5),
 }
 _TROUBLES_LISTED = 5
-_CELLS_SHOWN = 3
+_UNDERCUTS_LISTED = 50
 _LONGEST_TEXT = 70
 _LONGEST_REASON = 200
 
@@ -34,47 +37,84 @@ _EMPHASIS = re.compile(r"(?<![^\W_])_|_(?![^\W_])")
 _KEPT_IN_URL = "%/:?#&=+,;!$'()"
 
 
-def title(job: str, changes: Sequence[Change], troubles: Sequence[Trouble]) -> str:
-    counts = Counter(change.kind for change in changes if not change.reviews)
+@dataclass(frozen=True)
+class News:
+    changes: Sequence[Change]
+    troubles: Sequence[Trouble]
+    undercuts: Sequence[Undercut]
+    lists: WatchLists
+    sellers: Sellers
+
+
+class _Section(NamedTuple):
+    heading: str
+    entries: list[str]
+    total: int  # of all, listed or not
+
+    def text(self, most: int) -> str:
+        lines = self.entries[:most]
+        if lines and (more := self.total - len(lines)):
+            lines.append(f"and {more:,} more product{'s' * (more > 1)}")
+        return "\n".join([self.heading, *lines])
+
+
+def title(job: str, news: News) -> str:
+    counts = Counter(change.kind for change in news.changes if not change.reviews)
     parts = [f"{counts[kind]:,} {word}" for kind, (word, _) in _KINDS.items() if counts[kind]]
-    if reviews := sum(change.reviews or 0 for change in changes):
+    if reviews := sum(change.reviews or 0 for change in news.changes):
         parts.append(f"{reviews:,} new review{'s' * (reviews > 1)}")
-    if troubles:
+    if troubles := news.troubles:
         parts.insert(0, f"{len(troubles)} incomplete run{'s' * (len(troubles) > 1)}")
+    if news.undercuts:
+        parts.insert(0, f"undercut on {len(news.undercuts):,}")
     return f"Price watch{'' if job == 'default' else f' {job}'}: {', '.join(parts)}"
 
 
-def body(changes: Sequence[Change], troubles: Sequence[Trouble], lists: WatchLists, *, room: int) -> str:
-    """Lists as many changes as fit in `room` characters, and counts the rest."""
-    by_kind = {kind: [change for change in changes if change.kind == kind] for kind in _KINDS}
-    by_kind["repriced"].sort(key=lambda change: change.percent or 0)
-    entries = {
-        kind: [_entry(each, lists) for each in its[: _KINDS[kind][1]]] for kind, its in by_kind.items()
-    }
-    opening = [_trouble(each) for each in troubles[-_TROUBLES_LISTED:]]
-    for most in range(max(map(len, entries.values())), -1, -1):
-        sections = [_section(kind, its, entries[kind][:most]) for kind, its in by_kind.items() if its]
-        text = "\n\n".join(filter(None, ["\n".join(opening), *map("\n".join, sections)]))
-        if len(text) <= room:
+def body(news: News, fits: Callable[[str], bool]) -> str:
+    """Lists as many changes as fit, and counts the rest. The undercut rows are the last to give way."""
+    entries = [_undercut(each, news) for each in news.undercuts[:_UNDERCUTS_LISTED]]
+    leading = _Section(f"Undercut: {len(news.undercuts):,}", entries, len(news.undercuts))
+    warnings = [*map(_trouble, news.troubles[-_TROUBLES_LISTED:])]
+    if news.sellers.equal_claims:
+        warnings += [_inert(each, _LONGEST_REASON) or "" for each in news.sellers.notices]
+    sections = list(_sections(news))
+    longest = max((len(each.entries) for each in sections), default=0)
+    for most in range(len(entries) + longest, -1, -1):
+        rest = (each.text(max(most - len(entries), 0)) for each in sections)
+        text = "\n\n".join(filter(None, [leading.text(most) if entries else "", "\n".join(warnings), *rest]))
+        if fits(text):
             break
     return text
 
 
-def _section(kind: str, changes: Sequence[Change], entries: Sequence[str]) -> Iterator[str]:
-    count = sum(change.reviews or 0 for change in changes) if kind == "new_reviews" else len(changes)
-    yield f"{LABELS[kind]}: {count:,}"
-    yield from entries
-    if entries and (more := len(changes) - len(entries)):
-        yield f"and {more:,} more product{'s' * (more > 1)}"
+def _sections(news: News) -> Iterator[_Section]:
+    for kind, (_, most) in _KINDS.items():
+        if changes := [change for change in news.changes if change.kind == kind]:
+            changes.sort(key=lambda change: (bool(change.doubt), change.percent or 0))
+            count = sum(change.reviews or 0 for change in changes) if kind == "new_reviews" else len(changes)
+            entries = [_change(each, news.lists) for each in changes[:most]]
+            yield _Section(f"{LABELS[kind]}: {count:,}", entries, len(changes))
 
 
-def _entry(change: Change, lists: WatchLists) -> str:
-    texts = {name: _inert(getattr(change, name)) for name in ("name", "variant", "variant_name")}
-    lines = [f"• {describe(replace(change, **texts))} at {_inert(change.shop)}"]  # type: ignore[arg-type]
-    if cells := list(lists.cells_of(change.url, change.variant).items())[:_CELLS_SHOWN]:
-        lines.append(", ".join(f"{_inert(name)}: {_inert(text)}" for name, text in cells))
-    lines.append(quote(without_secrets(change.url), safe=_KEPT_IN_URL))
-    return "\n  ".join(lines)
+def _change(change: Change, lists: WatchLists) -> str:
+    texts = {name: _inert(getattr(change, name)) for name in ("name", "variant", "variant_name", "doubt")}
+    line = f"{describe(replace(change, **texts))} at {_inert(change.shop)}"  # type: ignore[arg-type]
+    return _entry(line, lists.in_brief(lists.cells_of(change.url, change.variant)), [change.url])
+
+
+def _undercut(undercut: Undercut, news: News) -> str:
+    product, rivals = undercut
+    prices = (
+        f"{each.price:.2f} {each.currency} at {_inert(news.sellers.name(each.shop))}" for each in rivals
+    )
+    line = f"{_inert(rivals[0].name) or ''}  {', '.join(prices)}, below our {product.our_price:.2f}"
+    return _entry(line, news.lists.in_brief(product.cells), [each.url for each in rivals])
+
+
+def _entry(line: str, cells: Sequence[tuple[str, str]], urls: Sequence[str]) -> str:
+    row = ", ".join(f"{_inert(name)}: {_inert(text)}" for name, text in cells)
+    links = (quote(without_secrets(url), safe=_KEPT_IN_URL) for url in urls)
+    return "\n  ".join(filter(None, [f"• {line}", row, *links]))
 
 
 def _trouble(trouble: Trouble) -> str:

@@ -1,6 +1,6 @@
 """What each shop asks for each product or variant, with no more of the product than a comparison needs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -9,10 +9,12 @@ from sys import intern
 from crawler.items import Offer, shop_of, variant_keys
 from crawler.store import Store
 from crawler.store.backend import Fields
+from crawler.store.doubts import price_doubt
 from crawler.store.tables import EMPTY_RUNS, JOB_PRODUCTS, RUNS, START_PAGES
 
 GONE = "Gone"  # as an availability: the page is no more
 NOT_READ = "NotRead"  # as an availability: a listed URL has given no product
+UNDECIDED = "Undecided"  # as an availability: a listed page has variants, and the row names none of them
 
 _OFF_SALE = frozenset({"OutOfStock", "SoldOut", "Discontinued", GONE, NOT_READ})
 _FRESH = timedelta(hours=36)  # a daily watch, and some slack
@@ -25,14 +27,20 @@ class ShopPrice:
     product_url: str
     variant: str | None = None
     name: str | None = None
+    page_name: str | None = None  # the product's, where `name` is a variant's
+    label: str | None = None  # the variant's name in the page's menu
+    menu: Sequence["ShopPrice"] = ()  # a product's variants, if they have no codes of their own
     brand: str | None = None
     gtin: str | None = None
+    barcode: str | None = None  # the GTIN in its long form, if `Codes` has found that it names this product
     mpn: str | None = None
     price: Decimal | None = None
     currency: str | None = None
     availability: str | None = None
     checked: str | None = None  # ISO 8601
     is_stale: bool = False  # later runs have not confirmed it
+    doubt: str | None = None  # why the price may be misread
+    remark: str | None = None  # why it is UNDECIDED
 
     @property
     def is_on_sale(self) -> bool:
@@ -50,7 +58,7 @@ def shop_prices(store: Store, jobs: list[str]) -> dict[str, list[ShopPrice]]:
             prices = _prices_of(row, chosen.get(url), is_stale=url in missed)
             known = found.get(url)
             if known and _differ(known[0].currency, row["currency"]):  # one shop, as seen from two countries
-                found[f"{url} {job}"] = [replace(each, shop=f"{each.shop} ({job})") for each in prices]
+                found[f"{url} {job}"] = [_at(each, f"{each.shop} ({job})") for each in prices]
             elif not known or (known[0].checked or "") < (prices[0].checked or ""):
                 found[url] = prices
     _merge_variant_pages(found)
@@ -75,13 +83,15 @@ def _prices_of(row: Fields, chosen: str | None, *, is_stale: bool) -> list[ShopP
         availability=_shared(row["availability"]),
         checked=row["confirmed_at"] or row["fetched_at"],
         is_stale=is_stale,
+        doubt=price_doubt(row["doubts"]),
     )
     if row["gone_at"]:
         product = replace(product, price=None, availability=GONE, checked=row["gone_at"], is_stale=False)
     has_own_codes = any(len({getattr(o, code) for o in offers}) > 1 for code in ("gtin", "mpn"))
     if len(offers) < 2:
         return [product]
-    variants = [_variant(product, *pair) for pair in zip(variant_keys(offers), offers, strict=True)]
+    doubt = price_doubt(row["doubts"], of_variant=True)
+    variants = [_variant(product, *pair, doubt) for pair in zip(variant_keys(offers), offers, strict=True)]
     if own := [each for each in variants if each.variant == chosen]:
         return [
             replace(own[0], url=product.url, gtin=own[0].gtin or product.gtin, mpn=own[0].mpn or product.mpn)
@@ -89,11 +99,11 @@ def _prices_of(row: Fields, chosen: str | None, *, is_stale: bool) -> list[ShopP
     if chosen:  # the page no longer offers it
         return [replace(product, variant=chosen, gtin=None, mpn=None, price=None, availability=GONE)]
     if not has_own_codes:
-        return [product]
+        return [replace(product, menu=variants if any(each.price for each in variants) else ())]
     return sorted(variants, key=lambda each: (each.gtin != product.gtin, each.price != product.price))
 
 
-def _variant(product: ShopPrice, key: str, offer: Offer) -> ShopPrice:
+def _variant(product: ShopPrice, key: str, offer: Offer, doubt: str | None) -> ShopPrice:
     name = offer.name or key
     is_gone = product.availability == GONE
     return replace(
@@ -101,12 +111,19 @@ def _variant(product: ShopPrice, key: str, offer: Offer) -> ShopPrice:
         url=offer.url or product.url,
         variant=key,
         name=name if (product.name or "") in name else f"{product.name} ({name})",
+        page_name=product.name,
+        label=name,
+        doubt=doubt or (product.doubt if offer.price == product.price else None),
         gtin=offer.gtin,
         mpn=offer.mpn,
         price=None if is_gone else offer.price,
         currency=_shared(offer.currency) or product.currency,
         availability=GONE if is_gone else _shared(offer.availability) or product.availability,
     )
+
+
+def _at(price: ShopPrice, shop: str) -> ShopPrice:
+    return replace(price, shop=shop, menu=[_at(each, shop) for each in price.menu])
 
 
 def _merge_variant_pages(found: dict[str, list[ShopPrice]]) -> None:
@@ -136,7 +153,8 @@ def _mark_old(prices: list[ShopPrice]) -> None:
     if newest := max((each.checked for each in prices if each.checked), default=None):
         limit = (datetime.fromisoformat(newest) - _FRESH).isoformat()
         for each in prices:
-            each.is_stale |= each.price is not None and (each.checked or "") < limit
+            for price in (each, *each.menu):
+                price.is_stale |= price.price is not None and (price.checked or "") < limit
 
 
 def _differ(one: str | None, other: str | None) -> bool:

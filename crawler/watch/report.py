@@ -11,17 +11,18 @@ from crawler.items import shop_of
 from crawler.store import Store
 from crawler.store.backend import Fields
 from crawler.store.changes import Change
+from crawler.store.doubts import price_doubt
 from crawler.urls import without_secrets
 from crawler.watch.cells import list_cells, list_columns
-from crawler.watch.comparison import compare
+from crawler.watch.comparison import Comparison, compare
 from crawler.watch.comparison_files import add_comparison
-from crawler.watch.lists import WatchLists
 from crawler.watch.period import Period
 from crawler.watch.report_summary import ShopTotals, label, write_summary
 from crawler.watch.reviews import Reviews
 from crawler.watch.workbook import Book, Column, Percent, Styled, money, new_book
 
 _PRODUCT = Column("Product", 46, "wrapped")
+_DOUBT = Column("Doubt", 24, "wrapped")
 _URL = Column("URL", 70, "url")
 
 
@@ -33,14 +34,14 @@ class Written:
     notices: list[str]  # on what the workbook lacks
 
 
-def write_report(store: Store, job: str | None, period: Period, path: Path) -> Written:
+def write_report(
+    store: Store, job: str | None, period: Period, path: Path, our_price: str | None = None
+) -> Written:
     """Of one job, or of all."""
-    comparison = compare(store, job)
+    comparison = compare(store, job, our_price)
     with new_book(path) as book:
         summary = book.add_sheet("Summary")  # the first sheet, but written last
-        sheets = _Sheets(
-            book, comparison.lists, Column("Shop", max(map(len, comparison.shops), default=0) + 5)
-        )
+        sheets = _Sheets(book, comparison)
         sheets.add_changes(period)
         add_comparison(book, comparison)
         products = sheets.add_products(_products(store, [job] if job else store.jobs()))
@@ -48,7 +49,7 @@ def write_report(store: Store, job: str | None, period: Period, path: Path) -> W
         shown = sheets.add_reviews(reviews)
         notices = list(_notices(book, reviews, shown))
         write_summary(book, summary, period, comparison, sheets.totals, notices)
-    return Written(len(period.changes), products, shown, notices)
+    return Written(len(period.changes), products, shown, notices + comparison.sellers.notices)
 
 
 def _products(store: Store, jobs: Sequence[str]) -> Iterator[Fields]:
@@ -80,12 +81,13 @@ def _notices(book: Book, reviews: Reviews, shown: int) -> Iterator[str]:
 class _Sheets:
     """Writes the long sheets, and keeps what later ones need of them."""
 
-    def __init__(self, book: Book, lists: WatchLists, shop_column: Column) -> None:
+    def __init__(self, book: Book, comparison: Comparison) -> None:
         self.names: dict[str, str | None] = {}  # by product URL
         self.totals: defaultdict[str, ShopTotals] = defaultdict(ShopTotals)
         self._book = book
-        self._lists = lists
-        self._shop = shop_column
+        self._lists = comparison.lists
+        self._name = comparison.sellers.name
+        self._shop = Column("Shop", max((len(self._name(each)) for each in comparison.shops), default=0) + 5)
 
     def add_changes(self, period: Period) -> None:
         before = [
@@ -99,16 +101,18 @@ class _Sheets:
             Column("Was", 15, "number"),
             Column("Now", 15, "number"),
             Column("Change %", 12, "number"),
+            _DOUBT,
             _URL,
         ]
 
         def row(change: Change) -> list[object]:
             return [
-                *(period.runs[change.run].started, label(change), change.shop, change.name),
+                *(period.runs[change.run].started, label(change), self._name(change.shop), change.name),
                 change.variant_name or change.variant,
                 *self._cells(change.url, change.variant),
                 *_was_and_now(change),
                 None if change.percent is None else Percent(change.percent, is_signed=True),
+                change.doubt,
                 without_secrets(change.url),
             ]
 
@@ -121,6 +125,7 @@ class _Sheets:
                 Column("Price", 15, "number"),
                 Column("List price", 15, "number"),
                 Column("Availability", 15),
+                _DOUBT,
             ),
             *(Column("Brand", 15), Column("SKU", 15), Column("GTIN", 17), Column("MPN", 15)),
             *(
@@ -135,13 +140,17 @@ class _Sheets:
         def row(product: Fields) -> list[object]:
             url, currency, is_gone = product["url"], product["currency"], bool(product["gone_at"])
             checked = datetime.fromisoformat(product["confirmed_at"] or product["fetched_at"]).astimezone(UTC)
+            doubts = product["doubts"]
             self.names[url] = product["name"]
             self.totals[shop_of(url)].add_product(checked, is_gone=is_gone)
             return [
-                *(product["name"], *self._cells(url), shop_of(url)),
-                Styled(money(product["price"], currency), "muted" if is_gone else "plain"),
+                *(product["name"], *self._cells(url), self._name(shop_of(url))),
+                Styled(
+                    money(product["price"], currency), "muted" if is_gone or price_doubt(doubts) else "plain"
+                ),
                 money(product["list_price"], currency),
                 "Gone" if is_gone else _in_words(product["availability"]),
+                "; ".join(f"{name}: {reason}" for name, reason in doubts.items()) or None,
                 *(product[name] for name in ("brand", "sku", "gtin", "mpn")),
                 *(len(product["offers"]) or None, product["rating"], product["review_count"]),
                 *(" › ".join(product["categories"]) or None, checked, without_secrets(url)),
@@ -167,7 +176,7 @@ class _Sheets:
         def row(review: Fields) -> list[object]:
             url = review["product_url"]
             return [
-                *(self.names[url], shop_of(url), _day(review["published"])),
+                *(self.names[url], self._name(shop_of(url)), _day(review["published"])),
                 *(review[name] for name in ("rating", "title", "body", "author")),
                 {True: "yes", False: "no"}.get(review["verified"]),
                 *(review["reply"], without_secrets(url)),
@@ -176,10 +185,10 @@ class _Sheets:
         return self._book.add_table("Reviews", columns, map(row, reviews), frozen=1)
 
     def _around_lists(self, before: list[Column], after: list[Column]) -> list[Column]:
-        return [*before, *list_columns(self._lists, before + after), *after]
+        return [*before, *list_columns(self._lists, self._lists.columns, before + after), *after]
 
     def _cells(self, url: str, variant: str | None = None) -> list[object]:
-        return list_cells(self._lists, self._lists.cells_of(url, variant))
+        return list_cells(self._lists.columns, self._lists.cells_of(url, variant))
 
 
 def _was_and_now(change: Change) -> tuple[object, object]:

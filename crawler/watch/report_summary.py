@@ -4,20 +4,23 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from decimal import Decimal
 from typing import Any
 
+from crawler.store.change_text import shortened
 from crawler.store.changes import LABELS, Change
 from crawler.urls import without_secrets
+from crawler.watch.compared import CHEAPER, DEARER, EQUAL, ComparedProduct
 from crawler.watch.comparison import Comparison
 from crawler.watch.period import Period
-from crawler.watch.workbook import LINE_HEIGHT, Book, Percent, Styled, money
+from crawler.watch.workbook import LINE_HEIGHT, Book, Percent, Styled, money, rows_under_bars
 
 Row = Sequence[object]
 
 _CUT, _RISE = "Price cut", "Price rise"
 _LABELS = LABELS | {"unlisted": "Left the results"}
 _ALWAYS_COUNTED = (_CUT, _RISE, *(_LABELS[kind] for kind in ("sold_out", "restocked", "vanished", "new")))
-_CUTS_LISTED = 10
+_CUTS_LISTED = _GAPS_LISTED = 10
 _FIRST_WIDTH, _WIDTH = 56, 17  # characters
 
 
@@ -32,6 +35,8 @@ class ShopTotals:
 
 
 def label(change: Change) -> str:
+    if change.doubt and change.kind == "repriced":
+        return "Doubtful change"
     if change.kind == "repriced" and change.percent is not None:
         return _CUT if (change.price or 0) < (change.old_price or 0) else _RISE
     return _LABELS[change.kind]
@@ -49,9 +54,21 @@ def write_summary(
         [Styled("Price watch", "title")],
         [f"From {period.since.astimezone(UTC):%Y-%m-%d %H:%M} to {datetime.now(UTC):%Y-%m-%d %H:%M} UTC"],
         *_runs(period),
+        *([Styled(notice, "warning")] for notice in comparison.sellers.notices),
+    ]
+    if verdict := comparison.verdict:
+        rows += [[], [Styled(verdict, "heading")]]
+    if dearest := [each for each in comparison.products if each.position == DEARER][:_GAPS_LISTED]:
+        at = len(rows)
+        rows += [[]] * rows_under_bars(len(dearest))
+        rows += [_header("Product", "Our price", "Lowest rival", "Gap", "Gap %", "Shop")]
+        rows += [_gap(each, comparison) for each in dearest]
+        title = "Where we are dearest: our price above the lowest rival's"
+        book.add_bars(sheet, title, range(len(rows) - len(dearest), len(rows)), column=4, at=at)
+    rows += [
         [],
         *_shops(period, comparison, totals),
-        *_deepest_cuts(period),
+        *_deepest_cuts(period, comparison),
         [],
         [Styled("Notes", "heading")],
         *([note] for note in (*notices, *_notes(period, comparison))),
@@ -62,6 +79,16 @@ def write_summary(
     sheet.set_column(1, max(map(len, rows)), _WIDTH)
     for number, row in enumerate(rows):
         book.write_row(sheet, number, row)
+
+
+def _gap(product: ComparedProduct, comparison: Comparison) -> Row:
+    name = (product.listed and product.listed.name) or product.stated("name")
+    return [
+        shortened(name),
+        *(money(each, product.currency) for each in (product.our_price, product.lowest, product.gap)),
+        Percent(product.gap_percent or Decimal(), is_signed=True),
+        ", ".join(map(comparison.sellers.name, product.cheapest)),
+    ]
 
 
 def _runs(period: Period) -> Iterator[Row]:
@@ -79,15 +106,26 @@ def _runs(period: Period) -> Iterator[Row]:
 def _shops(period: Period, comparison: Comparison, totals: Mapping[str, ShopTotals]) -> Iterator[Row]:
     counts = Counter((change.shop, label(change)) for change in period.changes)
     labels = list(dict.fromkeys([*_ALWAYS_COUNTED, *(name for _, name in counts)]))
-    cheapest = Counter(shop for product in comparison.products for shop in product.cheapest)
+    cheapest = Counter(
+        shop for each in comparison.products if each.position != CHEAPER for shop in each.cheapest
+    )
+    cheapest.update(
+        s for each in comparison.products if each.position in (CHEAPER, EQUAL) for s in each.our_shops
+    )
     yield [Styled("Shops", "heading")]
     yield _header("Shop", "Products", "Cheapest for", *labels, "Checked (UTC)")
     for shop in sorted({*totals, *comparison.shops}):
         its = totals.get(shop) or ShopTotals()
-        yield [shop, its.products, cheapest[shop], *(counts[shop, name] for name in labels), its.checked]
+        yield [
+            comparison.sellers.name(shop),
+            its.products,
+            cheapest[shop],
+            *(counts[shop, name] for name in labels),
+            its.checked,
+        ]
 
 
-def _deepest_cuts(period: Period) -> Iterator[Row]:
+def _deepest_cuts(period: Period, comparison: Comparison) -> Iterator[Row]:
     cuts = sorted(
         (each for each in period.changes if label(each) == _CUT), key=lambda each: each.percent or 0
     )
@@ -102,7 +140,7 @@ def _deepest_cuts(period: Period) -> Iterator[Row]:
             f"{cut.name} ({variant})" if variant else cut.name,
             *(money(cut.old_price, cut.old_currency), money(cut.price, cut.currency)),
             cut.percent and Percent(cut.percent, is_signed=True),
-            *(period.runs[cut.run].started, cut.shop),
+            *(period.runs[cut.run].started, comparison.sellers.name(cut.shop)),
         ]
 
 
@@ -111,8 +149,9 @@ def _notes(period: Period, comparison: Comparison) -> Iterator[str]:
         yield f"Products from a first crawl, which do not count as new: {period.first_crawled:,}."
     matched = sum(bool(product.matched_by) for product in comparison.products)
     yield f"Products matched across shops: {matched:,}, by their codes or the watch list, never by name."
-    yield "On the Comparison sheet the cheapest price is green, and one that is sold out is grey."
-    yield "Sold-out products and prices in other currencies are not compared."
+    if source := comparison.sellers.source_of_our_price:
+        yield f"Our price is from {source}. On the Comparison sheet, a rival's price below it is red."
+    yield "The lowest rival's price is bold. A grey one is sold out, doubtful or in another currency."
 
 
 def _header(*names: str) -> Row:

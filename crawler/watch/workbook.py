@@ -7,6 +7,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from functools import cache
 from itertools import chain, count, islice
+from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,6 +27,8 @@ _STYLES: dict[str, dict[str, Any]] = {
     "wrapped": {"text_wrap": True},
     "number": {"align": "right", "indent": 0},  # for a column of numbers, and any word among them
     "url": {},  # for the last columns, which are not printed
+    "best": {"bold": True},
+    "bad": {"font_color": "#A3261E", "bg_color": "#FBE3E1"},
     "good": {"font_color": "#14622B", "bg_color": "#DFF2E1"},
     "warning": {"font_color": "#A3261E", "bold": True},
     "muted": {"font_color": "#808080", "italic": True},
@@ -34,6 +37,9 @@ LINE_HEIGHT = 15  # points
 
 _MOST_LINES = 12  # in a row; the rest of a longer text shows when its cell is chosen
 _A4 = 9
+_MARGIN = 0.4  # inches
+_PAGE_WIDTH = 200  # characters, at which A4's long side still prints at about 8 points
+_BAR_HEIGHT, _CHART_FRAME, _CHART_WIDTH = 22, 100, 900  # pixels
 _UNIT = re.compile(r"[\w$€£¥₹₽₺₩.]{1,4}")
 
 
@@ -75,14 +81,26 @@ class Book:
         sheet = self._book.add_worksheet(name)
         sheet.set_landscape()
         sheet.set_paper(_A4)
+        sheet.set_margins(_MARGIN, _MARGIN)
+        sheet.set_footer("&L&A&R&P / &N")  # the sheet's name, and the page's number
         sheet.fit_to_pages(1, 0)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # codes are text on purpose
         return sheet
 
     def add_table(
-        self, name: str, columns: Sequence[Column], rows: Iterable[Sequence[object]], *, frozen: int = 0
+        self,
+        name: str,
+        columns: Sequence[Column],
+        rows: Iterable[Sequence[object]],
+        *,
+        frozen: int = 0,
+        printed: int = 0,
     ) -> int:
-        """Returns the number of rows. Those that a sheet cannot hold go on in "NAME 2"."""
+        """Returns the number of rows. Those that a sheet cannot hold go on in "NAME 2".
+
+        `printed` is how many columns are, if not all but the URLs.
+        """
+        on_paper = columns[:printed] if printed else [each for each in columns if each.style != "url"]
         remaining, total = iter(rows), 0
         for number in count(1):
             first = list(islice(remaining, 1))
@@ -100,12 +118,34 @@ class Book:
                 self.write_row(sheet, last, row, styles)
             sheet.freeze_panes(1, frozen)
             sheet.repeat_rows(0)
-            sheet.print_area(0, 0, last, len(columns) - styles.count("url") - 1)
+            sheet.print_area(0, 0, last, len(on_paper) - 1)
+            if (pages := ceil(sum(each.width for each in on_paper) / _PAGE_WIDTH)) > 1:
+                sheet.fit_to_pages(pages, 0)
+                sheet.repeat_columns(0)
             sheet.autofilter(0, 0, last, len(columns) - 1)
             total += last
             if last < ROWS_ON_A_SHEET:
                 break
         return total
+
+    def add_bars(self, sheet: Any, title: str, rows: range, column: int, *, at: int) -> None:
+        """A bar for the percentage in each of these rows, named by the row's first cell."""
+        chart = self._book.add_chart({"type": "bar"})
+        chart.add_series(
+            {
+                "categories": [sheet.name, rows[0], 0, rows[-1], 0],
+                "values": [sheet.name, rows[0], column, rows[-1], column],
+                "data_labels": {"value": True, "num_format": "+0.0%;-0.0%;0.0%"},
+                "fill": {"color": "#C8473D"},
+                "gap": 40,
+            }
+        )
+        chart.set_title({"name": title, "name_font": {"size": 12}})
+        chart.set_legend({"none": True})
+        chart.set_y_axis({"reverse": True})
+        chart.set_x_axis({"visible": False, "major_gridlines": {"visible": False}, "min": 0})
+        chart.set_size({"width": _CHART_WIDTH, "height": _CHART_FRAME + _BAR_HEIGHT * len(rows)})
+        sheet.insert_chart(at, 0, chart, {"description": title})
 
     def write_row(self, sheet: Any, row: int, values: Sequence[object], styles: Sequence[str] = ()) -> None:
         for column, value in enumerate(values):
@@ -145,6 +185,11 @@ def new_book(path: Path) -> Iterator[Book]:
         book = Book(unfinished)
         yield book
         book.close()
+
+
+def rows_under_bars(bars: int) -> int:
+    """How many of a sheet's rows a chart of so many bars covers."""
+    return ceil((_CHART_FRAME + _BAR_HEIGHT * bars) * 0.75 / LINE_HEIGHT)  # a pixel is 0.75 points
 
 
 def _lines(columns: Sequence[Column], row: Sequence[object]) -> int:

@@ -93,3 +93,51 @@ def test_a_failure_names_its_cause_and_never_the_secret(crawl, send, webhook, ca
     with pytest.raises(WrongUsage, match="jsons://") as unknown:
         alerts.check_destination(f"https://{webhook.host}/{SECRET}")
     assert SECRET not in f"{refused.value}{unreachable.value}{unknown.value}{caplog.text}"
+
+
+@pytest.mark.parametrize("option", ["?format=markdown", "?format=html"])
+def test_a_long_alert_is_one_message_even_after_escaping(crawl, send, webhook, option):
+    names = {f"p{number}": f'Nuts & bolts (no. {number}) - 5.5 + #2 "A"!' for number in range(100)}
+    for price in (200, 100):
+        crawl(*(sold("a", price, path, name=name) for path, name in names.items()))
+    send(f"mmost://{webhook.host}/{SECRET}{option}")
+    (message,) = webhook.received
+    assert 3000 < len(message["text"]) <= 4000
+
+
+def test_an_alert_leads_with_the_rows_on_which_we_have_just_been_undercut(crawl, watch, send, webhook):
+    rows = {"kettle": (55, 45), "mug": (48, 40), "pan": (70, 60), "lamp": (55, 20), "fan": (55, 10)}
+    lines = [f"K-{path},{path} L,Okuri,Kitchen,50,{address('a', path)}" for path in [*rows, "pot", "rug"]]
+    watch("\n".join(["SKU,Name,Brand,Aisle,Our price,King", *lines]))
+
+    def pot(large):
+        return sold("a", 20, "pot", offers=[variant("S", 20), variant("L", large)])
+
+    crawl(
+        *(sold("a", was, path) for path, (was, _) in rows.items()),
+        pot(60),
+        sold("a", 30, "rug", availability="OutOfStock"),
+    )
+    send(webhook.url)
+    more = {"lamp": {"availability": "OutOfStock"}, "fan": {"doubts": {"price": "the markup says 55"}}}
+    crawl(
+        *(sold("a", now, path, **more.get(path, {})) for path, (_, now) in rows.items()),
+        pot(49),
+        sold("a", 30, "rug"),
+    )
+    send(webhook.url)
+    first, second = webhook.received
+    assert first["title"] == "Price watch: 7 new"
+    assert second["title"].startswith("Price watch: undercut on 3, 6 repriced")
+    assert second["message"].splitlines()[:4] == [
+        "Undercut: 3",
+        "• Rug  30.00 EUR at King, below our 50.00",
+        "  SKU: K-rug, Name: rug L, Brand: Okuri, Our price: 50",
+        "  https://a.example/rug",
+    ]
+    assert [line for line in second["message"].splitlines() if "below our" in line][1:] == [
+        "• Kettle  45.00 EUR at King, below our 50.00",
+        "• Pot (L)  49.00 EUR at King, below our 50.00",
+    ]
+    assert second["message"].count("Our price: 50") == second["message"].count("•")
+    assert "(doubtful: the markup says 55)" in second["message"]

@@ -10,7 +10,7 @@ from crawler.items import Gone
 from crawler.watch.comparison import compare
 from crawler.watch.comparison_files import write_comparison
 from crawler.watch.lists import with_list_cells
-from crawler.watch.matching import match_by_codes
+from crawler.watch.matching import Codes, match_by_codes
 from crawler.watch.prices import ShopPrice
 from tests.store.samples import only
 from tests.watch.samples import EAN, OTHER_EAN, UPC, address, sheet_rows, sold, variant
@@ -157,7 +157,7 @@ def test_every_format_has_a_price_column_for_each_shop_and_the_list_s_cells(stor
     row = json.loads((tmp_path / "prices.jsonl").read_text())
     assert (row["b.example"], row["spread"], row["b.example url"]) == (25, 4.5, address("b"))
     (row,) = sheet_rows(tmp_path / "prices.xlsx", "Comparison")
-    assert [row[name] for name in ("Our SKU", "Our price", "Cheapest")] == ["007", 1299.5, "a.example"]
+    assert [row[name] for name in ("Our SKU", "Our price", "Cheapest")] == ["007", 1299.5, "A"]
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)
@@ -174,7 +174,7 @@ def test_matches_part_the_prices_and_never_join_two_gtins_or_one_shop_twice(code
         ShopPrice(shop=shop, url=str(place), product_url=str(place), gtin=gtin, brand="Okuri", mpn=mpn)
         for place, (shop, gtin, mpn) in enumerate(codes)
     ]
-    matches = match_by_codes(prices, set())
+    matches = match_by_codes(prices, Codes(prices))
     assert sum(len(match.prices) for match in set(matches.values())) == len(prices)
     for price, match in matches.items():
         assert price in match.prices

@@ -1,4 +1,5 @@
 from datetime import datetime
+from zipfile import ZipFile
 
 import pytest
 from openpyxl import load_workbook
@@ -47,7 +48,7 @@ def test_each_sheet_says_what_happened(crawl, watch, report):
         ["Sold out", "In stock", "Out of stock", None],
     ]
     assert ["2025-03-01 10:02 UTC: a product page failed"] in summary(path)
-    assert ["a.example", 1, 1, 1, 1, 0, 0, 0, 0, moment(3).replace(tzinfo=None)] in summary(path)
+    assert ["a.example", 1, 0, 1, 1, 0, 0, 0, 0, moment(3).replace(tzinfo=None)] in summary(path)
     assert [(row["Price"], row["Our price"]) for row in sheet_rows(path, "Products")] == [
         (20, 19.9),
         (18, None),
@@ -92,3 +93,37 @@ def test_a_period_with_no_run_says_so(crawl, report):
     path, _ = report(moment(9))
     assert ["Nothing was crawled in this period, so all prices are older."] in summary(path)
     assert [row["Price"] for row in sheet_rows(path, "Products")] == [2]
+
+
+@only("sqlite")
+def test_the_workbook_shows_where_we_are_dearer_under_the_list_s_names_and_prints_legibly(
+    crawl, watch, report
+):
+    notes = ",".join(f"Note {number}" for number in range(9))
+    rows = [
+        f"K-{path},{price},{address('a', path)},{address('b', path)}{',text' * 9}"
+        for path, price in (("mug", 5), ("pan", 30))
+    ]
+    watch("\n".join([f"Our SKU,Our price,Kettle King URL,Heimwerk,{notes}", *rows]))
+    crawl(
+        sold("a", 8, "mug"),
+        sold("b", 9, "mug"),
+        sold("a", 20, "pan"),
+        sold("b", 2, "pan", doubts={"price": "two prices"}),
+    )
+    path, _ = report()
+    shown = ("Our SKU", "Position", "Gap %", "Kettle King", "Cheapest", "Notes")
+    assert [[row[name] for name in shown] for row in sheet_rows(path, "Comparison")] == [
+        ["K-pan", "dearer", 0.5, 20, "Kettle King", "Heimwerk: doubtful, so not compared (two prices)"],
+        ["K-mug", "cheaper", -0.375, 8, "Kettle King", None],
+    ]
+    assert ["We are dearer on 1 of 2, equal on 0 and cheaper on 1."] in summary(path)
+    assert ["Pan", 30, 20, 10, 0.5, "Kettle King"] in summary(path)
+    assert [row["Doubt"] for row in sheet_rows(path, "Products")] == [None, None, None, "price: two prices"]
+    assert sum(name.startswith("xl/charts/chart") for name in ZipFile(path).namelist()) == 1
+
+    sheet = load_workbook(path)["Comparison"]
+    king = [cell.value for cell in sheet[1]].index("Kettle King")
+    assert [row[king].fill.fgColor.rgb for row in sheet[2:3]] == ["FFFBE3E1", "00000000"]  # red, and no green
+    assert sheet.print_area.endswith("$J$3")  # up to the notes
+    assert load_workbook(path)["Products"].page_setup.fitToWidth > 1

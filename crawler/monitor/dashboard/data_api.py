@@ -13,7 +13,7 @@ from aiohttp import web
 from crawler.errors import CannotRun, WrongUsage
 from crawler.frontier.job import Job
 from crawler.frontier.snapshot import Snapshot
-from crawler.monitor.dashboard import parameters, tables
+from crawler.monitor.dashboard import comparison_table, parameters, tables
 from crawler.monitor.dashboard.cache import Cache
 from crawler.monitor.dashboard.database import Databases, Source
 from crawler.monitor.dashboard.replies import as_json
@@ -83,11 +83,7 @@ class DataApi:
         return as_json({"products": found[: _rows(request)], "count": len(found)})
 
     async def _comparison(self, request: web.Request) -> web.Response:
-        words, by_spread = request.query.get("q", ""), request.query.get("sort") == "spread"
-        comparison = await self._compared(request)
-        cut = partial(
-            tables.comparison_json, comparison, words=words, by_spread=by_spread, most=_rows(request)
-        )
+        cut = partial(comparison_table.as_json, await self._compared(request), request.query, _rows(request))
         return as_json(await asyncio.to_thread(cut))
 
     async def _download_products(self, request: web.Request) -> web.Response:
@@ -100,11 +96,15 @@ class DataApi:
         return await _file(request, partial(export, CHANGES, rows))
 
     async def _download_comparison(self, request: web.Request) -> web.Response:
-        return await _file(request, partial(write_comparison, await self._compared(request)))
+        found = await asyncio.to_thread(
+            comparison_table.as_asked, await self._compared(request), request.query
+        )
+        return await _file(request, partial(write_comparison, found))
 
     async def _compared(self, request: web.Request) -> Comparison:
         job = _job(request) if request.query.get("scope") == "job" else None
-        return await self._read(request, (compare, job), lambda store: compare(store, job))
+        ours = request.query.get("ours") or None
+        return await self._read(request, (compare, job, ours), lambda store: compare(store, job, ours))
 
     async def _from_changes(self, request: web.Request, make: Callable[[Changes], T]) -> T:
         job, period = _job(request), parameters.Period.of(request.query)

@@ -1,18 +1,14 @@
-"""The products, changes and comparison, cut and ordered for the page, on the commands' models."""
+"""The products and changes, cut and ordered for the page, on the commands' models."""
 
 from collections import Counter
 from dataclasses import asdict
-from decimal import Decimal
 from typing import Any
 
 from crawler.store.backend import Fields
-from crawler.store.browse import Catalogue, folded
+from crawler.store.browse import Catalogue
 from crawler.store.change_text import change_rows
 from crawler.store.changes import KINDS, LABELS, Change, Changes, Run, Search
-from crawler.watch.comparison import ComparedProduct, Comparison
 from crawler.watch.lists import WatchLists
-
-_IDENTITY = ("name", "brand", "gtin", "mpn")
 
 
 class ProductList:
@@ -58,23 +54,6 @@ def new_reviews(changes: Changes) -> list[Fields]:
     ]
 
 
-def comparison_json(comparison: Comparison, *, words: str, by_spread: bool, most: int) -> dict[str, Any]:
-    """As in `compare`, a product that only one shop has is listed only if a watch list names it."""
-    shared = [each for each in comparison.products if each.matched_by or each.cells]
-    wanted = folded(words).split()
-    found = [each for each in shared if not wanted or all(map(_text(each).__contains__, wanted))]
-    if by_spread:
-        found.sort(key=lambda each: -(each.spread_percent or Decimal()))
-    present = {price.shop for each in found[:most] for price in each.prices}
-    return {
-        "shop_count": len(comparison.shops),
-        "shops": [shop for shop in comparison.shops if shop in present],
-        "matching": len(found),
-        "alone": len(comparison.products) - len(shared),
-        "products": [_compared(each) for each in found[:most]],
-    }
-
-
 def _period(changes: Changes) -> dict[str, Any]:
     """Which runs are compared, and why they may have missed changes."""
     return {
@@ -108,27 +87,4 @@ def _section(kind: str, found: list[Change], most: int) -> dict[str, Any]:
         "label": LABELS[kind],
         "count": len(found),
         "changes": list(map(asdict, found[:most])),
-    }
-
-
-def _text(product: ComparedProduct) -> str:
-    stated = (getattr(price, name) or "" for price in product.prices for name in _IDENTITY)
-    return folded(" ".join([*stated, *product.cells.values()]))
-
-
-def _compared(product: ComparedProduct) -> dict[str, Any]:
-    cheapest = product.cheapest
-    return {
-        "name": product.stated("name"),
-        "cells": [f"{header}: {text}" for header, text in product.cells.items() if text],
-        "matched_by": product.matched_by,
-        "spread": {"price": product.spread, "currency": product.currency, "percent": product.spread_percent},
-        "prices": [
-            {
-                **{name: getattr(each, name) for name in ("shop", "url", "price", "currency")},
-                "is_cheapest": each.shop in cheapest,
-                "notes": list(product.notes_on(each)),
-            }
-            for each in product.prices
-        ],
     }
