@@ -16,7 +16,7 @@ from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word, word_list
 
 _MARKED = 'a:is([rel~="next" i], [class*="next" i], [id*="next" i], [class*="more" i]), [class*="next"] > a'
-_SCRIPTED = ":is([data-url], [data-href]):is(a, button, li, span)"
+_SCRIPTED = ":is([data-url], [data-href]):is(a, button, li, span, div)"
 _PAGING_HINT = re.compile(rf"age|[?&/]pg?[=\d]|start|offset|{any_word('urls.page')}|/\d{{1,3}}/?$")
 _PAGE_MARKS = word_list("urls.page_marks")
 _MAX_LINKS = 20_000
@@ -74,13 +74,13 @@ def next_paged_link(document: Document) -> str | None:
 
 
 def _links(document: Document, within: LexborNode | None) -> list[tuple[LexborNode, str]]:
-    """With the elements that a script makes links of, if their address has a page's number."""
+    """With the elements that a script makes links of, if their address may have a page's number."""
     links = document.links if within is None else [(a, a.attrs.get("href") or "") for a in within.css("a")]
     scripted = (
         (each, each.attrs.get("data-url") or each.attrs.get("data-href") or "")
         for each in (within or document.tree).css(_SCRIPTED)
     )
-    return links + [(each, href) for each, href in scripted if page_numbers.is_paged(href)]
+    return links + [(each, href) for each, href in scripted if _PAGING_HINT.search(href)]
 
 
 def _best_link(

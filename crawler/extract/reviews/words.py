@@ -45,9 +45,11 @@ _COUNT = (  # "12", or "12 of 15"
     rf"(?<![\w.,])(\d{{1,3}}(?:[.,]\d{{3}})?|\d{{4,6}}|{any_word('reviews.one')})"
     r" ?(?:(?:out )?\w{1,3} [\d.,]{1,7} )?"
 )
-COUNTED_VOTES = re.compile(rf"(?i){_COUNT}{any_word('reviews.votes')}")
+COUNTED_VOTES = re.compile(
+    rf"{_COUNT}{any_word('reviews.votes')}|{any_word('reviews.votes')}: ?(\d{{1,6}})", re.IGNORECASE
+)
 _ONLY_VOTES = re.compile(
-    rf"(?i)(?:\w{{1,3}} )?{_COUNT}{any_word('reviews.votes')}\W{{0,3}}"
+    rf"(?i)(?:\w{{1,3}} )?(?:{COUNTED_VOTES.pattern})\W{{0,3}}"
     rf"|{_HELPFUL}\W{{1,3}}\d{{1,6}}\W?|{any_word('reviews.vote_prompt')}.{{0,30}}"
 )
 # "Colour: Red | Size: 2 L". A value in lower case may be the author's: "Size: too small".

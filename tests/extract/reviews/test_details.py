@@ -20,6 +20,7 @@ def boxed(inside, box='class="review-text"'):
     [
         f"<p>{RED}</p><p>Boils fast.</p><p>12 people found this helpful</p>",
         f"<span>{RED}</span> Boils fast. <small>12 people found this helpful</small>",
+        f"<p>Verified purchase</p><p>{RED}</p><p>Boils fast.</p><p>Helpful votes: 12</p><p>Report</p>",
         f"{RED}<br>Boils fast.<br>12 of 15 people found this review helpful.",
         f'<div class="variant">{RED}</div><p>Boils fast.</p><div class="helpful">Helpful (12)</div>',
         "<p><b>Colour:</b> Red</p><p><b>Size:</b> 2 L</p><p>Boils fast.</p><button>Helpful · 12</button>",
@@ -73,6 +74,11 @@ def test_votes_are_those_for_the_review(more, votes):
 )
 def test_photos_are_not_portraits_or_the_product_s(more, paths):
     assert reviews_on(block(more=more))[0].images == [f"https://shop.example/{n}.jpg" for n in paths]
+
+
+def test_a_picture_that_opens_a_review_is_its_author_s_portrait():
+    review = block().replace("<span", '<div class="review-image"><img src="/1.jpg"></div><span', 1)
+    assert fields(reviews_on(review), "images") == [([],)]
 
 
 def test_markup_adds_its_photos_to_the_visible_review():
