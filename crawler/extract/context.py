@@ -6,8 +6,6 @@ from typing import Literal, NamedTuple
 
 Expected = Literal["product", "listing"]
 
-THEME_TEXT = "theme text"  # opens the name of such a fact
-
 
 class Card(NamedTuple):
     """What a listing showed of a product. It is evidence, not truth: it can be stale, or a "from" price."""

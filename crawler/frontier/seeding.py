@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
+from msgspec import msgpack
+
 from crawler.errors import CannotRun
 from crawler.frontier import entries
 from crawler.frontier.entries import QueueEntry
@@ -40,13 +42,21 @@ class Seeding:
     offered: int = 0
     added: int = 0
 
-    async def add(self, pages: Sequence[QueueEntry], *, last: bool, records: bytes = b"") -> None:
-        """`records` go to the job's writer, as a committed page's do."""
+    async def add(
+        self,
+        pages: Sequence[QueueEntry],
+        *,
+        last: bool,
+        records: bytes = b"",
+        known: Mapping[str, object] = {},
+    ) -> None:
+        """`records` go to the job's writer, as a committed page's do. `known` goes to the group's `Once`."""
         reply = await self.job.call(
             "seed",
             pages=list(pages),
             hosts=list({page.host for page in pages}),
             records=records or None,
+            known={name: msgpack.encode(value) for name, value in known.items()},
             persist=self.persist,
             seeder=self.seeder,
             hold_ms=0 if last else HOLD_MS,

@@ -12,6 +12,12 @@ def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
     return readers.read(body, purpose)
 
 
+def learn(observations: list[bytes], kept: bytes | None) -> bytes | None:
+    from crawler.parsing import readers
+
+    return readers.learn(observations, kept)
+
+
 def look(snapshot: Snapshot, purpose: Purpose) -> Progress:
     from crawler.parsing import readers
 

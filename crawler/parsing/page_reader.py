@@ -40,33 +40,42 @@ class PageReader:
         self._needs = RenderNeeds(self._worker)
         self._offline = is_offline(settings)
         self._facts = ShopFacts.of(crawler)
+        self._uses_platforms = settings.getbool("CRAWLER_PLATFORMS")
         self._has_warned = False
 
     async def plainly(self, response: Response, purpose: Purpose) -> Reading:
         content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
-        body = Body(response.url, content_type, response.body)
+        headers = response.headers.to_unicode_dict() if purpose.catalogue else {}
+        body = Body(response.url, content_type, response.body, {str(k).lower(): headers[k] for k in headers})
         return await self._pool.run(entry_points.read, body, purpose)
+
+    def informed(self, response: Response, purpose: Purpose) -> Purpose:
+        """The purpose, with the options of the page in hand and what the fleet knows of the shop."""
+        options = page_lease().options
+        return purpose._replace(
+            site=options.get("site"),
+            facts=self._facts.known(site_of(purpose.product_url or response.url)),
+            fetched_at=_stamp(response),
+            wants_reviews=purpose.wants_reviews and "only" not in options,
+            wants_quotes=options.get("only") == "prices",
+            wants_catalogues=self._uses_platforms,
+        )
 
     async def obstacle_in(self, response: Response) -> str | None:
         return (await self.plainly(response, Purpose("product"))).page.obstacle
 
     async def read(self, response: Response, purpose: Purpose) -> Result:
         """Reads with what the fleet knows of the shop, and tells the fleet what the page adds to that."""
-        lease, shop = page_lease(), site_of(purpose.product_url or response.url)
-        purpose = purpose._replace(
-            site=lease.options.get("site"),
-            facts=self._facts.known(shop),
-            fetched_at=_stamp(response),
-        )
+        shop, purpose = site_of(purpose.product_url or response.url), self.informed(response, purpose)
         reading = await self.plainly(response, purpose)
         while await self._facts.refutes(shop, reading.assumed):
             reading = await self.plainly(response, purpose._replace(facts=self._facts.known(shop)))
         purpose = purpose._replace(facts=self._facts.known(shop))
         result = await self._rendered_if_needed(response, purpose, Result(reading))
-        reading, product = result.reading, result.reading.page.product
+        reading = result.reading
         if not reading.page.obstacle:
             self._facts.learn(shop, reading.settled)
-            self._facts.depend_on(shop, reading.assumed, response, product.name if product else None)
+            self._facts.depend_on(shop, reading.assumed, response)
         return result
 
     async def _rendered_if_needed(self, response: Response, purpose: Purpose, plain: Result) -> Result:

@@ -1,26 +1,30 @@
 """Chooses which of the extractor's readers a page gets, for each purpose. It runs in the pool."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from w3lib.encoding import html_to_unicode
 
 from crawler import extract
-from crawler.extract import Document, Page, sources
-from crawler.extract.catalogue import catalogue_route, read_catalogue
+from crawler.extract import Document, Page, layout, sources
 from crawler.extract.context import Expected, Facts
 from crawler.extract.finish import finish_page
-from crawler.extract.matching import matches
 from crawler.extract.navigation import Navigation
 from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Route, UnexpectedAnswer
+from crawler.extract.page_numbers import is_paged
 from crawler.extract.paths import is_home
 from crawler.extract.rendering import waits_for_results, waits_for_reviews
 from crawler.extract.search_form import find_search, scripted_box
-from crawler.extract.url_parts import same_page
+from crawler.extract.sources.answer import Fetched
+from crawler.extract.url_parts import chooses_page, parameters, same_page
 from crawler.fetch.rendering.snapshots import Progress, Snapshot, Typing
 from crawler.parsing import page_controls
-from crawler.parsing.reading import Body, Entry, Purpose, Reading, Results
+from crawler.parsing.reading import Body, Purpose, Reading, Results
 from crawler.parsing.results import read_results
+from crawler.platforms import all_platforms
 from crawler.urls import without_tracking
 
 if TYPE_CHECKING:
@@ -36,7 +40,7 @@ def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
     if purpose.kind == "route":
         reading = _read_route(text, url, purpose, facts)
     elif purpose.kind == "catalogue":
-        reading = _read_catalogue(text, url, purpose)
+        reading = _read_catalogue(text, url, purpose, body.headers if isinstance(body, Body) else {})
     else:
         reading = _read_page(_document(text, url, purpose, facts, encoding), purpose)
     finish_page(reading.page, purpose.fetched_at)
@@ -78,25 +82,49 @@ def look(snapshot: Snapshot, purpose: Purpose) -> Progress:
     return Progress(reading.found, wants_more=True, promises_more=promises, controls=numbers)
 
 
+def learn(observations: list[bytes], kept: bytes | None) -> bytes | None:
+    """The parts of `kept` stay as they are, so that one day reads like the next."""
+    learnt = layout.learn(filter(None, map(layout.Observation.loads, observations)))
+    if not learnt:
+        return kept
+    parts = vars(_layout(kept) or learnt)
+    return replace(learnt, **{name: part for name, part in parts.items() if part}).dumps()
+
+
 def _document(html: str, url: str, purpose: Purpose, facts: Facts, encoding: str = "utf-8") -> Document:
     expect: Expected | None = (
         "product" if purpose.is_promised else "listing" if purpose.kind == "listing" else None
     )
-    return Document(html, url, expect=expect, card=purpose.card, facts=facts, encoding=encoding)
+    return Document(
+        html,
+        url,
+        expect=expect,
+        card=purpose.card,
+        listed=purpose.listed,
+        layout=_layout(purpose.layout),
+        facts=facts,
+        encoding=encoding,
+    )
+
+
+@lru_cache(maxsize=256)
+def _layout(packed: bytes | None) -> layout.Layout | None:
+    return layout.Layout.loads(packed) if packed else None
 
 
 def _read_page(document: Document, purpose: Purpose) -> Reading:
+    observation = layout.observe(document).dumps() if purpose.wants_observation else None
     if purpose.site:
         expected = purpose.kind if purpose.kind in ("listing", "product") else None
         page = _rules(purpose.site, document.url).read(document, expected)
     else:
-        page = extract.read(document)
+        page = document.shared(extract.read)
     if purpose.query:
         search = find_search(document, purpose.query)
         # A box that only a script can draw or send is worth a browser, whatever else the page shows.
         wanted = Page(obstacle=page.obstacle, needs_rendering=not search and _has_scripts(document.html))
         return Reading(wanted, search=search)
-    reading = Reading(page)
+    reading = Reading(page, observation=observation)
     if page.product:
         canonical = without_tracking(document.canonical or "")
         reading.has_canonical = bool(canonical) and same_page(page.product.url) == same_page(canonical)
@@ -104,32 +132,62 @@ def _read_page(document: Document, purpose: Purpose) -> Reading:
             reading.results.breadcrumb = Navigation(document).breadcrumb
     if purpose.kind != "product" and not page.obstacle and (not page.product or is_home(document.url)):
         reading.results = read_results(document, page, purpose)
-        reading.catalogue = catalogue_route(document)
         if purpose.kind == "category" and not page.product_urls and document.view.heading:
             # Most links of a menu that list nothing are short pages of text, and no shells.
             page.needs_rendering &= waits_for_results(document)
-    if page.product and not page.review_routes and _has_scripts(document.html):
+    if purpose.wants_catalogues and purpose.kind != "product":
+        _find_catalogues(document, reading.results)
+        page.needs_rendering &= not (purpose.prefers_list and reading.results.own_catalogue(document.url))
+    if not purpose.wants_reviews:
+        page.comments, page.review_routes = [], []
+    elif page.product:
+        _weigh_reviews(document, reading, purpose)
+    return reading
+
+
+def _find_catalogues(document: Document, results: Results) -> None:
+    for platform in all_platforms().values():
+        if catalogue := platform.catalogue(document):
+            results.catalogue = catalogue
+            # A category's list knows nothing of a filter, an order or a later page.
+            is_plain = all(map(chooses_page, parameters(without_tracking(document.url))))
+            if is_plain and not (results.is_search or is_paged(document.url)):
+                results.category_catalogue = platform.category_catalogue(document)
+            return
+
+
+def _weigh_reviews(document: Document, reading: Reading, purpose: Purpose) -> None:
+    """Whether a product's page leaves reviews to fetch, or to a browser."""
+    page = reading.page
+    assert page.product
+    if _has_the_rest(purpose, page):
+        # The platform has no more of its own, though a widget may.
+        page.review_routes = [route for route in page.review_routes if route.source not in all_platforms()]
+    elif not page.review_routes and _has_scripts(document.html):
         declared, shown = page.product.review_count, len(page.comments)
         reading.may_hide_reviews = (
             shown < declared if declared is not None else not shown and waits_for_reviews(document)
         )
         if shown and (declared is None or shown < declared):
             page.needs_rendering |= bool(page_controls.for_reviews(document))
-    return reading
 
 
-def _read_catalogue(text: str, url: str, purpose: Purpose) -> Reading:
+def _read_catalogue(text: str, url: str, purpose: Purpose, headers: Mapping[str, str]) -> Reading:
+    assert purpose.catalogue
+    platform = all_platforms()[purpose.catalogue.platform]
     try:
-        described, next_url = read_catalogue(url, text)
+        page = platform.read_catalogue(
+            purpose.catalogue, Fetched(Route(platform.name, url), text, ""), headers
+        )
     except UnexpectedAnswer as error:
         if text.lstrip().startswith("<") and (obstacle := find_obstacle(Document(text, url))):
             return Reading(Page(obstacle=obstacle))
-        raise UnexpectedAnswer(f"unexpected answer from the shop's catalogue: {error}") from None
-    entries = {
-        link: Entry(link, state=state, is_match=not purpose.words or matches(purpose.words, words))
-        for link, (words, state) in described.items()
-    }
-    return Reading(Page(product_urls=list(entries), next_url=next_url), results=Results(entries=entries))
+        raise UnexpectedAnswer(
+            f"unexpected answer from {platform.title}'s list of products: {error}"
+        ) from None
+    for row in page.rows:
+        row.product.fetched_at = purpose.fetched_at
+    return Reading(Page(), catalogue_page=page)
 
 
 def _read_route(text: str, url: str, purpose: Purpose, facts: Facts) -> Reading:
@@ -145,9 +203,14 @@ def _read_route(text: str, url: str, purpose: Purpose, facts: Facts) -> Reading:
         needs_rendering=answer.needs_rendering,
     )
     is_last_page = purpose.source.startswith("html") and answer.comments and not answer.routes
-    if is_last_page and len(answer.comments) != answer.declared and _has_scripts(text):
+    is_whole = len(answer.comments) == answer.declared or _has_the_rest(purpose, page)
+    if is_last_page and not is_whole and _has_scripts(text):
         page.needs_rendering |= bool(page_controls.for_reviews(Document(text, url)))
     return Reading(page, answer.declared, others=answer.others, limit=answer.limit)
+
+
+def _has_the_rest(purpose: Purpose, page: Page) -> bool:
+    return purpose.reviews_left is not None and purpose.reviews_left <= len(page.comments)
 
 
 def _has_scripts(html: str) -> bool:

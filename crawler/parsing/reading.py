@@ -6,14 +6,17 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from crawler.extract.context import Card
-from crawler.extract.page import CategoryLink, Page, Route, Search
-from crawler.items import Comment
+from crawler.extract.page import CategoryLink, Page, Search
+from crawler.extract.paths import is_home
+from crawler.items import Comment, Product
+from crawler.platforms.catalogue import Catalogue, CataloguePage
 
 
 class Body(NamedTuple):
     url: str
     content_type: str
     data: bytes
+    headers: Mapping[str, str] = {}  # of a platform's list only, with names in lower case
 
 
 class Purpose(NamedTuple):
@@ -32,6 +35,27 @@ class Purpose(NamedTuple):
     facts: Mapping[str, str] | None = None  # what the fleet knows of the shop
     fetched_at: str | None = None
     ignored: Collection[str] = ()  # parameters that the shop's canonical links drop
+    layout: bytes | None = None
+    catalogue: Catalogue | None = None  # that the page is of
+    listed: Product | None = None  # the product, as its platform's list gives it
+    reviews_left: int | None = None  # to be read, by the count of that list or of the product's page
+    wants_reviews: bool = True
+    wants_quotes: bool = False  # of a listing's cards
+    wants_catalogues: bool = False  # the lists that a page's platform has
+    prefers_list: bool = False  # of a start page: if such a list stands for it, it needs no browser
+    wants_observation: bool = False  # for the layout
+
+
+class Quote(NamedTuple):
+    """A product's terms, from somewhere cheaper than its page. See survey/trust.py."""
+
+    product: Product
+    kind: str  # those of one kind are trusted together, or not at all
+    review_count: int | None = None
+
+    @property
+    def is_card(self) -> bool:
+        return self.product.only == "card"
 
 
 class Entry(NamedTuple):
@@ -43,6 +67,7 @@ class Entry(NamedTuple):
     state: str | None = None  # changes whenever the card does; None if it shows no price
     is_promised: bool = False
     is_match: bool = True  # of the words that we search for
+    quote: Quote | None = None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -63,6 +88,12 @@ class Results:
     signature: int = 0  # the same on every page of one listing
     other_order: str | None = None  # the first page of the same listing, sorted in another way
     last_page: int = 0  # the highest number in its pager
+    catalogue: Catalogue | None = None  # the platform's list of the whole shop
+    category_catalogue: Catalogue | None = None  # and of the category that this page shows
+
+    def own_catalogue(self, url: str) -> Catalogue | None:
+        """The list that has all that the start page at this address leads to."""
+        return self.catalogue if self.is_home or is_home(url) else self.category_catalogue
 
 
 @dataclass(slots=True)
@@ -76,13 +107,14 @@ class Reading:
     has_canonical: bool = False  # the product's address is the one that its page declares
     settled: Mapping[str, str] = field(default_factory=dict)  # facts about the shop that the page proves
     assumed: Mapping[str, str] = field(default_factory=dict)  # facts that it needed, with its guesses
-    catalogue: Route | None = None
+    catalogue_page: CataloguePage | None = None
+    observation: bytes | None = None
     may_hide_reviews: bool = False  # it declares more than it shows or leads to, and has scripts
 
     @property
     def is_empty(self) -> bool:
         page = self.page
-        return not (page.product or page.product_urls or page.comments or self.search)
+        return not (page.product or page.product_urls or page.comments or self.search or self.catalogue_page)
 
     @property
     def found(self) -> frozenset[Hashable]:

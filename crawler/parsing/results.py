@@ -9,7 +9,7 @@ from crawler.extract import Document, Page, page_numbers, url_parts
 from crawler.extract.context import Card
 from crawler.extract.listing import Listing
 from crawler.extract.listing.cards import CardBlock
-from crawler.extract.listing.promises import card_of, card_state
+from crawler.extract.listing.promises import card_kind, card_of, card_product, card_state
 from crawler.extract.matching import address_matches, matches
 from crawler.extract.navigation import Navigation
 from crawler.extract.obstacles import find_obstacle
@@ -19,7 +19,7 @@ from crawler.extract.paging.orders import in_another_order
 from crawler.extract.paths import PRODUCT_PATH
 from crawler.extract.visible import zones
 from crawler.extract.visible.heading import heading_text
-from crawler.parsing.reading import Entry, Purpose, Results
+from crawler.parsing.reading import Entry, Purpose, Quote, Results
 
 
 def read_results(document: Document, page: Page, purpose: Purpose) -> Results:
@@ -83,8 +83,16 @@ def _entries(
             state=card_state(document, block) if block else None,
             is_promised=_is_promised(link, block, sold_from),
             is_match=not purpose.words or _is_match(document, purpose.words, url, block),
+            quote=_quote(document, block, url, purpose) if block and purpose.wants_quotes else None,
         )
     return entries
+
+
+def _quote(document: Document, block: CardBlock, url: str, purpose: Purpose) -> Quote | None:
+    if not (product := card_product(document, block)):
+        return None
+    product.url, product.fetched_at = url, purpose.fetched_at
+    return Quote(product, card_kind(document, block, product))
 
 
 def _is_promised(link: str, block: CardBlock | None, sold_from: Collection[str]) -> bool:

@@ -18,10 +18,10 @@ from crawler.urls import start_url
 
 _NAMES = (
     *("url", "urls", "query", "job", "site", "render", "max_pages", "depth", "domains"),
-    *("incremental", "redis_key"),
+    *("incremental", "only", "redis_key"),
 )
 _INCREMENTAL = {"1": "1", "true": "1", "yes": "1", "cards": "cards", "0": "0", "false": "0", "no": "0"}
-_RENDER_MODES = ("auto", "always", "never")
+_CHOICES = {"render": ("auto", "always", "never"), "only": ("prices", "products")}
 _LONGEST_RULES = 2**20
 
 
@@ -90,13 +90,13 @@ def _rereadable(file: Path) -> Path:
 
 
 def _options(texts: Mapping[str, str]) -> dict[str, str]:
-    options = {
-        name: texts[name].strip() for name in ("query", "render", "max_pages", "depth") if name in texts
-    }
+    plain = ("query", "render", "only", "max_pages", "depth")
+    options = {name: texts[name].strip() for name in plain if name in texts}
     if options.get("query") == "":
         raise WrongUsage("query is empty; leave it out to crawl the whole catalogue")
-    if options.get("render", "auto") not in _RENDER_MODES:
-        raise WrongUsage(f"render must be one of {', '.join(_RENDER_MODES)}, not {options['render']!r}")
+    for name, choices in _CHOICES.items():
+        if options.get(name, choices[0]) not in choices:
+            raise WrongUsage(f"{name} must be one of {', '.join(choices)}, not {options[name]!r}")
     for name, least in (("max_pages", 1), ("depth", 0)):
         value = options.get(name, str(least))
         if not (value.isascii() and value.isdigit() and len(value) < 15 and int(value) >= least):

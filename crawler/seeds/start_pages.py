@@ -9,6 +9,7 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from scrapy.utils.request import RequestFingerprinterProtocol
 
 from crawler.errors import WrongUsage
+from crawler.fetch.ahead import first_starts
 from crawler.frontier import entries
 from crawler.frontier.job import Job
 from crawler.frontier.seeding import BATCH, Seeding
@@ -52,6 +53,8 @@ async def add_start_pages(
         )
 
     is_map, persist = stage == link_scope.STAGE, settings.getbool("SCHEDULER_PERSIST")
+    if "only" in arguments.options and stage not in ("search", "product"):
+        raise WrongUsage("only is for the spiders that read products: shop, search and product")
     await _refuse_to_mix(job, is_map=is_map)
     options = {**_options(settings), **arguments.options}
     options |= shop_options(options, arguments.start_urls, settings)
@@ -70,7 +73,8 @@ async def add_start_pages(
         assert batch
         urls, records = batch
         pages = list(map(link_scope.queue_entry if is_map else entry, urls))
-        await seeding.add(pages, last=following is None, records=b"" if is_map else records)
+        known = {} if is_map else first_starts(urls)
+        await seeding.add(pages, last=following is None, records=b"" if is_map else records, known=known)
     if seeding.repeats == "stale":
         await job.retry_failed(seeding.run)
     if seeding.repeats:

@@ -13,14 +13,11 @@ from scrapy.http import Response
 from scrapy.utils.datatypes import LocalCache
 
 from crawler.extract import url_parts
-from crawler.extract.context import THEME_TEXT
 from crawler.fetch.cache import FROM_THIS_RUN
 from crawler.frontier.lease import page_lease
 from crawler.frontier.per_crawler import PerCrawler
 from crawler.frontier.worker import Worker
 
-# A few sizes of one article share a description; this many products of different names do not.
-_PRODUCTS_UNDER_A_THEME_TEXT = 5
 _MOST_VALUES = 10
 _MOST_PARAMETERS = 50
 _SHOPS_IN_MEMORY = 10_000
@@ -41,11 +38,7 @@ class ShopFacts(PerCrawler):
             return False
         run = page_lease().run
         notes = await asyncio.gather(*(self._worker.job.notes(run, _note(shop, name)) for name in assumed))
-        found = {
-            name: min(values)
-            for name, values in zip(assumed, notes, strict=True)
-            if len(values) >= _proofs(name)
-        }
+        found = {name: min(values) for name, values in zip(assumed, notes, strict=True) if values}
         self._known[run, shop] = {**self.known(shop), **found}
         return any(assumed[name] != value for name, value in found.items())
 
@@ -53,19 +46,12 @@ class ShopFacts(PerCrawler):
         for name, value in settled.items():
             page_lease().note(_note(shop, name), value, most=_MOST_VALUES)
 
-    def depend_on(
-        self, shop: str, assumed: Mapping[str, str], response: Response, product: str | None
-    ) -> None:
-        """Has the page read again if one of its guesses is ever refuted. `product` is the name of its own."""
+    def depend_on(self, shop: str, assumed: Mapping[str, str], response: Response) -> None:
+        """Has the page read again if one of its guesses is ever refuted."""
         lease, known = page_lease(), self.known(shop)
         for name, guess in assumed.items():
-            if known.get(name) == guess:
-                continue
-            if name.startswith(THEME_TEXT):
-                lease.note(_note(shop, name), product or response.url, most=_MOST_VALUES)
-            lease.when_noted(
-                _note(shop, name), asked_again(response), at_least=_proofs(name), other_than=guess
-            )
+            if known.get(name) != guess:
+                lease.when_noted(_note(shop, name), asked_again(response), other_than=guess)
 
     async def ignored_parameters(self, shop: str) -> Collection[str]:
         """Those that make no other page of a product's."""
@@ -87,7 +73,3 @@ def asked_again(response: Response) -> Request:
 
 def _note(shop: str, name: str) -> str:
     return f"fact {shop} {name}"
-
-
-def _proofs(name: str) -> int:
-    return _PRODUCTS_UNDER_A_THEME_TEXT if name.startswith(THEME_TEXT) else 1

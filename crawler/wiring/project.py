@@ -57,6 +57,7 @@ class Project:
         add_component(
             settings, "DOWNLOADER_MIDDLEWARES", f"{_ACCESS}.middlewares.SessionCheckMiddleware", 960
         )
+        add_component(settings, "DOWNLOADER_MIDDLEWARES", "crawler.fetch.ahead.AheadMiddleware", 880)
         for stock, ours in {
             _DEFAULT_HEADERS: f"{_ACCESS}.middlewares.AccessMiddleware",
             f"{_STOCK}.httpcache.HttpCacheMiddleware": "crawler.fetch.cache.CacheMiddleware",

@@ -164,7 +164,7 @@ def test_a_feed_has_one_row_for_each_record(cli, shop):
 def test_products_that_were_begun_are_finished_before_more_are_started(cli, open_shop):
     shop = open_shop(products=30, page_size=10, reviews=(25, 25))
 
-    cli.crawl(shop.search_url, CONCURRENT_REQUESTS=1)
+    cli.crawl(shop.search_url, CONCURRENT_REQUESTS=1, CRAWLER_TEMPLATES=False)  # or a sample goes first
 
     paths = [request.path for request in shop.page_requests]
     products = reviews = 0

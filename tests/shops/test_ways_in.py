@@ -1,3 +1,4 @@
+import json
 from decimal import Decimal
 
 import pytest
@@ -18,7 +19,7 @@ def sitemap(*paths):
 
 def catalogue(last_page, then):
     def answer(asked):
-        if not asked.path.startswith("/products.json"):
+        if not asked.path.startswith("/collections/all/products.json"):
             return any_product(asked)
         page = int(asked.path.rpartition("=")[2])
         return as_json({"products": [{"handle": f"k{page}"}]}) if page <= last_page else then
@@ -124,8 +125,9 @@ def test_a_sitemaps_url_crawls_what_it_lists(crawl):
 
 def test_a_product_that_redirects_away_or_is_no_page_is_skipped(crawl):
     assert set(crawl.of("gone").products) == {"/p/4"}
+    skipped = json.loads(crawl.cli.run("status", "--json").stdout)["jobs"][0]["skip_reasons"]
     for reason in ("redirects to the home page", "redirects to a page with no product", "not a web page"):
-        assert f"skipped: 1 page, {reason}" in crawl.command.stdout
+        assert skipped[reason]["pages"] == 1
 
 
 def test_an_endless_pager_stops_when_nothing_is_new(crawl):

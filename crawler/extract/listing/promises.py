@@ -4,18 +4,24 @@ import re
 from collections import Counter, defaultdict
 from decimal import Decimal
 from hashlib import blake2b
+from typing import Any
 
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.context import Card
 from crawler.extract.document import Document
 from crawler.extract.listing.cards import MAX_LINKS, TITLES, CardBlock
+from crawler.extract.product.statements import availability_word
 from crawler.extract.text import squeeze
 from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word
+from crawler.items import Product
 
 _FORMER = re.compile(any_word("price_names.former", "price_names.struck", "price_names.other"))
 _STOCK_MARKS = re.compile(r"(?i)out-?_?of-?_?stock|sold-?_?out|unavailable|backorder|disabled")
+_CUT = re.compile(r"\.\.\.|…")
+_AMOUNT = re.compile(r"\d(?:[\d.,' ]*\d)?")
+_CONTROLS = 'button, a[class*="button" i], a[class*="btn" i]'
 _MOST_NAMESAKES = 2  # a label that leads to more pages than this is no product's name
 _MOST_LINKS = 5
 _LONGEST_NAME = 32  # enough to know a page by, and little enough for the queue
@@ -34,6 +40,34 @@ def card_state(document: Document, block: CardBlock) -> str | None:
         return None
     shown = document.view.flow.text[slice(*block.span)], _STOCK_MARKS.findall(block.box.html or "")
     return blake2b(ascii(shown).encode(), digest_size=6).hexdigest()
+
+
+def card_product(document: Document, block: CardBlock) -> Product | None:
+    """What a card shows of its product's terms. None unless it has a whole name and one price."""
+    view, name, price = document.view, _name(document, block), _price(document, block)
+    if not (name and price) or _CUT.search(name):
+        return None
+    former = {each.amount for each in view.prices_in(block.span) if each.amount > price}
+    lines = view.flow.text[slice(*block.span)].split("\n")
+    stock = {availability_word(line) for line in lines if line != name} - {None}
+    shown: dict[str, Any] = {
+        "name": name,
+        "price": price,
+        "list_price": former.pop() if len(former) == 1 else None,
+        "availability": stock.pop() if len(stock) == 1 else None,
+    }
+    return Product(
+        url=block.url, only="card", sources={field: "card" for field in shown if shown[field]}, **shown
+    )
+
+
+def card_kind(document: Document, block: CardBlock, product: Product) -> str:
+    """The same for cards with the same words around their prices and on their buttons, in any language."""
+    flow = document.view.flow
+    priced = (flow.lines[flow.line_at(price.start)] for price in document.view.prices_in(block.span))
+    said = " ".join([*priced, *map(flow.text_in, block.box.css(_CONTROLS))]).replace(product.name or "", "")
+    marks = sorted(set(_STOCK_MARKS.findall(block.box.html or "")))
+    return f"{_AMOUNT.sub('0', said)} {marks} {product.availability}"
 
 
 class _Labels:
@@ -73,7 +107,7 @@ def _longest_line(document: Document, link: LexborNode) -> str:
 
 def _shortened(name: str) -> str | None:
     """To whole words, and without the one that the shop itself may have cut."""
-    name, *rest = re.split(r"\.\.\.|…", name)
+    name, *rest = _CUT.split(name)
     if rest or len(name) > _LONGEST_NAME:
         name = name[: _LONGEST_NAME + 1].rpartition(" ")[0] or name[:_LONGEST_NAME]
     return name.strip() or None

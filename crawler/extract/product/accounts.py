@@ -4,12 +4,10 @@ from crawler.extract.product.amounts import shown_price
 from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.fields import with_offers
 from crawler.extract.product.opengraph import opengraph_account
-from crawler.extract.product.platforms import platform_product
 from crawler.extract.product.schema import schema_accounts
 from crawler.extract.product.state import state_account
 from crawler.extract.resolver.candidates import Account, Candidate
-from crawler.fields import PRODUCT_FIELDS
-from crawler.items import Product
+from crawler.platforms import all_platforms
 
 _DESCRIPTIVE = ("brand", "seller", "description", "images")
 
@@ -29,11 +27,11 @@ def declared(page: Evidence) -> list[Account]:
 def scripted(page: Evidence) -> list[Account]:
     """The platform's own data, and a framework's state. That is slow to parse, so it needs a reason."""
     document, key = page.document, page.layout and page.layout.data_price
-    if own := platform_product(document):
+    if offers := next(filter(None, (each.variants(document) for each in all_platforms().values())), None):
         # The platform knows the units of its prices, which the general reader of the state may mistake.
         general = page.once(state).values if '"variants' in document.html else {}
         described = {name: general[name] for name in _DESCRIPTIVE if name in general}
-        return [Account("state", described | with_offers(_values(own), own.offers))]
+        return [Account("state", described | with_offers({}, offers))]
     has_reason = key or '"variants' in document.html or page.once(_has_no_price)
     return [page.once(state)] if has_reason else []
 
@@ -56,7 +54,3 @@ def in_opengraph(page: Evidence, name: str) -> list[Candidate]:
 
 def in_state(page: Evidence, name: str) -> list[Candidate]:
     return [each for account in page.once(scripted) for each in account.offers(name)]
-
-
-def _values(product: Product) -> dict[str, object]:
-    return {name: getattr(product, name) for name in PRODUCT_FIELDS if name != "offers"}

@@ -1,11 +1,13 @@
 """Every way of getting more reviews, behind one interface.
 
-A source is a module with `read(fetched) -> Answer`. A platform's or a widget's also has `MARKER`, a selector
-for the pages that use it, and `routes(document)`, which gives nothing unless the page has all that it needs.
+A source is a module with `read(fetched) -> Answer`. A widget's also has `MARKER`, a selector for the pages
+that use it, and `routes(document)`, which gives nothing unless the page has all that it needs. A shop
+platform's own reviews are in its file under platforms/.
 """
 
 from collections.abc import Callable
-from typing import Protocol
+from functools import cache
+from typing import NamedTuple
 
 from crawler.extract.context import Facts
 from crawler.extract.document import Document
@@ -15,60 +17,51 @@ from crawler.extract.sources import (
     bazaarvoice,
     html,
     judgeme,
-    magento,
     okendo,
     powerreviews,
-    prestashop,
-    shopware,
     stamped,
     whole_text,
-    woocommerce,
     yotpo,
 )
 from crawler.extract.sources.answer import Fetched
 from crawler.extract.sources.links import html_routes
+from crawler.platforms import all_platforms
 
 __all__ = ["Answer", "UnexpectedAnswer", "read_route", "review_routes"]
 
-
-class _Platform(Protocol):
-    MARKER: str
-
-    def routes(self, document: Document) -> list[Route]: ...
-
-    def read(self, fetched: Fetched) -> Answer: ...
-
-
-# Widgets come first: a shop that installs one stops collecting reviews in its platform.
-_PLATFORMS: dict[str, _Platform] = {
-    "judgeme": judgeme,
-    "okendo": okendo,
-    "yotpo": yotpo,
-    "stamped": stamped,
-    "powerreviews": powerreviews,
-    "bazaarvoice": bazaarvoice,
-    "woocommerce": woocommerce,
-    "magento": magento,
-    "prestashop": prestashop,
-    "shopware": shopware,
-}
-_READERS: dict[str, Callable[[Fetched], Answer]] = {
-    "html": html.read,
-    "whole": whole_text.read,
-    **{name: platform.read for name, platform in _PLATFORMS.items()},
-}
+_WIDGETS = (judgeme, okendo, yotpo, stamped, powerreviews, bazaarvoice)
 _MOST_MARKERS = 50  # star badges on other products' cards repeat them
-_ANY_MARKER = ", ".join(platform.MARKER for platform in _PLATFORMS.values())
+
+
+class _Source(NamedTuple):
+    marker: str
+    routes: Callable[[Document], list[Route]]
+    read: Callable[[Fetched], Answer]
+
+
+@cache
+def _sources() -> dict[str, _Source]:
+    """Widgets come first: a shop that installs one stops collecting reviews in its platform."""
+    widgets = {
+        widget.__name__.rpartition(".")[2]: _Source(widget.MARKER, widget.routes, widget.read)
+        for widget in _WIDGETS
+    }
+    return widgets | {
+        name: _Source(platform.review_marker, platform.review_routes, platform.read_reviews)
+        for name, platform in all_platforms().items()
+        if platform.review_marker
+    }
 
 
 def review_routes(document: Document) -> list[Route]:
     """The routes that a product page offers: first APIs, whose pages are large, and then links."""
-    markers = document.tree.css(_ANY_MARKER)[:_MOST_MARKERS]
+    sources = _sources().values()
+    markers = document.tree.css(", ".join(source.marker for source in sources))[:_MOST_MARKERS]
     routes = [
         route
-        for platform in _PLATFORMS.values()
-        if any(marker.css_matches(platform.MARKER) for marker in markers)
-        for route in platform.routes(document)
+        for source in sources
+        if any(marker.css_matches(source.marker) for marker in markers)
+        for route in source.routes(document)
     ]
     known = {route.url for route in routes}
     return routes + [route for route in html_routes(document) if route.url not in known]
@@ -77,10 +70,11 @@ def review_routes(document: Document) -> list[Route]:
 def read_route(route: Route, text: str, product_url: str, *, facts: Facts | None = None) -> Answer:
     """What the text that was fetched from a route holds, and what to fetch next."""
     name = route.source.partition(":")[0]
-    if name not in _READERS:
+    source = _sources().get(name)
+    if not (read := source.read if source else {"html": html.read, "whole": whole_text.read}.get(name)):
         raise UnexpectedAnswer(f"this version has no source named {name!r}")
     try:
-        return _READERS[name](Fetched(route, text, product_url, facts or Facts()))
+        return read(Fetched(route, text, product_url, facts or Facts()))
     except UnexpectedAnswer as error:
         document = Document(text, route.url)
         if obstacle := document.refusal or (text.lstrip().startswith("<") and find_obstacle(document)):

@@ -52,6 +52,10 @@ class Fetched:
     def then(self, changes: dict[str, object], *, is_guess: bool = False) -> list[Route]:
         return [Route(self.route.source, with_query(self.route.url, changes), is_guess=is_guess)]
 
+    def following_url(self, name: str) -> str:
+        """The address with one added to this parameter, which counts pages from 1."""
+        return with_query(self.route.url, {name: self.number(name, 1) + 1})
+
     def next_page(self, rows: int, total: int | None, size_name: str) -> list[Route]:
         """For `page=N` paging. A first page shorter than was asked for shows the server's own limit."""
         page = self.number("page", 1)
@@ -80,6 +84,11 @@ def at(data: Any, path: str) -> Any:
     for key in path.split("."):
         data = data.get(key) if isinstance(data, dict) else None
     return data
+
+
+def object_in(data: Any, path: str) -> dict[str, Any]:
+    """The object at a path, or an empty one."""
+    return found if isinstance(found := at(data, path), dict) else {}
 
 
 def rows_at(data: Any, path: str, *keys: str) -> list[dict[str, Any]]:

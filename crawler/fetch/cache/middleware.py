@@ -24,7 +24,7 @@ from crawler.urls import without_keys
 NOT_BEFORE: Final = "crawler_not_before"  # a time: what was fetched earlier is stale
 FROM_THIS_RUN: Final = "crawler_from_this_run"  # any copy that this run may have read will do, however old
 READ_ONLY: Final = "crawler_read_only"  # a POST that only asks, such as a search, and is cached like a GET
-_FETCHED: Final = "crawler_fetched"
+FETCHED: Final = "crawler_fetched"  # see `fetched_at`
 _LOOKUP: Final = "crawler_cache_lookup"
 
 INCOMPLETE: Final = "incomplete"  # a response's flag: it is used again only when nothing may be fetched
@@ -42,7 +42,7 @@ class _Lookup(NamedTuple):
 
 def fetched_at(response: Response) -> float:
     """When the site really sent this response, or last confirmed it."""
-    return float(response.meta.get(_FETCHED) or time.time())
+    return float(response.meta.get(FETCHED) or time.time())
 
 
 def is_offline(settings: BaseSettings) -> bool:
@@ -64,7 +64,7 @@ class CacheMiddleware:
         return cls(crawler)
 
     async def process_request(self, request: Request) -> Response | None:
-        request.meta.pop(_FETCHED, None)
+        request.meta.pop(FETCHED, None)
         self._end_lookup(request)
         await self._worker.joined.wait()
         is_safe = request.method in ("GET", "HEAD") or request.meta.get(READ_ONLY)
@@ -82,7 +82,7 @@ class CacheMiddleware:
         if entry and own and (self._offline or self._is_fresh(request, entry)):
             self._count("hit")
             view.join(entry)
-            request.meta[_FETCHED] = entry.fetched
+            request.meta[FETCHED] = entry.fetched
             return entry.response(request)
         self._miss(request, is_of_another_session=bool(found))
         if entry is None or _must_fetch(request, entry):
@@ -99,7 +99,7 @@ class CacheMiddleware:
         if (lookup := self._end_lookup(request)) is None:
             return response
         view, stale = lookup.view, lookup.stale
-        now = request.meta[_FETCHED] = time.time()
+        now = request.meta[FETCHED] = time.time()
         if stale and response.status == 304:
             self._count("revalidate")
             confirmed = _confirmed(stale, response, now, keeps_cookies=not view.sent_cookies)
@@ -107,7 +107,7 @@ class CacheMiddleware:
             self._store_when_done(request, view, confirmed)
         elif stale and lookup.is_own and self._policy.stands_in(request, stale, response):
             view.join(stale)
-            request.meta[_FETCHED] = stale.fetched
+            request.meta[FETCHED] = stale.fetched
             response = stale.response(request)
         elif self._policy.may_store(request, response):
             headers, flags = dict(response.headers.items()), list(response.flags)

@@ -1,7 +1,7 @@
 #!lua flags=no-cluster
 -- Adds start pages, and starts a run if none is under way.
--- In:  job, pages, hosts (named by the user), records, persist, seeder and hold_ms (the run cannot end for
---      so long; 0 when this is the seeder's last batch).
+-- In:  job, pages, hosts (named by the user), records, known (values for once.lua), persist, seeder and
+--      hold_ms (the run cannot end for so long; 0 when this is the seeder's last batch).
 --      For a seeder's first batch: options, entry (the first start URL), source (names the start pages),
 --      unclaimed (workers may add their options), longest_stop (after which done pages are stale) and
 --      lasting_stages (whose pages never are). For its later batches: run and group.
@@ -83,6 +83,7 @@ save_offers()
 -- A worker may yet give the group a page limit, which its start pages count towards.
 if group.unclaimed and not group.max_pages then redis.call('HINCRBY', group_key(group.id), 'admitted', added) end
 name_hosts(input.hosts, group)
+for name, value in pairs(input.known or {}) do redis.call('HSETNX', once_key(), group.id .. ' ' .. name, value) end
 for _, host in ipairs(input.entry and input.hosts or {}) do -- a new command gives them another chance
   if health_of(host).state == 'stopped' then redis.call('HDEL', health_key(), host) end
 end

@@ -20,14 +20,13 @@ from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.listing import ListingTask, listing_purpose
 from crawler.spiders.tasks.product import unranked_request
 from crawler.spiders.tasks.selection import Selection, SelectionTask
-from crawler.spiders.tasks.sitemap import sitemaps_request
+from crawler.spiders.tasks.sitemap import note_cut_off, sitemaps_request
 from crawler.spiders.tasks.task import is_absent, status_of
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
 
 # What a link must be for it to be followed, after so many pages in a row that listed no product. This lets
 # the crawl down through departments that only hold categories, and keeps it out of a blog.
 _KINSHIP_NEEDED = (Kinship.NONE, Kinship.NONE, Kinship.POSSIBLE, *[Kinship.SUBCATEGORY] * 3)
-_ALL_PRODUCTS = "/collections/all"  # a category that every shop with such a catalogue has, and few link to
 _MOST_CATEGORIES = 1_000_000
 
 
@@ -77,13 +76,26 @@ class CategoryTask(SelectionTask, frozen=True, tag="category"):
 
 
 class MenuTask(SelectionTask, frozen=True, tag="menu"):
-    """The home page again, for its menu, when the platform's list has failed."""
+    """A start page again, to go by its pages after all, when its platform's list will not do."""
+
+    search: str = ""  # as the user wrote it
+    is_for_ranks: bool = False  # the list has all but the order, so only the category's own pages are needed
+    is_cut_off: bool = False  # the list failed on a later page
 
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
         result = await visit.read(response, await listing_purpose(visit, "start", self.selection))
-        if result.reading.catalogue:
-            yield CategoryTask(self.selection).request(response.urljoin(_ALL_PRODUCTS))
-        async for output in follow_menu(visit, result, ListingTask(selection=self.selection)):
+        listing, results = ListingTask(self.search, self.selection), result.reading.results
+        if self.is_for_ranks:
+            outputs = listing.follow(visit, result)
+        elif self.selection.is_category:
+            outputs = follow_category(visit, result, listing)
+        else:
+            if results.catalogue and results.catalogue.listing:
+                yield CategoryTask(self.selection).request(results.catalogue.listing)
+            if self.is_cut_off and not results.categories:
+                note_cut_off(visit)
+            outputs = follow_menu(visit, result, listing)
+        async for output in outputs:
             yield output
         fail_if_incomplete(result)
 
@@ -105,11 +117,12 @@ async def follow_category(
     """
     selection, results = listing.selection, result.reading.results
     assert selection
-    for output in listing.follow(visit, result):
+    async for output in listing.follow(visit, result):
         yield output
     for entry in () if selection.is_category else results.beside:
         if entry.is_match:
-            yield unranked_request(entry, selection)
+            # A listing may yet quote its price, which would spare its page.
+            yield unranked_request(entry._replace(quote=None), selection, last=visit.scout.wants_only_prices)
     has_products = any(entry.is_promised for entry in results.entries.values())
     has_products &= not results.is_in_a_side_bar
     barren = 0 if has_products or barren is None else barren + 1

@@ -27,9 +27,8 @@ class HomeTask(SelectionTask, frozen=True, tag="home"):
 
 
 async def follow_home(visit: Visit, home: Result, listing: ListingTask) -> AsyncIterator[Any]:
-    assert listing.selection
-    if catalogue := home.reading.catalogue:
-        yield CatalogueTask(listing.selection, home=visit.request.url).request(catalogue.url)
+    if catalogue := home.reading.results.catalogue:
+        yield CatalogueTask.begin(visit, home.reading, listing, catalogue)
         return
     async for output in follow_menu(visit, home, listing):
         yield output

@@ -21,6 +21,7 @@ from crawler.shops.facts import ShopFacts
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.paging import Paging, guesses_after
 from crawler.spiders.tasks.product import ProductTask, SearchPosition
+from crawler.spiders.tasks.quotes import add_quotes
 from crawler.spiders.tasks.selection import Selection
 from crawler.spiders.tasks.sitemap import note_cut_off, sitemaps_request
 from crawler.spiders.tasks.task import Task, is_forbidden, is_off_site
@@ -49,13 +50,14 @@ class ListingTask(Task, frozen=True, tag="listing"):
             if not (paging.is_a_try or paging.is_whole):
                 raise
         unseen = await self._unseen(visit, result) if result else {}
-        outputs: Iterable[Any]
+        outputs: Iterable[Any] = ()
         if result and paging.resorted_pages:
-            outputs = self._follow_resorted(visit.lease, unseen, result.reading.page.next_url)
+            outputs = self._follow_resorted(visit, unseen, result.reading.page.next_url)
         elif unseen and paging.passed_over:
             outputs = [self._page_at(paging.passed_over, passed_over=None, is_owed=True)]
         elif result and unseen:
-            outputs = self.follow(visit, result, len(unseen))
+            async for output in self.follow(visit, result, len(unseen)):
+                yield output
         else:
             outputs = self._after_a_failed_try() if paging.is_a_try else self._nothing_new(visit, result)
         for output in outputs:
@@ -72,8 +74,9 @@ class ListingTask(Task, frozen=True, tag="listing"):
             raise Fail("the next page of results redirects to another site")
         return super().failed(visit, error)
 
-    def follow(self, visit: Visit, result: Result, new: int | None = None) -> Iterator[Request]:
-        """The requests for a page's products and for the next page. `new` counts those not seen before."""
+    async def follow(self, visit: Visit, result: Result, new: int | None = None) -> AsyncIterator[Any]:
+        """A page's products, and the request for the next page. `new` counts those not seen before."""
+        await add_quotes(visit, result.reading)
         page, results, url = result.reading.page, result.reading.results, visit.request.url
         entries = results.entries
         if page.needs_rendering and not (entries or result.shortfall or self.selection):
@@ -81,7 +84,8 @@ class ListingTask(Task, frozen=True, tag="listing"):
         paging = self.paging.after(page, results, url, len(entries) if new is None else new)
         if paging.folder is None and entries:
             paging = replace(paging, folder=min((_folder(entry.url) for entry in entries.values()), key=len))
-        yield from self._product_requests(visit.lease, entries, paging)
+        for output in self._products(visit, entries, paging):
+            yield output
 
         onward = replace(self, paging=paging, pages=self.pages + 1, rank=self.rank + len(entries))
         if page.next_url and entries:
@@ -166,20 +170,21 @@ class ListingTask(Task, frozen=True, tag="listing"):
             yield from self._after_a_failed_try()
 
     def _follow_resorted(
-        self, lease: Lease, unseen: dict[str, Entry], next_url: str | None
+        self, visit: Visit, unseen: dict[str, Entry], next_url: str | None
     ) -> Iterator[Request]:
         """A page in another order only adds the products that the shop's own order left out."""
         before = self.paging
         paging = replace(before, listed=before.listed + len(unseen), resorted_pages=before.resorted_pages - 1)
-        yield from self._product_requests(lease, unseen, paging)
-        self._note_as_listed(lease, unseen)
+        yield from self._products(visit, {link: unseen[link]._replace(quote=None) for link in unseen}, paging)
+        self._note_as_listed(visit.lease, unseen)
         if next_url and paging.resorted_pages and not paging.is_whole:
             yield replace(self, paging=paging)._page_at(next_url)
         elif paging.failure:
             yield from replace(self, paging=paging)._after_a_failed_try()
 
-    def _product_requests(self, lease: Lease, entries: dict[str, Entry], paging: Paging) -> Iterator[Request]:
+    def _products(self, visit: Visit, entries: dict[str, Entry], paging: Paging) -> Iterator[Any]:
         """`paging` is this page's, with these entries taken in."""
+        lease = visit.lease
         is_counted = (
             bool(self.search) and paging.total is not None and (paging.is_exact or not self.selection)
         )
@@ -196,7 +201,7 @@ class ListingTask(Task, frozen=True, tag="listing"):
                     is_owed=is_counted and paging.is_exact,
                     holds_context=self._holds_context(entry, paging),
                     is_walked=bool(self.selection),
-                ).request_for(entry)
+                ).output_for(visit, entry)
 
     def _position(self, offset: int) -> SearchPosition | None:
         if self.selection and self.selection.words:

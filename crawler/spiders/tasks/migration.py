@@ -26,8 +26,10 @@ def _search(old: dict[str, Any]) -> dict[str, Any]:
     if source in ("robots", "category", "home", "menu"):
         return old | {KIND: source, "selection": selection}
     if source and source != "html":
+        # It may be any page of the list, so it is taken for a later one.
         home = dict(old.get("fallbacks", ())).get("menu", "")
-        return old | {KIND: "catalogue", "selection": selection, "home": home}
+        catalogue = {"platform": source, "urls": []}
+        return {KIND: "catalogue", "selection": selection, "catalogue": catalogue, "start": home, "listed": 1}
     search, pages, rank = old.get("after") or ("", 0, 0)
     if "paging" in old or pages:
         return old | {KIND: "listing", "search": search, "pages": pages, "rank": rank}

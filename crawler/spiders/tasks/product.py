@@ -16,7 +16,7 @@ from crawler.extract.url_parts import may_hold_context, same_page
 from crawler.fetch.cache import keep_in_cache
 from crawler.frontier.entries import LAST, NEWS
 from crawler.frontier.verdicts import Blocked, Fail, Skip, Unavailable
-from crawler.items import Gone
+from crawler.items import Gone, Product
 from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Entry, Purpose, Reading
 from crawler.shops import aliases
@@ -24,6 +24,7 @@ from crawler.shops.aliases import Claim
 from crawler.shops.facts import ShopFacts, asked_again
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.digests import card_digest
+from crawler.spiders.tasks.quotes import note_as_stored
 from crawler.spiders.tasks.reviews import review_output
 from crawler.spiders.tasks.selection import Selection
 from crawler.spiders.tasks.task import GONE_STATUSES, Task, is_off_site, status_of
@@ -49,6 +50,19 @@ class ProductTask(Task, frozen=True, tag="product"):
     holds_context: bool = False  # its address has a part that another link may lack; see shops/aliases.py
     is_walked: bool = False  # it was found among categories or sitemaps, where other links may lead to it
     has_waited: bool = False  # for those other links to be found
+    listed: Product | None = None  # as the platform's list gives it, which settles its name, prices and stock
+    listed_reviews: int | None = None
+
+    def output_for(self, visit: Visit, entry: Entry) -> Product | Request:
+        """The product itself if its quote is all that the run asks for, or else the request for its page."""
+        if not (entry.quote and visit.scout.wants_only_prices):
+            return self.request_for(entry)
+        product = entry.quote.product
+        for url in {entry.url, product.url}:
+            visit.lease.add_alias(ProductTask().request(url))
+        note_as_stored(visit, entry)
+        product.only = product.only or "prices"
+        return _placed(visit, product, self.found)
 
     def request_for(self, entry: Entry, meta: dict[str, Any] | None = None, **fields: Any) -> Request:
         """The request for a listing's entry, with what the entry says of it."""
@@ -57,6 +71,8 @@ class ProductTask(Task, frozen=True, tag="product"):
         card = entry.card._replace(in_stock=None)
         digest = card_digest(entry.url, entry.state)
         task = replace(self, card=card, digest=digest, is_promised=entry.is_promised)
+        if entry.quote:
+            task = replace(task, listed=entry.quote.product, listed_reviews=entry.quote.review_count)
         return task.request(entry.url, meta, **fields)
 
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
@@ -89,7 +105,12 @@ class ProductTask(Task, frozen=True, tag="product"):
 
     async def _read(self, visit: Visit, response: Response) -> Result | None:
         purpose = Purpose(
-            "product", card=self.card, is_promised=self.is_promised, wants_breadcrumb=bool(self.within)
+            "product",
+            card=self.card,
+            is_promised=self.is_promised,
+            wants_breadcrumb=bool(self.within),
+            listed=self.listed,
+            reviews_left=self.listed_reviews,
         )
         try:
             return await visit.read_unless_sent_home(response, purpose)
@@ -178,7 +199,9 @@ class ReviewsStartTask(Task, frozen=True, tag="reviews start"):
         fail_if_incomplete(result)
 
 
-def unranked_request(entry: Entry, selection: Selection, *, on_condition: bool = False) -> Request:
+def unranked_request(
+    entry: Entry, selection: Selection, *, on_condition: bool = False, last: bool = False
+) -> Request:
     """For a product that no listing ranks. `on_condition` keeps it only if it is in the selection."""
     task = ProductTask(
         found=(selection.start, None, None) if selection.words else None,
@@ -188,7 +211,7 @@ def unranked_request(entry: Entry, selection: Selection, *, on_condition: bool =
     )
     if on_condition:  # so other start pages must not find it seen
         return task.request_for(entry, {NEWS: [f"{selection.start} {entry.url}"]}, dont_filter=True)
-    return task.request_for(entry)
+    return task.request_for(entry, {LAST: last})
 
 
 def product_output(visit: Visit, result: Result, found: SearchPosition | None = None) -> Iterator[Any]:
@@ -201,17 +224,30 @@ def product_output(visit: Visit, result: Result, found: SearchPosition | None = 
         if result.reading.has_canonical and product.url != url:
             lease.add_alias(ProductTask().request(product.url))
             ShopFacts.of(visit.crawler).learn_canonical(site_of(url), url, product.url)
-        product.url = without_keys(product.url, start)
-        product.images = [without_keys(image, start) for image in product.images]
-        search, product.search_page, product.search_rank = found or (None, None, None)
-        product.search_url = search and without_secrets(search)
+        _placed(visit, product, found)
         if visit.is_start_page:
             product.start_url = without_secrets(visit.asked_url)
-        lease.count("reviews_declared", product.review_count or 0)
+        if "only" in lease.options:  # its page gives every field at no more cost, also for only=prices
+            product.only = "products"
+        else:
+            lease.count("reviews_declared", product.review_count or 0)
+            is_out_of_reach = product.review_count and not (page.comments or page.review_routes)
+            lease.count("products_with_unread_reviews", bool(is_out_of_reach))
+        lease.count("products_with_unread_variants", page.has_unread_variants)
     reviews = list(review_output(visit, page))  # before a pipeline can change the product
     if product:
         yield product
     yield from reviews
+
+
+def _placed(visit: Visit, product: Product, found: SearchPosition | None) -> Product:
+    """The product, with where it was found, and with no key of the start URL's in its addresses."""
+    start = visit.lease.options.get("entry", "")
+    product.url = without_keys(product.url, start)
+    product.images = [without_keys(image, start) for image in product.images]
+    search, product.search_page, product.search_rank = found or (None, None, None)
+    product.search_url = search and without_secrets(search)
+    return product
 
 
 def skip_as_gone(visit: Visit, reason: NothingThere) -> NoReturn:

@@ -133,7 +133,10 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
         if visit.leads_home:  # whose testimonials are not this product's reviews
             is_owed = self.promised and self.read < self.declared
             raise TryAgain(NothingThere.LEADS_HOME) if is_owed else Skip(NothingThere.LEADS_HOME)
-        result = await visit.read(response, Purpose("route", source=self.source, product_url=self.product))
+        # More than were declared means that the count is of something else, and proves nothing.
+        left = self.declared - self.read if self.declared > self.read else None
+        purpose = Purpose("route", source=self.source, product_url=self.product, reviews_left=left)
+        result = await visit.read(response, purpose)
         reading = result.reading
         if self.promised and not (reading.page.comments or reading.others or result.shortfall):
             if reading.page.needs_rendering:

@@ -17,6 +17,7 @@ from crawler.frontier.verdicts import Fail
 from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Purpose, Results
 from crawler.shops.skips import NothingThere
+from crawler.spiders.tasks.catalogue import CatalogueTask
 from crawler.spiders.tasks.category import follow_category
 from crawler.spiders.tasks.home import folder_of, follow_home
 from crawler.spiders.tasks.listing import ListingTask, listing_purpose
@@ -98,19 +99,28 @@ async def _first_page(visit: Visit, response: Response, typed: str, *, is_search
         for output in product_output(visit, result, found):
             yield output
     elif is_search or is_filtered(response.url):
-        for output in ListingTask(search=typed).follow(visit, result):
+        async for output in ListingTask(search=typed).follow(visit, result):
             yield output
     else:
-        selection = Selection(plain_listing(response.url), is_category=True)
-        async for output in follow_category(visit, result, ListingTask(search=typed, selection=selection)):
+        async for output in _follow_first_category(visit, result, typed):
             yield output
     fail_if_incomplete(result)
+
+
+async def _follow_first_category(visit: Visit, result: Result, typed: str) -> AsyncIterator[Any]:
+    listing = ListingTask(typed, Selection(plain_listing(visit.request.url), is_category=True))
+    if catalogue := result.reading.results.category_catalogue:
+        yield CatalogueTask.begin(visit, result.reading, listing, catalogue)
+        return
+    async for output in follow_category(visit, result, listing):
+        yield output
 
 
 async def _read_first_page(visit: Visit, response: Response, typed: str, *, is_search: bool) -> Result:
     """A watched product's URL that now leads elsewhere is gone, and not a way to other products."""
     was_a_product = not is_search and bool(PRODUCT_PATH.search(typed)) and visit.was_redirected
-    result = await visit.read_unless_sent_home(response, await listing_purpose(visit, "start"))
+    purpose = await listing_purpose(visit, "start")
+    result = await visit.read_unless_sent_home(response, purpose._replace(prefers_list=True))
     if result is None:
         if was_a_product:
             skip_as_gone(visit, NothingThere.LEADS_HOME)

@@ -22,6 +22,8 @@ from crawler.parsing.page_reader import PageReader, Result
 from crawler.parsing.reading import Purpose
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.task import Task
+from crawler.survey.layouts import Layouts
+from crawler.survey.scout import Scout
 from crawler.urls import without_tracking
 
 BLOCKS = (Obstacle.CAPTCHA, Obstacle.BLOCK)
@@ -45,6 +47,10 @@ class Visit:
     @property
     def job(self) -> Job:
         return self.worker.job
+
+    @property
+    def scout(self) -> Scout:
+        return Scout(self.crawler, self.reader, self.lease)
 
     @property
     def asked_url(self) -> str:
@@ -74,7 +80,7 @@ class Visit:
         if purpose.kind != "route" and not isinstance(response, TextResponse):
             raise Skip(NothingThere.NOT_A_PAGE) if response.body else Unavailable(Obstacle.BLANK)
         try:
-            result = await self.reader.read(response, purpose)
+            result = await Layouts.of(self.crawler).read(self.scout, response, purpose)
         except UnexpectedAnswer as error:
             raise Unavailable(str(error)) from None
         except Fail:

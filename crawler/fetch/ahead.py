@@ -1,0 +1,132 @@
+"""Hands a response that was fetched ahead, for a sample, to its page's own turn, so that it is fetched once.
+
+It goes through Redis, since any worker may get that page and the cache may be off.
+"""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from hashlib import blake2b
+from typing import Final, Self
+
+from msgspec import Struct
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from w3lib.url import safe_url_string
+
+from crawler.fetch.cache import NOT_BEFORE
+from crawler.fetch.cache.entry import Entry
+from crawler.fetch.cache.middleware import FETCHED
+from crawler.fetch.sessions.meta import SESSION
+from crawler.frontier import keys
+from crawler.frontier.lease import Lease, current_lease
+from crawler.frontier.once import Once
+from crawler.frontier.worker import Worker
+from crawler.items import shop_of
+
+AHEAD: Final = "crawler_ahead"  # meta key: the request is for a sample
+
+_SAMPLED_STARTS = 20
+_KEEP_SECONDS = 300
+_STAGES = ("search", "product")
+_REFUSALS = (401, 403, 429, 430)  # the page's own turn must see these, since they slow or stop the crawl
+
+
+class Starts(Struct):
+    """A shop's start pages, among the first batch of a command's that has any."""
+
+    first: list[str] = []  # those that a sample may take
+    count: int = 0
+
+    @classmethod
+    async def of(cls, once: Once, lease: Lease, url: str) -> Self:
+        return await once.get(lease, f"starts {shop_of(url)}", cls) or cls()
+
+
+def first_starts(urls: Iterable[str]) -> dict[str, Starts]:
+    """For `Once`, as the pages are seeded."""
+    shops: defaultdict[str, Starts] = defaultdict(Starts)
+    for url in urls:
+        starts = shops[f"starts {shop_of(url)}"]
+        starts.count += 1
+        if len(starts.first) < _SAMPLED_STARTS:
+            starts.first.append(safe_url_string(url))  # as its request will have it
+    return shops
+
+
+class AheadMiddleware:
+    """It stands between the cookies and the cache."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._worker = Worker.of(crawler)
+        self._once = Once.of(crawler)
+        self._in_flight: dict[str, asyncio.Event] = {}
+        self._to_keep: dict[Request, str] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> Response | None:
+        lease = current_lease()
+        if not (lease and lease.stage in _STAGES and (lease.request is request or AHEAD in request.meta)):
+            return None
+        if request.method != "GET" or request.meta.get("retry_times"):
+            return None
+        key = self._key(lease, request)
+        is_shared = AHEAD in request.meta or await self._is_sampled_start(lease, request)
+        while key in self._in_flight:
+            await self._in_flight[key].wait()
+        if is_shared:
+            self._take_off(request, key)
+        packed = await self._worker.job.redis.command("GET", key)
+        entry = Entry.unpack(packed) if packed else None
+        if not entry or entry.fetched <= request.meta.get(NOT_BEFORE, 0):
+            return None
+        self._land(request)
+        request.meta[FETCHED] = entry.fetched
+        return entry.response(request)
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        if (key := self._to_keep.get(request)) and response.status not in _REFUSALS:
+            # Its cookies have gone to the jar, and would be out of date by the page's own turn.
+            headers = {
+                name: values for name, values in response.headers.items() if name.title() != b"Set-Cookie"
+            }
+            fetched = request.meta.get(FETCHED) or time.time()
+            entry = Entry(fetched, "", response.status, headers, response.body, list(response.flags))
+            await self._worker.job.redis.command("SET", key, entry.pack(), "EX", _KEEP_SECONDS)
+        self._land(request)
+        return response
+
+    async def _is_sampled_start(self, lease: Lease, request: Request) -> bool:
+        """The sample may want a start page that is already on its way."""
+        if request.cb_kwargs:
+            return False
+        asked = request.meta.get("redirect_urls", [request.url])[0]
+        starts = await Starts.of(self._once, lease, asked)
+        return starts.count > 1 and asked in starts.first
+
+    def _key(self, lease: Lease, request: Request) -> str:
+        """A redirect that sets a cookie may lead back to the same address, so each hop has its own."""
+        named = (
+            lease.group,
+            request.meta.get(SESSION),
+            len(request.meta.get("redirect_urls", ())),
+            request.url,
+        )
+        digest = blake2b(ascii(named).encode(), digest_size=16).hexdigest()
+        return self._worker.job.key(keys.AHEAD, lease.run, digest=digest)
+
+    def _take_off(self, request: Request, key: str) -> None:
+        self._in_flight[key], self._to_keep[request] = asyncio.Event(), key
+        # A download that fails or is cancelled does not reach process_response.
+        task = asyncio.current_task()
+        assert task
+        task.add_done_callback(lambda _: self._land(request))
+
+    def _land(self, request: Request) -> None:
+        if key := self._to_keep.pop(request, None):
+            self._in_flight.pop(key).set()

@@ -1,0 +1,112 @@
+"""Chooses and reads the sample that a shop's layout is learnt from. It depends only on the start pages.
+
+Every page of it is one that the crawl would fetch anyway, and is handed to its own turn; see fetch/ahead.py.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from scrapy.http import Response
+
+from crawler.extract.layout import SAMPLE_PRODUCTS
+from crawler.extract.page import Kinship
+from crawler.extract.paths import is_home
+from crawler.parsing.reading import Entry, Purpose, Reading
+from crawler.survey.catalogues import entries_of, first_page, listed_results
+from crawler.survey.scout import Scout
+
+T = TypeVar("T")
+
+FEWEST_PRODUCTS = 4  # fewer teach nothing; so many are also tried before the rest
+
+_MOST_LINKS_TRIED = 12  # of a menu, in the search for listings
+
+
+class Sample:
+    def __init__(self, scout: Scout, in_hand: Mapping[str, Response], words: str | None) -> None:
+        """`in_hand` has the responses that need no fetching, by address. `words` are what we search for."""
+        self._scout = scout
+        self._in_hand = in_hand
+        self._words = words
+        self.observations: list[bytes] = []
+        self.entries: list[Entry] = []  # the products that the start pages lead to
+        self.start_products: list[str] = []  # the start pages that are products themselves
+        self.is_from_a_list = False
+        self._listings = 0
+
+    async def walk(self, starts: Sequence[str], *, most_listings: int, most_products: int) -> None:
+        """Reads start pages, and then the listings that they lead to, until it has enough of either kind."""
+        links: deque[str] = deque()
+        for url in starts:
+            if reading := await self._observe(url, Purpose("start", words=self._words)):
+                self.start_products += [url] * bool(reading.page.product)
+                links += await self._take_in(reading, start=url)
+            if self._listings >= most_listings or len(self.start_products) >= most_products:
+                return
+        tried = set(starts)
+        while links and self._listings < most_listings and len(tried) < len(starts) + _MOST_LINKS_TRIED:
+            if (url := links.popleft()) not in tried:
+                tried.add(url)
+                if reading := await self._observe(url, Purpose("category", words=self._words)):
+                    links += await self._take_in(reading)
+
+    def chosen(self, count: int = SAMPLE_PRODUCTS) -> list[Entry]:
+        """Products from all along the listings, so that a sale or a brand does not fill the sample."""
+        entries = list({entry.url: entry for entry in self.entries}.values())
+        return spread(entries, count - len(self.start_products))
+
+    async def observe_products(self) -> None:
+        """It stops early where the first few are no products, as behind a block or a login."""
+        chosen = self.chosen()
+        if len(chosen) + len(self.start_products) < FEWEST_PRODUCTS:
+            return
+        for entries in (chosen[:FEWEST_PRODUCTS], chosen[FEWEST_PRODUCTS:]):
+            readings = await asyncio.gather(
+                *(self._observe(each.url, product_purpose(each)) for each in entries)
+            )
+            if sum(bool(reading and reading.page.product) for reading in readings) < len(entries) / 2:
+                return
+
+    async def _observe(self, url: str, purpose: Purpose) -> Reading | None:
+        scout, purpose = self._scout, purpose._replace(wants_observation=True)
+        response = self._in_hand.get(url)
+        reading = await (scout.read(response, purpose) if response else scout.visit(url, purpose))
+        # What a script has yet to draw says nothing of the drawn pages.
+        if reading and reading.observation and not (reading.page.needs_rendering and reading.is_empty):
+            self.observations.append(reading.observation)
+        return reading
+
+    async def _take_in(self, reading: Reading, start: str | None = None) -> list[str]:
+        """Notes a page's products, and gives the links that the crawl will follow from it.
+
+        `start` is its address, if it is a start page.
+        """
+        results = reading.results
+        catalogue = results.own_catalogue(start) if start else None
+        if catalogue and (page := await first_page(self._scout, catalogue)) and page.rows:
+            entries = await entries_of(self._scout, catalogue, page.rows, page.variant_lists, self._words)
+            self.entries += [entry for entry in entries if entry.is_match]
+            self.is_from_a_list = True
+            return []
+        if self._scout.wants_only_prices and (listed := await listed_results(self._scout, reading)):
+            self.entries += listed.values()
+            self.is_from_a_list = True
+            return []
+        promised = [entry for entry in results.entries.values() if entry.is_promised]
+        self.entries += [entry for entry in promised if entry.is_match]
+        self._listings += bool(promised)
+        needed = Kinship.NONE if start and (results.is_home or is_home(start)) else Kinship.SUBCATEGORY
+        categories = [link.url for link in results.categories if link.kinship >= needed]
+        return [*filter(None, [reading.page.next_url if promised else None]), *categories]
+
+
+def product_purpose(entry: Entry) -> Purpose:
+    return Purpose("product", card=entry.card, is_promised=True)
+
+
+def spread(things: Sequence[T], count: int) -> list[T]:
+    """So many of them, evenly spaced."""
+    count = min(count, len(things))
+    return [things[place * len(things) // count] for place in range(count)]

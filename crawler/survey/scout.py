@@ -1,0 +1,100 @@
+"""Fetches and reads pages ahead of their turn, on behalf of the page in hand."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urljoin
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response, TextResponse
+
+from crawler.domains import same_shop
+from crawler.extract.page import UnexpectedAnswer
+from crawler.fetch.ahead import AHEAD
+from crawler.fetch.cache import NOT_BEFORE, keep_out_of_cache
+from crawler.frontier.lease import Lease
+from crawler.frontier.once import Once
+from crawler.frontier.verdicts import GivenUp, GiveUp, Postpone
+from crawler.frontier.worker import Worker
+from crawler.items import REDIRECTS
+from crawler.parsing.page_reader import PageReader
+from crawler.parsing.reading import Purpose, Reading
+
+_MOST_REDIRECTS = 5
+_MOST_REFUSALS = 3  # the pace slows down at each
+
+
+@dataclass(frozen=True, slots=True)
+class Scout:
+    """It obeys robots.txt and the pace. A page that it cannot have is left to fail in its own turn."""
+
+    crawler: Crawler
+    reader: PageReader
+    lease: Lease
+    not_before: float = 0  # a response that was fetched earlier will not do
+
+    @property
+    def once(self) -> Once:
+        return Once.of(self.crawler)
+
+    @property
+    def wants_only_prices(self) -> bool:
+        return self.lease.options.get("only") == "prices"
+
+    async def visit(self, url: str, purpose: Purpose, *, retries: int = 0) -> Reading | None:
+        """None unless the shop answers with a page of its own."""
+        headers = purpose.catalogue.headers if purpose.catalogue else ()
+        response = await self._follow(url, dict(headers), retries)
+        return await self.read(response, purpose) if response else None
+
+    async def read(self, response: Response, purpose: Purpose) -> Reading | None:
+        reading = None
+        if response.status == 200 and isinstance(response, TextResponse):
+            reading = await self._read(response, purpose)
+        if reading and not (reading.page.obstacle or reading.is_empty):
+            return reading
+        if AHEAD in response.meta:
+            keep_out_of_cache(response)
+        return reading if reading and not reading.page.obstacle else None
+
+    def say(self, line: str) -> None:
+        """Adds a line to the run's summary."""
+        self.lease.count(f"catalogue: {line}")
+
+    async def _read(self, response: Response, purpose: Purpose) -> Reading | None:
+        try:
+            return await self.reader.plainly(response, self.reader.informed(response, purpose))
+        except UnexpectedAnswer:
+            return None
+
+    async def _follow(self, url: str, headers: dict[str, str], retries: int) -> Response | None:
+        hops: list[str] = []
+        while len(hops) <= _MOST_REDIRECTS and (not hops or same_shop(hops[0], url)):
+            response = await self._download(url, headers, hops, retries)
+            if not (response and response.status in REDIRECTS):
+                return response
+            hops = [*hops, url]
+            url = urljoin(url, (response.headers.get("Location") or b"").decode("latin-1"))
+        return None
+
+    async def _download(
+        self, url: str, headers: dict[str, str], hops: Iterable[str], retries: int
+    ) -> Response | None:
+        assert self.lease.request
+        meta: dict[str, Any] = {AHEAD: True, NOT_BEFORE: self.not_before, "max_retry_times": retries}
+        meta |= {"dont_redirect": True, "dont_retry": not retries} | ({"redirect_urls": hops} if hops else {})
+        for _ in range(_MOST_REFUSALS):
+            if not Worker.of(self.crawler).may_fetch:
+                raise Postpone
+            self.lease.keep_alive()
+            try:
+                request = Request(url, meta=meta, headers={"Referer": self.lease.request.url} | headers)
+                response = await self.crawler.engine.download_async(request)
+            except (Postpone, GiveUp, GivenUp):
+                raise
+            except Exception:
+                return None
+            if response.status != 429:
+                return response
+        return None

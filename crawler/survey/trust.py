@@ -1,0 +1,165 @@
+"""A platform's list and a listing's cards are trusted only for the kinds of product whose pages agree.
+
+Tax, currency, market and a logged-in price can all differ, and within one shop they can differ by kind.
+"""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+from typing import NamedTuple, Self
+
+from msgspec import Struct, structs
+
+from crawler.extract.context import Card
+from crawler.extract.text import are_alike, words
+from crawler.extract.url_parts import same_page
+from crawler.items import Product, shop_of
+from crawler.parsing.reading import Entry, Purpose, Quote
+from crawler.survey.scout import Scout
+
+_CARD_SAMPLE = 4  # pages for each kind of card; a list is exact or it is not, so one or two will do for it
+_SPARE_PAGES = 2  # that are tried in place of pages which cannot be had
+_CENT = Decimal("0.01")
+_SHOWS_STOCK = "cards show stock "  # opens the name of a shop's flag
+
+
+class _Kind(NamedTuple):
+    shop: str
+    is_card: bool
+    name: str
+
+    @classmethod
+    def of(cls, quote: Quote) -> Self:
+        return cls(shop_of(quote.product.url), quote.is_card, quote.kind)
+
+
+class Verdict(Struct, frozen=True):
+    """What the sample of one kind showed."""
+
+    objection: str | None = None  # why the kind is not trusted
+    currency: str | None = None
+    availability: str | None = None  # if all the pages had the same
+    has_variants: bool = False
+
+
+async def trusted(
+    scout: Scout, entries: Sequence[Entry], layout: bytes | None, sample_size: int | None = None
+) -> tuple[list[Entry], set[str]]:
+    """The entries, less each quote that cannot be trusted, and what a user should be told of that."""
+    kinds: defaultdict[_Kind, list[Quote]] = defaultdict(list)
+    for quote in filter(None, (entry.quote for entry in entries)):
+        kinds[_Kind.of(quote)].append(quote)
+    verdicts = {}
+    for place, kind in enumerate(sorted(kinds, key=lambda kind: -len(kinds[kind]))):
+        # A second page of the commonest kind keeps one product that has no tax from vouching for the rest.
+        size = sample_size or (_CARD_SAMPLE if kind.is_card else 1 if place else 2)
+        name = f"trust {tuple(kind)} {'with' if layout else 'without'} a layout"
+        judge = partial(_judge, scout, kinds[kind], layout, size)
+        verdicts[kind] = await scout.once.find_out(scout.lease, name, Verdict, judge)
+    for kind, verdict in verdicts.items():
+        # That a card does not say "sold out" means something only in a shop where other cards do.
+        if not (kind.is_card and await scout.once.get(scout.lease, _SHOWS_STOCK + kind.shop, bool)):
+            verdicts[kind] = structs.replace(verdict, availability=None)
+    settled = [
+        entry._replace(quote=entry.quote and _settled(entry.quote, verdicts[_Kind.of(entry.quote)]))
+        for entry in entries
+    ]
+    return settled, set(_remarks(verdicts))
+
+
+def _settled(quote: Quote, verdict: Verdict) -> Quote | None:
+    """The quote, with what the sample says of its kind where it says nothing itself."""
+    if verdict.objection:
+        return None
+    product = quote.product
+    currency = product.currency or (verdict.currency if product.price else None)
+    offers = [replace(offer, currency=offer.currency or currency) for offer in product.offers]
+    availability = product.availability or verdict.availability
+    return quote._replace(
+        product=replace(product, currency=currency, availability=availability, offers=offers)
+    )
+
+
+def _remarks(verdicts: dict[_Kind, Verdict]) -> Iterator[str]:
+    objections = {kind: verdict.objection for kind, verdict in verdicts.items() if verdict.objection}
+    if listed := [kind for kind in objections if not kind.is_card]:
+        names = " and ".join(kind.name for kind in listed)
+        yield f"{listed[0].shop}: {names} were read from their pages, since its list {objections[listed[0]]}"
+    for kind, verdict in verdicts.items():
+        if kind.is_card and verdict.objection:
+            yield f"{kind.shop}: products were read from their pages where their cards {verdict.objection}"
+        elif kind.is_card and verdict.has_variants:
+            yield f"{kind.shop}: its cards do not show variants; only=products reads them from the pages"
+
+
+async def _judge(scout: Scout, quotes: list[Quote], layout: bytes | None, size: int) -> Verdict:
+    pairs = await _with_pages(scout, quotes, layout, size)
+    if not pairs:
+        return Verdict("could not be checked against them")
+    for quote, page in pairs:
+        if objection := (_card_objection if quote.is_card else _list_objection)(quote.product, page):
+            return Verdict(objection)
+    quote, pages = pairs[0][0], [page for _, page in pairs]
+    if quote.is_card and all(len({offer.price for offer in page.offers}) > 1 for page in pages):
+        return Verdict("give one price for variants that have several")
+    if quote.is_card and quote.product.availability == "OutOfStock":
+        await scout.once.put(scout.lease, {_SHOWS_STOCK + shop_of(quote.product.url): True})
+    stock = {page.availability for page in pages}
+    return Verdict(
+        currency=pages[0].currency,
+        availability=stock.pop() if len(stock) == 1 else None,
+        has_variants=any(page.offers for page in pages),
+    )
+
+
+async def _with_pages(
+    scout: Scout, quotes: list[Quote], layout: bytes | None, size: int
+) -> list[tuple[Quote, Product]]:
+    """Some of the quotes, from all along them, each with the product that its page shows."""
+    step = max(1, len(quotes) // size)
+    spread = sorted(range(len(quotes)), key=lambda place: place % step)
+
+    async def read(quote: Quote) -> tuple[Quote, Product] | None:
+        # The page is told the name, but not the price that it is to confirm.
+        card = Card(quote.product.name)
+        purpose = Purpose("product", card=card, is_promised=True, layout=layout, wants_reviews=False)
+        reading = await scout.visit(quote.product.url, purpose)
+        page = reading and reading.page.product
+        return (quote, page) if page and (page.price or not quote.product.price) else None
+
+    pairs = list(filter(None, await asyncio.gather(*(read(quotes[place]) for place in spread[:size]))))
+    for place in spread[size : size + _SPARE_PAGES]:
+        if not pairs and (pair := await read(quotes[place])):
+            pairs.append(pair)
+    return pairs
+
+
+def _list_objection(listed: Product, page: Product) -> str | None:
+    """A page may show any of the variants, and need not have them all."""
+    prices = {_rounded(listed.price), *(_rounded(offer.price) for offer in listed.offers)}
+    shown = [page.price, *(offer.price for offer in page.offers if offer.price and listed.offers)]
+    if other := [price for price in shown if _rounded(price) not in prices]:
+        return f"gives {listed.price or 'no price'} where a page shows {other[0]}"
+    if listed.currency and page.currency and listed.currency != page.currency:
+        return f"is in {listed.currency} where a page is in {page.currency}"
+    if listed.name and page.name and not are_alike(page.name, listed.name):
+        return "names a product otherwise than its page, as in another language"
+    return None
+
+
+def _card_objection(card: Product, page: Product) -> str | None:
+    if card.price != page.price or card.list_price not in (None, page.list_price):
+        return "show other prices"
+    if words(card.name or "") != words(page.name or ""):
+        return "show other names"
+    if card.availability and page.availability not in (None, card.availability):
+        return "show another stock"
+    return None if same_page(card.url) == same_page(page.url) else "link to them by other addresses"
+
+
+def _rounded(price: Decimal | None) -> Decimal | None:
+    """A page's data may hold more decimals than it prints."""
+    return price and price.quantize(_CENT)
