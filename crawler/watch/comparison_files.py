@@ -8,10 +8,10 @@ from crawler.store.backend import Fields
 from crawler.store.export import export
 from crawler.store.tables import Table
 from crawler.urls import without_secrets
-from crawler.watch.cells import list_cells, list_columns
+from crawler.watch.cells import ListColumns
 from crawler.watch.compared import CHEAPER, DEARER, ComparedProduct
 from crawler.watch.comparison import Comparison
-from crawler.watch.lists import WatchLists, headers
+from crawler.watch.lists import headers
 from crawler.watch.prices import ShopPrice
 from crawler.watch.workbook import Book, Column, Percent, Styled, money, new_book
 
@@ -23,7 +23,7 @@ _VERDICT = (
     *("our_price", "gap", "gap_percent", "position"),
 )
 _DETAILS = ("currency", "availability", "url")  # a column for each shop, as "shop.example currency"
-_SHOP_WIDTH, _WIDEST_SHOP = 14, 22  # characters
+_SHOP_WIDTH, _WIDEST_SHOP = 14, 18  # characters
 _POSITION_STYLES = {DEARER: "bad", CHEAPER: "good"}
 
 
@@ -66,14 +66,12 @@ def _fields(product: ComparedProduct) -> Fields:
 
 def add_comparison(book: Book, comparison: Comparison) -> None:
     """What a decision needs comes first, and is printed. The details follow."""
-    shops, name, lists = comparison.shops, comparison.sellers.name, comparison.lists
-    prices = {each.price for each in lists.of_each_list}
-    first = [each for each in lists.columns if each not in prices and not _is_name(each, lists)][:1]
-    others = [each for each in lists.columns if each not in first and each not in prices]
+    shops, name = comparison.shops, comparison.sellers.name
+    first, _, others = ListColumns.parts(comparison.lists)
     has_ours = comparison.has_our_prices
     verdict = [
-        *(Column("Our price", 14, "number"), Column("Position", 11), Column("Gap", 14, "number")),
-        Column("Gap %", 10, "number"),
+        *(Column("Our price", 14, "number"), Column("Position", 10), Column("Gap", 13, "number")),
+        Column("Gap %", 9, "number"),
     ]
     spread = [
         Column("Lowest", 14, "number"),
@@ -84,7 +82,7 @@ def add_comparison(book: Book, comparison: Comparison) -> None:
     printed = [
         *(verdict if has_ours else spread),
         *(Column(name(shop), width, "number") for shop, width in zip(shops, widths, strict=True)),
-        *(Column("Cheapest", max(widths, default=_SHOP_WIDTH), "wrapped"), Column("Notes", 34, "wrapped")),
+        *(Column("Cheapest", max(widths, default=_SHOP_WIDTH), "wrapped"), Column("Notes", 30, "wrapped")),
     ]
     details = [
         *spread * has_ours,
@@ -94,14 +92,14 @@ def add_comparison(book: Book, comparison: Comparison) -> None:
         Column("MPN", 15),
     ]
     urls = [Column(f"{name(shop)} URL", 60) for shop in shops]
-    own = [Column("Product", 34, "wrapped"), *printed, *details, *urls]
+    own = [Column("Product", 32, "wrapped"), *printed, *details, *urls]
 
     def row(product: ComparedProduct) -> list[object]:
         by_shop = {each.shop: each for each in product.prices}
         in_order = [by_shop.get(shop) for shop in shops]
         return [
             product.stated("name"),
-            *list_cells(first, product.cells),
+            *first.values(product.cells),
             *(_verdict_cells(product) if has_ours else _spread_cells(product)),
             *(each and _price_cell(product, each) for each in in_order),
             ", ".join(map(name, product.cheapest)) or None,
@@ -109,18 +107,14 @@ def add_comparison(book: Book, comparison: Comparison) -> None:
             *_spread_cells(product) * has_ours,
             product.matched_by,
             *map(product.stated, _IDENTITY[1:]),
-            *list_cells(others, product.cells),
+            *others.values(product.cells),
             *(each and without_secrets(each.url) for each in in_order),
         ]
 
-    columns = [own[0], *list_columns(lists, first, own), *printed]
-    unprinted = [*details, *list_columns(lists, others, own), *urls]
+    columns = [own[0], *first.beside(own), *printed]
+    unprinted = [*details, *others.beside(own), *urls]
     rows = map(row, comparison.products)
     book.add_table("Comparison", columns + unprinted, rows, frozen=1, printed=len(columns))
-
-
-def _is_name(heading: str, lists: WatchLists) -> bool:
-    return any(heading == each.name for each in lists.of_each_list)
 
 
 def _verdict_cells(product: ComparedProduct) -> list[object]:

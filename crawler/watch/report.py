@@ -13,7 +13,7 @@ from crawler.store.backend import Fields
 from crawler.store.changes import Change
 from crawler.store.doubts import price_doubt
 from crawler.urls import without_secrets
-from crawler.watch.cells import list_cells, list_columns
+from crawler.watch.cells import ListColumns
 from crawler.watch.comparison import Comparison, compare
 from crawler.watch.comparison_files import add_comparison
 from crawler.watch.period import Period
@@ -21,9 +21,9 @@ from crawler.watch.report_summary import ShopTotals, label, write_summary
 from crawler.watch.reviews import Reviews
 from crawler.watch.workbook import Book, Column, Percent, Styled, money, new_book
 
-_PRODUCT = Column("Product", 46, "wrapped")
-_DOUBT = Column("Doubt", 24, "wrapped")
-_URL = Column("URL", 70, "url")
+_PRODUCT = Column("Product", 36, "wrapped")
+_DOUBT = Column("Doubt", 20, "wrapped")
+_URL = Column("URL", 70)
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,7 @@ class _Sheets:
         self.totals: defaultdict[str, ShopTotals] = defaultdict(ShopTotals)
         self._book = book
         self._lists = comparison.lists
+        self._first, self._prices, self._others = ListColumns.parts(comparison.lists)
         self._name = comparison.sellers.name
         self._shop = Column("Shop", max((len(self._name(each)) for each in comparison.shops), default=0) + 5)
 
@@ -95,28 +96,31 @@ class _Sheets:
             Column("Change", 17),
             self._shop,
             _PRODUCT,
-            Column("Variant", 20),
+            Column("Variant", 18, "wrapped"),
         ]
         after = [
             Column("Was", 15, "number"),
             Column("Now", 15, "number"),
             Column("Change %", 12, "number"),
             _DOUBT,
-            _URL,
         ]
 
         def row(change: Change) -> list[object]:
+            cells = self._lists.cells_of(change.url, change.variant)
             return [
                 *(period.runs[change.run].started, label(change), self._name(change.shop), change.name),
                 change.variant_name or change.variant,
-                *self._cells(change.url, change.variant),
+                *self._first.values(cells),
+                *self._prices.values(cells),
                 *_was_and_now(change),
                 None if change.percent is None else Percent(change.percent, is_signed=True),
                 change.doubt,
+                *self._others.values(cells),
                 without_secrets(change.url),
             ]
 
-        self._book.add_table("Changes", self._around_lists(before, after), map(row, period.changes))
+        columns, printed = self._with_lists(before, after)
+        self._book.add_table("Changes", columns, map(row, period.changes), printed=printed)
 
     def add_products(self, products: Iterator[Fields]) -> int:
         after = [
@@ -134,17 +138,18 @@ class _Sheets:
                 Column("Reviews", 11, "number"),
                 Column("Category", 32),
             ),
-            *(Column("Checked (UTC)", 17, "number"), _URL),
+            Column("Checked (UTC)", 17, "number"),
         ]
 
         def row(product: Fields) -> list[object]:
             url, currency, is_gone = product["url"], product["currency"], bool(product["gone_at"])
             checked = datetime.fromisoformat(product["confirmed_at"] or product["fetched_at"]).astimezone(UTC)
-            doubts = product["doubts"]
+            doubts, cells = product["doubts"], self._lists.cells_of(url)
             self.names[url] = product["name"]
             self.totals[shop_of(url)].add_product(checked, is_gone=is_gone)
             return [
-                *(product["name"], *self._cells(url), self._name(shop_of(url))),
+                *(product["name"], *self._first.values(cells), *self._prices.values(cells)),
+                self._name(shop_of(url)),
                 Styled(
                     money(product["price"], currency), "muted" if is_gone or price_doubt(doubts) else "plain"
                 ),
@@ -153,12 +158,12 @@ class _Sheets:
                 "; ".join(f"{name}: {reason}" for name, reason in doubts.items()) or None,
                 *(product[name] for name in ("brand", "sku", "gtin", "mpn")),
                 *(len(product["offers"]) or None, product["rating"], product["review_count"]),
-                *(" › ".join(product["categories"]) or None, checked, without_secrets(url)),
+                *(" › ".join(product["categories"]) or None, checked),
+                *(*self._others.values(cells), without_secrets(url)),
             ]
 
-        return self._book.add_table(
-            "Products", self._around_lists([_PRODUCT], after), map(row, products), frozen=1
-        )
+        columns, printed = self._with_lists([_PRODUCT], after)
+        return self._book.add_table("Products", columns, map(row, products), frozen=1, printed=printed)
 
     def add_reviews(self, reviews: Reviews) -> int:
         columns = [
@@ -167,10 +172,10 @@ class _Sheets:
                 self._shop,
                 Column("Date", 12, "number"),
                 Column("Rating", 10, "number"),
-                Column("Title", 28, "wrapped"),
+                Column("Title", 20, "wrapped"),
             ),
-            *(Column("Review", 70, "wrapped"), Column("Author", 18), Column("Verified", 11)),
-            *(Column("Shop's reply", 45, "wrapped"), _URL),
+            *(Column("Review", 46, "wrapped"), Column("Author", 14), Column("Verified", 10)),
+            *(Column("Shop's reply", 26, "wrapped"), _URL),
         ]
 
         def row(review: Fields) -> list[object]:
@@ -182,13 +187,13 @@ class _Sheets:
                 *(review["reply"], without_secrets(url)),
             ]
 
-        return self._book.add_table("Reviews", columns, map(row, reviews), frozen=1)
+        return self._book.add_table("Reviews", columns, map(row, reviews), frozen=1, printed=len(columns) - 1)
 
-    def _around_lists(self, before: list[Column], after: list[Column]) -> list[Column]:
-        return [*before, *list_columns(self._lists, self._lists.columns, before + after), *after]
-
-    def _cells(self, url: str, variant: str | None = None) -> list[object]:
-        return list_cells(self._lists.columns, self._lists.cells_of(url, variant))
+    def _with_lists(self, before: list[Column], after: list[Column]) -> tuple[list[Column], int]:
+        """All columns, and how many are printed. The user's code and price stand between these two."""
+        own = [*before, *after, _URL]
+        printed = [*before, *self._first.beside(own), *self._prices.beside(own), *after]
+        return [*printed, *self._others.beside(own), _URL], len(printed)
 
 
 def _was_and_now(change: Change) -> tuple[object, object]:

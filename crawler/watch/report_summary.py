@@ -21,7 +21,7 @@ _CUT, _RISE = "Price cut", "Price rise"
 _LABELS = LABELS | {"unlisted": "Left the results"}
 _ALWAYS_COUNTED = (_CUT, _RISE, *(_LABELS[kind] for kind in ("sold_out", "restocked", "vanished", "new")))
 _CUTS_LISTED = _GAPS_LISTED = 10
-_FIRST_WIDTH, _WIDTH = 56, 17  # characters
+_FIRST_WIDTH, _WIDTH = 48, 16  # characters
 
 
 @dataclass
@@ -60,7 +60,7 @@ def write_summary(
         rows += [[], [Styled(verdict, "heading")]]
     if dearest := [each for each in comparison.products if each.position == DEARER][:_GAPS_LISTED]:
         at = len(rows)
-        rows += [[]] * rows_under_bars(len(dearest))
+        rows += [[]] * (rows_under_bars(len(dearest)) + 1)
         rows += [_header("Product", "Our price", "Lowest rival", "Gap", "Gap %", "Shop")]
         rows += [_gap(each, comparison) for each in dearest]
         title = "Where we are dearest: our price above the lowest rival's"

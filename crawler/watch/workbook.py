@@ -26,7 +26,6 @@ _STYLES: dict[str, dict[str, Any]] = {
     "header of numbers": _HEADER | {"align": "right", "indent": 0},
     "wrapped": {"text_wrap": True},
     "number": {"align": "right", "indent": 0},  # for a column of numbers, and any word among them
-    "url": {},  # for the last columns, which are not printed
     "best": {"bold": True},
     "bad": {"font_color": "#A3261E", "bg_color": "#FBE3E1"},
     "good": {"font_color": "#14622B", "bg_color": "#DFF2E1"},
@@ -38,7 +37,7 @@ LINE_HEIGHT = 15  # points
 _MOST_LINES = 12  # in a row; the rest of a longer text shows when its cell is chosen
 _A4 = 9
 _MARGIN = 0.4  # inches
-_PAGE_WIDTH = 200  # characters, at which A4's long side still prints at about 8 points
+_PAGE_WIDTH = 195  # characters, at which A4's long side still prints at more than 7 points
 _BAR_HEIGHT, _CHART_FRAME, _CHART_WIDTH = 22, 100, 900  # pixels
 _UNIT = re.compile(r"[\w$€£¥₹₽₺₩.]{1,4}")
 
@@ -94,13 +93,13 @@ class Book:
         rows: Iterable[Sequence[object]],
         *,
         frozen: int = 0,
-        printed: int = 0,
+        printed: int,
     ) -> int:
         """Returns the number of rows. Those that a sheet cannot hold go on in "NAME 2".
 
-        `printed` is how many columns are, if not all but the URLs.
+        The first `printed` columns are printed, on as many pages across as keep them legible.
         """
-        on_paper = columns[:printed] if printed else [each for each in columns if each.style != "url"]
+        on_paper = columns[:printed]
         remaining, total = iter(rows), 0
         for number in count(1):
             first = list(islice(remaining, 1))
