@@ -1,12 +1,14 @@
 """One ADDONS line gives any Scrapy project the crash-safe frontier and the fleet's shared pace."""
 
 import os
+import warnings
 from typing import Self
 
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
-from scrapy.utils.reactor import is_asyncio_reactor_installed, is_reactor_installed
+from scrapy.utils.asyncio import is_asyncio_available
+from scrapy.utils.reactor import is_reactor_installed
 from scrapy_redis.spiders import RedisMixin
 
 from crawler.errors import WrongUsage
@@ -55,6 +57,8 @@ class Addon:
         warn_of_unused_settings(settings, spider)
         settings.set("SCHEDULER", "crawler.frontier.scheduler.Scheduler", _OVERRIDE)
         add_component(settings, "DOWNLOADER_MIDDLEWARES", "crawler.fetch.pace.PaceMiddleware", 990)
+        # Scrapy asks users to review a middleware that raises on a response. Ours works either way.
+        warnings.filterwarnings("ignore", r"crawler\.\S+\.process_response raised")
         replace_component(
             settings,
             "DOWNLOADER_MIDDLEWARES",
@@ -108,7 +112,7 @@ def _require_asyncio(settings: BaseSettings) -> None:
     if reactor := settings["TWISTED_REACTOR"]:
         fits = reactor == default_settings.TWISTED_REACTOR
     else:
-        fits = is_reactor_installed() and is_asyncio_reactor_installed()
+        fits = is_reactor_installed() and is_asyncio_available()
     if not fits:
         raise WrongUsage(
             f"crawler.addon.Addon needs the asyncio reactor, which is Scrapy's default;"

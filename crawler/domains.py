@@ -47,7 +47,7 @@ def may_hold_sitemap(url: str, shop: str) -> bool:
 @lru_cache(maxsize=_HOSTS_IN_MEMORY)
 def registered_domain(hostname: str) -> str:
     """The part of a host's name that has one owner, such as abc.co.uk. An IP address is its own."""
-    parts = _suffix_list()(hostname)
+    parts = suffix_list()(hostname)
     if parts.ipv4 or ":" in hostname:
         return hostname
     return parts.top_domain_under_public_suffix or ".".join(hostname.split(".")[-2:])
@@ -66,7 +66,7 @@ def _without_country(hostname: str) -> tuple[str, str]:
 
 
 @cache
-def _suffix_list() -> "TLDExtract":
+def suffix_list() -> "TLDExtract":
     """The list that tldextract ships with, so that nothing is fetched."""
     from tldextract import TLDExtract  # slow to import, and most pages link only to their own host
 

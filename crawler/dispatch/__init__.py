@@ -1,7 +1,6 @@
-"""Scrapy's calls to middlewares, pipelines and signal handlers, with less work for each call.
+"""Handles a page's items together, since passing a review along costs Scrapy more than reading it.
 
-Stock Scrapy spends more on passing a review along than we spend on reading it. Here every component is called
-as Scrapy documents it and in the same order, but what is the same for a page's items is worked out once.
+Every pipeline and signal handler is still called as Scrapy documents it, and in the same order.
 """
 
 from inspect import isasyncgen
@@ -11,8 +10,8 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.pipelines import ItemPipelineManager
 
+from crawler.dispatch.bundles import bundled, ignores_reviews
 from crawler.dispatch.items import ItemBatches
-from crawler.dispatch.spider_middlewares import bundled, fuse_request_middlewares, ignores_reviews
 
 
 class Dispatch:
@@ -26,12 +25,11 @@ class Dispatch:
         return cls(crawler)
 
     def with_bundles(self, output: Any) -> Any:
-        """A callback's output, with its reviews in bundles wherever nobody can tell."""
+        """A callback's output, with its reviews bundled unless a user's middleware might look at them."""
         return bundled(output) if self._may_bundle and isasyncgen(output) else output
 
     def _install(self) -> None:
         scraper = self._crawler.engine.scraper
         if type(scraper.itemproc) is ItemPipelineManager:  # a user's ITEM_PROCESSOR takes items its own way
-            scraper.handle_spider_output_async = ItemBatches(scraper).handle  # type: ignore[method-assign]
+            scraper.handle_spider_output_async = ItemBatches(scraper).handle  # type: ignore[method-assign, assignment]
             self._may_bundle = ignores_reviews(scraper.spidermw)
-        fuse_request_middlewares(scraper.spidermw)

@@ -1,4 +1,4 @@
-"""Scrapy's signals, which look up their handlers and each one's parameters anew at every sending."""
+"""Sends a signal for many items, looking up its handlers and their parameters only once."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -8,21 +8,9 @@ from typing import Any
 
 from pydispatch import dispatcher, robustapply
 from scrapy.crawler import Crawler
-from scrapy.signalmanager import SignalManager
 from scrapy.utils.defer import ensure_awaitable
 
 logger = logging.getLogger("scrapy.utils.signal")
-
-
-class Signals(SignalManager):
-    """Most of the signals that a download sends have no handler."""
-
-    def send_catch_log(self, signal: Any, **kwargs: Any) -> list[tuple[Any, Any]]:
-        for sender in (kwargs.get("sender", self.sender), dispatcher.Any):
-            handlers = dispatcher.connections.get(id(sender), ())
-            if signal in handlers or dispatcher.Any in handlers:
-                return super().send_catch_log(signal, **kwargs)
-        return []
 
 
 async def send_for_each(crawler: Crawler, signal: object, items: Sequence[Any], **arguments: Any) -> None:

@@ -2,9 +2,8 @@
 
 import asyncio
 import logging
-import sys
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 from inspect import isawaitable
 from typing import Any
@@ -13,13 +12,13 @@ from scrapy import Request, Spider, signals
 from scrapy.core.scraper import Scraper
 from scrapy.exceptions import DropItem
 from scrapy.http import Response
-from scrapy.utils.asyncgen import as_async_generator
-from scrapy.utils.defer import aiter_errback, ensure_awaitable
+from scrapy.utils.defer import ensure_awaitable
+from scrapy.utils.deprecate import argument_is_required
 from scrapy.utils.log import failure_to_exc_info, logformatter_adapter
 from twisted.python.failure import Failure
 
+from crawler.dispatch.bundles import Bundle
 from crawler.dispatch.handlers import send_for_each
-from crawler.dispatch.spider_middlewares import Bundle
 
 logger = logging.getLogger("scrapy.core.scraper")  # whose lines these are, for users who filter by name
 
@@ -45,20 +44,25 @@ class ItemBatches:
         self._scraper = scraper
         self._crawler = scraper.crawler
         self._spider: Any = scraper.crawler.spider
-        manager = scraper.itemproc
         self._pipelines = [
-            _for_batches(method, self._spider if method in manager._mw_methods_requiring_spider else None)
-            for method in filter(None, manager.methods["process_item"])
+            _for_batches(method, self._spider)
+            for method in filter(None, scraper.itemproc.methods["process_item"])
         ]
 
     async def handle(
-        self, result: Iterable[Any] | AsyncIterator[Any], request: Request, response: Response | Failure
+        self, outputs: AsyncIterator[Any], request: Request, response: Response | Failure
     ) -> None:
         """In place of `Scraper.handle_spider_output_async`. A batch has at most CONCURRENT_ITEMS."""
-        outputs = result if isinstance(result, AsyncIterator) else as_async_generator(result)
         items: list[Any] = []
-        most = self._scraper.concurrent_items or sys.maxsize
-        async for output in aiter_errback(outputs, self._scraper.handle_spider_error, request, response):
+        most = self._scraper.concurrent_items
+        while True:
+            try:
+                output = await anext(outputs)
+            except StopAsyncIteration:
+                break
+            except Exception as error:
+                self._scraper._handle_spider_error(error, request, response)
+                break
             if isinstance(output, Request):
                 self._crawler.engine.crawl(output)
             elif output is not None:
@@ -113,15 +117,15 @@ class ItemBatches:
 
 
 def _for_batches(method: Any, spider: Spider | None) -> Pipeline:
-    """`spider` is for a pipeline that was written for an older Scrapy."""
     if isinstance(owner := getattr(method, "__self__", None), BatchPipeline):
         return owner.process_items
+    wants_spider = argument_is_required(method, "spider")  # as a pipeline for an older Scrapy does
 
     async def process_items(items: list[Any]) -> list[Any]:
         results, waiting = [], {}
         for place, item in enumerate(items):
             try:
-                result = method(item, spider) if spider else method(item)
+                result = method(item, spider) if wants_spider else method(item)
             except Exception as error:
                 result = error
             results.append(result)

@@ -4,8 +4,9 @@ import json
 import re
 from typing import Any
 
-import chompjs
 import orjson
+
+from crawler.extract.js_literal import literal_at
 
 MAX_OBJECTS = 50
 
@@ -33,7 +34,7 @@ def objects_in(source: str) -> list[Any]:
             value, position = _LENIENT.raw_decode(source, opening.start())
         except (ValueError, RecursionError):
             rest = source[opening.start() :]
-            return [*found, _repaired(rest) or _literal(rest)]
+            return [*found, _repaired(rest) or literal_at(rest, 0)]
         found.append(value)
     return found
 
@@ -43,7 +44,7 @@ def object_at(source: str, position: int) -> Any:
     try:
         return _LENIENT.raw_decode(source, position)[0]
     except (ValueError, RecursionError):
-        return _literal(source[position:])
+        return literal_at(source, position)
 
 
 def _repaired(source: str) -> Any:
@@ -60,12 +61,5 @@ def _repaired(source: str) -> Any:
 
     try:
         return _LENIENT.raw_decode(_TOKEN.sub(mend, source))[0]
-    except (ValueError, RecursionError):
-        return None
-
-
-def _literal(source: str) -> Any:
-    try:
-        return chompjs.parse_js_object(source, loader_kwargs={"strict": False})
     except (ValueError, RecursionError):
         return None

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from ipaddress import IPv6Address, ip_address, ip_network
 from typing import Any
 
+from cachetools import FIFOCache
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError
-from scrapy.utils.datatypes import LocalCache
 
 from crawler.frontier.per_crawler import PerCrawler
 from crawler.frontier.verdicts import Skip
@@ -38,7 +38,7 @@ class AddressGuard(PerCrawler):
     def __init__(self, crawler: Crawler) -> None:
         self._worker = Worker.of(crawler)
         self._allowed = {host.lower() for host in crawler.settings.getlist("CRAWLER_PRIVATE_HOSTS")}
-        self._passed: LocalCache[str, tuple[float, int, list[str]]] = LocalCache(10_000)
+        self._passed: FIFOCache[str, tuple[float, int, list[str]]] = FIFOCache(10_000)
 
     async def addresses(self, hostname: str) -> list[str]:
         """Where the host is. Raises Skip if that is private, unless the user named the host."""

@@ -12,9 +12,8 @@ from scrapy.core.downloader.handlers._base_streaming import BaseStreamingDownloa
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError, DownloadConnectionRefusedError
 from scrapy.http import Response
+from scrapy.utils._ssl import _make_ssl_context
 from scrapy.utils.httpobj import urlparse_cached
-from scrapy.utils.ssl import _make_ssl_context
-from scrapy.utils.url import add_http_if_no_scheme
 from yarl import URL
 
 from crawler.fetch.bodies import whole
@@ -74,7 +73,7 @@ class GuardedHandler(AiohttpDownloadHandler):
         self._guard = AddressGuard.of(crawler)
         self._largest = crawler.settings.getint("DOWNLOAD_MAXSIZE")
         self._fails_on_data_loss = crawler.settings.getbool("DOWNLOAD_FAIL_ON_DATALOSS")
-        self._resolver = _Resolver(self._guard)
+        self._resolver: Any = _Resolver(self._guard)
         self._ssl_context = _make_ssl_context(crawler.settings)
         self._session = aiohttp.ClientSession(
             connector=_Connector(
@@ -90,10 +89,11 @@ class GuardedHandler(AiohttpDownloadHandler):
         )
 
     async def download_request(self, request: Request) -> Response:
+        request.meta.pop("body_file", None)  # or an entry of the feed could name a file to overwrite
         # aiohttp does not ask its resolver about an address written out, nor about a host behind a proxy.
         hostname = URL(request.url).raw_host or urlparse_cached(request).hostname or ""
         if proxy := request.meta.get("proxy"):
-            self._resolver.proxies.add(URL(add_http_if_no_scheme(proxy)).raw_host)
+            self._resolver.proxies.add(URL(proxy if "://" in proxy else f"//{proxy}").raw_host)
             with suppress(CannotResolveHostError):  # only the proxy may know the name
                 await self._guard.addresses(hostname)
         else:

@@ -15,10 +15,10 @@ from urllib.parse import urljoin
 from weakref import WeakKeyDictionary
 
 import orjson
+from cachetools import FIFOCache
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from scrapy.utils.datatypes import LocalCache
 from scrapy.utils.misc import load_object
 
 from crawler.errors import CannotRun
@@ -64,7 +64,7 @@ class Health:
         self._patience = crawler.settings.getfloat("CRAWLER_OUTAGE_TIMEOUT")
         self._network_errors = tuple(map(load_object, crawler.settings.getlist("RETRY_EXCEPTIONS")))
         self._opened = 0  # the run that `_hosts` is for; `failed --retry` opens it anew
-        self._hosts: LocalCache[str, _Host] = LocalCache(_HOSTS_IN_MEMORY)
+        self._hosts: FIFOCache[str, _Host] = FIFOCache(_HOSTS_IN_MEMORY)
         self._answers: WeakKeyDictionary[Lease, Answer] = WeakKeyDictionary()
         self._answered_at = 0.0
         self._diagnoses: dict[str, asyncio.Task[bool]] = {}

@@ -57,6 +57,5 @@ async def probe(crawler: Crawler, url: str, meta: dict[str, Any]) -> Answer:
 
 def _is_from_a_cache(response: Response) -> bool:
     """A CDN goes on serving the pages that it has while the shop behind it is down."""
-    headers = response.headers.to_unicode_dict()
-    said = " ".join(str(value) for name, value in headers.items() if "cache" in name.lower()).lower()
-    return "hit" in said or str(headers.get("Age", "0")) != "0"
+    said = " ".join(value for name, value in response.headers.to_tuple_list() if "cache" in name.lower())
+    return "hit" in said.lower() or response.headers.get("Age", "0") != b"0"

@@ -6,11 +6,11 @@ from contextvars import Context
 from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
+from cachetools import FIFOCache
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadFailedError, IgnoreRequest, NotConfigured
 from scrapy.robotstxt import RobotParser
-from scrapy.utils.datatypes import LocalCache
 from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.misc import build_from_crawler, load_object
 
@@ -50,7 +50,7 @@ class RobotsMiddleware:
         self._agent = settings.get("ROBOTSTXT_USER_AGENT")
         self._default_agent = settings.get("USER_AGENT") or "*"
         self._parser_class = load_object(settings["ROBOTSTXT_PARSER"])
-        self._known: LocalCache[str, Robots] = LocalCache(_SITES_IN_MEMORY)
+        self._known: FIFOCache[str, Robots] = FIFOCache(_SITES_IN_MEMORY)
         self._reading: dict[str, asyncio.Task[Robots]] = {}
         self._worker.on_leave.append(self._close)
 

@@ -13,14 +13,16 @@ from typing import Any, Protocol
 from scrapy import Request
 from scrapy.core.engine import ExecutionEngine
 from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider, DownloadCancelledError
 from scrapy.http import Response
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import CancelledError, Deferred
 from twisted.python.failure import Failure
 
 from crawler.frontier.lease import CURRENT, Lease, current_lease
 from crawler.frontier.verdicts import GivenUp, GiveUp, Postpone, Verdict
 
 _END = object()
+_CANCELLED = (DownloadCancelledError, CancelledError, asyncio.CancelledError)
 
 
 def arguments_of_crawl(crawler: Crawler) -> tuple[tuple[Any, ...], dict[str, Any]]:
@@ -68,6 +70,7 @@ class EngineHooks:
         self, engine: ExecutionEngine, tracker: LeaseTracker, on_closing: Callable[[], None]
     ) -> None:
         self._on_closing = on_closing
+        self._is_closing = False
         self._engine = engine
         self._tracker = tracker
         self._waiting: set[asyncio.Task[Any]] = set()
@@ -75,7 +78,7 @@ class EngineHooks:
         self._wrap(engine, "_handle_downloader_output", self._handle_downloader_output)
         self._wrap(engine, "close_spider_async", self._close_spider)
         self._wrap(engine.scraper, "call_spider_async", self._call_spider)
-        self._wrap(engine.scraper, "handle_spider_error", self._handle_spider_error)
+        self._wrap(engine.scraper, "_handle_spider_error", self._handle_spider_error)
         self._wrap(engine.downloader.middleware, "download_async", self._download)
         # The pace is the fleet's to keep, so the downloader's own slots must add no delay.
         engine.downloader._delay = 0
@@ -110,6 +113,8 @@ class EngineHooks:
         lease = self._tracker.lease_of(request)
         if lease is None:
             return None
+        if self._is_closing and isinstance(result, Failure) and result.check(*_CANCELLED):
+            result = Failure(Postpone())  # a second Ctrl-C cancels the downloads
         if isinstance(result, Request):
             self._tracker.replaced(lease, result)
         elif isinstance(result, Failure) and isinstance(result.value, Postpone | GiveUp | GivenUp):
@@ -117,6 +122,8 @@ class EngineHooks:
             lease.error = result.value
             self._tracker.scraped(lease)
         else:
+            if isinstance(result, Failure) and result.check(CloseSpider):  # which reaches no errback
+                lease.error = result.value
             context = copy_context()
             context.run(CURRENT.set, lease)
             return context.run(original, result, request).addBoth(lambda _: self._tracker.scraped(lease))
@@ -139,11 +146,11 @@ class EngineHooks:
                 return
             yield produced
 
-    def _handle_spider_error(self, original: Callable[..., None], failure: Failure, *args: Any) -> None:
+    def _handle_spider_error(self, original: Callable[..., None], error: BaseException, *args: Any) -> None:
         if lease := current_lease():
-            lease.error = lease.error or failure.value
-        if not isinstance(failure.value, Verdict):
-            original(failure, *args)
+            lease.error = lease.error or error
+        if not isinstance(error, Verdict):
+            original(error, *args)
 
     def _download(self, original: Callable[..., Any], *args: Any) -> Awaitable[Any]:
         return self._unless_abandoned(original(*args))
@@ -153,5 +160,6 @@ class EngineHooks:
             return await work
 
     async def _close_spider(self, original: Callable[..., Any], **kwargs: Any) -> None:
+        self._is_closing = True
         self._on_closing()
         await original(**kwargs)

@@ -71,6 +71,7 @@ def from_request(request: Request, stage: str, fingerprint: str, spider: Spider 
     fields["meta"] = {name: value for name, value in request.meta.items() if name not in (STAGE, NEWS, LAST)}
     if fields.pop("_class", None):
         fields["class"] = values.class_name(type(request))
+    del fields["id"], fields["parent_id"]  # they count one process's requests, and mean nothing to another
     url, priority = fields.pop("url"), fields.pop("priority")
     fields = {name: value for name, value in fields.items() if value and _UNSAID.get(name) != value}
     news = request.meta.get(NEWS)

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Mapping, Sequence
 
 import orjson
-from scrapy.utils.datatypes import LocalCache
+from cachetools import FIFOCache
 
 from crawler.frontier.job import Job
 from crawler.frontier.lease import Lease
@@ -19,7 +19,7 @@ class GroupOptions:
     def __init__(self, worker_id: str, workers_own: Mapping[str, str]) -> None:
         self._worker_id = worker_id
         self._workers_own = workers_own
-        self._known: LocalCache[tuple[int, int], dict[str, str]] = LocalCache(_GROUPS_REMEMBERED)
+        self._known: FIFOCache[tuple[int, int], dict[str, str]] = FIFOCache(_GROUPS_REMEMBERED)
 
     async def give_to(self, leases: Sequence[Lease], job: Job) -> None:
         """Only a group that is new to this worker costs a round trip."""

@@ -4,8 +4,8 @@ import logging
 import time
 from collections import Counter, deque
 
+from cachetools import FIFOCache
 from scrapy.settings import BaseSettings
-from scrapy.utils.datatypes import LocalCache
 
 from crawler.frontier import entries
 from crawler.frontier.endings import Ending
@@ -35,7 +35,7 @@ class HeldLeases:
         self.leases: dict[bytes, Lease] = {}
         self.ready: deque[Lease] = deque()  # not yet given to the engine
         self.unfetched: Counter[str] = Counter()  # by host
-        self.recent_hosts: LocalCache[str, None] = LocalCache(_HOSTS_REMEMBERED)
+        self.recent_hosts: FIFOCache[str, None] = FIFOCache(_HOSTS_REMEMBERED)
         self.ended_count = 0
         self._endings: list[Ending] = []
 

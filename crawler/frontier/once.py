@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
+from cachetools import FIFOCache
 from msgspec import msgpack
 from scrapy.crawler import Crawler
-from scrapy.utils.datatypes import LocalCache
 
 from crawler.frontier import keys
 from crawler.frontier.lease import Lease
@@ -25,7 +25,7 @@ class Once(PerCrawler):
 
     def __init__(self, crawler: Crawler) -> None:
         self._worker = Worker.of(crawler)
-        self._known: LocalCache[tuple[int, str], Any] = LocalCache(_VALUES_IN_MEMORY)
+        self._known: FIFOCache[tuple[int, str], Any] = FIFOCache(_VALUES_IN_MEMORY)
         self._under_way: dict[tuple[int, str], asyncio.Future[None]] = {}
 
     async def find_out(self, lease: Lease, name: str, kind: type[T], work: Callable[[], Awaitable[T]]) -> T:

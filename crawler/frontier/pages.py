@@ -18,6 +18,8 @@ from crawler.frontier.worker import Worker
 
 logger = logging.getLogger(__name__)
 
+_SKIP_SEEN_ONCE = "skip_dupefilter_once"  # Scrapy's meta key
+
 
 class PageTracker:
     def __init__(self, crawler: Crawler, worker: Worker) -> None:
@@ -99,6 +101,7 @@ class PageTracker:
         if site and not f".{urlparse_cached(successor).hostname}".endswith(f".{site}"):
             self._worker.end(Ending(lease, "skipped", OFF_SITE))
             return
+        successor.meta.pop(_SKIP_SEEN_ONCE, None)
         # A redirect stays here and passes the seen-set: a cookie bounce returns to a page already seen.
         lease.request, self._redirected = successor, lease
         self._crawler.engine.crawl(successor)
@@ -129,7 +132,7 @@ class PageTracker:
 
     def _found(self, request: Request, parent: Lease | None) -> QueueEntry:
         stage = request.meta.get(entries.STAGE) or (parent.stage if parent else self._worker.role.start_stage)
-        if not request.dont_filter:
+        if not (request.meta.pop(_SKIP_SEEN_ONCE, False) or request.dont_filter):
             fingerprint = self._fingerprint(request, stage)
         elif parent:
             fingerprint = ""

@@ -26,6 +26,8 @@ _IDLE_SIGNAL_SECONDS = 0.5
 
 
 class Scheduler(BaseScheduler):
+    supports_skip_dupefilter_once = True
+
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._worker = Worker.of(crawler)

@@ -45,8 +45,10 @@ class PageReader:
 
     async def plainly(self, response: Response, purpose: Purpose) -> Reading:
         content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
-        headers = response.headers.to_unicode_dict() if purpose.catalogue else {}
-        body = Body(response.url, content_type, response.body, {str(k).lower(): headers[k] for k in headers})
+        headers = response.headers.to_tuple_list() if purpose.catalogue else []
+        body = Body(
+            response.url, content_type, response.body, {name.lower(): value for name, value in headers}
+        )
         return await self._pool.run(entry_points.read, body, purpose)
 
     def informed(self, response: Response, purpose: Purpose) -> Purpose:

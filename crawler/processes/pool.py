@@ -10,8 +10,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple, ParamSpec, Self, TypeVar
 
 import psutil
+from cachetools import FIFOCache
 from scrapy.crawler import Crawler
-from scrapy.utils.datatypes import LocalCache
 
 from crawler.frontier.per_crawler import PerCrawler
 from crawler.frontier.verdicts import Postpone, TryAgain
@@ -140,7 +140,7 @@ class Pool(PerCrawler):
         self._module = __package__  # what a child imports as it starts
         self._children: list[_Child] = []
         self._waiting: deque[_Call] = deque()
-        self._told: LocalCache[str, _Call] = LocalCache(_TOPICS_KEPT)
+        self._told: FIFOCache[str, _Call] = FIFOCache(_TOPICS_KEPT)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:

@@ -7,10 +7,10 @@ again if another page proves the guess wrong. So what is stored does not depend 
 import asyncio
 from collections.abc import Collection, Mapping
 
+from cachetools import FIFOCache
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from scrapy.utils.datatypes import LocalCache
 
 from crawler.extract import url_parts
 from crawler.fetch.cache import FROM_THIS_RUN
@@ -26,7 +26,7 @@ _SHOPS_IN_MEMORY = 10_000
 class ShopFacts(PerCrawler):
     def __init__(self, crawler: Crawler) -> None:
         self._worker = Worker.of(crawler)
-        self._known: LocalCache[tuple[int, str], dict[str, str]] = LocalCache(_SHOPS_IN_MEMORY)
+        self._known: FIFOCache[tuple[int, str], dict[str, str]] = FIFOCache(_SHOPS_IN_MEMORY)
 
     def known(self, shop: str) -> Mapping[str, str]:
         """As far as this worker has had reason to ask."""

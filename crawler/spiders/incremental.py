@@ -65,7 +65,7 @@ class _HandOver:
 
 
 class IncrementalMiddleware:
-    ignores_reviews = True  # see dispatch/spider_middlewares.py
+    ignores_reviews = True  # see dispatch/bundles.py
 
     def __init__(self, crawler: Crawler) -> None:
         self._hand_over = _HandOver(crawler)
@@ -75,9 +75,9 @@ class IncrementalMiddleware:
         return cls(crawler)
 
     async def process_spider_output(
-        self, response: Response, result: AsyncIterator[Any]
+        self, response: Response | None, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
-        if lease := current_lease():
+        if response and (lease := current_lease()):  # there is none after a failed download
             if lease.stage == "product" and response.request:
                 task = _product_task(response.request)
                 if task.digest:

@@ -8,10 +8,10 @@ import asyncio
 from dataclasses import dataclass, replace
 from functools import partial
 
+from cachetools import FIFOCache
 from msgspec import Struct
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from scrapy.utils.datatypes import LocalCache
 
 from crawler.extract.layout import SAMPLE_LISTINGS, SAMPLE_PRODUCTS, Layout
 from crawler.fetch.ahead import Starts
@@ -59,7 +59,7 @@ class Layouts(PerCrawler):
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._is_on = crawler.settings.getbool("CRAWLER_TEMPLATES")
-        self._shops: LocalCache[tuple[int, int, str], _Shop] = LocalCache(_SHOPS_IN_MEMORY)
+        self._shops: FIFOCache[tuple[int, int, str], _Shop] = FIFOCache(_SHOPS_IN_MEMORY)
 
     async def latest(self, scout: Scout, url: str) -> bytes | None:
         """For a platform's list, which comes after a page of the shop that has seen to the layout."""

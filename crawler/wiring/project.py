@@ -6,7 +6,6 @@ from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from crawler.data_folder import private_folder
-from crawler.dispatch.handlers import Signals
 from crawler.errors import CannotRun, WrongUsage
 from crawler.frontier.role import role_of
 from crawler.monitor.logs.formatting import log_without_secrets
@@ -17,7 +16,6 @@ from crawler.wiring.profiles import apply_profiles
 _STOCK = "scrapy.downloadermiddlewares"
 _ACCESS = "crawler.shops.access"
 _DEFAULT_HEADERS = f"{_STOCK}.defaultheaders.DefaultHeadersMiddleware"
-_META_COPY = "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware"
 _PIPELINES = {"PoolSteps": 10, "ThreadSteps": 20, "ToStore": 2000, "DropRepeats": 2010}
 
 
@@ -43,7 +41,8 @@ class Project:
             self._wire_for_trial(settings)
             return
         self._prepare(settings)
-        self._dispatch_quickly(settings)
+        self._drop_needless_middlewares(settings)
+        add_component(settings, "EXTENSIONS", "crawler.dispatch.Dispatch", 50)
         for name, order in _PIPELINES.items():
             add_component(settings, "ITEM_PIPELINES", f"crawler.pipelines.builtin.{name}", order)
         add_component(settings, "EXTENSIONS", "crawler.store.extension.WriterExtension", 100)
@@ -68,20 +67,22 @@ class Project:
         # Loading this error of Twisted's client, which we do not use, takes a third of a second.
         retried = [name for name in settings.getlist("RETRY_EXCEPTIONS") if "TunnelError" not in str(name)]
         settings.set("RETRY_EXCEPTIONS", retried, "addon")
+        settings.set("DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS", True, "addon")
+        # A worker's leases bound its memory. Scrapy's limit also counts responses that await the collector.
+        settings.set("RESPONSE_MAX_ACTIVE_SIZE", 0, "addon")
         guarded = "crawler.fetch.handler.GuardedHandler"
         handlers = {"http": guarded, "https": guarded} | dict.fromkeys(("data", "file", "ftp", "s3"))
         settings["DOWNLOAD_HANDLERS_BASE"].update(handlers)
         settings.set("REQUEST_FINGERPRINTER_CLASS", "crawler.fetch.fingerprint.Fingerprinter", "addon")
         settings.set("LOG_FORMATTER", "crawler.monitor.log_formatter.LogFormatter", "addon")
 
-    def _dispatch_quickly(self, settings: BaseSettings) -> None:
-        self._crawler.signals = Signals(self._crawler)
-        add_component(settings, "EXTENSIONS", "crawler.dispatch.Dispatch", 50)
-        settings.set("DOWNLOADER", "crawler.dispatch.downloader.Downloader", "addon")
-        settings.set("REFERRER_POLICY", "crawler.dispatch.referer.ReferrerPolicy", "addon")
-        settings.set("STATS_CLASS", "crawler.dispatch.stats.Stats", "addon")
-        # It only warns of a mistake that our spiders do not make, at a cost on every page.
-        replace_component(settings, "SPIDER_MIDDLEWARES", _META_COPY, None)
+    def _drop_needless_middlewares(self, settings: BaseSettings) -> None:
+        """Our spiders give these nothing to do, and each costs time on every page."""
+        for name in ("metacopy.MetaCopyDetectionMiddleware", "start.StartSpiderMiddleware"):
+            replace_component(settings, "SPIDER_MIDDLEWARES", f"scrapy.spidermiddlewares.{name}", None)
+        replace_component(
+            settings, "DOWNLOADER_MIDDLEWARES", f"{_STOCK}.uriuserinfo.UriUserInfoMiddleware", None
+        )
         if (
             (spider := self._crawler.spider)
             and role_of(spider).joins

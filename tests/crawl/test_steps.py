@@ -1,5 +1,6 @@
 import json
 import signal
+import time
 
 import psutil
 import pytest
@@ -123,3 +124,15 @@ def test_a_page_that_kills_its_worker_is_set_aside_and_its_neighbours_are_not(cl
     assert statuses == [-signal.SIGKILL] * 4 + [3]
     assert names(cli) == ["First", "Fourth", "Second", "Third"]
     assert "/p/Poison  the worker died or hung each time" in cli.run("failed").stdout
+
+
+def test_a_second_ctrl_c_gives_back_the_page_that_it_cuts_off(cli, open_site):
+    site = open_site({"/p/1": lambda _: time.sleep(60)})
+    crawl = cli.start("crawl", "shop", url=f"{site.url}/p/1", LOG_LEVEL="INFO")
+    wait_for(lambda: site.paths, "the request")
+
+    crawl.signal(signal.SIGINT)
+    crawl.wait_to_say("Received SIGINT").signal(signal.SIGINT)
+
+    crawl.wait(130)
+    assert (cli.status()["done"], cli.status()["failed"]) == (0, 0)

@@ -26,19 +26,11 @@ RELIED_ON = {
     ],
     "scrapy.core.engine:_Slot": ["closing", "nextcall"],
     "scrapy.core.scraper:Scraper": [
-        *("call_spider_async", "handle_spider_error", "handle_spider_output_async", "itemproc", "spidermw")
+        *("call_spider_async", "_handle_spider_error", "handle_spider_output_async", "itemproc", "spidermw")
     ],
-    "scrapy.middleware:MiddlewareManager": ["methods", "_mw_methods_requiring_spider", "_spider"],
-    "scrapy.spidermiddlewares.depth:DepthMiddleware": ["_init_depth"],
-    "scrapy.core.downloader:Downloader": [
-        *("_delay", "per_slot_settings", "middleware", "active"),
-        *("_enqueue_request", "_get_slot", "_download"),
-    ],
-    "scrapy.core.downloader.middleware:DownloaderMiddlewareManager": [
-        "download_async",
-        "_process_request",
-        "_process_response",
-    ],
+    "scrapy.middleware:MiddlewareManager": ["methods"],
+    "scrapy.core.downloader:Downloader": ["_delay", "per_slot_settings", "middleware", "active"],
+    "scrapy.core.downloader.middleware:DownloaderMiddlewareManager": ["download_async"],
     "scrapy.core.downloader.handlers._aiohttp": ["_ClientResponse"],
     "scrapy.core.downloader.handlers._aiohttp:AiohttpDownloadHandler": ["_session", "_ssl_context"],
     "scrapy.core.downloader.handlers._base_streaming:BaseStreamingDownloadHandler": ["_bind_address"],
@@ -47,7 +39,7 @@ RELIED_ON = {
     "scrapy.downloadermiddlewares.httpproxy:HttpProxyMiddleware": ["_scheme_proxy", "_auth_proxy"],
     "scrapy.extensions.feedexport:FeedExporter": ["slots"],
     "scrapy.extensions.feedexport:FeedSlot": ["file"],
-    "scrapy.utils.ssl": ["_make_ssl_context"],
+    "scrapy.utils._ssl": ["_make_ssl_context"],
     "scrapy_redis.spiders:RedisMixin": ["fetch_data", "count_size", "spider_idle_start_time"],
     "scrapy_playwright.handler:ScrapyPlaywrightDownloadHandler": [
         *("_launch", "_maybe_launch_browser", "browser_provider_cls", "browser_provider"),

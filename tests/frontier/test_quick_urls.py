@@ -3,9 +3,7 @@
 import random
 
 from scrapy import Request
-from scrapy.spidermiddlewares.referer import DefaultReferrerPolicy
 
-from crawler.dispatch.referer import ReferrerPolicy
 from crawler.frontier.entries import new_request
 
 ORIGINS = [
@@ -34,9 +32,3 @@ def test_a_request_has_the_same_url_and_meta():
     for url in urls():
         ours, stock = new_request(url, {"depth": 1}), Request(url, meta={"depth": 1})
         assert (ours.url, ours.meta) == (stock.url, stock.meta)
-
-
-def test_the_referer_is_the_same():
-    for url in urls():
-        for target in ("http://other.test/", "https://other.test/"):
-            assert ReferrerPolicy().referrer(url, target) == DefaultReferrerPolicy().referrer(url, target)

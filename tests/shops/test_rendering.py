@@ -106,6 +106,12 @@ def crawl(chromium, outing, udp):
     }
     outing.site("moves", moves, "/p/1")
 
+    fonts = outing.site("third party", {"*": Reply("", 200, {"Content-Type": "text/css"})})
+    styled = f"""const link = document.createElement("link");
+        link.rel = "stylesheet"; link.href = "{fonts.url}/a.css"; document.head.append(link);
+        link.onload = () => {{ {drawn_product("Kettle")} }};"""
+    outing.site("styled", {"/p/1": shell(styled)}, "/p/1")
+
     asks = "Promise.all([1, 2, 3].map((n) => fetch(`/api/${n}`, {method: 'POST', body: n})))"
     paced = {
         "/robots.txt": f"User-agent: *\nCrawl-delay: {DELAY}",
@@ -205,6 +211,11 @@ def test_a_script_gets_past_neither_the_guard_nor_robots_txt_nor_a_limit(crawl, 
     assert not crawl["untrusted"].requests
     with pytest.raises(BlockingIOError):
         udp.recv(1)
+
+
+def test_a_third_partys_style_sheet_is_not_fetched_nor_missed(crawl):
+    assert crawl.of("styled").products["/p/1"]["name"] == "Kettle"
+    assert not crawl["third party"].requests
 
 
 def test_images_fonts_and_media_are_not_fetched(crawl):

@@ -36,13 +36,16 @@ class Entry:
     fetched: float  # when the site last sent or confirmed it
     url: str  # less any keys
     status: int
-    headers: dict[bytes, list[bytes]]
+    headers: dict[bytes, list[bytes]]  # with names in title case
     body: bytes
     flags: list[str]
     # See sessions.py.
     start: str = ""
     session: str = ""
     cookies: str = ""
+
+    def __post_init__(self) -> None:
+        self.headers = {name.title(): values for name, values in self.headers.items()}
 
     @classmethod
     def unpack(cls, packed: bytes) -> Self | None:

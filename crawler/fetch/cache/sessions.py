@@ -42,10 +42,11 @@ class SessionView:
         self._start = _digest(options.get("entry"), options.get("query"))
         has_cookies = self._jar is not None and len(self._jar.cookies) > 0
         self._cookies = _digest(request.headers.get("Cookie")) if has_cookies else ""
+        headers = ((name.title(), values) for name, values in request.headers.items())
         page = (
             FORMAT,
             crawler.request_fingerprinter.fingerprint(request),
-            sorted((name, values) for name, values in request.headers.items() if name not in _INCIDENTAL),
+            sorted(header for header in headers if header[0] not in _INCIDENTAL),
             "playwright" in request.meta and [options.get("query")],  # which a browser may type
             (sorted(supplied.items()), request.cookies, request.meta.get("cookiejar"), self._account),
         )

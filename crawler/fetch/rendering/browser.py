@@ -116,7 +116,7 @@ class Browser:
             "playwright_page_init_callback": prepare,
             "playwright_page_goto_kwargs": {"wait_until": "commit", "timeout": 0},
             "playwright_context_kwargs": {
-                "user_agent": request.headers.to_unicode_dict().get("User-Agent"),
+                "user_agent": (request.headers.get("User-Agent") or b"").decode() or None,
                 "viewport": {"width": 1280, "height": 1000},
                 "service_workers": "block",
                 "accept_downloads": False,

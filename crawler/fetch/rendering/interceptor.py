@@ -15,6 +15,7 @@ from scrapy.http import Response
 from scrapy.utils.response import response_status_message
 from w3lib.encoding import html_to_unicode
 
+from crawler.domains import registered_domain, same_shop
 from crawler.fetch.rendering.network import Network
 from crawler.fetch.rendering.snapshots import Submitted
 from crawler.fetch.sessions.jars import cookie_site
@@ -27,6 +28,8 @@ _ASSETS = ("script", "stylesheet")
 _DATA = ("document", "xhr", "fetch")
 _NOT_SENT = ("host", "content-length", "accept-encoding", "accept-language", "connection", "sec-ch-", ":")
 _NOT_PASSED_ON = ("content-length", "content-encoding", "transfer-encoding", "link", "alt-svc")
+# In place of a third party's. It is not refused, since some scripts draw nothing until theirs has loaded.
+_EMPTY_STYLE_SHEET = {"Content-Type": "text/css", "Access-Control-Allow-Origin": "*"}
 _MOST_REQUESTS = 500  # between two steps
 _FOREIGN_SECONDS = 10  # another site's data may be reviews, but is more often a tracker's
 
@@ -48,7 +51,7 @@ class Interceptor:
         self._meta = {OPTIONS: options_of(page), "cookiejar": page.meta.get("cookiejar")}
         self._session = page.meta.get(SESSION)
         self._holds_navigation = False
-        self._site = "." + (urlsplit(plain.url).hostname or "").removeprefix("www.")
+        self._site = registered_domain(urlsplit(plain.url).hostname or "")
         self._next_document: Response | None = plain
         self._verdict: Exception | None = None  # on the whole page
         self._asked: set[int] = set()
@@ -117,6 +120,8 @@ class Interceptor:
         if asked.resource_type == "document" and (ready := self._next_document):
             self._next_document = None
             return ready
+        if asked.resource_type == "stylesheet" and not same_shop(asked.url, self._plain.url):
+            return Response(asked.url, headers=_EMPTY_STYLE_SHEET)
         url, is_own, headers = asked.url, self._is_own(asked.url), await asked.all_headers()
         fetch = self._network.fetch_asset if asked.resource_type in _ASSETS else self._network.fetch
         try:
@@ -157,7 +162,7 @@ class Interceptor:
         return Request(asked.url, method=asked.method, headers=sent, body=asked.post_data_buffer, meta=meta)
 
     def _is_own(self, url: str) -> bool:
-        return f".{urlsplit(url).hostname}".endswith(self._site)
+        return registered_domain(urlsplit(url).hostname or "") == self._site
 
     @staticmethod
     def _as_document(response: Response) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
-from scrapy.utils.datatypes import LocalCache
+from cachetools import FIFOCache
 
 from crawler.frontier import keys
 from crawler.frontier.lease import Lease
@@ -40,7 +40,7 @@ def need_from(plain: int = 0, gained: int = 0, no_gain: int = 0) -> str:
 class RenderNeeds:
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
-        self._sites: LocalCache[tuple[int, str], _Site] = LocalCache(_SITES_IN_MEMORY)
+        self._sites: FIFOCache[tuple[int, str], _Site] = FIFOCache(_SITES_IN_MEMORY)
 
     async def of(self, lease: Lease) -> str:
         site = self._site(lease)

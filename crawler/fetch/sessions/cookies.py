@@ -8,8 +8,10 @@ from scrapy.downloadermiddlewares import cookies as stock
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
+from crawler.domains import suffix_list
 from crawler.fetch.sessions.jar import SharedJar
-from crawler.fetch.sessions.jars import Jars, split_domain
+from crawler.fetch.sessions.jars import Jars
+from crawler.fetch.sessions.rfc6265 import StrictCookieJar
 
 _SUPPLIED: Final = "crawler_supplied_cookies"  # meta key, while the Cookie header also holds the jar's
 
@@ -35,11 +37,12 @@ def uses_jar(request: Request) -> bool:
 
 
 class LocalCookiesMiddleware(stock.CookiesMiddleware):
-    """Scrapy's own, without its download of the public suffix list."""
+    """Scrapy's own, with our jar, and without its download of the public suffix list."""
 
     def __init__(self, debug: bool = False) -> None:
         super().__init__(debug)
-        stock._split_domain = split_domain
+        stock._split_domain = suffix_list()
+        self.jars.default_factory = StrictCookieJar
 
 
 class CookiesMiddleware(LocalCookiesMiddleware):

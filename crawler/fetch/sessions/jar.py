@@ -3,15 +3,18 @@
 import asyncio
 import secrets
 from http.cookiejar import Cookie
+from inspect import signature
 
 import orjson
 from scrapy.http.cookies import CookieJar
 
+from crawler.fetch.sessions.rfc6265 import StrictCookieJar
 from crawler.fetch.sessions.shared_call import SharedCall
 from crawler.frontier.job import Job
 
 _COOKIE = "cookie:"  # begins the field of a cookie; the others are notes on the session
 DORMANT = "dormant"  # a note: the shop may have forgotten what the session had chosen
+_ARGUMENTS = tuple(signature(Cookie).parameters)
 _IDLE_MS = 600_000  # shops end an idle session after 15 minutes or more
 
 
@@ -21,7 +24,7 @@ class SharedJar:
     def __init__(self, job: Job, run: int, name: str, *, is_for_shop: bool = False) -> None:
         """A shop's run may be resumed days later, so its cookies do not expire, and it notes a long rest."""
         self.run = run  # 0 before there is one, when the jar is only this worker's
-        self.cookies = CookieJar()
+        self.cookies = StrictCookieJar() if is_for_shop else CookieJar()
         self._job = job
         self._name = name
         self._is_for_shop = is_for_shop
@@ -112,4 +115,5 @@ class SharedJar:
 
 def _packed(cookie: Cookie) -> str:
     """The arguments that make it again."""
-    return orjson.dumps({name.lstrip("_"): value for name, value in vars(cookie).items()}).decode()
+    attributes = {name.lstrip("_"): value for name, value in vars(cookie).items()}
+    return orjson.dumps({name: attributes[name] for name in _ARGUMENTS}).decode()

@@ -4,21 +4,18 @@ from functools import lru_cache
 from hashlib import blake2b
 from urllib.parse import urlsplit
 
+from cachetools import FIFOCache
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.utils.datatypes import LocalCache
 from scrapy.utils.httpobj import urlparse_cached
-from tldextract import TLDExtract
 
+from crawler.domains import registered_domain
 from crawler.fetch.sessions.jar import SharedJar
 from crawler.fetch.sessions.meta import SESSION
 from crawler.frontier.lease import current_lease
 from crawler.frontier.per_crawler import PerCrawler
 from crawler.frontier.worker import Worker
 from crawler.urls import origin_of
-
-# The list that tldextract ships with serves; a crawl should ask only the sites it was pointed at.
-split_domain = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
 
 _JARS_IN_MEMORY = 10_000
 _USUAL_PORTS = (None, 80, 443)
@@ -32,16 +29,8 @@ def cookie_site(url: str) -> str:
 @lru_cache(maxsize=_JARS_IN_MEMORY)
 def _site_of_origin(origin: str) -> str:
     parts = urlsplit(origin)
-    domain = _registered_domain(parts.hostname or "")
+    domain = registered_domain(parts.hostname or "")
     return domain if parts.port in _USUAL_PORTS else f"{domain}:{parts.port}"
-
-
-@lru_cache(maxsize=_JARS_IN_MEMORY)
-def _registered_domain(hostname: str) -> str:
-    parts = split_domain(hostname)
-    if parts.ipv4 or ":" in hostname:
-        return hostname
-    return parts.top_domain_under_public_suffix or ".".join(hostname.split(".")[-2:])
 
 
 class Jars(PerCrawler):
@@ -51,7 +40,7 @@ class Jars(PerCrawler):
         self._worker = Worker.of(crawler)
         # Other projects keep Scrapy's meaning: cookies expire, cross ports, and last for the process.
         self.is_for_shops = self._worker.role.joins
-        self._jars: LocalCache[tuple[str, str], SharedJar] = LocalCache(_JARS_IN_MEMORY)
+        self._jars: FIFOCache[tuple[str, str], SharedJar] = FIFOCache(_JARS_IN_MEMORY)
         self._claims = 0
         self._worker.on_claim.append(self._count_claim)
 
@@ -59,7 +48,7 @@ class Jars(PerCrawler):
         if self.is_for_shops:
             site = cookie_site(request.url)
         else:
-            site = _registered_domain(urlparse_cached(request).hostname or "")
+            site = registered_domain(urlparse_cached(request).hostname or "")
         name = repr((request.meta.get("cookiejar"), request.meta.get(SESSION)))
         return self._jar((site, name), self._run())
 

@@ -152,7 +152,7 @@ class SessionCheckMiddleware:
             cookies = response.headers.pop("Set-Cookie")
             names = (cookie.partition(b"=")[0].strip().decode("latin-1") for cookie in cookies)
             if kept := [cookie for cookie, name in zip(cookies, names, strict=True) if name not in fixed]:
-                response.headers.setlist("Set-Cookie", kept)
+                response.headers["Set-Cookie"] = kept
         # A rendered page is made of answers that have been checked, and the rest carry no page.
         is_checked = not (
             "playwright" in request.meta or response.status in (304, 429) or response.status >= 500

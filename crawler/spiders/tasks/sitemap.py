@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from scrapy import Request
 from scrapy.http import Response, XmlResponse
-from scrapy.utils.sitemap import sitemap_urls_from_robots
+from scrapy.robotstxt import ProtegoRobotParser
 
 from crawler.domains import may_hold_sitemap, same_shop
 from crawler.extract.sitemaps import MAX_BYTES, UnreadableSitemap, read_sitemap
@@ -30,7 +30,7 @@ class RobotsTask(SelectionTask, frozen=True, tag="robots"):
     """robots.txt as a page, for the sitemaps that it names."""
 
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
-        named = sitemap_urls_from_robots(response.body, base_url=response.url)
+        named = map(response.urljoin, ProtegoRobotParser(response.body, None).sitemaps())
         urls = [url for url in named if may_hold_sitemap(url, visit.asked_url)]
         for url in urls:
             yield SitemapTask(self.selection, shop=origin_of(visit.asked_url)).request(url)
