@@ -87,7 +87,7 @@ def _batches(arguments: Arguments) -> Iterator[tuple[Sequence[str], bytes]]:
     if arguments.urls:
         yield arguments.urls, b""
     if arguments.file:
-        yield from batches(arguments.file, BATCH)
+        yield from batches(arguments.file, BATCH, needs_address=not arguments.urls)
 
 
 async def _refuse_to_mix(job: Job, *, is_map: bool) -> None:

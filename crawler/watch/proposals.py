@@ -56,7 +56,7 @@ def propose(rows: Sequence[Wanted], pages: Mapping[str, list[ShopPrice]]) -> Pro
 class _Shops:
     def __init__(self, pages: Sequence[list[ShopPrice]]) -> None:
         self.rarity = Rarity()
-        self._codes = Codes([each for page in pages for each in page])
+        self._codes = Codes(list(dict.fromkeys(each for page in pages for each in page)))
         self._pages: defaultdict[str, list[list[ShopPrice]]] = defaultdict(list)
         self._indexes: defaultdict[str, Index] = defaultdict(lambda: Index(self.rarity))
         self._traits = lru_cache(_REMEMBERED)(traits)
@@ -76,8 +76,10 @@ class _Shops:
                 found[shop] = [Candidate(by_code[shop], inf, None)]
                 continue
             pages = (self._pages[shop][place] for place in self._indexes[shop].shortlist(its_terms))
-            if candidates := list(filter(None, (self._candidate(product, page) for page in pages))):
-                found[shop] = _ranked(candidates)
+            # A variant may have been read on its product's page and at its own address.
+            judged = filter(None, (self._candidate(product, page) for page in pages))
+            if candidates := {each.price.url: each for each in judged}:
+                found[shop] = _ranked(list(candidates.values()))
         return found
 
     def _candidate(self, product: ListedProduct, page: list[ShopPrice]) -> Candidate | None:

@@ -65,9 +65,10 @@ def write_summary(
         rows += [_gap(each, comparison) for each in dearest]
         title = "Where we are dearest: our price above the lowest rival's"
         book.add_bars(sheet, title, range(len(rows) - len(dearest), len(rows)), column=4, at=at)
+    rows += [[], *_shops(period, comparison, totals)]
+    if dearest:  # with the chart, the first page is full
+        sheet.set_h_pagebreaks([len(rows)])
     rows += [
-        [],
-        *_shops(period, comparison, totals),
         *_deepest_cuts(period, comparison),
         [],
         [Styled("Notes", "heading")],

@@ -80,7 +80,7 @@ class Book:
         sheet = self._book.add_worksheet(name)
         sheet.set_landscape()
         sheet.set_paper(_A4)
-        sheet.set_margins(_MARGIN, _MARGIN)
+        sheet.set_margins(_MARGIN, _MARGIN, top=_MARGIN)
         sheet.set_footer("&L&A&R&P / &N")  # the sheet's name, and the page's number
         sheet.fit_to_pages(1, 0)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # codes are text on purpose

@@ -219,3 +219,22 @@ def test_whatever_a_csv_writer_saves_under_a_header_is_read_back(read, rows, sep
     saved = io.StringIO()
     csv.writer(saved, delimiter=separator).writerows(row[::-1] if url_first else row for row in table)
     assert read(saved.getvalue()) == ([url for _, url in table[1:]], [])
+
+
+def test_a_list_of_codes_alone_needs_a_shop_beside_it(tmp_path, caplog):
+    (tmp_path / "codes.csv").write_text("SKU;EAN\nK-1;4006381333931\n")
+    row = ListRow([], [("SKU", "K-1"), ("EAN", "4006381333931")])
+    assert (list(read_rows(tmp_path / "codes.csv")), caplog.messages) == ([row], [])
+    with pytest.raises(WrongUsage, match="`match` fills them in"):
+        next(read_rows(tmp_path / "codes.csv", needs_address=True))
+
+
+def test_a_workbook_s_amount_keeps_the_currency_of_its_format(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "list.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["URL", "Our price"])
+        for row, pattern in enumerate(["[$£-809]#,##0.00", '0.00 "zł"', "#,##0.00 €", "[$-409]0.00"], 1):
+            sheet.write(row, 0, A)
+            sheet.write(row, 1, 47.481, book.add_format({"num_format": pattern}))
+    amounts = [row.cells[0][1] for row in read_rows(tmp_path / "list.xlsx")]
+    assert amounts == ["47.48 £", "47.48 zł", "47.48 €", "47.48"]

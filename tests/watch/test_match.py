@@ -13,7 +13,7 @@ from crawler.watch.filling.filled import write_filled
 from crawler.watch.filling.matched import match_list
 from crawler.watch.filling.user_list import UserList
 from tests.store.samples import only
-from tests.watch.samples import EAN, address, sheet_rows, sold, variant
+from tests.watch.samples import EAN, OTHER_EAN, UPC, address, sheet_rows, sold, variant
 
 pytestmark = only("sqlite")
 
@@ -138,3 +138,12 @@ def test_a_row_with_only_an_address_is_found_elsewhere_by_that_page_s_name(match
 def test_a_list_with_no_names_or_codes_is_refused(match, content):
     with pytest.raises(WrongUsage, match="no column of products' names or codes"):
         match("list.csv", content)
+
+
+def test_a_variant_that_was_read_at_two_addresses_is_one_candidate(match, crawl):
+    own = address("twice", "pot?v=L")
+    sizes = [variant("S", 1, gtin=UPC), variant("L", 2, gtin=OTHER_EAN, url=own)]
+    pot = {"name": "Brio Pot B7000", "offers": sizes}
+    crawl(sold("twice", 1, "pot", **pot), sold("twice", 2, "pot?v=L", start_url=own, variant="L", **pot))
+    assert match("codes.csv", f"SKU,EAN\n1,{OTHER_EAN}\n") == [(2, own, True)]
+    assert match("names.csv", "SKU,Name\n1,Brio Pot B7000 Large\n") == [(2, own, True)]

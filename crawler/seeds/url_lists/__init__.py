@@ -34,24 +34,29 @@ def read_urls(path: Path) -> Iterator[str]:
     return (url for row in read_rows(path) for _, url in row.urls)
 
 
-def read_rows(path: Path) -> Iterator[ListRow]:
-    """Those that have a good address, and under a header also the others, which `compare` accounts for."""
+def read_rows(path: Path, *, needs_address: bool = False) -> Iterator[ListRow]:
+    """Those that have a good address, and under a header also the others, which `compare` accounts for.
+
+    A list of codes alone is of use only beside a shop to crawl. With none, it `needs_address`.
+    """
     report, found = _BadLines(path), False
     with opened(path) as file:
         for table in tables(path, file):
-            is_a_list = found or table.has_addresses or not _CODES.isdisjoint(map(role_of, table.names))
+            found = found or not (needs_address or _CODES.isdisjoint(map(role_of, table.names)))
             for notice in table.notices:
                 logger.warning("%s: %s", path, notice)
             for number, cells in table.rows():
                 row = _row(table, cells, partial(report.add, table.place(number)))
-                found = found or bool(row.urls) or _has_code(row.cells)
-                if row.urls or (is_a_list and table.names and any(text for _, text in row.cells)):
+                found = found or bool(row.urls)
+                if row.urls or (
+                    (found or table.has_addresses) and table.names and any(t for _, t in row.cells)
+                ):
                     yield row
     report.close()
     if not found:
         raise WrongUsage(
             f"{path} holds no web address such as https://shop.example/p/1;"
-            " `match` finds the addresses for a list of names"
+            " `match` fills them in for a list of names or codes"
         )
 
 

@@ -10,7 +10,7 @@ from crawler.store import stream
 from crawler.urls import without_secrets
 
 
-def batches(path: Path, size: int) -> Iterator[tuple[list[str], bytes]]:
+def batches(path: Path, size: int, *, needs_address: bool = False) -> Iterator[tuple[list[str], bytes]]:
     """Each has about `size` URLs. The first always has a record, which replaces the list's earlier rows."""
     read_at = datetime.now(UTC).isoformat(timespec="milliseconds")
     urls: list[str] = []
@@ -21,7 +21,7 @@ def batches(path: Path, size: int) -> Iterator[tuple[list[str], bytes]]:
         record = WatchList(name=path.name, read_at=read_at, entries=entries)
         return urls, stream.encode(record) if entries or is_first else b""
 
-    for number, row in enumerate(read_rows(path), 1):
+    for number, row in enumerate(read_rows(path, needs_address=needs_address), 1):
         urls += [url for _, url in row.urls]
         if row.cells or len(row.urls) > 1:  # a lone address says nothing that its product does not
             cells = [(name, without_secrets(text) if "://" in text else text) for name, text in row.cells]
