@@ -1,6 +1,7 @@
 """Prices as people type them into a sheet: `39.90`, `1.299,50 €`, `CHF 1'299.–`."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -37,7 +38,11 @@ class TypedPrice:
 @lru_cache(maxsize=4096)
 def typed_price(cell: str) -> TypedPrice | None:
     """None unless the cell has one amount, with at most a currency beside it."""
-    parts = _TYPED.fullmatch(" ".join(cell.split())) if len(cell) <= _LONGEST else None
+    parts = (
+        _TYPED.fullmatch(" ".join(unicodedata.normalize("NFKC", cell).split()))
+        if len(cell) <= _LONGEST
+        else None
+    )
     if not parts:
         return None
     signs = [sign for each in (parts["before"], parts["after"]) if (sign := each.strip(" *"))]

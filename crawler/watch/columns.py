@@ -25,6 +25,8 @@ class ListedProduct:
     @property
     def gtin(self) -> str | None:
         """A spreadsheet takes it for a number, and may drop its leading zeros or group its digits."""
+        if not self.typed_gtin:
+            return None
         from crawler.extract.product.gtin import gtin  # its package is slow to load, and few commands need it
 
         digits = re.sub(r"[.,]0{1,2}$|[.,'’\"=\s-]", "", self.typed_gtin)

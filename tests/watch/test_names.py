@@ -18,6 +18,7 @@ SAME = [
     ("Norra Merino Sweater Extra Large", "Norra Sweater Merino XL"),
     ("Okuri Stir Fry Pan 28 cm", "Okuri Stirfry Pan 28cm"),
     ("Tandem Ledger Pro 2025 for Mac", "tandem ledger professional 2025 (mac)"),
+    ("Tandem(R) Sketchbook Studio v5.0", "Tandem Sketchbook Studio 5"),
     ("Veldt Carrying Case - LCSCSL", "Veldt LCS-CSL Camera Case"),
     ("Чайник Okuri 1,7 л белый", "Okuri чайник белый 1700 мл"),
     ("オクリ 電気ケトル 1.2L ホワイト", "オクリ　電気ケトル　１．２Ｌ　ホワイト"),

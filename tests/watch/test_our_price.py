@@ -53,6 +53,7 @@ def test_our_price_is_told_by_its_heading(headings, ours):
         *((each, "1299.5", None) for each in ("1299.5", "1.299,50", "1,299.50", "1 299,50", "'1299.50")),
         *((each, "39", "EUR") for each in ("39,- €", "€39", "eur 39.00", "39\xa0EUR")),
         ("CHF 1'299.–", "1299", "CHF"),
+        ("１２９９．５", "1299.5", None),
         ("£.99", "0.99", "GBP"),
         ("39,90 zł", "39.9", "PLN"),
         *(

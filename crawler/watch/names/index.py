@@ -16,6 +16,8 @@ from crawler.watch.names.traits import Traits, atoms
 _STEM = 6  # letters of a word by which it is looked up
 _LOOKED_AT = 3000  # names, for each search; the rarest terms go first
 _SHORTLIST = 10
+_ALWAYS = 5  # names on a shortlist; the others must come close to the best
+_CLOSE = 0.6
 _SAME_WORD = 82  # of 100, as "colour" and "color" are
 _SHORTEST_ABBREVIATION = 3
 _RARE = 4  # names
@@ -79,7 +81,7 @@ class Index:
         self._lengths.append(sqrt(len(its_terms) + 10))
 
     def shortlist(self, its_terms: set[str]) -> list[int]:
-        """The places of the names that share the most, in the order in which they were added."""
+        """The places of the names that share the most, counted as they were added."""
         scores: defaultdict[int, float] = defaultdict(float)
         room = _LOOKED_AT
         for count, term in sorted((len(self._places[t]), t) for t in its_terms if t in self._places):
@@ -90,7 +92,11 @@ class Index:
             for place in self._places[term]:
                 scores[place] += weight
         best = nlargest(4 * _SHORTLIST, scores, key=scores.__getitem__)
-        return sorted(nlargest(_SHORTLIST, best, key=lambda place: scores[place] / self._lengths[place]))
+        shares = {place: scores[place] / self._lengths[place] for place in best}
+        best = nlargest(_SHORTLIST, shares, key=shares.__getitem__)
+        return best[:_ALWAYS] + [
+            place for place in best[_ALWAYS:] if shares[place] > _CLOSE * shares[best[0]]
+        ]
 
 
 def terms(name: str) -> set[str]:
@@ -116,6 +122,7 @@ def has_word(name: Traits, word: str) -> float:
         or each.endswith(word)
         or (len(each) >= _SHORTEST_ABBREVIATION and word.startswith(each))
         for each in name.words
+        if word[:_SHORTEST_ABBREVIATION] in each
     )
     return 0.7 * is_short_for
 

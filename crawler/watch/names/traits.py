@@ -82,6 +82,7 @@ _SYNONYMS = {
 }
 _SPELLINGS = (
     (re.compile(r"(?<=[^\W_])\+(?![^\W_])"), " plus"),
+    (re.compile(r"\bv\.?(?=\d\.\d)|(?<=\d)\.0(?![\w.])|\((?:r|tm)\)"), ""),  # "v5.0" is 5
     (re.compile(r"(?<=\d)[ -]1/2\b"), ".5"),
     (re.compile(r"(?<=\d)(?:st|nd|rd|th)(?= gen| ed)"), ""),
     (re.compile(r"\b(?:extra|(x+))[ -]?(l|s)(?:arge|mall)\b"), lambda found: (found[1] or "x") + found[2]),
