@@ -75,7 +75,8 @@ def _news(
         return message.News(changes, troubles, [], lists, sellers)
     comparison = compare(store, scope, our_price)
     found = undercuts(comparison, changes, first_runs(store, job))
-    return message.News(changes, troubles, found, lists, comparison.sellers)
+    listed = [each for each in comparison.products if each.listed]
+    return message.News(changes, troubles, found, lists, comparison.sellers, listed)
 
 
 def _fits(service: "NotifyBase", text: str) -> bool:

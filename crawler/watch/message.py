@@ -10,6 +10,8 @@ from urllib.parse import quote
 from crawler.store.change_text import describe
 from crawler.store.changes import LABELS, Change, Trouble
 from crawler.urls import without_secrets
+from crawler.watch.columns import Cells
+from crawler.watch.compared import ComparedProduct
 from crawler.watch.lists import WatchLists
 from crawler.watch.sellers import Sellers
 from crawler.watch.undercuts import Undercut
@@ -44,6 +46,17 @@ class News:
     undercuts: Sequence[Undercut]
     lists: WatchLists
     sellers: Sellers
+    compared: Sequence[ComparedProduct] = ()
+
+    def cells_of(self, change: Change) -> Cells:
+        """Of the row that lists its product, or else of one that has its code."""
+        found = (
+            row.cells
+            for row in self.compared
+            for each in row.prices
+            if each.product_url == change.url and change.variant in (None, each.variant)
+        )
+        return self.lists.cells_of(change.url, change.variant) or next(found, {})
 
 
 class _Section(NamedTuple):
@@ -92,14 +105,14 @@ def _sections(news: News) -> Iterator[_Section]:
         if changes := [change for change in news.changes if change.kind == kind]:
             changes.sort(key=lambda change: (bool(change.doubt), change.percent or 0))
             count = sum(change.reviews or 0 for change in changes) if kind == "new_reviews" else len(changes)
-            entries = [_change(each, news.lists) for each in changes[:most]]
+            entries = [_change(each, news) for each in changes[:most]]
             yield _Section(f"{LABELS[kind]}: {count:,}", entries, len(changes))
 
 
-def _change(change: Change, lists: WatchLists) -> str:
+def _change(change: Change, news: News) -> str:
     texts = {name: _inert(getattr(change, name)) for name in ("name", "variant", "variant_name", "doubt")}
     line = f"{describe(replace(change, **texts))} at {_inert(change.shop)}"  # type: ignore[arg-type]
-    return _entry(line, lists.in_brief(lists.cells_of(change.url, change.variant)), [change.url])
+    return _entry(line, news.lists.in_brief(news.cells_of(change)), [change.url])
 
 
 def _undercut(undercut: Undercut, news: News) -> str:

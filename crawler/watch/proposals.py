@@ -84,17 +84,16 @@ class _Shops:
 
     def _candidate(self, product: ListedProduct, page: list[ShopPrice]) -> Candidate | None:
         variants = named_by(_full_name(product), variants_of(page))
-        chosen = any_of(variants)
-        price = chosen or (variants or page)[0]
-        if len(variants) > 1 and len(variants) == len(variants_of(page)):  # the row names none of them
-            price = replace(price, name=price.page_name, url=price.product_url)
+        price = any_of(variants) or (variants or page)[0]
+        if len(variants) > 1:  # the page is the match, and `compare` says if the row has to name a variant
+            names_none = len(variants) == len(variants_of(page))
+            price = replace(price, name=price.page_name if names_none else price.name, url=price.product_url)
         ours, theirs = self._traits(_name_beside(product, price)), self._traits(_name_beside(price, product))
         if not (judged := judge(ours, theirs, self.rarity)):
             return None
         if reason := _other_codes(product, price) or (None if variants else "no such variant"):
             return Candidate(price, judged.score, reason, is_contradicted=True)
-        doubt = judged.doubt or (None if chosen else "the row does not say which variant")
-        return Candidate(price, judged.score, doubt, judged.is_contradicted)
+        return Candidate(price, *judged)
 
 
 def _ranked(candidates: list[Candidate]) -> list[Candidate]:

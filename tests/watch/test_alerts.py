@@ -7,7 +7,7 @@ from crawler.store.changes import Changes
 from crawler.watch import alerts
 from tests.store.samples import only
 from tests.watch.receivers import SECRET
-from tests.watch.samples import address, sold, variant
+from tests.watch.samples import EAN, UPC, address, sold, variant
 
 pytestmark = only("sqlite")
 
@@ -141,3 +141,13 @@ def test_an_alert_leads_with_the_rows_on_which_we_have_just_been_undercut(crawl,
     ]
     assert second["message"].count("Our price: 50") == second["message"].count("•")
     assert "(doubtful: the markup says 55)" in second["message"]
+
+
+def test_a_row_with_only_a_code_is_alerted_and_a_tenfold_fall_undercuts_nobody(crawl, watch, send, webhook):
+    watch(f"EAN,Our price\n{EAN},50\n{UPC},50\n")
+    crawl(sold("a", 60, gtin=EAN), sold("a", 60, "mug", gtin=UPC))
+    crawl(sold("a", 55, gtin=EAN), sold("a", "0.60", "mug", gtin=UPC))
+    send(webhook.url)
+    (message,) = webhook.received
+    assert message["title"] == "Price watch: 2 repriced"
+    assert f"EAN: {EAN}, Our price: 50" in message["message"]

@@ -140,6 +140,10 @@ def test_a_list_with_no_names_or_codes_is_refused(match, content):
         match("list.csv", content)
 
 
+def test_a_row_that_names_no_variant_gets_the_product_s_page(match):
+    assert match("list.csv", "Product\nOkuri Pan P2000\n") == [(2, address("king", "pan"), True)]
+
+
 def test_a_variant_that_was_read_at_two_addresses_is_one_candidate(match, crawl):
     own = address("twice", "pot?v=L")
     sizes = [variant("S", 1, gtin=UPC), variant("L", 2, gtin=OTHER_EAN, url=own)]

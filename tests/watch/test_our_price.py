@@ -223,3 +223,12 @@ def test_a_row_that_gains_an_address_in_a_new_file_is_not_listed_twice(store, cr
     watch(f"SKU,Name,A\nK-1,Kettle,{address('a')}\nK-2,Mug,{address('a', 'mug')}\nK-3,Lamp,\n", "filled.csv")
     crawl(sold("a", 10), sold("a", 5, "mug"))
     assert [each.cells["SKU"] for each in compare(store).products] == ["K-1", "K-2", "K-3"]
+
+
+@sqlite
+def test_a_price_that_fell_tenfold_decides_nothing(store, crawl, watch):
+    watch(f"SKU,Size,Our price,A,B\nK-1,L,50,{address('a')},{address('b')}\n")
+    for price in ("60", "0.60"):
+        crawl(sold("a", price), sold("b", 20, offers=[variant("S", 20), variant("L", price)]))
+    ((position, _, notes),) = verdicts(store).values()
+    assert (position, ["tenfold" in note for note in notes]) == (None, [True, True])
