@@ -68,8 +68,8 @@ class Document:
         """The same page, to be read afresh with this layout and card. It is not parsed again."""
         other = copy(self)
         other.layout, other.card, other.facts, other._readers = layout, card, Facts(), {}
-        if old := vars(other).pop("view", None):  # its text and its amounts depend on neither
-            vars(other.view).update({key: vars(old)[key] for key in ("flow", "prices") if key in vars(old)})
+        if old := vars(other).pop("view", None):
+            other.view = other.view.or_else(old)
         return other
 
     def shared(self, reader: Callable[["Document"], T]) -> T:

@@ -1,10 +1,10 @@
 """Reads saved pages of one shop as a crawl does: with their cards, and the layout of a sample."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 from zlib import crc32
 
-from crawler.extract.context import Card
+from crawler.extract.context import Card, Facts
 from crawler.extract.document import Document
 from crawler.extract.finish import finish_page
 from crawler.extract.layout import SAMPLE_LISTINGS, SAMPLE_PRODUCTS, Observation, learn
@@ -37,14 +37,29 @@ def extract_shop(pages: Iterable[tuple[str, str, Literal["product"] | None]]) ->
     layout = learn(_sample(unknown, [each for each in ordered if each.expect], parsed))
     cards: dict[str, Card] = {}
     found: dict[_Saved, Page] = {}
-    for each in unknown:
-        document = each.document(parsed).knowing(layout=layout)
+    facts: dict[_Saved, Facts] = {}
+
+    def read_page(each: _Saved, card: Card | None = None, known: Mapping[str, str] | None = None) -> Document:
+        document = each.document(parsed).knowing(layout=layout, card=card)
+        document.facts = facts[each] = Facts(known)
         found[each] = read(document)
-        cards = _cards(document, found[each]) | cards
+        return document
+
+    for each in unknown:
+        cards = _cards(read_page(each), found[each]) | cards
+    led_to = {
+        each: cards.get(same_page(each.url))
+        for each in ordered
+        if each.expect or found[each].kind != "listing"
+    }
+    for each, card in led_to.items():
+        if each.expect or card:
+            read_page(each, card)
+    # One page may settle what another had to guess, such as which dollar is meant.
+    settled = dict(sorted((fact for each in facts.values() for fact in each.settled.items()), reverse=True))
     for each in ordered:
-        card = cards.get(same_page(each.url))
-        if each.expect or (card and found[each].kind != "listing"):
-            found[each] = read(each.document(parsed).knowing(layout=layout, card=card))
+        if any(settled.get(name, guess) != guess for name, guess in facts[each].assumed.items()):
+            read_page(each, led_to.get(each), settled)
     return [finish_page(found[each]) for each in given]
 
 

@@ -26,7 +26,7 @@ def test_the_standing_bid_replaces_a_declared_opening_price(details):
     [
         "<p>$200</p><p>0 bids</p>",
         "<p>$90</p><p>2 bids</p><p>Buy it now: $150</p>",
-        "<p>£200</p><p>2 bids</p>",
+        "<p>$150</p><p>£200</p><p>2 bids</p>",
         "<p>Estimate $200</p><p>So far there are 2 bids</p>",
         '<p>$150</p><div class="related"><p>$200</p><p>2 bids</p></div>',
     ],

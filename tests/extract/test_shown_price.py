@@ -108,7 +108,7 @@ def test_a_withheld_price_is_not_taken_from_the_markup():
         ('<p class="price">$48.00</p>', 48, None),
         ('<p class="price">$48.00</p><div class="related">Tea Pot $40.00</div>', 48, None),
         ('<p class="price">$0.00</p>', 40, None),
-        ('<p class="price">£31.00</p>', 40, None),
+        ('<p class="price">£31.00</p><p>$40.00</p>', 40, None),
         ('<p class="price">$4.00</p>', 40, None),
         ("<p>A lid costs $20.00 when bought with this kettle</p>", 40, None),
         ('<p>$40.00</p><p class="price">$20.00</p>', 40, None),

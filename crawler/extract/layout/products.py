@@ -74,8 +74,8 @@ class ProductLayout:
             return [weights.THEME]
         return self.slots[name].signals(candidate.slot) if name in self.slots else []
 
-    def usual(self, name: str) -> frozenset[Slot]:
-        return self.slots[name].usual
+    def usual_on_page(self, name: str) -> list[Slot]:
+        return [slot for slot in self.slots[name].usual if slot.source == "page"]
 
 
 def learn(observed: Sequence[ProductObservation]) -> ProductLayout | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from crawler.extract.resolver import resolve, weights
-from crawler.extract.resolver.candidates import Candidate, Slot
+from crawler.extract.resolver.candidates import TITLE, Candidate, Slot
 from crawler.extract.resolver.weights import Signal
 
 FEWEST_SIGHTINGS = 3
@@ -25,7 +25,7 @@ class Sighting(NamedTuple):
     slot: Slot
     key: str
     score: float
-    is_plain: bool = True  # nothing says what else it is, as a line through a price does
+    is_plain: bool  # an amount that is not crossed out or labelled as another; a text that may be the theme's
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,7 @@ def standings(name: str, pages: Sequence[Sequence[Sighting]]) -> Standings:
                 wrong[each.slot] += 1
     fewest = max(FEWEST_SIGHTINGS, _OFTEN_ENOUGH * len(pages))
     usual = {slot for slot in varying if right[slot] >= max(fewest, _USUALLY * len(values[slot]))}
+    usual = {slot for slot in usual if slot.label != TITLE}
     misleading = {
         slot
         for slot in values

@@ -8,7 +8,7 @@ from crawler.extract.product import accounts, codes, details, labels, name, pric
 from crawler.extract.product.address import product_address, variant_address, variant_parameters
 from crawler.extract.product.amounts import shown_price
 from crawler.extract.product.currency import declared_or_printed, usual_currency
-from crawler.extract.product.evidence import Evidence, Finder
+from crawler.extract.product.evidence import DOUBTED, Evidence, Finder
 from crawler.extract.product.given import given
 from crawler.extract.product.price_signals import Amount
 from crawler.extract.product.state import product_state
@@ -36,7 +36,6 @@ _FINDERS: dict[str, Sequence[Finder]] = {
     "specs": (details.shown, details.declared),
 }
 _WITH_THE_GIVEN = {field: (given, *_FINDERS.get(field, ())) for field in PRODUCT_FIELDS}
-_DOUBTED = ("name", "price", "currency", "availability")  # two of the others are often both right
 
 
 class ProductReader(Evidence):
@@ -49,7 +48,7 @@ class ProductReader(Evidence):
 
     @property
     def shown_sku(self) -> str | None:
-        return self.once(labels.printed_sku)
+        return self.area.once(labels.printed_sku)
 
     @property
     def has_state(self) -> bool:
@@ -63,7 +62,7 @@ class ProductReader(Evidence):
             if decision.winner and is_stated(decision.value):
                 setattr(product, field, decision.value)
                 product.sources[field] = decision.winner.best.slot.source
-                if field in _DOUBTED and decision.doubt:
+                if field in DOUBTED and decision.doubt:
                     product.doubts[field] = decision.doubt
         if doubt := price.doubt_by_place(self):
             product.doubts.setdefault("price", doubt)
@@ -77,7 +76,7 @@ class ProductReader(Evidence):
         return {
             field: list(each.reasons())
             for field, each in decisions
-            if len(each.contenders) > (field not in _DOUBTED)
+            if len(each.contenders) > (field not in DOUBTED)
         }
 
     def _give_address(self, product: Product) -> None:

@@ -1,6 +1,7 @@
 """The sources that describe the product as data, and the candidates that they offer for any field."""
 
-from crawler.extract.product.amounts import shown_price
+from crawler.extract import money
+from crawler.extract.product.amounts import amounts, shown_price
 from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.fields import with_offers
 from crawler.extract.product.opengraph import opengraph_account
@@ -10,14 +11,38 @@ from crawler.extract.resolver.candidates import Account, Candidate
 from crawler.platforms import all_platforms
 
 _DESCRIPTIVE = ("brand", "seller", "description", "images")
+_MONEY = ("price", "list_price", "currency", "offers")
 
 
 def markup(page: Evidence) -> list[Account]:
-    return schema_accounts(page.document, page.nodes)
+    return [_in_the_page_s_currency(page, each) for each in page.area.once(schema_accounts)]
 
 
 def opengraph(page: Evidence) -> Account:
-    return opengraph_account(page.document)
+    return _in_the_page_s_currency(page, opengraph_account(page.document))
+
+
+def _in_the_page_s_currency(page: Evidence, account: Account) -> Account:
+    """Currency plugins convert what is printed and leave the markup, whose amounts then say nothing."""
+    offers = account.values.get("offers", ())
+    currency = account.values.get("currency") or next((each.currency for each in offers), None)
+    shown = shown_price(page) if currency else None
+    if not (shown and shown.price.sign and shown.is_plain) or shown.is_hidden:
+        return account
+    if any(
+        currency in money.SIGNS.get(each.price.sign or "", ())
+        for each in page.once(amounts)
+        if each.score > 0
+    ):
+        return account
+    # Markup may also have the right amounts under the wrong code. The layout tells that from a coincidence.
+    stated = {account.values.get("price"), *(each.price for each in offers)}
+    usual = {slot.source for slot in page.layout.slots["price"].usual} if page.layout else {account.source}
+    if shown.value in stated and account.source in usual:
+        return account
+    return account._replace(
+        values={name: each for name, each in account.values.items() if name not in _MONEY}
+    )
 
 
 def declared(page: Evidence) -> list[Account]:

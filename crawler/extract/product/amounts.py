@@ -9,7 +9,9 @@ from itertools import islice, pairwise, permutations
 from crawler.extract.product.area import Area
 from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.price_signals import Amount
+from crawler.extract.product.schema import schema_accounts
 from crawler.extract.resolver import weights
+from crawler.extract.visible.flow import Span
 from crawler.extract.visible.prices import PrintedPrice
 from crawler.extract.words import any_word
 
@@ -28,6 +30,7 @@ _DEEPEST_UNMARKED_CUT = 4
 _MOST_AMOUNTS = 24  # the nearest to the heading
 _MOST_NEAR = 12
 _MOST_LOOKED_AT = 80
+_MOST_TRIED = 2  # places that print the price, for a former one beside them
 
 _PERCENT = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)?\s?%|%(\d\d?)\b")
 _CONDITION = re.compile(any_word("prices.conditional"))
@@ -36,12 +39,43 @@ _RANGE = re.compile(rf"\s?(?:[-–—~]|{any_word('prices.range')})\s?")
 
 def amounts(page: Evidence) -> list[Amount]:
     """Those that could be the product's own price, best first. Beside markup, only the near ones count."""
-    area, is_declared = page.area, any("offers" in node or "hasVariant" in node for node in page.nodes)
-    prices = area.view.prices_in((area.top - NEAR, area.top + NEAR)) if is_declared else area.view.prices
-    nearest = islice(_own_amounts(area, prices), _MOST_NEAR if is_declared else _MOST_AMOUNTS)
-    found = sorted(nearest, key=lambda each: each.price.start)
+    area = page.area
+    declared = [each.values for each in area.once(schema_accounts)]
+    offers = (offer for each in declared for offer in each.get("offers", ()))
+    stated = {each.get("price") for each in declared} | {offer.price for offer in offers}
+    stated.discard(None)
+    # Where the shop's usual slot has the price, and any markup agrees, the rest of the page is not weighed.
+    if block := _usual_block(page):
+        found = _weighed(page, area.view.prices_in(block), _MOST_NEAR)
+        if (
+            found
+            and weights.USUAL_SLOT in found[0].signals
+            and found[0].value in (stated or [found[0].value])
+        ):
+            return found
+    if stated:
+        return _weighed(page, area.view.prices_in((area.top - NEAR, area.top + NEAR)), _MOST_NEAR)
+    return _weighed(page, area.view.prices, _MOST_AMOUNTS)
+
+
+def _usual_block(page: Evidence) -> Span | None:
+    """The text around the shop's usual slots of the price, with room for a former price or a lower one."""
+    area, flow = page.area, page.area.view.flow
+    paths = sorted(slot.path for slot in page.layout.usual_on_page("price")) if page.layout else []
+    starts = [flow.start(each) for path in paths for each in islice(area.in_summary(path), 1)]
+    return (min(starts) - _IN_ONE_BLOCK, max(starts) + _IN_ONE_BLOCK) if starts else None
+
+
+def _weighed(page: Evidence, prices: list[PrintedPrice], most: int) -> list[Amount]:
+    area = page.area
+    found = sorted(islice(_own_amounts(area, prices), most), key=lambda each: each.price.start)
     _give_slots(page, found)
     _weigh_neighbours(area, found)
+    # The sample may have had no sale, so the layout is silent beside a lower amount that it never saw.
+    for high, low in permutations(found, 2) if page.layout else ():
+        is_new = weights.USUAL_SLOT not in low.signals and low.is_plain
+        if is_new and _undercuts(low, high) and low.score_alone > high.score_alone - TIE:
+            high.doubt_its_slot()
     _weigh_discounts(area, found)
     _weigh_usual_prices(found)
     repeats = Counter(each.value for each in found if each.score > 0)
@@ -62,11 +96,14 @@ def shown_price(page: Evidence) -> Amount | None:
 
 def former_price(price: Decimal, all_: list[Amount]) -> Amount | None:
     """The highest crossed-out amount beside the selling price."""
-    shown = next((each for each in all_ if each.value == price), None)
+    shown = [each for each in all_ if each.value == price][:_MOST_TRIED]
+    if shown and shown[0].range_top:  # what is crossed out after a range is one variant's
+        all_ = [each for each in all_ if each.price.start < shown[0].price.start]
+    former = (each for each in all_ if each.is_former or weights.BESIDE_A_LOWER in each.signals)
     higher = [
         each
-        for each in all_
-        if shown and (each.is_former or weights.BESIDE_A_LOWER in each.signals) and _undercuts(shown, each)
+        for each in former
+        if any(_undercuts(one, each) for one in shown)
         if not each.is_hidden and weights.TOP_OF_A_RANGE not in each.signals
     ]
     return max(higher, key=lambda each: each.value, default=None)
@@ -121,6 +158,7 @@ def _weigh_neighbours(area: Area, found: list[Amount]) -> None:
     for first, second in pairwise(found):
         if first.value < second.value and _RANGE.fullmatch(lower, first.price.end, second.price.start):
             second.add(weights.TOP_OF_A_RANGE)
+            first.range_top = second
     prices = [each for each in found if not (each.is_struck or each.is_a_rate)]
     # Words between two amounts go with the lower, since labels stand before their amount as well as after it.
     for place, low in enumerate(prices):

@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
+from typing import TypeVar
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -14,6 +15,8 @@ from crawler.extract.visible import zones
 from crawler.extract.visible.flow import Span
 from crawler.extract.words import any_word, word_list
 from crawler.urls import without_tracking
+
+T = TypeVar("T")
 
 _ELSEWHERE = zones.NAVIGATION | zones.RELATED | zones.REVIEWS | zones.FILTERS
 # A button may have its label in several elements, and so on several lines.
@@ -59,11 +62,25 @@ def _has_twin(box: LexborNode) -> bool:
     return False
 
 
+def area_of(document: Document) -> "Area":
+    if Area not in document.view.found:
+        document.view.found[Area] = Area(document)
+    area: Area = document.view.found[Area]
+    return area
+
+
 class Area:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.view = document.view
         self._in_card: dict[int, bool] = {}
+
+    def once(self, reader: Callable[["Area"], T]) -> T:
+        """What a reader finds here. It is kept when the page is read again with a layout."""
+        if reader not in self.view.found:
+            self.view.found[reader] = reader(self)
+        found: T = self.view.found[reader]
+        return found
 
     @cached_property
     def top(self) -> int:

@@ -1,9 +1,10 @@
 """Candidates for the description, the brand, the seller, the pictures, the categories and the specs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from crawler.extract.long_text import long_text
 from crawler.extract.product import description, labels
+from crawler.extract.product.area import Area
 from crawler.extract.product.categories import declared_categories, shown_categories
 from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.images import shown_images
@@ -12,6 +13,11 @@ from crawler.extract.resolver.candidates import Candidate, Slot, key_of, offered
 from crawler.extract.text import share_in
 
 _MENTIONS_THE_NAME = 0.5  # a text with this share of the name's words is about the product
+_SHOWN: dict[str, Callable[[Area], object]] = {
+    "brand": labels.shown_brand,
+    "seller": labels.shown_seller,
+    "specs": shown_specs,
+}
 
 
 def declared(page: Evidence, name: str) -> list[Candidate]:
@@ -24,14 +30,14 @@ def declared(page: Evidence, name: str) -> list[Candidate]:
 
 def shown(page: Evidence, name: str) -> list[Candidate]:
     area, product = page.area, page.value("name") or ""
-    readers = {
-        "brand": lambda: labels.shown_brand(area),
-        "seller": lambda: labels.shown_seller(area),
-        "images": lambda: shown_images(area, product),
-        "categories": lambda: _without_codes(page, shown_categories(page.document, product)),
-        "specs": lambda: shown_specs(area),
-    }
-    return offered(readers[name](), Slot("page", label=name))  # type: ignore[no-untyped-call]
+    value: object
+    if name == "images":
+        value = shown_images(area, product)
+    elif name == "categories":
+        value = _without_codes(page, shown_categories(page.document, product))
+    else:
+        value = area.once(_SHOWN[name])
+    return offered(value, Slot("page", label=name))
 
 
 def _without_codes(page: Evidence, categories: list[str]) -> list[str]:

@@ -1,11 +1,10 @@
 """What one page shows of its product, and the decision on each field. Each is made when first needed."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import Any, TypeVar
 
 from crawler.extract.document import Document
-from crawler.extract.product.area import Area
+from crawler.extract.product.area import area_of
 from crawler.extract.product.subject import subject_nodes
 from crawler.extract.resolver import Decision, resolve
 from crawler.extract.resolver.candidates import Candidate
@@ -14,6 +13,13 @@ from crawler.extract.structured import Node
 T = TypeVar("T")
 Finder = Callable[["Evidence", str], Iterable[Candidate]]  # it is told the field
 
+DOUBTED = (
+    "name",
+    "price",
+    "currency",
+    "availability",
+)  # of the other fields, two values are often both right
+
 
 class Evidence:
     """A finder may ask for another field's value, as that of the former price asks for the price."""
@@ -21,17 +27,17 @@ class Evidence:
     def __init__(self, document: Document, finders: Mapping[str, Sequence[Finder]]) -> None:
         self.document = document
         self.layout = document.layout.products if document.layout else None
-        self.area = Area(document)
+        self.area = area_of(document)
         self._finders = finders
         self._found: dict[object, Any] = {}
         self._decisions: dict[str, Decision] = {}
 
-    @cached_property
+    @property
     def nodes(self) -> list[Node]:
-        return subject_nodes(self.document)
+        return self.area.once(subject_nodes)
 
     def once(self, reader: Callable[["Evidence"], T]) -> T:
-        """What a reader finds on this page, for one that several finders need."""
+        """What a reader finds on this page, for one that several finders need and the layout may sway."""
         if reader not in self._found:
             self._found[reader] = reader(self)
         found: T = self._found[reader]
@@ -49,7 +55,7 @@ class Evidence:
                 if found := self._weighed(name, finder):
                     candidates += found
                     decision = resolve(candidates)
-                    if decision.winner and not decision.rival:
+                    if decision.winner and not (decision.rival and name in DOUBTED):
                         break
             self._decisions[name] = decision
         return self._decisions[name]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from crawler.extract.product.area import Area
-from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.fields import code
 from crawler.extract.product.gtin import gtin
 from crawler.extract.visible import zones
@@ -61,8 +60,8 @@ class Code(NamedTuple):
     distance: int  # from the heading
 
 
-def labelled(page: Evidence) -> list[Code]:
-    area, codes = page.area, []
+def labelled(area: Area) -> list[Code]:
+    codes = []
     for found in islice(area.matches(_CODE, _CODE_REACH, unless=zones.OVERLAY), _MOST_CODES):
         kind = next(kind for kind in _KINDS if found[kind])
         if value := code(_code_value(area, found, kind)):
@@ -73,8 +72,8 @@ def labelled(page: Evidence) -> list[Code]:
     return codes
 
 
-def printed_sku(page: Evidence) -> str | None:
-    area, codes = page.area, page.once(labelled)
+def printed_sku(area: Area) -> str | None:
+    codes = area.once(labelled)
     if skus := [each.value for each in codes if each.kind in ("sku", "any_code")]:
         # A maker's reference often comes first; the shop's own code is the one in its URL.
         url = area.document.url

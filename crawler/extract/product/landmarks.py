@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from itertools import islice
 
+from selectolax.lexbor import LexborNode
+
 from crawler.extract.document import Document
 from crawler.extract.layout.products import Landmark
 from crawler.extract.layout.slots import path_of
@@ -16,10 +18,11 @@ ALIKE, UNLIKE = 0.65, 0.35  # shares of the landmarks; between the two, they lea
 _LEVELS = 2
 _ABOVE, _BELOW = 200, 1_200  # characters of text around the heading
 _MOST_ELEMENTS = 6_000
-_MOST_LANDMARKS = 120
+_MOST_NEAR = 150
 _FEWEST_LANDMARKS = 3
-_UNSEEN = zones.HIDDEN | zones.OVERLAY | zones.SIDE
-_NO_LANDMARKS = frozenset(["script", "style", "svg", "path", "g", "use", "br", "option", "meta", "link"])
+_NO_LANDMARKS = frozenset(
+    ["body", "script", "style", "svg", "path", "g", "use", "br", "option", "meta", "link"]
+)
 _CONTROLS = frozenset(["form", "button", "input", "select", "label"])
 
 
@@ -32,26 +35,27 @@ def parts(document: Document) -> frozenset[int]:
 
 def landmarks(page: Evidence) -> list[Landmark]:
     """The product's own elements near its heading, nearest first."""
-    area, flow, body = page.area, page.area.view.flow, page.document.tree.body
+    area, flow = page.area, page.area.view.flow
     selling = [*(each.price.start for each in page.once(amounts)), *area.buy_buttons]
+    block = area.summary if isinstance(area.summary, LexborNode) else page.document.tree.body
     near = (
         each
-        for each in (islice(body.traverse(), _MOST_ELEMENTS) if body else ())
+        for each in (islice(block.traverse(), _MOST_ELEMENTS) if block else ())
         if -_ABOVE < flow.start(each) - area.top < _BELOW and each.is_element_node
+        if each.tag not in _NO_LANDMARKS
     )
     found: dict[str, bool] = {}
-    for element in sorted(near, key=lambda each: abs(flow.start(each) - area.top))[: 2 * _MOST_LANDMARKS]:
-        if element.tag in _NO_LANDMARKS or element.tag == "body" or not area.owns(element, _UNSEEN):
+    for element in sorted(near, key=lambda each: abs(flow.start(each) - area.top))[:_MOST_NEAR]:
+        path = path_of(element, _LEVELS)
+        is_telling = "." in path or "#" in path or element.tag in _CONTROLS  # any page may have a `div > p`
+        if not is_telling or path in found or area.view.zones.of(element):
             continue
         start, end = flow.span(element)
-        sells = element.mem_id not in area.around_heading and (
+        found[path] = element.mem_id not in area.around_heading and (
             any(start <= position < end for position in selling)
             or any(box.tag in _CONTROLS for box in zones.ancestors(element, zones.IN_ITS_BLOCK))
         )
-        path = path_of(element, _LEVELS)
-        if "." in path or "#" in path or element.tag in _CONTROLS:  # any page may have a `div > p`
-            found.setdefault(path, sells)
-    return [Landmark(*each) for each in islice(found.items(), _MOST_LANDMARKS)]
+    return [Landmark(*each) for each in found.items()]
 
 
 def likeness(page: Evidence) -> float | None:

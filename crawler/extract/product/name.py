@@ -12,9 +12,10 @@ from crawler.extract.product import accounts
 from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.titles import code_in_heading, heading_of, title_of
 from crawler.extract.resolver import weights
-from crawler.extract.resolver.candidates import Candidate, Slot, key_of, offered
+from crawler.extract.resolver.candidates import TITLE, Candidate, Slot, key_of, offered
 from crawler.extract.resolver.weights import Signal
 from crawler.extract.text import plain, share_in
+from crawler.extract.url_parts import segments
 from crawler.extract.visible import zones
 from crawler.extract.visible.heading import heading_text
 
@@ -27,17 +28,19 @@ _LONGEST_ON_A_CARD = 32  # a longer name is cut
 def declared_or_shown(page: Evidence, name: str) -> list[Candidate]:
     document, heading = page.document, heading_of(page.document)
     declared = accounts.in_markup(page, name)
+    shown = [*_headings(page, heading), *_title(document)]
     for each in declared:
-        each.signals += _against_markup(document, each, heading or "", declared)
-    is_open_graph = document.meta.get("og:type") in ("product", "og:product") and "og:title" in document.meta
-    title = offered(title_of(document), Slot("opengraph", "og:title"), weights.TITLE) if is_open_graph else []
-    found = [
-        *declared,
-        *_headings(page, heading),
-        *(title or offered(title_of(document), Slot("meta", "title"))),
-    ]
+        if against := _against_markup(document, each, heading or "", declared):
+            each.signals.append(against)
+            each.slot = each.slot._replace(label=TITLE)
+    plain_keys = [each.key for each in declared if each.slot.label != TITLE]
+    for each in shown:
+        each.signals += [weights.MORE_THAN_THE_MARKUP] * any(key in each.key != key for key in plain_keys)
+    found = [*declared, *shown, *(in_state(page, name) if len(plain_keys) < len(declared) else ())]
+    slug = key_of("".join(segments(document.url)[-1:]).removesuffix(".html"))
     for each in found:
         each.signals += [weights.AS_ON_THE_CARD] * _is_on_the_card(document, each.value)
+        each.signals += [weights.AS_IN_THE_ADDRESS] * (each.key == slug)
     return found
 
 
@@ -45,23 +48,28 @@ def in_state(page: Evidence, name: str) -> list[Candidate]:
     return page.once(accounts.state).offers(name)
 
 
-def _against_markup(document: Document, own: Candidate, heading: str, all_: list[Candidate]) -> list[Signal]:
+def _title(document: Document) -> list[Candidate]:
+    if document.meta.get("og:type") in ("product", "og:product") and "og:title" in document.meta:
+        return offered(
+            title_of(document), Slot("opengraph", 'meta[property="og:title"]', TITLE), weights.TITLE
+        )
+    return offered(title_of(document), Slot("meta", "title", TITLE))
+
+
+def _against_markup(document: Document, own: Candidate, heading: str, all_: list[Candidate]) -> Signal | None:
     """Plugins for search engines put the page's title in the markup, with the shop's name or a slogan."""
     titles = [key_of(document.title), key_of(plain(document.meta.get("og:title", "")))]
-    is_the_title = own.key in titles
     if heading and heading in own.value and heading != own.value:
+        added = own.key.removeprefix(key_of(heading))
+        is_the_shop = added == key_of(plain(document.meta.get("og:site_name", ""))) != ""
         # Markup on the heading itself takes in its hidden words and badges.
         has_more = code_in_heading(document) or share_in(own.value, document.titles) < 1
-        if is_the_title or (own.slot.source != "json-ld" and has_more):
-            return [weights.MORE_THAN_THE_HEADING]
+        if own.key in titles or is_the_shop or (own.slot.source != "json-ld" and has_more):
+            return weights.MORE_THAN_THE_HEADING
     is_contested = any(each.key not in titles for each in all_) or (
         heading and own.key not in key_of(heading)
     )
-    return (
-        [weights.FOR_SEARCH_ENGINES.times(0.5 if len(all_) == 1 else 1)]
-        if is_the_title and is_contested
-        else []
-    )
+    return weights.FOR_SEARCH_ENGINES if own.key in titles and is_contested else None
 
 
 def _headings(page: Evidence, text: str | None) -> Iterator[Candidate]:

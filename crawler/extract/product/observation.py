@@ -13,7 +13,7 @@ from crawler.extract.resolver import weights
 from crawler.extract.resolver.candidates import Candidate, key_of
 from crawler.items import UNAVAILABLE
 
-_ALL_SOURCES = ("name", "price", "rating")  # for the others, the sources that the page needed are enough
+_ALL_SOURCES = ("name", "rating")  # for the others, the sources that the page needed are enough
 
 
 def observe_product(document: Document, page: Page) -> ProductObservation | None:
@@ -36,21 +36,38 @@ def observe_product(document: Document, page: Page) -> ProductObservation | None
 
 def _sightings(reader: ProductReader, name: str) -> list[Sighting]:
     winner = reader.decision(name).winner
+    if name == "price":
+        return _price_sightings(reader)
     is_guessed = winner is None or winner.best.slot.source in ("page", "catalogue", "opengraph", "meta")
     every = name in _ALL_SOURCES or (is_guessed and name in ("description", "availability"))
     return [
-        Sighting(each.slot, each.key, round(each.score, 2), _is_plain(reader, name, each))
+        Sighting(each.slot, each.key, round(each.score, 2), _may_be_the_theme_s(reader, name, each))
         for each in reader.candidates(name, every=every)
-        if each.value is not None and weights.ANOTHER_VARIANT not in each.signals
+        if each.value is not None
     ]
 
 
-def _is_plain(reader: ProductReader, name: str, candidate: Candidate) -> bool:
-    """For a price, that nothing says what else it is. Else, that it is the theme's if it is shared."""
+def _price_sightings(reader: ProductReader) -> list[Sighting]:
+    """None where the price came from words or a menu, which no slot can be held against."""
+    printed = {each.slot: each for each in reader.once(amounts)}
+    found = [
+        each for each in reader.candidates("price", every=True) if weights.ANOTHER_VARIANT not in each.signals
+    ]
+    placed = [each for each in found if each.slot.source != "page" or each.slot in printed]
+    winner = reader.decision("price").winner
+    return [
+        Sighting(
+            each.slot, each.key, round(each.score, 2), each.slot in printed and printed[each.slot].is_plain
+        )
+        for each in (placed if winner is None or any(each is winner.best for each in placed) else ())
+        if each.value
+    ]
+
+
+def _may_be_the_theme_s(reader: ProductReader, name: str, candidate: Candidate) -> bool:
+    """Whether a value would be the theme's, if other products had it too."""
     is_printed = candidate.slot.source == "page"
     match name:
-        case "price":
-            return any(each.slot == candidate.slot and each.is_plain for each in reader.once(amounts))
         case "description":
             return candidate.slot.source in ("page", "opengraph", "meta") and not candidate.is_weighed
         case "availability":  # a spare label, which a style sheet hides

@@ -58,7 +58,7 @@ def declared_or_printed(page: Evidence, name: str) -> list[Candidate]:
     for each in found:
         if each.slot.source not in ("page", "card"):
             is_lead = lead and lead.is_firm and each.value == lead.offer.price
-            prices = [one.price for one in lead.offers if one.price] if lead and is_lead else [each.value]
+            prices = lead.printable_prices if lead and is_lead else [each.value]
             each.signals += _against_the_page(page, prices, shown)
     stated = next((each.value for each in found if each.slot.source not in ("page", "card")), None)
     return [
@@ -115,7 +115,7 @@ def doubt_by_place(page: Evidence) -> str | None:
 
 def _printed(page: Evidence) -> list[Candidate]:
     all_ = page.once(amounts)
-    usual = [slot for slot in page.layout.usual("price") if slot.source == "page"] if page.layout else []
+    usual = page.layout.usual_on_page("price") if page.layout else []
     is_elsewhere = bool(usual) and not any(each.slot.path == slot.path for each in all_ for slot in usual)
     is_elsewhere = is_elsewhere and bool(all_) and (page.once(likeness) or 0) >= ALIKE
     found = [each.candidate(*[weights.UNUSUAL_SLOT] * is_elsewhere) for each in all_]
@@ -145,7 +145,8 @@ def _against_the_page(page: Evidence, prices: list[Decimal], shown: Amount | Non
     """
     area, all_, declared = page.area, page.once(amounts), prices[0]
     is_lone = len(prices) == 1
-    if is_lone and declared == page.once(accounts.opengraph).values["list_price"] and _is_cut_in_tags(page):
+    tags = page.once(accounts.opengraph).values
+    if is_lone and tags.get("price") and tags["price"] < declared == tags["list_price"]:
         return [weights.OUTDATED]
     if shown is None:
         return []
@@ -153,6 +154,8 @@ def _against_the_page(page: Evidence, prices: list[Decimal], shown: Amount | Non
         return [weights.PRINTED_TOO]
     if not _is_comparable(page, shown):
         return [weights.NOTHING_LIKE_IT]
+    if is_lone and shown.range_top and shown.value < declared <= shown.range_top.value:
+        return [weights.WITHIN_A_RANGE]
     same = [each for each in all_ if each.value in prices]
     is_printed = bool(same) or any(_is_printed_near(area, each) for each in set(prices[:_MOST_PRICES]))
     if is_lone and shown.value < declared:
@@ -167,11 +170,6 @@ def _against_the_page(page: Evidence, prices: list[Decimal], shown: Amount | Non
     # The same units with other cents are a misreading of raised cents; a hundred times, markup in cents.
     is_alike = 1 / _FURTHEST_OFF < shown.value / declared < _FURTHEST_OFF and shown.value != int(declared)
     return [] if is_alike or declared == 100 * shown.value else [weights.NOTHING_LIKE_IT]
-
-
-def _is_cut_in_tags(page: Evidence) -> bool:
-    tags = page.once(accounts.opengraph).values
-    return bool(tags["price"] and tags["price"] < tags["list_price"])
 
 
 def _is_comparable(page: Evidence, shown: Amount) -> bool:

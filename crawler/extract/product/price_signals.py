@@ -61,6 +61,7 @@ class Amount:
 
     def __init__(self, area: Area, price: PrintedPrice, element: LexborNode) -> None:
         self.price = price
+        self.range_top: Amount | None = None  # where it opens a range
         self._area = area
         self._element = element
         view = area.view
@@ -89,12 +90,16 @@ class Amount:
         self.score += signal.weight
 
     def strike(self) -> None:
-        """It is a former price, which on a day of sale may stand where the price usually does."""
+        """It is a former price."""
+        self.doubt_its_slot()
+        if not self.is_former:
+            self.add(weights.STRUCK)
+
+    def doubt_its_slot(self) -> None:
+        """On a day of sale, the former price may stand where the price usually does."""
         if weights.USUAL_SLOT in self.signals:
             self.signals.remove(weights.USUAL_SLOT)
             self.score -= weights.USUAL_SLOT.weight
-        if not self.is_former:
-            self.add(weights.STRUCK)
 
     def candidate(self, *signals: Signal) -> Candidate:
         return Candidate(self.value, self.slot, [*self.signals, *signals], is_weighed=True)

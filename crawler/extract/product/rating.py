@@ -43,6 +43,7 @@ _LABELLED_ZERO = re.compile(r'(?:label|title|alt)="\D{0,12}0(?:[.,]0+)? ')
 _NO_REVIEWS = re.compile(any_word("reviews.none", "labels.unrated"))
 _ID = re.compile(r' id="[^"]*"')  # the number in `rating-30` is the product's
 _WIDGETS = ", ".join(word_list("selectors.rating"))
+_COUNT_ATTRIBUTES = word_list("product_names.count_attributes")
 _NO_RATING = re.compile(any_word("product_names.no_rating"))
 _ONE_REVIEW = re.compile(rf"\b{any_word('review_names.one')}(?:s? {any_word('review_names.item')})?$")
 _WORD = re.compile(r"[^\W\d]{3}")
@@ -78,8 +79,9 @@ class Ratings:
         self._area = area
         self._flow = area.view.flow
 
+    @cached_property
     def rating(self) -> float | None:
-        if self.count() == 0:
+        if self.count == 0:
             return None
         if self._score_and_count:
             return float(self._score_and_count[1].replace(",", "."))
@@ -100,15 +102,18 @@ class Ratings:
     def _may_be_unrated(self, markup: str) -> bool:
         """An unrated product has five like stars too: under a layer of no width, or just unfilled."""
         return bool(_NO_WIDTH.search(markup)) or not (
-            self.count() or FILLED.search(markup) or _FIVE.search(markup)
+            self.count or FILLED.search(markup) or _FIVE.search(markup)
         )
 
+    @cached_property
     def count(self) -> int | None:
         if self._count:
             return self._count[0]
         if self._score_and_count:
             return count_in(self._score_and_count[2])
         for widget in self._widgets():
+            if stated := next(filter(None, map(widget.attributes.get, _COUNT_ATTRIBUTES)), None):
+                return count_in(stated)
             start, end = self._flow.span(widget)
             text = self._flow.lower
             if found := _BARE_COUNT.search(text, start, end) or _BARE_COUNT.match(text, end):

@@ -38,8 +38,8 @@ def declared(page: Evidence, name: str) -> list[Candidate]:
 
 
 def shown(page: Evidence, name: str) -> list[Candidate]:
-    ratings = page.once(_shown)
-    return offered(ratings.rating() if name == "rating" else ratings.count(), Slot("page", label=name))
+    ratings = page.area.once(Ratings)
+    return offered(ratings.rating if name == "rating" else ratings.count, Slot("page", label=name))
 
 
 def in_scripts(page: Evidence, name: str) -> Iterator[Candidate]:
@@ -54,15 +54,11 @@ def in_scripts(page: Evidence, name: str) -> Iterator[Candidate]:
             yield from offered(each.review_count, Slot("state", each.key))
 
 
-def _shown(page: Evidence) -> Ratings:
-    return Ratings(page.area)
-
-
 def _counts_only_its_own(page: Evidence) -> bool:
     """Some markup counts and averages only the reviews that it holds, which are the first page's."""
     count = next((each.value for each in accounts.in_markup(page, "review_count")), None)
     held = {len(structured.values(node.get("review"))) for node in page.nodes}
-    return bool(count and count in held and (page.once(_shown).written_reviews() or 0) > count)
+    return bool(count and count in held and (page.area.once(Ratings).written_reviews() or 0) > count)
 
 
 def _scripted(page: Evidence) -> list[_Scripted]:

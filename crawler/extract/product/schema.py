@@ -3,10 +3,12 @@
 from crawler.extract import structured
 from crawler.extract.document import Document
 from crawler.extract.long_text import long_text
+from crawler.extract.product.area import Area
 from crawler.extract.product.fields import MAX_IMAGES, MAX_OFFERS, code, distinct, image_urls, with_offers
 from crawler.extract.product.offers import declared_gtin, declared_mpn, offer_nodes, read_offers
 from crawler.extract.product.rating import count_in
 from crawler.extract.product.statements import availability_word
+from crawler.extract.product.subject import subject_nodes
 from crawler.extract.resolver.candidates import Account
 from crawler.extract.structured import Node, children, text
 from crawler.items import Offer
@@ -23,8 +25,9 @@ _PATHS = {
 }
 
 
-def schema_accounts(document: Document, nodes: list[Node]) -> list[Account]:
+def schema_accounts(area: Area) -> list[Account]:
     """One for each node, since a theme and its plugins each describe the product in their own way."""
+    document, nodes = area.document, area.once(subject_nodes)
     accounts: list[Account] = []
     for syntax in dict.fromkeys(node["@syntax"] for node in nodes):
         own = [node for node in nodes if node["@syntax"] == syntax][:MAX_OFFERS]
@@ -50,7 +53,7 @@ def _as_variants(offers: list[list[Offer]]) -> list[Offer]:
     if any(len(each) > 1 for each in offers):
         return []
     lone = distinct(offer for each in offers for offer in each)
-    return lone if len({each.sku or each.gtin for each in lone} - {None}) > 1 else []
+    return lone if len({each.sku or each.gtin or each.url for each in lone} - {None}) > 1 else []
 
 
 def _values(document: Document, node: Node) -> dict[str, object]:

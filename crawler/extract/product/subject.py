@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from crawler.extract import structured
 from crawler.extract.document import Document
+from crawler.extract.product.area import Area
 from crawler.extract.structured import Node
 from crawler.extract.text import share_in, words
 from crawler.extract.visible import zones
@@ -26,8 +27,9 @@ _SAME_NAME = 0.7
 _SIMILAR_NAME = 0.5
 
 
-def subject_nodes(document: Document) -> list[Node]:
+def subject_nodes(area: Area) -> list[Node]:
     """The nodes that describe the page's own product, best first. Shops often describe it twice."""
+    document = area.document
     candidates = [
         node
         for node in _grouped(_candidates(document.structured))[:_MAX_CANDIDATES]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import fields, replace
+from decimal import Decimal
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
@@ -15,6 +16,8 @@ from crawler.extract.resolver import weights
 from crawler.extract.resolver.candidates import Candidate, Slot, key_of, offered
 from crawler.items import Offer, cheapest_on_sale
 
+_CENT = Decimal("0.01")
+
 
 class Lead(NamedTuple):
     """The variant that the address chooses, or else the cheapest one on sale."""
@@ -27,6 +30,12 @@ class Lead(NamedTuple):
     @property
     def offer(self) -> Offer:
         return self.offers[self.place]
+
+    @property
+    def printable_prices(self) -> list[Decimal]:
+        """The variants' prices, and those a cent away: a converted price may be rounded either way."""
+        prices = {each.price for each in self.offers if each.price}
+        return [price + step for price in sorted(prices) for step in (0, _CENT, -_CENT)]
 
     @property
     def is_firm(self) -> bool:
@@ -54,7 +63,9 @@ def in_menus(page: Evidence, name: str) -> list[Candidate]:
     if not page.area.choice_controls:
         return []
     declared = [each.values for each in accounts.declared(page)]
-    sku = next(filter(None, (each.get("sku") for each in declared)), None) or page.once(labels.printed_sku)
+    sku = next(filter(None, (each.get("sku") for each in declared)), None) or page.area.once(
+        labels.printed_sku
+    )
     shown = shown_price(page)
     price = shown.value if shown else next(filter(None, (each.get("price") for each in declared)), None)
     offers = priced_choices(page.area, sku, price) or (surcharged_choices(page.area, price) if price else [])
@@ -77,8 +88,9 @@ def with_the_lead(page: Evidence, name: str, others: list[Candidate]) -> list[Ca
         return others
     own = getattr(lead.offer, name)
     values = {key_of(value) for each in lead.offers if (value := getattr(each, name)) is not None}
+    alike = set(map(key_of, lead.printable_prices)) if name == "price" else values
     for each in others:
-        if lead.is_firm and each.key in values and (own or lead.parameters) and each.key != key_of(own):
+        if lead.is_firm and each.key in alike and (own or lead.parameters) and each.key != key_of(own):
             each.signals.append(weights.ANOTHER_VARIANT)
     return [*_of_the_lead(lead, name, is_shared=len(values) == 1), *others]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from crawler.extract.resolver import weights
-from crawler.extract.resolver.candidates import Candidate
+from crawler.extract.resolver.candidates import TITLE, Candidate
 
 # These come from one record in the shop's database, so that their agreeing proves little.
 _MARKUP = frozenset(["json-ld", "microdata", "rdfa", "opengraph", "meta"])
@@ -71,7 +71,8 @@ def _kind(source: str) -> str:
 
 def _is_open(winner: Contender, other: Contender) -> bool:
     """Two values stay close, or a slot that is right on the shop's other pages is outvoted by no one."""
-    if other.score < weights.ENOUGH or winner.score >= weights.BEYOND_DOUBT:
+    # A title is written for search engines, so it is only a last resort for the name.
+    if other.score < weights.ENOUGH or winner.score >= weights.BEYOND_DOUBT or other.best.slot.label == TITLE:
         return False
     is_usual = weights.USUAL_SLOT in other.best.signals and len(other.agreeing) >= len(winner.agreeing)
     return is_usual or winner.score - other.score < weights.CLOSE

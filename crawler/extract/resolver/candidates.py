@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from crawler.extract.resolver.weights import SOURCES, Signal
 from crawler.fields import is_stated
 
+TITLE = "title"  # the label of a slot that holds the page's title
+
 
 class Slot(NamedTuple):
     """A place that can be found again on another page of the shop."""

@@ -57,6 +57,7 @@ PRINTED_TOO = Signal("printed too", 8)
 NOTHING_LIKE_IT = Signal("no printed price compares with it", 8)
 OUTDATED = Signal("the price before a discount", -8)
 FOOTNOTE = Signal("printed only as a used or net price", -8)
+WITHIN_A_RANGE = Signal("one of a printed range of prices", -8)
 IN_PLACE_OF_THE_PRICE = Signal("words in place of the price", 30)
 STANDING_BID = Signal("the standing bid", 30)
 
@@ -99,15 +100,17 @@ IN_PLACE_OF_A_SOLD_OUT = Signal("beside a product that is sold out", -4)
 STRUCK = Signal("a former price", -6)
 CALLED_USUAL = Signal("called the usual price", -1)  # while nothing undercuts it
 BESIDE_A_LOWER = Signal("side by side with a lower price", -2.5)
-CONDITIONAL = Signal("for members or one way of paying", -6)
+CONDITIONAL = Signal("for members or one way of paying", -8)
 TOP_OF_A_RANGE = Signal("the top of a range", -3)
 REPEATED = Signal("printed again", 0.3)  # for each time, as in a sticky bar
 NO_RIVAL = Signal("the only plausible amount", 1.5)
 
 # Names.
 AS_ON_THE_CARD = Signal("as on the card", 4)
-FOR_SEARCH_ENGINES = Signal("the page's title, which the heading or other markup differs from", -2)
+AS_IN_THE_ADDRESS = Signal("as in the address", 1.5)
+FOR_SEARCH_ENGINES = Signal("the page's title, which the heading or other markup differs from", -1.2)
 MORE_THAN_THE_HEADING = Signal("the heading with more added", -2.5)
+MORE_THAN_THE_MARKUP = Signal("the markup's name with more added", -2)
 TITLE = Signal("the page's title", -1.2)
 UNLIKE_THE_TITLE = Signal("unlike the page's title", -1.5)
 OVER_THE_PRICE = Signal("over the price, while the main heading is in the shop's banner", 3)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from functools import cached_property
+from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -22,10 +23,17 @@ class View:
         self, tree: LexborHTMLParser, titles: str, card: Card | None = None, slot: str | None = None
     ) -> None:
         """`slot` selects the heading on the shop's other product pages."""
+        self.found: dict[object, Any] = {}  # by readers that depend on the page and its heading alone
         self._slot = slot
         self._tree = tree
         self._titles = titles
         self._card_name = card and card.name
+
+    def or_else(self, old: "View") -> "View":
+        """For a page that is read again: its old view, with all its work, unless the heading differs."""
+        vars(self).update({name: vars(old)[name] for name in ("flow", "prices") if name in vars(old)})
+        ids = [each.heading and each.heading.mem_id for each in (self, old)]
+        return old if ids[0] == ids[1] else self
 
     @cached_property
     def flow(self) -> Flow:
