@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 Expected = Literal["product", "listing"]
 
+DATE_ORDER = "date order"  # opens the name of such a fact, whose value is "dmy" or "mdy"
+
 
 class Card(NamedTuple):
     """What a listing showed of a product. It is evidence, not truth: it can be stale, or a "from" price."""
@@ -23,6 +25,7 @@ class Facts:
 
     def __init__(self, known: Mapping[str, str] | None = None) -> None:
         self._known = known or {}
+        self.usual: Mapping[str, str] = {}  # by the shop's layout, which may be from an earlier run
         self.settled: dict[str, str] = {}
         self.assumed: dict[str, str] = {}  # "" where the page did without
 
@@ -31,8 +34,9 @@ class Facts:
         self.settled.setdefault(name, value)
 
     def get(self, name: str, guess: str | None) -> str | None:
-        """The fact if it is known, or else the guess. Should that prove wrong, the page is read again."""
+        """The fact if this run knows it. Or else the layout's, or the guess, which may yet be refuted."""
         if value := self.settled.get(name) or self._known.get(name):
             return value
+        guess = self.usual.get(name, guess)
         self.assumed[name] = guess or ""
         return guess

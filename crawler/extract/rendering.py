@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
 from crawler.extract.listing import Listing
+from crawler.extract.page_numbers import page_number, same_run
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word, word_list
 
@@ -62,6 +63,8 @@ def has_scripted_paging(document: Document, listing: Listing, controls: list[Lex
         return False
     view = document.view
     last = listing.cards[-1].span[1]
+    if _links_back(document, last):  # a pager of links that leads back and not on has ended
+        controls = [control for control in controls if control.tag == "button"]
     for control in controls:
         start, end = view.flow.span(control)
         follows = last <= start <= last + _AFTER_THE_CARDS or (
@@ -73,6 +76,13 @@ def has_scripted_paging(document: Document, listing: Listing, controls: list[Lex
         if follows and scripted and not view.zones.of(control) & (_NOT_THE_RESULTS ^ zones.NAVIGATION):
             return True
     return False
+
+
+def _links_back(document: Document, last_card: int) -> bool:
+    before, start = (page_number(document.url) or 1) - 1, document.view.flow.start
+    hrefs = (href for link, href in document.links if 0 <= start(link) - last_card <= _AFTER_THE_CARDS)
+    urls = filter(None, map(document.absolute, hrefs))
+    return any((page_number(url) or 1) == before and same_run(url, document.url) for url in urls)
 
 
 def waits_for_reviews(document: Document) -> bool:

@@ -47,6 +47,7 @@ def observe(document: Document) -> Observation:
         observe_product(document, page),
         observe_listing(document, page),
         observe_review(document, page),
+        dict(document.facts.settled),
     )
 
 
@@ -54,6 +55,8 @@ def read(document: Document) -> Page:
     """As `extract`, but long texts and dates are left for `finish`."""
     if document.refusal:
         return Page(obstacle=document.refusal)
+    if document.layout:
+        document.facts.usual = document.layout.facts
     listing, reader = document.shared(Listing), document.shared(ProductReader)
     fit = fit_to_layout(
         document, kind_as_promised(document, reader, listing) or kind_of(document, reader, listing)

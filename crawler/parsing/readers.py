@@ -120,7 +120,7 @@ def _read_page(document: Document, purpose: Purpose) -> Reading:
     else:
         page = document.shared(extract.read)
     if purpose.query:
-        search = find_search(document, purpose.query)
+        search = None if purpose.must_type else find_search(document, purpose.query)
         # A box that only a script can draw or send is worth a browser, whatever else the page shows.
         wanted = Page(obstacle=page.obstacle, needs_rendering=not search and _has_scripts(document.html))
         return Reading(wanted, search=search)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from crawler.extract.context import Card
@@ -26,6 +26,7 @@ class Purpose(NamedTuple):
     kind: Literal["start", "listing", "category", "catalogue", "product", "route"]
     site: str | None = None  # the text of a rules file
     query: str | None = None  # of a start page: it is wanted only for its search form
+    must_type: bool = False  # that query, since its form does nothing without its script
     source: str = "html"  # of a route
     product_url: str = ""  # of a route
     card: Card | None = None  # that led to a product
@@ -137,7 +138,10 @@ class Reading:
         page.product_urls = list(dict.fromkeys(page.product_urls + later.page.product_urls))
         page.comments = list((dict(keyed(page.comments)) | dict(keyed(later.page.comments))).values())
         self.results.entries |= later.results.entries
-        page.total = later.page.total or page.total
+        if total := later.page.total:  # the range that a later state shows begins after this one's
+            page.total = (
+                replace(total, before=page.total.before) if page.total else replace(total, before=None)
+            )
         page.next_url, page.review_routes = later.page.next_url, later.page.review_routes
         if page.product:  # a scripted pager may change the page's address
             for comment in page.comments:

@@ -1,8 +1,9 @@
 """PrestaShop: its productcomments module, whose page size the shop fixes."""
 
+from crawler.extract.context import DATE_ORDER
 from crawler.extract.document import Document
 from crawler.extract.page import Answer, Route
-from crawler.extract.reviews.date_order import DATE_ORDER, settle_date_order
+from crawler.extract.reviews.date_order import settle_date_order
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import long_text, short_text
 from crawler.extract.reviews.stars import out_of_five

@@ -1,7 +1,8 @@
 """What the fleet has learnt about each shop in this run, such as the order of day and month in its dates.
 
-No page waits for a fact. One that had to guess leaves its request with the fact, and the frontier queues it
-again if another page proves the guess wrong. So what is stored does not depend on which came first.
+What is stored does not depend on which page came first. Reviews whose dates had to be guessed are held back
+until the run has nothing else to do. Any other page that had to guess leaves its request with the fact, and
+the frontier queues it again if another page proves the guess wrong.
 """
 
 import asyncio
@@ -13,6 +14,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from crawler.extract import url_parts
+from crawler.extract.context import DATE_ORDER
 from crawler.fetch.cache import FROM_THIS_RUN
 from crawler.frontier.lease import page_lease
 from crawler.frontier.per_crawler import PerCrawler
@@ -50,8 +52,12 @@ class ShopFacts(PerCrawler):
         """Has the page read again if one of its guesses is ever refuted."""
         lease, known = page_lease(), self.known(shop)
         for name, guess in assumed.items():
-            if known.get(name) != guess:
+            if known.get(name) != guess and not _is_worth_waiting_for(name):
                 lease.when_noted(_note(shop, name), asked_again(response), other_than=guess)
+
+    def leaves_dates_open(self, shop: str, assumed: Mapping[str, str]) -> bool:
+        """Whether a page guessed an order of day and month that a later page may yet settle."""
+        return any(_is_worth_waiting_for(name) and name not in self.known(shop) for name in assumed)
 
     async def ignored_parameters(self, shop: str) -> Collection[str]:
         """Those that make no other page of a product's."""
@@ -69,6 +75,11 @@ def asked_again(response: Response) -> Request:
     assert asked
     url = response.meta.get("redirect_urls", [response.url])[0] if asked.method == "GET" else response.url
     return Request(url, meta={FROM_THIS_RUN: True}, cb_kwargs=asked.cb_kwargs, dont_filter=True)
+
+
+def _is_worth_waiting_for(name: str) -> bool:
+    """Under `max_pages`, a page that is held back might never be read."""
+    return name.startswith(DATE_ORDER) and "max_pages" not in page_lease().options
 
 
 def _note(shop: str, name: str) -> str:

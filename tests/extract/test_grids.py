@@ -6,7 +6,11 @@ from crawler.extract import Document, extract, extract_shop, read
 from crawler.extract.layout import learn, observe
 from crawler.extract.listing import Listing
 from crawler.extract.navigation import Navigation
+from crawler.extract.page import Total
+from crawler.parsing import readers
+from crawler.parsing.reading import Body, Purpose
 from tests.extract.markup import SHOP, card, grid, page, things
+from tests.extract.reviews.reading import block
 
 
 def listed(body, url=f"{SHOP}/things"):
@@ -110,3 +114,29 @@ def test_a_path_within_a_parameter_is_a_route_and_no_search():
     assert [each.url for each in Navigation(document).category_links([])] == [f"{SHOP}/?s={links[0]}"]
     searches = [Listing(Document("", f"{SHOP}/?s={path}")).is_search for path in (*links, "ac/dc")]
     assert searches == [False, True, False, True, True]
+
+
+def test_a_range_counts_from_the_first_card_that_a_browser_has_seen():
+    def shown(numbers, says):
+        html = page(f"<h1>Things</h1><p>Showing {says} of 5</p>{grid(numbers)}")
+        return readers.read(Body(f"{SHOP}/things", "text/html", html.encode()), Purpose("listing"))
+
+    paged = shown([1, 2, 3], "1 to 3")
+    paged.take_in(shown([4, 5], "4 to 5"))
+    assert paged.page.total == shown(range(1, 6), "4 to 5").page.total == Total(5, before=0)
+
+
+def test_a_pager_that_ends_needs_no_browser_for_its_scroll_sentinel():
+    end = '<div class="infinite-scroll"><a href="/things?page=2">« Previous</a></div><script>x</script>'
+    assert not extract(page(f"<h1>Things</h1>{grid([1, 2])}{end}"), f"{SHOP}/things?page=3").needs_rendering
+
+
+def test_the_layout_carries_what_its_sample_settles_of_dates_and_currency():
+    def product(number, day, head=""):
+        review = block(date=f"{day}/01/2024")
+        body = f"<h1>Thing {number}</h1><p>${number}.50</p><button>Add to cart</button>{review}"
+        return page(body, head, "en-US", f"Thing {number}"), f"{SHOP}/thing-{number}", "product"
+
+    canadian = '<meta property="product:price:currency" content="CAD">'
+    found, _ = extract_shop([product(1, "02"), product(2, "25", canadian)])
+    assert (found.product.currency, found.comments[0].published) == ("CAD", "2024-01-02")

@@ -1,11 +1,14 @@
 """What a crawl learns of a shop as a whole, and that the order of its pages makes no difference."""
 
+import json
 import random
+import re
 import time
 from contextlib import closing
 
 import pytest
 
+from tests.shops.markup import declaring, review_page, review_section, reviews
 from tests.shops.small_shop import grid, name_of, numbers, page, path_of
 from tests.support.cli import Cli
 from tests.support.site import Reply, Site
@@ -84,6 +87,26 @@ def stored(cli):
 
 def test_one_page_settles_the_order_of_day_and_month_for_all(alone):
     assert sorted(row["published"] for row in alone.rows("comments")) == ["2024-01-02"] * 11 + ["2024-01-25"]
+
+
+def test_the_feed_has_the_dates_that_a_later_page_of_reviews_settles(cli, open_site):
+    def slashed(html):
+        return re.sub(r"2025-01-(\d\d)", r"\1/01/2025", html).replace("<html", '<html lang="en-US"')
+
+    pages = {
+        "/p/1": declaring(4, review_section(f'{reviews(1)}<a href="/p/1/reviews">See all reviews</a>')),
+        "/p/1/reviews": review_page(1, 2, 3, next_url="?page=2"),
+        "/p/1/reviews?page=2": review_page(24),
+    }
+    site = open_site({path: slashed(html) for path, html in pages.items()})
+
+    cli.crawl(f"{site.url}/p/1", CRAWLER_POOL_SIZE=0, FEEDS='{"feed.jsonl": {"format": "jsonlines"}}')
+
+    feed = map(json.loads, (cli.folder / "feed.jsonl").read_text().splitlines())
+    days = [f"2025-01-{day:02}" for day in (2, 3, 4, 25)]
+    assert sorted(row.get("published", "") for row in feed) == ["", *days]
+    assert sorted(row["published"] for row in cli.rows("comments")) == days
+    assert site.paths.count("/p/1/reviews") == 1
 
 
 def test_one_page_settles_the_currency_for_all(alone):

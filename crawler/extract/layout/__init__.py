@@ -4,8 +4,9 @@
 readers, so a process that just passes a layout on does not pay for them.
 """
 
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
 import msgspec
@@ -30,6 +31,7 @@ class Observation:
     product: ProductObservation | None = None
     listing: ListingObservation | None = None
     reviews: ReviewObservation | None = None
+    facts: dict[str, str] = field(default_factory=dict)  # that it settles; see context.Facts
 
     def dumps(self) -> bytes:
         return msgspec.json.encode(self, order="deterministic")
@@ -50,6 +52,7 @@ class Layout:
     products: ProductLayout | None = None
     listings: ListingLayout | None = None
     reviews: ReviewLayout | None = None
+    facts: dict[str, str] = field(default_factory=dict)  # on which the pages that settle them agree
     version: int = VERSION
 
     def dumps(self) -> bytes:
@@ -77,9 +80,12 @@ def learn(observations: Iterable[Observation]) -> Layout | None:
     """The same for any order of the observations, and however often one is given. None with too few."""
     ordered = sorted(observations, key=lambda each: (each.url, each.dumps()))
     pages = {each.url: each for each in ordered}.values()
+    stated = {fact for each in pages for fact in each.facts.items()}
+    times = Counter(name for name, _ in stated)
     layout = Layout(
         products.learn([each.product for each in pages if each.product]),
         listings.learn([each.listing for each in pages if each.listing]),
         reviews.learn([each.reviews for each in pages if each.reviews]),
+        {name: value for name, value in sorted(stated) if times[name] == 1},
     )
     return None if layout == Layout() else layout

@@ -104,7 +104,8 @@ def _by_range(page: _Surroundings) -> Total | None:
             is_confirmed = last - first + 1 == page.shown and has_words and found[0].count("\n") < 7
             is_of_reviews = _OF_REVIEWS.match(page.text, found.end())
             if 0 < first <= last <= total and (is_worded or is_confirmed) and not is_of_reviews:
-                return Total(total, is_exact=page.is_exact(found, groups[2]), before=first - 1)
+                before = 0 if page.shown >= last else first - 1  # "load more" has kept the earlier cards
+                return Total(total, is_exact=page.is_exact(found, groups[2]), before=before)
     return None
 
 

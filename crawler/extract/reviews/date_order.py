@@ -7,12 +7,10 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import urlsplit
 
-from crawler.extract.context import Facts
+from crawler.extract.context import DATE_ORDER, Facts
 from crawler.extract.finish import WrittenDate, usual_order
 from crawler.extract.words import word_list
 from crawler.items import Comment
-
-DATE_ORDER = "date order"  # the name of the fact, whose value is "dmy" or "mdy"
 
 _MONTHS = 12
 # Dates with dots are always day first.

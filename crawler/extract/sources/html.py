@@ -5,6 +5,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract.context import DATE_ORDER
 from crawler.extract.document import Document
 from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Answer, Obstacle, Route, UnexpectedAnswer
@@ -14,7 +15,7 @@ from crawler.extract.rendering import is_shell
 from crawler.extract.reviews.addresses import changes_state
 from crawler.extract.reviews.blocks import VisibleReviews
 from crawler.extract.reviews.comments import with_embedded
-from crawler.extract.reviews.date_order import DATE_ORDER, settle_date_order
+from crawler.extract.reviews.date_order import settle_date_order
 from crawler.extract.reviews.embedded import reviews_in
 from crawler.extract.reviews.merge import merge
 from crawler.extract.reviews.words import NONE_YET

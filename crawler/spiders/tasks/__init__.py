@@ -17,10 +17,11 @@ from crawler.spiders.tasks.home import HomeTask
 from crawler.spiders.tasks.listing import ListingTask
 from crawler.spiders.tasks.migration import migrated
 from crawler.spiders.tasks.product import ProductTask, ReviewsStartTask
-from crawler.spiders.tasks.reviews import ReviewsTask, WholeReviewTask
+from crawler.spiders.tasks.reviews import ReviewsTask
 from crawler.spiders.tasks.sitemap import RobotsTask, SitemapTask
 from crawler.spiders.tasks.start import SearchTask, StartTask
 from crawler.spiders.tasks.task import KIND, Task
+from crawler.spiders.tasks.unfinished_reviews import HeldReviewsTask, WholeReviewTask
 
 _FOR_START_PAGES: dict[str, Task] = {
     "search": StartTask(),
@@ -31,7 +32,7 @@ _BY_KIND: dict[object, type[Task]] = {
     task.__struct_config__.tag: task
     for task in (
         *(StartTask, SearchTask, HomeTask, MenuTask, CategoryTask, ListingTask, CatalogueTask),
-        *(RobotsTask, SitemapTask, ProductTask, ReviewsTask, WholeReviewTask),
+        *(RobotsTask, SitemapTask, ProductTask, ReviewsTask, WholeReviewTask, HeldReviewsTask),
     )
 }
 

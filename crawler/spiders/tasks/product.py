@@ -234,7 +234,7 @@ def product_output(visit: Visit, result: Result, found: SearchPosition | None = 
             is_out_of_reach = product.review_count and not (page.comments or page.review_routes)
             lease.count("products_with_unread_reviews", bool(is_out_of_reach))
         lease.count("products_with_unread_variants", page.has_unread_variants)
-    reviews = list(review_output(visit, page))  # before a pipeline can change the product
+    reviews = list(review_output(visit, result.reading))  # before a pipeline can change the product
     if product:
         yield product
     yield from reviews

@@ -1,6 +1,5 @@
 """A page of a product's reviews, and the other routes to them if it fails."""
 
-import dataclasses
 from collections.abc import AsyncIterator, Iterator, Sequence
 from typing import Any, Self
 from zlib import crc32
@@ -10,8 +9,7 @@ from scrapy import Request
 from scrapy.http import Response
 
 from crawler.domains import same_shop
-from crawler.extract.finish import CutText
-from crawler.extract.page import Page, Route
+from crawler.extract.page import Route
 from crawler.frontier.endings import describe
 from crawler.frontier.entries import NEWS
 from crawler.frontier.verdicts import Fail, Postpone, Skip, TryAgain, Unavailable
@@ -22,6 +20,7 @@ from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.new_reviews import Recent, Stored, days_of
 from crawler.spiders.tasks.task import GONE_STATUSES, Task, status_of
 from crawler.spiders.tasks.twins import Twins, twins_after
+from crawler.spiders.tasks.unfinished_reviews import reviews_or_requests
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
 
 # Past its last page, a shop may send that page again for ever. But a page also comes twice when
@@ -29,7 +28,6 @@ from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
 _REPEATS_AT_THE_END = 2
 _REMOVED_SOURCES = ("loox",)  # a job that an earlier version queued may name them
 _NO_REVIEWS = "a page that should have reviews has none"
-_NO_WHOLE_TEXT = "the page that a shortened review links to does not hold it"
 
 
 class ReviewsTask(Task, frozen=True, tag="reviews"):
@@ -112,7 +110,7 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
         is_whole = self.read + len(comments) + reading.others == max(self.declared, reading.declared or 0)
         is_last = all(route.is_guess for route in reading.page.review_routes)
         copies = twins.beside(comments) if twins and is_whole and is_last else []
-        for output in (*_whole(comments), *copies, *onward):
+        for output in (*reviews_or_requests(visit, reading, self.source, copies), *onward):
             yield output
         result.shortfall = result.shortfall or reading.limit
         fail_if_incomplete(result)
@@ -213,40 +211,9 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
         return self.broken[1].request(self.broken[0], dont_filter=True) if self.broken else None
 
 
-class WholeReviewTask(Task, frozen=True, tag="whole review"):
-    """The page of a review that its list cuts short. The review travels with it, so that it is given once."""
-
-    stage = "comments"
-
-    cut: Comment
-
-    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Comment]:
-        cut = self.cut
-        try:
-            purpose = Purpose("route", source=f"whole:{cut.body}", product_url=cut.product_url)
-            result = await visit.read(response, purpose)
-            if not result.reading.page.comments:
-                raise TryAgain(_NO_WHOLE_TEXT)
-        except (Fail, TryAgain) as error:
-            if isinstance(error, Fail) or visit.lease.is_last_try:
-                yield cut
-            raise
-        (whole,) = result.reading.page.comments
-        yield dataclasses.replace(cut, body=whole.body, reply=cut.reply or whole.reply)
-
-    def failed(self, visit: Visit, error: BaseException) -> Any:
-        if isinstance(error, Postpone | TryAgain):
-            return super().failed(visit, error)
-        return self._kept_cut(error)
-
-    def _kept_cut(self, error: BaseException) -> Iterator[Comment]:
-        yield self.cut
-        raise error if isinstance(error, Skip) else Fail(describe(error))
-
-
-def review_output(visit: Visit, page: Page) -> Iterator[Comment | Request]:
+def review_output(visit: Visit, reading: Reading) -> Iterator[Comment | Request]:
     """The reviews on a product's page, and the request for the rest."""
-    product = page.product
+    page, product = reading.page, reading.page.product
     if page.review_routes:
         is_incremental = visit.lease.options.get("incremental", "0") != "0"
         yield ReviewsTask(
@@ -257,12 +224,4 @@ def review_output(visit: Visit, page: Page) -> Iterator[Comment | Request]:
             shown_days=days_of(page.comments) if is_incremental else (),
             twins=twins_after(None, page.comments),
         ).begin(page.review_routes)
-    yield from _whole(page.comments)
-
-
-def _whole(comments: Sequence[Comment]) -> Iterator[Comment | Request]:
-    for comment in comments:
-        if type(body := comment.body) is CutText:
-            yield WholeReviewTask(comment).request(body.url, dont_filter=True)
-        else:
-            yield comment
+    yield from reviews_or_requests(visit, reading)

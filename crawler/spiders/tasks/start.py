@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from scrapy import Request
 from scrapy.http import Response, TextResponse
 
-from crawler.extract.matching import searched_words
+from crawler.extract.matching import matches, searched_words
 from crawler.extract.page import Search
 from crawler.extract.paths import PRODUCT_PATH, is_home
 from crawler.extract.url_parts import is_filtered, plain_listing
@@ -28,6 +28,10 @@ from crawler.spiders.tasks.task import GONE_STATUSES, Task, status_of
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
 from crawler.urls import without_tracking
 
+_SCRIPT = re.compile(rb"<script(?![^>]*json)")
+# Where a page of results repeats the words that were searched for.
+_ECHO = re.compile(r"<(?:title|h1)\b(?s:.{0,500}?)</(?:title|h1)>|<input\b[^>]{0,1000}")
+
 
 class StartTask(Task, frozen=True, tag="start"):
     """A page that a user named. It may be a search, a category, the home page, a product or a sitemap."""
@@ -37,7 +41,7 @@ class StartTask(Task, frozen=True, tag="start"):
             return SitemapTask(Selection()).run(visit, response)
         if query := visit.lease.options.get("query"):
             return _use_search_box(visit, response, query)
-        return _first_page(visit, response, visit.asked_url, is_search=False)
+        return _first_page(visit, response)
 
     def failed(self, visit: Visit, error: BaseException) -> Any:
         url = visit.request.url
@@ -45,16 +49,34 @@ class StartTask(Task, frozen=True, tag="start"):
         must_be_there = is_home(url) or searched_words(url) or visit.lease.options.get("query")
         if status_of(error) in GONE_STATUSES and not must_be_there:
             skip_as_gone(visit, NothingThere.GONE)
-        return ListingTask().way_around(visit, error) or super().failed(visit, error)
+        # With a query, this is the page of the search box, which robots.txt may forbid with the search.
+        listing = (
+            ListingTask(search=url)
+            if visit.lease.options.get("query") and not is_home(url)
+            else ListingTask()
+        )
+        return listing.way_around(visit, error) or super().failed(visit, error)
 
 
 class SearchTask(Task, frozen=True, tag="search"):
     """The first page of the results that a shop's search box leads to."""
 
     search: str  # its address, with the fields of a POST
+    was_typed: bool = False  # into the box, in a browser
 
-    def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
-        return _first_page(visit, response, self.search, is_search=True)
+    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+        query = visit.lease.options.get("query", "")
+        result = await _read_first_page(visit, response, self.search, is_search=True)
+        if not _is_ignored(query, response, result.reading.results):
+            outputs = _follow(visit, response, result, self.search, is_search=True)
+        elif self.was_typed or not _SCRIPT.search(response.body):
+            raise Fail(
+                "the search box only led back to the home page; give the URL of a search's results instead"
+            )
+        else:
+            outputs = _use_search_box(visit, response, query, must_type=True)
+        async for output in outputs:
+            yield output
 
     def failed(self, visit: Visit, error: BaseException) -> Any:
         return ListingTask(search=self.search).way_around(visit, error) or super().failed(visit, error)
@@ -64,27 +86,38 @@ class SearchTask(Task, frozen=True, tag="search"):
         return True
 
 
-def search_request(search: Search) -> Request:
+def search_request(search: Search, *, was_typed: bool = False) -> Request:
     if search.is_the_box:
         return StartTask().request(search.url)
     if search.body is None:
-        return SearchTask(search.url).request(search.url)
-    task = SearchTask(f"{search.url}{'&' if '?' in search.url else '?'}{search.body}")
+        return SearchTask(search.url, was_typed).request(search.url, dont_filter=was_typed)
+    task = SearchTask(f"{search.url}{'&' if '?' in search.url else '?'}{search.body}", was_typed)
     form = {"Content-Type": "application/x-www-form-urlencoded"}
-    return task.request(search.url, {READ_ONLY: True}, method="POST", body=search.body, headers=form)
+    return task.request(
+        search.url, {READ_ONLY: True}, method="POST", body=search.body, headers=form, dont_filter=was_typed
+    )
 
 
-async def _use_search_box(visit: Visit, response: Response, query: str) -> AsyncIterator[Any]:
-    result = await visit.read(response, Purpose("start", query=query))
+async def _use_search_box(
+    visit: Visit, response: Response, query: str, *, must_type: bool = False
+) -> AsyncIterator[Any]:
+    result = await visit.read(response, Purpose("start", query=query, must_type=must_type))
     if search := result.reading.search:
-        yield search_request(search)
+        yield search_request(search, was_typed=must_type)
     elif not result.shortfall:
         raise Fail("no search form on the page; give the URL of a search's results instead of a query")
     fail_if_incomplete(result)
 
 
-async def _first_page(visit: Visit, response: Response, typed: str, *, is_search: bool) -> AsyncIterator[Any]:
-    result = await _read_first_page(visit, response, typed, is_search=is_search)
+async def _first_page(visit: Visit, response: Response) -> AsyncIterator[Any]:
+    result = await _read_first_page(visit, response, visit.asked_url, is_search=False)
+    async for output in _follow(visit, response, result, visit.asked_url, is_search=False):
+        yield output
+
+
+async def _follow(
+    visit: Visit, response: Response, result: Result, typed: str, *, is_search: bool
+) -> AsyncIterator[Any]:
     page, results = result.reading.page, result.reading.results
     is_search = is_search or results.is_search
     if not is_search and (is_home(typed) or results.is_home):
@@ -125,17 +158,13 @@ async def _read_first_page(visit: Visit, response: Response, typed: str, *, is_s
         if was_a_product:
             skip_as_gone(visit, NothingThere.LEADS_HOME)
         raise Fail("it redirects to the home page, whose products are not its results")
-    if is_search and _is_ignored(visit.lease.options.get("query"), response, result.reading.results):
-        raise Fail(
-            "the search box only led back to the home page; give the URL of a search's results instead"
-        )
     page = result.reading.page
     if page.is_gone or (was_a_product and page.kind == "listing"):
         skip_as_gone(visit, NothingThere.GONE if page.is_gone else NothingThere.MOVED)
     return result
 
 
-def _is_ignored(query: str | None, response: Response, results: Results) -> bool:
+def _is_ignored(query: str, response: Response, results: Results) -> bool:
     """A box that a script is meant to send gives the home page, whose products would pass for results."""
     if not (
         query
@@ -144,8 +173,12 @@ def _is_ignored(query: str | None, response: Response, results: Results) -> bool
         and is_home(response.url.partition("?")[0])
     ):
         return False
-    text = response.text.casefold()
-    return not any(word in text for word in re.findall(r"\w+", query.casefold()))
+    words = re.findall(r"\w+", query.casefold())
+    if results.is_search:
+        return not any(word in response.text.casefold() for word in words)
+    echoes = " ".join(_ECHO.findall(response.text)).casefold()
+    hits = sum(matches(query, entry.card.name or "") for entry in results.entries.values())
+    return not any(word in echoes for word in words) and hits < len(results.entries)
 
 
 def _is_search_for(asked: str, product_url: str) -> bool:
