@@ -13,6 +13,7 @@ CRAWLER_SEEN_ERROR_RATE = 0.0
 
 USER_AGENT = f"fleet-crawler/{__version__}"
 ROBOTSTXT_OBEY = True
+ROBOTSTXT_PARSER = "crawler.fetch.robots_parser.RobotsParser"
 # No Accept-Language: a shop then answers in its own language and currency.
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
 

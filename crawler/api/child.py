@@ -10,6 +10,7 @@ from typing import IO
 from scrapy.cmdline import execute
 
 from crawler.api.settings import SETTINGS_MODULE, project_settings
+from crawler.monitor.reporter import OWN_OUTCOME
 
 
 def main() -> None:
@@ -22,7 +23,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", line_buffering=True)  # type: ignore[union-attr]
     words = [word for name, value in request["arguments"].items() for word in ("-a", f"{name}={value}")]
-    execute(["crawler", "crawl", "shop", *words], project_settings(request["settings"]))
+    execute(["crawler", "crawl", "shop", *words], project_settings(request["settings"] | {OWN_OUTCOME: True}))
 
 
 def _stop_when_closed(caller: IO[bytes]) -> None:

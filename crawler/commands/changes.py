@@ -12,7 +12,7 @@ from typing import TypeVar
 from crawler.cli import command
 from crawler.cli.stored_job import add_our_price, chosen_job, export_with_lists, find_job, point_in_time
 from crawler.errors import CannotRun, Incomplete, WrongUsage
-from crawler.monitor.wording import counted
+from crawler.monitor.wording import counted, printable_json
 from crawler.store import describe, open_store
 from crawler.store.backend import Fields
 from crawler.store.change_text import CHANGES, change_rows, shortened
@@ -145,12 +145,12 @@ def _print_json(changes: Changes) -> None:
         "searches": searches,
         "incomplete_runs": [{**_run_fields(each.run), "reason": each.reason} for each in changes.troubles],
     }
-    print(as_json(heading).removesuffix("}"), end="")
+    print(printable_json(as_json(heading)).removesuffix("}"), end="")
     lists: dict[str, Iterable[Fields]] = {kind: map(asdict, its) for kind, its in _by_kind(changes).items()}
     for kind, rows in (lists | {"new_reviews": changes.new_reviews()}).items():
         print(f',\n"{kind}":[', end="")
         for place, row in enumerate(rows):
-            print("," if place else "", as_json(row), sep="\n", end="")
+            print("," if place else "", printable_json(as_json(row)), sep="\n", end="")
         print("]", end="")
     print("}")
 

@@ -10,6 +10,7 @@ from crawler.cli.preview import PreviewSpider, page_lines
 from crawler.commands import crawl
 from crawler.errors import Incomplete, WrongUsage
 from crawler.extract import Page
+from crawler.monitor.wording import printable_json
 from crawler.parsing import entry_points, reading
 from crawler.seeds.arguments import Arguments
 from crawler.urls import start_url, without_secrets
@@ -43,7 +44,9 @@ class Command(crawl.Command):
             page = spider.page if spider and spider.page else self._open(Path(args[0]), opts)
             if opts.json:
                 is_utf8 = sys.stdout.encoding.lower() == "utf-8"
-                print(json.dumps(asdict(page), indent=2, ensure_ascii=not is_utf8, default=str))
+                print(
+                    printable_json(json.dumps(asdict(page), indent=2, ensure_ascii=not is_utf8, default=str))
+                )
             else:
                 for line in page_lines(page, was_rendered=bool(spider and spider.was_rendered)):
                     say(line)

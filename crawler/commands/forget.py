@@ -99,6 +99,7 @@ class Command(command.Command):
             if store:
                 forget(store, selection, dry_run=False)
                 store.compact()
+            await _rewrite_log(redis)
             command.say("Forgotten")
             if self.settings.getpriority("HTTPCACHE_STORAGE"):
                 command.say("The cache that HTTPCACHE_STORAGE names cannot be searched, and stays as it is")
@@ -161,6 +162,17 @@ async def _drop_templates(redis: RedisClient | None) -> None:
         return
     async for key in redis.client.scan_iter(keys.TEMPLATES.format(shop="*", reader="*"), count=10_000):
         await redis.command("DEL", key)
+
+
+async def _rewrite_log(redis: RedisClient | None) -> None:
+    if not redis:
+        return
+    try:
+        await redis.rewrite_log()
+    except CannotRun:
+        if redis.server.is_private:
+            raise
+        command.say(f"Ask whoever runs {redis.server.name} for a BGREWRITEAOF, to clear its files too")
 
 
 def _lines(database: str, stored: Forgotten, queued: _InRedis, cached: int) -> Iterator[str]:

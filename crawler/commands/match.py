@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from crawler.cli import command
 from crawler.cli.stored_job import chosen_job, find_job
 from crawler.errors import Incomplete
-from crawler.monitor.wording import counted
+from crawler.monitor.wording import counted, printable_json
 from crawler.store import describe, open_store
 from crawler.store.export.columns import as_json
 from crawler.urls import without_secrets
@@ -69,7 +69,7 @@ def _print_json(lines: Sequence["MatchedLine"], *, names_sheets: bool) -> None:
         for shop, candidates in each.candidates.items()
         for candidate in candidates
     )
-    print("[", ",\n".join(map(as_json, rows)), "]", sep="\n")
+    print("[", printable_json(",\n".join(map(as_json, rows))), "]", sep="\n")
 
 
 def _listing(lines: Sequence["MatchedLine"], most: int | None) -> Iterator[str]:

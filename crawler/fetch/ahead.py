@@ -18,15 +18,15 @@ from w3lib.url import safe_url_string
 
 from crawler.fetch.cache import NOT_BEFORE
 from crawler.fetch.cache.entry import Entry
-from crawler.fetch.cache.middleware import FETCHED
-from crawler.fetch.sessions.meta import SESSION
+from crawler.fetch.cache.middleware import FETCHED, INCOMPLETE
+from crawler.fetch.sessions.meta import jar_name
 from crawler.frontier import keys
 from crawler.frontier.lease import Lease, current_lease
 from crawler.frontier.once import Once
 from crawler.frontier.worker import Worker
 from crawler.items import shop_of
 
-AHEAD: Final = "crawler_ahead"  # meta key: the request is for a sample
+AHEAD: Final = "crawler_ahead"  # meta key: the request is for a sample, of this kind of page
 
 _SAMPLED_STARTS = 20
 _KEEP_SECONDS = 300
@@ -90,7 +90,8 @@ class AheadMiddleware:
         return entry.response(request)
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        if (key := self._to_keep.get(request)) and response.status not in _REFUSALS:
+        is_usable = response.status not in _REFUSALS and INCOMPLETE not in response.flags
+        if (key := self._to_keep.get(request)) and is_usable:
             # Its cookies have gone to the jar, and would be out of date by the page's own turn.
             headers = {
                 name: values for name, values in response.headers.items() if name.title() != b"Set-Cookie"
@@ -113,7 +114,7 @@ class AheadMiddleware:
         """A redirect that sets a cookie may lead back to the same address, so each hop has its own."""
         named = (
             lease.group,
-            request.meta.get(SESSION),
+            jar_name(request),
             len(request.meta.get("redirect_urls", ())),
             request.url,
         )

@@ -23,6 +23,7 @@ from scrapy.utils.misc import load_object
 
 from crawler.errors import CannotRun
 from crawler.fetch.probes import Answer, Canary, probe
+from crawler.fetch.sessions.meta import START
 from crawler.fetch.side_requests import side_meta
 from crawler.frontier.endings import Ending, describe
 from crawler.frontier.entries import host_of
@@ -137,7 +138,7 @@ class Health:
         elif isinstance(lease.error, Unavailable) and self._needs_probe(host, is_last_try=lease.is_last_try):
             self._start(self._end_after_probe(ending, request, Symptom(ending.reason, answer)))
             return True
-        elif isinstance(lease.error, Blocked) or (ending.outcome == "failed" and answer.status == 403):
+        elif isinstance(lease.error, Blocked) or (ending.outcome == "failed" and answer.status in (403, 430)):
             self._note_block(lease, request, Symptom(ending.reason, answer, is_block=True))
         return False
 
@@ -146,7 +147,9 @@ class Health:
         seen = self._host(host)
         seen.failures = seen.blocks[lease.stage] = 0
         # Only a GET is safe to repeat.
-        canary = Canary(request.url if request.method == "GET" else _robots_url(request), answer.size)
+        url = request.url if request.method == "GET" else _robots_url(request)
+        start = lease.inherited.get(START)
+        canary = Canary(url, answer.size, lease.options.get("entry") if start == "" else start)
         seen.canaries.appendleft(canary)
         if seen.shared_at is None or time.monotonic() > seen.shared_at + _SHARE_SECONDS:
             seen.shared_at = time.monotonic()
@@ -157,7 +160,8 @@ class Health:
         seen = self._host(host)
         seen.blocks[lease.stage] += 1
         blocks = seen.blocks[lease.stage]
-        if blocks >= (_BLOCK_PAGES if isinstance(lease.error, Blocked) else _BARE_403S):
+        is_bare_403 = not isinstance(lease.error, Blocked) and symptom.answer and symptom.answer.status == 403
+        if blocks >= (_BARE_403S if is_bare_403 else _BLOCK_PAGES):
             cause = seen.blocked_stages[lease.stage] = _block_cause(host, symptom)
             if not seen.canaries:
                 self._start(self._stop_unless_it_has_answered(host, cause))
@@ -200,7 +204,7 @@ class Health:
 
     async def _fault_of(self, canary: Canary, symptom: Symptom, meta: dict[str, Any]) -> Symptom | None:
         try:
-            answer = await probe(self._crawler, canary.url, meta)
+            answer = await probe(self._crawler, canary, meta)
         except Postpone:
             raise
         except Exception as error:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from typing import Any, Final, Self
+from zlib import crc32
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -19,12 +20,13 @@ from crawler.fetch.turns import ProbeDue, Turns
 from crawler.frontier.endings import REFUSALS
 from crawler.frontier.entries import host_of
 from crawler.frontier.lease import current_lease
-from crawler.frontier.verdicts import Refused
+from crawler.frontier.verdicts import WAY_IN, Refused
 from crawler.frontier.worker import Worker
 
 # Meta keys.
 CRAWL_DELAY: Final = "crawler_crawl_delay"  # seconds, from robots.txt
 CAN_POSTPONE: Final = "crawler_can_postpone"  # not a leased page, but its sender copes with Postpone
+HAS_OTHER_WAY: Final = "crawler_has_other_way"  # so its errback hears of a 429 after a few tries
 
 _LONGEST_RETRY_AFTER = 86_400
 _PUBLISHED_DELAYS = {"display.powerreviews.com": 0.2}  # seconds; it allows 1,800 calls in five minutes
@@ -68,17 +70,22 @@ class PaceMiddleware:
             adjust = request.meta.get(REFUSALS, 0) < _REFUSALS_THAT_COUNT
         else:
             adjust = not request.meta.get("autothrottle_dont_adjust_delay")
+        has_other_way = HAS_OTHER_WAY in request.meta
         turns.report(
             {
                 "status": response.status,
                 "latency": request.meta.get("download_latency", 0) * 1000,
                 "retry_after": round(pause * 1000) if pause else None,
                 "epoch": epoch,
+                "has_other_way": has_other_way,
+                "page": crc32(request.url.encode()) if response.status == 429 else None,
                 "adjust": adjust,
             }
         )
-        if response.status == 429 and _can_postpone(request) and not self._spider_wants_429(request):
-            raise Refused("HTTP 429 Too Many Requests, again and again")
+        if response.status == 429 and has_other_way and not (adjust and _can_postpone(request)):
+            request.meta["dont_retry"] = True
+        elif response.status == 429 and _can_postpone(request) and not self._spider_wants_429(request):
+            raise Refused(f"HTTP 429 for this address, again and again: {WAY_IN}")
         if PROBE in request.meta:
             request.meta[PROBE].append(Answer.of(response))
         elif _can_postpone(request):

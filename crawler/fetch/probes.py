@@ -9,6 +9,8 @@ from scrapy.http import Response
 from scrapy.utils.response import response_status_message
 from w3lib.url import add_or_replace_parameter
 
+from crawler.fetch.sessions.meta import START
+
 PROBE: Final = "crawler_probe"  # meta key: a list, to which each answer is added as it came over the wire
 
 # An error page may quote the address or the time, so two of them are alike within this share and these bytes.
@@ -34,6 +36,7 @@ class Answer(NamedTuple):
 class Canary(NamedTuple):
     url: str
     size: int
+    start: str | None = None  # whose cookies it was asked with
 
     def has_turned_into(self, bad: Answer, answer: Answer) -> bool:
         """Whether its answer is now what the bad pages get. With a status of 200, only the size can tell."""
@@ -44,15 +47,23 @@ class Canary(NamedTuple):
         return has_changed and gap <= bad.size * _ALIKE_SHARE + _ALIKE_BYTES
 
 
-async def probe(crawler: Crawler, url: str, meta: dict[str, Any]) -> Answer:
+async def probe(crawler: Crawler, canary: Canary, meta: dict[str, Any]) -> Answer:
     """It keeps the host's pace, but passes the pause of an outage."""
-    answers: list[Answer] = []
-    meta = meta | {PROBE: answers}
-    response = await crawler.engine.download_async(Request(url, meta=meta))
-    if response.status == 200 and _is_from_a_cache(response):
-        unseen = add_or_replace_parameter(url, "_", str(time.time_ns()))
-        response = await crawler.engine.download_async(Request(unseen, meta=meta))
-    return answers[-1] if answers else Answer.of(response)
+
+    async def ask(url: str) -> tuple[Answer, bool]:
+        answers: list[Answer] = []
+        request = Request(url, meta=meta | {PROBE: answers, START: canary.start})
+        response = await crawler.engine.download_async(request)
+        return answers[-1] if answers else Answer.of(response), _is_from_a_cache(response)
+
+    new = str(time.time_ns())
+    for url in (canary.url, add_or_replace_parameter(canary.url, "_", new)):
+        answer, is_cached = await ask(url)
+        if not (is_cached and answer.status == 200):
+            return answer
+    # This cache ignores the query, but it must ask the shop for a path that it has never seen.
+    unseen, _ = await ask(f"{canary.url.partition('?')[0].rstrip('/')}/{new}")
+    return unseen if unseen.is_server_error or unseen.status == 200 else answer
 
 
 def _is_from_a_cache(response: Response) -> bool:

@@ -16,4 +16,5 @@ def side_meta(page: Request) -> dict[str, Any]:
         ("dont_obey_robotstxt", "dont_cache", "dont_retry", "allow_offsite"), True
     )
     meta[OPTIONS] = lease.options if lease else page.meta.get(OPTIONS, {})
+    meta |= lease.inherited if lease else {}
     return meta | {name: page.meta[name] for name in ("proxy", "cookiejar") if name in page.meta}

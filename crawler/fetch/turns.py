@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from crawler.errors import CannotRun
 from crawler.frontier.lease import Lease
-from crawler.frontier.verdicts import Fail, GivenUp, Postpone
+from crawler.frontier.verdicts import WAY_IN, Fail, GivenUp, Postpone
 from crawler.frontier.worker import Worker
 
 _LONGEST_HELD_PAUSE = 2  # seconds; for a longer one, pages go back to the queue and make room for others
@@ -127,7 +127,7 @@ class Turns:
         if verdict == "stopped":
             self._turn_away(GivenUp(cause))
         elif verdict == "refusing":
-            self._turn_away(Fail(f"{self._host} refuses every request (HTTP 429 Too Many Requests)"))
+            self._turn_away(Fail(f"{self._host} refuses every request (HTTP 429): {WAY_IN}"))
         elif verdict == "probe" and self._waiters:
             self._waiters.popleft().turn.set_exception(ProbeDue())
         elif verdict == "down":

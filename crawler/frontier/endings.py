@@ -20,7 +20,7 @@ from scrapy.utils.response import response_status_message
 
 from crawler.frontier import entries
 from crawler.frontier.lease import Lease
-from crawler.frontier.verdicts import Fail, GiveUp, Postpone, Refused, Skip, TryAgain, Verdict
+from crawler.frontier.verdicts import WAY_IN, Fail, GiveUp, Postpone, Refused, Skip, TryAgain, Verdict
 from crawler.urls import without_secrets
 
 REFUSALS: Final = "crawler_refusals"  # meta key: how often the page was answered with 429
@@ -131,6 +131,8 @@ class RetryPolicy:
 
 def describe(error: BaseException) -> str:
     """One line for the failed list."""
+    if isinstance(error, HttpError) and error.response.status == 430:  # Shopify's
+        return f"HTTP 430, a block: {WAY_IN}"
     if isinstance(error, HttpError):
         return f"HTTP {response_status_message(error.response.status)}"
     if isinstance(error, _NETWORK_ERRORS) and (words := _plain_words(error)):

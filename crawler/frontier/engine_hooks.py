@@ -18,6 +18,7 @@ from scrapy.http import Response
 from twisted.internet.defer import CancelledError, Deferred
 from twisted.python.failure import Failure
 
+from crawler.errors import CannotRun
 from crawler.frontier.lease import CURRENT, Lease, current_lease
 from crawler.frontier.verdicts import GivenUp, GiveUp, Postpone, Verdict
 
@@ -149,7 +150,7 @@ class EngineHooks:
     def _handle_spider_error(self, original: Callable[..., None], error: BaseException, *args: Any) -> None:
         if lease := current_lease():
             lease.error = lease.error or error
-        if not isinstance(error, Verdict):
+        if not isinstance(error, Verdict | CannotRun):  # each is said in one line
             original(error, *args)
 
     def _download(self, original: Callable[..., Any], *args: Any) -> Awaitable[Any]:

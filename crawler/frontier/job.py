@@ -2,7 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Container, Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import compress
 from typing import Any, Literal, NamedTuple
 
@@ -10,7 +11,7 @@ import msgpack
 import orjson
 from scrapy import Request
 
-from crawler.errors import WrongUsage
+from crawler.errors import CannotRun, WrongUsage
 from crawler.frontier import entries, keys
 from crawler.frontier.host_health import MOST_SHOWN
 from crawler.frontier.redis.client import RedisClient
@@ -126,9 +127,16 @@ class Job:
         """The first few pages for each reason."""
         return self._set_aside(self.key(keys.SKIPPED, run))
 
-    async def totals(self, template: str, run: int) -> dict[str, int]:
-        """One of the run's hashes of counts: keys.TALLY or keys.SKIP_COUNTS."""
-        counts = await self.redis.command("HGETALL", self.key(template, run))
+    async def has_failures(self, run: int, group: int, hosts: Container[str]) -> bool:
+        """Whether a page has failed that is of this group, or on one of these hosts."""
+        async for page in self._list(self.key(keys.FAILED, run)):
+            if page.get(b"group", 0) == group or page[b"host"].decode() in hosts:
+                return True
+        return False
+
+    async def totals(self, template: str, run: int, **parts: object) -> dict[str, int]:
+        """One of the run's hashes of counts: keys.TALLY, keys.GROUP_TALLY or keys.SKIP_COUNTS."""
+        counts = await self.redis.command("HGETALL", self.key(template, run, **parts))
         return {name.decode(): int(count) for name, count in counts.items()}
 
     async def notes(self, run: int, name: str) -> set[str]:
@@ -163,9 +171,15 @@ class Job:
     async def _free_work(self, run: int) -> None:
         work, notes = self.key(keys.WORK, run).encode(), self.key(keys.NOTES, run, name="").encode()
         kept = {notes + name for name in await self.redis.command("SMEMBERS", self.key(keys.KEPT_NOTES, run))}
+        groups = int(await self.redis.command("HGET", self.key(keys.JOB), "groups") or 0)
+        if groups > 1:  # each command may yet ask how its own part went
+            kept |= {self.key(keys.GROUP_TALLY, run, id=group).encode() for group in range(groups)}
         async for found in self._keys(keys.RUN, run):
             if spent := [key for key in found if key.startswith((work, notes)) and key not in kept]:
                 await self.redis.command("UNLINK", *spent)
+        if self.redis.server.is_private:  # the run's headers and cookies are to go from the disk too
+            with suppress(CannotRun):
+                await self.redis.rewrite_log()
 
     async def _keys(self, prefix: str, run: int) -> AsyncIterator[list[bytes]]:
         """Those under a run's prefix, a few at a time."""

@@ -15,7 +15,7 @@ from crawler.frontier.entries import QueueEntry
 class Lease:
     """Other packages read `run`, `stage`, `priority`, `host`, `group`, `request` and `options`.
 
-    They may call any method. The remaining fields are the frontier's own.
+    They may add to `inherited`, and call any method. The remaining fields are the frontier's own.
     """
 
     run: int
@@ -28,6 +28,7 @@ class Lease:
     group: int = 0  # of the command whose start pages it descends from
 
     options: Mapping[str, str] = field(default_factory=dict)  # that its start page came with
+    inherited: dict[str, str] = field(default_factory=dict)  # meta for every request that it leads to
     request: Request | None = None  # the latest one: a redirect replaces it
     retries: int = 0  # that a page has in all
     entry_maker: Callable[[Request, "Lease"], QueueEntry] | None = None

@@ -132,6 +132,8 @@ class PageTracker:
 
     def _found(self, request: Request, parent: Lease | None) -> QueueEntry:
         stage = request.meta.get(entries.STAGE) or (parent.stage if parent else self._worker.role.start_stage)
+        for name, value in parent.inherited.items() if parent else ():
+            request.meta.setdefault(name, value)
         if not (request.meta.pop(_SKIP_SEEN_ONCE, False) or request.dont_filter):
             fingerprint = self._fingerprint(request, stage)
         elif parent:

@@ -41,6 +41,7 @@ class Seeding:
     repeats: str = ""  # why pages that the run has had are crawled again: "stale" or "other options"
     offered: int = 0
     added: int = 0
+    hosts: set[str] = field(default_factory=set)  # of the first batch
 
     async def add(
         self,
@@ -67,6 +68,7 @@ class Seeding:
         self.run, started, replaced, added, self.group, repeats = reply
         self.started |= bool(started)
         self.repeats = self.repeats or repeats.decode()
+        self.hosts = self.hosts or {page.host for page in pages}
         self.offered += len(pages)
         self.added += added
         if replaced:

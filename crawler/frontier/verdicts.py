@@ -3,6 +3,7 @@
 from scrapy.exceptions import IgnoreRequest
 
 OFF_SITE = "redirected off site"
+WAY_IN = "the shop's owner can give you signature headers; see docs/logins.md"
 
 
 class Verdict(IgnoreRequest):

@@ -18,15 +18,21 @@ from crawler.frontier import keys
 from crawler.frontier.seeding import Seeding, run_entered
 from crawler.frontier.snapshot import Snapshot
 from crawler.frontier.worker import Worker
+from crawler.items import shop_of
 from crawler.monitor import summary
 from crawler.monitor.progress import Progress
 from crawler.monitor.status import Status
 from crawler.monitor.summary import Summary
 from crawler.monitor.wording import counted, printable
+from crawler.shops.totals import LOSS_IN_DOUBT, why_short
 from crawler.store.extension import WriterExtension
 
 if TYPE_CHECKING:
     from crawler.monitor.live_view import LiveView
+
+OWN_OUTCOME = (
+    "CRAWLER_OWN_OUTCOME"  # a setting, by which `crawler.crawl` answers only for its own start pages
+)
 
 _TICK_SECONDS = 0.25
 _TALLY_SECONDS = 1
@@ -43,6 +49,7 @@ class Reporter:
         self._began = time.monotonic()
         self._view: LiveView | None = None
         self._tasks: list[asyncio.Task[None]] = []
+        self._seeding: Seeding | None = None
         self._tally: dict[str, int] = {}
         crawler.signals.connect(self._start, signals.spider_opened)
         crawler.signals.connect(self._greet, run_entered)
@@ -88,7 +95,7 @@ class Reporter:
             await asyncio.sleep(_TICK_SECONDS)
 
     def _greet(self, seeding: Seeding | None, snapshot: Snapshot) -> None:
-        job = self._worker.role.job
+        self._seeding, job = seeding, self._worker.role.job
         run = f"run {snapshot.number} of job {job!r}"
         if seeding and seeding.started:
             self._log(f"Started {run}")
@@ -129,7 +136,27 @@ class Reporter:
             return summary.stopped(reason, status)
         writer = self._crawler.get_extension(WriterExtension)
         status.report = writer.report if writer else None
-        return summary.finished(status, worker.role, time.monotonic() - self._began)
+        outcome = summary.finished(status, worker.role, time.monotonic() - self._began)
+        if (
+            outcome.cause
+            and self._crawler.settings.getbool(OWN_OUTCOME)
+            and await self._own_part_is_whole(status)
+        ):
+            outcome.exit_status, outcome.cause = 0, None
+        return outcome
+
+    async def _own_part_is_whole(self, status: Status) -> bool:
+        """Whether all that went wrong in the run came with other commands' start pages."""
+        seeding, job, snapshot = self._seeding, self._worker.job, status.snapshot
+        if not seeding or seeding.group is None or snapshot.state == "cancelled" or snapshot.rejected:
+            return False
+        tally = await job.totals(keys.GROUP_TALLY, seeding.run, id=seeding.group)
+        # The writer counts a doubted loss for the whole run, under the name of its shop.
+        doubts = (LOSS_IN_DOUBT + shop_of(f"http://{host}") for host in seeding.hosts)
+        tally |= {name: status.tally.get(name, 0) for name in doubts}
+        if why_short(tally) or not (tally.get("products") or tally.get("comments")):
+            return False
+        return not await job.has_failures(seeding.run, seeding.group, seeding.hosts)
 
     def _print(self, line: str, stream: TextIO) -> None:
         print(printable(line), file=stream, flush=True)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 STAGE_ORDER = ("search", "product", "comments", "links")
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_RAW_IN_JSON = re.compile(r"[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 
 def counted(number: int, noun: str) -> str:
@@ -25,6 +26,11 @@ def duration(seconds: float) -> str:
 def printable(text: str) -> str:
     """Crawled text must not steer the terminal."""
     return _CONTROL.sub(" ", text)
+
+
+def printable_json(json: str) -> str:
+    """The same value, with escapes for the control and bidirectional characters that JSON lets stand."""
+    return _RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", json)
 
 
 def in_stage_order(stages: Iterable[str]) -> list[str]:

@@ -20,7 +20,7 @@ from crawler.store.location import kind_of
 from crawler.store.losses import mark_missing, settle_losses
 from crawler.store.reading import public_rows
 from crawler.store.report import Report, build_report
-from crawler.store.tables import GONE_ANSWERS, READABLE, RUNS, Table
+from crawler.store.tables import EMPTY_RUNS, GONE_ANSWERS, READABLE, RUNS, Table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -110,7 +110,13 @@ class Store:
     def frame(self, table: str, job: str | None = None) -> "DataFrame":
         """The rows as a pandas DataFrame, with numbers and dates as such."""
         rows = self.rows(table, job)
-        return frame(READABLE[table], rows)
+        found = frame(READABLE[table], rows)
+        if job is not None and found.empty and not self._knows(job):
+            raise WrongUsage(f"There is no job {job!r}; choose from {', '.join(self.jobs()[:10])}")
+        return found
+
+    def _knows(self, job: str) -> bool:
+        return any(next(self.part(table, job=[job]), None) for table in (RUNS, EMPTY_RUNS, READABLE["pages"]))
 
     def part(self, table: Table, **only: Sequence[Any]) -> Iterator[Fields]:
         """Streams, in key order and as stored, the rows whose key columns have one of the given values."""

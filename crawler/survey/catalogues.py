@@ -63,7 +63,7 @@ async def listed_results(scout: Scout, listing: Reading) -> dict[str, Entry]:
 
 async def give_up_on(scout: Scout, catalogue: Catalogue) -> None:
     """Keeps listings from asking for a list that has failed."""
-    await scout.once.put(scout.lease, {_name(catalogue): 0})
+    await scout.once.put(scout.lease, {_name(scout, catalogue): 0})
 
 
 async def listed_entries(
@@ -72,7 +72,7 @@ async def listed_entries(
     """The whole shop's list, for those of these addresses that it has within so many pages."""
     keys = {product_part(url): url for url in urls}
     rows = await _look_up(scout, catalogue, list(keys), lambda row: product_part(row.product.url), most_pages)
-    variant_lists = await scout.once.get(scout.lease, f"variants of {_name(catalogue)}", list[str])
+    variant_lists = await scout.once.get(scout.lease, f"variants of {_name(scout, catalogue)}", list[str])
     entries = await entries_of(scout, catalogue, list(rows.values()), variant_lists or ())
     return {keys[key]: entry for key, entry in zip(rows, entries, strict=True)}
 
@@ -84,7 +84,7 @@ async def _look_up(
     key_of: Callable[[Row], str],
     most_pages: int = _MOST_PAGES,
 ) -> dict[str, Row]:
-    name = _name(catalogue)
+    name = _name(scout, catalogue)
     await scout.once.find_out(scout.lease, name, int, partial(_index, scout, catalogue, key_of, most_pages))
     found = await scout.once.get_many(scout.lease, (f"{name} {key}" for key in keys), Row)
     return {field.removeprefix(f"{name} "): row for field, row in found.items()}
@@ -92,7 +92,7 @@ async def _look_up(
 
 async def _index(scout: Scout, catalogue: Catalogue, key_of: Callable[[Row], str], most_pages: int) -> int:
     """Leaves a list's rows where every worker can look them up, and says how many there were."""
-    name, seen = _name(catalogue), set[str]()
+    name, seen = _name(scout, catalogue), set[str]()
     page = await first_page(scout, catalogue)
     if page and (page.total or 0) > most_pages * len(page.rows):
         return 0
@@ -147,5 +147,5 @@ def _entry(row: Row, words: str | None) -> Entry:
     )
 
 
-def _name(catalogue: Catalogue) -> str:
-    return f"list {blake2b(repr(catalogue.urls[-1:]).encode(), digest_size=8).hexdigest()}"
+def _name(scout: Scout, catalogue: Catalogue) -> str:
+    return f"list {blake2b(repr((scout.market, catalogue.urls[-1:])).encode(), digest_size=8).hexdigest()}"

@@ -179,7 +179,10 @@ async def _still_fits(scout: Scout, survey: Survey) -> bool:
     purposes = {entry.url: product_purpose(entry) for entry in sample.chosen(FEWEST_PRODUCTS)}
     purposes |= {url: Purpose("product", is_promised=True) for url in sample.start_products}
     readings = await asyncio.gather(
-        *(scout.visit(url, purpose._replace(layout=survey.layout)) for url, purpose in purposes.items())
+        *(
+            sample.scout_for(url).visit(url, purpose._replace(layout=survey.layout))
+            for url, purpose in purposes.items()
+        )
     )
     fits = [reading.page.fits_layout is not False for reading in readings if reading]
     return sum(fits) >= len(fits) / 2

@@ -19,7 +19,7 @@ from crawler.survey.scout import Scout
 
 T = TypeVar("T")
 
-FEWEST_PRODUCTS = 4  # fewer teach nothing; so many are also tried before the rest
+FEWEST_PRODUCTS = 4  # fewer teach nothing; so many are also asked for at once
 
 _MOST_LINKS_TRIED = 12  # of a menu, in the search for listings
 
@@ -35,14 +35,16 @@ class Sample:
         self.start_products: list[str] = []  # the start pages that are products themselves
         self.is_from_a_list = False
         self._listings = 0
+        self._scouts: dict[str, Scout] = {}  # for each address, with the cookies of the start that led to it
 
     async def walk(self, starts: Sequence[str], *, most_listings: int, most_products: int) -> None:
         """Reads start pages, and then the listings that they lead to, until it has enough of either kind."""
         links: deque[str] = deque()
         for url in starts:
+            self._scouts[url] = self._scout.starting_at(url) if len(starts) > 1 else self._scout
             if reading := await self._observe(url, Purpose("start", words=self._words)):
                 self.start_products += [url] * bool(reading.page.product)
-                links += await self._take_in(reading, start=url)
+                links += await self._take_in(url, reading, is_start=True)
             if self._listings >= most_listings or len(self.start_products) >= most_products:
                 return
         tried = set(starts)
@@ -50,7 +52,7 @@ class Sample:
             if (url := links.popleft()) not in tried:
                 tried.add(url)
                 if reading := await self._observe(url, Purpose("category", words=self._words)):
-                    links += await self._take_in(reading)
+                    links += await self._take_in(url, reading)
 
     def chosen(self, count: int = SAMPLE_PRODUCTS) -> list[Entry]:
         """Products from all along the listings, so that a sale or a brand does not fill the sample."""
@@ -58,19 +60,24 @@ class Sample:
         return spread(entries, count - len(self.start_products))
 
     async def observe_products(self) -> None:
-        """It stops early where the first few are no products, as behind a block or a login."""
+        """It stops early where a few in a row are no products, as behind a block or a login."""
         chosen = self.chosen()
         if len(chosen) + len(self.start_products) < FEWEST_PRODUCTS:
             return
-        for entries in (chosen[:FEWEST_PRODUCTS], chosen[FEWEST_PRODUCTS:]):
+        for first in range(0, len(chosen), FEWEST_PRODUCTS):
+            entries = chosen[first : first + FEWEST_PRODUCTS]
             readings = await asyncio.gather(
                 *(self._observe(each.url, product_purpose(each)) for each in entries)
             )
-            if sum(bool(reading and reading.page.product) for reading in readings) < len(entries) / 2:
+            products = sum(bool(reading and reading.page.product) for reading in readings)
+            if products < (1 if first else len(entries) / 2):
                 return
 
+    def scout_for(self, url: str) -> Scout:
+        return self._scouts.get(url, self._scout)
+
     async def _observe(self, url: str, purpose: Purpose) -> Reading | None:
-        scout, purpose = self._scout, purpose._replace(wants_observation=True)
+        scout, purpose = self.scout_for(url), purpose._replace(wants_observation=True)
         response = self._in_hand.get(url)
         reading = await (scout.read(response, purpose) if response else scout.visit(url, purpose))
         # What a script has yet to draw says nothing of the drawn pages.
@@ -78,19 +85,24 @@ class Sample:
             self.observations.append(reading.observation)
         return reading
 
-    async def _take_in(self, reading: Reading, start: str | None = None) -> list[str]:
-        """Notes a page's products, and gives the links that the crawl will follow from it.
+    async def _take_in(self, url: str, reading: Reading, *, is_start: bool = False) -> list[str]:
+        """Notes a page's products, and gives the links that the crawl will follow from it."""
+        scout, known = self.scout_for(url), len(self.entries)
+        links = await self._products_and_links(scout, reading, url if is_start else None)
+        for found in (*links, *(entry.url for entry in self.entries[known:])):
+            self._scouts.setdefault(found, scout)
+        return links
 
-        `start` is its address, if it is a start page.
-        """
+    async def _products_and_links(self, scout: Scout, reading: Reading, start: str | None) -> list[str]:
+        """`start` is the page's address, if it is a start page."""
         results = reading.results
         catalogue = results.own_catalogue(start) if start else None
-        if catalogue and (page := await first_page(self._scout, catalogue)) and page.rows:
-            entries = await entries_of(self._scout, catalogue, page.rows, page.variant_lists, self._words)
+        if catalogue and (page := await first_page(scout, catalogue)) and page.rows:
+            entries = await entries_of(scout, catalogue, page.rows, page.variant_lists, self._words)
             self.entries += [entry for entry in entries if entry.is_match]
             self.is_from_a_list = True
             return []
-        if self._scout.wants_only_prices and (listed := await listed_results(self._scout, reading)):
+        if scout.wants_only_prices and (listed := await listed_results(scout, reading)):
             self.entries += listed.values()
             self.is_from_a_list = True
             return []

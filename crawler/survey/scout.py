@@ -1,7 +1,7 @@
 """Fetches and reads pages ahead of their turn, on behalf of the page in hand."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urljoin
 
@@ -13,6 +13,8 @@ from crawler.domains import same_shop
 from crawler.extract.page import UnexpectedAnswer
 from crawler.fetch.ahead import AHEAD
 from crawler.fetch.cache import NOT_BEFORE, keep_out_of_cache
+from crawler.fetch.pace import HAS_OTHER_WAY
+from crawler.fetch.sessions.meta import START
 from crawler.frontier.lease import Lease
 from crawler.frontier.once import Once
 from crawler.frontier.verdicts import GivenUp, GiveUp, Postpone
@@ -20,6 +22,7 @@ from crawler.frontier.worker import Worker
 from crawler.items import REDIRECTS
 from crawler.parsing.page_reader import PageReader
 from crawler.parsing.reading import Purpose, Reading
+from crawler.shops.access.starts import market_of, start_for
 
 _MOST_REDIRECTS = 5
 _MOST_REFUSALS = 3  # the pace slows down at each
@@ -33,6 +36,7 @@ class Scout:
     reader: PageReader
     lease: Lease
     not_before: float = 0  # a response that was fetched earlier will not do
+    start: str | None = None  # a value of START, to ask with another start URL's cookies than the lease's
 
     @property
     def once(self) -> Once:
@@ -42,10 +46,17 @@ class Scout:
     def wants_only_prices(self) -> bool:
         return self.lease.options.get("only") == "prices"
 
+    @property
+    def market(self) -> str:
+        """For the names of what is found out about prices, which one start URL's currency may change."""
+        return market_of(self.lease, self.start)
+
+    def starting_at(self, url: str) -> "Scout":
+        return replace(self, start=start_for(self.lease, url))
+
     async def visit(self, url: str, purpose: Purpose, *, retries: int = 0) -> Reading | None:
         """None unless the shop answers with a page of its own."""
-        headers = purpose.catalogue.headers if purpose.catalogue else ()
-        response = await self._follow(url, dict(headers), retries)
+        response = await self._follow(url, purpose, retries)
         return await self.read(response, purpose) if response else None
 
     async def read(self, response: Response, purpose: Purpose) -> Reading | None:
@@ -68,10 +79,10 @@ class Scout:
         except UnexpectedAnswer:
             return None
 
-    async def _follow(self, url: str, headers: dict[str, str], retries: int) -> Response | None:
+    async def _follow(self, url: str, purpose: Purpose, retries: int) -> Response | None:
         hops: list[str] = []
         while len(hops) <= _MOST_REDIRECTS and (not hops or same_shop(hops[0], url)):
-            response = await self._download(url, headers, hops, retries)
+            response = await self._download(url, purpose, hops, retries)
             if not (response and response.status in REDIRECTS):
                 return response
             hops = [*hops, url]
@@ -79,11 +90,14 @@ class Scout:
         return None
 
     async def _download(
-        self, url: str, headers: dict[str, str], hops: Iterable[str], retries: int
+        self, url: str, purpose: Purpose, hops: Iterable[str], retries: int
     ) -> Response | None:
         assert self.lease.request
-        meta: dict[str, Any] = {AHEAD: True, NOT_BEFORE: self.not_before, "max_retry_times": retries}
+        headers = dict(purpose.catalogue.headers if purpose.catalogue else ())
+        meta: dict[str, Any] = {AHEAD: purpose.kind, NOT_BEFORE: self.not_before, "max_retry_times": retries}
         meta |= {"dont_redirect": True, "dont_retry": not retries} | ({"redirect_urls": hops} if hops else {})
+        meta |= {HAS_OTHER_WAY: True}
+        meta |= {} if self.start is None else {START: self.start}
         for _ in range(_MOST_REFUSALS):
             if not Worker.of(self.crawler).may_fetch:
                 raise Postpone

@@ -56,7 +56,7 @@ async def trusted(
     for place, kind in enumerate(sorted(kinds, key=lambda kind: -len(kinds[kind]))):
         # A second page of the commonest kind keeps one product that has no tax from vouching for the rest.
         size = sample_size or (_CARD_SAMPLE if kind.is_card else 1 if place else 2)
-        name = f"trust {tuple(kind)} {'with' if layout else 'without'} a layout"
+        name = f"trust {tuple(kind)} {scout.market} {'with' if layout else 'without'} a layout"
         judge = partial(_judge, scout, kinds[kind], layout, size)
         verdicts[kind] = await scout.once.find_out(scout.lease, name, Verdict, judge)
     for kind, verdict in verdicts.items():

@@ -1,8 +1,12 @@
 import json
 import shutil
+from decimal import Decimal
 from math import inf
 
+from crawler.items import Product
+from crawler.store import open_store
 from tests.support.contents import assert_stored_exactly
+from tests.support.site import product_page
 from tests.support.waiting import wait_for
 
 
@@ -78,3 +82,20 @@ def test_a_data_folder_that_was_renamed_gives_its_own_data_and_a_deleted_databas
     with shop.away():  # which ends the page that hangs
         pass
     assert "crawl.db was deleted or replaced" in crawl.wait(1).cause
+
+
+def test_json_escapes_what_could_steer_a_terminal(cli):
+    name = "Kettle \x9b2J \u202eeulb"
+    with open_store(str(cli.folder / "shop.db")) as store:
+        for run, price in ((1000, "9.00"), (2000, "8.00")):
+            store.write(
+                "default", run, [[Product(url="https://a.test/p/1", name=name, price=Decimal(price))]]
+            )
+    (cli.folder / "page.html").write_text(product_page(name))
+
+    changes = cli.run("changes", "--json", STORE_URL="shop.db").stdout
+    page = cli.run("extract", "page.html", "--json").stdout
+
+    assert not {"\x9b", "\u202e"} & set(changes + page)
+    assert "\\u009b2J \\u202eeulb" in changes
+    assert json.loads(page)["product"]["name"].endswith("eulb")

@@ -41,3 +41,12 @@ def test_a_file_that_fails_at_first_is_asked_for_again(cli, open_site):
     crawl_products(cli, site, ["/1", "/2"], status=0)
 
     assert site.paths == ["/1"]
+
+
+def test_a_group_that_names_this_crawler_with_a_version_is_obeyed(cli, open_site):
+    rules = "User-agent: *\nAllow: /\n\nUser-Agent: Fleet-Crawler/1.0 (+https://a.test)\nDisallow: /2"
+    site = open_site({"/robots.txt": rules, "*": product_page("Kettle")})
+
+    crawl_products(cli, site, ["/1", "/2"], status=0)
+
+    assert site.paths == ["/1"]

@@ -56,12 +56,19 @@ def test_pages_that_always_break_fail_alone_on_a_healthy_host(cli, open_site):
     assert [site.paths.count(link) for link in links[1:]] == [4] * 7
 
 
-def test_a_cdn_that_still_serves_old_pages_does_not_hide_the_outage(cli, open_site):
+@pytest.mark.parametrize("ignores_query", [False, True])
+def test_a_cdn_that_still_serves_old_pages_does_not_hide_the_outage(cli, open_site, ignores_query):
     links, origin = [f"/p/{number}" for number in range(4)], {"is_up": False}
     cached = Reply(listing_page(*links), headers={"X-Cache": "HIT"})
-    site = open_site(
-        {"/search": cached, "*": lambda _: product_page("Kettle") if origin["is_up"] else Reply("", 504)}
-    )
+
+    def answer(asked):
+        if ignores_query and asked.path.startswith("/search?"):
+            return cached
+        if not origin["is_up"]:
+            return Reply("", 504)
+        return product_page("Kettle") if asked.path in links else Reply("", 404)
+
+    site = open_site({"/search": cached, "*": answer})
 
     crawl = cli.start("crawl", "shop", url=f"{site.url}/search").wait_to_say("is not answering")
     origin["is_up"] = True
@@ -88,4 +95,43 @@ def test_a_shop_that_starts_to_block_is_asked_only_a_few_more_times(fleet, shop)
     shop.fault("", 403, times=inf, body="<title>Access denied</title><h1>Access denied</h1>")
 
     assert "blocks this crawler (HTTP 403" in crawl.wait(3).cause
-    assert sum(request.status == 403 for request in shop.requests) <= 8
+    assert sum(request.status == 403 for request in shop.requests) <= 15  # with up to 7 of the sample
+
+
+def test_http_430_is_a_block_and_the_message_names_the_way_in(fleet, shop):
+    crawl = start_crawl(fleet, shop)
+    shop.fault("", 430, times=inf, body="Security Rejection")
+
+    assert "blocks this crawler (HTTP 430" in crawl.wait(3).cause
+    assert "signature headers" in crawl.cause
+    assert sum(request.status == 430 for request in shop.requests) <= 15  # with up to 7 of the sample
+
+
+def test_one_address_that_is_always_refused_is_not_taken_for_the_whole_host(cli, open_site):
+    refusal = Reply("", 429, {"Retry-After": "0.05"})
+    site = open_site(
+        {"/search": listing_page("/p/1", "/p/2"), "/p/1": product_page("Kettle"), "/p/2": refusal}
+    )
+
+    cause = cli.crawl(f"{site.url}/search", status=3).cause
+
+    assert "HTTP 429 for this address" in cause
+    assert "signature headers" in cause
+
+
+@pytest.mark.parametrize("status", [429, 430])
+def test_a_shop_that_refuses_only_its_list_of_products_is_crawled_by_its_pages(cli, open_site, status):
+    def answer(asked):
+        if "products.json" in asked.path:
+            return Reply("", status, {"Retry-After": "0.05"})
+        return product_page(f"Kettle {asked.path}") if "/products/" in asked.path else Reply("", 404)
+
+    category = listing_page(*(f"/products/k{number}" for number in range(5)))
+    shopify = '<script>Shopify.shop = "k.myshopify.com"</script><script src="/cdn/shop/t/1/a.js"></script>'
+    site = open_site({"/collections/all": category.replace("</head>", f"{shopify}</head>"), "*": answer})
+
+    crawl = cli.crawl(f"{site.url}/collections/all")
+
+    assert len(cli.rows("products")) == 5
+    assert f"by its pages, since its list of products could not be had (HTTP {status}" in crawl.stdout
+    assert sum("products.json" in path for path in site.paths) <= 12

@@ -54,12 +54,14 @@ def test_a_currency_that_the_start_url_chose_outlasts_a_kill_and_reaches_another
             "*": product,
         }
     )
-    first = fleet.start("crawl", "shop", url=f"{site.url}/eur", CONCURRENT_REQUESTS=4)
+    first = fleet.start(
+        "crawl", "shop", url=f"{site.url}/eur", CONCURRENT_REQUESTS=4, CRAWLER_TEMPLATES=False
+    )
     wait_for(lambda: "/p/0" in site.paths, "the first product")
     first.kill()
     asked_before = len(site.paths)
 
-    workers = [fleet.start("crawl", "shop", CONCURRENT_REQUESTS=4) for _ in range(2)]
+    workers = [fleet.start("crawl", "shop", CONCURRENT_REQUESTS=4, CRAWLER_TEMPLATES=False) for _ in range(2)]
     wait_for(lambda: len(site.paths) >= asked_before + 8, "both workers to ask for products")
     gate.set()
 

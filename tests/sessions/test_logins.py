@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.sessions.shops import PASSWORD, TRADE, RawSite, TradeShop, prices
+from tests.sessions.shops import PASSWORD, RETAIL, TRADE, RawSite, TradeShop, prices
 from tests.shops.markup import shell
 from tests.support.site import Reply, product_page
 from tests.support.waiting import wait_for
@@ -50,7 +50,7 @@ def test_a_login_that_cannot_be_renewed_ends_the_crawl_with_that_cause(buyer, se
     shop.product_page = lambda *args, page=shop.product_page: setattr(shop, "password", "new") or page(*args)
     save_rules(buyer, shop.rules())
 
-    crawl = buyer.crawl(f"{shop.url}/search", site="rules.toml", status=3)
+    crawl = buyer.crawl(f"{shop.url}/search", site="rules.toml", status=3, CRAWLER_TEMPLATES=False)
 
     assert f"the login to {shop.host} failed: after sending the form" in crawl.stdout + crawl.cause
     assert (len(buyer.rows("products")), prices(buyer), shop.logins) == (7, [TRADE], 2)
@@ -123,3 +123,28 @@ def test_a_browser_is_logged_in_too_even_when_the_login_lapses_under_it(buyer, s
     buyer.crawl(f"{shop.url}/p/1", site="rules.toml", render="always")
 
     assert (prices(buyer), shop.logins) == ([TRADE], 2)
+
+
+@pytest.mark.parametrize("templates", [True, False], ids=["sampled", "unsampled"])
+def test_logged_out_copies_from_a_cdn_fail_where_other_pages_show_the_login(buyer, serve, templates):
+    class BehindACdn(TradeShop):
+        def _answer(self, asked):
+            is_cached = asked.path in [f"/p/{number}" for number in range(5)]
+            return product_page(f"Kettle {asked.path}", RETAIL) if is_cached else super()._answer(asked)
+
+    class NeverShowsIt(TradeShop):
+        def _answer(self, asked):
+            reply = super()._answer(asked)
+            if asked.path != "/account":
+                reply.body = reply.body.replace("/logout", "/account")
+            return reply
+
+    cdn, silent = serve(BehindACdn(products=12)), serve(NeverShowsIt(products=3))
+    save_rules(buyer, cdn.rules('check = "/account"\n'), silent.rules('check = "/account"'))
+    (buyer.folder / "urls.txt").write_text(f"{cdn.url}/search\n{silent.url}/search")
+    settings = {"CONCURRENT_REQUESTS": 1, "RETRY_TIMES": 1, "CRAWLER_TEMPLATES": templates}
+
+    crawl = buyer.run("crawl", "shop", urls="urls.txt", site="rules.toml", status=3, **settings)
+
+    assert "5 pages failed: the page came logged out" in crawl.cause
+    assert (len(buyer.rows("products")), prices(buyer)) == (10, [TRADE])

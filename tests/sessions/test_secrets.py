@@ -11,7 +11,7 @@ from crawler.data_folder import private_folder
 from crawler.errors import WrongUsage
 from crawler.shops.access.options import shop_options
 from tests.sessions.shops import cookies_of
-from tests.shops.markup import drawn_product, shell
+from tests.shops.markup import drawn_product, review_section, reviews, shell
 from tests.support.site import Reply, listing_page, product_page, redirect
 
 HEADERS = {
@@ -39,7 +39,7 @@ def test_secret_default_headers_go_to_one_shop_and_are_kept_for_a_retry(cli, ope
     shop.pages["/p/broken"] = product_page("Mended")
     cli.run("failed", "--retry")
 
-    assert sorted(row["name"] for row in cli.rows("products")) == ["Drawn", "Mended", "Moved"]
+    assert sorted(row["name"] for row in cli.rows("products")) == ["Drawn", "Mended"]
     assert all(asked.headers[name] == HEADERS[name] for asked in shop.requests for name in HEADERS)
     assert told(other) == {"X-Team"}
     assert "k3y-of-ours" not in "".join(str(asked.headers) for asked in other.requests)
@@ -131,3 +131,23 @@ def test_each_shop_gets_its_own_rules_cookies_and_headers(cli, open_site):
     rules.write_text('product.price = ".now"\n' + access)
     cli.run("crawl", "shop", urls="urls.txt", site=rules, HTTPCACHE_IGNORE_MISSING=1)
     assert prices_by_shop() == expected
+
+
+@pytest.mark.parametrize("fails", [False, True], ids=["whole", "with a failed page"])
+def test_a_runs_secrets_leave_the_disk_when_it_ends_and_its_reviewers_at_forget(cli, open_site, fails):
+    page = Reply(
+        product_page("Kettle", extra=review_section(reviews(1, 2))), headers={"Set-Cookie": "s=c00k1e"}
+    )
+    site = open_site({"/search": listing_page("/p/1", "/p/2"), "/p/1": page})
+    site.pages["/p/2"] = Reply("", 500) if fails else product_page("Toaster")
+
+    def on_disk():
+        files = [file for file in (cli.data / "redis").rglob("*") if file.is_file()]
+        kept = b"".join(file.read_bytes() for file in files)
+        return {word for word in (b"t0ps3cret", b"c00k1e", b"Reviewer") if word in kept}
+
+    cli.crawl(f"{site.url}/search", status=3 * fails, DEFAULT_REQUEST_HEADERS=json.dumps(HEADERS))
+    assert (b"t0ps3cret" in on_disk()) is fails  # for `failed --retry`
+
+    cli.run("forget", "--job", "default", "--yes")
+    assert not on_disk()

@@ -92,6 +92,19 @@ def test_an_incomplete_run_raises_and_hands_over_what_it_stored(in_users_folder,
     assert capsys.readouterr() == ("", "")
 
 
+def test_a_call_answers_for_its_own_shop_and_a_mistyped_job_is_an_error(cli, in_users_folder, open_shop):
+    healthy, broken = (open_shop(products=3, reviews=(0, 0)) for _ in range(2))
+    broken.fault(r"-2$", 500, times=inf)
+    cli.run("seed", broken.search_url)
+
+    with crawler.crawl(healthy.search_url, RETRY_TIMES=0) as store:
+        assert len(store.frame("products", job="default")) == 5
+        assert store.frame("comments", job="default").empty
+        with pytest.raises(crawler.WrongUsage, match="no job 'typo'; choose from default"):
+            store.frame("products", job="typo")
+    assert cli.status()["failed"] == 1
+
+
 def test_a_wrong_call_names_its_cause(in_users_folder):
     with pytest.raises(crawler.WrongUsage, match="did you mean 'query'"):
         crawler.crawl("http://127.0.0.1:1/", qeury="kettle")

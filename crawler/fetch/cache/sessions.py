@@ -4,7 +4,7 @@ The cookies themselves will not do as a key: shops hand out new ones on every vi
 be found again. So pages are told apart in two steps.
 
 1. The key holds what the user chose: headers, cookies and login. Once cookies are in play it also holds
-   the *start*, which is the first URL and the query, since those may choose a currency or a search.
+   the *start*, which is the start URL and the query, since those may choose a currency or a search.
 2. An entry names its *session*, by the run that was given its first cookie. A later run that takes that
    cookie from the cache goes on with the session, and may use its pages. A run that asks the shop for a
    new cookie begins another.
@@ -19,7 +19,7 @@ from scrapy.http import Response
 from crawler.fetch.cache.entry import FORMAT, Entry, Key
 from crawler.fetch.sessions.cookies import supplied_cookies, uses_jar
 from crawler.fetch.sessions.jars import Jars
-from crawler.fetch.sessions.meta import ACCOUNT, options_of
+from crawler.fetch.sessions.meta import ACCOUNT, options_of, start_of
 from crawler.frontier.lease import current_lease
 from crawler.items import shop_of
 
@@ -39,7 +39,7 @@ class SessionView:
         self._jar = Jars.of(crawler).for_request(request) if uses_jar(request) else None
         self._run = str(lease.run if lease else 0)
         self._account = request.meta.get(ACCOUNT)
-        self._start = _digest(options.get("entry"), options.get("query"))
+        self._start = _digest(start_of(request) or options.get("entry"), options.get("query"))
         has_cookies = self._jar is not None and len(self._jar.cookies) > 0
         self._cookies = _digest(request.headers.get("Cookie")) if has_cookies else ""
         headers = ((name.title(), values) for name, values in request.headers.items())

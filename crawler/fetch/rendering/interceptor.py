@@ -19,7 +19,7 @@ from crawler.domains import registered_domain, same_shop
 from crawler.fetch.rendering.network import Network
 from crawler.fetch.rendering.snapshots import Submitted
 from crawler.fetch.sessions.jars import cookie_site
-from crawler.fetch.sessions.meta import PAGE_SESSION, SESSION, SessionChanged, options_of
+from crawler.fetch.sessions.meta import PAGE_SESSION, SESSION, START, SessionChanged, options_of, start_of
 from crawler.fetch.side_requests import OPTIONS
 from crawler.frontier.endings import describe
 from crawler.frontier.verdicts import Postpone, Skip
@@ -49,6 +49,7 @@ class Interceptor:
         self._network = network
         self._plain = plain
         self._meta = {OPTIONS: options_of(page), "cookiejar": page.meta.get("cookiejar")}
+        self._meta[START] = start_of(page)
         self._session = page.meta.get(SESSION)
         self._holds_navigation = False
         self._site = registered_domain(urlsplit(plain.url).hostname or "")

@@ -44,6 +44,9 @@ class SharedJar:
         """A fact about the session, which is shared as its cookies are."""
         return self._fields.get(name) or None
 
+    def notes(self, prefix: str) -> list[str]:
+        return [name for name, value in self._fields.items() if value and name.startswith(prefix)]
+
     def set_note(self, name: str, value: str) -> None:
         """An empty value removes it."""
         self._fields[name] = self._changes[name] = value

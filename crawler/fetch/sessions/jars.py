@@ -11,7 +11,7 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from crawler.domains import registered_domain
 from crawler.fetch.sessions.jar import SharedJar
-from crawler.fetch.sessions.meta import SESSION
+from crawler.fetch.sessions.meta import jar_name
 from crawler.frontier.lease import current_lease
 from crawler.frontier.per_crawler import PerCrawler
 from crawler.frontier.worker import Worker
@@ -49,8 +49,7 @@ class Jars(PerCrawler):
             site = cookie_site(request.url)
         else:
             site = registered_domain(urlparse_cached(request).hostname or "")
-        name = repr((request.meta.get("cookiejar"), request.meta.get(SESSION)))
-        return self._jar((site, name), self._run())
+        return self._jar((site, jar_name(request)), self._run())
 
     async def current(self, request: Request) -> SharedJar:
         """The jar, with every cookie that was set before this worker's latest claim."""

@@ -12,6 +12,10 @@ from crawler.frontier.verdicts import TryAgain
 SESSION: Final = "crawler_session"  # names a cookie jar apart from the site's usual one, such as a login's
 ACCOUNT: Final = "crawler_account"  # a digest of the login. To the cache, all its sessions are one
 PAGE_SESSION: Final = "crawler_page_session"  # of a browser's request: the SESSION that its page began in
+# The start URL that a page descends from, or "" for its group's first. A page that an earlier version
+# queued has none, and goes on with the cookies that it had then.
+START: Final = "crawler_start"
+SCOPE: Final = "crawler_scope"  # names the start URLs that share a jar; see shops/access/starts.py
 
 
 class SessionChanged(TryAgain):
@@ -22,3 +26,16 @@ def options_of(request: Request) -> Mapping[str, str]:
     lease = current_lease()
     options: Mapping[str, str] = request.meta.get(OPTIONS) or (lease.options if lease else {})
     return options
+
+
+def start_of(request: Request) -> str | None:
+    """The start URL whose cookies the request is sent with."""
+    lease = current_lease()
+    start: str | None = request.meta.get(START, lease.inherited.get(START) if lease else None)
+    return options_of(request).get("entry", "") if start == "" else start
+
+
+def jar_name(request: Request) -> str:
+    """Tells a site's cookie jars apart, once the middlewares have given the request its session."""
+    scope = [request.meta[SCOPE]] if SCOPE in request.meta else []
+    return repr((request.meta.get("cookiejar"), request.meta.get(SESSION), *scope))

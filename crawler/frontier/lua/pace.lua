@@ -1,7 +1,8 @@
 #!lua flags=no-cluster,allow-oom
 -- The whole fleet's pace on one host. A worker reports what came back and asks to send more.
 -- In:  job, host, worker, in_flight, wanted, probes (of those wanted),
---      answers: {status (0 for none), latency, retry_after, epoch, adjust}, and the limits: concurrency,
+--      answers: {status (0 for none), latency, retry_after, epoch, adjust, page (a number for its URL),
+--      has_other_way}, and the limits: concurrency,
 --      delay, jitter, crawl_delay, max_delay and, with AutoThrottle on, start_delay and target. Times are in milliseconds.
 -- Out: {verdict, when to ask again, epoch, a wait for each request granted...}. The verdict is go, paused,
 --      refusing, down, probe (it is down, and this worker is to probe it), or "stopped CAUSE".
@@ -19,6 +20,7 @@ local BRAKE, MARGIN, EASING, SMALLEST_GAP = 1.5, 1.1, 0.03, 5
 local REFUSAL_HALF_LIFE = 1800000
 -- Refusals in a row before the host counts as refusing everything, and for how long it then does.
 local PATIENCE_AT_FIRST, PATIENCE, GIVE_UP_FOR = 5, 10, 600000
+local OTHER_WAY_STREAK = 3 -- refusals of what the crawl can do without lengthen the pause only so often
 
 local pace = setmetatable(numbers(pace_key(input.host)), { __index = function() return 0 end })
 if input.target and not rawget(pace, 'delay') then pace.delay = input.start_delay end
@@ -36,7 +38,8 @@ local function throttle(answer)
 end
 
 local function slow_down(answer)
-  pace.epoch, pace.streak = pace.epoch + 1, pace.streak + 1
+  pace.epoch = pace.epoch + 1
+  if not answer.has_other_way or pace.streak < OTHER_WAY_STREAK then pace.streak = pace.streak + 1 end
   -- Refusals with nothing accepted in between say that a penalty goes on, not that the pace is wrong.
   if pace.streak == 1 and answer.adjust then
     pace.refused_gap = math.max(gap(), answer.latency / input.concurrency, SMALLEST_GAP)
@@ -46,7 +49,11 @@ local function slow_down(answer)
     local backoff = math.min(1000 * 2 ^ (pace.streak - 1), input.max_delay)
     pace.paused_until = math.max(pace.paused_until, now + backoff)
   end
-  if pace.streak >= (pace.answered == 1 and PATIENCE or PATIENCE_AT_FIRST) then pace.gave_up = now end
+  if pace.streak == 1 then pace.refused_page = answer.page or -1 end
+  if answer.page ~= pace.refused_page then pace.refused_page = -1 end
+  -- A host that has answered, and refuses only one address, may well serve its others.
+  local patience = pace.answered ~= 1 and PATIENCE_AT_FIRST or pace.refused_page < 0 and PATIENCE or math.huge
+  if pace.streak >= patience then pace.gave_up = now end
 end
 
 local function ease()

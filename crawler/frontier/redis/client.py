@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from contextlib import suppress
 from contextvars import Context
 from typing import Any, NamedTuple
 
@@ -73,6 +74,23 @@ class RedisClient:
     def command(self, *words: Any) -> asyncio.Future[Any]:
         """Runs one of Redis's own commands, which must be as safe to replay as the scripts are."""
         return self._queue(None, words)
+
+    async def rewrite_log(self) -> None:
+        """Redis's append-only file keeps deleted values, such as tokens and names, until it is rewritten."""
+        state = await self._between_rewrites()
+        if state["aof_enabled"]:
+            with suppress(CannotRun):  # another command may have begun one just now
+                await self.command("BGREWRITEAOF")
+            after = await self._between_rewrites()
+            if after["aof_rewrites"] == state["aof_rewrites"] or after["aof_last_bgrewrite_status"] != "ok":
+                raise CannotRun(f"{self.server.name} did not rewrite its append-only file")
+
+    async def _between_rewrites(self) -> dict[str, Any]:
+        while True:
+            state: dict[str, Any] = await self.command("INFO", "persistence")
+            if not (state["aof_rewrite_in_progress"] or state.get("aof_rewrite_scheduled")):
+                return state
+            await asyncio.sleep(0.01)
 
     async def close(self) -> None:
         if self._pump:

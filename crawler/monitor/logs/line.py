@@ -11,6 +11,7 @@ import orjson
 from crawler.frontier import entries
 from crawler.frontier.lease import current_lease
 from crawler.monitor.logs.redaction import Redactor
+from crawler.monitor.wording import printable_json
 
 
 @dataclass(slots=True)
@@ -46,4 +47,4 @@ class Line:
         )
 
     def as_json(self) -> str:
-        return orjson.dumps(asdict(self)).decode()
+        return printable_json(orjson.dumps(asdict(self)).decode())

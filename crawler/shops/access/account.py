@@ -42,13 +42,16 @@ class Session:
 
 
 class Account:
-    def __init__(self, crawler: Crawler, settings: ShopSettings, form: LoginForm, *, joined: int) -> None:
+    def __init__(
+        self, crawler: Crawler, name: str, settings: ShopSettings, form: LoginForm, *, joined: int
+    ) -> None:
         """`joined` is when this worker did, by Redis's clock. It tries again a login that failed before."""
         self.settings = settings
         self.form = form
+        self._name = name
         self._worker = Worker.of(crawler)
         self._jars = Jars.of(crawler)
-        self._arguments = {"run": self._worker.snapshot.run, "account": settings.name, "since": joined}
+        self._arguments = {"run": self._worker.snapshot.run, "account": name, "since": joined}
         self._session: Session | None = None
         self._failed_logins = 0
         self._outage_timeout = crawler.settings.getfloat("CRAWLER_OUTAGE_TIMEOUT")
@@ -121,7 +124,7 @@ class Account:
         return check_url
 
     def _jar_name(self, number: int) -> str:
-        return f"{self.settings.name} {number}"
+        return f"{self._name} {number}"
 
     async def _call(self, **arguments: object) -> Any:
         return await self._worker.job.call("login", worker=self._worker.id, **self._arguments, **arguments)

@@ -15,12 +15,20 @@ from crawler.fetch.cache import FROM_THIS_RUN, NOT_BEFORE, is_offline
 from crawler.fetch.probes import PROBE
 from crawler.fetch.sessions.cookies import cookie_header, parse_cookies
 from crawler.fetch.sessions.jars import cookie_site
-from crawler.fetch.sessions.meta import ACCOUNT, PAGE_SESSION, SESSION, SessionChanged, options_of
+from crawler.fetch.sessions.meta import (
+    ACCOUNT,
+    PAGE_SESSION,
+    SCOPE,
+    SESSION,
+    SessionChanged,
+    options_of,
+    start_of,
+)
 from crawler.frontier.lease import current_lease
 from crawler.frontier.verdicts import Fail, Postpone, Skip, TryAgain
 from crawler.frontier.worker import Worker
 from crawler.items import shop_of
-from crawler.shops.access.account import Account, Session
+from crawler.shops.access.account import Account
 from crawler.shops.access.default_headers import (
     DefaultHeaders,
     add_headers,
@@ -31,6 +39,8 @@ from crawler.shops.access.login import LOGIN_STEP, LoginForm, check_destination,
 from crawler.shops.access.pages import Seen
 from crawler.shops.access.revisit import Revisits
 from crawler.shops.access.settings import ShopSettings, digest, settings_for
+from crawler.shops.access.signs import Signs
+from crawler.shops.access.starts import choice_in, hand_down_start, is_start_page, scope_of
 from crawler.urls import without_keys
 
 # Meta keys.
@@ -53,6 +63,7 @@ class AccessMiddleware:
         self._offline = is_offline(crawler.settings)
         self._has_cookies = crawler.settings.getbool("COOKIES_ENABLED")
         self._revisits = Revisits(crawler)
+        self._signs = Signs(crawler)
         self._accounts: dict[str, Account] = {}
         self._run = 0
         self._joined = 0
@@ -65,6 +76,8 @@ class AccessMiddleware:
     async def process_request(self, request: Request) -> None:
         self._clean(request)
         await self._worker.joined.wait()
+        if (lease := current_lease()) and lease.request is request:
+            hand_down_start(lease, request)
         options = options_of(request)
         _hide_keys_in_referer(request, options)
         try:
@@ -94,9 +107,8 @@ class AccessMiddleware:
             request.meta["dont_merge_cookies"] = True
         elif (shop := own or _start_shop_on_same_site(request, options)) and shop.login:
             await self._join_login(request, shop, options)
-        elif shop or "headers" in options:
-            # Two commands may give one shop different currencies, each of which leaves its own cookies.
-            request.meta[SESSION] = digest(shop and shop.name, options.get("headers"))
+        else:
+            _choose_jar(request, shop, options)
         if self._has_cookies and not self._offline:
             await self._revisits.before(request, options)
 
@@ -108,10 +120,12 @@ class AccessMiddleware:
         request.meta[ACCOUNT] = shop.account
         if self._offline:
             return
+        choice, lease = choice_in(start_of(request) or ""), current_lease()
         is_start = options.get("entry") == request.meta.get("redirect_urls", [request.url])[0]
+        is_start |= bool(choice and lease and is_start_page(lease))
         if is_start and not request.meta.get(FROM_THIS_RUN):  # it may choose a currency for the new session
             request.meta[NOT_BEFORE] = time.time()
-        account = self._account(request, shop, options)
+        account = self._account(f"{shop.name} {choice}".strip(), request, shop, options)
         if PROBE in request.meta:  # it asks only whether the shop is up, and a login would wait for that
             request.meta[SESSION] = account.latest_jar
             return
@@ -119,16 +133,19 @@ class AccessMiddleware:
         if request.meta.get(PAGE_SESSION, session.name) != session.name:
             raise SessionChanged("the login lapsed while the page was being rendered")
         request.meta.update({SESSION: session.name, _LOGIN: (account, session)})
+        await self._signs.before(request)
 
-    def _account(self, request: Request, shop: ShopSettings, options: Mapping[str, str]) -> Account:
+    def _account(
+        self, name: str, request: Request, shop: ShopSettings, options: Mapping[str, str]
+    ) -> Account:
         if self._run != self._worker.snapshot.run:
             self._run, self._accounts = self._worker.snapshot.run, {}
-        if shop.name not in self._accounts:
+        if name not in self._accounts:
             is_own = settings_for(options, request.url) is not None
             page = request if is_own else request.replace(url=options["entry"])
             form = LoginForm(self._crawler, shop, options, page)
-            self._accounts[shop.name] = Account(self._crawler, shop, form, joined=self._joined)
-        return self._accounts[shop.name]
+            self._accounts[name] = Account(self._crawler, name, shop, form, joined=self._joined)
+        return self._accounts[name]
 
     async def _note_time(self) -> None:
         self._joined = self._worker.snapshot.now
@@ -136,7 +153,7 @@ class AccessMiddleware:
     @staticmethod
     def _clean(request: Request) -> None:
         remove_added_headers(request)
-        for key in (_LOGIN, _FIXED, ACCOUNT):
+        for key in (_LOGIN, _FIXED, ACCOUNT, SCOPE):
             request.meta.pop(key, None)
         if LOGIN_STEP not in request.meta:
             request.meta.pop(SESSION, None)
@@ -144,6 +161,13 @@ class AccessMiddleware:
 
 class SessionCheckMiddleware:
     """It sees an answer before the cache and the cookie jar do, so that neither keeps a logged-out one."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._signs = Signs(crawler)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         if "cached" in response.flags:
@@ -155,26 +179,33 @@ class SessionCheckMiddleware:
                 response.headers["Set-Cookie"] = kept
         # A rendered page is made of answers that have been checked, and the rest carry no page.
         is_checked = not (
-            "playwright" in request.meta or response.status in (304, 429) or response.status >= 500
+            "playwright" in request.meta or response.status in (304, 429, 430) or response.status >= 500
         )
-        if is_checked and _LOGIN in request.meta and not await _is_logged_in(response, *request.meta[_LOGIN]):
-            return _again(request)
+        if is_checked and _LOGIN in request.meta:
+            return response if await self._is_logged_in(request, response) else _again(request)
         return response
 
-
-async def _is_logged_in(response: Response, account: Account, session: Session) -> bool:
-    seen = await account.form.look(response)
-    if seen is not Seen.LOGGED_IN:
-        if not await session.is_alive():
+    async def _is_logged_in(self, request: Request, response: Response) -> bool:
+        account, session = request.meta[_LOGIN]
+        seen = await account.form.look(response)
+        if seen is not Seen.LOGGED_IN and not await session.is_alive():
             return False
-        assert account.settings.login
         if seen is Seen.LOGIN_LINK and response.status == 200 and not account.settings.login.check:
             raise TryAgain(
                 "the page links to the login and nothing on it matches login.logged_in;"
                 " if that is so for every visitor, give login.check"
             )
-    account.note_good_page()
-    return True
+        account.note_good_page()
+        await self._signs.check(request, response, has_sign=seen is Seen.LOGGED_IN)
+        return True
+
+
+def _choose_jar(request: Request, shop: ShopSettings | None, options: Mapping[str, str]) -> None:
+    """Two commands, or two start URLs, may give one shop different currencies, which its cookies keep."""
+    if shop or "headers" in options:
+        request.meta[SESSION] = digest(shop and shop.name, options.get("headers"))
+    if start := start_of(request):
+        request.meta[SCOPE] = scope_of(start)
 
 
 def _again(request: Request) -> Request:

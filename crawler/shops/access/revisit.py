@@ -17,6 +17,7 @@ from scrapy.utils.response import response_status_message
 from crawler.fetch.pace import CAN_POSTPONE
 from crawler.fetch.sessions.jar import DORMANT, SharedJar
 from crawler.fetch.sessions.jars import Jars, cookie_site
+from crawler.fetch.sessions.meta import start_of
 from crawler.fetch.sessions.shared_call import SharedCall
 from crawler.fetch.side_requests import side_meta
 from crawler.frontier.lease import current_lease
@@ -30,7 +31,7 @@ class Revisits:
         self._calls: dict[SharedJar, SharedCall[None]] = {}
 
     async def before(self, request: Request, options: Mapping[str, str]) -> None:
-        start = options.get("entry")
+        start = start_of(request) or options.get("entry")
         if not (start and current_lease()):  # the revisit itself has no lease
             return
         jar = await self._jars.current(request)

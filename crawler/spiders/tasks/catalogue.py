@@ -14,6 +14,7 @@ from scrapy.http import Response
 from crawler.domains import same_shop
 from crawler.extract.matching import home_of
 from crawler.extract.url_parts import product_part, same_page
+from crawler.fetch.pace import HAS_OTHER_WAY
 from crawler.frontier.endings import describe
 from crawler.frontier.entries import LAST
 from crawler.frontier.verdicts import Fail, Skip, TryAgain
@@ -60,6 +61,7 @@ class CatalogueTask(SelectionTask, frozen=True, tag="catalogue"):
         ).request(catalogue.urls[0])
 
     def request(self, url: str, meta: dict[str, Any] | None = None, **fields: Any) -> Request:
+        meta = {HAS_OTHER_WAY: True, **(meta or {})}
         return super().request(url, meta, headers=dict(self.catalogue.headers), **fields)
 
     def key(self, url: str) -> str:

@@ -1,0 +1,102 @@
+"""A start URL that makes a choice does not make it for the others."""
+
+import secrets
+from urllib.parse import urlsplit
+
+import pytest
+
+from crawler.shops.access.starts import choice_in, scope_of
+from tests.sessions.shops import PASSWORD, RawSite, TradeShop, cookies_of
+from tests.support.site import Reply, listing_page, product_page, redirect
+
+EUR, GBP = "10.00", "8.00"
+
+
+def prices_by_name(cli):
+    return {row["name"]: f"{row['price']:.2f}" for row in cli.rows("products")}
+
+
+def crawl_list(cli, urls, **named):
+    (cli.folder / "urls.txt").write_text("\n".join(urls))
+    return cli.run("crawl", "shop", urls="urls.txt", **named)
+
+
+@pytest.fixture
+def remembering(serve):
+    """It keeps each visitor's currency on its own side."""
+    in_pounds = set()
+
+    def answer(asked):
+        session = cookies_of(asked).get("session") or secrets.token_hex(4)
+        cookie = f"session={session}; Path=/"
+        path = urlsplit(asked.path).path
+        if "currency=GBP" in asked.path or path == "/uk":
+            in_pounds.add(session)
+        if path == "/uk":
+            return redirect("/sale", Set_Cookie=cookie)
+        if path == "/sale":
+            return listing_page(*(f"/p/sale{number}" for number in range(6)))
+        page = product_page(f"Kettle {path[3:]}", GBP if session in in_pounds else EUR)
+        return Reply(page, headers={"Set-Cookie": cookie})
+
+    return serve(RawSite(answer))
+
+
+@pytest.mark.parametrize("place", [0, 5])
+def test_only_the_rows_that_chose_pounds_and_their_pages_are_in_pounds(cli, remembering, place):
+    paths = [f"/p/{number}" for number in range(30)]
+    paths[place:place] = ["/p/own?currency=GBP", "/uk"]
+    expected = {f"Kettle {number}": EUR for number in range(30)}
+    expected |= {f"Kettle sale{number}": GBP for number in range(6)} | {"Kettle own": GBP}
+
+    crawl_list(cli, [remembering.url + path for path in paths])
+
+    assert prices_by_name(cli) == expected
+    assert len(remembering.asked_for("/p/")) == len(expected)
+
+    cli.environment["STORE_URL"] = str(cli.folder / "from-the-cache.db")
+    crawl_list(cli, [remembering.url + path for path in paths], HTTPCACHE_IGNORE_MISSING=1)
+    assert prices_by_name(cli) == expected
+
+
+def test_a_row_that_chooses_a_currency_has_a_login_of_its_own(cli, serve):
+    class TwoCurrencies(TradeShop):
+        in_pounds = set()
+
+        def _answer(self, asked):
+            session = cookies_of(asked).get("session")
+            if "currency=GBP" in asked.path:
+                self.in_pounds.add(session)
+            reply = super()._answer(asked)
+            reply.body = reply.body.replace("7.00", GBP if session in self.in_pounds else EUR)
+            return reply
+
+    shop = serve(TwoCurrencies())
+    (cli.folder / "rules.toml").write_text(shop.rules())
+    cli.environment["SHOP_PASSWORD"] = PASSWORD
+    urls = [f"{shop.url}/p/own?currency=GBP", *(f"{shop.url}/p/{number}" for number in range(8))]
+
+    crawl_list(cli, urls, site="rules.toml")
+
+    assert prices_by_name(cli) == {"Kettle own": GBP} | {f"Kettle {number}": EUR for number in range(8)}
+    assert shop.logins == 2
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "are_shared"),
+    [
+        ("/p/kettle", "/p/toaster?utm_source=mail", True),
+        ("/product/kettle/", "/product/toaster/", True),
+        ("/p/kettle", "/p/toaster?c=2", False),
+        ("/p/kettle", "/en-gb/p/toaster", False),
+        ("/germany", "/france", False),
+        ("/currency/GBP", "/currency/EUR", False),
+    ],
+)
+def test_which_start_urls_share_cookies(one, other, are_shared):
+    assert (scope_of(f"https://shop.test{one}") == scope_of(f"https://shop.test{other}")) is are_shared
+
+
+def test_an_id_or_a_search_is_no_reason_for_another_login():
+    assert choice_in("https://shop.test/index.php?id=7&q=kettle") == ""
+    assert choice_in("https://shop.test/de/p/kettle?currency=CHF") == "de currency=CHF"
