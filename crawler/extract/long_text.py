@@ -1,12 +1,15 @@
 """A description or a review's text, fit to store whichever source gave it."""
 
 import html
+import re
 
 from crawler.extract.finish import Markup
 from crawler.extract.limits import exceeded_limit
 from crawler.extract.text import squeeze, storable
 
 MAX_LONG_TEXT = 100_000
+
+_ENCODED_TWICE = re.compile(r"&amp;(?=#?\w{2,8};)")
 
 
 def long_text(value: str | None) -> str | None:
@@ -17,5 +20,6 @@ def long_text(value: str | None) -> str | None:
     if "</" in value or "<br" in value or "<p>" in value:
         return None if exceeded_limit(value) else Markup(value)
     if "&" in value and ";" in value:
+        value = _ENCODED_TWICE.sub("&", value)
         return Markup(html.escape(value, quote=False).replace("&amp;", "&").replace("\n", "<br>"))
     return "\n".join(filter(None, map(squeeze, value.splitlines()))) or None

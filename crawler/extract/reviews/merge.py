@@ -46,10 +46,13 @@ Test = Callable[[_Seen, _Seen], bool]
 
 
 def _without_tags(text: str | None) -> str | None:
-    """A page shows the HTML that an author typed, and in its data the same HTML is taken for markup."""
+    """A page shows the HTML that an author typed, and in its data the same HTML is taken for markup.
+
+    Either may also have encoded an entity once too often.
+    """
     if type(text) is Markup:
         text = plain_text(text)
-    return plain_text(text) if text and "<" in text else text
+    return plain_text(text) if text and ("<" in text or ("&" in text and ";" in text)) else text
 
 
 def _without_repeats(comments: list[Comment]) -> list[Comment]:

@@ -1,9 +1,13 @@
 """The variant, the votes and the photos of a review, and what only looks like them."""
 
+import json
+
 import pytest
 
 from crawler.extract import extract_shop
+from crawler.extract.page import Route
 from crawler.extract.reviews.records import read_record
+from crawler.extract.sources import read_route
 from tests.extract.markup import SHOP, page
 from tests.extract.reviews.reading import URL, block, fields, jsonld, reviews_on
 
@@ -162,3 +166,51 @@ def test_a_plugin_s_name_does_not_make_a_product_s_reviews_the_site_s():
     plugin = f'<div class="shortcode-site-reviews">{block(more=reply)}</div>'
     assert fields(reviews_on(f'<div id="reviews">{plugin}</div>'), "reply") == [("Thank you.",)]
     assert reviews_on(plugin) == []
+
+
+@pytest.mark.parametrize("written", ["Tea &amp; cake", "Tea &amp;amp; cake", "Tea &amp;#038; cake"])
+def test_markup_that_encodes_its_text_is_the_same_review(written):
+    review = {"@type": "Review", "author": "Ada K.", "reviewBody": written}
+    markup = jsonld({"@type": "Product", "name": "Blue Kettle", "review": [review]})
+    assert fields(reviews_on(markup), "body") == [("Tea & cake",)]
+    assert fields(reviews_on(block(body="Tea &amp; cake") + markup), "body") == [("Tea & cake",)]
+    assert len(reviews_on(block(body="Tea &amp;amp; cake") + markup)) == 1
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        (
+            "stamped",
+            {"data": [{"id": 1, "reviewRating": 4, "reviewVotesUp": 3, "reviewUserPhotos": "1.jpg"}]},
+        ),
+        (
+            "yotpo",
+            {"response": {"reviews": [{"id": 1, "score": 4, "votes_up": 3, "images_data": ["/1.jpg"]}]}},
+        ),
+        (
+            "okendo",
+            {"reviews": [{"reviewId": 1, "rating": 4, "helpfulCount": 3, "media": [{"url": "/1.jpg"}]}]},
+        ),
+        (
+            "powerreviews",
+            {
+                "results": [
+                    {
+                        "reviews": [
+                            {
+                                "review_id": 1,
+                                "details": {},
+                                "metrics": {"helpful_votes": 3},
+                                "media": [{"uri": "/1.jpg"}],
+                            }
+                        ]
+                    }
+                ]
+            },
+        ),
+    ],
+)
+def test_widgets_give_votes_and_photos(source, answer):
+    (found,) = read_route(Route(source, URL), json.dumps(answer), URL).comments
+    assert (found.helpful, [url.rpartition("/")[2] for url in found.images]) == (3, ["1.jpg"])
