@@ -199,7 +199,6 @@ HELP = "Need help with your order? Contact our customer service on any working d
     ("before", "after", "head", "description"),
     [
         (f'<div class="product-description">{OWN}</div>', "", "", OWN),
-        (f"<p>{OWN}</p>", "", "", OWN),
         ("", f"<p>{HELP}</p><p>{OWN}</p>", "", OWN),
         ("", f"<div>{OWN}<p>Options:</p></div>", "", OWN),
         ("", f'<p class="short-description">{OWN[:40]}</p><h2>Description</h2><div>{OWN}</div>', "", OWN),
@@ -228,7 +227,6 @@ LINKS = '<a href="/">Shop</a> :: <a href="/d">Kitchen / Dining</a> :: <a href="/
     [
         jsonld({"@type": "BreadcrumbList", "itemListElement": [*CRUMBS, crumb(4, "CK", "/copper-kettle")]}),
         f'<div id="navBreadCrumb">You are here: {LINKS} :: Copper Kettle</div>',
-        f"<div>{LINKS}</div>",
         f'<nav aria-label="Breadcrumb">{LINKS}</nav>',
         '<ol class="breadcrumb"><li><a href="/"><i class="home"></i></a></li>'
         '<li><a href="/s?q=k">Search</a></li>'
@@ -329,11 +327,6 @@ def test_a_heading_that_links_to_the_home_page_by_its_whole_address_is_the_logo(
         page(body, head, title="Fine Kitchen Shop / Copper Kettle"), f"{SHOP}/7", expect="product"
     )
     assert found.product.name == "Copper Kettle"
-
-
-def test_the_count_may_end_a_small_heading_about_reviews():
-    assert product("<p>$40.00</p><h4>Reviews of this kettle <b>★★★☆☆</b> (30)</h4>").review_count == 30
-    assert product("<p>$40.00</p><h4>Reviews of related products (30)</h4>").review_count is None
 
 
 def test_with_no_heading_the_name_is_the_line_that_opens_a_title_of_several_parts():

@@ -146,15 +146,6 @@ UNKNOWN_LANGUAGE = (
 )
 
 
-@pytest.mark.parametrize("title", ["Verslunin okkar", "Koparketill stór – Verslunin okkar"])
-def test_the_shop_s_name_in_the_banner_is_not_the_product_s(title):
-    html = (
-        f"<title>{title}</title><header><h1>Verslunin okkar</h1></header>"
-        '<div><img src="/k.jpg" alt="Koparketill stór"><h2>Koparketill stór</h2><p>40,00 €</p></div>'
-    )
-    assert extract(html, f"{SHOP}/vara/7", expect="product").product.name == "Koparketill stór"
-
-
 def test_the_card_tells_the_name_and_the_price_in_any_language():
     found = told(UNKNOWN_LANGUAGE, title="Verslunin okkar", card=Card("Koparketill st…", Decimal(40)))
     assert (found.name, found.price) == ("Koparketill stór", 40)

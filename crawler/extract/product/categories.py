@@ -20,7 +20,6 @@ _HOME = re.compile(any_word("breadcrumbs.home"))
 _NO_CATEGORY = re.compile(any_word("breadcrumbs.no_category"))
 _HOME_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|default|home)\.\w+)?", re.IGNORECASE)
 _SEPARATOR = re.compile(r"(?:^|\s)(?:[>›»/|\\→❯·•]+|::|->)(?:\s|$)")
-_TWO_ARROWS = re.compile(r"\n(»|>|›|::)\n.+\n\1(?=\s)")
 _ARROW = re.compile(r"(?:^|\s)(?:[>›»→❯]+|::|->)(?:\s|$)")  # after a link, a slash is part of a name
 
 _MOST_CRUMBS = 12  # a longer list is a menu
@@ -49,7 +48,7 @@ def declared_categories(document: Document, name: str) -> tuple[str, list[str]]:
 
 
 def shown_categories(document: Document, name: str) -> list[str]:
-    for trail in document.tree.css(_BREADCRUMBS)[:_MOST_TRAILS] or _unnamed_trail(document):
+    for trail in document.tree.css(_BREADCRUMBS)[:_MOST_TRAILS]:
         # Themes also name the page's body, or its whole title bar, for the breadcrumb in it.
         if trail.tag not in ("body", "a", "li") and not trail.css_first("h1 ~ *, form"):
             crumbs = list(
@@ -59,13 +58,6 @@ def shown_categories(document: Document, name: str) -> list[str]:
                 return found
     link = document.tree.css_first(_CATEGORY_LINK)
     return _categories(document, [Crumb(link.text(), None)], name) if link else []
-
-
-def _unnamed_trail(document: Document) -> list[LexborNode]:
-    """The last row of links with arrows between them, before the heading."""
-    flow, heading = document.view.flow, document.view.heading
-    arrows = list(_TWO_ARROWS.finditer(flow.text, 0, flow.start(heading)))[-1:] if heading else []
-    return [row for each in arrows if (row := flow.element_at(each.start() + 1)).css_first("a + a")]
 
 
 def _declared(document: Document, entry: structured.Node) -> Crumb:

@@ -48,14 +48,12 @@ def named_descriptions(area: Area) -> Iterator[tuple[str | None, str]]:
 
 
 def first_paragraph(area: Area) -> Iterator[tuple[str | None, str]]:
-    """The first prose after the heading, or else the last before it in the same block."""
+    """The first prose after the heading."""
     flow = area.view.flow
     paragraphs = [
         each for each in area.in_summary("p", unless=_ASIDE) if _is_prose(area, each, flow.span(each))
     ]
-    below = [each for each in paragraphs if flow.start(each) > area.top]
-    above = [each for each in paragraphs[::-1] if _shares_a_block_with_the_heading(area, each)]
-    for paragraph in (below or above)[:1]:
+    for paragraph in [each for each in paragraphs if flow.start(each) > area.top][:1]:
         yield _texts(area, paragraph)
     # Older shop programs print the text with no element of its own.
     for found in area.matches(_LONG_LINE, _PARAGRAPH_REACH, unless=_ASIDE):
@@ -112,13 +110,6 @@ def _may_describe(area: Area, element: LexborNode) -> bool:
         box for box in zones.ancestors(element, zones.IN_ITS_WRAPPER) if box.mem_id not in area.around_heading
     )
     return not any(_OF_SOMETHING_ELSE.search(zones.names(box)) for box in own)
-
-
-def _shares_a_block_with_the_heading(area: Area, element: LexborNode) -> bool:
-    return any(
-        box.mem_id in area.around_heading and box.tag != "main"
-        for box in zones.ancestors(element, zones.IN_ITS_COMPONENT)
-    )
 
 
 def _texts(area: Area, element: LexborNode) -> tuple[str | None, str]:

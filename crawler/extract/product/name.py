@@ -1,12 +1,8 @@
 """Candidates for the product's name: its markup, its heading, the page's title and a script's data."""
 
-from collections.abc import Iterator
-from itertools import chain
-from urllib.parse import unquote
 
-from selectolax.lexbor import LexborNode
 
-from crawler.extract.document import HEADINGS, Document
+from crawler.extract.document import Document
 from crawler.extract.layout.slots import path_of
 from crawler.extract.product import accounts
 from crawler.extract.product.evidence import Evidence
@@ -16,11 +12,7 @@ from crawler.extract.resolver.candidates import TITLE, Candidate, Slot, key_of, 
 from crawler.extract.resolver.weights import Signal
 from crawler.extract.text import plain, share_in
 from crawler.extract.url_parts import segments
-from crawler.extract.visible import zones
-from crawler.extract.visible.heading import heading_text
 
-_MOST_PICTURES = 100
-_NAME_TO_PRICE = 200  # characters: room for a code, stars and a line of text
 _HEADING_IN_TITLE = 0.7  # with fewer of its words in the title, the heading names something else
 _LONGEST_ON_A_CARD = 32  # a longer name is cut
 
@@ -28,7 +20,7 @@ _LONGEST_ON_A_CARD = 32  # a longer name is cut
 def declared_or_shown(page: Evidence, name: str) -> list[Candidate]:
     document, heading = page.document, heading_of(page.document)
     declared = accounts.in_markup(page, name)
-    shown = [*_headings(page, heading), *_title(document)]
+    shown = [*_heading(document, heading), *_title(document)]
     for each in declared:
         if against := _against_markup(document, each, heading or "", declared):
             each.signals.append(against)
@@ -72,18 +64,11 @@ def _against_markup(document: Document, own: Candidate, heading: str, all_: list
     return weights.FOR_SEARCH_ENGINES if own.key in titles and is_contested else None
 
 
-def _headings(page: Evidence, text: str | None) -> Iterator[Candidate]:
-    document, heading = page.document, page.document.view.heading
-    if heading and text:
-        signals = [weights.UNLIKE_THE_TITLE] * (share_in(text, document.titles) < _HEADING_IN_TITLE)
-        yield from offered(text, _slot(heading), *signals)
-    over = _heading_over_the_price(document) if _names_the_shop(heading) and not page.nodes else None
-    if over and _is_confirmed(document, heading_text(over)):
-        yield from offered(heading_text(over), _slot(over), weights.OVER_THE_PRICE)
-
-
-def _slot(heading: LexborNode) -> Slot:
-    return Slot("page", path_of(heading, 1))
+def _heading(document: Document, text: str | None) -> list[Candidate]:
+    if not (text and document.view.heading):
+        return []
+    signals = [weights.UNLIKE_THE_TITLE] * (share_in(text, document.titles) < _HEADING_IN_TITLE)
+    return offered(text, Slot("page", path_of(document.view.heading, 1)), *signals)
 
 
 def _is_on_the_card(document: Document, name: str) -> bool:
@@ -99,32 +84,3 @@ def _is_on_the_card(document: Document, name: str) -> bool:
 def _could_be_whole(name: str, shown: str) -> bool:
     """Whether the card had room for the name's next word, and so ends where the product's name does."""
     return len(shown) + len(name[len(shown) :].lstrip().partition(" ")[0]) + 1 <= _LONGEST_ON_A_CARD
-
-
-def _names_the_shop(heading: LexborNode | None) -> bool:
-    """Whether there is no main heading, or it is in the banner that opens the page."""
-    around = list(zones.ancestors(heading, -1)) if heading else []
-    if any(box.tag in ("main", "article") for box in around):
-        return False
-    return not around or any(box.tag == "header" or box.id in ("header", "masthead") for box in around)
-
-
-def _heading_over_the_price(document: Document) -> LexborNode | None:
-    """The last small heading before the first price that is in no menu or side bar."""
-    view = document.view
-    own = (each for each in view.prices if not view.zones.of(view.flow.element_at(each.end - 1)))
-    price = next(own, None)
-    over = [
-        each
-        for each in document.select(HEADINGS)
-        if price and 0 < price.start - view.flow.span(each)[1] + 1 < _NAME_TO_PRICE
-        if each.tag in ("h2", "h3") and not view.zones.of(each) and not each.css_first("a")
-    ]
-    return over[-1] if over else None
-
-
-def _is_confirmed(document: Document, name: str) -> bool:
-    """By the title, the address or a picture's caption, any of which "Our offer" would not be in."""
-    captions = (each.attributes.get("alt") or "" for each in document.tree.tags("img")[:_MOST_PICTURES])
-    texts = chain([document.titles, unquote(document.url)], captions)
-    return any(share_in(name, each) >= _HEADING_IN_TITLE for each in texts)

@@ -7,11 +7,10 @@ from itertools import chain
 
 from selectolax.lexbor import LexborNode
 
-from crawler.extract.document import HEADINGS
 from crawler.extract.product.area import Area
 from crawler.extract.reviews.icons import FILLED
 from crawler.extract.reviews.stars import out_of_five, read_widget
-from crawler.extract.reviews.words import OTHER_TOPIC, mentions_reviews
+from crawler.extract.reviews.words import mentions_reviews
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word, word_list
 
@@ -148,18 +147,6 @@ class Ratings:
                 found[1] and name.endswith(f" {found[1]}") and flow.lower.endswith(name, 0, found.end(1))
             ):
                 return count_in(found[found.lastindex or 0]), found.start()
-        return self._count_in_a_title()
-
-    def _count_in_a_title(self) -> tuple[int | None, int] | None:
-        """The bracket that ends a heading about reviews, whatever stands between the two."""
-        for title in self._area.document.select(HEADINGS)[:_MOST_TITLES]:
-            start, end = self._flow.span(title)
-            text = self._flow.lower[start:end] if end - start < _LONGEST_SUMMARY else ""
-            is_bracketed = title.tag != "h1" and text.endswith(")\n")
-            found = (_BARE_COUNT.search(text) or _COUNT.search(text)) if is_bracketed else None
-            is_own = found and mentions_reviews(text) and not OTHER_TOPIC.search(text)
-            if found and is_own and not self._area.view.zones.of(title) & ~zones.REVIEWS:
-                return count_in(found[found.lastindex or 0]), start
         return None
 
     def _widgets(self) -> Iterator[LexborNode]:

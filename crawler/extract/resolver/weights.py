@@ -113,7 +113,6 @@ MORE_THAN_THE_HEADING = Signal("the heading with more added", -2.5)
 MORE_THAN_THE_MARKUP = Signal("the markup's name with more added", -2)
 TITLE = Signal("the page's title", -1.2)
 UNLIKE_THE_TITLE = Signal("unlike the page's title", -1.5)
-OVER_THE_PRICE = Signal("over the price, while the main heading is in the shop's banner", 3)
 
 # Stock.
 BUTTON_AGREES = Signal("the buy button agrees", 5)
