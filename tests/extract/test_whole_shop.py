@@ -153,6 +153,15 @@ def test_the_shop_s_own_rating_in_every_product_s_markup_is_no_product_s():
     ]
 
 
+@pytest.mark.parametrize("numbers", [lambda n: (5, 1), lambda n: (3 + n / 8, 40)])
+def test_a_rating_or_a_count_is_not_the_theme_s_just_for_being_common(numbers):
+    def make(n):
+        rating = dict(zip(("ratingValue", "reviewCount"), numbers(n), strict=True))
+        return product_page(n, data=markup(n) | {"aggregateRating": rating})
+
+    assert [(each.rating, each.review_count) for each in products(make)[::4]] == [*map(numbers, (0, 4, 8))]
+
+
 def test_pages_of_one_product_s_sizes_do_not_make_its_codes_the_theme_s():
     html, url, expect = product_page(0, f"{printed(0)}<p>SKU: AK-100</p>")
     found = extract_shop([(html, f"{url}?variant={n}", expect) for n in range(6)])
@@ -223,6 +232,15 @@ def test_markup_that_always_says_in_stock_gives_way_to_words_that_vary():
 def test_a_sold_out_label_beside_every_live_button_is_a_spare():
     found = products(lambda n: product_page(n, f"{printed(n)}<p>Out of stock</p>"))
     assert "OutOfStock" not in {each.availability for each in found}
+
+
+@pytest.mark.parametrize("is_declared", [True, False])
+def test_a_spare_label_does_not_hide_that_a_product_is_sold_out(is_declared):
+    def make(n):
+        data = markup(n, availability="InStock" if n else "OutOfStock") if is_declared else None
+        return product_page(n, f"{printed(n)}<p>Out of stock</p>", data=data, buy=BUY * (n > 0))
+
+    assert [each.availability == "OutOfStock" for each in products(make)] == [n == 0 for n in NUMBERS]
 
 
 def other_page(title, content, path):

@@ -70,7 +70,7 @@ class ProductLayout:
         """What the shop's pages say for and against a candidate for this field."""
         if candidate.slot.source in ("rules", "catalogue"):
             return []
-        if candidate.key in self.theme.get(name, ()):
+        if _theme_key(name, candidate.slot, candidate.key) in self.theme.get(name, ()):
             return [weights.THEME]
         return self.slots[name].signals(candidate.slot) if name in self.slots else []
 
@@ -85,9 +85,12 @@ def learn(observed: Sequence[ProductObservation]) -> ProductLayout | None:
     priced = [each for each in pages if each.price]
     sure = priced if len(priced) >= _FEWEST_PAGES else pages
     on_sale = [each for each in priced if not each.is_sold_out]
-    theme = {name: values for name in THEMED if (values := _theme(name, pages))}
+    theme = _themes(pages)
     columns = {
-        name: [[s for s in page.sightings[name] if s.key not in theme.get(name, ())] for page in pages]
+        name: [
+            [s for s in page.sightings[name] if _theme_key(name, s.slot, s.key) not in theme.get(name, ())]
+            for page in pages
+        ]
         for name in VOTED
     }
     return ProductLayout(
@@ -109,17 +112,35 @@ def _common(pages: Iterable[Iterable[T | None]], fewest: float) -> list[T]:
     return [each for each, count in counts.most_common() if count >= fewest]
 
 
-def _theme(name: str, pages: Sequence[ProductObservation]) -> frozenset[str]:
+def _themes(pages: Sequence[ProductObservation]) -> dict[str, frozenset[str]]:
     # Pages of one product's sizes share a description and a rating, so they count once.
-    products = {frozenset(each.key for each in page.sightings["name"]): page for page in pages}.values()
-    share = _SOME if name == "description" else _MOST
-    seen = ([each.key for each in page.sightings[name] if each.is_plain] for page in products)
-    shared = frozenset(_common(seen, max(share * len(products), _FEWEST_PAGES)))
-    if name == "rating":  # markup that gives every product five stars is believed if its counts vary
-        counts = (each for page in products for each in page.sightings["review_count"])
-        if len({each.key for each in counts if each.slot.source != "page"}) > 1:
-            return frozenset()
-    return shared
+    products = [*{frozenset(each.key for each in page.sightings["name"]): page for page in pages}.values()]
+    theme = {name: _shared(name, products, only_plain=True) for name in THEMED}
+    # Many products have five stars, and many one review. Only the shop's own rating has the same two numbers.
+    if theme["review_count"] and (ratings := _shared("rating", products, only_plain=False)):
+        theme["rating"] = ratings
+    else:
+        del theme["review_count"]
+    return {name: keys for name, keys in theme.items() if keys}
+
+
+def _shared(name: str, products: Sequence[ProductObservation], *, only_plain: bool) -> frozenset[str]:
+    seen = (
+        [
+            _theme_key(name, each.slot, each.key)
+            for each in page.sightings[name]
+            if each.is_plain or not only_plain
+        ]
+        for page in products
+    )
+    return frozenset(
+        _common(seen, max((_SOME if name == "description" else _MOST) * len(products), _FEWEST_PAGES))
+    )
+
+
+def _theme_key(name: str, slot: Slot, key: str) -> str:
+    """A shared code is wrong wherever it stands, but a spare label says nothing against the markup."""
+    return key if name in ("sku", "gtin", "mpn") else f"{slot.source} {key}"
 
 
 def _landmarks(pages: Sequence[ProductObservation], others: Sequence[ProductObservation]) -> list[Landmark]:

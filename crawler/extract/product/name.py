@@ -1,7 +1,5 @@
 """Candidates for the product's name: its markup, its heading, the page's title and a script's data."""
 
-
-
 from crawler.extract.document import Document
 from crawler.extract.layout.slots import path_of
 from crawler.extract.product import accounts

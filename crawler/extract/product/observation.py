@@ -14,6 +14,7 @@ from crawler.extract.resolver.candidates import Candidate, key_of
 from crawler.items import UNAVAILABLE
 
 _ALL_SOURCES = ("name", "rating")  # for the others, the sources that the page needed are enough
+_MANY_REVIEWS = 5
 
 
 def observe_product(document: Document, page: Page) -> ProductObservation | None:
@@ -72,8 +73,13 @@ def _may_be_the_theme_s(reader: ProductReader, name: str, candidate: Candidate) 
             return candidate.slot.source in ("page", "opengraph", "meta") and not candidate.is_weighed
         case "availability":  # a spare label, which a style sheet hides
             return is_printed and candidate.value in UNAVAILABLE and reader.area.can_be_bought
+        case "rating":  # stars that a script is to fill: no one has given them, or too many for a full five
+            count = reader.value("review_count")
+            return is_printed and (not count or (candidate.value == 5 and count >= _MANY_REVIEWS))
+        case "review_count":
+            return bool(candidate.value >= _MANY_REVIEWS)
         case _:
-            return bool(candidate.value)
+            return True
 
 
 def _heading(reader: ProductReader) -> str | None:

@@ -57,4 +57,6 @@ def _stated(area: Area, statements: list[Statement]) -> list[Candidate]:
         path = f"{path_of(element.parent or element, 2, area.around_heading)} > {element.tag}"
         slot = Slot("page", path, nth=sum(each.slot.path == path for each in found))
         found += offered(word, slot, *[weights.LATER_STATEMENT] * bool(found))
+        # With no live button beside it, even the theme's spare label is meant.
+        found[-1].is_weighed = word == "OutOfStock" and not area.can_be_bought
     return found
