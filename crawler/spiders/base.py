@@ -23,6 +23,7 @@ from crawler.frontier.seeding import run_entered
 from crawler.frontier.worker import Worker
 from crawler.seeds.arguments import Arguments
 from crawler.seeds.start_pages import add_start_pages
+from crawler.spiders import feed_meta
 from crawler.urls import start_url
 
 
@@ -42,7 +43,7 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
             start_stage=self.start_stage or self.stages[-1],
             upstream=self.upstream,
             options={} if self.arguments.has_start_pages else self.arguments.options,
-            errback=self.on_failure,
+            errback=self._errback,
             joins=True,
         )
 
@@ -83,11 +84,13 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
         """A feed entry is a URL, or JSON with a `url` and perhaps a `meta`."""
         text = data.decode(self.settings.get("REDIS_ENCODING") or "utf-8").strip()
         entry: dict[str, Any] = orjson.loads(text) if text.startswith("{") else {"url": text}
-        meta = {**(entry.get("meta") or {}), STAGE: self.role.start_stage}
+        meta = {**feed_meta.start_meta(entry.get("meta") or {}), STAGE: self.role.start_stage}
         return Request(start_url(str(entry.get("url"))), meta=meta)
 
     def parse(self, response: Response, **context: Any) -> Any:
         output = self.on_response(response, **context)
+        if response.request and (extra := feed_meta.pass_on(response.request)):
+            output = feed_meta.with_extra(output, extra)
         return self._dispatch.with_bundles(output) if self._dispatch else output
 
     def on_response(self, response: Response, **context: Any) -> AsyncIterator[Any]:
@@ -96,6 +99,10 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
     def on_failure(self, failure: Failure) -> Any:
         """Yielding anything makes up for the failure."""
         raise NotImplementedError
+
+    def _errback(self, failure: Failure) -> Any:
+        feed_meta.pass_on(failure.request)  # type: ignore[attr-defined]
+        return self.on_failure(failure)
 
     async def _enter_run(self) -> None:
         job, seeding = self.worker.job, None

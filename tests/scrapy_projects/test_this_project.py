@@ -55,3 +55,16 @@ def test_stock_commands_work_or_say_why_not(cli, open_site):
     assert not cli.data.exists()
     assert not (cli.folder / ".scrapy").exists()
     assert json.loads(cli.run("runspider", "own.py", "-o", "-:jsonl").stdout) == {"title": "Kettle"}
+
+
+def test_a_feed_entrys_meta_is_in_the_extra_of_each_product_that_it_leads_to(fleet, open_shop, redis_server):
+    searched, listed = open_shop(products=5, page_size=2), open_shop(products=1)
+    entries = [
+        {"url": searched.search_url, "meta": {"rival": ["a"]}},
+        {"url": listed.product(1).url, "meta": {"our_sku": "K-1", "download_timeout": 50}},
+    ]
+    redis_server.client.rpush("shop:start_urls", *map(json.dumps, entries))
+    fleet.run("crawl", "shop")
+    extras = {row["url"]: row["extra"] for row in fleet.rows("products")}
+    assert extras.pop(listed.product(1).url) == {"our_sku": "K-1"}
+    assert list(extras.values()) == [{"rival": ["a"]}] * 5
