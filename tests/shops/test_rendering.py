@@ -92,6 +92,9 @@ def crawl(chromium, outing, udp):
     add = "document.querySelector('ul').insertAdjacentHTML('beforeend', html)"
     endless = f"let n = 3; function more() {{ const html = `{cards('/p/${++n}')}`; {add} }}"
     outing.site("endless", {"/search?q=k": results_with_button(endless), **products}, "/search?q=k")
+    slow = f"""function more() {{ setTimeout(() => {{
+        const html = `{cards("/p/4")}`; {add}; document.querySelector("button").remove(); }}, 3500) }}"""
+    outing.site("slow", {"/search?q=k": results_with_button(slow), **products}, "/search?q=k")
     broken = results_with_button("function more() { fetch('/api/more') }")
     outing.site("broken", {"/search?q=k": broken, "/api/more": Reply("", 500), **products}, "/search?q=k")
     outing.site("recycles", {"/search?q=k": RECYCLING, **products}, "/search?q=k")
@@ -168,6 +171,10 @@ def test_results_without_end_are_cut_short_visibly_and_kept(crawl):
 
 def test_an_empty_place_for_reviews_is_rendered_though_none_are_declared(crawl):
     assert crawl.of("uncounted widget").authors == authors(1, 2)
+
+
+def test_a_button_that_pauses_before_it_adds_is_waited_for(crawl):
+    assert len(crawl.of("slow").products) == 4
 
 
 def test_a_button_whose_request_fails_is_not_taken_for_the_end(crawl):

@@ -100,7 +100,8 @@ class Interaction:
         is_at_end = await self._tab.scroll()
         if is_at_end and control:
             await self._tab.click(control)
-        await self._read_until(lambda: len(self._found) > known, _ADD_SECONDS if is_at_end else 0)
+        seconds = _ADD_SECONDS + self._tab.timer_left if is_at_end else 0
+        await self._read_until(lambda: len(self._found) > known, seconds)
         return is_at_end
 
     async def _read_until(self, is_content: Callable[[], bool], seconds: float) -> None:

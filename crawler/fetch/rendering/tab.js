@@ -25,6 +25,21 @@
     return limit && html.length > limit ? null : html;
   },
 
+  // Does one of the other actions, and gives [its result, the longest timer that the page set meanwhile, in ms].
+  async timed({ action, longest, ...given }) {
+    const original = window.setTimeout;
+    let delay = 0;
+    window.setTimeout = (callback, ms, ...rest) => {
+      if (ms <= longest) delay = Math.max(delay, ms);
+      return original(callback, ms, ...rest);
+    };
+    try {
+      return [await this[action](given), delay];
+    } finally {
+      window.setTimeout = original;
+    }
+  },
+
   // Not with the mouse, which a cookie banner would catch.
   click({ mark, number }) {
     this.roots().map((root) => root.querySelector(`[${mark}="${number}"]`)).find(Boolean)?.click();

@@ -1,6 +1,7 @@
 """One page in the browser, and the few things that are done to it. None can hang."""
 
 import asyncio
+import time
 from collections.abc import Awaitable
 from contextlib import suppress
 from importlib.resources import files
@@ -20,6 +21,7 @@ _ACTIONS = files("crawler.fetch.rendering").joinpath("tab.js").read_text("utf-8"
 _QUIET_MS, _LONGEST_WATCH_MS = 80, 1000
 _MOST_ROUNDS = 20  # of requests that lead to further requests
 _MOST_NAVIGATIONS = 5
+_LONGEST_TIMER_MS = 10_000  # a longer one is a timeout, not a pause before more is shown
 _EMPTYING_MS = 5000
 _OPEN_SECONDS, _CLOSE_SECONDS = 120, 1
 
@@ -31,6 +33,7 @@ class Tab:
         self._limit = settings.getint("DOWNLOAD_MAXSIZE")
         self._page: Page | None = None
         self._top = 0.0
+        self._busy_until = 0.0
         self._opened: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
 
     async def attach(self, page: Page) -> None:
@@ -75,11 +78,16 @@ class Tab:
 
     async def scroll(self) -> bool:
         """Says whether it reached the end."""
-        self._top, is_at_end = await self._do("scroll", top=self._top)
+        self._top, is_at_end = await self._timed("scroll", top=self._top)
         return bool(is_at_end)
 
+    @property
+    def timer_left(self) -> float:
+        """Seconds until the timers that the page set for our scrolls and clicks have run out."""
+        return max(0, self._busy_until - time.monotonic())
+
     async def click(self, number: int) -> None:
-        await self._do("click", mark=MARK, number=number)
+        await self._timed("click", mark=MARK, number=number)
 
     @property
     def url(self) -> str:
@@ -131,6 +139,11 @@ class Tab:
     async def close(self) -> None:
         if self._page:
             await _close(self._page)
+
+    async def _timed(self, action: str, **arguments: Any) -> Any:
+        result, delay_ms = await self._do("timed", action=action, longest=_LONGEST_TIMER_MS, **arguments)
+        self._busy_until = max(self._busy_until, time.monotonic() + delay_ms / 1000)
+        return result
 
     async def _do(self, action: str, seconds: float = 0, /, **arguments: Any) -> Any:
         assert self._page
