@@ -13,6 +13,7 @@ from crawler.extract.promise import is_named_by_its_address, names_agree
 from crawler.extract.resolver import weights
 
 _LONGEST_NOTICE = 1_000  # characters in long paragraphs
+_TO_THE_BUTTON = 1_000  # characters of text from the price
 
 
 class Fit(NamedTuple):
@@ -64,5 +65,12 @@ def _sells(reader: ProductReader) -> bool:
     document, shown = reader.document, reader.shown_price
     if reader.nodes or document.listed or document.ruled.get("price") or reader.has_state:
         return True
-    is_sure = bool(shown and shown.score >= weights.SURE and document.expect == "product")
-    return is_sure or bool(reader.area.buy_buttons and (shown or document.expect == "product"))
+    if reader.area.buy_buttons:
+        return bool(shown or document.expect == "product")
+    if shown is None or document.expect != "product":
+        return False
+    # A button that we cannot read counts by its place, and a product that is sold out has none.
+    flow = document.view.flow
+    buttons = (flow.start(each) for each in reader.area.in_summary('button, input[type="submit"]'))
+    has_a_button = any(0 < each - shown.price.start < _TO_THE_BUTTON for each in buttons)
+    return has_a_button or bool(reader.value("availability") or reader.shown_sku)

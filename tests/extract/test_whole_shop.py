@@ -103,6 +103,13 @@ def test_two_usual_sources_that_disagree_are_a_doubt():
     assert (found.price, found.doubts) == (price(0), {"price": "the JSON-LD also gives 25.00"})
 
 
+@pytest.mark.parametrize("rest", ["<button>Setja í körfu</button>", "<p>Out of stock</p>"])
+def test_a_product_in_a_new_theme_needs_no_button_that_we_can_read(rest):
+    html = page(f"<section><h2>{name(1)}</h2><div>${price(1)}</div>{rest}</section>", title=name(1))
+    found = with_layout(layout_of(), (html, f"{SHOP}/7", "product"), card=Card(name(1), price(1))).product
+    assert (found.price, found.doubts) == (price(1), {})
+
+
 def test_a_new_theme_is_read_as_if_there_were_no_layout():
     body = (
         f'<section><h2 id="title">{name(1)}</h2><div>${price(1)}</div><button>Add to cart</button></section>'
@@ -168,7 +175,15 @@ def test_pages_of_one_product_s_sizes_do_not_make_its_codes_the_theme_s():
     assert {each.product.sku for each in found} == {"AK-100"}
 
 
-def test_prices_and_variants_under_unknown_keys_are_read_in_cents():
+@pytest.mark.parametrize(
+    "script",
+    [
+        '<script type="application/json">{}</script>',
+        "<script>var shown = {};</script>",
+        "<i data-page='{}'></i>",
+    ],
+)
+def test_prices_and_variants_under_unknown_keys_are_read_in_cents(script):
     def make(n):
         sizes = ["S", "L"] if n % 4 == 0 else ["one"]
         rows = [
@@ -176,9 +191,8 @@ def test_prices_and_variants_under_unknown_keys_are_read_in_cents():
             | {"stockState": "IN_STOCK"}
             for step, size in enumerate(sizes)
         ]
-        state = json.dumps({"item": {"id": n, "name": name(n), "articles": rows}})
-        script = f'<script type="application/json">{state}</script>'
-        return product_page(n, "" if len(sizes) > 1 else None, after=script)
+        state = json.dumps({"item": {"id": n, "caption": name(n), "articles": rows}})
+        return product_page(n, "" if len(sizes) > 1 else None, after=script.format(state))
 
     found = products(make)
     assert [(each.price, each.currency) for each in found] == [(each, "USD") for each in PRICES]
@@ -186,6 +200,16 @@ def test_prices_and_variants_under_unknown_keys_are_read_in_cents():
         ("K4-S", price(4), "InStock"),
         ("K4-L", price(4) + 5, "InStock"),
     ]
+
+
+def test_prices_for_larger_quantities_in_a_script_are_no_variants():
+    def make(n):
+        tiers = [{"from": count, "cents": int(100 * price(n)) - 10 * (count - 1)} for count in (1, 10)]
+        return product_page(
+            n, after=f"<script>show({json.dumps({'name': name(n), 'tiers': tiers})})</script>"
+        )
+
+    assert [(each.price, each.offers) for each in products(make)] == [(each, []) for each in PRICES]
 
 
 def test_a_rating_that_only_a_script_holds_is_read_when_it_varies():
@@ -252,7 +276,7 @@ def other_page(title, content, path):
     ("title", "content", "amount"),
     [
         ("The Kettle Market", "<p>It is worth $417 billion, and that is said to be only the start.</p>", 417),
-        ("Autumn Lookbook", '<p class="banner price">from $59</p><img src="/look.jpg">', 59),
+        ("Autumn Lookbook", '<p class="banner">from <b class="price">$59</b></p><img src="/look.jpg">', 59),
     ],
 )
 def test_an_article_with_an_amount_is_no_product_though_its_card_had_a_price(title, content, amount):

@@ -57,7 +57,7 @@ def scripted(page: Evidence) -> list[Account]:
         general = page.once(state).values if '"variants' in document.html else {}
         described = {name: general[name] for name in _DESCRIPTIVE if name in general}
         return [Account("state", described | with_offers({}, offers))]
-    has_reason = key or '"variants' in document.html or page.once(_has_no_price)
+    has_reason = (key and key.rows) or '"variants' in document.html or page.once(_has_no_price)
     return [page.once(state)] if has_reason else []
 
 

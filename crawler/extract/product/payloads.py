@@ -15,6 +15,8 @@ _ASSIGNMENTS = [
 ]
 _ASSIGNMENTS.append(re.compile(r"dataLayer(?:\.push\(|\s?=\s?\[)\s*(?=\{)"))  # Google Tag Manager's
 _ASSIGNMENTS.append(re.compile(r"""view_item["'],\s*(?=\{)"""))  # Google Analytics'
+_ANY_OBJECT = re.compile(r"[=(]\s*(?=\{)")
+_ATTRIBUTES = ("data-product", "data-page", "data-props")
 _PARSED = re.compile(r'JSON\.parse\((?="[{\[])')
 _FLIGHT = "self.__next_f.push("
 _FLIGHT_PRODUCT = re.compile(r'"(?:product|item)":(?=\{)')
@@ -26,12 +28,13 @@ _MAX_NUXT_VALUES = 50_000
 
 
 def payloads(document: Document, name: str = "") -> Iterator[Any]:
-    """JSON scripts (Next.js, Nuxt, Shopify), assigned state, analytics, and PrestaShop's `data-product`.
+    """JSON scripts (Next.js, Nuxt, Shopify), assigned state, analytics, and JSON in attributes.
 
     Only scripts that mention a price are read, and those that hold `name` as a whole value.
     """
-    for element in document.tree.css("[data-product^='{']")[:_MAX_OF_A_KIND]:
-        yield from objects_in(element.attributes["data-product"] or "")
+    for element in document.tree.css(", ".join(f"[{each}^='{{']" for each in _ATTRIBUTES))[:_MAX_OF_A_KIND]:
+        written = (element.attributes.get(each) or "" for each in _ATTRIBUTES)
+        yield from objects_in(max(written, key=len))
     flight = []
     budget = _MAX_PAYLOADS
     for script in document.scripts:
@@ -51,7 +54,7 @@ def payloads(document: Document, name: str = "") -> Iterator[Any]:
                 for each in _ASSIGNMENTS
                 for found in islice(each.finditer(source), _MAX_OF_A_KIND)
             ]
-            for start in sorted(starts)[:_MAX_OF_A_KIND]:
+            for start in sorted(starts or _around(name, source))[:_MAX_OF_A_KIND]:
                 budget -= 1
                 yield object_at(source, start)
             for found in islice(_PARSED.finditer(source), _MAX_OF_A_KIND):
@@ -60,6 +63,12 @@ def payloads(document: Document, name: str = "") -> Iterator[Any]:
     stream = "".join(flight)
     for key in islice(_FLIGHT_PRODUCT.finditer(stream), _MAX_FLIGHT_PRODUCTS):
         yield {"product": object_at(stream, key.end())}
+
+
+def _around(name: str, source: str) -> list[int]:
+    """Where the object opens that a script assigns or passes on just before the product's name."""
+    place = source.find(f'"{name}"') if name else -1
+    return [found.end() for found in _ANY_OBJECT.finditer(source, 0, max(place, 0))][-1:]
 
 
 def _unflattened(table: list[Any]) -> list[Any]:

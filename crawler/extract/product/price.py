@@ -17,7 +17,7 @@ from crawler.extract.product.amounts import (
 from crawler.extract.product.area import Area
 from crawler.extract.product.auction import current_bid
 from crawler.extract.product.evidence import Evidence
-from crawler.extract.product.landmarks import ALIKE, likeness
+from crawler.extract.product.landmarks import ALIKE, UNLIKE, likeness
 from crawler.extract.product.price_signals import Amount
 from crawler.extract.product.statements import best_statements
 from crawler.extract.resolver import weights
@@ -102,15 +102,18 @@ def former(page: Evidence, name: str) -> Iterator[Candidate]:
 
 
 def doubt_by_place(page: Evidence) -> str | None:
-    """For a price that only an unusual place gives, with no former price to explain that."""
+    """For a printed price that nothing confirms, on a page or in a place that the layout does not know."""
     winner = page.decision("price").winner
-    if (
-        winner
-        and weights.UNUSUAL_SLOT in winner.best.signals
-        and not (winner.agreeing or page.value("list_price"))
-    ):
-        return "it is not where the shop's other pages have their price" if winner.score < SURE else None
-    return None
+    if not (page.layout and winner) or winner.agreeing or winner.best.slot.source != "page":
+        return None
+    if weights.USUAL_SLOT in winner.best.signals or winner.score >= weights.BEYOND_DOUBT:
+        return None
+    if weights.UNUSUAL_SLOT in winner.best.signals and winner.score < SURE and not page.value("list_price"):
+        return "it is not where the shop's other pages have their price"
+    share = None if page.nodes or page.area.buy_buttons else page.once(likeness)
+    return (
+        "the page is unlike those of the shop's products" if share is not None and share <= UNLIKE else None
+    )
 
 
 def _printed(page: Evidence) -> list[Candidate]:

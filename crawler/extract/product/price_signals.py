@@ -251,7 +251,7 @@ class Amount:
 def _names_another_product(area: Area, link: LexborNode) -> bool:
     """As against a brand, a seller, a category or a count of reviews."""
     text, url = area.view.flow.text_in(link), area.leads_to_another_page(link)
-    if not url or len(words(text)) < 2 or mentions_reviews(text.lower()):
+    if not url or not words(text) or mentions_reviews(text.lower()):
         return False
     is_aside = any(
         _SIDE_LINK.search(zones.names(each)) for each in zones.ancestors(link, zones.IN_ITS_WRAPPER)

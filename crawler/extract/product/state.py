@@ -51,27 +51,41 @@ def product_state(document: Document) -> State:
     slug = document.url.partition("?")[0].rstrip("/").rpartition("/")[2]
     found = []
     for _, data in zip(range(_MAX_OBJECTS), structured.walk(payloads(document, name)), strict=False):
-        if _TELLING_KEYS.isdisjoint(data):
+        has_the_name = bool(name) and name in data.values()  # under any key
+        if _TELLING_KEYS.isdisjoint(data) and not has_the_name:
             continue
         own = words(_first_text(data, *_NAMES) or "")
         if not own:  # analytics may name only the variants, as "Product - Variant"
             own = [word for each in variants_of(data)[:1] for word in words(text(each.get("name")) or "")]
             own = own[: len(wanted)]
         keys = [data.get(key) for key in _SLUGS]
-        if own and (own == wanted or (slug and slug in [str(k) for k in keys if isinstance(k, str | int)])):
+        has_the_slug = slug and slug in [str(each) for each in keys if isinstance(each, str | int)]
+        if has_the_name or (own and (own == wanted or has_the_slug)):
             found.append(State(data, "variants" in data or not data.keys().isdisjoint(_PRICES)))
     return max(
         found,
-        key=lambda each: (bool(variants_of(each.data)), each.is_priced, len(each.data)),
+        key=lambda each: (
+            bool(variants_of(each.data)),
+            each.is_priced,
+            _has_figures(each.data),
+            len(each.data),
+        ),
         default=State({}, is_priced=False),
     )
+
+
+def _has_figures(data: Data) -> bool:
+    """As a product has, and a breadcrumb of its name has not."""
+    return any(isinstance(each, int | float | dict) or _rows(each) for each in data.values())
 
 
 def state_account(document: Document, key: DataPrice | None) -> Account:
     """`key` is where the shop's other pages have shown the price to be."""
     data, is_priced = document.shared(product_state)
-    rows = (key and _rows(data.get(key.rows))) or variants_of(data)
-    offers = [state_offer(each, key=key) for each in rows]
+    offers = [state_offer(each, key=key) for each in variants_of(data)]
+    if key and key.rows not in _VARIANTS:
+        learnt = [state_offer(each, key=key) for each in _rows(data.get(key.rows))]
+        offers = learnt if _may_be_variants(learnt) else offers
     own = state_offer(data, key=key)
     if not (is_priced or any(each.price for each in (own, *offers))):
         return Account("state", {})
@@ -86,6 +100,15 @@ def state_account(document: Document, key: DataPrice | None) -> Account:
     }
     values = with_offers({}, [own]) | with_offers(values, [each for each in offers if each.price])
     return Account("state", values, {"price": ".".join(key.path)} if key else {})
+
+
+def _may_be_variants(offers: list[Offer]) -> bool:
+    """A list under an unknown key may also hold one price for each quantity or currency."""
+    labels = [each.sku or each.name for each in offers]
+    are_told_apart = all(label and label not in money.CODES for label in labels)
+    return len(offers) == 1 or (
+        bool(offers) and are_told_apart and len({each.currency for each in offers}) == 1
+    )
 
 
 def keys_of_price(document: Document, price: Decimal) -> list[DataPrice]:
@@ -137,8 +160,8 @@ def state_offer(data: Data, *, key: DataPrice | None = None, in_cents: bool = Fa
     in_stock = next((data[name] for name in _IN_STOCK if isinstance(data.get(name), bool)), None)
     said = (value for name, value in data.items() if isinstance(value, str) and _OF_STOCK.search(name))
     return Offer(
-        name=_first_text(data, "public_title", "title", "name"),
-        sku=code(_first_text(data, "sku")),
+        name=_first_text(data, "public_title", "title", "name", "label"),
+        sku=code(_first_text(data, "sku", "code")),
         gtin=next(
             filter(None, (gtin(text(data[k])) for k in word_list("state_keys.gtin") if k in data)), None
         ),
