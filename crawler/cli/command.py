@@ -6,11 +6,13 @@ import logging
 import signal
 import sys
 from abc import abstractmethod
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
-from typing import Literal
+from typing import Any, Literal
 
-from scrapy.commands import ScrapyCommand
+from scrapy import Spider, signals
+from scrapy.commands import BaseRunSpiderCommand, ScrapyCommand
+from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 
 from crawler.cli.output import prepare_output
@@ -21,6 +23,7 @@ from crawler.frontier.redis.server import Server
 from crawler.monitor.lines import typed
 from crawler.monitor.summary import INTERRUPTED
 from crawler.monitor.wording import printable
+from crawler.processes.collector import calm_collector
 from crawler.wiring.profiles import apply_profiles
 
 
@@ -53,6 +56,20 @@ def refuse_extras(extras: list[str]) -> None:
     """Scrapy hands a command whatever its parser did not know."""
     if extras:
         raise WrongUsage(f"unknown argument {extras[0]!r}; -h lists what this command takes")
+
+
+class SpiderCommand(BaseRunSpiderCommand):
+    def run_spider(self, spider: str | type[Spider], arguments: Mapping[str, Any]) -> Crawler:
+        assert self.crawler_process
+        crawler = self._create_crawler(spider)
+        calm_collector()
+        crawler.signals.connect(calm_collector, signals.engine_started)
+        crawling = self.crawler_process.crawl(crawler, **arguments)
+        self.crawler_process.start()
+        assert isinstance(crawling, asyncio.Task)
+        if crawling.done() and not crawling.cancelled():
+            crawling.result()
+        return crawler
 
 
 class Command(ScrapyCommand):

@@ -1,115 +1,113 @@
-"""What one page is read as, for `extract`."""
+"""What the commands share that look at a shop and store nothing."""
 
-import secrets
-from collections.abc import AsyncIterator, Iterator
-from dataclasses import asdict
-from textwrap import wrap
-from typing import Any
+import argparse
+import json
+import sys
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from scrapy.commands import ScrapyCommand
 from scrapy.http import Response
+from scrapy.settings import Settings
+from scrapy.utils.conf import arglist_to_dict
 
-from crawler.extract import Page
-from crawler.fields import PRODUCT_FIELDS
-from crawler.frontier.job import HIDDEN
-from crawler.frontier.verdicts import Fail
-from crawler.monitor.wording import counted
-from crawler.parsing.reading import Purpose
-from crawler.spiders.shop import TaskSpider
-from crawler.spiders.tasks.visit import fail_if_incomplete
+from crawler.cli.command import SpiderCommand, one_line_errors
+from crawler.errors import CannotRun, Incomplete, WrongUsage
+from crawler.monitor.wording import printable_json
+from crawler.preview.spider import PreviewSpider
+from crawler.spiders.tasks.visit import Visit
+from crawler.store.store import layouts_in
+from crawler.store.writer import store_url
+from crawler.urls import without_secrets
+from crawler.wiring.profiles import apply_profiles
 
-_SHOWN = 5
-_WIDTH = 100
+if TYPE_CHECKING:
+    from rich.console import RenderableType
 
+T = TypeVar("T")
 
-class PreviewSpider(TaskSpider):
-    """Fetches as a crawl would, with its robots.txt, pace and cache, in a job of its own that it deletes."""
-
-    name = "extract"
-    stages = ("product",)
-
-    def __init__(self, **given: Any) -> None:
-        super().__init__(**given, job=HIDDEN + secrets.token_hex(6), redis_key=secrets.token_hex(6))
-        self.page: Page | None = None
-        self.was_rendered = False
-        self.problem: str | None = None
-
-    async def on_response(self, response: Response, **context: Any) -> AsyncIterator[Any]:
-        result = await self.reader.read(response, Purpose("start"))
-        self.page, self.was_rendered = result.reading.page, result.was_rendered
-        if self.page.obstacle:
-            raise Fail(self.page.obstacle)
-        fail_if_incomplete(result)
-        yield None
-
-    async def closed(self, reason: str) -> None:
-        if self.worker.joined.is_set() and not self.worker.waiting_for:
-            job, run = self.worker.job, self.worker.snapshot.run
-            for pages in (job.failed(run), job.skipped(run)):
-                async for page in pages:
-                    self.problem = page.reason
-            await job.delete()
+_QUIET = {
+    "CRAWLER_WRITER": False,
+    "CRAWLER_KEEP_WAITING": False,
+    "CRAWLER_POOL_SIZE": 0,
+    "EXTENSIONS": {"crawler.monitor.reporter.Reporter": None},
+}
+_WIDTH_OF_A_FILE = 200
 
 
-def page_lines(page: Page, *, was_rendered: bool) -> Iterator[str]:
-    yield _line("kind", page.kind)
-    if page.obstacle:
-        yield _line("obstacle", page.obstacle)
-    if was_rendered:
-        yield _line("rendering", "read in a browser")
-    elif page.needs_rendering:
-        yield _line("rendering", "the page needs a browser to show everything")
-    if product := page.product:
-        values = asdict(product)
-        for name in ("url", *PRODUCT_FIELDS):
-            if name != "offers":
-                yield _line(name, values[name], product.sources.get(name))
-                yield from _why(page, name)
-        offers = [
-            f"{offer.name or offer.sku}: {offer.price} {offer.availability or ''}" for offer in product.offers
-        ]
-        yield from _list("offers", "offer", offers, product.sources.get("offers"))
-        if page.has_unread_variants:
-            yield _line("offers", "the page offers a choice, but gives no price for each")
-    if page.total:
-        yield _line("total", f"{'' if page.total.is_exact else 'about '}{page.total.count:,}")
-    yield from _list("product_urls", "link", page.product_urls)
-    reviews = [
-        " | ".join(
-            str(value or "-") for value in (review.rating, review.published, review.author, review.body)
+class PreviewCommand(SpiderCommand):
+    """Scrapy imports every command, so these import the readers only when they run."""
+
+    requires_project = True
+    settings: Settings
+    arguments: dict[str, str]
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        ScrapyCommand.add_options(self, parser)  # less a crawl's -o and -O
+        parser.add_argument(
+            "-a",
+            dest="arguments",
+            action="append",
+            default=[],
+            metavar="NAME=VALUE",
+            help="an argument of the crawl, such as site=RULES, query=WORDS or render=never",
         )
-        for review in page.comments
-    ]
-    yield from _list("comments", "review", [_short(review) for review in reviews])
-    yield from _list(
-        "more reviews", "route", [f"{route.url} [{route.source}]" for route in page.review_routes]
-    )
-    if page.next_url:
-        yield _line("next_url", page.next_url)
+
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        ScrapyCommand.process_options(self, args, opts)
+        self.settings.setdict(_QUIET, "cmdline")
+        self.settings.set("LOG_LEVEL", "ERROR", "project")
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        with one_line_errors():
+            if not all("=" in each for each in opts.arguments):
+                raise WrongUsage("an argument is given as -a NAME=VALUE")
+            self.arguments = arglist_to_dict(opts.arguments)
+            if "urls" in self.arguments:
+                raise WrongUsage("this command looks at one shop; give its URL, and not a list")
+            self.execute(args, opts)
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        raise NotImplementedError
+
+    def look(self, url: str, work: Callable[[Visit, Response], Awaitable[T]]) -> T:
+        """What the work makes of the page at this address."""
+        results: list[T] = []
+
+        async def keep(visit: Visit, response: Response) -> None:
+            results.append(await work(visit, response))
+
+        spider = self.run_spider(PreviewSpider, self.arguments | {"url": url, "work": keep}).spider
+        assert isinstance(spider, PreviewSpider)
+        if spider.worker.error:
+            raise spider.worker.error
+        if not results:
+            if not spider.problem:
+                raise KeyboardInterrupt
+            raise Incomplete(f"{without_secrets(url)}: {spider.problem}")
+        return results[0]
+
+    def stored_layouts(self) -> dict[str, bytes]:
+        """By shop. With no database to be had, there are none, as on a first crawl."""
+        settings = self.settings.copy()
+        apply_profiles(settings)
+        with suppress(CannotRun):
+            if settings.getbool("CRAWLER_TEMPLATES"):
+                return {shop: layout.encode() for shop, layout in layouts_in(store_url(settings)).items()}
+        return {}
 
 
-def _why(page: Page, name: str) -> Iterator[str]:
-    if page.product and name in page.product.doubts:
-        yield f"{'':<14}  doubtful: {page.product.doubts[name]}"
-    for reason in page.reasons.get(name, ()):
-        yield from wrap(reason, _WIDTH, initial_indent=" " * 16, subsequent_indent=" " * 18)
+def print_json(data: Any) -> None:
+    is_utf8 = sys.stdout.encoding.lower() == "utf-8"
+    print(printable_json(json.dumps(data, indent=2, ensure_ascii=not is_utf8, default=str)))
 
 
-def _line(name: str, value: Any, source: str | None = None) -> str:
-    if isinstance(value, dict):
-        value = [f"{label}: {text}" for label, text in value.items()]
-    if name == "categories":
-        value = " > ".join(value) or None
-    elif isinstance(value, list):
-        value = f"{value[0]}{f' and {len(value) - 1} more' * (len(value) > 1)}" if value else None
-    text = "-" if value is None else str(value) if "://" in str(value)[:8] else _short(str(value))
-    return f"{name:<14}{text}{f'  [{source}]' if source else ''}"
+def draw(parts: Iterable["RenderableType"]) -> None:
+    """A line stays whole, so that an address or a command in it can be copied."""
+    from rich.console import Console
+    from rich.text import Text
 
-
-def _list(name: str, noun: str, entries: list[str], source: str | None = None) -> Iterator[str]:
-    if entries:
-        yield _line(name, counted(len(entries), noun), source)
-        yield from (f"{'':<14}  {entry}" for entry in entries[:_SHOWN])
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= _WIDTH else text[: _WIDTH - 1] + "…"
+    console = Console(highlight=False, width=None if sys.stdout.isatty() else _WIDTH_OF_A_FILE)
+    for part in parts:
+        console.print(part, soft_wrap=isinstance(part, Text))

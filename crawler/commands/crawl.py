@@ -1,21 +1,17 @@
 import argparse
-import asyncio
 import logging
 import os
 import sys
 
-from scrapy import Spider, signals
 from scrapy.commands import crawl
-from scrapy.crawler import Crawler
 
-from crawler.cli.command import one_line_errors, refuse_extras
+from crawler.cli.command import SpiderCommand, one_line_errors, refuse_extras
 from crawler.errors import WrongUsage
 from crawler.monitor.reporter import Reporter
 from crawler.monitor.summary import INTERRUPTED
-from crawler.processes.collector import calm_collector
 
 
-class Command(crawl.Command):
+class Command(crawl.Command, SpiderCommand):
     """Scrapy's own, with one line of cause for a mistake and an exit status that says how the run went."""
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -35,18 +31,6 @@ class Command(crawl.Command):
             self.exitcode = reporter.summary.exit_status if reporter.summary else INTERRUPTED
         if self.exitcode == INTERRUPTED:
             _exit_without_waiting_for_threads()
-
-    def run_spider(self, spider: str | type[Spider], arguments: dict[str, str]) -> Crawler:
-        assert self.crawler_process
-        crawler = self._create_crawler(spider)
-        calm_collector()
-        crawler.signals.connect(calm_collector, signals.engine_started)
-        crawling = self.crawler_process.crawl(crawler, **arguments)
-        self.crawler_process.start()
-        assert isinstance(crawling, asyncio.Task)
-        if crawling.done() and not crawling.cancelled():
-            crawling.result()
-        return crawler
 
 
 def _exit_without_waiting_for_threads() -> None:

@@ -1,22 +1,25 @@
 import argparse
 import gzip
-import json
-import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from crawler.cli.command import one_line_errors, refuse_extras, say
-from crawler.cli.preview import PreviewSpider, page_lines
-from crawler.commands import crawl
+from scrapy.http import Response
+
+from crawler.cli.command import refuse_extras, say
+from crawler.cli.preview import PreviewCommand, print_json
 from crawler.errors import Incomplete, WrongUsage
-from crawler.extract import Page
-from crawler.monitor.wording import printable_json
-from crawler.parsing import entry_points, reading
+from crawler.fetch.cache import keep_out_of_cache
+from crawler.items import shop_of
+from crawler.parsing import entry_points
+from crawler.parsing.page_reader import Result
+from crawler.parsing.reading import Body, Purpose
+from crawler.preview.page_lines import page_lines
 from crawler.seeds.arguments import Arguments
-from crawler.urls import start_url, without_secrets
+from crawler.spiders.tasks.visit import Visit
+from crawler.urls import start_url
 
 
-class Command(crawl.Command):
+class Command(PreviewCommand):
     def syntax(self) -> str:
         return "URL_OR_FILE [--url URL] [--json] [-a site=RULES] [-a render=MODE]"
 
@@ -28,45 +31,34 @@ class Command(crawl.Command):
         parser.add_argument("--url", default="https://shop.example/page", help="where a saved page came from")
         parser.add_argument("--json", action="store_true", help="print everything, as JSON")
 
-    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        super().process_options(args, opts)
-        assert self.settings is not None
-        quiet = {"CRAWLER_WRITER": False, "CRAWLER_KEEP_WAITING": False, "CRAWLER_POOL_SIZE": 0}
-        self.settings.setdict(quiet | {"EXTENSIONS": {"crawler.monitor.reporter.Reporter": None}}, "cmdline")
-        self.settings.set("LOG_LEVEL", "ERROR", "project")
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        if not args:
+            raise WrongUsage("give a URL or a saved page")
+        refuse_extras(args[1:])
+        self._layouts = self.stored_layouts()
+        result = self.look(args[0], self._read) if "://" in args[0] else self._open(Path(args[0]), opts.url)
+        page = result.reading.page
+        if opts.json:
+            print_json(asdict(page))
+        else:
+            for line in page_lines(page, was_rendered=result.was_rendered):
+                say(line)
+        if problem := page.obstacle or result.shortfall:
+            raise Incomplete(problem)
+        if not (page.product or page.product_urls or page.comments):
+            raise Incomplete("no product, product link or review was found on the page")
 
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        with one_line_errors():
-            if not args:
-                raise WrongUsage("give a URL or a saved page")
-            refuse_extras(args[1:])
-            spider = self._fetch(args[0], opts) if "://" in args[0] else None
-            page = spider.page if spider and spider.page else self._open(Path(args[0]), opts)
-            if opts.json:
-                is_utf8 = sys.stdout.encoding.lower() == "utf-8"
-                print(
-                    printable_json(json.dumps(asdict(page), indent=2, ensure_ascii=not is_utf8, default=str))
-                )
-            else:
-                for line in page_lines(page, was_rendered=bool(spider and spider.was_rendered)):
-                    say(line)
-            if spider and spider.problem:
-                raise Incomplete(spider.problem)
-            if not (page.product or page.product_urls or page.comments):
-                raise Incomplete(page.obstacle or "no product, product link or review was found on the page")
+    async def _read(self, visit: Visit, response: Response) -> Result:
+        result = await visit.reader.read(response, Purpose("start", layout=self._layout(response.url)))
+        if result.reading.page.obstacle:
+            keep_out_of_cache(response)
+        return result
 
-    def _fetch(self, url: str, opts: argparse.Namespace) -> PreviewSpider:
-        spider = self.run_spider(PreviewSpider, opts.spargs | {"url": url}).spider
-        assert isinstance(spider, PreviewSpider)
-        if spider.worker.error:
-            raise spider.worker.error
-        if spider.page is None:
-            raise Incomplete(f"{without_secrets(url)}: {spider.problem or 'stopped'}")
-        return spider
+    def _layout(self, url: str) -> bytes | None:
+        return self._layouts.get(shop_of(url))
 
-    def _open(self, path: Path, opts: argparse.Namespace) -> Page:
-        assert self.settings is not None
-        site = Arguments.parse(opts.spargs).options.get("site")
+    def _open(self, path: Path, url: str) -> Result:
+        site = Arguments.parse(self.arguments).options.get("site")
         limit = self.settings.getint("DOWNLOAD_MAXSIZE")
         try:
             with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
@@ -75,5 +67,5 @@ class Command(crawl.Command):
             raise WrongUsage(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
         if limit and len(data) > limit:
             raise WrongUsage(f"{path} is larger than DOWNLOAD_MAXSIZE ({limit:,} bytes)")
-        body = reading.Body(start_url(opts.url), "", data)
-        return entry_points.read(body, reading.Purpose("start", site)).page
+        body = Body(start_url(url), "", data)
+        return Result(entry_points.read(body, Purpose("start", site, layout=self._layout(body.url))))

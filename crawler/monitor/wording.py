@@ -23,6 +23,14 @@ def duration(seconds: float) -> str:
     return f"{minutes} min {seconds:02} s" if minutes else f"{seconds} s"
 
 
+def rough_duration(seconds: float) -> str:
+    """For an estimate, whose seconds would mean nothing."""
+    minutes = round(seconds / 60)
+    if minutes >= 120:
+        return f"{minutes / 60:.1f} hours"
+    return counted(minutes, "minute") if seconds >= 60 else "under a minute"
+
+
 def printable(text: str) -> str:
     """Crawled text must not steer the terminal."""
     return _CONTROL.sub(" ", text)

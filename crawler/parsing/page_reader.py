@@ -29,6 +29,7 @@ class Result:
     reading: Reading
     shortfall: str | None = None  # why the page holds more than was read
     was_rendered: bool = False
+    drawn: str = ""  # the HTML that the browser drew
 
 
 class PageReader:
@@ -59,7 +60,7 @@ class PageReader:
             facts=self._facts.known(site_of(purpose.product_url or response.url)),
             fetched_at=_stamp(response),
             wants_reviews=purpose.wants_reviews and "only" not in options,
-            wants_quotes=options.get("only") == "prices",
+            wants_quotes=purpose.wants_quotes or options.get("only") == "prices",
             wants_catalogues=self._uses_platforms,
         )
 
@@ -121,7 +122,7 @@ class PageReader:
         if whole.page.obstacle:
             keep_out_of_cache(answer)
         whole.page.needs_rendering = False
-        return Result(whole, rendered.shortfall, was_rendered=True)
+        return Result(whole, rendered.shortfall, was_rendered=True, drawn=rendered.snapshots[0].html)
 
     def _without_browser(self, plain: Result, error: Fail | TryAgain, mode: str) -> Result:
         """What was read plainly is kept. The page fails as well if it is known to hold more."""

@@ -200,6 +200,15 @@ def open_store(url: str, *, create: bool = True) -> Store:
     return _connect(url, create=False)
 
 
+def layouts_in(url: str) -> dict[str, str]:
+    """By shop. An older database has none, and is not upgraded for this."""
+    try:
+        with _connect(url, create=False) as store:
+            return {shop: layout for part in store.stored_layouts() for shop, layout in part.items()}
+    except schema.Outdated:
+        return {}
+
+
 def _connect(url: str, *, create: bool) -> Store:
     kind = kind_of(url)
     # With pyOpenSSL installed, as Scrapy has it, importing pymongo prints a warning that is not for users.

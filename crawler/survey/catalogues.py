@@ -20,7 +20,7 @@ _RETRIES = 2  # one page of a list can save hundreds of requests
 _MOST_PAGES = 10_000
 # A page of the list is worth its request for so many of a listing's products: where it spares their pages,
 # and where it only settles their values.
-_PRODUCTS_SPARED, _PRODUCTS_SETTLED = 8, 25
+PRODUCTS_SPARED, _PRODUCTS_SETTLED = 8, 25
 
 
 async def first_page(scout: Scout, catalogue: Catalogue) -> CataloguePage | None:
@@ -56,7 +56,7 @@ async def listed_results(scout: Scout, listing: Reading) -> dict[str, Entry]:
         listing.page.total.count if listing.page.total else len(results.entries) * max(1, results.last_page)
     )
     spares_pages = scout.wants_only_prices or options.get("incremental") == "cards"
-    most_pages = math.ceil(total / (_PRODUCTS_SPARED if spares_pages else _PRODUCTS_SETTLED))
+    most_pages = math.ceil(total / (PRODUCTS_SPARED if spares_pages else _PRODUCTS_SETTLED))
     urls = [entry.url for entry in results.entries.values()]
     return await listed_entries(scout, results.catalogue, urls, most_pages)
 

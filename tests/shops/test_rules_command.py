@@ -6,7 +6,7 @@ from tests.support.contents import assert_stored_exactly
 def test_the_printed_rules_crawl_the_shop_exactly(cli, open_shop, tmp_path):
     shop = open_shop(style="plain", products=8, page_size=6, reviews=(3, 14))
     text = cli.run("rules", shop.search_url).stdout
-    learnt = tomllib.loads(text)
+    (learnt,) = tomllib.loads(text)["shop"].values()
     assert learnt["listing"].keys() == {"products", "next"}
     assert {"name", "price"} <= learnt["product"].keys()
     assert "block" in learnt["reviews"]

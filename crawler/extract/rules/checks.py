@@ -1,11 +1,16 @@
 """Checks on the tables of a rules file. A mistake is one line that names its key, and never a value."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
 from crawler.errors import WrongUsage
-from crawler.extract.rules.selectors import LANGUAGES, Rule, compile_rule
+from crawler.extract.rules.selectors import CONSTANT, LANGUAGES, Rule, compile_rule
+from crawler.extract.text import squeeze
+
+_MOST_ALTERNATIVES = 20
+_CUTS = ("after", "before")
 
 # Names that people try, and that are spelt nothing like the right one.
 _USUAL_GUESSES = {
@@ -64,21 +69,35 @@ def check_known(
 
 
 def parse_rule(key: str, value: object, *, is_within_review: bool = False) -> Rule:
+    """A selector, or a list of them of which the first that matches counts."""
+    written = value if isinstance(value, list) and value else [value]
+    if len(written) > _MOST_ALTERNATIVES:
+        raise mistake(key, f"has more than {_MOST_ALTERNATIVES} selectors")
+    *earlier, rule = (_one_rule(key, each, is_within_review) for each in written)
+    for each in reversed(earlier):
+        rule = replace(each, otherwise=rule)
+    return rule
+
+
+def _one_rule(key: str, value: object, is_within_review: bool) -> Rule:
     if isinstance(value, str):
         value = {"xpath" if value.lstrip().startswith(("/", "./", "(")) else "css": value}
     if not isinstance(value, dict):
         raise mistake(key, 'must be a selector in quotes, { xpath = "..." } or { jmespath = "..." }')
     given = lower_case(value, f"{key}.")
     for language in given:
-        check_known(language, LANGUAGES, f"{key}.")
+        check_known(language, (*LANGUAGES, *_CUTS), f"{key}.")
+    after, before = (given.pop(name, "") for name in _CUTS)
+    if not (isinstance(after, str) and isinstance(before, str)):
+        raise mistake(key, "needs words in quotes for after and before")
     if len(given) != 1:
-        raise mistake(key, "needs exactly one of css, xpath and jmespath")
+        raise mistake(key, "needs exactly one of css, xpath, jmespath and value")
     [(language, expression)] = given.items()
     if not isinstance(expression, str) or not expression.strip():
-        raise mistake(key, "needs a selector in quotes")
+        raise mistake(key, f"needs a {'text' if language == CONSTANT else 'selector'} in quotes")
     if language == "xpath" and is_within_review and expression.lstrip("( ").startswith("/"):
         raise mistake(key, "would search the whole page, not one review; begin it with a dot: .//")
     try:
-        return compile_rule(language, expression)
+        return replace(compile_rule(language, expression), after=squeeze(after), before=squeeze(before))
     except ValueError as error:
         raise mistake(key, f"is not valid {language}: {error}") from None

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,22 +14,24 @@ from crawler.extract.page import Page, Route
 from crawler.extract.rules.access import ACCESS_TABLES, Access, parse_access
 from crawler.extract.rules.checks import check_known, lower_case, mistake, parse_rule, table_at
 from crawler.extract.rules.overrides import Rules
-from crawler.extract.rules.selectors import Rule, Scope
+from crawler.extract.rules.selectors import CONSTANT, Rule, Scope
 from crawler.extract.rules.values import PRODUCT_FIELDS, REVIEW_FIELDS
 from crawler.extract.sources import Answer
-from crawler.items import shop_of
+from crawler.items import Product, shop_of
 from crawler.urls import page_address
 
-VERSION = 2
+VERSION = 3
 MAX_SIZE = 65_536
 GUESS_ON_MISS = 'on_miss = "guess"\n'
 
-_KEYS: dict[str, Collection[str]] = {
+KEYS: dict[str, Collection[str]] = {
     "product": PRODUCT_FIELDS,
     "listing": ("products", "next"),
     "reviews": ("link", "next", "block", *REVIEW_FIELDS),
+    "extra": (),  # any new name
 }
-_TABLES = (*_KEYS, *ACCESS_TABLES)
+_LONGEST_NAME = 64
+_TABLES = (*KEYS, *ACCESS_TABLES)
 _PORT = re.compile(r":\d+$")
 
 _RuleTables = dict[str, dict[str, Rule]]
@@ -44,7 +46,7 @@ class RulesFile:
 
     @property
     def has_common_rules(self) -> bool:
-        return bool(self.common.product or self.common.listing or self.common.reviews)
+        return bool(self.common.product or self.common.listing or self.common.reviews or self.common.extra)
 
     def section_for(self, url: str) -> str | None:
         """The shop whose section applies. One that is written with no port stands for every port."""
@@ -70,25 +72,45 @@ def parse_file(text: str) -> RulesFile:
         raise WrongUsage(f"the rules file is not valid TOML: {error}") from None
     tables = lower_case(document, "")
     _check_version(tables.pop("version", VERSION))
-    on_miss = tables.pop("on_miss", None)
-    if on_miss not in (None, "null", "guess"):
-        raise mistake("on_miss", 'must be "null" or "guess"')
+    on_miss = _on_miss(tables, "")
     for name in tables:
         if name in ACCESS_TABLES:
             raise mistake(name, f'belongs to one shop: write [shop."HOST".{name}]')
-        check_known(name, (*_KEYS, "shop"), "", elsewhere=_KEYS)
+        check_known(name, (*KEYS, "shop", "on_miss"), "", elsewhere=KEYS)
     common = _tables_of_rules(tables, "")
     rules, access = {}, {}
     for shop, section in _sections(tables.get("shop", {})).items():
         prefix = f'shop."{shop}".'
-        rules[shop] = _rules(common, _tables_of_rules(section, prefix), prefix, on_miss)
+        own, its_on_miss = _tables_of_rules(section, prefix), _on_miss(section, prefix)
+        optional = _keys_of(common) - _keys_of(own) if (its_on_miss or on_miss) == "guess" else set()
+        rules[shop] = _rules(common, own, prefix, optional | _keys_of(own if its_on_miss == "guess" else {}))
         access[shop] = parse_access(section, prefix)
-    return RulesFile(_rules(common, {}, "", on_miss), rules, access, on_miss)
+    return RulesFile(
+        _rules(common, {}, "", _keys_of(common if on_miss == "guess" else {})), rules, access, on_miss
+    )
 
 
 def shop_name(url: str) -> str:
     """As `shop_of`, and the same with or without the scheme's usual port."""
     return shop_of(url).removesuffix(":80").removesuffix(":443")
+
+
+def check_extra_name(name: str, prefix: str = "") -> None:
+    if name.lower() in (each.name for each in fields(Product)):
+        raise mistake(prefix + name, "is one of a product's own fields; choose a new name")
+    if not (name.strip() and name.isprintable() and len(name) <= _LONGEST_NAME):
+        raise mistake(prefix + name[:_LONGEST_NAME], f"must be a name of 1 to {_LONGEST_NAME} characters")
+
+
+def _on_miss(tables: dict[str, Any], prefix: str) -> str | None:
+    on_miss: str | None = tables.get("on_miss")
+    if on_miss not in (None, "null", "guess"):
+        raise mistake(f"{prefix}on_miss", 'must be "null" or "guess"')
+    return on_miss
+
+
+def _keys_of(tables: _RuleTables) -> set[tuple[str, str]]:
+    return {(name, key) for name in tables for key in tables[name]}
 
 
 def _check_version(version: object) -> None:
@@ -113,37 +135,40 @@ def _sections(shops: object) -> dict[str, dict[str, Any]]:
         for name, table in sections[shop].items():
             if "." not in written and name not in _TABLES and isinstance(table, dict):
                 raise mistake(f"shop.{written}.{name}", 'needs quotes: [shop."shop.example".product]')
-            check_known(name, _TABLES, prefix, elsewhere=_KEYS)
+            check_known(name, (*_TABLES, "on_miss"), prefix, elsewhere=KEYS)
     return sections
 
 
 def _tables_of_rules(tables: dict[str, Any], prefix: str) -> _RuleTables:
     rules: _RuleTables = {}
-    for name in _KEYS.keys() & tables.keys():
+    for name in KEYS.keys() & tables.keys():
         rules[name] = {}
-        for key, value in lower_case(table_at(tables, name, prefix), f"{prefix}{name}.").items():
-            check_known(key, _KEYS[name], f"{prefix}{name}.", elsewhere=_KEYS)
+        table = table_at(tables, name, prefix)
+        lowered = lower_case(table, f"{prefix}{name}.")
+        for key, value in (table if name == "extra" else lowered).items():
+            if name == "extra":
+                check_extra_name(key, f"{prefix}extra.")
+            else:
+                check_known(key, KEYS[name], f"{prefix}{name}.", elsewhere=KEYS)
             is_within_review = name == "reviews" and key in REVIEW_FIELDS
             rules[name][key] = parse_rule(f"{prefix}{name}.{key}", value, is_within_review=is_within_review)
     return rules
 
 
-def _rules(common: _RuleTables, own: _RuleTables, prefix: str, on_miss: str | None) -> Rules:
-    tables = {name: common.get(name, {}) | own.get(name, {}) for name in _KEYS}
+def _rules(common: _RuleTables, own: _RuleTables, prefix: str, optional: set[tuple[str, str]]) -> Rules:
+    tables = {name: common.get(name, {}) | own.get(name, {}) for name in KEYS}
     reviews = tables["reviews"]
     is_json = "block" in reviews and reviews["block"].language == "jmespath"
     for key in REVIEW_FIELDS:
-        if key in reviews and (reviews[key].language == "jmespath") != is_json:
+        selectors = reviews[key].alternatives if key in reviews else []
+        if any((each.language == "jmespath") != is_json for each in selectors if each.language != CONSTANT):
             raise mistake(f"{prefix}reviews.{key}", "and reviews.block must both be jmespath, or neither")
-    if on_miss != "guess":
-        return Rules(**tables)
-    optional = {(name, key) for name in common for key in common[name] if key not in own.get(name, {})}
-    return OptionalRules(**tables, optional=frozenset(optional))
+    return OptionalRules(**tables, optional=frozenset(optional)) if optional else Rules(**tables)
 
 
 @dataclass(frozen=True)
 class OptionalRules(Rules):
-    """Some may have been written for another shop, so those are left aside where they match nothing."""
+    """Some are drafts, or may be meant for another shop, so they are left aside where they match nothing."""
 
     optional: frozenset[tuple[str, str]] = frozenset()  # table and key
 
@@ -155,7 +180,7 @@ class OptionalRules(Rules):
 
     def _matching(self, document: Document) -> Rules:
         scope = Scope(document)
-        tables: _RuleTables = {name: dict(getattr(self, name)) for name in _KEYS}
+        tables: _RuleTables = {name: dict(getattr(self, name)) for name in KEYS}
         block = self.reviews.get("block")
         for name, key in self.optional:
             # A review's fields are looked for within its block, so they stand or fall with that.

@@ -9,8 +9,8 @@ from crawler.extract.page import Kind, Page, Route
 from crawler.extract.product import ProductReader
 from crawler.extract.reviews import find_comments
 from crawler.extract.rules.reviews import overrides_reviews, ruled_comments
-from crawler.extract.rules.selectors import Rule, Scope
-from crawler.extract.rules.values import PRODUCT_FIELDS, Found, links, price_and_currency
+from crawler.extract.rules.selectors import CONSTANT, Rule, Scope
+from crawler.extract.rules.values import PRODUCT_FIELDS, Found, currency_of_price, line, links
 from crawler.extract.sources import Answer, UnexpectedAnswer
 from crawler.extract.sources.html import following
 
@@ -22,6 +22,7 @@ class Rules:
     product: dict[str, Rule]
     listing: dict[str, Rule]
     reviews: dict[str, Rule]
+    extra: dict[str, Rule]  # a product's fields that the user has named
 
     def read(self, document: Document, expected: Kind | None = None) -> Page:
         """As `crawler.extract.read`. `expected` settles the kind of a page that fits rules of both kinds."""
@@ -32,11 +33,15 @@ class Rules:
         if page.obstacle:
             return page
         listed = _links(self.listing, "products", scope, document)
-        if _is_product(document, page, found, listed, expected):
+        on_the_page = {field: found[field] for field in found if self.product[field].language != CONSTANT}
+        if _is_product(document, page, on_the_page, listed, expected):
             if page.product is None:
                 page.product = document.shared(ProductReader).product()
                 page.comments = find_comments(document, page.product.url)
                 page.review_routes = sources.review_routes(document)
+            page.product.extra |= {
+                name: line(rule.select(scope), document) for name, rule in self.extra.items()
+            }
             page.kind, page.product_urls = "product", []
             page.needs_rendering = page.needs_rendering and not page.product.price
         elif listed:
@@ -120,4 +125,4 @@ def _values(found: dict[str, Found], document: Document) -> dict[str, object]:
         field: PRODUCT_FIELDS[field](matches, document) if matches else None
         for field, matches in found.items()
     }
-    return values | {"sign": price_and_currency(found.get("price", []), document)[1]}
+    return values | {"sign": currency_of_price(found.get("price", []), document)}

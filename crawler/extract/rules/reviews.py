@@ -20,16 +20,22 @@ def overrides_reviews(rules: dict[str, Rule]) -> bool:
     return any(key == "block" or key in REVIEW_FIELDS for key in rules)
 
 
+def reviews_and_blocks(
+    rules: dict[str, Rule], page: Scope, document: Document, product_url: str, *, expected: bool
+) -> tuple[list[Comment], list[tuple[Scope, Comment]]]:
+    """The page's reviews before any field's rule, and those of them that have a block to apply one to."""
+    if "block" in rules:
+        blocks = _blocks(rules["block"].select(page), document, product_url)
+        return [comment for _, comment in blocks], blocks
+    visible = VisibleReviews(document, product_url, document.language, expected=expected)
+    comments = with_embedded(visible, document, product_url, document.language)
+    return comments, [(Scope(block), comment) for block, comment in visible.found]
+
+
 def ruled_comments(
     rules: dict[str, Rule], page: Scope, document: Document, product_url: str, *, expected: bool
 ) -> list[Comment]:
-    if "block" in rules:
-        blocks = _blocks(rules["block"].select(page), document, product_url)
-        comments = [comment for _, comment in blocks]
-    else:
-        visible = VisibleReviews(document, product_url, document.language, expected=expected)
-        comments = with_embedded(visible, document, product_url, document.language)
-        blocks = [(Scope(block), comment) for block, comment in visible.found]
+    comments, blocks = reviews_and_blocks(rules, page, document, product_url, expected=expected)
     for scope, comment in blocks:
         for field in REVIEW_FIELDS.keys() & rules.keys():
             found = rules[field].select(scope)

@@ -15,13 +15,17 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from crawler.extract.document import Document
 from crawler.extract.loose_json import objects_in
 from crawler.extract.product.payloads import payloads
+from crawler.extract.text import squeeze
 
-LANGUAGES = ("css", "xpath", "jmespath")
+CONSTANT = "value"
+LANGUAGES = ("css", "xpath", "jmespath", CONSTANT)
 
 _FUNCTION = re.compile(r"(?<![\w.-])([a-zA-Z][\w:-]*)\s*\(")
 _OPERATORS = ("and", "or", "div", "mod")
 _NAMESPACES = {"re": "http://exslt.org/regular-expressions"}
 _PARENTS = {"tr": "<table>", "td": "<table><tr>", "th": "<table><tr>", "tbody": "<table>"}
+_BLOCKS = ("br", "p", "div", "li", "tr", "td", "th", "dt", "dd", "h1", "h2", "h3", "h4", "h5", "h6")
+_TEXTS_AND_BLOCKS = etree.XPath("descendant::node()[not(self::comment() or parent::script or parent::style)]")
 
 
 class Scope:
@@ -60,15 +64,41 @@ class Scope:
 @dataclass(frozen=True)
 class Rule:
     language: str
-    compiled: Any
+    compiled: Any  # or a constant's text
+    after: str = ""  # the words that come before the value, within what is selected
+    before: str = ""
+    otherwise: "Rule | None" = None  # for where this one matches nothing
+
+    @property
+    def alternatives(self) -> list["Rule"]:
+        return [self, *(self.otherwise.alternatives if self.otherwise else ())]
 
     @property
     def expression(self) -> str:
-        """As it was compiled, so XPath for a CSS selector."""
-        return str(self.compiled.expression if self.language == "jmespath" else self.compiled.path)
+        """All that decides what it selects. A CSS selector is given as the XPath that it was compiled to."""
+        own = getattr(self.compiled, "expression" if self.language == "jmespath" else "path", self.compiled)
+        rest = (self.after, self.before, self.otherwise.expression if self.otherwise else "")
+        return repr((own, *rest)) if any(rest) else str(own)
 
     def select(self, scope: Scope) -> list[Any]:
         """Elements and texts, or JSON values."""
+        found = self._matches(scope)
+        if self.after or self.before:
+            found = list(filter(None, map(self._part_of, found)))
+        return found or (self.otherwise.select(scope) if self.otherwise else [])
+
+    def _part_of(self, match: Any) -> str:
+        text = lines_in(match) if isinstance(match, html.HtmlElement) else squeeze(str(match))
+        if self.after:
+            # "Delivery:" must not be found in "Express delivery:".
+            start = r"(?<![^\W\d])(?<![^\W\d] )" if self.after[0].isalpha() else ""
+            found = re.search(rf"{start}{re.escape(self.after)}\s*(.*)", text, re.IGNORECASE)
+            text = found[1] if found else ""
+        return (text.partition(self.before)[0] if self.before else text).strip()
+
+    def _matches(self, scope: Scope) -> list[Any]:
+        if self.language == CONSTANT:
+            return [self.compiled]
         if self.language == "jmespath":
             return next(filter(None, map(self._search, scope.data)), [])
         try:
@@ -95,6 +125,8 @@ def _is_value(found: object) -> bool:
 def compile_rule(language: str, expression: str) -> Rule:
     """Raises ValueError, with the reason in one line."""
     try:
+        if language == CONSTANT:
+            return Rule(language, expression)
         if language == "jmespath":
             return Rule(language, _jmespath(expression))
         # Pasting from a page brings no-break spaces, which CSS would take for part of a name.
@@ -133,6 +165,16 @@ def _xpath(expression: str) -> etree.XPath:
         except TypeError:
             pass  # it exists, and wants arguments
     return compiled
+
+
+def lines_in(element: html.HtmlElement) -> str:
+    """Its text, with a line for each block. A script's own text is kept only if the script is asked for."""
+    if not len(element):
+        return squeeze(element.text or "")
+    pieces = (
+        each if isinstance(each, str) else "\0" * (each.tag in _BLOCKS) for each in _TEXTS_AND_BLOCKS(element)
+    )
+    return "\n".join(filter(None, map(squeeze, "".join(pieces).split("\0"))))
 
 
 def markup_of(element: html.HtmlElement) -> str:

@@ -1,9 +1,11 @@
 """From what a rule selects to a field's value, by the same parsing as the automatic readers use."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
 from decimal import Decimal
 from html import escape
+from itertools import islice
 from typing import Any
 
 from lxml.html import HtmlElement
@@ -20,25 +22,33 @@ from crawler.extract.reviews import ids
 from crawler.extract.reviews.byline import read_byline
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.stars import out_of_five, rating_in, read_widget
-from crawler.extract.rules.selectors import markup_of
+from crawler.extract.rules.selectors import lines_in, markup_of
 from crawler.extract.text import plain
+from crawler.extract.words import any_word
 from crawler.items import Type
 
 Found = list[Any]
 
 _LONGEST_WIDGET = 12_000
+_MOST_AMOUNTS = 20
+_STRIKING_LEVELS = 3  # of elements around an amount
+_STRUCK = re.compile(any_word("price_names.struck"), re.IGNORECASE)
+_FORMER_BEFORE = re.compile(rf"{any_word('prices.former')}\W{{0,4}}(?:[a-z]{{3}} )?\Z")  # as in "was: USD $9"
+_FORMER_NAME = re.compile(
+    rf"\b(?!{any_word('price_names.regular')}){any_word('price_names.former')}(?:price)?\b"
+)
 
 
 def _text(found: Any, *attributes: str) -> str:
     if isinstance(found, HtmlElement):
         stated = next(filter(None, map(found.get, (*attributes, "content"))), None)
-        return plain(stated or found.text_content() or found.get("value") or "")
+        return plain(stated or lines_in(found) or found.get("value") or "")
     if isinstance(found, float) and found.is_integer():
         return str(int(found))
     return plain(str(found)) if isinstance(found, str | int | float) else ""
 
 
-def _line(found: Found, document: Document) -> str | None:
+def line(found: Found, document: Document) -> str | None:
     return next(filter(None, map(_text, found)), None)
 
 
@@ -50,32 +60,67 @@ def _long_text(found: Found, document: Document) -> str | None:
     return Markup(markup) if (markup := "<br>".join(parts)) else None
 
 
-def _printed(found: Any, document: Document) -> tuple[Decimal | None, str | None]:
-    """An amount and its currency. An element keeps its markup, since that may set the cents apart."""
+def _printed(
+    found: Any, document: Document, *, is_current: bool = False
+) -> tuple[Decimal | None, str | None]:
+    """An amount and its sign. An element keeps its markup, since that may set the cents apart."""
     if isinstance(found, HtmlElement) and not found.get("content") and found.text_content().strip():
         markup = markup_of(found)[:_LONGEST_WIDGET]
     elif re.fullmatch(r"\d+(\.\d+)?", text := _text(found)):
         return money.amount(text), None
     else:
         markup = escape(text)
-    prices = Document(f'<div class="price">{markup}</div>', document.url).view.prices
-    if not prices:
+    view = Document(f'<div class="price">{markup}</div>', document.url).view
+    if not view.prices:
         return money.amount(_text(found)), None
-    sign = prices[0].sign
-    language = document.language or ""
-    return prices[0].amount, sign and money.currency_of_sign(sign, document.html, document.host, language)
+    words = view.flow.lower
+    current = (each for each in view.prices if not _FORMER_BEFORE.search(words[: each.start][-40:]))
+    price = next(current, view.prices[0]) if is_current else view.prices[0]
+    return price.amount, price.sign
 
 
-def price_and_currency(found: Found, document: Document) -> tuple[Decimal | None, str | None]:
-    printed = (_printed(each, document) for each in found[:20])
+def _first_amount(
+    found: Iterable[Any], document: Document, *, is_current: bool = False
+) -> tuple[Decimal | None, str | None]:
+    printed = (_printed(each, document, is_current=is_current) for each in islice(found, _MOST_AMOUNTS))
     return next((each for each in printed if each[0] is not None), (None, None))
 
 
+def _selling_price(found: Found, document: Document) -> tuple[Decimal | None, str | None]:
+    """On a day of sale, the place of the price often has the former one first."""
+    standing = (_less_former(each) for each in found if not is_former(each))
+    current = _first_amount(standing, document, is_current=True)
+    return current if current[0] is not None else _first_amount(found, document)
+
+
+def is_former(found: Any) -> bool:
+    """Whether it is crossed out, or has a class such as `old-price`."""
+    if not isinstance(found, HtmlElement):
+        return False
+    return bool(_FORMER_NAME.search(re.sub("[^a-z]+", " ", found.get("class", "").lower()))) or any(
+        each.tag in ("del", "s", "strike") or _STRUCK.search(f"{each.get('class')} {each.get('style')}")
+        for each in (found, *islice(found.iterancestors(), _STRIKING_LEVELS))
+    )
+
+
+def _less_former(found: Any) -> Any:
+    if isinstance(found, HtmlElement) and any(map(is_former, found.iterdescendants())):
+        found = deepcopy(found)
+        for each in list(filter(is_former, found.iterdescendants())):
+            each.drop_tree()
+    return found
+
+
+def currency_of_price(found: Found, document: Document) -> str | None:
+    sign = _selling_price(found, document)[1]
+    return sign and money.currency_of_sign(sign, document.html, document.host, document.language or "")
+
+
 def _currency(found: Found, document: Document) -> str | None:
-    text = _line(found, document) or ""
+    text = line(found, document) or ""
     if text in money.SIGNS:
         return money.currency_of_sign(text, document.html, document.host, document.language or "")
-    return money.currency_code(text) or price_and_currency(found, document)[1]
+    return money.currency_code(text) or currency_of_price(found, document)
 
 
 def _availability(found: Found, document: Document) -> str | None:
@@ -157,11 +202,11 @@ def _labelled(found: Any) -> Iterator[tuple[Any, Any]]:
 Reader = Callable[[Found, Document], object]
 
 _READERS: dict[Type, Reader] = {
-    Type.TEXT: _line,
+    Type.TEXT: line,
     Type.LONG_TEXT: _long_text,
-    Type.CODE: lambda found, document: code(_line(found, document)),
+    Type.CODE: lambda found, document: code(line(found, document)),
     Type.REVIEW_ID: lambda found, document: ids.without_prefix(text := _text(found[0])) or text or None,
-    Type.MONEY: lambda found, document: price_and_currency(found, document)[0],
+    Type.MONEY: lambda found, document: _first_amount(found, document)[0],
     Type.CURRENCY: _currency,
     Type.AVAILABILITY: _availability,
     Type.RATING: _rating,
@@ -181,4 +226,5 @@ def _readers(table: dict[str, Type]) -> dict[str, Reader]:
 
 # The keys of a rules file's tables.
 PRODUCT_FIELDS = _readers(fields.PRODUCT_FIELDS)
+PRODUCT_FIELDS["price"] = lambda found, document: _selling_price(found, document)[0]
 REVIEW_FIELDS = _readers(fields.COMMENT_FIELDS)

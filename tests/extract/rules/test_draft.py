@@ -3,8 +3,17 @@ import tomllib
 from crawler.extract import Document, read
 from crawler.extract.finish import finish_all
 from crawler.extract.rules import parse
-from crawler.extract.rules.learnt import rules_file
+from crawler.extract.rules.teaching.draft import draft
+from crawler.extract.rules.teaching.specimen import Specimen
 from tests.extract.markup import SHOP, declared, grid, page
+
+
+def rules_file(documents):
+    return draft([Specimen.of(each) for each in documents])
+
+
+def tables(text):
+    return tomllib.loads(text)["shop"]["shop.example"]
 
 
 def review(number):
@@ -32,21 +41,21 @@ def results(number):
 
 def test_the_rules_give_the_reader_s_own_answers_on_other_pages():
     text = rules_file([results(1), kettle(1), kettle(2, on_sale=True), kettle(3)])
-    learnt = tomllib.loads(text)
+    learnt = tables(text)
     assert learnt["listing"] == {"products": "div.tile a", "next": "a.onward"}
     assert learnt["product"]["name"] == "div.buy-box h1"  # a bare h1 is on the listing too
-    assert learnt["product"]["price"] == "b.now span.amount"  # span.amount is also the former price
+    assert learnt["product"]["price"] == "b.now"  # span.amount is also the former price
     assert {"block", "author", "rating", "body", "published"} == learnt["reviews"].keys()
-    ruled, own = parse(text).read(kettle(4, on_sale=True)), read(kettle(4, on_sale=True))
+    ruled, own = parse(text, SHOP).read(kettle(4, on_sale=True)), read(kettle(4, on_sale=True))
     assert (ruled.product.price, ruled.product.sku, ruled.product.sources["sku"]) == (40, "K-4", "rules")
     ruled.product.sources = own.product.sources
     assert (ruled.product, finish_all(ruled.comments)) == (own.product, finish_all(own.comments))
-    assert parse(text).read(results(2)).next_url == f"{SHOP}/search?q=k&page=3"
+    assert parse(text, SHOP).read(results(2)).next_url == f"{SHOP}/search?q=k&page=3"
 
 
 def test_a_value_from_markup_is_selected_there():
     html = page("<h1>Copper Kettle</h1>", declared(**{"it's": {"sku": "x"}}, sku="CK-1"))
-    learnt = tomllib.loads(rules_file([Document(html, SHOP)]))["product"]
+    learnt = tables(rules_file([Document(html, SHOP)]))["product"]
     assert (learnt["sku"], learnt["price"]) == ({"jmespath": "sku"}, {"jmespath": "offers.price"})
 
 
@@ -59,5 +68,5 @@ def test_a_card_is_selected_by_its_name_and_not_by_its_stars():
         '<li><a class="votes" href="/p/{0}">(7)</a><a class="name" href="/p/{0}">Kettle {0}</a> $2{0}.00</li>'
     )
     html = page(f"<h1>Results</h1><ul>{''.join(map(card.format, range(8)))}</ul>")
-    learnt = tomllib.loads(rules_file([Document(html, f"{SHOP}/search?q=k")]))
+    learnt = tables(rules_file([Document(html, f"{SHOP}/search?q=k")]))
     assert learnt["listing"] == {"products": "a.name"}

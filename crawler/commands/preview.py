@@ -1,0 +1,42 @@
+import argparse
+
+from crawler.cli.command import refuse_extras
+from crawler.cli.preview import PreviewCommand, draw, print_json
+from crawler.errors import Incomplete, WrongUsage
+
+_RENDER_STEPS = 2  # a "load more" button is not followed to its end
+
+
+class Command(PreviewCommand):
+    def syntax(self) -> str:
+        return "URL [--json] [-a site=RULES] [-a query=WORDS]"
+
+    def short_desc(self) -> str:
+        return "Show a sample of what a crawl would store, and about how long it would take"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument("--json", action="store_true", help="print everything, as JSON")
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from crawler.preview.shop import preview_of
+        from crawler.preview.shop_lines import as_json, shop_lines
+        from crawler.preview.tour import Tour
+
+        if not args:
+            raise WrongUsage("give the URL that a crawl would start from")
+        refuse_extras(args[1:])
+        self.arguments.pop("only", None)  # both ways are estimated
+        self.settings.set("CRAWLER_RENDER_STEPS", _RENDER_STEPS, "cmdline")
+        layouts = self.stored_layouts()
+        preview = self.look(
+            args[0], lambda visit, response: preview_of(visit, Tour(visit, response, layouts))
+        )
+        if opts.json:
+            print_json(as_json(preview))
+        else:
+            draw(shop_lines(preview))
+        if not preview.products:
+            raise Incomplete(
+                "no product was found; `teach URL products=LINK` shows the crawler a listing's links"
+            )

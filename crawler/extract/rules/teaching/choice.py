@@ -1,0 +1,226 @@
+"""Tries the places that have an example on the shop's other pages, and takes the one that holds up."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from lxml.html import HtmlElement
+
+from crawler.extract.rules.teaching import places
+from crawler.extract.rules.teaching.examples import Example, are_same, tokens
+from crawler.extract.rules.teaching.labels import label_of
+from crawler.extract.rules.teaching.places import Place
+from crawler.extract.rules.teaching.search import places_of
+from crawler.extract.rules.teaching.specimen import Field, Specimen
+from crawler.extract.rules.values import is_former
+from crawler.items import Type
+
+# Each counts for the share of the pages that it is true of.
+_HAS_A_VALUE = 4.0
+_AS_THE_RESOLVER = 3.0  # where the resolver is right about every example
+_AGAINST_THE_RESOLVER = -3.0
+_HAS_SEVERAL = -3.0  # so the first is there by chance
+_BESIDE_ANOTHER_LABEL = -4.0  # as when the rows of a table move
+# And these for the place as a whole.
+_NEVER_VARIES = -2.0
+_UNSEEN = -0.6
+_NAMED_LIKE_THE_FIELD = 1.25
+
+_CLOSE = 1.0  # a place that scores within this of the best, and gives other values, leaves the choice open
+FEWEST_PAGES = 3  # other pages, from which on their agreeing means something
+_MOST_ALTERNATIVES = 4
+_MATCHES_COMPARED = 6
+_OF_MANY_MATCHES = (Type.LONG_TEXT, Type.IMAGES, Type.PATH, Type.PAIRS)
+
+
+class Unclear(Exception):
+    """The examples do not settle a rule. `url` is a page that would do as another example."""
+
+    def __init__(self, reason: str, url: str | None = None) -> None:
+        super().__init__(reason)
+        self.url = url
+
+
+class Column:
+    """What one place gives on each page."""
+
+    def __init__(self, place: Place, field: Field, specimens: Sequence[Specimen]) -> None:
+        self.place, self._field = place, field
+        self.matches = {each: place.rule.select(each.scope) for each in specimens}
+        self.values = {each: each.value(field, found) for each, found in self.matches.items()}
+
+    def is_never_wrong(self, examples: Sequence[Example]) -> bool:
+        return all(each.fits(self.values[each.specimen]) for each in examples if self.matches[each.specimen])
+
+    def has_several(self, specimen: Specimen) -> bool:
+        if self._field.type in _OF_MANY_MATCHES:
+            return False
+        found = self.matches[specimen][:_MATCHES_COMPARED]
+        own = (each for each in found if not (self._field.key == "price" and is_former(each)))
+        values = (specimen.value(self._field, [each]) for each in own)
+        return any(each is not None and not are_same(each, self.values[specimen]) for each in values)
+
+    def label_on(self, specimen: Specimen) -> str | None:
+        first = next(iter(self.matches[specimen]), None)
+        label = label_of(first) if isinstance(first, HtmlElement) else None
+        return label.text if label and label.is_firm else None
+
+    @cached_property
+    def never_varies(self) -> bool:
+        stated = [str(each) for each in self.values.values() if each is not None]
+        return len(stated) > FEWEST_PAGES and len(set(stated)) == 1
+
+    @property
+    def is_named_like_the_field(self) -> bool:
+        """Every amount's label says "price", but a name of the user's own tells one row from another."""
+        place, name = self.place, set(tokens(self._field.key))
+        if place.label:
+            return self._field.table == "extra" and not name.isdisjoint(tokens(place.label))
+        is_chosen = place.weight == places.NAME and not place.is_unseen
+        return is_chosen and any(word in place.selector.split()[-1].lower() for word in name)
+
+    def score(self, pages: Sequence[Specimen], believed: Mapping[Specimen, Any], seed: Specimen) -> float:
+        """`seed` is the page that it was found on."""
+        total, label = 0.0, self.label_on(seed)
+        for page in pages:
+            if (value := self.values[page]) is not None:
+                total += _HAS_A_VALUE + _HAS_SEVERAL * self.has_several(page)
+                if are_same(value, believed.get(page)):
+                    total += _AS_THE_RESOLVER
+                    continue
+                total += _AGAINST_THE_RESOLVER * (page in believed)
+                total += _BESIDE_ANOTHER_LABEL * bool(label and self.label_on(page) not in (None, label))
+        own = _NEVER_VARIES * self.never_varies + _NAMED_LIKE_THE_FIELD * self.is_named_like_the_field
+        return self.place.weight + own + _UNSEEN * self.place.is_unseen + total / len(pages)
+
+
+def choose(examples: Sequence[Example], specimens: Sequence[Specimen]) -> list[Place]:
+    """A rule's selectors: the best place, and then one for each layout that lacks it. Raises Unclear.
+
+    `specimens` include those of the examples.
+    """
+    field, typed = examples[0].field, {each.specimen: each for each in examples}
+    believed = _believed(examples, specimens)
+    known = {page: Example(page, field, value) for page, value in believed.items()} | typed
+    chosen: list[Place] = []
+    left = list(specimens)
+    for seed in (*typed, *believed):
+        while seed in left and (seed in typed or len(chosen) < _MOST_ALTERNATIVES):
+            # The resolver may be wrong elsewhere, so its values only bind the places that they suggest.
+            binding = [known[page] for page in left if page in (typed if seed in typed else known)]
+            ranked = _ranked(known[seed], binding, left, believed)
+            if seed in typed:
+                ranked = ranked or _from_another_example(known[seed], binding, left, believed)
+                _check(
+                    ranked, known[seed], [page for page in left if page not in typed], len(typed), believed
+                )
+            elif not ranked or ranked[0][1].place.weight <= places.GENERATED:
+                known.pop(seed)
+                break
+            best = ranked[0][1]
+            chosen.append(best.place)
+            left = [page for page in left if not best.matches[page]]
+    return chosen
+
+
+def surest(field: Field, specimens: Sequence[Specimen], others: Sequence[Specimen] = ()) -> Place | None:
+    """The best place that never disagrees with today's reading, and matches nothing on the `others`."""
+    known = [Example(each, field, each.current(field)) for each in specimens]
+    believed = {each.specimen: each.value for each in known if each.value is not None}
+    # Pages with different values are also likelier to have different layouts.
+    seeds = list({str(each.value): each for each in known if each.value is not None}.values())
+    for seed in seeds[:FEWEST_PAGES]:
+        for _, column in _ranked(seed, known, specimens, believed):
+            right = [str(value) for value in column.values.values() if value is not None]
+            if (
+                column.place.weight > 0
+                and len(right) >= len(believed) / 3
+                and len(set(right)) >= min(len(seeds), 2)
+                and not any(map(column.has_several, specimens))
+                and not any(column.place.rule.select(each.scope) for each in others)
+            ):
+                return column.place
+    return None
+
+
+def _believed(examples: Sequence[Example], specimens: Sequence[Specimen]) -> dict[Specimen, Any]:
+    """Today's values, unless an example corrects one. They stand for the examples that nobody typed."""
+    field = examples[0].field
+    for example in examples:
+        current, record = example.specimen.current(field), example.specimen.record
+        # An earlier rule that has nothing for this page is to be added to, and not replaced.
+        is_a_gap = current is None and any(_is_ruled(each, field) for each in specimens) and record
+        if not (example.fits(current) or is_a_gap):
+            return {}
+    return {each: value for each in specimens if (value := each.current(field)) is not None}
+
+
+def _is_ruled(specimen: Specimen, field: Field) -> bool:
+    sources = getattr(specimen.record, "sources", {})
+    return specimen.current(field) is not None and (
+        field.table == "extra" or sources.get(field.key) == "rules"
+    )
+
+
+def _ranked(
+    seed: Example, binding: Sequence[Example], pages: Sequence[Specimen], believed: Mapping[Specimen, Any]
+) -> list[tuple[float, Column]]:
+    columns = (Column(place, seed.field, pages) for place in places_of(seed))
+    scored = [
+        (each.score(pages, believed, seed.specimen), each) for each in columns if each.is_never_wrong(binding)
+    ]
+    return sorted(scored, key=lambda each: -round(each[0], 3))
+
+
+def _from_another_example(
+    seed: Example, binding: Sequence[Example], pages: Sequence[Specimen], believed: Mapping[Specimen, Any]
+) -> list[tuple[float, Column]]:
+    """Where every place of one example is wrong on another's page, that page's own place must go first."""
+    ranked = (_ranked(each, binding, pages, believed) for each in binding if each is not seed)
+    return next(filter(None, ranked), [])
+
+
+def _check(
+    ranked: list[tuple[float, Column]],
+    seed: Example,
+    others: list[Specimen],
+    examples: int,
+    believed: Mapping[Specimen, Any],
+) -> None:
+    if not ranked:
+        raise Unclear("the examples stand in different places, and no rule gives them all")
+    (score, best), value = ranked[0], f"“{seed.value}”"
+    close = (each for its, each in ranked[1:] if its > score - _CLOSE or _is_another_row(each, best))
+    for rival in (each for each in close if best.place.is_unseen or not each.place.is_unseen):
+        one, other = _named(best.place), _named(rival.place)
+        for page in others:
+            mine, theirs = best.values[page], rival.values[page]
+            is_settled = are_same(mine, believed.get(page))
+            if None not in (mine, theirs) and not (is_settled or are_same(mine, theirs)):
+                raise Unclear(
+                    f"{value} is in several places: on another page, {one} gives “{mine}”,"
+                    f" and {other} gives “{theirs}”",
+                    page.url,
+                )
+        labels = {each.place.label for each in (best, rival) if each.place.weight > places.MARKUP}
+        if len(others) < FEWEST_PAGES and examples == 1 and len(labels - {""}) > 1:
+            raise Unclear(f"{value} is in several places: {one} and {other}")
+    is_alone = sum(each is not None for each in best.values.values()) == 1 and examples == 1
+    if is_alone and len(others) >= FEWEST_PAGES and (best.place.weight < places.NAME or best.place.before):
+        raise Unclear(
+            f"{value} is on the page, but no other page of the sample has that place", others[0].url
+        )
+
+
+def _is_another_row(rival: Column, best: Column) -> bool:
+    """The user may well mean a row that only some products have."""
+    is_labelled = rival.place.weight > places.MARKUP and rival.place.label != best.place.label
+    return (
+        is_labelled
+        and not rival.never_varies
+        and rival.is_named_like_the_field >= best.is_named_like_the_field
+    )
+
+
+def _named(place: Place) -> str:
+    return f"the label “{place.label}”" if place.label else place.selector

@@ -1,0 +1,163 @@
+"""Rules for what a page has many of, or leads on to: a listing's products, reviews, and the next page."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from crawler.errors import WrongUsage
+from crawler.extract.page_numbers import goes_back, same_run
+from crawler.extract.rules.selectors import lines_in
+from crawler.extract.rules.teaching import places
+from crawler.extract.rules.teaching.choice import Unclear
+from crawler.extract.rules.teaching.examples import are_same
+from crawler.extract.rules.teaching.places import Place, css_places, path_of
+from crawler.extract.rules.teaching.specimen import Specimen
+from crawler.extract.rules.values import links
+from crawler.extract.url_parts import same_page
+
+_LINKS = "//*[@href or @data-href or @data-url or @hx-get][not(self::base)]"
+_CURRENT_PAGE = (".current", ".active", ".selected", "[aria-current]")
+_TALLEST_REVIEW = 6  # levels from a review's text up to its block
+
+
+def links_named(specimen: Specimen, typed: str) -> list[HtmlElement]:
+    """By their address or by their words. The wordiest first: every card links its name, not its stars."""
+    document, root = specimen.document, specimen.scope.element
+    address = same_page(document.absolute(typed) or "") if "/" in typed or "?" in typed else None
+
+    def is_named(link: HtmlElement) -> bool:
+        urls = links([link], document)
+        texts = (*lines_in(link).splitlines(), link.text_content(), link.get("title"), link.get("aria-label"))
+        return bool(urls) and (same_page(urls[0]) == address or any(are_same(each, typed) for each in texts))
+
+    return sorted(
+        filter(is_named, root.xpath(_LINKS) if root is not None else ()),
+        key=lambda each: -len(lines_in(each)),
+    )
+
+
+def urls_at(place: Place, specimen: Specimen) -> list[str]:
+    return [url for url in links(place.rule.select(specimen.scope), specimen.document) if url != specimen.url]
+
+
+def first_that(holds: Callable[[Place], bool], suggested: Iterable[Place]) -> Place | None:
+    for place in sorted(dict.fromkeys(suggested), key=lambda each: -each.weight):
+        try:
+            if holds(place):
+                return place
+        except WrongUsage:  # a name that the selector's language cannot spell
+            continue
+    return None
+
+
+def product_links(examples: Sequence[tuple[Specimen, str]], listings: Sequence[Specimen]) -> Place:
+    """The plainest selector for the links that stand as the example does. A box of picks may have it too."""
+    named = [link for specimen, typed in examples for link in links_named(specimen, typed)]
+
+    def cards(link: HtmlElement) -> list[list[str]]:
+        return [urls_at(Place("css", path_of(link)), each) for each in listings]
+
+    link = max(named, key=lambda each: len({url for urls in cards(each) for url in urls}))
+    wanted = dict(zip(listings, map(set, cards(link)), strict=True))
+    for specimen, typed in examples:
+        wanted[specimen] |= {
+            url
+            for other in links_named(specimen, typed)[:1]
+            if not _has(wanted[specimen], other, specimen)
+            for url in urls_at(Place("css", path_of(other)), specimen)
+        }
+    shown = {page: urls for page, urls in wanted.items() if urls}
+    place = first_that(
+        lambda place: all(set(urls_at(place, page)) == shown[page] for page in shown), css_places(link)
+    )
+    if not place:
+        raise Unclear("the examples stand in different places, and no rule gives them all")
+    return place
+
+
+def _has(urls: set[str], link: HtmlElement, specimen: Specimen) -> bool:
+    return not urls.isdisjoint(links([link], specimen.document))
+
+
+def onward_link(
+    examples: Sequence[tuple[Specimen, str]], pages: Sequence[Specimen], *, is_next: bool
+) -> Place:
+    """A link that must lead on from the other pages too, and never back."""
+    wanted = {page: links(links_named(page, typed)[:1], page.document) for page, typed in examples}
+    first = {same_page(page.url) for page in wanted}
+
+    def holds(place: Place) -> bool:
+        for page in pages:
+            urls = urls_at(place, page)
+            if urls[:1] != wanted.get(page, urls[:1]) or len(urls) > 1:
+                return False
+            if (
+                is_next
+                and page not in wanted
+                and urls
+                and (goes_back(urls[0], page.url) or same_page(urls[0]) in first)
+            ):
+                return False
+        return True
+
+    seed = examples[0][0]
+    suggested = (place for link in links_named(seed, wanted[seed][0]) for place in link_places(link))
+    place = first_that(holds, (each for each in suggested if each.weight > places.POSITION))
+    if not place:
+        later = next(
+            (page.url for page in pages if page not in wanted and same_run(page.url, seed.url)), None
+        )
+        raise Unclear("nothing tells that link from the others on every page", later)
+    return place
+
+
+def link_places(link: HtmlElement) -> Iterator[Place]:
+    yield from css_places(link)
+    text = str(link.xpath("normalize-space()"))
+    if 0 < len(text) < 40 and not any(each.isdigit() or each == '"' for each in text):
+        yield Place("xpath", f'//{link.tag}[normalize-space()="{text}"]', places.NAME - 0.1)
+    # A pager of bare numbers: the one after the page that is marked.
+    for scope in islice(css_places(link.getparent()), 3):
+        for mark in (*_CURRENT_PAGE, "span", "b", "strong"):
+            yield Place("css", f"{scope.selector} > {mark} + a", places.NEIGHBOUR)
+    yield from (Place("css", f"li{mark} + li > a", places.NEIGHBOUR) for mark in _CURRENT_PAGE)
+
+
+def review_block(parts: Sequence[Sequence[HtmlElement]], pages: Sequence[Specimen]) -> Place:
+    """The element around one review. `parts` has the elements that may hold each of its values.
+
+    Of those that have all the values, it is the one that repeats most, and the outermost of equals.
+    """
+
+    def with_all(block: HtmlElement) -> bool:
+        inside = set(block.iter())
+        return all(not inside.isdisjoint(each) for each in parts)
+
+    def repeats(block: HtmlElement) -> int:
+        return sum(len(Place("css", path_of(block)).rule.select(each.scope)) for each in pages)
+
+    blocks: list[HtmlElement] = []
+    for part in parts[0]:
+        around = [
+            each for each in islice(part.iterancestors(), _TALLEST_REVIEW) if each.tag not in ("body", "html")
+        ]
+        blocks += filter(with_all, around)
+    if not blocks:
+        raise Unclear("these values are not of one review")
+    most = max(map(repeats, blocks))
+    block = min(
+        (each for each in blocks if repeats(each) == most), key=lambda each: len(list(each.iterancestors()))
+    )
+    wanted = {page: Place("css", path_of(block)).rule.select(page.scope) for page in pages}
+    place = first_that(
+        lambda place: (
+            all(place.rule.select(page.scope) == found for page, found in wanted.items() if found)
+            and not any(
+                page.page.product and place.rule.select(page.scope) for page in pages if not wanted[page]
+            )
+        ),
+        css_places(block),
+    )
+    assert place  # its own path holds
+    return place

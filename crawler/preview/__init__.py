@@ -1,0 +1,1 @@
+"""A short look at a shop that stores nothing, for `preview`, `teach`, `rules` and `extract`."""
