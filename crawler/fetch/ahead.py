@@ -114,6 +114,7 @@ class AheadMiddleware:
         """A redirect that sets a cookie may lead back to the same address, so each hop has its own."""
         named = (
             lease.group,
+            self._worker.snapshot.opened,  # so that `failed --retry` is not handed the same failure
             jar_name(request),
             len(request.meta.get("redirect_urls", ())),
             request.url,

@@ -31,7 +31,10 @@ def test_no_worker_leaves_while_a_slow_last_page_may_still_bring_more(fleet, ope
     pages["/search"] = listing_page(*links[:3], next_url="/search?page=2")
     pages["/search?page=2"] = lambda _: answer.wait() and listing_page(*links[3:])
     site = open_site(pages)
-    workers = [*fleet.start_workers(2, CRAWLER_LEASE_SECONDS=3), *fleet.start_workers(1, "comments")]
+    workers = [
+        *fleet.start_workers(2, CRAWLER_LEASE_SECONDS=3, CRAWLER_TEMPLATES=False),
+        *fleet.start_workers(1, "comments"),
+    ]
     fleet.run("seed", f"{site.url}/search")
     wait_for(lambda: len(site.paths) == 5, "all but the last page")
 
