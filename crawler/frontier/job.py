@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Container, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Container, Mapping, Sequence
 from contextlib import suppress
 from itertools import compress
 from typing import Any, Literal, NamedTuple
@@ -76,13 +76,18 @@ class Job:
         if finished and not failed and not keep_seen:
             await self._free_work(run)
 
-    async def add_last_pages(self, run: int, stage: str, urls: Iterable[str], *, last: bool) -> int:
-        """For the writer, which holds the run open until `last`. They pass the run's seen-set."""
+    async def add_last_pages(
+        self, run: int, stage: str, metas: Mapping[str, dict[str, str]], *, last: bool
+    ) -> int:
+        """For the writer, which holds the run open until `last`. They pass the run's seen-set.
+
+        `metas` has each page's URL, with its request's meta.
+        """
         pages = [
             entries.from_request(
-                Request(url), stage, entries.short_fingerprint(url.encode(), f"last {stage}")
+                Request(url, meta=meta), stage, entries.short_fingerprint(url.encode(), f"last {stage}")
             )
-            for url in urls
+            for url, meta in metas.items()
         ]
         return int(await self.call("add_last_pages", run=run, pages=pages, last=last))
 

@@ -5,8 +5,10 @@ does this, since it alone reaches the database, and lua/drain.lua holds the run 
 the answers are stored, it has the run's losses judged.
 """
 
+from collections.abc import Sequence
 from contextlib import suppress
 
+from crawler.fetch.sessions.meta import START
 from crawler.frontier import keys
 from crawler.frontier.job import Job
 from crawler.frontier.redis.client import RedisFull
@@ -37,7 +39,8 @@ class AbsenceCheck:
             return
         added = 0
         for urls in portions(await self._missing(store, now)):
-            added += await self._job.add_last_pages(now.run, STAGE, urls, last=False)
+            metas = await store.call(_with_their_starts, self._job.name, urls)
+            added += await self._job.add_last_pages(now.run, STAGE, metas, last=False)
         if added:
             return
         for shop, count in (await store.call(Store.settle_losses, self._job.name, now.run)).items():
@@ -45,7 +48,7 @@ class AbsenceCheck:
                 await self._job.redis.command(
                     "HSET", self._job.key(keys.TALLY, now.run), LOSS_IN_DOUBT + shop, count
                 )
-        await self._job.add_last_pages(now.run, STAGE, [], last=True)
+        await self._job.add_last_pages(now.run, STAGE, {}, last=True)
 
     async def _missing(self, store: StoreProcess, now: Snapshot) -> list[str]:
         """None for a run that was cut short, or whose shop is ailing: it would ask for nearly all."""
@@ -59,6 +62,13 @@ class AbsenceCheck:
         missing = await store.call(Store.mark_missing, self._job.name, now.run, outcome.searches)
         failed = {page.url async for page in self._job.failed(now.run)} if missing else set()
         return [url for url in missing if url not in failed]
+
+
+def _with_their_starts(store: Store, job: str, urls: Sequence[str]) -> dict[str, dict[str, str]]:
+    """A page is asked with the cookies of the search that had it, or else of its group's first start URL."""
+    searches = {row["url"]: row["search_url"] or "" for row in store.rows("products", job, urls=urls)}
+    # One with a hidden key is not the address that was crawled.
+    return {url: {START: "" if "***" in searches.get(url, "***") else searches[url]} for url in urls}
 
 
 def _progress(snapshot: Snapshot) -> tuple[int, int]:

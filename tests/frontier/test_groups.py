@@ -150,7 +150,7 @@ def test_the_writer_holds_a_run_open_until_it_has_added_its_last_pages(queue):
         True,
     )
 
-    added = [queue.wait(lambda: queue.job.add_last_pages(run, "pages", [A], last=True)) for _ in range(2)]
+    added = [queue.wait(lambda: queue.job.add_last_pages(run, "pages", {A: {}}, last=True)) for _ in range(2)]
 
     assert (added, crawl(queue, {})) == ([1, 0], [(A, {"entry": A, "site": "a's rules"})])
     assert queue.look().is_done()

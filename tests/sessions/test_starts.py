@@ -59,6 +59,25 @@ def test_only_the_rows_that_chose_pounds_and_their_pages_are_in_pounds(cli, reme
     assert prices_by_name(cli) == expected
 
 
+def test_a_product_that_left_the_results_is_asked_for_in_its_searchs_currency(cli, serve):
+    listed = [f"/p/{number}" for number in range(3)]
+
+    def answer(asked):
+        if asked.path == "/search?q=k&currency=GBP":
+            return Reply(listing_page(*listed), headers={"Set-Cookie": "in=GBP; Path=/"})
+        return product_page(f"Kettle {asked.path[3:]}", GBP if cookies_of(asked).get("in") else EUR)
+
+    shop = serve(RawSite(answer))
+    urls = [f"{shop.url}/p/own", f"{shop.url}/search?q=k&currency=GBP"]
+    crawl_list(cli, urls, HTTPCACHE_ENABLED=False)
+    listed.pop()
+
+    crawl_list(cli, urls, HTTPCACHE_ENABLED=False)
+
+    assert len(shop.asked_for("/p/2")) == 2
+    assert prices_by_name(cli) == {"Kettle own": EUR} | {f"Kettle {number}": GBP for number in range(3)}
+
+
 def test_a_row_that_chooses_a_currency_has_a_login_of_its_own(cli, serve):
     class TwoCurrencies(TradeShop):
         in_pounds = set()
