@@ -21,6 +21,7 @@ FIRST = (
     "peers",
     "options",
     "incremental",
+    "price-check",
     "latency",
     "pool",
     "writer",

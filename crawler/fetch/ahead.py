@@ -31,7 +31,8 @@ AHEAD: Final = "crawler_ahead"  # meta key: the request is for a sample, of this
 _SAMPLED_STARTS = 20
 _KEEP_SECONDS = 300
 _STAGES = ("search", "product")
-_REFUSALS = (401, 403, 429, 430)  # the page's own turn must see these, since they slow or stop the crawl
+# The page's own turn must get these from the host, since they may slow, pause or stop the crawl.
+_NOT_HANDED_OVER = (401, 403, 404, 410, 429, 430)
 
 
 class Starts(Struct):
@@ -90,7 +91,7 @@ class AheadMiddleware:
         return entry.response(request)
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        is_usable = response.status not in _REFUSALS and INCOMPLETE not in response.flags
+        is_usable = response.status not in _NOT_HANDED_OVER and INCOMPLETE not in response.flags
         if (key := self._to_keep.get(request)) and is_usable:
             # Its cookies have gone to the jar, and would be out of date by the page's own turn.
             headers = {

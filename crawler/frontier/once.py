@@ -72,8 +72,11 @@ class Once(PerCrawler):
             if reply[0] == b"work":
                 try:
                     await self.put(lease, {name: await work()})
-                finally:
-                    await self._command(lease, "HDEL", f"worker {field}")
+                except BaseException:
+                    # This is not awaited, or a stop would hang while Redis is away.
+                    release = self._command(lease, "HDEL", f"worker {field}")
+                    release.add_done_callback(lambda reply: reply.cancelled() or reply.exception())
+                    raise
             elif self._worker.may_fetch:
                 lease.keep_alive()
                 await asyncio.sleep(_LOOK_SECONDS)
@@ -81,9 +84,9 @@ class Once(PerCrawler):
                 raise Postpone
         return bytes(reply[1])
 
-    async def _command(self, lease: Lease, command: str, *arguments: str | bytes) -> Any:
+    def _command(self, lease: Lease, command: str, *arguments: str | bytes) -> asyncio.Future[Any]:
         job = self._worker.job
-        return await job.redis.command(command, job.key(keys.ONCE, lease.run), *arguments)
+        return job.redis.command(command, job.key(keys.ONCE, lease.run), *arguments)
 
 
 def _field(lease: Lease, name: str) -> str:

@@ -14,6 +14,7 @@ from crawler.parsing.entry_points import READERS
 from crawler.parsing.page_reader import PageReader
 from crawler.processes.pool import Pool
 from crawler.spiders.base import StageSpider
+from crawler.spiders.listed_starts import LISTED, listed_output
 from crawler.spiders.tasks import task_of
 from crawler.spiders.tasks.visit import BLOCKS, Visit
 from crawler.wiring.components import add_component
@@ -24,6 +25,8 @@ class TaskSpider(StageSpider):
     def from_crawler(cls, crawler: Crawler, **given: Any) -> Self:
         stay = "crawler.spiders.redirects.StayWithShopMiddleware"
         add_component(crawler.settings, "DOWNLOADER_MIDDLEWARES", stay, 60)  # before robots.txt is fetched
+        listed = "crawler.spiders.listed_starts.ListedStartsMiddleware"
+        add_component(crawler.settings, "DOWNLOADER_MIDDLEWARES", listed, 870)  # where a cache would answer
         return super().from_crawler(crawler, **given)
 
     @cached_property
@@ -38,7 +41,7 @@ class TaskSpider(StageSpider):
     def on_response(self, response: Response, **context: Any) -> AsyncIterator[Any]:
         assert response.request
         visit = self._visit(response.request)
-        return visit.task.run(visit, response)
+        return listed_output(visit) if LISTED in response.meta else visit.task.run(visit, response)
 
     def on_failure(self, failure: Failure) -> Any:
         visit = self._visit(failure.request, failure)  # type: ignore[attr-defined]

@@ -5,6 +5,7 @@ has changed, and the layout is learnt again.
 """
 
 import asyncio
+import time
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -38,6 +39,7 @@ class Survey(Struct, frozen=True):
     starts: tuple[str, ...] = ()  # that its sample is taken from
     words: str | None = None
     is_learnt: bool = False  # in this run
+    is_cut_short: bool = False  # so it is taken once more when the shop serves a product
 
 
 @dataclass(slots=True)
@@ -76,6 +78,9 @@ class Layouts(PerCrawler):
         known = await self._known(scout, response, purpose)
         surveys = list(known.surveys)
         result = await scout.reader.read(response, purpose._replace(layout=surveys[-1].layout))
+        if len(surveys) == 1 and surveys[0].is_cut_short and result.reading.page.product:
+            await self._add_survey(replace(scout, not_before=time.time()), response, known, surveys)
+            return await scout.reader.read(response, purpose._replace(layout=known.surveys[-1].layout))
         if result.reading.page.fits_layout is not False or purpose.kind == "listing":
             return result
         if not (result.reading.page.product or await self._is_a_product_alone(scout, response, purpose)):
@@ -140,9 +145,14 @@ class Layouts(PerCrawler):
         shop, latest = shop_of(response.url), surveys[-1]
         fresh = replace(scout, not_before=fetched_at(response))
         check = f"theme {shop} {len(surveys)} {(known.misfits.bit_length() + 1) // 2}"
-        if await scout.once.find_out(scout.lease, check, bool, partial(_still_fits, fresh, latest)):
-            return
-        again = partial(self._survey_again, fresh, latest)
+        if not await scout.once.find_out(scout.lease, check, bool, partial(_still_fits, fresh, latest)):
+            await self._add_survey(fresh, response, known, surveys)
+
+    async def _add_survey(
+        self, scout: Scout, response: Response, known: _Shop, surveys: list[Survey]
+    ) -> None:
+        """Takes the one after `surveys`, unless another page has."""
+        shop, again = shop_of(response.url), partial(self._survey_again, scout, surveys[-1])
         survey = await scout.once.find_out(scout.lease, f"layout {shop} {len(surveys)}", Survey, again)
         if len(known.surveys) == len(surveys):
             known.surveys.append(survey)
@@ -157,7 +167,8 @@ class Layouts(PerCrawler):
 
     async def _learnt(self, sample: Sample, survey: Survey, kept: bytes | None) -> Survey:
         layout = await Pool.of(self._crawler).run(entry_points.learn, sample.observations, kept)
-        return Survey(layout, survey.starts, survey.words, is_learnt=layout != kept or bool(sample.entries))
+        is_learnt = not sample.is_cut_short and (layout != kept or bool(sample.entries))
+        return Survey(layout, survey.starts, survey.words, is_learnt, sample.is_cut_short)
 
 
 def _may_sample(scout: Scout) -> bool:

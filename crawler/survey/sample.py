@@ -19,8 +19,9 @@ from crawler.survey.scout import Scout
 
 T = TypeVar("T")
 
-FEWEST_PRODUCTS = 4  # fewer teach nothing; so many are also asked for at once
+FEWEST_PRODUCTS = 4  # fewer teach nothing
 
+_LARGEST_WAVE = 8
 _MOST_LINKS_TRIED = 12  # of a menu, in the search for listings
 
 
@@ -34,6 +35,7 @@ class Sample:
         self.entries: list[Entry] = []  # the products that the start pages lead to
         self.start_products: list[str] = []  # the start pages that are products themselves
         self.is_from_a_list = False
+        self.is_cut_short = False  # by an outage, a block or the like
         self._listings = 0
         self._scouts: dict[str, Scout] = {}  # for each address, with the cookies of the start that led to it
 
@@ -60,17 +62,19 @@ class Sample:
         return spread(entries, count - len(self.start_products))
 
     async def observe_products(self) -> None:
-        """It stops early where a few in a row are no products, as behind a block or a login."""
+        """It stops at a wave that brings no product, so that a shop in trouble is hardly asked."""
         chosen = self.chosen()
         if len(chosen) + len(self.start_products) < FEWEST_PRODUCTS:
             return
-        for first in range(0, len(chosen), FEWEST_PRODUCTS):
-            entries = chosen[first : first + FEWEST_PRODUCTS]
+        size = min(self._scout.crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"), _LARGEST_WAVE)
+        size = max(size, 2)
+        for start in range(0, len(chosen), size):
+            wave = chosen[start : start + size]
             readings = await asyncio.gather(
-                *(self._observe(each.url, product_purpose(each)) for each in entries)
+                *(self._observe(each.url, product_purpose(each)) for each in wave)
             )
-            products = sum(bool(reading and reading.page.product) for reading in readings)
-            if products < (1 if first else len(entries) / 2):
+            if len(wave) > 1 and not any(reading and reading.page.product for reading in readings):
+                self.is_cut_short = not any(readings)
                 return
 
     def scout_for(self, url: str) -> Scout:

@@ -7,10 +7,9 @@ from urllib.parse import urljoin
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import Response, TextResponse
+from scrapy.http import HtmlResponse, Response, TextResponse
 
 from crawler.domains import same_shop
-from crawler.extract.page import UnexpectedAnswer
 from crawler.fetch.ahead import AHEAD
 from crawler.fetch.cache import NOT_BEFORE, keep_out_of_cache
 from crawler.fetch.pace import HAS_OTHER_WAY
@@ -61,7 +60,9 @@ class Scout:
 
     async def read(self, response: Response, purpose: Purpose) -> Reading | None:
         reading = None
-        if response.status == 200 and isinstance(response, TextResponse):
+        if response.status == 200 and isinstance(
+            response, TextResponse if purpose.catalogue else HtmlResponse
+        ):
             reading = await self._read(response, purpose)
         if reading and not (reading.page.obstacle or reading.is_empty):
             return reading
@@ -76,7 +77,9 @@ class Scout:
     async def _read(self, response: Response, purpose: Purpose) -> Reading | None:
         try:
             return await self.reader.plainly(response, self.reader.informed(response, purpose))
-        except UnexpectedAnswer:
+        except Postpone:
+            raise
+        except Exception:  # one page that cannot be read must not cost the page in hand
             return None
 
     async def _follow(self, url: str, purpose: Purpose, retries: int) -> Response | None:

@@ -5,7 +5,7 @@ Tax, currency, market and a logged-in price can all differ, and within one shop 
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -22,6 +22,7 @@ from crawler.survey.scout import Scout
 
 _CARD_SAMPLE = 4  # pages for each kind of card; a list is exact or it is not, so one or two will do for it
 _SPARE_PAGES = 2  # that are tried in place of pages which cannot be had
+_NO_PAGES, _HAS_VARIANTS = "no pages", "variants"  # objections that are no news to a user
 _CENT = Decimal("0.01")
 _SHOWS_STOCK = "cards show stock "  # opens the name of a shop's flag
 
@@ -64,47 +65,50 @@ async def trusted(
         if not (kind.is_card and await scout.once.get(scout.lease, _SHOWS_STOCK + kind.shop, bool)):
             verdicts[kind] = structs.replace(verdict, availability=None)
     settled = [
-        entry._replace(quote=entry.quote and _settled(entry.quote, verdicts[_Kind.of(entry.quote)]))
-        for entry in entries
+        _settled(entry, verdicts[_Kind.of(entry.quote)]) if entry.quote else entry for entry in entries
     ]
-    return settled, set(_remarks(verdicts))
+    return settled, {remark for kind in verdicts if (remark := await _remark(scout, kind, verdicts[kind]))}
 
 
-def _settled(quote: Quote, verdict: Verdict) -> Quote | None:
-    """The quote, with what the sample says of its kind where it says nothing itself."""
+def _settled(entry: Entry, verdict: Verdict) -> Entry:
+    """The entry, whose quote has what the sample says of its kind where it says nothing itself."""
+    assert entry.quote
     if verdict.objection:
-        return None
-    product = quote.product
+        is_in_doubt = verdict.objection == _NO_PAGES and not entry.quote.is_card
+        return entry._replace(quote=None, is_promised=entry.is_promised and not is_in_doubt)
+    product = entry.quote.product
     currency = product.currency or (verdict.currency if product.price else None)
-    offers = [replace(offer, currency=offer.currency or currency) for offer in product.offers]
-    availability = product.availability or verdict.availability
-    return quote._replace(
-        product=replace(product, currency=currency, availability=availability, offers=offers)
+    product = replace(
+        product,
+        currency=currency,
+        availability=product.availability or verdict.availability,
+        offers=[replace(offer, currency=offer.currency or currency) for offer in product.offers],
     )
+    return entry._replace(quote=entry.quote._replace(product=product))
 
 
-def _remarks(verdicts: dict[_Kind, Verdict]) -> Iterator[str]:
-    objections = {kind: verdict.objection for kind, verdict in verdicts.items() if verdict.objection}
-    if listed := [kind for kind in objections if not kind.is_card]:
-        names = " and ".join(kind.name for kind in listed)
-        yield f"{listed[0].shop}: {names} were read from their pages, since its list {objections[listed[0]]}"
-    for kind, verdict in verdicts.items():
-        if kind.is_card and verdict.objection:
-            yield f"{kind.shop}: products were read from their pages where their cards {verdict.objection}"
-        elif kind.is_card and verdict.has_variants:
-            yield f"{kind.shop}: its cards do not show variants; only=products reads them from the pages"
+async def _remark(scout: Scout, kind: _Kind, verdict: Verdict) -> str | None:
+    if not verdict.objection and kind.is_card and verdict.has_variants:
+        return f"{kind.shop}: its cards do not show variants; only=products reads them"
+    if verdict.objection in (None, _NO_PAGES, _HAS_VARIANTS):
+        return None
+    # A shop gets one line, with the first objection for an example.
+    name, source = f"objection {kind.shop}", "its cards" if kind.is_card else "its list"
+    await scout.once.put(scout.lease, {name: f"{source} {verdict.objection}"})
+    first = await scout.once.get(scout.lease, name, str)
+    return f"{kind.shop}: products were read from their pages where {first}"
 
 
 async def _judge(scout: Scout, quotes: list[Quote], layout: bytes | None, size: int) -> Verdict:
     pairs = await _with_pages(scout, quotes, layout, size)
     if not pairs:
-        return Verdict("could not be checked against them")
+        return Verdict(_NO_PAGES)
     for quote, page in pairs:
         if objection := (_card_objection if quote.is_card else _list_objection)(quote.product, page):
             return Verdict(objection)
     quote, pages = pairs[0][0], [page for _, page in pairs]
     if quote.is_card and all(len({offer.price for offer in page.offers}) > 1 for page in pages):
-        return Verdict("give one price for variants that have several")
+        return Verdict(_HAS_VARIANTS)
     if quote.is_card and quote.product.availability == "OutOfStock":
         await scout.once.put(scout.lease, {_SHOWS_STOCK + shop_of(quote.product.url): True})
     stock = {page.availability for page in pages}
@@ -142,9 +146,9 @@ def _list_objection(listed: Product, page: Product) -> str | None:
     prices = {_rounded(listed.price), *(_rounded(offer.price) for offer in listed.offers)}
     shown = [page.price, *(offer.price for offer in page.offers if offer.price and listed.offers)]
     if other := [price for price in shown if _rounded(price) not in prices]:
-        return f"gives {listed.price or 'no price'} where a page shows {other[0]}"
+        return f"gives {listed.price or 'no price'} and a page shows {other[0]}"
     if listed.currency and page.currency and listed.currency != page.currency:
-        return f"is in {listed.currency} where a page is in {page.currency}"
+        return f"is in {listed.currency} and a page is in {page.currency}"
     if listed.name and page.name and not are_alike(page.name, listed.name):
         return "names a product otherwise than its page, as in another language"
     return None

@@ -40,7 +40,7 @@ def test_an_ailing_shop_is_probed_gently_given_up_with_that_cause_and_tried_agai
     shop.fault("", 502, times=inf)
 
     assert "did not answer for 3 s (HTTP 502 Bad Gateway)" in crawl.wait(3).cause
-    assert sum(request.status == 502 for request in shop.requests) <= 10
+    assert sum(request.status == 502 for request in shop.requests) <= 10 + 3  # the last are of the sample
     shop.mend()
     fleet.run("failed", "--retry")
     assert_stored_exactly(fleet, shop)
@@ -95,7 +95,7 @@ def test_a_shop_that_starts_to_block_is_asked_only_a_few_more_times(fleet, shop)
     shop.fault("", 403, times=inf, body="<title>Access denied</title><h1>Access denied</h1>")
 
     assert "blocks this crawler (HTTP 403" in crawl.wait(3).cause
-    assert sum(request.status == 403 for request in shop.requests) <= 15  # with up to 7 of the sample
+    assert sum(request.status == 403 for request in shop.requests) <= 8 + 3  # the last are of the sample
 
 
 def test_http_430_is_a_block_and_the_message_names_the_way_in(fleet, shop):
@@ -104,7 +104,7 @@ def test_http_430_is_a_block_and_the_message_names_the_way_in(fleet, shop):
 
     assert "blocks this crawler (HTTP 430" in crawl.wait(3).cause
     assert "signature headers" in crawl.cause
-    assert sum(request.status == 430 for request in shop.requests) <= 15  # with up to 7 of the sample
+    assert sum(request.status == 430 for request in shop.requests) <= 8 + 3  # the last are of the sample
 
 
 def test_one_address_that_is_always_refused_is_not_taken_for_the_whole_host(cli, open_site):

@@ -106,7 +106,7 @@ def test_a_host_that_refuses_everything_ends_the_run_and_gets_another_chance_on_
 def test_a_host_that_hangs_holds_up_no_other(fleet, open_shop):
     stuck, other = open_shop(products=300, page_size=300), open_shop("127.0.0.2", products=20)
     stuck.fault("^/(?!search|robots)", delay=inf, times=inf)
-    fleet.start("crawl", "shop", url=stuck.search_url, DOWNLOAD_TIMEOUT=1000)
+    fleet.start("crawl", "shop", url=stuck.search_url, DOWNLOAD_TIMEOUT=1000, CRAWLER_TEMPLATES=False)
     wait_for(lambda: len(stuck.requests) > 64, "the host's whole concurrency to hang")
 
     fleet.run("seed", other.search_url)

@@ -125,6 +125,15 @@ class Cli:
         (status,) = json.loads(self.run("status", "--json", "--job", job).stdout)["jobs"]
         return status
 
+    def changes(self):
+        """The changes of each kind that has any."""
+        found = json.loads(self.run("changes", "--json").stdout)
+        return {
+            kind: found[kind]
+            for kind in found
+            if kind != "searches" and isinstance(found[kind], list) and found[kind]
+        }
+
     def rows(self, table):
         with open_store(
             self.environment.get("STORE_URL", str(self.data / "crawl.db")), create=False

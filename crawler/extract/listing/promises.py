@@ -22,6 +22,7 @@ _STOCK_MARKS = re.compile(r"(?i)out-?_?of-?_?stock|sold-?_?out|unavailable|backo
 _CUT = re.compile(r"\.\.\.|…")
 _AMOUNT = re.compile(r"\d(?:[\d.,' ]*\d)?")
 _CONTROLS = 'button, a[class*="button" i], a[class*="btn" i]'
+_LONGEST_PRICE_BOX = 80  # characters
 _MOST_NAMESAKES = 2  # a label that leads to more pages than this is no product's name
 _MOST_LINKS = 5
 _LONGEST_NAME = 32  # enough to know a page by, and little enough for the queue
@@ -49,7 +50,8 @@ def card_product(document: Document, block: CardBlock) -> Product | None:
         return None
     former = {each.amount for each in view.prices_in(block.span) if each.amount > price}
     lines = view.flow.text[slice(*block.span)].split("\n")
-    stock = {availability_word(line) for line in lines if line != name} - {None}
+    classes = " ".join(node.attrs.get("class") or "" for node in ancestors(block.box, 2)).split()
+    stock = {availability_word(said) for said in (*lines, *classes) if said != name} - {None}
     shown: dict[str, Any] = {
         "name": name,
         "price": price,
@@ -63,11 +65,20 @@ def card_product(document: Document, block: CardBlock) -> Product | None:
 
 def card_kind(document: Document, block: CardBlock, product: Product) -> str:
     """The same for cards with the same words around their prices and on their buttons, in any language."""
-    flow = document.view.flow
-    priced = (flow.lines[flow.line_at(price.start)] for price in document.view.prices_in(block.span))
-    said = " ".join([*priced, *map(flow.text_in, block.box.css(_CONTROLS))]).replace(product.name or "", "")
+    flow, name = document.view.flow, product.name or ""
+    priced = (_words_around(document, price.start, name) for price in document.view.prices_in(block.span))
+    said = " ".join([*priced, *map(flow.text_in, block.box.css(_CONTROLS))]).replace(name, "")
     marks = sorted(set(_STOCK_MARKS.findall(block.box.html or "")))
     return f"{_AMOUNT.sub('0', said)} {marks} {product.availability}"
+
+
+def _words_around(document: Document, position: int, name: str) -> str:
+    """The text of the price's own box, such as "From €9.99" or "€2.50 per metre"."""
+    flow = document.view.flow
+    texts = [flow.text_in(element) for element in ancestors(flow.element_at(position), 4)]
+    return max(
+        (text for text in texts if len(text) <= _LONGEST_PRICE_BOX and name not in text), key=len, default=""
+    )
 
 
 class _Labels:

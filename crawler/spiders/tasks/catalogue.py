@@ -113,6 +113,8 @@ class CatalogueTask(SelectionTask, frozen=True, tag="catalogue"):
         options = visit.lease.options
         if not all(same_shop(entry.url, visit.request.url) for entry in entries):
             await self._go_by_pages(visit, "is of another site")
+        if sum(entry.is_promised for entry in entries) < len(entries) / 2:
+            await self._go_by_pages(visit, "gives addresses that show no product")
         begins_with = [product_part(entry.url) for entry in entries[: len(self.shown)]]
         is_in_order = begins_with == [product_part(url) for url in self.shown]
         is_full = "only" not in options and options.get("incremental") != "cards"
