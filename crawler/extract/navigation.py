@@ -92,7 +92,7 @@ class Navigation:
                 continue
             url = url_parts.plain_listing(url)
             if (key := same_page(url)) != same_page(self._here):
-                candidate = CategoryLink(url, self._kinship(link, url, first_card))
+                candidate = CategoryLink(url, self._kinship(link, url, first_card), _label(link))
                 found[key] = max(found.get(key, candidate), candidate, key=lambda each: each.kinship)
         return list(found.values())
 
@@ -126,8 +126,7 @@ class Navigation:
             if not url or site_of(url) != site or self._leaves_the_catalogue(url):
                 continue
             attributes = link.attributes
-            label = link.text(separator=" ", strip=True).strip() or attributes.get("title") or ""
-            if _ACTION_LABEL.match(label.lower()):
+            if _ACTION_LABEL.match(_label(link).lower()):
                 continue
             if not attributes.keys() & {"hreflang", "download", "data-method", "data-post"}:
                 named = " ".join(zones.names(node) for node in zones.ancestors(link, _NAMED_WITHIN))
@@ -255,6 +254,10 @@ class Navigation:
             if sum(view.flow.start(link) > start for link in box.css("a")[:200]) > 1:
                 return start, view.flow.span(box)[1]
         return start, len(view.flow.text)
+
+
+def _label(link: LexborNode) -> str:
+    return link.text(separator=" ", strip=True).strip() or link.attrs.get("title") or ""
 
 
 def _is_above(url: str, here: str) -> bool:

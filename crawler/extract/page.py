@@ -54,6 +54,7 @@ class Kinship(IntEnum):
 class CategoryLink(NamedTuple):
     url: str
     kinship: Kinship
+    label: str = ""
 
 
 class Search(NamedTuple):

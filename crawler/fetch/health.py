@@ -22,7 +22,8 @@ from scrapy.http import Response
 from scrapy.utils.misc import load_object
 
 from crawler.errors import CannotRun
-from crawler.fetch.probes import Answer, Canary, probe
+from crawler.fetch.absences import Absences, Witness
+from crawler.fetch.probes import Answer, Canary, is_from_a_cache, probe
 from crawler.fetch.sessions.meta import START
 from crawler.fetch.side_requests import side_meta
 from crawler.frontier.endings import Ending, describe
@@ -53,6 +54,7 @@ class _Host:
 
     canaries: deque[Canary] = field(default_factory=lambda: deque(maxlen=_CANARIES))
     shared_at: float | None = None
+    witness: Witness = field(default_factory=Witness)
     failures: int = 0
     blocks: Counter[str] = field(default_factory=Counter)  # in a row, by stage
     blocked_stages: dict[str, str] = field(default_factory=dict)  # with the cause
@@ -67,6 +69,8 @@ class Health:
         self._opened = 0  # the run that `_hosts` is for; `failed --retry` opens it anew
         self._hosts: FIFOCache[str, _Host] = FIFOCache(_HOSTS_IN_MEMORY)
         self._answers: WeakKeyDictionary[Lease, Answer] = WeakKeyDictionary()
+        self._absences = Absences(crawler)
+        self._asked_at: WeakKeyDictionary[Lease, float] = WeakKeyDictionary()
         self._answered_at = 0.0
         self._diagnoses: dict[str, asyncio.Task[bool]] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -88,6 +92,8 @@ class Health:
         self._answered_at = time.monotonic()
         if lease and lease.request is request:
             self._answers[lease] = answer
+            if not is_from_a_cache(response):  # which says nothing of the shop behind it
+                self._asked_at[lease] = self._answered_at - request.meta.get("download_latency", 0)
         if answer.is_server_error and not await self._is_block_page(response):
             await self._on_failure(request, Symptom(str(answer), answer))
 
@@ -133,6 +139,9 @@ class Health:
         if not request or not (answer := self._answers.pop(lease, None)):
             return False
         host = host_of(request)
+        if self._absences.is_claimed(ending, answer):
+            self._start(self._end_if_well(ending, request, answer))
+            return True
         if ending.outcome == "done" and answer.status == 200:
             self._note_good_page(lease, request, answer)
         elif isinstance(lease.error, Unavailable) and self._needs_probe(host, is_last_try=lease.is_last_try):
@@ -146,6 +155,7 @@ class Health:
         host = host_of(request)
         seen = self._host(host)
         seen.failures = seen.blocks[lease.stage] = 0
+        seen.witness.record(self._asked_at.pop(lease, 0), is_well=True)
         # Only a GET is safe to repeat.
         url = request.url if request.method == "GET" else _robots_url(request)
         start = lease.inherited.get(START)
@@ -180,6 +190,18 @@ class Health:
         is_outage = await self._probe_for(ending.lease, request, symptom)
         self._worker.end(Ending(ending.lease, "again") if is_outage else ending)
 
+    async def _end_if_well(self, ending: Ending, request: Request, answer: Answer) -> None:
+        if answer.is_redirect:  # one that was not followed, so the page's host is the one that sent it
+            request = request.replace(url=request.meta.get("redirect_urls", [request.url])[-1])
+        seen = self._host(host_of(request))
+
+        async def is_down() -> bool | None:
+            has_canary = seen.canaries or (await self._tell(host_of(request))).get("canary")
+            return await self.is_at_fault(request, Symptom(str(answer), answer)) if has_canary else None
+
+        CURRENT.set(ending.lease)
+        self._worker.end(await self._absences.checked(ending, request, answer, seen.witness, is_down))
+
     async def _diagnose(self, host: str, symptom: Symptom | None, meta: dict[str, Any]) -> bool:
         known = await self._tell(host)
         health, seen = known.get("health") or {}, self._host(host)
@@ -203,6 +225,8 @@ class Health:
         return fault is not None
 
     async def _fault_of(self, canary: Canary, symptom: Symptom, meta: dict[str, Any]) -> Symptom | None:
+        if symptom.answer and symptom.answer.is_redirect:
+            meta = meta | {"dont_redirect": True}
         try:
             answer = await probe(self._crawler, canary, meta)
         except Postpone:

@@ -29,6 +29,10 @@ class Answer(NamedTuple):
     def is_server_error(self) -> bool:
         return self.status >= 500 or self.status == 408
 
+    @property
+    def is_redirect(self) -> bool:
+        return 300 <= self.status < 400
+
     def __str__(self) -> str:
         return f"HTTP {response_status_message(self.status)}"
 
@@ -40,6 +44,8 @@ class Canary(NamedTuple):
 
     def has_turned_into(self, bad: Answer, answer: Answer) -> bool:
         """Whether its answer is now what the bad pages get. With a status of 200, only the size can tell."""
+        if self.url.endswith("/robots.txt") and answer.status == 404:  # as it may always have been
+            return False
         if answer.status != bad.status or bad.status != 200:
             return answer.status == bad.status
         gap = abs(answer.size - bad.size)
@@ -54,7 +60,7 @@ async def probe(crawler: Crawler, canary: Canary, meta: dict[str, Any]) -> Answe
         answers: list[Answer] = []
         request = Request(url, meta=meta | {PROBE: answers, START: canary.start})
         response = await crawler.engine.download_async(request)
-        return answers[-1] if answers else Answer.of(response), _is_from_a_cache(response)
+        return answers[-1] if answers else Answer.of(response), is_from_a_cache(response)
 
     new = str(time.time_ns())
     for url in (canary.url, add_or_replace_parameter(canary.url, "_", new)):
@@ -66,7 +72,7 @@ async def probe(crawler: Crawler, canary: Canary, meta: dict[str, Any]) -> Answe
     return unseen if unseen.is_server_error or unseen.status == 200 else answer
 
 
-def _is_from_a_cache(response: Response) -> bool:
+def is_from_a_cache(response: Response) -> bool:
     """A CDN goes on serving the pages that it has while the shop behind it is down."""
     said = " ".join(value for name, value in response.headers.to_tuple_list() if "cache" in name.lower())
     return "hit" in said.lower() or response.headers.get("Age", "0") != b"0"

@@ -11,6 +11,7 @@ from crawler import extract
 from crawler.extract import Document, Page, layout, sources
 from crawler.extract.context import Expected, Facts
 from crawler.extract.finish import finish_page
+from crawler.extract.gist import Gist, read_gist
 from crawler.extract.navigation import Navigation
 from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Route, UnexpectedAnswer
@@ -124,7 +125,8 @@ def _read_page(document: Document, purpose: Purpose) -> Reading:
         # A box that only a script can draw or send is worth a browser, whatever else the page shows.
         wanted = Page(obstacle=page.obstacle, needs_rendering=not search and _has_scripts(document.html))
         return Reading(wanted, search=search)
-    reading = Reading(page, observation=observation)
+    gist = Gist() if page.product or purpose.kind == "listing" else read_gist(document, page)
+    reading = Reading(page, gist=gist, observation=observation)
     if page.product:
         canonical = without_tracking(document.canonical or "")
         reading.has_canonical = bool(canonical) and same_page(page.product.url) == same_page(canonical)

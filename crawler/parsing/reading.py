@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from crawler.extract.context import Card
+from crawler.extract.gist import Gist
 from crawler.extract.page import CategoryLink, Page, Search
 from crawler.extract.paths import is_home
 from crawler.items import Comment, Product
@@ -104,6 +105,7 @@ class Reading:
     others: int = 0  # as in Answer
     limit: str | None = None  # as in Answer
     results: Results = field(default_factory=Results)
+    gist: Gist = field(default_factory=Gist)  # of a page with no product, unless it is a listing's later one
     search: Search | None = None
     has_canonical: bool = False  # the product's address is the one that its page declares
     settled: Mapping[str, str] = field(default_factory=dict)  # facts about the shop that the page proves

@@ -22,7 +22,7 @@ from crawler.frontier.worker import Worker
 from crawler.items import BY_LASTMOD, CardRead, Product, SeenOnCard, shop_of
 from crawler.shops import aliases
 from crawler.spiders.tasks import new_reviews, task_of
-from crawler.spiders.tasks.digests import terms_digest
+from crawler.spiders.tasks.digests import contradicts, terms_digest
 from crawler.spiders.tasks.product import ProductTask
 from crawler.spiders.tasks.reviews import ReviewsTask
 from crawler.store import stream
@@ -81,7 +81,7 @@ class IncrementalMiddleware:
             if lease.stage == "product" and response.request:
                 task = _product_task(response.request)
                 if task.digest:
-                    result = _noting_the_card(result, response.request, task.digest, lease)
+                    result = _noting_the_card(result, response.request, task, lease)
                 elif lease.options.get("incremental") == "cards" and response.cb_kwargs:
                     lease.count("cards_without_price")
             if lease.options.get("incremental", "0") != "0":
@@ -179,13 +179,14 @@ def _confirm_by_card(
 
 
 async def _noting_the_card(
-    result: AsyncIterator[Any], request: Request, digest: str, lease: Lease
+    result: AsyncIterator[Any], request: Request, task: ProductTask, lease: Lease
 ) -> AsyncIterator[Any]:
     async for output in result:
-        if isinstance(output, Product):
+        if isinstance(output, Product) and task.digest:
             terms = terms_digest(output)
-            card = CardRead(url=output.url, digest=digest, terms=terms, alias=aliases.digest(output))
-            lease.add_record(stream.encode(card))
+            if not contradicts(task.card, output):  # or a stale page's price would stand for good
+                card = CardRead(url=output.url, digest=task.digest, terms=terms, alias=aliases.digest(output))
+                lease.add_record(stream.encode(card))
             if expected := request.meta.get(_SAMPLE):
                 lease.count("cards_sampled")
                 if terms != expected:

@@ -10,6 +10,7 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from crawler.frontier.lease import page_lease
+from crawler.frontier.verdicts import Postpone, TryAgain
 from crawler.parsing.entry_points import READERS
 from crawler.parsing.page_reader import PageReader
 from crawler.processes.pool import Pool
@@ -21,6 +22,8 @@ from crawler.wiring.components import add_component
 
 
 class TaskSpider(StageSpider):
+    checks_absences = True  # see fetch/absences.py
+
     @classmethod
     def from_crawler(cls, crawler: Crawler, **given: Any) -> Self:
         stay = "crawler.spiders.redirects.StayWithShopMiddleware"
@@ -46,6 +49,8 @@ class TaskSpider(StageSpider):
     def on_failure(self, failure: Failure) -> Any:
         visit = self._visit(failure.request, failure)  # type: ignore[attr-defined]
         assert failure.value
+        if isinstance(failure.value, Postpone | TryAgain):  # such as a 429, which says nothing of the page
+            return failure
         return visit.task.failed(visit, failure.value)
 
     async def block_in(self, response: Response) -> str | None:

@@ -34,16 +34,17 @@ def test_a_site_cannot_lead_the_crawler_to_a_private_host_that_the_user_did_not_
     hosts = ("intranet.test", "127.0.0.2", "2130706434", "0x7f.2", "[::ffff:127.0.0.2]")
     pages = {f"/p/{place}": redirect(f"http://{host}:{inside.port}/") for place, host in enumerate(hosts)}
     pages["/p/kettle"] = product_page("Kettle")
-    site = open_site(pages | {"/search": listing_page(*pages)})
-    url = f"http://shop.test:{site.port}/search"
+    site = open_site(pages)
+    # Start pages, since no other page may redirect to another site at all.
+    (cli.folder / "urls.txt").write_text("\n".join(f"http://shop.test:{site.port}{path}" for path in pages))
 
-    crawl = cli.crawl(url, EXTENSIONS=STUB_RESOLVER)
+    crawl = cli.run("crawl", "shop", urls="urls.txt", EXTENSIONS=STUB_RESOLVER)
 
     assert inside.requests == []
     assert "skipped: 5 pages, leads to a private address" in crawl.stdout
     assert [row["name"] for row in cli.rows("products")] == ["Kettle"]
 
-    cli.crawl(url, EXTENSIONS=STUB_RESOLVER, CRAWLER_PRIVATE_HOSTS="intranet.test")
+    cli.run("crawl", "shop", urls="urls.txt", EXTENSIONS=STUB_RESOLVER, CRAWLER_PRIVATE_HOSTS="intranet.test")
     assert {asked.headers["Host"] for asked in inside.requests} == {f"intranet.test:{inside.port}"}
 
 

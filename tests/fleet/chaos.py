@@ -1,5 +1,6 @@
 """Crawls a demo shop while workers, pool children, the writer and Redis are killed, frozen and cut off,
-and while the shop goes away or serves blank pages. Only a cookie says which currency it is to show.
+and while the shop goes away or serves blank pages, notices in its theme or stale pages. Only a cookie says
+which currency it is to show.
 
     python -m tests.fleet.chaos --faults 100 --seed 1
 
@@ -34,7 +35,7 @@ PRODUCTS_PER_FAULT = 8
 WORKERS = ("hub", "hub", "edge")
 FAULTS = (
     *("kill_worker", "freeze_worker", "kill_child", "freeze_child", "kill_writer", "freeze_writer"),
-    *("kill_redis", "freeze_redis", "partition", "shop_away", "blank_pages"),
+    *("kill_redis", "freeze_redis", "partition", "shop_away", "blank_pages", "notices", "stale_pages"),
 )
 
 
@@ -114,6 +115,12 @@ class Chaos:
 
     def blank_pages(self):
         return self._ail(self.shop.blank)
+
+    def notices(self):
+        return self._ail(self.shop.notice)
+
+    def stale_pages(self):
+        return self._ail(self.shop.stale)
 
     def _ail(self, ailment):
         if not self.shop_is_well:

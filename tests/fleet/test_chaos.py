@@ -12,11 +12,11 @@ def test_one_fault_of_every_kind_loses_and_doubles_nothing():
         missing("network namespaces need Linux, with unshare, nsenter and ip")
 
     chaos = subprocess.run(
-        [sys.executable, "-m", "tests.fleet.chaos", "--faults", "11"],
+        [sys.executable, "-m", "tests.fleet.chaos", "--faults", "13"],
         cwd=ROOT,
         capture_output=True,
         text=True,
     )
 
-    assert "11 faults in" in chaos.stdout, chaos.stderr
+    assert "13 faults in" in chaos.stdout, chaos.stderr
     assert chaos.stdout.endswith(" 0 lost, 0 doubled\n")

@@ -11,13 +11,15 @@ from scrapy.http import Response
 
 from crawler.extract.matching import address_matches, matches
 from crawler.extract.page import CategoryLink, Kinship
+from crawler.extract.paths import LISTING_PATH
 from crawler.extract.url_parts import same_page, without_variant
 from crawler.frontier.entries import LAST
-from crawler.frontier.verdicts import Skip, TryAgain
+from crawler.frontier.verdicts import Absent, Skip
 from crawler.parsing.page_reader import Result
-from crawler.parsing.reading import Entry
+from crawler.parsing.reading import Entry, Reading, Results
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.listing import ListingTask, listing_purpose
+from crawler.spiders.tasks.notices import refuse_a_notice
 from crawler.spiders.tasks.product import unranked_request
 from crawler.spiders.tasks.selection import Selection, SelectionTask
 from crawler.spiders.tasks.sitemap import note_cut_off, sitemaps_request
@@ -28,6 +30,7 @@ from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
 # the crawl down through departments that only hold categories, and keeps it out of a blog.
 _KINSHIP_NEEDED = (Kinship.NONE, Kinship.NONE, Kinship.POSSIBLE, *[Kinship.SUBCATEGORY] * 3)
 _MOST_CATEGORIES = 1_000_000
+_LONGEST_LABEL = 80
 
 
 class CategoryTask(SelectionTask, frozen=True, tag="category"):
@@ -35,6 +38,7 @@ class CategoryTask(SelectionTask, frozen=True, tag="category"):
 
     barren: int = 0  # the pages before it, in a row, that listed no product
     is_sure: bool = False  # the link was plainly a subcategory's
+    label: str = ""  # of the link
 
     def key(self, url: str) -> str:
         """A link that failed to prove itself a subcategory is tried again where it plainly is one."""
@@ -46,19 +50,18 @@ class CategoryTask(SelectionTask, frozen=True, tag="category"):
         result = await visit.read_unless_sent_home(
             response, purpose._replace(wants_breadcrumb=selection.is_category)
         )
-        if result is None or not self._lies_in_selection(visit, result):
+        if result is None:
+            raise Absent(NothingThere.NO_CATEGORY)
+        page = result.reading.page
+        if not (page.product or result.shortfall):
+            await self._refuse_a_notice(visit, response, result.reading)
+        if not self._lies_in_selection(visit, result):
             raise Skip(NothingThere.NO_CATEGORY)
-        page, results = result.reading.page, result.reading.results
         if product := page.product:  # some shops open a category of one product at that product
             words = selection.words
             if not words or matches(words, product.name or "") or address_matches(words, product.url):
                 yield unranked_request(Entry(without_variant(product.url)), selection)
             return
-        if not (results.categories or page.product_urls or result.shortfall or results.found_nothing):
-            # With no menu it is hardly one of the shop's pages, and may be a notice in a category's place.
-            if self.is_sure or not visit.lease.is_last_try:
-                raise TryAgain("the page shows neither products nor the shop's menu")
-            raise Skip(NothingThere.NO_CATEGORY)
         async for output in follow_category(visit, result, ListingTask(selection=selection), self.barren):
             yield output
         fail_if_incomplete(result)
@@ -67,6 +70,22 @@ class CategoryTask(SelectionTask, frozen=True, tag="category"):
         if is_absent(error) or status_of(error) == 401:
             raise Skip(NothingThere.NO_CATEGORY)
         return super().failed(visit, error)
+
+    async def _refuse_a_notice(self, visit: Visit, response: Response, reading: Reading) -> None:
+        results = reading.results
+        if results.found_nothing:
+            return
+        if reading.page.needs_rendering and not results.entries:
+            raise Skip("it needs a browser, and render is never")
+        # A page with no menu is hardly one of the shop's own.
+        is_expected = LISTING_PATH.search(visit.asked_url) or (self.is_sure and not results.categories)
+        is_empty = not leads_on(results)
+        is_owed = bool(is_expected and is_empty)
+        if (
+            await refuse_a_notice(visit, response, reading.gist, label=self.label, is_owed=is_owed)
+            and is_empty
+        ):
+            raise Absent(NothingThere.NO_CATEGORY)
 
     def _lies_in_selection(self, visit: Visit, result: Result) -> bool:
         breadcrumb = result.reading.results.breadcrumb
@@ -139,13 +158,21 @@ async def follow_category(
         yield task.request(url, {LAST: waits})
 
 
+def leads_on(results: Results) -> bool:
+    """Whether a page lists products, or has links of its own that may be those of categories."""
+    return bool(results.entries or any(link.kinship for link in results.categories))
+
+
 async def _unvisited(
     visit: Visit, links: list[CategoryLink], selection: Selection, barren: int
 ) -> list[tuple[str, CategoryTask]]:
     """Every page repeats the menu, and making a request of each link would cost more than the page."""
     lease = visit.lease
     name = f"categories {lease.group} {selection.start}"
-    tasks = [(url, CategoryTask(selection, barren, kinship == Kinship.SUBCATEGORY)) for url, kinship in links]
+    tasks = [
+        (url, CategoryTask(selection, barren, kinship == Kinship.SUBCATEGORY, label[:_LONGEST_LABEL]))
+        for url, kinship, label in links
+    ]
     keyed = {task.key(url): (url, task) for url, task in tasks}
     known = await visit.job.noted(lease.run, name, list(keyed))
     for key in keyed.keys() - known:

@@ -4,6 +4,7 @@ from base64 import b64encode
 from datetime import UTC, datetime, timedelta
 from hashlib import blake2b
 
+from crawler.extract.context import Card
 from crawler.frontier.lease import current_lease
 from crawler.items import BY_LASTMOD, Offer, Product
 
@@ -21,7 +22,7 @@ def card_digest(url: str, state: str | None) -> str | None:
 
 def lastmod_state(lastmod: str | None) -> str | None:
     """A sitemap's date serves as a card. With no time of day, a recent one may hide a second change."""
-    if not lastmod:
+    if not lastmod or len(lastmod) < len("2024-03-05"):  # a month holds many changes
         return None
     now = datetime.now(UTC)
     is_settled = "T" in lastmod or lastmod < (now - _A_DAY_ANYWHERE).date().isoformat()
@@ -32,6 +33,12 @@ def terms_digest(product: Product) -> str:
     """What a card is trusted for. Many do not count the reviews, and are none the worse for a price watch."""
     priced: list[Product | Offer] = [product, *product.offers]
     return _digest(*((each.price and each.price.normalize(), each.availability) for each in priced))
+
+
+def contradicts(card: Card | None, product: Product) -> bool:
+    """Whether the card's price is none of the page's, so that one of the two may be an old copy."""
+    prices = {product.price, *(offer.price for offer in product.offers)} - {None}
+    return bool(card and card.price is not None and prices and card.price not in prices)
 
 
 def _digest(*values: object) -> str:

@@ -35,7 +35,15 @@ async def follow_home(visit: Visit, home: Result, listing: ListingTask) -> Async
 
 
 def folder_of(asked: str, home: Results) -> str:
-    """Where the shop lies on its host: in the folder that was asked for, or in the language that it chose."""
+    """Where the shop lies on its host: in the language that it chose, or in the folder that was asked for.
+
+    A home page at /home/ may have its products elsewhere, and then the shop lies in the folder above.
+    """
     if home.language:
         return f"/{home.language}/"
-    return urlsplit(asked).path.rpartition("/")[0] + "/"
+    products = [urlsplit(entry.url).path for entry in (*home.entries.values(), *home.beside)]
+    paths = products or [urlsplit(link.url).path for link in home.categories]
+    folder = urlsplit(asked).path.rpartition("/")[0] + "/"
+    while paths and folder != "/" and not any(path.startswith(folder) for path in paths):
+        folder = folder[:-1].rpartition("/")[0] + "/"
+    return folder

@@ -13,18 +13,20 @@ from crawler.extract.matching import home_of, searched_words
 from crawler.extract.page_numbers import one_page_on
 from crawler.extract.url_parts import may_hold_context, parameters, segments
 from crawler.fetch.cache import keep_in_cache
+from crawler.frontier.endings import describe
 from crawler.frontier.lease import Lease
-from crawler.frontier.verdicts import Fail, Skip, TryAgain, Unavailable
+from crawler.frontier.verdicts import Blocked, Fail, Skip, TryAgain, Unavailable
 from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Entry, Purpose
 from crawler.shops.facts import ShopFacts
 from crawler.shops.skips import NothingThere
+from crawler.spiders.tasks.notices import ask_twice
 from crawler.spiders.tasks.paging import Paging, guesses_after
 from crawler.spiders.tasks.product import ProductTask, SearchPosition
 from crawler.spiders.tasks.quotes import add_quotes
 from crawler.spiders.tasks.selection import Selection
 from crawler.spiders.tasks.sitemap import note_cut_off, sitemaps_request
-from crawler.spiders.tasks.task import Task, is_forbidden, is_off_site
+from crawler.spiders.tasks.task import Task, is_absent, is_forbidden, is_off_site, status_of
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
 from crawler.urls import site_of, without_secrets
 
@@ -46,8 +48,9 @@ class ListingTask(Task, frozen=True, tag="listing"):
         result = None
         try:
             result = await visit.read_unless_sent_home(response, purpose)
-        except (TryAgain, Fail, Skip):
-            if not (paging.is_a_try or paging.is_whole):
+        except (TryAgain, Fail, Skip) as error:
+            may_pass = isinstance(error, TryAgain) and not visit.lease.is_last_try
+            if not paging.is_whole and (may_pass or isinstance(error, Blocked) or not paging.is_a_try):
                 raise
         unseen = await self._unseen(visit, result) if result else {}
         outputs: Iterable[Any] = ()
@@ -59,6 +62,8 @@ class ListingTask(Task, frozen=True, tag="listing"):
             async for output in self.follow(visit, result, len(unseen)):
                 yield output
         else:
+            if paging.is_in_doubt_after(result.reading if result else None):
+                await ask_twice(visit, "more results may follow, but the page shows no new ones")
             outputs = self._after_a_failed_try() if paging.is_a_try else self._nothing_new(visit, result)
         for output in outputs:
             yield output
@@ -68,8 +73,14 @@ class ListingTask(Task, frozen=True, tag="listing"):
     def failed(self, visit: Visit, error: BaseException) -> Any:
         if other_way := self.way_around(visit, error):
             return other_way
-        if self.paging.is_a_try or self.paging.is_whole:
-            return self._after_a_failed_try()
+        paging = self.paging
+        is_refused = isinstance(error, Skip) or is_absent(error) or 400 <= (status_of(error) or 0) < 500
+        if paging.guesses is not None and not (is_refused or paging.is_whole):  # it may have been the way on
+            paging = replace(
+                paging, shortfall=paging.shortfall or f"a further page failed ({describe(error)})"
+            )
+        if paging.is_a_try or paging.is_whole:
+            return replace(self, paging=paging)._after_a_failed_try()
         if is_off_site(error):
             raise Fail("the next page of results redirects to another site")
         return super().failed(visit, error)
@@ -132,7 +143,7 @@ class ListingTask(Task, frozen=True, tag="listing"):
     def _page_at(self, url: str, **changes: Any) -> Request:
         """It passes the seen-set: two searches may share a page, and a listing ends when nothing is new."""
         paging = replace(self.paging, **changes)
-        meta = {"max_retry_times": 0} if paging.is_a_try else None
+        meta = {"max_retry_times": 1} if paging.is_a_try else None
         return replace(self, paging=paging).request(url, meta, dont_filter=True)
 
     def _after_a_failed_try(self) -> Iterator[Request]:
@@ -160,8 +171,7 @@ class ListingTask(Task, frozen=True, tag="listing"):
         if result and not paging.is_whole:
             results = result.reading.results
             says_nothing = not (results.entries or results.found_nothing)
-            is_first_try = not visit.request.meta.get("retry_times")
-            if (says_nothing and paging.was_full) or (is_first_try and not visit.lease.is_last_try):
+            if says_nothing and paging.was_full:
                 raise TryAgain("a link promised more results, but the page shows no new ones")
         following = (result and result.reading.page.next_url) or one_page_on(url)
         if result and following and paging.was_full and not paging.is_whole:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from crawler.extract import page_numbers
 from crawler.extract.page import Kinship, Page
-from crawler.parsing.reading import Results
+from crawler.parsing.reading import Reading, Results
 
 # WordPress takes `paged`. The answer to a guess counts only if it is plainly the same listing.
 _PAGE_PARAMETERS = ("page", "p", "paged")
@@ -98,6 +98,17 @@ class Paging(Struct, frozen=True, omit_defaults=True):
         number = page_numbers.page_number(url)
         is_before_the_last = number is not None and number <= self.last_page
         return self.is_owed or (self.is_short and self.was_full) or (is_before_the_last and not self.is_whole)
+
+    def is_in_doubt_after(self, reading: Reading | None) -> bool:
+        """Whether a page with nothing new may have gone wrong. `reading` is None for one that led home."""
+        if self.is_whole or self.passed_over:
+            return False
+        if self.guesses is None:  # a link promised it
+            return True
+        return bool(
+            reading
+            and not (reading.results.found_nothing or self.is_same_listing(reading.page, reading.results))
+        )
 
     def recognises(self, page: Page, results: Results) -> bool:
         """Whether a page is one of results, if only of none."""

@@ -14,8 +14,9 @@ from crawler.extract.page import Obstacle
 from crawler.extract.paths import PRODUCT_PATH
 from crawler.extract.url_parts import may_hold_context, same_page
 from crawler.fetch.cache import keep_in_cache
+from crawler.fetch.probes import is_from_a_cache
 from crawler.frontier.entries import LAST, NEWS
-from crawler.frontier.verdicts import Blocked, Fail, Skip, Unavailable
+from crawler.frontier.verdicts import Absent, Blocked, Fail, Skip, Unavailable
 from crawler.items import Gone, Product
 from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Entry, Purpose, Reading
@@ -23,7 +24,8 @@ from crawler.shops import aliases
 from crawler.shops.aliases import Claim
 from crawler.shops.facts import ShopFacts, asked_again
 from crawler.shops.skips import NothingThere
-from crawler.spiders.tasks.digests import card_digest
+from crawler.spiders.tasks.digests import card_digest, contradicts
+from crawler.spiders.tasks.notices import ask_twice, refuse_a_notice
 from crawler.spiders.tasks.quotes import note_as_stored
 from crawler.spiders.tasks.reviews import review_output
 from crawler.spiders.tasks.selection import Selection
@@ -35,6 +37,8 @@ from crawler.urls import site_of, without_keys, without_secrets
 # Where a search listed a product: the search's URL, the page and the rank. Our own matches have no rank.
 SearchPosition = tuple[str, int | None, int | None]
 
+_CARDS_THAT_DIFFER = 3  # from their pages twice, as they all do where cards leave out the tax
+
 
 class ProductTask(Task, frozen=True, tag="product"):
     stage = "product"
@@ -45,6 +49,7 @@ class ProductTask(Task, frozen=True, tag="product"):
     link: str | None = None  # the address as it was written, if it has been tidied
     within: Selection | None = None  # the product is kept only if its page proves it to be in this
     is_promised: bool = False  # a card stands for it, so any other page there is a failure
+    is_mapped: bool = False  # a sitemap of products names it
     is_counted: bool = False  # it is part of a total that the shop declares
     is_owed: bool = False  # that total is exact, so the run is short without it
     holds_context: bool = False  # its address has a part that another link may lack; see shops/aliases.py
@@ -79,8 +84,9 @@ class ProductTask(Task, frozen=True, tag="product"):
         result = await self._read(visit, response)
         product = result and result.reading.page.product
         if not (result and product):
-            yield self._instead_of_a_product(visit, result)
+            yield await self._instead_of_a_product(visit, response, result)
             return
+        await self._refuse_an_old_copy(visit, response, product)
         if self.within and not self.within.holds(
             response.url, result.reading.results.breadcrumb, product.name
         ):
@@ -96,9 +102,9 @@ class ProductTask(Task, frozen=True, tag="product"):
         if isinstance(error, HttpError | Skip) and self.link:
             return [self._as_linked(self.link)]
         if status_of(error) in GONE_STATUSES:
-            self._skip_as_gone(visit, NothingThere.GONE)
+            return self._skip_as_gone(visit, NothingThere.GONE)
         if is_off_site(error):
-            self._skip_as_gone(visit, NothingThere.OFF_SITE)
+            return self._skip_as_gone(visit, NothingThere.OFF_SITE)
         if isinstance(error, Skip):
             visit.lease.count("products_listed", -self.is_counted)
         return super().failed(visit, error)
@@ -126,33 +132,54 @@ class ProductTask(Task, frozen=True, tag="product"):
         is_a_product = self.is_promised or PRODUCT_PATH.search(visit.request.url) or visit.was_redirected
         return self.is_walked and not is_a_product
 
-    def _instead_of_a_product(self, visit: Visit, result: Result | None) -> Request:
+    async def _instead_of_a_product(self, visit: Visit, response: Response, result: Result | None) -> Request:
         """Only a clear answer means that the product is gone. Any other breaks its card's promise."""
         if self.link:
             return self._as_linked(self.link)
         if result is None:
-            self._skip_as_gone(visit, NothingThere.LEADS_HOME)
+            await self._skip_as_gone(visit, NothingThere.LEADS_HOME)
         fail_if_incomplete(result)
         page = result.reading.page
         if page.needs_rendering and visit.lease.options.get("render") == "never":
             keep_in_cache()
             raise Skip("it needs a browser, and render is never")
         if page.is_gone:
-            self._skip_as_gone(visit, NothingThere.GONE)
+            await self._skip_as_gone(visit, NothingThere.GONE)
         if visit.was_redirected and page.kind == "listing":
-            self._skip_as_gone(visit, NothingThere.MOVED)
+            if not self.is_promised:
+                await refuse_a_notice(visit, response, result.reading.gist)
+            await self._skip_as_gone(visit, NothingThere.MOVED)
         if self.is_promised:
             raise Unavailable("a card led here, but the page shows no such product")
+        is_expected = self.is_mapped or PRODUCT_PATH.search(visit.asked_url)
+        is_owed = bool(is_expected and not (page.product_urls or visit.was_redirected))
+        label = (self.card and self.card.name) or ""
+        is_doubtful = await refuse_a_notice(
+            visit, response, result.reading.gist, label=label, is_owed=is_owed
+        )
+        reason = NothingThere.MOVED if visit.was_redirected else NothingThere.NO_PRODUCT
+        if is_doubtful:
+            raise Absent(reason)
         keep_in_cache()  # rules may find one
-        raise Skip(NothingThere.MOVED if visit.was_redirected else NothingThere.NO_PRODUCT)
+        raise Skip(reason)
+
+    async def _refuse_an_old_copy(self, visit: Visit, response: Response, product: Product) -> None:
+        """A cached page that contradicts its card is asked for again, unless the shop's cards often do."""
+        if contradicts(self.card, product) and is_from_a_cache(response):
+            name = f"cards differ {site_of(response.url)}"
+            if await visit.job.note_count(visit.lease.run, name) < _CARDS_THAT_DIFFER:
+                await ask_twice(visit, f"its price of {product.price} is not its card's")
+                visit.lease.note(name, response.url, most=_CARDS_THAT_DIFFER)
 
     def _as_linked(self, link: str) -> Request:
         """For a shop that needs what was taken for the listing's context after all."""
         return replace(self, link=None).request(link)
 
-    def _skip_as_gone(self, visit: Visit, reason: NothingThere) -> NoReturn:
+    async def _skip_as_gone(self, visit: Visit, reason: NothingThere) -> NoReturn:
+        if self.is_promised or self.is_counted:
+            await ask_twice(visit, "the shop lists it, but its page is gone")
         if self.is_owed:  # as a failure, it is named and can be retried
-            _record_as_gone(visit)
+            _record_as_gone(visit, reason)
             raise Fail(f"the listing counts it, but its page is gone: {reason}")
         visit.lease.count("products_listed", -self.is_counted)
         skip_as_gone(visit, reason)
@@ -192,7 +219,7 @@ class ReviewsStartTask(Task, frozen=True, tag="reviews start"):
 
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
         if visit.leads_home:
-            raise Skip(NothingThere.LEADS_HOME)
+            raise Absent(NothingThere.LEADS_HOME)
         result = await visit.read(response, Purpose("start"))
         for output in product_output(visit, result):
             yield output
@@ -200,11 +227,17 @@ class ReviewsStartTask(Task, frozen=True, tag="reviews start"):
 
 
 def unranked_request(
-    entry: Entry, selection: Selection, *, on_condition: bool = False, last: bool = False
+    entry: Entry,
+    selection: Selection,
+    *,
+    on_condition: bool = False,
+    last: bool = False,
+    is_mapped: bool = False,
 ) -> Request:
     """For a product that no listing ranks. `on_condition` keeps it only if it is in the selection."""
     task = ProductTask(
         found=(selection.start, None, None) if selection.words else None,
+        is_mapped=is_mapped,
         within=selection if on_condition else None,
         holds_context=may_hold_context(entry.url),
         is_walked=True,
@@ -251,12 +284,14 @@ def _placed(visit: Visit, product: Product, found: SearchPosition | None) -> Pro
 
 
 def skip_as_gone(visit: Visit, reason: NothingThere) -> NoReturn:
-    _record_as_gone(visit)
-    keep_in_cache()
-    raise Skip(reason)
+    _record_as_gone(visit, reason)
+    raise Absent(reason)
 
 
-def _record_as_gone(visit: Visit) -> None:
+def _record_as_gone(visit: Visit, reason: NothingThere) -> None:
+    """A redirect is weak proof of a large loss: a shop that is closed may send every page to one notice."""
     asked = without_keys(visit.asked_url, visit.lease.options.get("entry", ""))
     now = datetime.now(UTC).isoformat(timespec="milliseconds")
-    visit.lease.add_record(stream.encode(Gone(url=asked, fetched_at=now)))
+    visit.lease.add_record(
+        stream.encode(Gone(url=asked, shop_is_well=reason == NothingThere.GONE, fetched_at=now))
+    )

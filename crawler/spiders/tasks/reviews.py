@@ -12,7 +12,7 @@ from crawler.domains import same_shop
 from crawler.extract.page import Route
 from crawler.frontier.endings import describe
 from crawler.frontier.entries import NEWS
-from crawler.frontier.verdicts import Fail, Postpone, Skip, TryAgain, Unavailable
+from crawler.frontier.verdicts import Absent, Fail, Skip, TryAgain, Unavailable
 from crawler.items import Comment, Product
 from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Purpose, Reading
@@ -116,7 +116,7 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
         fail_if_incomplete(result)
 
     def failed(self, visit: Visit, error: BaseException) -> Any:
-        if not isinstance(error, Postpone | TryAgain) and (excuse := self._excuse(visit, error)):
+        if excuse := self._excuse(visit, error):
             raise excuse
         return super().failed(visit, error)
 
@@ -130,7 +130,7 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
             raise Skip(f"{self.source} is no longer read")
         if visit.leads_home:  # whose testimonials are not this product's reviews
             is_owed = self.promised and self.read < self.declared
-            raise TryAgain(NothingThere.LEADS_HOME) if is_owed else Skip(NothingThere.LEADS_HOME)
+            raise TryAgain(NothingThere.LEADS_HOME) if is_owed else Absent(NothingThere.LEADS_HOME)
         # More than were declared means that the count is of something else, and proves nothing.
         left = self.declared - self.read if self.declared > self.read else None
         purpose = Purpose("route", source=self.source, product_url=self.product, reviews_left=left)

@@ -1,26 +1,28 @@
 """A shop's sitemaps, which add the products that its menu does not lead to."""
 
 from collections.abc import AsyncIterator
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 from scrapy import Request
 from scrapy.http import Response, XmlResponse
 from scrapy.robotstxt import ProtegoRobotParser
 
 from crawler.domains import may_hold_sitemap, same_shop
-from crawler.extract.sitemaps import MAX_BYTES, UnreadableSitemap, read_sitemap
+from crawler.extract.page import Obstacle
+from crawler.extract.sitemaps import MAX_BYTES, ROOTS, NotASitemap, UnreadableSitemap, read_sitemap
 from crawler.extract.url_parts import without_variant
 from crawler.frontier.entries import LAST
-from crawler.frontier.verdicts import Fail, Skip
+from crawler.frontier.verdicts import Absent, Blocked, Fail, Skip, Unavailable
 from crawler.parsing.reading import Entry
 from crawler.processes.pool import Pool
 from crawler.shops.skips import NothingThere
 from crawler.shops.totals import CUT_OFF, SITEMAP_READ
 from crawler.spiders.tasks.digests import lastmod_state
+from crawler.spiders.tasks.notices import ask_twice
 from crawler.spiders.tasks.product import unranked_request
 from crawler.spiders.tasks.selection import Selection, SelectionTask
 from crawler.spiders.tasks.task import is_absent
-from crawler.spiders.tasks.visit import Visit
+from crawler.spiders.tasks.visit import BLOCKS, Visit
 from crawler.urls import origin_of, site_of
 
 _MOST_SHOPS = 1_000_000
@@ -30,6 +32,8 @@ class RobotsTask(SelectionTask, frozen=True, tag="robots"):
     """robots.txt as a page, for the sitemaps that it names."""
 
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+        if response.body.lstrip().startswith(b"<"):
+            await ask_twice(visit, "a web page came in the place of robots.txt")
         named = map(response.urljoin, ProtegoRobotParser(response.body, None).sitemaps())
         urls = [url for url in named if may_hold_sitemap(url, visit.asked_url)]
         for url in urls:
@@ -67,8 +71,10 @@ class SitemapTask(SelectionTask, frozen=True, tag="sitemap"):
                 is_other=self.standing == "other",
                 shop=self.shop or selection.start,
             )
+        except NotASitemap as error:
+            await self._refuse(visit, response, str(error))
         except UnreadableSitemap as error:
-            raise (Fail(str(error)) if self.standing == "named" else Skip(NothingThere.NO_SITEMAP)) from None
+            raise Fail(str(error)) from None
         visit.lease.count(SITEMAP_READ + site_of(selection.start or response.url))
         for url in sitemap.sitemaps:
             yield SitemapTask(selection, "named", self.shop).request(url)
@@ -77,16 +83,29 @@ class SitemapTask(SelectionTask, frozen=True, tag="sitemap"):
         for url in filter(selection.is_within_reach, sitemap.product_urls):
             state = None if selection.is_category else lastmod_state(sitemap.modified.get(url))
             entry = Entry(without_variant(url), state=state)
-            yield unranked_request(entry, selection, on_condition=selection.is_category)
+            yield unranked_request(
+                entry, selection, on_condition=selection.is_category, is_mapped=sitemap.is_of_products
+            )
         # With no card and no words in its address, only a product's own page can say whether it matches.
         if sitemap.wordless and await visit.job.noted(visit.lease.run, CUT_OFF, [site_of(selection.start)]):
             for url in filter(selection.is_within_reach, sitemap.wordless):
                 yield unranked_request(Entry(url), selection, on_condition=True)
 
     def failed(self, visit: Visit, error: BaseException) -> Any:
-        if self.standing == "guessed" or (self.standing == "other" and is_absent(error)):
+        if self.standing != "named" and is_absent(error):
             raise Skip(NothingThere.NO_SITEMAP)
         return super().failed(visit, error)
+
+    async def _refuse(self, visit: Visit, response: Response, reason: str) -> NoReturn:
+        """Many shops answer for any unknown address with a web page, but a notice is a web page too."""
+        obstacle = await visit.reader.obstacle_in(response)
+        if obstacle in BLOCKS:
+            raise Blocked(obstacle)
+        if self.standing == "named" or obstacle == Obstacle.ERROR:
+            raise Unavailable(reason)
+        if obstacle != Obstacle.SOFT_404:
+            await ask_twice(visit, reason)
+        raise Absent(NothingThere.NO_SITEMAP)
 
 
 def sitemaps_request(url: str, selection: Selection) -> Request:
@@ -103,4 +122,4 @@ def note_cut_off(visit: Visit) -> None:
 
 def is_sitemap(response: Response) -> bool:
     opening = response.body[:1000]
-    return isinstance(response, XmlResponse) and (b"<urlset" in opening or b"<sitemapindex" in opening)
+    return isinstance(response, XmlResponse) and any(f"<{root}".encode() in opening for root in ROOTS)

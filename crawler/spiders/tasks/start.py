@@ -18,9 +18,10 @@ from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Purpose, Results
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.catalogue import CatalogueTask
-from crawler.spiders.tasks.category import follow_category
+from crawler.spiders.tasks.category import follow_category, leads_on
 from crawler.spiders.tasks.home import folder_of, follow_home
 from crawler.spiders.tasks.listing import ListingTask, listing_purpose
+from crawler.spiders.tasks.notices import refuse_a_notice
 from crawler.spiders.tasks.product import product_output, skip_as_gone
 from crawler.spiders.tasks.selection import Selection
 from crawler.spiders.tasks.sitemap import SitemapTask, is_sitemap
@@ -120,7 +121,9 @@ async def _follow(
 ) -> AsyncIterator[Any]:
     page, results = result.reading.page, result.reading.results
     is_search = is_search or results.is_search
-    if not is_search and (is_home(typed) or results.is_home):
+    is_front = not is_search and (is_home(typed) or results.is_home)
+    await _refuse_a_notice(visit, response, result, is_front=is_front, is_search=is_search)
+    if is_front:
         selection = Selection(typed, folder_of(typed, results))
         async for output in follow_home(visit, result, ListingTask(search=typed, selection=selection)):
             yield output
@@ -162,6 +165,19 @@ async def _read_first_page(visit: Visit, response: Response, typed: str, *, is_s
     if page.is_gone or (was_a_product and page.kind == "listing"):
         skip_as_gone(visit, NothingThere.GONE if page.is_gone else NothingThere.MOVED)
     return result
+
+
+async def _refuse_a_notice(
+    visit: Visit, response: Response, result: Result, *, is_front: bool, is_search: bool
+) -> None:
+    page, results = result.reading.page, result.reading.results
+    # No address names a home page, so its products or its platform must speak for it.
+    is_clear = (results.entries or results.beside or results.catalogue) if is_front else results.found_nothing
+    if not (is_clear or page.product or page.needs_rendering or result.shortfall):
+        label, is_owed = searched_words(visit.asked_url) or "", not (is_front or leads_on(results))
+        await refuse_a_notice(
+            visit, response, result.reading.gist, label=label, is_owed=is_owed, is_search=is_search
+        )
 
 
 def _is_ignored(query: str, response: Response, results: Results) -> bool:

@@ -9,6 +9,7 @@ from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from crawler.domains import same_shop
+from crawler.fetch.absences import GONE_STATUSES as GONE_STATUSES
 from crawler.fetch.robots import FORBIDDEN
 from crawler.frontier.endings import describe
 from crawler.frontier.entries import STAGE, new_request
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from crawler.spiders.tasks.visit import Visit
 
 KIND: Final = "task"  # the key of a request's cb_kwargs that names its task
-GONE_STATUSES: Final = (404, 410)
 
 _OBSTACLE_STATUSES = (401, 403, 405, 503)
 
@@ -75,5 +75,5 @@ def is_off_site(error: BaseException) -> bool:
 
 
 def is_absent(error: BaseException) -> bool:
-    """Whether a page cannot be had at all. A Fail is a miss in the cache, when nothing may be fetched."""
-    return is_forbidden(error) or isinstance(error, Fail) or status_of(error) in GONE_STATUSES
+    """Whether a page cannot be had at all. A plain Fail is a miss in the cache of an offline run."""
+    return is_forbidden(error) or type(error) is Fail or status_of(error) in GONE_STATUSES

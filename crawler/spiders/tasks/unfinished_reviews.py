@@ -11,7 +11,7 @@ from crawler.extract.finish import CutText
 from crawler.fetch.cache import FROM_THIS_RUN
 from crawler.frontier.endings import describe
 from crawler.frontier.entries import LAST
-from crawler.frontier.verdicts import Fail, Postpone, Skip, TryAgain
+from crawler.frontier.verdicts import Fail, Skip, TryAgain
 from crawler.items import Comment
 from crawler.parsing.reading import Purpose, Reading
 from crawler.shops.facts import ShopFacts
@@ -44,12 +44,7 @@ class WholeReviewTask(Task, frozen=True, tag="whole review"):
         (whole,) = result.reading.page.comments
         yield dataclasses.replace(cut, body=whole.body, reply=cut.reply or whole.reply)
 
-    def failed(self, visit: Visit, error: BaseException) -> Any:
-        if isinstance(error, Postpone | TryAgain):
-            return super().failed(visit, error)
-        return self._kept_cut(error)
-
-    def _kept_cut(self, error: BaseException) -> Iterator[Comment]:
+    def failed(self, visit: Visit, error: BaseException) -> Iterator[Comment]:
         yield self.cut
         raise error if isinstance(error, Skip) else Fail(describe(error))
 

@@ -10,13 +10,14 @@ from scrapy.http import Response, TextResponse
 from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
+from crawler.extract.gist import Gist
 from crawler.extract.page import Obstacle, UnexpectedAnswer
-from crawler.extract.paths import is_home
+from crawler.extract.paths import LISTING_PATH, is_home
 from crawler.fetch.cache import keep_in_cache
 from crawler.frontier.endings import describe
 from crawler.frontier.job import Job
 from crawler.frontier.lease import Lease
-from crawler.frontier.verdicts import Blocked, Fail, Skip, Unavailable
+from crawler.frontier.verdicts import Absent, Blocked, Fail, Skip, Unavailable
 from crawler.frontier.worker import Worker
 from crawler.parsing.page_reader import PageReader, Result
 from crawler.parsing.reading import Purpose
@@ -27,6 +28,7 @@ from crawler.survey.scout import Scout
 from crawler.urls import without_tracking
 
 BLOCKS = (Obstacle.CAPTCHA, Obstacle.BLOCK)
+DOUBTED = "crawler_doubted"  # meta key: the digest of what the page showed before; see notices.py
 
 _LANGUAGE_PATH = re.compile(r"/[a-z]{2}(?:[-_][a-zA-Z]{2})?/?")
 
@@ -88,12 +90,15 @@ class Visit:
             raise
         match obstacle := result.reading.page.obstacle:
             case None:
+                self._note_if_changed(result.reading.gist)
                 return result
             case Obstacle.BLANK | Obstacle.ERROR:
                 raise Unavailable(obstacle)
             case Obstacle.SOFT_404 if purpose.kind == "route":
                 raise Unavailable(obstacle)
-            case Obstacle.SOFT_404 | Obstacle.LOGIN if purpose.kind == "category":
+            case Obstacle.SOFT_404 if purpose.kind == "category":
+                raise Absent(NothingThere.NO_CATEGORY)
+            case Obstacle.LOGIN if purpose.kind == "category" and not LISTING_PATH.search(self.asked_url):
                 raise Skip(NothingThere.NO_CATEGORY)
         has_fallback = self.fall_back()
         raise Blocked(obstacle) if obstacle in BLOCKS and not has_fallback else Fail(obstacle)
@@ -127,6 +132,15 @@ class Visit:
         if request := self.task.fallback(self):
             self.queue(request)
         return request is not None
+
+    def _note_if_changed(self, gist: Gist) -> None:
+        if (before := self.request.meta.get(DOUBTED)) not in (None, gist.text, gist.wording):
+            self.lease.note(passed_note(before), "yes", most=1)
+
+
+def passed_note(digest: object) -> str:
+    """The note that lets loose every page that showed what has proved to be a passing notice."""
+    return f"passed {digest}"
 
 
 def fail_if_incomplete(result: Result) -> None:
