@@ -5,7 +5,6 @@ from contextvars import copy_context
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.utils.httpobj import urlparse_cached
 from twisted.python.failure import Failure
 
 from crawler.frontier import entries
@@ -96,10 +95,6 @@ class PageTracker:
         if attempt > lease.request.meta.get("retry_times", 0):
             # The page as it was queued, since the retry's own dont_filter would lift the offsite filter.
             self._worker.end(self._policy.retry(lease, attempt))
-            return
-        site = successor.meta.get(entries.ON_SITE)
-        if site and not f".{urlparse_cached(successor).hostname}".endswith(f".{site}"):
-            self._worker.end(Ending(lease, "skipped", OFF_SITE))
             return
         successor.meta.pop(_SKIP_SEEN_ONCE, None)
         # A redirect stays here and passes the seen-set: a cookie bounce returns to a page already seen.
