@@ -134,7 +134,7 @@ def test_a_job_of_format_1_keeps_its_options_its_budget_and_its_seen_set(queue, 
     crawled = crawl(queue, {A: products(A, 5), B: products(B, 5)})
     assert [given.get("site") for url, given in crawled if A in url] == ["rules"] * 3
     assert [given.get("site") for url, given in crawled if B in url] == [None] * 6
-    assert (queue.look().format, queue.look().run) == (2, run)
+    assert (queue.look().format, queue.look().run) == (keys.FORMAT, run)
 
 
 def test_the_writer_holds_a_run_open_until_it_has_added_its_last_pages(queue):
