@@ -24,33 +24,56 @@ CONTESTANTS = {
     "crawlee": "Crawlee",
     "aiohttp": "bare aiohttp",
 }
-PARTS = (*CONTESTANTS, "round-trips")
-
-_SPEED_TARGETS = {"scrapy": 5, "crawlee": 2}
-_CPU_TARGETS = {"scrapy": 0.35}
+# 2,000 product pages of about 250 KB, in the theme of benchmarks/themed_shop.py.
+PRODUCT_PAGES = Options(seed=22, products=2000, page_size=48, reviews=(0, 0))
+PARTS = (*CONTESTANTS, "round-trips", "product-pages")
 
 
 def measure(plan: Plan) -> Iterator[Figure]:
     with sandbox() as box:
-        shop = box.open_shop(replace(WORKLOAD, products=plan.scaled(WORKLOAD.products, 2)), log=False)
-        ours = None
-        for name in (name for name in CONTESTANTS if name in plan.only):
-            if name == "crawlee" and not _has_crawlee(plan.crawlee_python):
-                note("  Crawlee is not installed, so it is left out; see benchmarks/requirements.txt")
-                continue
-            usage, records = _crawl(name, shop, plan)
-            title = CONTESTANTS[name]
-            yield Figure(f"{title}: wall time for {records:,} records", usage.wall, "s")
-            yield Figure(f"{title}: CPU of all processes", usage.cpu, "s")
-            yield Figure(f"{title}: CPU for each record", usage.cpu / records * 1e6, "µs")
-            if name == "ours":
-                ours = usage
-            elif ours:
-                speed, cpu = usage.wall / ours.wall, ours.cpu / usage.cpu
-                yield Figure(f"Our speed against {title}", speed, "×", at_least=_SPEED_TARGETS.get(name))
-                yield Figure(f"Our CPU against {title}", cpu, "×", at_most=_CPU_TARGETS.get(name))
+        shop = box.open_shop(_scaled(WORKLOAD, plan), log=False)
+        names = [name for name in CONTESTANTS if name in plan.only]
+        yield from _race(
+            names, shop, plan, speed_targets={"scrapy": 5, "crawlee": 2}, cpu_targets={"scrapy": 0.35}
+        )
         if "round-trips" in plan.only:
             yield from _redis_cost(shop)
+    if "product-pages" in plan.only:
+        with sandbox() as box:
+            shop = box.open_shop(_scaled(PRODUCT_PAGES, plan), log=False, module="benchmarks.themed_shop")
+            level = {"scrapy": 1.0}
+            for figure in _race(["ours", "scrapy"], shop, plan, speed_targets=level, cpu_targets=level):
+                yield replace(figure, measure=f"Product pages of 250 KB. {figure.measure}")
+
+
+def _scaled(options: Options, plan: Plan) -> Options:
+    return replace(options, products=plan.scaled(options.products, 2))
+
+
+def _race(
+    names: list[str],
+    shop: Shop,
+    plan: Plan,
+    *,
+    speed_targets: dict[str, float],
+    cpu_targets: dict[str, float],
+) -> Iterator[Figure]:
+    ours = None
+    for name in names:
+        if name == "crawlee" and not _has_crawlee(plan.crawlee_python):
+            note("  Crawlee is not installed, so it is left out; see benchmarks/requirements.txt")
+            continue
+        usage, records = _crawl(name, shop, plan)
+        title = CONTESTANTS[name]
+        yield Figure(f"{title}: wall time for {records:,} records", usage.wall, "s")
+        yield Figure(f"{title}: CPU of all processes", usage.cpu, "s")
+        yield Figure(f"{title}: CPU for each record", usage.cpu / records * 1e6, "µs")
+        if name == "ours":
+            ours = usage
+        elif ours:
+            speed, cpu = usage.wall / ours.wall, ours.cpu / usage.cpu
+            yield Figure(f"Our speed against {title}", speed, "×", at_least=speed_targets.get(name))
+            yield Figure(f"Our CPU against {title}", cpu, "×", at_most=cpu_targets.get(name))
 
 
 def _crawl(name: str, shop: Shop, plan: Plan) -> tuple[Usage, int]:

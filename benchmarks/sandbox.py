@@ -57,9 +57,9 @@ class Sandbox:
             name: value for name, value in self.cli.environment.items() if not name.startswith("CRAWLER_")
         } | {"CRAWLER_PROFILE": profile}
 
-    def open_shop(self, options: Options, *, log: bool = True) -> Shop:
+    def open_shop(self, options: Options, *, log: bool = True, module: str = "crawler.demo") -> Shop:
         log_file = self.folder / "requests.jsonl"
-        words = [sys.executable, "-m", "crawler.demo", *(["--request-log", log_file] if log else [])]
+        words = [sys.executable, "-m", module, *(["--request-log", log_file] if log else [])]
         for name, value in asdict(options).items():
             if value is not None:
                 words += [f"--{name.replace('_', '-')}", *(value if isinstance(value, tuple) else [value])]

@@ -25,7 +25,8 @@ class ShopSpider(Spider):
         product = selectors.product(response.selector)
         yield product
         url = product["url"]
-        yield response.follow(f"{url}/reviews", self.parse_reviews, cb_kwargs={"product_url": url})
+        if product["review_count"]:
+            yield response.follow(f"{url}/reviews", self.parse_reviews, cb_kwargs={"product_url": url})
 
     def parse_reviews(self, response: TextResponse, product_url: str) -> Iterator[Any]:
         yield from selectors.reviews(response.selector, product_url)
