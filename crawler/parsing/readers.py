@@ -22,6 +22,7 @@ from crawler.extract.search_form import find_search, scripted_box
 from crawler.extract.sources.answer import Fetched
 from crawler.extract.url_parts import chooses_page, parameters, same_page
 from crawler.fetch.rendering.snapshots import Progress, Snapshot, Typing
+from crawler.items import Product
 from crawler.parsing import page_controls
 from crawler.parsing.reading import Body, Purpose, Reading, Results
 from crawler.parsing.results import read_results
@@ -96,7 +97,7 @@ def _document(html: str, url: str, purpose: Purpose, facts: Facts, encoding: str
     expect: Expected | None = (
         "product" if purpose.is_promised else "listing" if purpose.kind == "listing" else None
     )
-    return Document(
+    document = Document(
         html,
         url,
         expect=expect,
@@ -106,6 +107,9 @@ def _document(html: str, url: str, purpose: Purpose, facts: Facts, encoding: str
         facts=facts,
         encoding=encoding,
     )
+    if document.listed and _contradicts(document, document.listed):
+        document.listed = None
+    return document
 
 
 @lru_cache(maxsize=256)
@@ -145,6 +149,13 @@ def _read_page(document: Document, purpose: Purpose) -> Reading:
     elif page.product:
         _weigh_reviews(document, reading, purpose)
     return reading
+
+
+def _contradicts(document: Document, listed: Product) -> bool:
+    """Whether the page prints prices, and none is the list's. The sample cannot vouch for every tax rate."""
+    printed = {price.amount for price in document.view.prices}
+    own = {listed.price, *(offer.price for offer in listed.offers)}
+    return bool(printed and listed.price) and printed.isdisjoint(own)
 
 
 def _find_catalogues(document: Document, results: Results) -> None:

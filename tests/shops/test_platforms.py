@@ -62,6 +62,11 @@ def misleading(asked, reply):
     return Reply(reply.body.replace("/product/", "/headless/"), headers=reply.headers)
 
 
+def one_before_tax(asked, reply):
+    """It is not one that the sample takes."""
+    return Reply(reply.body.replace('"1185"', '"988"'), headers=reply.headers)
+
+
 def narrowed(asked, reply):
     """As a merchant's own "all" may be."""
     return Reply(json.dumps({"products": json.loads(reply.body)["products"][:20]}), headers=reply.headers)
@@ -187,11 +192,12 @@ def plain(new_trip):
     trip.open("before tax", WooCommerce(goods(FEW)), "/", tax=VAT)
     backwards = lambda _, reply: Reply(json.dumps(json.loads(reply.body)[::-1]), headers=reply.headers)  # noqa: E731
     trip.open("other order", WooCommerce(goods(FEW)), WooCommerce.category, bend=backwards)
+    trip.open("one taxed", WooCommerce(goods(FEW)), "/", bend=one_before_tax)
     trip.outing.crawl(status=0, render="never", HTTPCACHE_ENABLED=False)
     return trip
 
 
-@pytest.mark.parametrize("name", [*PLATFORMS, "before tax"])
+@pytest.mark.parametrize("name", [*PLATFORMS, "before tax", "one taxed"])
 def test_a_plain_crawl_still_reads_each_page_once_for_what_the_list_lacks(plain, name):
     stocked = plain.shops[name].goods
     plain.assert_exact(name)
