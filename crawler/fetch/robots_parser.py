@@ -4,6 +4,7 @@ import re
 from typing import Self
 
 from scrapy.crawler import Crawler
+from scrapy.http import Response
 from scrapy.robotstxt import ProtegoRobotParser
 
 
@@ -15,3 +16,7 @@ class RobotsParser(ProtegoRobotParser):
         name = re.escape(agent.partition("/")[0].encode())
         versioned = rb"(?i)(user-?agent[ \t]*:[ \t]*%b)[/ ][^\r\n]*" % name
         return super().from_crawler(crawler, re.sub(versioned, rb"\1", robotstxt_body))
+
+
+def sitemaps_in(robots: Response) -> list[str]:
+    return [robots.urljoin(url) for url in ProtegoRobotParser(robots.body, None).sitemaps()]

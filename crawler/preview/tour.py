@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from scrapy.http import Response, TextResponse
-from scrapy.utils.sitemap import sitemap_urls_from_robots
 
 from crawler.domains import may_hold_sitemap
 from crawler.extract.layout import SAMPLE_LISTINGS, SAMPLE_PRODUCTS
 from crawler.extract.page import Obstacle
 from crawler.extract.sitemaps import UnreadableSitemap, read_sitemap
+from crawler.fetch.robots_parser import sitemaps_in
 from crawler.frontier.verdicts import Fail, Unavailable
 from crawler.items import shop_of
 from crawler.parsing import entry_points
@@ -111,7 +111,7 @@ class Tour:
     async def _named_sitemaps(self) -> list[str]:
         origin = origin_of(self.response.url)
         robots = await self._file(f"{origin}/robots.txt")
-        named = sitemap_urls_from_robots(robots.body, base_url=robots.url) if robots else ()
+        named = sitemaps_in(robots) if robots else []
         return [url for url in named if may_hold_sitemap(url, origin)] or [f"{origin}/sitemap.xml"]
 
     async def _file(self, url: str) -> Response | None:

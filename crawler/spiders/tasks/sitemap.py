@@ -5,12 +5,12 @@ from typing import Any, Literal, NoReturn
 
 from scrapy import Request
 from scrapy.http import Response, XmlResponse
-from scrapy.robotstxt import ProtegoRobotParser
 
 from crawler.domains import may_hold_sitemap, same_shop
 from crawler.extract.page import Obstacle
 from crawler.extract.sitemaps import MAX_BYTES, ROOTS, NotASitemap, UnreadableSitemap, read_sitemap
 from crawler.extract.url_parts import without_variant
+from crawler.fetch.robots_parser import sitemaps_in
 from crawler.frontier.entries import LAST
 from crawler.frontier.verdicts import Absent, Blocked, Fail, Skip, Unavailable
 from crawler.parsing.reading import Entry
@@ -34,7 +34,7 @@ class RobotsTask(SelectionTask, frozen=True, tag="robots"):
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
         if response.body.lstrip().startswith(b"<"):
             await ask_twice(visit, "a web page came in the place of robots.txt")
-        named = map(response.urljoin, ProtegoRobotParser(response.body, None).sitemaps())
+        named = sitemaps_in(response)
         urls = [url for url in named if may_hold_sitemap(url, visit.asked_url)]
         for url in urls:
             yield SitemapTask(self.selection, shop=origin_of(visit.asked_url)).request(url)
