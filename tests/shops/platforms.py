@@ -183,6 +183,12 @@ class Shopify(AnyShop):
     head = """<script>Shopify.shop = "k.myshopify.com"; Shopify.currency = {"active":"EUR"};</script>"""
     category = "/collections/kitchen"
 
+    def __call__(self, asked):
+        if asked.path != "/sitemap.xml":
+            return super().__call__(asked)
+        listed = "".join(f"<url><loc>{self.path(good)}</loc></url>" for good in self.goods)
+        return Reply(f"<urlset>{listed}</urlset>", headers={"Content-Type": "text/xml"})
+
     def answer(self, path, query):
         if path not in ("/products.json", "/collections/all/products.json", f"{self.category}/products.json"):
             return None

@@ -96,9 +96,7 @@ def prices(new_trip):
         trip.open(f"{name} before tax", platform(goods(FEW)), "/", tax=VAT)
     for name, (changes, _) in TROUBLES.items():
         trip.open(name, WooCommerce(goods(110), page_size=40), "/", **changes)
-    site = trip.open("narrowed", Shopify(goods(FEW)), "/", bend=narrowed)
-    listed = "".join(f"<url><loc>/products/{good.slug}</loc></url>" for good in goods(FEW))
-    site.pages["/sitemap.xml"] = Reply(f"<urlset>{listed}</urlset>", headers={"Content-Type": "text/xml"})
+    trip.open("narrowed", Shopify(goods(FEW)), "/", bend=narrowed)
 
     trip.open("cards", AnyShop(goods(MANY), page_size=50), "/search?q=")
     trip.open("cards from home", AnyShop(goods(MANY, sizes_every=0), page_size=50), "/")
