@@ -1,11 +1,11 @@
 """A page parsed once, for every reader to share."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from copy import copy
 from functools import cached_property
 from string import punctuation
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 from urllib.parse import quote, urljoin
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
@@ -63,11 +63,24 @@ class Document:
         assemble(self.tree, self.html)
         self._selected: dict[str, list[LexborNode]] = {}
         self._readers: dict[object, Any] = {}
+        self._earlier: Document | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        """Frees the tree now. A page and its readers refer to each other, so Python would keep it long."""
+        if self._earlier:
+            self._earlier.__exit__()
+        if view := vars(self).get("view"):
+            vars(view).clear()
+        vars(self).clear()
 
     def knowing(self, *, layout: Layout | None = None, card: Card | None = None) -> "Document":
         """The same page, to be read afresh with this layout and card. It is not parsed again."""
         other = copy(self)
         other.layout, other.card, other.facts, other._readers = layout, card, Facts(), {}
+        other._earlier = self
         if old := vars(other).pop("view", None):
             other.view = other.view.or_else(old)
         return other
@@ -78,6 +91,10 @@ class Document:
             self._readers[reader] = reader(self)
         made: T = self._readers[reader]
         return made
+
+    def lasting(self, reader: Callable[..., T], *arguments: Hashable) -> T:
+        """As `shared`, for a reader that neither layout nor card sways: a second reading keeps its answer."""
+        return self.view.once(reader, self, *arguments)
 
     def select(self, selector: str) -> list[LexborNode]:
         """For a selector that several readers use: each search is a pass over the whole page."""

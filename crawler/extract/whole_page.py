@@ -28,7 +28,8 @@ _A_FULL_GRID = 12
 
 def extract(html: str, url: str, *, expect: Literal["product"] | None = None) -> Page:
     """Everything that a page holds, with finished records. `expect` says what it is known to be."""
-    return finish_page(read(Document(html, url, expect=checked(expect))))
+    with Document(html, url, expect=checked(expect)) as document:
+        return finish_page(read(document))
 
 
 def checked(expect: Literal["product"] | None) -> Literal["product"] | None:
@@ -69,7 +70,7 @@ def read(document: Document) -> Page:
         page.product_urls, page.total = listing.urls, listing.total
 
     is_product_alone = page.product and not is_review_address(document.url)
-    page.next_url = next_paged_link(document) if is_product_alone else next_link(document)
+    page.next_url = document.lasting(next_paged_link if is_product_alone else next_link)
     if page.product_urls and not page.next_url:
         controls = more_controls(listing.surroundings)
         page.next_url = next_by_control(document, controls)
@@ -79,7 +80,7 @@ def read(document: Document) -> Page:
         )
     if _may_hold_reviews(document, page, listing):
         page.comments = find_comments(document, page.product.url if page.product else document.url)
-        page.review_routes = review_routes(document)
+        page.review_routes = document.lasting(review_routes)
     if page.comments and _is_review_page(document, page):
         page.kind, page.product_urls = "comments", []
     is_solid = page.kind == "comments" or (page.product and page.product.price is not None)

@@ -39,14 +39,16 @@ def extract_shop(pages: Iterable[tuple[str, str, Literal["product"] | None]]) ->
     found: dict[_Saved, Page] = {}
     facts: dict[_Saved, Facts] = {}
 
-    def read_page(each: _Saved, card: Card | None = None, known: Mapping[str, str] | None = None) -> Document:
-        document = each.document(parsed).knowing(layout=layout, card=card)
-        document.facts = facts[each] = Facts(known)
-        found[each] = read(document)
-        return document
+    def read_page(
+        each: _Saved, card: Card | None = None, known: Mapping[str, str] | None = None
+    ) -> dict[str, Card]:
+        with each.document(parsed).knowing(layout=layout, card=card) as document:
+            document.facts = facts[each] = Facts(known)
+            found[each] = read(document)
+            return _cards(document, found[each])
 
     for each in unknown:
-        cards = _cards(read_page(each), found[each]) | cards
+        cards = read_page(each) | cards
     led_to = {
         each: cards.get(same_page(each.url))
         for each in ordered

@@ -44,7 +44,8 @@ def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
     elif purpose.kind == "catalogue":
         reading = _read_catalogue(text, url, purpose, body.headers if isinstance(body, Body) else {})
     else:
-        reading = _read_page(_document(text, url, purpose, facts, encoding), purpose)
+        with _document(text, url, purpose, facts, encoding) as document:
+            reading = _read_page(document, purpose)
     finish_page(reading.page, purpose.fetched_at)
     reading.settled, reading.assumed = facts.settled, facts.assumed
     return reading

@@ -51,7 +51,7 @@ class Shopify(Platform):
 
     def variants(self, document: Document) -> list[Offer]:
         """A page's product JSON counts in hundredths, whatever the currency."""
-        state = document.shared(product_state).data if '"variants' in document.html else {}
+        state = document.lasting(product_state).data if '"variants' in document.html else {}
         offers = []
         for variant in variants_of(state) if "handle" in state or "gid" in state else ():
             offer = state_offer(variant, in_cents=True)

@@ -72,7 +72,7 @@ class WooCommerce(Platform):
 
     def variants(self, document: Document) -> list[Offer]:
         """A page has them only if there are no more than 30."""
-        for form in Area(document).in_summary(_VARIATIONS) if document.tree.css_first(_VARIATIONS) else ():
+        for form in document.lasting(Area).in_summary(_VARIATIONS):
             listed = next(iter(objects_in(form.attributes["data-product_variations"] or "")), None)
             return [
                 _variant(document.url, each) for each in values(listed)[:MAX_OFFERS] if isinstance(each, dict)

@@ -59,7 +59,7 @@ class Listing:
     @cached_property
     def total(self) -> Total | None:
         shown = {card.url: card.span for card in self.cards if not self.found_nothing}
-        return declared_total(self._document, sorted(shown.values())) if shown else None
+        return self._document.lasting(declared_total, tuple(sorted(shown.values()))) if shown else None
 
     @cached_property
     def shows_products(self) -> bool:

@@ -75,7 +75,7 @@ class Grid:
 
 def find_grids(document: Document) -> list[Grid]:
     """Every grid on the page, recommendations included."""
-    cards = find_cards(document)
+    cards = document.lasting(find_cards)
     sections = _Sections(document, cards)
     groups: dict[tuple[int, int, str], list[CardBlock]] = defaultdict(list)
     lists = {card: _around(document, card) for card in cards}

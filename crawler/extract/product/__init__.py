@@ -53,7 +53,7 @@ class ProductReader(Evidence):
     @property
     def has_state(self) -> bool:
         """Whether a script holds a product with a price, under the page's name or address."""
-        return self.document.shared(product_state).is_priced
+        return self.document.lasting(product_state).is_priced
 
     def product(self) -> Product:
         product = Product(url=self.document.url)

@@ -1,6 +1,7 @@
 """The sources that describe the product as data, and the candidates that they offer for any field."""
 
 from crawler.extract import money
+from crawler.extract.document import Document
 from crawler.extract.product.amounts import amounts, shown_price
 from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.fields import with_offers
@@ -8,6 +9,7 @@ from crawler.extract.product.opengraph import opengraph_account
 from crawler.extract.product.schema import schema_accounts
 from crawler.extract.product.state import state_account
 from crawler.extract.resolver.candidates import Account, Candidate
+from crawler.items import Offer
 from crawler.platforms import all_platforms
 
 _DESCRIPTIVE = ("brand", "seller", "description", "images")
@@ -19,7 +21,7 @@ def markup(page: Evidence) -> list[Account]:
 
 
 def opengraph(page: Evidence) -> Account:
-    return _in_the_page_s_currency(page, opengraph_account(page.document))
+    return _in_the_page_s_currency(page, page.document.lasting(opengraph_account))
 
 
 def _in_the_page_s_currency(page: Evidence, account: Account) -> Account:
@@ -52,13 +54,17 @@ def declared(page: Evidence) -> list[Account]:
 def scripted(page: Evidence) -> list[Account]:
     """The platform's own data, and a framework's state. That is slow to parse, so it needs a reason."""
     document, key = page.document, page.layout and page.layout.data_price
-    if offers := next(filter(None, (each.variants(document) for each in all_platforms().values())), None):
+    if offers := document.lasting(_platform_s_variants):
         # The platform knows the units of its prices, which the general reader of the state may mistake.
         general = page.once(state).values if '"variants' in document.html else {}
         described = {name: general[name] for name in _DESCRIPTIVE if name in general}
         return [Account("state", described | with_offers({}, offers))]
     has_reason = (key and key.rows) or '"variants' in document.html or page.once(_has_no_price)
     return [page.once(state)] if has_reason else []
+
+
+def _platform_s_variants(document: Document) -> list[Offer]:
+    return next(filter(None, (each.variants(document) for each in all_platforms().values())), [])
 
 
 def state(page: Evidence) -> Account:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import TypeVar
@@ -62,25 +62,15 @@ def _has_twin(box: LexborNode) -> bool:
     return False
 
 
-def area_of(document: Document) -> "Area":
-    if Area not in document.view.found:
-        document.view.found[Area] = Area(document)
-    area: Area = document.view.found[Area]
-    return area
-
-
 class Area:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.view = document.view
         self._in_card: dict[int, bool] = {}
 
-    def once(self, reader: Callable[["Area"], T]) -> T:
+    def once(self, reader: Callable[..., T], *arguments: Hashable) -> T:
         """What a reader finds here. It is kept when the page is read again with a layout."""
-        if reader not in self.view.found:
-            self.view.found[reader] = reader(self)
-        found: T = self.view.found[reader]
-        return found
+        return self.view.once(reader, self, *arguments)
 
     @cached_property
     def top(self) -> int:
@@ -208,12 +198,13 @@ class Area:
         return self.document.tree
 
     def in_summary(self, selector: str, unless: int = 0) -> Iterator[LexborNode]:
-        return (
-            element for element in self.summary.css(selector)[:_MAX_MATCHES] if self.owns(element, unless)
-        )
+        return (element for element in self.once(Area._select, selector) if self.owns(element, unless))
+
+    def _select(self, selector: str) -> list[LexborNode]:
+        return self.summary.css(selector)[:_MAX_MATCHES]
 
     def in_page(self, selector: str, unless: int = 0) -> Iterator[LexborNode]:
-        elements = self.document.tree.css(selector)[:_MAX_MATCHES]
+        elements = self.document.select(selector)[:_MAX_MATCHES]
         return (element for element in elements if self.owns(element, unless))
 
     @cached_property
@@ -237,7 +228,7 @@ class Area:
         worded = [found.start() + 1 for found in islice(self.matches(_BUY, _BUY_REACH), _MOST_BUY_BUTTONS)]
         if worded:
             return [(position, flow.element_at(position), True) for position in worded]
-        labelled = (each for each in self.summary.css(_WORDLESS_BUTTONS)[:_MAX_MATCHES] if _says_buy(each))
+        labelled = (each for each in self._select(_WORDLESS_BUTTONS) if _says_buy(each))
         elements = [each for each in labelled if self.owns(each)] or self.in_summary(_BUY_CONTROLS)
         return [(flow.start(element), element, element.tag in _BUTTONS) for element in elements]
 

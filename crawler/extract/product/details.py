@@ -24,7 +24,7 @@ def declared(page: Evidence, name: str) -> list[Candidate]:
     if name == "specs":
         slots = ((node, Slot(node["@syntax"], "additionalProperty")) for node in page.nodes)
         return [each for node, slot in slots for each in offered(declared_specs(node), slot)]
-    syntax, categories = declared_categories(page.document, page.value("name") or "")
+    syntax, categories = page.document.lasting(declared_categories, page.value("name") or "")
     return offered(_without_codes(page, categories), Slot(syntax, "itemListElement"))
 
 
@@ -32,9 +32,9 @@ def shown(page: Evidence, name: str) -> list[Candidate]:
     area, product = page.area, page.value("name") or ""
     value: object
     if name == "images":
-        value = shown_images(area, product)
+        value = area.once(shown_images, product)
     elif name == "categories":
-        value = _without_codes(page, shown_categories(page.document, product))
+        value = _without_codes(page, page.document.lasting(shown_categories, product))
     else:
         value = area.once(_SHOWN[name])
     return offered(value, Slot("page", label=name))

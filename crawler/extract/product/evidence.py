@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from crawler.extract.document import Document
-from crawler.extract.product.area import area_of
+from crawler.extract.product.area import Area
 from crawler.extract.product.subject import subject_nodes
 from crawler.extract.resolver import Decision, resolve
 from crawler.extract.resolver.candidates import Candidate
@@ -27,7 +27,7 @@ class Evidence:
     def __init__(self, document: Document, finders: Mapping[str, Sequence[Finder]]) -> None:
         self.document = document
         self.layout = document.layout.products if document.layout else None
-        self.area = area_of(document)
+        self.area = document.lasting(Area)
         self._finders = finders
         self._found: dict[object, Any] = {}
         self._decisions: dict[str, Decision] = {}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from crawler.extract import structured
+from crawler.extract.document import Document
 from crawler.extract.product import accounts
 from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.rating import Ratings
@@ -44,7 +45,7 @@ def shown(page: Evidence, name: str) -> list[Candidate]:
 
 def in_scripts(page: Evidence, name: str) -> Iterator[Candidate]:
     """What a script is to print. Several that are not named for the product are those of other products."""
-    pairs = page.once(_scripted)
+    pairs = page.document.lasting(_scripted, page.value("name"))
     named = [each for each in pairs if each.is_named]
     for each in (named or pairs)[:1] if len({one[:2] for one in named or pairs}) == 1 else ():
         if name == "rating":
@@ -61,10 +62,9 @@ def _counts_only_its_own(page: Evidence) -> bool:
     return bool(count and count in held and (page.area.once(Ratings).written_reviews() or 0) > count)
 
 
-def _scripted(page: Evidence) -> list[_Scripted]:
+def _scripted(document: Document, name: str | None) -> list[_Scripted]:
     found = []
-    name = page.value("name")
-    for script in page.document.scripts:
+    for script in document.scripts:
         source = "" if "ld+json" in (script.attrs.get("type") or "") else script.text()
         for count in _COUNT.finditer(source):
             start = count.start()
@@ -72,7 +72,7 @@ def _scripted(page: Evidence) -> list[_Scripted]:
                 continue
             scores = _SCORE.finditer(source, max(0, start - _TO_THE_SCORE), count.end() + _TO_THE_SCORE)
             score = min(scores, key=lambda each: abs(each.start() - start), default=None)
-            is_named = bool(name) and _names(source[max(0, start - _TO_THE_NAME) : start], name)
+            is_named = bool(name and _names(source[max(0, start - _TO_THE_NAME) : start], name))
             rating = float(score[1]) if score and int(count[1]) else None
             if score or not int(count[1]):
                 found.append(_Scripted(rating, int(count[1]), key[0], is_named))

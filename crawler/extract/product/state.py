@@ -81,7 +81,7 @@ def _has_figures(data: Data) -> bool:
 
 def state_account(document: Document, key: DataPrice | None) -> Account:
     """`key` is where the shop's other pages have shown the price to be."""
-    data, is_priced = document.shared(product_state)
+    data, is_priced = document.lasting(product_state)
     offers = [state_offer(each, key=key) for each in variants_of(data)]
     if key and key.rows not in _VARIANTS:
         learnt = [state_offer(each, key=key) for each in _rows(data.get(key.rows))]
@@ -113,7 +113,7 @@ def _may_be_variants(offers: list[Offer]) -> bool:
 
 def keys_of_price(document: Document, price: Decimal) -> list[DataPrice]:
     """The places in the product's state that hold this amount, in units or in cents."""
-    data = document.shared(product_state).data
+    data = document.lasting(product_state).data
     tables = [("", [data]), *((name, _rows(value)[:_MOST_ROWS]) for name, value in data.items())]
     found = {
         DataPrice(name, path, amount != price)

@@ -1,8 +1,9 @@
 """What a visitor sees of one page. Each part is worked out when a reader first asks for it."""
 
 from bisect import bisect_left
+from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -14,6 +15,8 @@ from crawler.extract.visible.prices import PrintedPrice, printed_prices
 from crawler.extract.visible.styles import Styles
 from crawler.extract.visible.zones import HIDDEN, NAVIGATION, OVERLAY, RELATED, Zones
 
+T = TypeVar("T")
+
 OPENING = 5_000  # characters
 _A_PARAGRAPH = 200  # a longer line is prose, not a label or a name
 
@@ -23,11 +26,19 @@ class View:
         self, tree: LexborHTMLParser, titles: str, card: Card | None = None, slot: str | None = None
     ) -> None:
         """`slot` selects the heading on the shop's other product pages."""
-        self.found: dict[object, Any] = {}  # by readers that depend on the page and its heading alone
+        self._found: dict[object, Any] = {}
         self._slot = slot
         self._tree = tree
         self._titles = titles
         self._card_name = card and card.name
+
+    def once(self, reader: Callable[..., T], page: object, *arguments: Hashable) -> T:
+        """`reader(page, *arguments)`, for a reader that depends on the page and its heading alone."""
+        key = reader, arguments
+        if key not in self._found:
+            self._found[key] = reader(page, *arguments)
+        found: T = self._found[key]
+        return found
 
     def or_else(self, old: "View") -> "View":
         """For a page that is read again: its old view, with all its work, unless the heading differs."""
