@@ -10,7 +10,7 @@ from rich.table import Column, Table
 from rich.text import Text
 from scrapy.utils.log import get_scrapy_root_handler
 
-from crawler.monitor.progress import StageProgress
+from crawler.monitor.progress import StageProgress, run_time_left
 from crawler.monitor.wording import printable
 
 _BAR_WIDTH = 20
@@ -40,7 +40,9 @@ class LiveView:
                 f"{row.rate:.1f}",
                 row.time_left,
             )
-        lines = (Text(f" {printable(note)}", style="yellow") for note in notes if note)
+        lines = [Text(f" {printable(note)}", style="yellow") for note in notes if note]
+        if left := run_time_left(rows):
+            lines.insert(0, Text(f" {left}"))
         self._live.update(Group(table, *lines), refresh=True)
 
     def close(self) -> None:

@@ -1,7 +1,8 @@
 """Each stage's size, rate and time left, from a series of looks at a job."""
 
+import math
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from crawler.frontier.snapshot import Snapshot, StageCounts
@@ -61,13 +62,41 @@ class Progress:
 def expected_pages(snapshot: Snapshot, stage: str, tally: Mapping[str, int]) -> int | None:
     """How many pages a stage will have had by the end of the run, if that can be told yet.
 
-    Result pages are read first, so a shop's size is soon known. A link map's is known only at its end.
+    A shop's size is known from its declared total, or else once its result pages are read, which go first.
+    A link map's is known only at its end.
     """
     if snapshot.is_done():
         return snapshot.counts(stage).found
-    if not snapshot.is_done(["search"]) or stage not in _SHOP_STAGES:
+    if stage not in _SHOP_STAGES or (growth := _growth(snapshot, tally)) is None:
         return None
-    return _review_pages(snapshot, tally) if stage == "comments" else snapshot.counts(stage).found
+    counts = snapshot.counts(stage)
+    if stage == "search":  # its waiting page has listed nothing yet
+        return max(counts.found, math.ceil(counts.done * growth))
+    pages = _review_pages(snapshot, tally) if stage == "comments" else counts.found
+    return pages and round(pages * growth)
+
+
+def _growth(snapshot: Snapshot, tally: Mapping[str, int]) -> float | None:
+    """How many times as many products the run will have as it has found."""
+    if snapshot.is_done(["search"]):
+        return 1
+    listed, declared = tally.get("products_listed", 0), tally.get("products_declared", 0)
+    return declared / listed if 0 < listed < declared else None
+
+
+def seconds_left(rows: Sequence[StageProgress], expected: int) -> float | None:
+    """The slowest stage's. A stage that waits its turn has no rate yet, but its pages count."""
+    rate = sum(row.rate for row in rows)
+    pages = expected - sum(row.counts.ended for row in rows)
+    return max(pages / rate, *(row.seconds_left or 0 for row in rows)) if rate and pages > 0 else None
+
+
+def run_time_left(rows: Sequence[StageProgress]) -> str | None:
+    known = sum(row.expected or row.counts.ended for row in rows)
+    if not (seconds := seconds_left(rows, known)):
+        return None
+    bound = "about" if all(row.expected is not None for row in rows) else "at least"
+    return f"{bound} {duration(seconds)} left in all"
 
 
 def expected_total(snapshot: Snapshot, tally: Mapping[str, int]) -> int | None:

@@ -20,7 +20,7 @@ from crawler.frontier.snapshot import Snapshot
 from crawler.frontier.worker import Worker
 from crawler.items import shop_of
 from crawler.monitor import summary
-from crawler.monitor.progress import Progress
+from crawler.monitor.progress import Progress, run_time_left
 from crawler.monitor.status import Status
 from crawler.monitor.summary import Summary
 from crawler.monitor.wording import counted, printable
@@ -91,7 +91,7 @@ class Reporter:
                 self._view.show(rows, worker.waiting_for and f"Waiting: {worker.waiting_for}", *hosts)
             elif time.monotonic() >= due and worker.snapshot.state == "running":
                 due = time.monotonic() + interval
-                self._log(" | ".join(map(str, rows)))
+                self._log(" | ".join(filter(None, (*map(str, rows), run_time_left(rows)))))
             await asyncio.sleep(_TICK_SECONDS)
 
     def _greet(self, seeding: Seeding | None, snapshot: Snapshot) -> None:

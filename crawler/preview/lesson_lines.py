@@ -6,6 +6,7 @@ from typing import Any
 from rich.console import RenderableType
 from rich.padding import Padding
 
+from crawler.extract.rules.selectors import CONSTANT
 from crawler.extract.rules.teaching import Lesson
 from crawler.extract.rules.teaching.choice import FEWEST_PAGES
 from crawler.extract.rules.teaching.writing import toml_of
@@ -41,6 +42,7 @@ def lesson_lines(lesson: Lesson) -> Iterator[RenderableType]:
     others = [each for each in lesson.outcomes if not each.is_example]
     is_of_a_review = field.table == "reviews" and not field.is_link and field.key != "block"
     noun = "other review" if is_of_a_review else "other page"
+    is_constant = lesson.places[0].language == CONSTANT
     missing = [each for each in others if each.value is None]
     if others:
         changed = sum(each.value != each.was for each in others)
@@ -60,13 +62,17 @@ def lesson_lines(lesson: Lesson) -> Iterator[RenderableType]:
             (0, 2),
             expand=False,
         )
+    if (
+        len(others) > FEWEST_PAGES
+        and len({str(each.value) for each in others}) == 1
+        and not (missing or is_constant)
+    ):
+        yield plain(
+            "  It is the same everywhere. Check that it is the product's own, and not the theme's.", "yellow"
+        )
     if missing and not field.is_link:
         yield plain(f"  If a page with a dash has one, add it as a second example: URL {field}=VALUE")
-    if (
-        len(others) < FEWEST_PAGES
-        and field.table in ("product", "extra")
-        and lesson.places[0].language != "value"
-    ):
+    if len(others) < FEWEST_PAGES and field.table in ("product", "extra") and not is_constant:
         yield plain(
             "  Few other pages were found to try it on. Name a search or a category with --from URL.",
             "yellow",

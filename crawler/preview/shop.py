@@ -78,7 +78,7 @@ def _shown(readings: dict[str, Reading]) -> list[str]:
 
 def _notes(tour: Tour, remarks: list[str]) -> list[str]:
     notebook, sample = tour.notebook, tour.sample
-    notes = [*dict.fromkeys(notebook.problems), *(f"with only=prices, {each}" for each in remarks)]
+    notes = [*dict.fromkeys(notebook.problems), *(f"only=prices will say of {each}" for each in remarks)]
     if tour.words:
         notes.append("robots.txt forbids this search, so its words are matched in the catalogue")
     if notebook.rendered:

@@ -104,7 +104,8 @@ async def _judge(scout: Scout, quotes: list[Quote], layout: bytes | None, size: 
     if not pairs:
         return Verdict(_NO_PAGES)
     for quote, page in pairs:
-        if objection := (_card_objection if quote.is_card else _list_objection)(quote.product, page):
+        compare = _card_objection if quote.is_card else _list_objection
+        if objection := compare(quote.product, page) or _rule_objection(quote.product, page):
             return Verdict(objection)
     quote, pages = pairs[0][0], [page for _, page in pairs]
     if quote.is_card and all(len({offer.price for offer in page.offers}) > 1 for page in pages):
@@ -162,6 +163,14 @@ def _card_objection(card: Product, page: Product) -> str | None:
     if card.availability and page.availability not in (None, card.availability):
         return "show another stock"
     return None if same_page(card.url) == same_page(page.url) else "link to them by other addresses"
+
+
+def _rule_objection(quoted: Product, page: Product) -> str | None:
+    """A user's rule may correct only a few products, which a sample would miss."""
+    ruled = [name for name in ("price", "list_price", "availability") if page.sources.get(name) == "rules"]
+    if page.sources.get("currency") == "rules" and quoted.currency not in (None, page.currency):
+        ruled.append("currency")
+    return f"cannot follow your rule for {ruled[0]}" if ruled else None
 
 
 def _rounded(price: Decimal | None) -> Decimal | None:

@@ -6,7 +6,7 @@ import pytest
 
 from crawler.frontier.snapshot import Snapshot, StageCounts
 from crawler.monitor.live_view import LiveView
-from crawler.monitor.progress import Progress, expected_total
+from crawler.monitor.progress import Progress, expected_total, run_time_left
 
 
 def product_line(*, searches_open):
@@ -20,9 +20,25 @@ def product_line(*, searches_open):
     return str(rows[1])
 
 
-def test_there_is_no_time_left_until_the_search_has_ended():
+def test_with_no_declared_total_there_is_no_time_left_until_the_search_has_ended():
     assert product_line(searches_open=1).endswith("0 failed, 5.0/s")
     assert product_line(searches_open=0).endswith("5.0/s, 20 s left")
+
+
+@pytest.mark.parametrize(
+    ("products", "said"),
+    [
+        (StageCounts(found=250), "at least 1 h 26 min left in all"),  # their reviews are not known yet
+        (StageCounts(found=250, done=90), "about 9 min 06 s left in all"),
+        (StageCounts(), "about 3 min 10 s left in all"),  # a price check reads only the results
+    ],
+)
+def test_a_declared_total_gives_the_time_left_at_once(products, said):
+    progress = Progress(("search", "product", "comments"))
+    progress.update(Snapshot(now=0, stages={"search": StageCounts(found=1)}))
+    later = Snapshot(now=10_000, stages={"search": StageCounts(found=11, done=10), "product": products})
+
+    assert run_time_left(progress.update(later, {"products_listed": 250, "products_declared": 5000})) == said
 
 
 @pytest.mark.parametrize("stage", ["links", "pages"])

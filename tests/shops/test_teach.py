@@ -24,11 +24,16 @@ def test_one_example_corrects_a_price_and_adds_a_field_on_every_product(cli, ope
     assert "Trade price" in said and "18 of 18 other pages" in said
     assert rules.read_text().startswith(OTHERS.replace("version = 2", "version = 3"))
 
-    # The cards have the price that was corrected, so a price check must not take it.
-    cli.crawl(f"{site.url}/search?q=k", site=rules, only="prices")
-    assert {row["url"]: row["price"] for row in cli.rows("products")} == {
-        url: its[0] for url, its in stored.items()
-    }
+
+def test_a_price_check_follows_a_rule_that_corrects_only_one_product(cli, open_site):
+    site = open_site(moving_rows.pages(60))
+    site.pages["/p/59"] += '<b class="club">7,00 €</b>'
+    (cli.folder / "shops.toml").write_text('[product]\nprice = [".club", { jmespath = "offers.price" }]')
+
+    cli.crawl(f"{site.url}/search?q=k", site="shops.toml", only="prices")
+
+    prices = {row["url"]: row["price"] for row in cli.rows("products")}
+    assert (len(prices), prices[f"{site.url}/p/59"]) == (60, 7)
 
 
 def test_a_value_in_two_places_needs_a_second_example(cli, open_site):

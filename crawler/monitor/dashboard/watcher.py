@@ -11,7 +11,7 @@ from crawler.frontier.job import Job, job_names
 from crawler.frontier.presence import evict_dead_local_workers
 from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.snapshot import Snapshot
-from crawler.monitor.progress import Progress, StageProgress
+from crawler.monitor.progress import Progress, StageProgress, seconds_left
 
 _BEAT_SECONDS = 1
 _PATIENCE_SECONDS = 5
@@ -40,12 +40,7 @@ class Trend:
             self._step_ms *= 2
 
     def seconds_left(self, expected: int | None) -> float | None:
-        """The slowest stage's. A stage that waits its turn has no rate yet, but its pages count."""
-        rate = sum(row.rate for row in self.stages)
-        pages = (expected or 0) - sum(row.counts.ended for row in self.stages)
-        if not rate or pages <= 0:
-            return None
-        return max(pages / rate, *(row.seconds_left or 0 for row in self.stages))
+        return seconds_left(self.stages, expected) if expected else None
 
     def history(self) -> list[tuple[int, dict[str, float]]]:
         """Times, each with the pages a second of every stage since the time before."""

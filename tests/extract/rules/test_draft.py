@@ -70,3 +70,11 @@ def test_a_card_is_selected_by_its_name_and_not_by_its_stars():
     html = page(f"<h1>Results</h1><ul>{''.join(map(card.format, range(8)))}</ul>")
     learnt = tables(rules_file([Document(html, f"{SHOP}/search?q=k")]))
     assert learnt["listing"] == {"products": "a.name"}
+
+
+def test_a_draft_is_for_its_own_shop_and_leaves_other_layouts_to_the_guess():
+    text = rules_file([kettle(1), kettle(2), kettle(3)])
+    other_layout = Document(page("<h1>Copper Kettle</h1>", declared()), f"{SHOP}/copper")
+
+    assert not parse(text, "https://other.example/").product
+    assert parse(text, SHOP).read(other_layout).product.price == 40

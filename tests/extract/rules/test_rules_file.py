@@ -47,8 +47,14 @@ RULES = 'version = 1\n[product]\nprice = ".größe"\n'
         ('[shop."a.test".headers]\nKey = "$SHOP_KEY"', 'name a variable as { env = "NAME" }'),
         ('[shop."a.test".cookies]\nid = { env = "$KEY" }', "must be the name of an environment variable"),
         ('[shop."a.test".login]\nurl = "/in"\nfields.user = "ann"', "login.logged_in is missing"),
+        ('[shop."a.test".extra]\nPrice = "p"', "extra.Price is one of a product's own fields"),
+        ('[extra]\n" " = "p"', "must be a name of 1 to 64 characters"),
+        ('[product]\nsku = { after = "No." }', "product.sku needs exactly one"),
+        ('[product]\nsku = { css = "p", before = 3 }', "needs words in quotes for after and before"),
+        ('[product]\nsku = ["p", []]', "product.sku must be a selector"),
+        ('[shop."a.test"]\non_miss = "maybe"', 'shop."a.test".on_miss must be "null" or "guess"'),
     ],
-    ids=range(35),
+    ids=range(41),
 )
 def test_a_mistake_is_named_in_one_line(text, message):
     with pytest.raises(WrongUsage, match=re.escape(message)) as caught:

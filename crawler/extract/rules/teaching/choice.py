@@ -28,6 +28,7 @@ _NAMED_LIKE_THE_FIELD = 1.25
 
 _CLOSE = 1.0  # a place that scores within this of the best, and gives other values, leaves the choice open
 FEWEST_PAGES = 3  # other pages, from which on their agreeing means something
+_SOME = 0.25  # of the pages
 _MOST_ALTERNATIVES = 4
 _MATCHES_COMPARED = 6
 _OF_MANY_MATCHES = (Type.LONG_TEXT, Type.IMAGES, Type.PATH, Type.PAIRS)
@@ -65,6 +66,20 @@ class Column:
         label = label_of(first) if isinstance(first, HtmlElement) else None
         return label.text if label and label.is_firm else None
 
+    def has_moved(self, page: Specimen, seed: Specimen) -> bool:
+        labels = {self.label_on(page), self.label_on(seed)}
+        return None not in labels and len(labels) > 1
+
+    def differs_from(self, other: "Column", pages: Sequence[Specimen]) -> list[Specimen]:
+        """The pages on which both have a value, and not the same. A former price is no rival of the price."""
+        stated = (page for page in pages if None not in (self.values[page], other.values[page]))
+        return [
+            page
+            for page in stated
+            if not are_same(self.values[page], other.values[page])
+            and not (self._field.key == "price" and all(map(is_former, self.matches[page])))
+        ]
+
     @cached_property
     def never_varies(self) -> bool:
         stated = [str(each) for each in self.values.values() if each is not None]
@@ -81,7 +96,7 @@ class Column:
 
     def score(self, pages: Sequence[Specimen], believed: Mapping[Specimen, Any], seed: Specimen) -> float:
         """`seed` is the page that it was found on."""
-        total, label = 0.0, self.label_on(seed)
+        total = 0.0
         for page in pages:
             if (value := self.values[page]) is not None:
                 total += _HAS_A_VALUE + _HAS_SEVERAL * self.has_several(page)
@@ -89,7 +104,7 @@ class Column:
                     total += _AS_THE_RESOLVER
                     continue
                 total += _AGAINST_THE_RESOLVER * (page in believed)
-                total += _BESIDE_ANOTHER_LABEL * bool(label and self.label_on(page) not in (None, label))
+                total += _BESIDE_ANOTHER_LABEL * self.has_moved(page, seed)
         own = _NEVER_VARIES * self.never_varies + _NAMED_LIKE_THE_FIELD * self.is_named_like_the_field
         return self.place.weight + own + _UNSEEN * self.place.is_unseen + total / len(pages)
 
@@ -187,39 +202,56 @@ def _check(
     examples: int,
     believed: Mapping[Specimen, Any],
 ) -> None:
+    """Raises Unclear unless the first of the ranked places is clearly the one that the user meant."""
     if not ranked:
         raise Unclear("the examples stand in different places, and no rule gives them all")
     (score, best), value = ranked[0], f"“{seed.value}”"
-    close = (each for its, each in ranked[1:] if its > score - _CLOSE or _is_another_row(each, best))
-    for rival in (each for each in close if best.place.is_unseen or not each.place.is_unseen):
-        one, other = _named(best.place), _named(rival.place)
-        for page in others:
-            mine, theirs = best.values[page], rival.values[page]
-            is_settled = are_same(mine, believed.get(page))
-            if None not in (mine, theirs) and not (is_settled or are_same(mine, theirs)):
-                raise Unclear(
-                    f"{value} is in several places: on another page, {one} gives “{mine}”,"
-                    f" and {other} gives “{theirs}”",
-                    page.url,
-                )
-        labels = {each.place.label for each in (best, rival) if each.place.weight > places.MARKUP}
-        if len(others) < FEWEST_PAGES and examples == 1 and len(labels - {""}) > 1:
+    for its_score, rival in ranked[1:]:
+        is_a_row = _is_another_row(rival, best)
+        if not (is_a_row or its_score > score - _CLOSE) or (
+            rival.place.is_unseen and not best.place.is_unseen
+        ):
+            continue
+        one, other, apart = _named(best.place), _named(rival.place), rival.differs_from(best, others)
+        # The resolver settles an odd page. A label that mostly says otherwise may be what the user is after.
+        is_settled = not is_a_row or len(apart) <= len(others) / 2
+        for page in apart:
+            if not (is_settled and are_same(best.values[page], believed.get(page))):
+                both = f"{one} gives “{best.values[page]}”, and {other} gives “{rival.values[page]}”"
+                raise Unclear(f"{value} is in several places: on another page, {both}", page.url)
+        if is_a_row and best.place.label and len(others) < FEWEST_PAGES and examples == 1:
             raise Unclear(f"{value} is in several places: {one} and {other}")
-    is_alone = sum(each is not None for each in best.values.values()) == 1 and examples == 1
-    if is_alone and len(others) >= FEWEST_PAGES and (best.place.weight < places.NAME or best.place.before):
+    if len(others) >= FEWEST_PAGES and examples == 1:
+        _check_alone(best, seed, others, believed)
+
+
+def _check_alone(
+    best: Column, seed: Example, others: list[Specimen], believed: Mapping[Specimen, Any]
+) -> None:
+    """A place with no label and no name may have the example by chance, so other pages must bear it out."""
+    place, found = best.place, f"“{seed.value}” is on the page, but"
+    is_named = place.weight > places.DATA or best.is_named_like_the_field
+    missing = [page for page in others if best.values[page] is None]
+    if len(missing) > len(others) * _SOME and not is_named:
+        raise Unclear(f"{found} its place has a value on few other pages", missing[0].url)
+    if place.language == "jmespath" and place.weight == places.POSITION:
+        raise Unclear(f"{found} only as one of a list, such as the variants", others[0].url)
+    stated = [page for page in others if page not in missing]
+    moved = [page for page in stated if page not in believed and best.has_moved(page, seed.specimen)]
+    if moved and place.weight < places.NAME:
         raise Unclear(
-            f"{value} is on the page, but no other page of the sample has that place", others[0].url
+            f"{found} on another page its place has the label “{best.label_on(moved[0])}”", moved[0].url
         )
+    wrong = [page for page in stated if page in believed and not are_same(best.values[page], believed[page])]
+    if len(wrong) > len(stated) * _SOME and not is_named:
+        raise Unclear(f"{found} its place gives “{best.values[wrong[0]]}” on another page", wrong[0].url)
 
 
 def _is_another_row(rival: Column, best: Column) -> bool:
-    """The user may well mean a row that only some products have."""
+    """The user may well mean a row that only some products have, unless the field's name says which."""
     is_labelled = rival.place.weight > places.MARKUP and rival.place.label != best.place.label
-    return (
-        is_labelled
-        and not rival.never_varies
-        and rival.is_named_like_the_field >= best.is_named_like_the_field
-    )
+    is_outnamed = best.place.label and best.is_named_like_the_field and not rival.is_named_like_the_field
+    return is_labelled and not (rival.never_varies or is_outnamed)
 
 
 def _named(place: Place) -> str:

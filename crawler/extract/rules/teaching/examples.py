@@ -1,6 +1,7 @@
 """A value that a page is known to have, and the parts of the page that hold it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -11,10 +12,10 @@ from lxml.html import HtmlElement
 
 from crawler.extract import money
 from crawler.extract.rules.teaching.specimen import Field, Specimen
-from crawler.extract.text import words
 from crawler.items import Type
 
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _NO_LETTER = re.compile(r"[\W_]+")
 _SPELT = (Type.TEXT, Type.LONG_TEXT, Type.CODE, Type.REVIEW_ID)  # a page has the very words
 _COLLECTIONS = (Type.IMAGES, Type.PATH, Type.PAIRS)
@@ -26,7 +27,7 @@ _MOST_ELEMENTS = 20_000
 
 def tokens(value: object) -> list[str]:
     """People type a value with other spaces, dashes, accents and case than its page has."""
-    return _TOKEN.findall(" ".join(words(str(value)))) or [str(value).strip()]
+    return _TOKEN.findall(_folded(str(value))) or [str(value).strip()]
 
 
 def are_same(one: Any, other: Any) -> bool:
@@ -63,7 +64,7 @@ class Example:
 
     def may_be_in(self, text: str) -> bool:
         """A quick test, which spares most of a page the field's own reader."""
-        return self._needle in _NO_LETTER.sub("", text if text.isascii() else _folded(text)).lower()
+        return self._needle in _NO_LETTER.sub("", _folded(text))
 
     def starts_in(self, text: str) -> Iterator[tuple[int, int]]:
         """Where the value may stand within a longer line."""
@@ -102,5 +103,7 @@ class Example:
 
 
 def _folded(text: str) -> str:
-    """As `words` spells it, but for a text of any length."""
-    return "".join(word for start in range(0, len(text), 2000) for word in words(text[start : start + 2000]))
+    """In lower case, less the accents and the marks that nobody types."""
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text.replace("™", "")))
+    return text.casefold()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from lxml import etree
@@ -23,6 +23,7 @@ _CONTENT = etree.XPath(
     "//body//*[not(ancestor-or-self::*[self::nav or self::footer or self::select or self::script"
     " or self::style or self::template or self::noscript or self::svg or self::button])]"
 )
+_NO_LABELS = ("script", "style", "a", "button", "nav", "ul", "select", "h1")
 _LEVELS = 3  # from a value up to its cell
 _LONGEST_VALUE = 200
 _MOST_VALUES = 100
@@ -51,13 +52,19 @@ def _label(before: HtmlElement | str, cell: HtmlElement, down: str) -> Label | N
         tag, text = "text()", re.sub(r"[ \t\r\n]+", " ", before).strip(" ")
     else:
         tag, text = before.tag, str(_AS_XPATH_HAS_IT(before))
-    if not _LABEL.fullmatch(text) or tag in ("script", "style") or ":" in tag:
+    if not _LABEL.fullmatch(text) or tag in _NO_LABELS or ":" in tag:
         return None
     row = cell.getparent()
-    is_a_pair = len(row) == 2 and tag not in ("a", "h1", "text()") and row.find(".//button") is None
+    is_a_pair = len(row) == 2 and tag != "text()" and row.find(".//button") is None
     is_firm = is_a_pair or tag in ("th", "td", "dt", "label") or text.endswith(_COLONS)
-    path = f'{tag}[normalize-space()="{text}"]/following-sibling::{cell.tag}[1]{down}'
+    between = takewhile(_is_blank, cell.itersiblings("*", preceding=True))  # such as a cell for the colon
+    steps = 1 if tag == "text()" else 1 + len(list(between))
+    path = f'{tag}[normalize-space()="{text}"]/following-sibling::*[{steps}]{down}'
     return Label(squeeze(text).rstrip(" :："), path, is_firm and not re.search(r"\d[.,]\d\d", text))
+
+
+def _is_blank(element: HtmlElement) -> bool:
+    return not element.text_content().strip(": \t\r\n")
 
 
 def labelled_values(specimen: Specimen) -> list[tuple[str, str]]:
@@ -81,7 +88,7 @@ def _pairs_at(element: HtmlElement) -> Iterator[tuple[str, str]]:
         if (
             label
             and label.is_firm
-            and label.path.count("[1]") == 1
+            and "]/" not in label.path.partition("::")[2]
             and element.tag not in ("th", "dt", "li", "a")
         ):
             yield label.text, lines[0]

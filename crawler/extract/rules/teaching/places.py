@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
@@ -22,7 +22,7 @@ GENERATED = -0.5  # a class that changes when the shop is next built
 POSITION = -1.0
 
 # A name with digits is most often one product's own, or a column's width.
-_CHOSEN = re.compile(r"(?!(?:css|sc|jsx|svelte)-)[A-Za-z_][A-Za-z_-]{1,60}")
+_CHOSEN = re.compile(r"(?!(?:css|sc|jsx|svelte)-)[A-Za-z_][A-Za-z_-]{0,60}")
 _STATE = re.compile(r"(?:.*[_-])?(?:odd|even|first|last|alt|active|selected|current)|(?:is|has)-.*")
 _WITH_A_HASH = re.compile(r"([A-Za-z-]+_[A-Za-z-]+__)[\w-]{5,8}")  # as CSS modules write them
 _GENERATED = re.compile(r"[A-Za-z_][\w-]{1,60}", re.ASCII)
@@ -89,16 +89,17 @@ def css_places(element: HtmlElement, root: HtmlElement | None = None) -> Iterato
         if steps and (names := _names(each)):
             steps.append(names[0].selector)
             break
-        steps.append(
-            f"{_tag(each)}:nth-of-type({1 + len(list(each.itersiblings(each.tag, preceding=True)))})"
-        )
+        steps.append(_tag(each) + _position(each))
     yield Place("css", " > ".join(reversed(steps)), POSITION)
 
 
-def path_of(element: HtmlElement, root: HtmlElement | None = None) -> str:
-    """As in `div.grid > ul > li.card > a`. The cards of one grid share theirs, and so do reviews."""
+def path_of(element: HtmlElement, root: HtmlElement | None = None, numbered: Container[str] = ()) -> str:
+    """As in `div.grid > ul > li.card > a`. The cards of one grid share theirs, and so do reviews.
+
+    Elements with the `numbered` tags go by their position too.
+    """
     steps = (
-        ".".join([_tag(each), *_chosen_classes(each)[:1]])
+        ".".join([_tag(each), *_chosen_classes(each)[:1]]) + _position(each) * (each.tag in numbered)
         for each in (element, *_ancestors(element, root)[: _LONGEST_PATH - 1])
     )
     return " > ".join(reversed(list(steps)))
@@ -125,6 +126,11 @@ def json_places(data: Any, place: Place, depth: int = 0) -> Iterator[tuple[Place
     elif isinstance(data, list) and depth < _DEEPEST_JSON:
         for number, value in enumerate(data[:_MOST_ITEMS]):
             yield from json_places(value, _item_of(place, number, value), depth + 1)
+        if path and len(data) > 1:  # of variants, whose lowest price is the product's
+            lowest = place._replace(selector=f"min({path}[].to_number(price))")
+            yield from (
+                (lowest, each["price"]) for each in data if isinstance(each, dict) and "price" in each
+            )
     elif path and isinstance(data, str | int | float):
         yield place, data
 
@@ -146,6 +152,10 @@ def _ancestors(element: HtmlElement, root: HtmlElement | None) -> list[HtmlEleme
             break
         around.append(each)
     return around
+
+
+def _position(element: HtmlElement) -> str:
+    return f":nth-of-type({1 + len(list(element.itersiblings(element.tag, preceding=True)))})"
 
 
 def _tag(element: HtmlElement) -> str:

@@ -14,7 +14,7 @@ from crawler.extract.rules.teaching.examples import are_same
 from crawler.extract.rules.teaching.places import Place, css_places, path_of
 from crawler.extract.rules.teaching.specimen import Specimen
 from crawler.extract.rules.values import links
-from crawler.extract.url_parts import same_page
+from crawler.extract.url_parts import parameters, same_page, segments
 
 _LINKS = "//*[@href or @data-href or @data-url or @hx-get][not(self::base)]"
 _CURRENT_PAGE = (".current", ".active", ".selected", "[aria-current]")
@@ -52,32 +52,35 @@ def first_that(holds: Callable[[Place], bool], suggested: Iterable[Place]) -> Pl
 
 
 def product_links(examples: Sequence[tuple[Specimen, str]], listings: Sequence[Specimen]) -> Place:
-    """The plainest selector for the links that stand as the example does. A box of picks may have it too."""
-    named = [link for specimen, typed in examples for link in links_named(specimen, typed)]
-
-    def cards(link: HtmlElement) -> list[list[str]]:
-        return [urls_at(Place("css", path_of(link)), each) for each in listings]
-
-    link = max(named, key=lambda each: len({url for urls in cards(each) for url in urls}))
-    wanted = dict(zip(listings, map(set, cards(link)), strict=True))
+    """The plainest selector for the links that stand as the examples do."""
+    paths: dict[str, HtmlElement] = {}
     for specimen, typed in examples:
-        wanted[specimen] |= {
-            url
-            for other in links_named(specimen, typed)[:1]
-            if not _has(wanted[specimen], other, specimen)
-            for url in urls_at(Place("css", path_of(other)), specimen)
-        }
-    shown = {page: urls for page, urls in wanted.items() if urls}
-    place = first_that(
-        lambda place: all(set(urls_at(place, page)) == shown[page] for page in shown), css_places(link)
+        # A box of picks may have the product too, but it has fewer.
+        named = {_card_path(link, specimen): link for link in links_named(specimen, typed)}
+        path = max(
+            named,
+            key=lambda path: len({url for page in listings for url in urls_at(Place("css", path), page)}),
+        )
+        paths.setdefault(path, named[path])
+    exact = Place("css", ", ".join(paths), places.POSITION)
+    wanted = {page: set(urls) for page in listings if (urls := urls_at(exact, page))}
+    plainer = first_that(
+        lambda place: all(set(urls_at(place, page)) == urls for page, urls in wanted.items()),
+        (place for link in paths.values() for place in css_places(link)),
     )
-    if not place:
-        raise Unclear("the examples stand in different places, and no rule gives them all")
-    return place
+    return plainer or exact
 
 
-def _has(urls: set[str], link: HtmlElement, specimen: Specimen) -> bool:
-    return not urls.isdisjoint(links([link], specimen.document))
+def _card_path(link: HtmlElement, specimen: Specimen) -> str:
+    """A row may have other links like the product's, as to its maker. Their addresses have another form."""
+    every, column = path_of(link), path_of(link, numbered=("td", "a"))
+    own = urls_at(Place("css", column), specimen)
+    others = set(urls_at(Place("css", every), specimen)).difference(own)
+    return column if others and len(own) > 1 and not set(map(_form, own)) & set(map(_form, others)) else every
+
+
+def _form(url: str) -> str:
+    return f"{segments(url)[:-1]} {sorted(parameters(url))}"
 
 
 def onward_link(

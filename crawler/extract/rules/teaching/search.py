@@ -77,6 +77,8 @@ def _cuts(example: Example, element: HtmlElement) -> Iterator[tuple[str, str]]:
     """The words around the value, where the element has more than the value."""
     if example.field.type in (Type.LONG_TEXT, Type.IMAGES, Type.PATH, Type.PAIRS):
         return
+    if element.find(".//button") is not None:  # whose words are no label
+        return
     for line in lines_in(element).splitlines():
         for start, end in example.starts_in(line):
             words, following = _WORDS_BEFORE.search(line[:start]), _WORD_AFTER.match(line, end)
@@ -97,7 +99,7 @@ def _cut(place: Place, after: str, before: str) -> Place:
         return place._replace(
             after=after, before=before, weight=weight - 0.1 * bool(before), label=after[:-1]
         )
-    return place._replace(after=after, before=before, weight=place.weight - 0.5)
+    return place._replace(after=after, before=before, weight=place.weight - 0.5, label=after)
 
 
 def _in_attributes(example: Example, root: HtmlElement | None) -> Iterator[Place]:

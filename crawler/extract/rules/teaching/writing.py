@@ -1,12 +1,14 @@
 """Writes rules into the text of a rules file, and keeps the rest of it as the user left it."""
 
 from collections.abc import Iterable, MutableMapping
+from itertools import takewhile
 from typing import Any
 
 import tomlkit
-from tomlkit.items import InlineTable, Item
+from tomlkit.items import InlineTable, Item, Table, Whitespace
 
 from crawler.extract.rules.file import VERSION, parse_file, shop_name
+from crawler.extract.rules.selectors import CONSTANT
 from crawler.extract.rules.teaching import Lesson
 from crawler.extract.rules.teaching.places import Written
 
@@ -24,7 +26,7 @@ def with_lessons(text: str, shop: str, lessons: Iterable[Lesson]) -> str:
         host = next((each for each in shops if shop_name(_as_url(each)) == section), section)
         tables = _table(shops, host, has_header=False)
         table = _table(tables, _spelt(tables, lesson.field.table), has_header=True)
-        table[_spelt(table, lesson.field.key)] = toml_of(lesson.written)
+        _put(table, _spelt(table, lesson.field.key), toml_of(lesson.written))
         if _needs_this_version(lesson) and (key := _spelt(document, "version")) in document:
             document[key] = VERSION
     changed = tomlkit.dumps(document)
@@ -47,7 +49,7 @@ def _needs_this_version(lesson: Lesson) -> bool:
     """Or else the file stays readable for a fleet that has yet to upgrade."""
     rule = lesson.rule
     return lesson.field.table == "extra" or bool(
-        rule.after or rule.before or rule.otherwise or rule.language == "value"
+        rule.after or rule.before or rule.otherwise or rule.language == CONSTANT
     )
 
 
@@ -63,6 +65,23 @@ def _spelt(table: _Table, key: str) -> str:
 def _table(parent: _Table, key: str, *, has_header: bool) -> _Table:
     if key not in parent:
         is_inline = isinstance(parent, InlineTable)
-        parent[key] = tomlkit.inline_table() if is_inline else tomlkit.table(is_super_table=not has_header)
+        _put(parent, key, tomlkit.inline_table() if is_inline else tomlkit.table(not has_header))
     table: _Table = parent[key]
     return table
+
+
+def _put(table: _Table, key: str, item: Item) -> None:
+    """A comment after a blank line is about the next table, although tomlkit keeps it in this one."""
+    ending = _ending(table) if key not in table else []
+    lines = takewhile(lambda place: ending[place][0] is None, reversed(range(len(ending))))
+    blank = min((place for place in lines if isinstance(ending[place][1], Whitespace)), default=len(ending))
+    following, ending[blank:] = ending[blank:], []
+    table[key] = item
+    _ending(table).extend(following)
+
+
+def _ending(table: _Table) -> list[tuple[Any, Item]]:
+    """The lines of the last table within this one, or else its own."""
+    body = table.value.body if isinstance(table, Table) else []
+    last = next((item for key, item in reversed(body) if key), None)
+    return _ending(last) if isinstance(last, Table) else body
