@@ -3,7 +3,7 @@
 from scrapy import Request
 
 from crawler.frontier.lease import current_lease
-from crawler.frontier.verdicts import Skip
+from crawler.frontier.verdicts import Absent
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks import task_of
 
@@ -15,4 +15,4 @@ class StayWithShopMiddleware:
         if not (earlier and lease and lease.request is request and request.cb_kwargs):
             return
         if not task_of(lease.stage, request.cb_kwargs).may_redirect(earlier[0], request.url):
-            raise Skip(NothingThere.OFF_SITE)
+            raise Absent(NothingThere.OFF_SITE)

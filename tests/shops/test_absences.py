@@ -84,6 +84,8 @@ PASSING = {
     "sitemap": (["/sitemap.xml"], notice()),
     "sitemap 429": (["/sitemap.xml"], Reply("", 429, {"Retry-After": "1"})),
     "card 404": ([path_of(5)], Reply("", 404)),
+    "sent home": (CATEGORIES + MAPPED, redirect("/")),
+    "sent to a category": (MAPPED, redirect("/kitchen")),
     "card sent home": ([path_of(5)], redirect("/")),
 }
 LASTING = {

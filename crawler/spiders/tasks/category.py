@@ -19,7 +19,7 @@ from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Entry, Reading, Results
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.listing import ListingTask, listing_purpose
-from crawler.spiders.tasks.notices import refuse_a_notice
+from crawler.spiders.tasks.notices import ask_twice_unless_usual, refuse_a_notice
 from crawler.spiders.tasks.product import unranked_request
 from crawler.spiders.tasks.selection import Selection, SelectionTask
 from crawler.spiders.tasks.sitemap import note_cut_off, sitemaps_request
@@ -51,6 +51,7 @@ class CategoryTask(SelectionTask, frozen=True, tag="category"):
             response, purpose._replace(wants_breadcrumb=selection.is_category)
         )
         if result is None:
+            await ask_twice_unless_usual(visit, NothingThere.LEADS_HOME)
             raise Absent(NothingThere.NO_CATEGORY)
         page = result.reading.page
         if not (page.product or result.shortfall):

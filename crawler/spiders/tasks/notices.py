@@ -13,6 +13,7 @@ from crawler.shops.facts import asked_again
 from crawler.spiders.tasks.visit import DOUBTED, Visit, passed_note
 from crawler.urls import site_of
 
+_A_HABIT = 3
 _MOST_ALIKE = 3  # addresses that one real page may have
 _MOST_ADDRESSES = 1_000_000
 
@@ -23,6 +24,14 @@ async def ask_twice(visit: Visit, doubt: str) -> None:
     if not (lease.is_last_try or await visit.job.noted(lease.run, "asked twice", [sighting])):
         lease.note("asked twice", sighting, most=_MOST_ADDRESSES, even_if_retried=True)
         raise TryAgain(doubt)
+
+
+async def ask_twice_unless_usual(visit: Visit, doubt: str) -> None:
+    """As `ask_twice`, until a few of the shop's pages have raised this doubt twice. It is then its habit."""
+    name = f"usual {site_of(visit.asked_url)} {doubt}"
+    if await visit.job.note_count(visit.lease.run, name) < _A_HABIT:
+        await ask_twice(visit, doubt)
+        visit.lease.note(name, visit.asked_url, most=_A_HABIT)
 
 
 async def refuse_a_notice(

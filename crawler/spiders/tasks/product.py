@@ -25,7 +25,7 @@ from crawler.shops.aliases import Claim
 from crawler.shops.facts import ShopFacts, asked_again
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.digests import card_digest, contradicts
-from crawler.spiders.tasks.notices import ask_twice, refuse_a_notice
+from crawler.spiders.tasks.notices import ask_twice, ask_twice_unless_usual, refuse_a_notice
 from crawler.spiders.tasks.quotes import note_as_stored
 from crawler.spiders.tasks.reviews import review_output
 from crawler.spiders.tasks.selection import Selection
@@ -36,8 +36,6 @@ from crawler.urls import site_of, without_keys, without_secrets
 
 # Where a search listed a product: the search's URL, the page and the rank. Our own matches have no rank.
 SearchPosition = tuple[str, int | None, int | None]
-
-_CARDS_THAT_DIFFER = 3  # from their pages twice, as they all do where cards leave out the tax
 
 
 class ProductTask(Task, frozen=True, tag="product"):
@@ -146,8 +144,6 @@ class ProductTask(Task, frozen=True, tag="product"):
         if page.is_gone:
             await self._skip_as_gone(visit, NothingThere.GONE)
         if visit.was_redirected and page.kind == "listing":
-            if not self.is_promised:
-                await refuse_a_notice(visit, response, result.reading.gist)
             await self._skip_as_gone(visit, NothingThere.MOVED)
         if self.is_promised:
             raise Unavailable("a card led here, but the page shows no such product")
@@ -166,10 +162,7 @@ class ProductTask(Task, frozen=True, tag="product"):
     async def _refuse_an_old_copy(self, visit: Visit, response: Response, product: Product) -> None:
         """A cached page that contradicts its card is asked for again, unless the shop's cards often do."""
         if contradicts(self.card, product) and is_from_a_cache(response):
-            name = f"cards differ {site_of(response.url)}"
-            if await visit.job.note_count(visit.lease.run, name) < _CARDS_THAT_DIFFER:
-                await ask_twice(visit, f"its price of {product.price} is not its card's")
-                visit.lease.note(name, response.url, most=_CARDS_THAT_DIFFER)
+            await ask_twice_unless_usual(visit, "its price is not its card's")
 
     def _as_linked(self, link: str) -> Request:
         """For a shop that needs what was taken for the listing's context after all."""
@@ -178,6 +171,8 @@ class ProductTask(Task, frozen=True, tag="product"):
     async def _skip_as_gone(self, visit: Visit, reason: NothingThere) -> NoReturn:
         if self.is_promised or self.is_counted:
             await ask_twice(visit, "the shop lists it, but its page is gone")
+        elif reason != NothingThere.GONE:
+            await ask_twice_unless_usual(visit, reason)
         if self.is_owed:  # as a failure, it is named and can be retried
             _record_as_gone(visit, reason)
             raise Fail(f"the listing counts it, but its page is gone: {reason}")

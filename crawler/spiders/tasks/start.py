@@ -21,7 +21,7 @@ from crawler.spiders.tasks.catalogue import CatalogueTask
 from crawler.spiders.tasks.category import follow_category, leads_on
 from crawler.spiders.tasks.home import folder_of, follow_home
 from crawler.spiders.tasks.listing import ListingTask, listing_purpose
-from crawler.spiders.tasks.notices import refuse_a_notice
+from crawler.spiders.tasks.notices import ask_twice_unless_usual, refuse_a_notice
 from crawler.spiders.tasks.product import product_output, skip_as_gone
 from crawler.spiders.tasks.selection import Selection
 from crawler.spiders.tasks.sitemap import SitemapTask, is_sitemap
@@ -158,12 +158,16 @@ async def _read_first_page(visit: Visit, response: Response, typed: str, *, is_s
     purpose = await listing_purpose(visit, "start")
     result = await visit.read_unless_sent_home(response, purpose._replace(prefers_list=True))
     if result is None:
+        await ask_twice_unless_usual(visit, NothingThere.LEADS_HOME)
         if was_a_product:
             skip_as_gone(visit, NothingThere.LEADS_HOME)
         raise Fail("it redirects to the home page, whose products are not its results")
     page = result.reading.page
-    if page.is_gone or (was_a_product and page.kind == "listing"):
-        skip_as_gone(visit, NothingThere.GONE if page.is_gone else NothingThere.MOVED)
+    if page.is_gone:
+        skip_as_gone(visit, NothingThere.GONE)
+    if was_a_product and page.kind == "listing":
+        await ask_twice_unless_usual(visit, NothingThere.MOVED)
+        skip_as_gone(visit, NothingThere.MOVED)
     return result
 
 
