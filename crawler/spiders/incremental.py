@@ -4,9 +4,6 @@ That is the reviews of a product whose declared count is unchanged, and with `in
 the page of a product whose card is unchanged. Every run notes the cards, so that the next one can tell.
 """
 
-import asyncio
-import logging
-import time
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 from typing import Any, Self
@@ -18,7 +15,6 @@ from scrapy.http import Response
 from crawler.fetch.cache import NOT_BEFORE, fetched_at
 from crawler.frontier.entries import STAGE
 from crawler.frontier.lease import Lease, current_lease
-from crawler.frontier.worker import Worker
 from crawler.items import BY_LASTMOD, CardRead, Product, SeenOnCard, shop_of
 from crawler.shops import aliases
 from crawler.spiders.tasks import new_reviews, task_of
@@ -27,48 +23,17 @@ from crawler.spiders.tasks.product import ProductTask
 from crawler.spiders.tasks.reviews import ReviewsTask
 from crawler.store import stream
 from crawler.store.incremental import StoredCard
-from crawler.store.known import Known
+from crawler.store.known import HandOver
 from crawler.urls import without_secrets
 
-logger = logging.getLogger(__name__)
-
-_PATIENCE_SECONDS = 60
-_LOOK_SECONDS = 0.1
 _SAMPLE = "crawler_sample"  # in a request's meta: the terms that its page should still have
-
-
-class _HandOver:
-    """What the database held before this run. Workers open no connection, so the writer hands it over."""
-
-    def __init__(self, crawler: Crawler) -> None:
-        self._worker = Worker.of(crawler)
-        self._waited_in = 0  # the run
-
-    async def known(self, run: int) -> Known:
-        known = Known(self._worker.job, run)
-        give_up_at = time.monotonic() + _PATIENCE_SECONDS
-        while self._waited_in != run and not await known.is_sealed():
-            if self._worker.stopping:
-                return known
-            if self._is_writer_near() and time.monotonic() < give_up_at:
-                await asyncio.sleep(_LOOK_SECONDS)
-            elif self._waited_in != run:
-                self._waited_in = run
-                logger.warning("Fetching everything until a writer says what is stored")
-        self._waited_in = run
-        return known
-
-    def _is_writer_near(self) -> bool:
-        snapshot = self._worker.snapshot
-        is_up = snapshot.state == "running" and not snapshot.store_trouble
-        return is_up and bool(snapshot.writer or self._worker.may_write())
 
 
 class IncrementalMiddleware:
     ignores_reviews = True  # see dispatch/bundles.py
 
     def __init__(self, crawler: Crawler) -> None:
-        self._hand_over = _HandOver(crawler)
+        self._hand_over = HandOver.of(crawler)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
