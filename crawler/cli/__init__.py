@@ -12,6 +12,13 @@ from crawler.wiring.components import exit_with
 
 
 def main() -> None:
+    if sys.argv[1:] in ([], ["-h"], ["--help"], ["help"]):
+        from crawler.cli.overview import overview
+
+        print(*overview(), sep="\n")
+        return
+    if sys.argv[1:] == ["--version"]:
+        sys.argv[1] = "version"
     theirs = os.environ.get(ENVVAR)
     os.environ[ENVVAR] = OUR_SETTINGS
     # Last, so that users' own steps and pipelines are found here without shadowing anything.

@@ -15,7 +15,7 @@ from scrapy.commands import BaseRunSpiderCommand, ScrapyCommand
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 
-from crawler.cli.output import prepare_output
+from crawler.cli.output import prepare_output, print_json
 from crawler.errors import CannotRun, WrongUsage
 from crawler.frontier.job import Job, job_name, job_names
 from crawler.frontier.redis.client import RedisClient
@@ -29,6 +29,19 @@ from crawler.wiring.profiles import apply_profiles
 
 def say(line: str) -> None:
     print(printable(line))
+
+
+def add_json_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def tell(opts: argparse.Namespace, result: object, *lines: str | None) -> None:
+    """Prints a command's result, as JSON or in words."""
+    if opts.json:
+        print_json(result)
+    else:
+        for line in filter(None, lines):
+            say(line)
 
 
 @contextmanager
@@ -130,15 +143,21 @@ async def existing_job(redis: RedisClient, name: str) -> Job:
 class ControlCommand(JobCommand):
     action: Literal["pause", "resume", "cancel"]
 
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        add_json_option(parser)
+
     async def act(self, job: Job, opts: argparse.Namespace) -> None:
         if not await job.control(self.action):
             raise CannotRun(
                 f"job {job.name!r} is {(await job.look()).state}, so there is nothing to {self.action}"
             )
-        say(
+        tell(
+            opts,
+            {"job": job.name, "action": self.action},
             {
                 "pause": f"Paused job {job.name!r}; its workers wait for `{typed('resume', job.name)}`",
                 "resume": f"Job {job.name!r} goes on",
                 "cancel": f"Cancelled job {job.name!r}; what it has stored stays",
-            }[self.action]
+            }[self.action],
         )

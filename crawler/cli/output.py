@@ -1,9 +1,14 @@
 """Standard output that takes any text, and whose reader may leave, as `head` does."""
 
 import io
+import json
 import os
 import sys
+from collections.abc import Iterable
 from typing import Any, TextIO
+
+from crawler.monitor.wording import printable_json
+from crawler.store.export.columns import as_json
 
 
 class _Pipe(io.FileIO):
@@ -26,6 +31,22 @@ def prepare_output(*, stop_when_closed: bool) -> None:
         sys.stdout = _reopened(sys.stdout, stops=stop_when_closed)
     if sys.stderr is sys.__stderr__:
         sys.stderr = _reopened(sys.stderr, stops=False)
+
+
+def print_json(data: Any) -> None:
+    """An amount becomes text, and crawled text cannot steer the terminal."""
+    is_utf8 = sys.stdout.encoding.lower() == "utf-8"
+    print(printable_json(json.dumps(data, indent=2, ensure_ascii=not is_utf8, default=str)))
+
+
+def json_line(row: object) -> str:
+    """As in an export, where an amount is a number with exactly its digits."""
+    return printable_json(as_json(row))
+
+
+def print_rows(rows: Iterable[object]) -> None:
+    """A JSON list, with a row on each line."""
+    print("[", ",\n".join(map(json_line, rows)), "]", sep="\n")
 
 
 def _reopened(stream: TextIO | None, *, stops: bool) -> TextIO:

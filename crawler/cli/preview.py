@@ -1,11 +1,10 @@
 """What the commands share that look at a shop and store nothing."""
 
 import argparse
-import json
 import sys
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from scrapy.commands import ScrapyCommand
 from scrapy.http import Response
@@ -14,7 +13,6 @@ from scrapy.utils.conf import arglist_to_dict
 
 from crawler.cli.command import SpiderCommand, one_line_errors
 from crawler.errors import CannotRun, Incomplete, WrongUsage
-from crawler.monitor.wording import printable_json
 from crawler.preview.spider import PreviewSpider
 from crawler.spiders.tasks.visit import Visit
 from crawler.store.store import layouts_in
@@ -96,11 +94,6 @@ class PreviewCommand(SpiderCommand):
             if settings.getbool("CRAWLER_TEMPLATES"):
                 return {shop: layout.encode() for shop, layout in layouts_in(store_url(settings)).items()}
         return {}
-
-
-def print_json(data: Any) -> None:
-    is_utf8 = sys.stdout.encoding.lower() == "utf-8"
-    print(printable_json(json.dumps(data, indent=2, ensure_ascii=not is_utf8, default=str)))
 
 
 def draw(parts: Iterable["RenderableType"]) -> None:

@@ -18,7 +18,6 @@ from crawler.frontier.snapshot import Snapshot
 from crawler.items import Type
 from crawler.store import Store, describe
 from crawler.store.backend import Fields
-from crawler.store.export import Exported, export
 from crawler.store.outcome import Outcome, waiting_outcomes
 from crawler.store.tables import Table
 from crawler.store.writer import store_url, store_url_of
@@ -69,13 +68,14 @@ def add_our_price(parser: ArgumentParser) -> None:
     )
 
 
-def export_with_lists(
-    store: Store, table: Table, rows: Iterable[Fields], job: str | None, path: Path
-) -> Exported:
-    """Each row gets the other cells of the watch list's row that led to its product."""
+def with_own_columns(
+    store: Store, table: Table, rows: Iterable[Fields], job: str | None
+) -> tuple[Table, Iterable[Fields]]:
+    """Each row gets the other cells of the watch list's row that led to its product, and its extra fields."""
     added, rows = with_list_cells(store, table.name, table.public, rows, job)
     types = {**table.types, **dict.fromkeys(added, Type.TEXT)}
-    return export(replace(table, values=(*table.values, *added), types=types), rows, path)
+    listed = replace(table, values=(*table.values, *added), types=types)
+    return store.extra_columns(table.name, job).added_to(listed, rows)
 
 
 def point_in_time(text: str, option: str) -> datetime:

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from crawler.cli import command
-from crawler.cli.stored_job import add_our_price, chosen_job, export_with_lists, find_job, point_in_time
+from crawler.cli.output import json_line
+from crawler.cli.stored_job import add_our_price, chosen_job, find_job, point_in_time, with_own_columns
 from crawler.errors import CannotRun, Incomplete, WrongUsage
-from crawler.monitor.wording import counted, printable_json
+from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
 from crawler.store.backend import Fields
 from crawler.store.change_text import CHANGES, change_rows, shortened
@@ -20,8 +21,7 @@ from crawler.store.change_text import describe as describe_change
 from crawler.store.changes import KINDS, LABELS, Change, Changes, Run, Search
 from crawler.store.changes.announcements import Unannounced
 from crawler.store.changes.turns import turn_to_announce
-from crawler.store.export import FORMATS, check_target
-from crawler.store.export.columns import as_json
+from crawler.store.export import FORMATS, check_target, export
 from crawler.store.tables import EMPTY_RUNS
 from crawler.urls import without_secrets
 
@@ -99,7 +99,7 @@ def _show(changes: Changes, opts: argparse.Namespace) -> None:
     lines: Iterable[str] = ()
     if opts.output:
         path = opts.output.expanduser()
-        exported = export_with_lists(changes.store, CHANGES, change_rows(changes), changes.job, path)
+        exported = export(*with_own_columns(changes.store, CHANGES, change_rows(changes), changes.job), path)
         lines = [*_heading(changes), f"Wrote {counted(exported.rows, 'row')} to {path}"]
     if opts.json:
         _print_json(changes)
@@ -145,12 +145,12 @@ def _print_json(changes: Changes) -> None:
         "searches": searches,
         "incomplete_runs": [{**_run_fields(each.run), "reason": each.reason} for each in changes.troubles],
     }
-    print(printable_json(as_json(heading)).removesuffix("}"), end="")
+    print(json_line(heading).removesuffix("}"), end="")
     lists: dict[str, Iterable[Fields]] = {kind: map(asdict, its) for kind, its in _by_kind(changes).items()}
     for kind, rows in (lists | {"new_reviews": changes.new_reviews()}).items():
         print(f',\n"{kind}":[', end="")
         for place, row in enumerate(rows):
-            print("," if place else "", printable_json(as_json(row)), sep="\n", end="")
+            print("," if place else "", json_line(row), sep="\n", end="")
         print("]", end="")
     print("}")
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crawler.cli import command
+from crawler.cli.output import print_rows
 from crawler.cli.stored_job import add_our_price, chosen_job, find_job
 from crawler.errors import Incomplete
 from crawler.monitor.wording import counted
@@ -31,10 +32,11 @@ class Command(command.Command):
         add_our_price(parser)
         parser.add_argument("--job", metavar="NAME", help="only this job's shops (default: every job's)")
         parser.add_argument("--all", action="store_true", help=f"list more than {_LISTED} products")
+        command.add_json_option(parser)
 
     async def execute(self, opts: argparse.Namespace) -> None:
         from crawler.watch.comparison import compare
-        from crawler.watch.comparison_files import write_comparison
+        from crawler.watch.comparison_files import as_table, write_comparison
 
         path, url = opts.output and opts.output.expanduser(), (await find_job(self, opts.job)).url
         if path:
@@ -46,6 +48,10 @@ class Command(command.Command):
             raise Incomplete(f"there is no product in {describe(url)}")
         if path:
             write_comparison(comparison, path)
+        if opts.json:
+            print_rows(as_table(comparison)[1])
+            return
+        if path:
             lines = [f"Wrote {counted(len(comparison.products), 'row')} to {path}"]
         else:
             lines = list(_listing(comparison, None if opts.all else _LISTED))

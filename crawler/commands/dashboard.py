@@ -10,7 +10,7 @@ class Command(command.Command):
         return "[--host ADDRESS] [--port N]"
 
     def short_desc(self) -> str:
-        return "Serve a live page of the jobs, and /metrics for Prometheus"
+        return "Serve a page that starts crawls and shows them, and /metrics for Prometheus"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -21,6 +21,7 @@ class Command(command.Command):
             help="where to listen (default: 127.0.0.1); any but loopback needs CRAWLER_DASHBOARD_TOKEN",
         )
         parser.add_argument("--port", type=int, default=8080, metavar="N", help="default: 8080; 0 for any")
+        command.add_json_option(parser)
 
     async def execute(self, opts: argparse.Namespace) -> None:
         from crawler.monitor.dashboard.server import serving
@@ -29,5 +30,5 @@ class Command(command.Command):
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         async with serving(self.settings, opts.host, opts.port) as url:
-            print(f"The dashboard is at {url}", flush=True)
+            command.tell(opts, {"url": url}, f"The dashboard is at {url}")
             await stop.wait()

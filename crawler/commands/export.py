@@ -1,18 +1,23 @@
 import argparse
+import sys
+from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
 
 from crawler.cli import command
-from crawler.cli.stored_job import chosen_job, export_with_lists, find_job
+from crawler.cli.output import json_line
+from crawler.cli.stored_job import chosen_job, find_job, with_own_columns
 from crawler.errors import WrongUsage
-from crawler.monitor.wording import counted
+from crawler.monitor.wording import counted, printable
 from crawler.store import describe, open_store
-from crawler.store.export import FORMATS, check_target
-from crawler.store.tables import READABLE
+from crawler.store.backend import Fields
+from crawler.store.export import FORMATS, check_target, csv, export
+from crawler.store.tables import READABLE, Table
 
 
 class Command(command.Command):
     def syntax(self) -> str:
-        return "TABLE -o FILE [--job NAME]"
+        return "TABLE -o FILE [--columns NAME,...] [--job NAME]"
 
     def short_desc(self) -> str:
         return "Write a table as CSV, JSON Lines, Parquet or XLSX"
@@ -20,7 +25,18 @@ class Command(command.Command):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument("table", nargs="?", metavar="TABLE", help=", ".join(READABLE))
-        parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=", ".join(FORMATS))
+        parser.add_argument(
+            "-o",
+            "--output",
+            type=Path,
+            metavar="FILE",
+            help=f"{', '.join(FORMATS)}, or - for standard output",
+        )
+        parser.add_argument("--format", choices=("jsonl", "csv"), help="of standard output (default: jsonl)")
+        parser.add_argument(
+            "--columns", action="append", metavar="NAME,...", help="only these columns, in this order"
+        )
+        command.add_json_option(parser)
         parser.add_argument("--job", metavar="NAME", help="only what this job has seen (default: everything)")
 
     async def execute(self, opts: argparse.Namespace) -> None:
@@ -28,13 +44,56 @@ class Command(command.Command):
             unknown = f"there is no table {opts.table!r}" if opts.table else "name a table"
             raise WrongUsage(f"{unknown}; choose from {', '.join(READABLE)}")
         if not opts.output:
-            raise WrongUsage(f"name a file, as in -o {opts.table}.xlsx")
-        path, url = opts.output.expanduser(), (await find_job(self, opts.job)).url
-        check_target(path, url)
+            raise WrongUsage(f"name a file, as in -o {opts.table}.xlsx, or -o - for standard output")
+        path = None if str(opts.output) == "-" else opts.output.expanduser()
+        if opts.format and path:
+            raise WrongUsage("--format goes with -o -; a file's name chooses its format")
+        if opts.format == "csv" and opts.json:
+            raise WrongUsage("--json and --format csv would both write to standard output; choose one")
+        url = (await find_job(self, opts.job)).url
+        if path:
+            check_target(path, url)
         command.stop_at_once_on_signal()
         with open_store(url, create=False) as store:
             job = chosen_job(store, url, opts.job) if opts.job else None
-            exported = export_with_lists(store, READABLE[opts.table], store.rows(opts.table, job), job, path)
-        command.say(f"Wrote {counted(exported.rows, 'row')} of {opts.table} from {describe(url)} to {path}")
-        if exported.notice:
-            command.say(exported.notice)
+            table, rows = with_own_columns(store, READABLE[opts.table], store.rows(opts.table, job), job)
+            if opts.columns is not None:
+                table, rows = table.narrowed(_chosen_columns(table, opts.columns), rows)
+            if not path:
+                _print(table, rows, opts.format)
+                return
+            exported = export(table, rows, path)
+        command.tell(
+            opts,
+            {"table": opts.table, "written_to": path, "columns": table.public, **asdict(exported)},
+            f"Wrote {counted(exported.rows, 'row')} of {opts.table} from {describe(url)} to {path}",
+            exported.notice,
+        )
+
+
+def _chosen_columns(table: Table, lists: list[str]) -> list[str]:
+    """Case does not count. A name with a comma is given in a --columns of its own."""
+    known = {name.casefold(): name for name in table.public} | {name: name for name in table.public}
+    chosen = []
+    for text in lists:
+        for typed in filter(None, map(str.strip, [text] if text in known else text.split(","))):
+            if not (name := known.get(typed) or known.get(typed.casefold())):
+                raise WrongUsage(
+                    f"{table.name} has no column {typed!r}; choose from {', '.join(table.public)}"
+                )
+            chosen.append(name)
+    if not chosen:
+        raise WrongUsage(f"--columns names none; choose from {', '.join(table.public)}")
+    return list(dict.fromkeys(chosen))
+
+
+def _print(table: Table, rows: Iterable[Fields], kind: str | None) -> None:
+    if kind == "csv":
+        csv.write_to(sys.stdout, table, map(_for_terminal, rows) if sys.stdout.isatty() else rows)
+    else:
+        sys.stdout.writelines(f"{json_line(row)}\n" for row in rows)
+
+
+def _for_terminal(row: Fields) -> Fields:
+    texts = {name: json_line(value) for name, value in row.items() if isinstance(value, list | dict)}
+    return row | texts | {name: printable(value) for name, value in row.items() if isinstance(value, str)}

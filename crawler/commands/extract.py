@@ -6,7 +6,8 @@ from pathlib import Path
 from scrapy.http import Response
 
 from crawler.cli.command import refuse_extras, say
-from crawler.cli.preview import PreviewCommand, print_json
+from crawler.cli.output import print_json
+from crawler.cli.preview import PreviewCommand
 from crawler.errors import Incomplete, WrongUsage
 from crawler.fetch.cache import keep_out_of_cache
 from crawler.items import shop_of

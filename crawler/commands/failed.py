@@ -26,6 +26,7 @@ class Command(command.JobCommand):
             action="store_true",
             help="queue them again, and crawl them here unless workers will",
         )
+        command.add_json_option(parser)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         super().run(args, opts)
@@ -41,22 +42,31 @@ class Command(command.JobCommand):
                 "CRAWLER_KEEP_WAITING=0",
             ]
             sys.stdout.flush()
+            if opts.json:  # the crawl's summary must not follow the JSON
+                os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
             launcher = sys.orig_argv[: len(sys.orig_argv) - len(sys.argv)]
             os.execv(sys.executable, [sys.executable, *launcher[1:], *crawl])
 
     async def act(self, job: Job, opts: argparse.Namespace) -> None:
         snapshot = await job.look()
         if not opts.retry:
-            await self._list(job, snapshot.run)
+            await self._list(job, snapshot.run, opts)
             return
         pages, records = await job.retry_failed(snapshot.run)
+        result = {"job": job.name, "queued_pages": pages, "queued_records": records}
         if not pages + records:
-            command.say(
+            command.tell(
+                opts,
+                result,
                 f"Job {job.name!r} has nothing to retry"
-                + " (it was cancelled)" * (snapshot.state == "cancelled")
+                + " (it was cancelled)" * (snapshot.state == "cancelled"),
             )
             return
-        command.say(f"Queued {counted(pages, 'page')}{f' and {records:,} records' * bool(records)} again")
+        command.tell(
+            opts,
+            result,
+            f"Queued {counted(pages, 'page')}{f' and {records:,} records' * bool(records)} again",
+        )
         await presence.evict_dead_local_workers(job.redis)
         workers = (await presence.workers(job.redis)).values()
         served = {stage for facts in workers if facts["job"] == job.name for stage in facts.get("stages", ())}
@@ -66,11 +76,13 @@ class Command(command.JobCommand):
         if set(snapshot.stages) <= set(STAGE_ORDER) and not served >= set(needed) & set(snapshot.stages):
             self._spider = "links" if "links" in snapshot.stages else "shop"
 
-    async def _list(self, job: Job, run: int) -> None:
-        count = 0
-        for listed in (job.failed(run), job.rejected(run)):
-            async for stage, url, reason in listed:
-                command.say(f"{stage:<9} {without_secrets(url)}  {reason}")
-                count += 1
+    async def _list(self, job: Job, run: int, opts: argparse.Namespace) -> None:
+        failures = [
+            {"stage": stage, "url": without_secrets(url), "reason": reason}
+            for listed in (job.failed(run), job.rejected(run))
+            async for stage, url, reason in listed
+        ]
+        command.tell(opts, failures, *map("{stage:<9} {url}  {reason}".format_map, failures))
+        count = len(failures)
         hint = f"{count:,} in all; `{typed('failed --retry', job.name)}` tries them again"
         print(hint if count else f"Nothing has failed in job {job.name!r}", file=sys.stderr)

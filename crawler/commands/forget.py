@@ -1,7 +1,7 @@
 import argparse
 import sys
 from collections.abc import Iterator
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, redirect_stdout
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -60,8 +60,17 @@ class Command(command.Command):
         parser.add_argument("--before", metavar="DATE", help="only what is older: 2026-03-01, or 90d")
         parser.add_argument("-y", "--yes", action="store_true", help="do not ask")
         parser.add_argument("--dry-run", action="store_true", help="only show what would go")
+        command.add_json_option(parser)
 
     async def execute(self, opts: argparse.Namespace) -> None:
+        if opts.json and not (opts.yes or opts.dry_run):
+            raise WrongUsage("--json asks no question, so add --yes or --dry-run")
+        # The JSON alone goes to standard output.
+        with redirect_stdout(sys.stderr if opts.json else sys.stdout):
+            result = await self._forget(opts)
+        command.tell(opts, result)
+
+    async def _forget(self, opts: argparse.Namespace) -> dict[str, object]:
         selection = _selection(opts)
         url = (await find_job(self, opts.job)).url
         async with AsyncExitStack() as stack:
@@ -76,13 +85,19 @@ class Command(command.Command):
             queued = await _in_redis(redis, selection, stored, store_id)
             cached = await self._cache(selection, stored, dry_run=True)
             lines = list(_lines(describe(url), stored, queued, cached))
+            result: dict[str, object] = {
+                "dry_run": opts.dry_run,
+                "rows": {table: stored.rows[table] for table in _NOUNS},
+                "jobs": [job.name for job in queued.jobs],
+                "cached_pages": cached,
+            }
             if not lines:
                 command.say(f"Nothing to forget in {describe(url)}, Redis or the cache")
-                return
+                return result
             for line in ("This would remove:" if opts.dry_run or not opts.yes else "Removing:", *lines):
                 command.say(line)
             if opts.dry_run:
-                return
+                return result
             if not opts.yes:
                 _confirm()
                 queued = await _in_redis(redis, selection, stored, store_id)  # a crawl may have begun
@@ -103,6 +118,7 @@ class Command(command.Command):
             command.say("Forgotten")
             if self.settings.getpriority("HTTPCACHE_STORAGE"):
                 command.say("The cache that HTTPCACHE_STORAGE names cannot be searched, and stays as it is")
+            return result
 
     async def _cache(self, selection: Selection, stored: Forgotten, *, dry_run: bool) -> int:
         """The cache knows no jobs, so a job takes the shops that were its alone, and its own products."""

@@ -2,9 +2,10 @@ import argparse
 from pathlib import Path
 
 from crawler.cli import command
+from crawler.cli.output import print_json
 from crawler.errors import CannotRun, Incomplete, WrongUsage
 from crawler.frontier.job import job_name
-from crawler.graph.answers import answers
+from crawler.graph.answers import answers, as_json
 from crawler.graph.model import Node, build
 from crawler.monitor.lines import typed
 from crawler.store import Store, describe, open_store
@@ -28,6 +29,7 @@ class Command(command.Command):
         )
         parser.add_argument("--job", default="default", metavar="NAME", help="the job (default: default)")
         parser.add_argument("--all", action="store_true", help="list every broken link and redirect")
+        command.add_json_option(parser)
 
     async def execute(self, opts: argparse.Namespace) -> None:
         for path in opts.output:
@@ -41,8 +43,11 @@ class Command(command.Command):
                 raise Incomplete(f"job {job!r} has no link map in {describe(url)}; `{crawl}` makes one")
             # Before anything is printed, so that `| head` cuts no file short.
             written = [_write(path.expanduser(), nodes, store, job) for path in opts.output]
-        for line in (*answers(nodes, None if opts.all else _LISTED), *written):
-            command.say(line)
+        if opts.json:
+            print_json(as_json(nodes) | {"written_to": opts.output})
+        else:
+            for line in (*answers(nodes, None if opts.all else _LISTED), *written):
+                command.say(line)
 
 
 def _write(path: Path, nodes: list[Node], store: Store, job: str) -> str:

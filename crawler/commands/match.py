@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crawler.cli import command
+from crawler.cli.output import print_rows
 from crawler.cli.stored_job import chosen_job, find_job
 from crawler.errors import Incomplete
-from crawler.monitor.wording import counted, printable_json
+from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
-from crawler.store.export.columns import as_json
 from crawler.urls import without_secrets
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def _print_json(lines: Sequence["MatchedLine"], *, names_sheets: bool) -> None:
         for shop, candidates in each.candidates.items()
         for candidate in candidates
     )
-    print("[", printable_json(",\n".join(map(as_json, rows))), "]", sep="\n")
+    print_rows(rows)
 
 
 def _listing(lines: Sequence["MatchedLine"], most: int | None) -> Iterator[str]:

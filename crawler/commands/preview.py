@@ -1,7 +1,8 @@
 import argparse
 
 from crawler.cli.command import refuse_extras
-from crawler.cli.preview import PreviewCommand, draw, print_json
+from crawler.cli.output import print_json
+from crawler.cli.preview import PreviewCommand, draw
 from crawler.errors import Incomplete, WrongUsage
 
 _RENDER_STEPS = 2  # a "load more" button is not followed to its end

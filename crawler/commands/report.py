@@ -1,4 +1,5 @@
 import argparse
+from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -27,6 +28,7 @@ class Command(command.Command):
         )
         add_our_price(parser)
         parser.add_argument("--job", metavar="NAME", help="only this job (default: every job)")
+        command.add_json_option(parser)
 
     async def execute(self, opts: argparse.Namespace) -> None:
         from crawler.watch.period import Period
@@ -46,11 +48,14 @@ class Command(command.Command):
                 raise Incomplete(f"nothing has been stored in {describe(found.url)}")
             period = Period.read(store, jobs, since, {opts.job or "default": found.outcomes})
             written = write_report(store, job, period, path, opts.our_price)
-        command.say(
+        troubled = len(period.troubles)
+        command.tell(
+            opts,
+            {"written_to": path, "since": since.isoformat(), "incomplete_runs": troubled, **asdict(written)},
             f"Wrote {path}: {counted(written.changes, 'change')} since {since:%Y-%m-%d},"
-            f" {counted(written.products, 'product')} and {counted(written.reviews, 'review')}"
+            f" {counted(written.products, 'product')} and {counted(written.reviews, 'review')}",
+            f"{counted(troubled, 'run')} may have missed changes; the Summary sheet says why."
+            if troubled
+            else None,
+            *written.notices,
         )
-        if troubled := len(period.troubles):
-            command.say(f"{counted(troubled, 'run')} may have missed changes; the Summary sheet says why.")
-        for notice in written.notices:
-            command.say(notice)

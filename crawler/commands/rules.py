@@ -1,6 +1,8 @@
 import argparse
+import tomllib
 
-from crawler.cli.command import refuse_extras
+from crawler.cli.command import add_json_option, refuse_extras
+from crawler.cli.output import print_json
 from crawler.cli.preview import PreviewCommand
 from crawler.errors import Incomplete, WrongUsage
 
@@ -11,6 +13,10 @@ class Command(PreviewCommand):
 
     def short_desc(self) -> str:
         return "Print a shop's selectors as a rules file to correct, from a search or category page"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        add_json_option(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from crawler.extract.rules.teaching.draft import draft
@@ -24,4 +30,7 @@ class Command(PreviewCommand):
         specimens = self.look(args[0], lambda visit, response: specimens_from(Tour(visit, response, layouts)))
         if not (text := draft(specimens)):
             raise Incomplete("no selector gives the same as the crawler's own reading on these pages")
-        print(text, end="")
+        if opts.json:
+            print_json({"text": text, "rules": tomllib.loads(text)})
+        else:
+            print(text, end="")

@@ -33,6 +33,7 @@ class Command(command.Command):
             metavar="NAME=VALUE",
             help="an argument, as for a spider",
         )
+        command.add_json_option(parser)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         # URLs that follow an option are left over by the parser.
@@ -50,16 +51,24 @@ class Command(command.Command):
             seeding = await add_start_pages(
                 job, arguments, opts.stage, Fingerprinter(), self.settings, for_workers=True
             )
-            run = f"run {(await job.look()).number} of job {job.name!r}"
+            number = (await job.look()).number
         seen = seeding.offered - seeding.added
-        command.say(
-            f"{'Started' if seeding.started else 'Added to the unfinished'} {run}:"
-            f" {counted(seeding.added, opts.stage + ' page')} queued"
-            + (f", {seen:,} already seen" if seen else "")
-        )
         spider = "links" if opts.stage == "links" else "shop"
         in_job = "" if job.name == "default" else f" -a job={job.name}"
-        command.say(f"Next: {typed(f'crawl {spider}', 'default')}{in_job}, unless workers are waiting")
+        command.tell(
+            opts,
+            {
+                "job": job.name,
+                "run": number,
+                "started": bool(seeding.started),
+                "queued": seeding.added,
+                "seen": seen,
+            },
+            f"{'Started' if seeding.started else 'Added to the unfinished'} run {number} of job {job.name!r}:"
+            f" {counted(seeding.added, opts.stage + ' page')} queued"
+            + (f", {seen:,} already seen" if seen else ""),
+            f"Next: {typed(f'crawl {spider}', 'default')}{in_job}, unless workers are waiting",
+        )
 
 
 def _arguments(opts: argparse.Namespace) -> Arguments:

@@ -1,9 +1,9 @@
 import argparse
 import asyncio
-import json
 from contextlib import suppress
 
 from crawler.cli import command
+from crawler.cli.output import print_json
 from crawler.frontier.job import Job, job_names
 from crawler.frontier.presence import evict_dead_local_workers
 from crawler.monitor import lines
@@ -36,7 +36,7 @@ class Command(command.Command):
         for status in statuses:
             status.report = await asyncio.to_thread(self._report, status)
         if opts.json:
-            print(json.dumps({"jobs": [status.as_json() for status in statuses]}, indent=2))
+            print_json({"jobs": [status.as_json() for status in statuses]})
             return
         if not statuses:
             command.say(f"No job has been started in {redis.server.name}")

@@ -2,7 +2,8 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crawler.cli.preview import PreviewCommand, draw, print_json
+from crawler.cli.output import print_json
+from crawler.cli.preview import PreviewCommand, draw
 from crawler.errors import Incomplete, WrongUsage
 from crawler.seeds.arguments import read_rules
 from crawler.store.export import replacing

@@ -19,11 +19,40 @@ def answers(nodes: list[Node], most: int | None) -> Iterator[str]:
     yield from _broken(nodes, most)
     yield from _redirects(nodes, most)
     yield "Most linked:"
-    for node in nlargest(_TOP, pages, key=lambda node: len(node.sources)):
+    for node in _most_linked(pages):
         yield f"  {len(node.sources):>7,}  {node.url}"
     yield "Deepest, in clicks from the start:"
-    for node in nlargest(_TOP, pages, key=lambda node: node.depth):
+    for node in _deepest(pages):
         yield f"  {node.depth:>7,}  {node.url}"
+
+
+def as_json(nodes: list[Node]) -> dict[str, object]:
+    """With every fault."""
+    pages = [node for node in nodes if node.was_tried]
+    return {
+        "pages": len(pages),
+        "links": sum(len(node.targets) for node in nodes),
+        "not_fetched": len(nodes) - len(pages),
+        "broken": [
+            _page(node) | {"linked_from": [each.page.url for each in referrers]}
+            for node, referrers in broken_pages(nodes).items()
+        ],
+        "redirects": [list(map(_page, chain)) for chain in _chains(nodes)],
+        "most_linked": [{"url": node.url, "links": len(node.sources)} for node in _most_linked(pages)],
+        "deepest": [{"url": node.url, "depth": node.depth} for node in _deepest(pages)],
+    }
+
+
+def _page(node: Node) -> dict[str, object]:
+    return {"url": node.url, "status": node.status, "error": node.error}
+
+
+def _most_linked(pages: list[Node]) -> list[Node]:
+    return nlargest(_TOP, pages, key=lambda node: len(node.sources))
+
+
+def _deepest(pages: list[Node]) -> list[Node]:
+    return nlargest(_TOP, pages, key=lambda node: node.depth)
 
 
 def _broken(nodes: list[Node], most: int | None) -> Iterator[str]:
@@ -42,7 +71,8 @@ def _broken(nodes: list[Node], most: int | None) -> Iterator[str]:
     yield from _rest(len(broken) - len(broken[:most]), "  ")
 
 
-def _redirects(nodes: list[Node], most: int | None) -> Iterator[str]:
+def _chains(nodes: list[Node]) -> list[list[Node]]:
+    """The longest first."""
     chains, told = [], set()
     redirects = (node for node in nodes if node.is_redirect)
     # First those that no redirect leads to; what is left over then is in a loop.
@@ -50,7 +80,11 @@ def _redirects(nodes: list[Node], most: int | None) -> Iterator[str]:
         if node not in told:
             chains.append(chain := _chain(nodes, node))
             told.update(chain)
-    chains.sort(key=len, reverse=True)
+    return sorted(chains, key=len, reverse=True)
+
+
+def _redirects(nodes: list[Node], most: int | None) -> Iterator[str]:
+    chains = _chains(nodes)
     yield f"Redirects: {counted(len(chains), 'chain')}" if chains else "Redirects: none"
     for *hops, last in chains[:most]:
         end = "a loop" if last in hops else last.outcome

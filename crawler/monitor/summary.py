@@ -1,7 +1,7 @@
 """What a crawl says at its end: what it stored, what went wrong, what to type next, and its exit status."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from crawler.fetch.robots import FORBIDDEN
 from crawler.frontier.role import Role
@@ -21,6 +21,7 @@ class Summary:
     exit_status: int = 0
     cause: str | None = None  # one line, for any status but 0
     lines: list[str] = field(default_factory=list)
+    status: Status | None = None  # of the job, once this process has finished its part
 
 
 def stopped(reason: str, status: Status | None) -> Summary:
@@ -33,6 +34,10 @@ def stopped(reason: str, status: Status | None) -> Summary:
 
 
 def finished(status: Status, role: Role, seconds: float) -> Summary:
+    return replace(_outcome(status, role, seconds), status=status)
+
+
+def _outcome(status: Status, role: Role, seconds: float) -> Summary:
     if status.state == "cancelled":
         return stopped("cancelled", status)
     is_map = role.stages == ("links",)

@@ -16,10 +16,20 @@ from crawler.seeds.link_scope import parse_domains
 from crawler.seeds.url_lists import read_urls
 from crawler.urls import start_url
 
-_NAMES = (
-    *("url", "urls", "query", "job", "site", "render", "max_pages", "depth", "domains"),
-    *("incremental", "only", "redis_key"),
-)
+MEANINGS = {
+    "url": "where to start: a search, a category, a product or a home page",
+    "urls": "a file of such URLs",
+    "query": "words for the start page's search form",
+    "job": "the job's name (default: default)",
+    "site": "a rules file, such as `teach` writes",
+    "only": "prices or products, for a run that leaves out the rest",
+    "incremental": "1 or cards, to skip what has not changed (default: 0)",
+    "render": "auto, always or never: whether to use a browser (default: auto)",
+    "max_pages": "the most pages to fetch from these start pages",
+    "depth": "how many links deep `links` goes",
+    "domains": "the sites that `links` follows",
+    "redis_key": "the scrapy-redis feed of start URLs (default: SPIDER:start_urls)",
+}
 _INCREMENTAL = {"1": "1", "true": "1", "yes": "1", "cards": "cards", "0": "0", "false": "0", "no": "0"}
 _CHOICES = {"render": ("auto", "always", "never"), "only": ("prices", "products")}
 _LONGEST_RULES = 2**20
@@ -35,9 +45,9 @@ class Arguments:
     @classmethod
     def parse(cls, given: Mapping[str, Any], more_urls: Sequence[str] = ()) -> Self:
         for name in given:
-            if name not in _NAMES and not name.startswith("_"):  # scrapyd adds _job and _version
-                guess = get_close_matches(name, _NAMES, n=1)
-                hint = f"did you mean {guess[0]!r}?" if guess else f"choose from {', '.join(_NAMES)}"
+            if name not in MEANINGS and not name.startswith("_"):  # scrapyd adds _job and _version
+                guess = get_close_matches(name, MEANINGS, n=1)
+                hint = f"did you mean {guess[0]!r}?" if guess else f"choose from {', '.join(MEANINGS)}"
                 raise WrongUsage(f"there is no argument {name!r}; {hint}")
         texts = {name: str(value) for name, value in given.items()}
         urls = [start_url(url) for url in (*([texts["url"]] if "url" in texts else []), *more_urls)]

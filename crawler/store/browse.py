@@ -16,18 +16,19 @@ from crawler.store.backend import Fields
 from crawler.store.changes import Change, Changes
 from crawler.store.changes.product import ON_SALE
 from crawler.store.doubts import price_doubt
+from crawler.store.extra_columns import ExtraColumns
 from crawler.store.store import Store
 from crawler.store.tables import Table
 
 _OF_PRODUCT = (
     *("name", "brand", "sku", "gtin", "shop", "price", "currency", "price_doubt", "availability", "gone"),
-    *("rating", "review_count", "doubts", "url"),
+    *("rating", "review_count", "doubts", "url", "extra"),
 )
 # A move has both its prices, since it may be a variant's, whose price is not the product's.
 _NO_MOVE = dict.fromkeys(
     ("repriced_variant", "old_price", "new_price", "percent", "old_currency", "new_currency", "move_doubt")
 )
-LISTED = Table(
+_LISTED = Table(
     "products",
     (),
     (*_OF_PRODUCT, *_NO_MOVE),
@@ -114,6 +115,12 @@ class Catalogue:
         self._entries = sorted(entries, key=lambda entry: (not entry[0]["name"], entry[1]))
         self.shops = sorted({row["shop"] for row, _ in entries if row["shop"]})
 
+    def as_table(self, query: Query) -> tuple[Table, Iterable[Fields]]:
+        """For a download, whose columns are the same whatever the query."""
+        columns = ExtraColumns(row["extra"] for row, _ in self._entries)
+        table, rows = columns.added_to(_LISTED, self.search(query))
+        return table.narrowed([name for name in table.public if name != "extra"], rows)
+
     def __len__(self) -> int:
         return len(self._entries)
 
@@ -132,6 +139,7 @@ class Catalogue:
 
 def _searched(product: Fields) -> Iterator[str | None]:
     yield from (product[name] for name in _SEARCHED)
+    yield from (value for value in product["extra"].values() if isinstance(value, str))
     yield from (offer[name] for offer in product["offers"] for name in ("sku", "gtin"))
 
 

@@ -14,6 +14,8 @@ from crawler.store.tables import JOB_PRODUCTS, JOBS_OWN, JSON_COLUMNS, OFFERS, P
 from crawler.store.values import with_amounts
 from crawler.urls import without_secrets
 
+_EXTRAS = Table(PRODUCTS.name, PRODUCTS.key, ("extra",))
+
 
 def public_rows(
     backend: Backend, table: Table, job: str | None, urls: Sequence[str] | None
@@ -21,6 +23,11 @@ def public_rows(
     for only in _filters(backend, table, job, urls):
         rows = _decoded(backend, table, only)
         yield from _as_seen_by(backend, job, only["url"], rows) if job and table is PRODUCTS else rows
+
+
+def product_extras(backend: Backend, job: str | None) -> Iterator[Fields]:
+    for only in _filters(backend, PRODUCTS, job, None):
+        yield from (orjson.loads(extra) for _, extra in backend.scan(_EXTRAS, only))
 
 
 def _filters(

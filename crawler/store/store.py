@@ -12,13 +12,14 @@ from crawler.shops.totals import unproved_loss
 from crawler.store import schema
 from crawler.store.backend import Backend, Fields, Overtaken, Refused, StoreUnavailable
 from crawler.store.batch import Batch, Rejected
+from crawler.store.extra_columns import ExtraColumns
 from crawler.store.frame import frame
 from crawler.store.incremental import StoredCard, StoredReviews, stored_cards, stored_reviews
 from crawler.store.jobs import COMPLETE, write_outcome
 from crawler.store.layouts import stored_layouts
 from crawler.store.location import kind_of
 from crawler.store.losses import mark_missing, settle_losses
-from crawler.store.reading import public_rows
+from crawler.store.reading import product_extras, public_rows
 from crawler.store.report import Report, build_report
 from crawler.store.tables import EMPTY_RUNS, GONE_ANSWERS, READABLE, RUNS, Table
 
@@ -107,10 +108,15 @@ class Store:
             raise WrongUsage(f"There is no table {table!r}; choose from {', '.join(READABLE)}")
         return self._rows(READABLE[table], job, urls)
 
+    def extra_columns(self, table: str, job: str | None = None) -> ExtraColumns:
+        """Only products have any."""
+        with self._reading():
+            return ExtraColumns(product_extras(self._backend, job) if table == "products" else ())
+
     def frame(self, table: str, job: str | None = None) -> "DataFrame":
         """The rows as a pandas DataFrame, with numbers and dates as such."""
         rows = self.rows(table, job)
-        found = frame(READABLE[table], rows)
+        found = frame(*self.extra_columns(table, job).added_to(READABLE[table], rows))
         if job is not None and found.empty and not self._knows(job):
             raise WrongUsage(f"There is no job {job!r}; choose from {', '.join(self.jobs()[:10])}")
         return found

@@ -1,7 +1,8 @@
 """The tables as they are today. How a database gets there is in migrations/."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from crawler.fields import COMMENT_FIELDS, OFFER_FIELDS, PRODUCT_FIELDS
 from crawler.items import Type
@@ -56,6 +57,13 @@ class Table:
 
     def type_of(self, column: str) -> Type:
         return self.types.get(column) or COLUMN_TYPES.get(column, Type.TEXT)
+
+    def narrowed(
+        self, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]
+    ) -> tuple[Self, Iterator[dict[str, Any]]]:
+        """The table and its rows with only these columns, in this order."""
+        table = replace(self, key=(), values=tuple(columns))
+        return table, ({name: row[name] for name in columns} for row in rows)
 
 
 SEARCH_POSITION = ("search_url", "search_page", "search_rank")

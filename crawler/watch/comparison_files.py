@@ -31,7 +31,11 @@ def write_comparison(comparison: Comparison, path: Path) -> None:
     if path.suffix.lower() == ".xlsx":
         with new_book(path) as book:
             add_comparison(book, comparison)
-        return
+    else:
+        export(*as_table(comparison), path)
+
+
+def as_table(comparison: Comparison) -> tuple[Table, Iterator[Fields]]:
     shops = comparison.shops
     details = [f"{shop} {detail}" for shop in shops for detail in _DETAILS]
     listed = headers(comparison.lists.columns, {*_IDENTITY, *shops, *_VERDICT, *details})
@@ -44,7 +48,7 @@ def write_comparison(comparison: Comparison, path: Path) -> None:
             cells = {header: product.cells.get(name) or None for name, header in listed.items()}
             yield dict.fromkeys(table.public) | cells | _fields(product)
 
-    export(table, rows(), path)
+    return table, rows()
 
 
 def _fields(product: ComparedProduct) -> Fields:

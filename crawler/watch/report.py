@@ -12,6 +12,7 @@ from crawler.store import Store
 from crawler.store.backend import Fields
 from crawler.store.changes import Change
 from crawler.store.doubts import price_doubt
+from crawler.store.extra_columns import ExtraColumns
 from crawler.urls import without_secrets
 from crawler.watch.cells import ListColumns
 from crawler.watch.comparison import Comparison, compare
@@ -44,7 +45,9 @@ def write_report(
         sheets = _Sheets(book, comparison)
         sheets.add_changes(period)
         add_comparison(book, comparison)
-        products = sheets.add_products(_products(store, [job] if job else store.jobs()))
+        products = sheets.add_products(
+            _products(store, [job] if job else store.jobs()), store.extra_columns("products", job)
+        )
         reviews = Reviews(store, sheets.names)
         shown = sheets.add_reviews(reviews)
         notices = list(_notices(book, reviews, shown))
@@ -122,7 +125,7 @@ class _Sheets:
         columns, printed = self._with_lists(before, after)
         self._book.add_table("Changes", columns, map(row, period.changes), printed=printed)
 
-    def add_products(self, products: Iterator[Fields]) -> int:
+    def add_products(self, products: Iterator[Fields], extra: ExtraColumns) -> int:
         after = [
             *(
                 self._shop,
@@ -159,10 +162,17 @@ class _Sheets:
                 *(product[name] for name in ("brand", "sku", "gtin", "mpn")),
                 *(len(product["offers"]) or None, product["rating"], product["review_count"]),
                 *(" › ".join(product["categories"]) or None, checked),
-                *(*self._others.values(cells), without_secrets(url)),
+                *self._others.values(cells),
+                *(
+                    _yes_or_no(cell) if isinstance(cell, bool) else cell
+                    for cell in extra.cells(product["extra"])
+                ),
+                without_secrets(url),
             ]
 
         columns, printed = self._with_lists([_PRODUCT], after)
+        headers = extra.headers(column.header for column in columns)
+        columns[-1:-1] = [Column(header, 20) for header in headers]  # before the URL
         return self._book.add_table("Products", columns, map(row, products), frozen=1, printed=printed)
 
     def add_reviews(self, reviews: Reviews) -> int:
@@ -183,7 +193,7 @@ class _Sheets:
             return [
                 *(self.names[url], self._name(shop_of(url)), _day(review["published"])),
                 *(review[name] for name in ("rating", "title", "body", "author")),
-                {True: "yes", False: "no"}.get(review["verified"]),
+                _yes_or_no(review["verified"]),
                 *(review["reply"], without_secrets(url)),
             ]
 
@@ -206,6 +216,10 @@ def _was_and_now(change: Change) -> tuple[object, object]:
         case "priced":
             return None, price
     return old_price, price
+
+
+def _yes_or_no(flag: bool | None) -> str | None:
+    return None if flag is None else "yes" if flag else "no"
 
 
 def _in_words(availability: str | None) -> str | None:

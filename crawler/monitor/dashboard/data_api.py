@@ -89,7 +89,7 @@ class DataApi:
     async def _download_products(self, request: web.Request) -> web.Response:
         query = parameters.product_query(request.query)
         catalogue = (await self._from_changes(request, tables.ProductList)).catalogue
-        return await _file(request, lambda path: export(browse.LISTED, catalogue.search(query), path))
+        return await _file(request, lambda path: export(*catalogue.as_table(query), path))
 
     async def _download_changes(self, request: web.Request) -> web.Response:
         rows = await self._from_changes(request, tables.change_file_rows)

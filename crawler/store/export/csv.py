@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
+from typing import TextIO
 
 from crawler.store.backend import Fields
 from crawler.store.export.columns import as_json
@@ -15,9 +16,13 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 
 def write(table: Table, rows: Iterable[Fields], path: Path) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(_cell, table.public))  # a watch list's headers are a user's text
-        writer.writerows(map(_cell, row.values()) for row in rows)
+        write_to(file, table, rows)
+
+
+def write_to(file: TextIO, table: Table, rows: Iterable[Fields]) -> None:
+    writer = csv.writer(file)
+    writer.writerow(map(_cell, table.public))  # a header may be a user's text
+    writer.writerows(map(_cell, row.values()) for row in rows)
 
 
 def _cell(value: object) -> object:

@@ -13,6 +13,12 @@ export const statedPrice = (offer) => [price(offer), offer.price != null && doub
 
 export const fieldName = (field) => (field === "offers" ? "variants" : field.replaceAll("_", " "));
 
+/** The names and values of a product's own fields, such as a taught delivery time. */
+export const extraFields = ({ extra }) =>
+  Object.entries(extra)
+    .filter(([, value]) => value != null)
+    .map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]);
+
 export const stock = (offer) =>
   offer.gone ? h("span.tag.bad", "gone") : h(ON_SALE.includes(offer.availability) ? "span.good" : "span.warn", availability(offer.availability));
 

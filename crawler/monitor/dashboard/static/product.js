@@ -2,7 +2,7 @@
 
 import { priceChart } from "./charts.js";
 import { byId, h, moreButton, nothing, show, table, webLink } from "./dom.js";
-import { fieldName, rating, statedPrice, stock } from "./offers.js";
+import { extraFields, fieldName, rating, statedPrice, stock } from "./offers.js";
 import { place } from "./place.js";
 import { liveQuery } from "./server.js";
 import { counted, date, facts, number } from "./words.js";
@@ -31,6 +31,7 @@ function showDetails({ product, prices, variant_prices: variantPrices, reviews, 
     h("p.offer", h("strong", product.price == null ? "No price" : statedPrice(product)), stock(product)),
     Object.entries(product.doubts).map(([field, reason]) => h("div.notice.warn", `The ${fieldName(field)} may be wrong: ${reason}.`)),
     h("p.dim", facts(product.brand, product.sku, product.seller && `sold by ${product.seller}`, rating(product), `read ${date(product.fetched_at)}`)),
+    extraFields(product).length > 0 && h("div.scroll.wraps", table(["Your field", "Value"], extraFields(product))),
     product.description && h("p.prose", { dir: "auto" }, product.description),
     variants.length > 1 && h("div.scroll.stacks", table(["Variant", ">Price", ">Stock"], variants)),
     h("h3", "Price"),

@@ -1,7 +1,7 @@
 // The list of a job's products. It loads nothing from a shop, not even a picture.
 
 import { byId, h, moreButton, nothing, show, showOptions } from "./dom.js";
-import { fieldName, priceMove, rating, statedPrice, stock } from "./offers.js";
+import { extraFields, fieldName, priceMove, rating, statedPrice, stock } from "./offers.js";
 import { aboutPeriod, whyUnknown } from "./period.js";
 import { controls, linkTo, place } from "./place.js";
 import { showProduct } from "./product.js";
@@ -29,6 +29,8 @@ function doubted({ doubts }) {
   return fields.length > 0 && h("small.warn", `In doubt: ${fields.join(", ")}`);
 }
 
+const ownFields = (product) => h("small.clipped", facts(...extraFields(product).map(([name, value]) => `${name}: ${value}`)));
+
 function showList({ products, matching, total, shops, period }) {
   showOptions("product-shop", "Every shop", shops);
   readControls();
@@ -37,7 +39,7 @@ function showList({ products, matching, total, shops, period }) {
     h(
       "a.listed",
       { href: linkTo({ ...place(), url: product.url, reviews: "" }), "aria-current": product.url === place().url },
-      h("div", h("b", { dir: "auto" }, product.name ?? product.url), h("small", facts(shops.length > 1 && product.shop, product.brand, rating(product))), doubted(product)),
+      h("div", h("b", { dir: "auto" }, product.name ?? product.url), h("small", facts(shops.length > 1 && product.shop, product.brand, rating(product))), ownFields(product), doubted(product)),
       h(product.gone ? "div.number.dim" : "div.number", statedPrice(product), h("small", stock(product))),
       h("small.move", priceMove(product)),
     );
