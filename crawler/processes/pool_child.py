@@ -16,7 +16,7 @@ from importlib import import_module
 from typing import Any
 
 from crawler.processes.children import signal_when_orphaned
-from crawler.processes.collector import calm_collector
+from crawler.processes.collector import calm_collector, collect_after
 
 _HEADER = 4
 
@@ -45,6 +45,7 @@ def outcome(payload: bytes) -> Any:
 
 def load(module: str) -> None:
     import_module(module)
+    calm_collector()
 
 
 def portable(error: Exception) -> Exception:
@@ -83,8 +84,9 @@ def _serve(descriptor: int, parent: int) -> None:
     threading.Thread(target=_watch, args=(parent,), daemon=True).start()
     with socket.socket(fileno=descriptor) as connection, connection.makefile("rb") as calls:
         try:
-            while header := calls.read(_HEADER):
+            for number, header in enumerate(iter(lambda: calls.read(_HEADER), b""), 1):
                 connection.sendall(_answer(calls.read(int.from_bytes(header))))
+                collect_after(number)
         except ConnectionError:
             return
 

@@ -11,7 +11,7 @@ import pytest
 
 from crawler.frontier.verdicts import TryAgain
 from crawler.processes.pool import Pool
-from tests.crawl.user_steps import slow_process_id, work
+from tests.crawl.user_steps import leave_a_cycle, slow_process_id, work
 
 
 @pytest.mark.parametrize(("busy_percent", "children"), [(100, 1), (0, 2)])
@@ -79,3 +79,10 @@ def test_a_child_that_cannot_start_fails_the_call(tmp_path, monkeypatch):
 
     with pytest.raises(TryAgain, match="crashed"):
         in_pool(scenario, timeout=1)
+
+
+def test_what_a_call_leaves_in_a_cycle_is_freed_before_the_next():
+    async def scenario(pool):
+        return [await pool.run(leave_a_cycle) for _ in range(3)]
+
+    assert in_pool(scenario, 60) == [0, 0, 0]

@@ -6,6 +6,7 @@ import signal
 import threading
 import time
 from pathlib import Path
+from weakref import WeakSet
 
 from itemadapter import ItemAdapter
 from pydispatch import dispatcher
@@ -117,3 +118,15 @@ class Listen:
         detail = what.meta.get("depth") if isinstance(what, Request) else getattr(what, "author", "product")
         with Path("heard").open("a") as file:
             print(event, detail, file=file)
+
+
+class _Cycle:
+    alive = WeakSet()
+
+
+def leave_a_cycle():
+    """Says how many of the earlier ones are still in memory."""
+    earlier, cycle = len(_Cycle.alive), _Cycle()
+    cycle.itself = cycle
+    _Cycle.alive.add(cycle)
+    return earlier
