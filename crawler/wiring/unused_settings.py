@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterator
 
 from scrapy import Spider
-from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 from scrapy.settings import BaseSettings, default_settings
 from scrapy.utils.misc import load_object
 from scrapy_redis.spiders import RedisMixin
@@ -80,6 +79,8 @@ def _unused(settings: BaseSettings, spider: Spider) -> Iterator[str]:
 
 
 def _partly_used(settings: BaseSettings, spider: Spider) -> Iterator[str]:
+    from scrapy.downloadermiddlewares.cookies import CookiesMiddleware  # slow to import, for every command
+
     if settings["JOBDIR"]:
         yield "JOBDIR keeps only spider.state: the queue and the seen-set are in Redis"
     if isinstance(spider, RedisMixin) and type(spider).redis_batch_size:
