@@ -77,7 +77,7 @@ def read_sitemap(
         [
             page
             for page in pages
-            if not is_about_reviews(page) and (not words or address_matches(words, page))
+            if (not words or address_matches(words, page)) and not is_about_reviews(page)
         ],
         [page for page in pages if words and _WORDLESS.search(page)],
         locations.modified,

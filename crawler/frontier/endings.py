@@ -57,6 +57,7 @@ class Ending:
             "delay_ms": round(self.delay * 1000),
             "aliases": lease.aliases if done else [],
             "found": lease.found if final else [],
+            "cut_short": lease.past_the_limit if final else [],
             "hosts": lease.named_hosts,
             "records": b"\n".join(lease.records) if final else b"",
             "notes": lease.sightings + (lease.notes if final else []),

@@ -38,6 +38,7 @@ class Lease:
     lost: bool = False  # it ended unfinished, and will run again
 
     found: list[QueueEntry] = field(default_factory=list)
+    past_the_limit: list[tuple[QueueEntry, int]] = field(default_factory=list)  # see `cut_short`
     aliases: list[str] = field(default_factory=list)  # fingerprints of where it redirected
     named_hosts: list[str] = field(default_factory=list)  # of a feed entry, which is a user's word
     records: list[bytes] = field(default_factory=list)
@@ -84,6 +85,10 @@ class Lease:
         That may be at this page's commit, at a later one, or never. It passes the seen-set and max_pages.
         """
         self.waiters.append((name, self._entry(request), at_least, other_than))
+
+    def cut_short(self, first: Request, count: int) -> None:
+        """Counts pages that max_pages has no room for as skipped, without a request for each."""
+        self.past_the_limit.append((self._entry(first), count))
 
     def add_alias(self, request: Request) -> None:
         """Once this page is done, the request counts as seen in its stage."""

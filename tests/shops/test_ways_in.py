@@ -181,3 +181,15 @@ def test_where_robots_txt_forbids_the_search_and_nothing_else_matches_the_error_
 
     assert f"robots.txt forbids {site.url}/search?q=kettle; start from a category's URL" in cause
     assert not any(path.startswith("/search") for path in site.paths)
+
+
+def test_what_max_pages_leaves_of_a_long_sitemap_is_counted_as_skipped(cli, open_site):
+    paths = [f"/p/{number}" for number in range(500)]
+    site = open_site({"/sitemap.xml": sitemap(*paths, f"{paths[-1]}?variant=2"), "*": any_product})
+
+    cli.run("crawl", "shop", url=f"{site.url.rstrip('/')}/sitemap.xml", max_pages=4)
+
+    assert len(cli.rows("products")) == 3
+    status = cli.status()
+    assert (status["done"], status["skipped"], status["waiting"]) == (4, 497, 0)
+    assert status["skip_reasons"]["cut short by max_pages"]["pages"] == 497

@@ -3,6 +3,7 @@
 -- In:  job, run, pages: {token, outcome (done, failed, skipped or again), reason, found, aliases
 --      (fingerprints of where it redirected), hosts (named by a feed entry), records, tally,
 --      notes ({name, member, most, keep}), waiters ({name, found, at_least, other_than}),
+--      cut_short ({the first of some pages past max_pages, their number}),
 --      body (with its attempts counted), delay_ms, give_up (on its host, for its reason)}.
 -- Out: how many of the leases were still held.
 -- On replay, or after the lease has expired: the token is gone, so nothing happens.
@@ -44,6 +45,10 @@ for _, ended in ipairs(input.pages) do
     end
     for _, fingerprint in ipairs(ended.aliases) do see(namespaced(fingerprint, group, page.stage)) end
     for _, found in ipairs(ended.found) do offer(found, group) end
+    for _, cut in ipairs(ended.cut_short or {}) do
+      count(cut[1][1], 'found', cut[2])
+      skip(page_of(cut[1], group), CUT_SHORT, cut[2] - 1)
+    end
     name_hosts(ended.hosts, group)
     if ended.records ~= '' then
       redis.call('XADD', records_key(), '*', 'token', ended.token, 'run', run, 'records', ended.records)

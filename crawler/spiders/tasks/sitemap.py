@@ -1,6 +1,6 @@
 """A shop's sitemaps, which add the products that its menu does not lead to."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Any, Literal, NoReturn
 
 from scrapy import Request
@@ -8,7 +8,7 @@ from scrapy.http import Response, XmlResponse
 
 from crawler.domains import may_hold_sitemap, same_shop
 from crawler.extract.page import Obstacle
-from crawler.extract.sitemaps import MAX_BYTES, ROOTS, NotASitemap, UnreadableSitemap, read_sitemap
+from crawler.extract.sitemaps import MAX_BYTES, ROOTS, NotASitemap, Sitemap, UnreadableSitemap, read_sitemap
 from crawler.extract.url_parts import without_variant
 from crawler.fetch.robots_parser import sitemaps_in
 from crawler.frontier.entries import LAST
@@ -26,6 +26,8 @@ from crawler.spiders.tasks.visit import BLOCKS, Visit
 from crawler.urls import origin_of, site_of
 
 _MOST_SHOPS = 1_000_000
+# Under max_pages, a sitemap offers more than fit, since the run may know some of them already.
+_ADDRESSES_PER_PAGE = 4
 
 
 class RobotsTask(SelectionTask, frozen=True, tag="robots"):
@@ -80,16 +82,31 @@ class SitemapTask(SelectionTask, frozen=True, tag="sitemap"):
             yield SitemapTask(selection, "named", self.shop).request(url)
         for url in sitemap.other_sitemaps:
             yield SitemapTask(selection, "other", self.shop).request(url)
-        for url in filter(selection.is_within_reach, sitemap.product_urls):
-            state = None if selection.is_category else lastmod_state(sitemap.modified.get(url))
-            entry = Entry(without_variant(url), state=state)
-            yield unranked_request(
-                entry, selection, on_condition=selection.is_category, is_mapped=sitemap.is_of_products
-            )
+        for request in self._product_requests(visit, sitemap):
+            yield request
         # With no card and no words in its address, only a product's own page can say whether it matches.
         if sitemap.wordless and await visit.job.noted(visit.lease.run, CUT_OFF, [site_of(selection.start)]):
             for url in filter(selection.is_within_reach, sitemap.wordless):
                 yield unranked_request(Entry(url), selection, on_condition=True)
+
+    def _product_requests(self, visit: Visit, sitemap: Sitemap) -> Iterator[Request]:
+        selection = self.selection
+        listed: dict[str, str] = {}  # each product's address, and its first entry
+        for url in filter(selection.is_within_reach, sitemap.product_urls):
+            listed.setdefault(without_variant(url), url)
+        most = _ADDRESSES_PER_PAGE * float(visit.lease.options.get("max_pages", "inf"))
+        for place, (url, as_listed) in enumerate(listed.items()):
+            state = None if selection.is_category else lastmod_state(sitemap.modified.get(as_listed))
+            request = unranked_request(
+                Entry(url, state=state),
+                selection,
+                on_condition=selection.is_category,
+                is_mapped=sitemap.is_of_products,
+            )
+            if place >= most:
+                visit.lease.cut_short(request, len(listed) - place)
+                return
+            yield request
 
     def failed(self, visit: Visit, error: BaseException) -> Any:
         if self.standing != "named" and is_absent(error):

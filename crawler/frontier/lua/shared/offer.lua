@@ -3,6 +3,7 @@
 --use seen
 --use parked
 --use groups
+local CUT_SHORT = 'cut short by max_pages'
 local budgets = {}
 
 local function any_new(fingerprints, group, stage)
@@ -39,7 +40,7 @@ local function offer(found, group, deferred)
   local fits = admit(group)
   if fits and deferred then return park(page, '') end
   count(page.stage, 'found', 1)
-  if fits then enqueue(page, 'RPUSH') else skip(page, 'cut short by max_pages') end
+  if fits then enqueue(page, 'RPUSH') else skip(page, CUT_SHORT) end
   return true
 end
 

@@ -44,13 +44,15 @@ local function fail(page, reason)
   count(page.stage, 'failed', 1)
 end
 
-local function skip(page, reason)
-  if redis.call('HINCRBY', skip_counts_key(), reason, 1) <= SKIPS_NAMED then
+-- `others` more pages are skipped with it, and only counted.
+local function skip(page, reason, others)
+  others = others or 0
+  if redis.call('HINCRBY', skip_counts_key(), reason, 1 + others) - others <= SKIPS_NAMED then
     page.reason = reason
     redis.call('RPUSH', skipped_key(), cmsgpack.pack(page))
   end
   redis.call('SADD', skip_kinds_key(), page.stage .. ':' .. reason)
-  count(page.stage, 'skipped', 1)
+  count(page.stage, 'skipped', 1 + others)
 end
 
 -- Ends a lease and returns its page, or nothing if the lease has already ended.
