@@ -68,7 +68,7 @@ def _sells(reader: ProductReader) -> bool:
     if reader.area.buy_buttons:
         return bool(shown or document.expect == "product")
     if shown is None or document.expect != "product":
-        return False
+        return bool(shown and reader.shown_sku and not is_article(document))
     # A button that we cannot read counts by its place, and a product that is sold out has none.
     flow = document.view.flow
     buttons = (flow.start(each) for each in reader.area.in_summary('button, input[type="submit"]'))

@@ -43,10 +43,11 @@ def test_the_results_are_the_grid_that_changes_from_page_to_page(wrapper):
     assert [each.product_urls for each in extract_shop(pages)] == list(map(things, categories))
 
 
-def test_a_box_of_random_picks_is_no_result_of_a_category_that_has_few():
-    categories = [range(1, 13), range(13, 25), range(25, 37), range(37, 38), range(0)]
+@pytest.mark.parametrize("third", [range(25, 37), range(25, 27)])
+def test_a_box_of_random_picks_is_no_result_of_a_category_that_has_few(third):
+    categories = [range(1, 13), range(13, 25), third, range(37, 38), range(0)]
     pages = [
-        (page(f"<h1>Things</h1>{box([50 + n])}{grid(numbers)}"), f"{SHOP}/category/{n}", None)
+        (page(f"<h1>Things</h1>{box(range(50 + n, 53 + n))}{grid(numbers)}"), f"{SHOP}/category/{n}", None)
         for n, numbers in enumerate(categories)
     ]
     layout = learn(observe(Document(html, url)) for html, url, _ in pages[:3])

@@ -33,7 +33,9 @@ def learn(pages: Sequence[ListingObservation]) -> ListingLayout | None:
     theme = set()
     for slot in shown.keys() - {results}:
         beside = [page for page in pages if slot in page.grids and results in page.grids]
-        is_left_out = slot not in changing or not any(slot in page.chosen for page in beside)
+        # Beside one or two results, a page by itself takes any box for more of them.
+        fullest = sorted(beside, key=lambda page: len(page.grids[results]))[-1:]
+        is_left_out = slot not in changing or not any(slot in page.chosen for page in fullest)
         if is_left_out and len({page.grids[results] for page in beside}) >= _FEWEST_PAGES:
             theme.add(slot)
     return ListingLayout(results, frozenset(theme))

@@ -125,17 +125,16 @@ def _themes(pages: Sequence[ProductObservation]) -> dict[str, frozenset[str]]:
 
 
 def _shared(name: str, products: Sequence[ProductObservation], *, only_plain: bool) -> frozenset[str]:
-    seen = (
-        [
-            _theme_key(name, each.slot, each.key)
-            for each in page.sightings[name]
-            if each.is_plain or not only_plain
-        ]
-        for page in products
-    )
-    return frozenset(
-        _common(seen, max((_SOME if name == "description" else _MOST) * len(products), _FEWEST_PAGES))
-    )
+    def keys(page: ProductObservation, label: str | None = None) -> set[str]:
+        seen = (each for each in page.sightings[name] if label in (None, each.slot.label))
+        return {_theme_key(name, each.slot, each.key) for each in seen if each.is_plain or not only_plain}
+
+    shared = _common(map(keys, products), max(_MOST * len(products), _FEWEST_PAGES))
+    if name == "description":
+        # A range of products may share the text under "Description". Another that some share is a notice.
+        unnamed = (keys(page) - keys(page, name) for page in products)
+        shared += _common(unnamed, max(_SOME * len(products), _FEWEST_PAGES))
+    return frozenset(shared)
 
 
 def _theme_key(name: str, slot: Slot, key: str) -> str:

@@ -52,7 +52,10 @@ def standings(name: str, pages: Sequence[Sequence[Sighting]]) -> Standings:
         values[each.slot].append(each.key)
     values = defaultdict(list, {slot: keys for slot, keys in values.items() if len(keys) >= FEWEST_SIGHTINGS})
     varying = {slot for slot, keys in values.items() if len(set(keys)) > 1}
-    confirmed = _confirmed(pages) & varying if name == "price" else set()
+    confirmed = _confirmed(pages) if name == "price" else set()
+    # Where no confirmed price varies, the shop has one price for everything.
+    confirmed = confirmed & varying or confirmed
+    varying |= confirmed
     steady = {slot for slot in values.keys() - varying if len(values[slot]) >= _USUALLY * len(pages)}
     constant = {slot for page in pages for slot in _contradicted(page, steady, varying)}
     right, wrong = Counter[Slot](), Counter[Slot]()

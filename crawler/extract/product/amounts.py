@@ -11,6 +11,7 @@ from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.price_signals import Amount
 from crawler.extract.product.schema import schema_accounts
 from crawler.extract.resolver import weights
+from crawler.extract.visible import zones
 from crawler.extract.visible.flow import Span
 from crawler.extract.visible.prices import PrintedPrice
 from crawler.extract.words import any_word
@@ -25,7 +26,7 @@ _IN_ONE_BLOCK = 150
 _SIDE_BY_SIDE = 2
 _LONGEST_CONDITION = 45
 _DEEPEST_CUT = 10  # a price is no less than a tenth of the former one
-_DEEPEST_UNMARKED_CUT = 4
+_DEEPEST_UNMARKED_CUT = Decimal("2.9")  # a third or a quarter of the price is likelier to be an instalment
 
 _MOST_AMOUNTS = 24  # the nearest to the heading
 _MOST_NEAR = 12
@@ -69,11 +70,15 @@ def _usual_block(page: Evidence) -> Span | None:
 def _weighed(page: Evidence, prices: list[PrintedPrice], most: int) -> list[Amount]:
     area = page.area
     found = sorted(islice(_own_amounts(area, prices), most), key=lambda each: each.price.start)
+    for high, low in pairwise(found):
+        if _is_a_sale_by_its_classes(area, high, low):
+            high.cross_out()
     _give_slots(page, found)
-    _weigh_neighbours(area, found)
+    _weigh_ranges(area, found)
+    _weigh_conditions(area, found)
     # The sample may have had no sale, so the layout is silent beside a lower amount that it never saw.
     for high, low in permutations(found, 2) if page.layout else ():
-        is_new = weights.USUAL_SLOT not in low.signals and low.is_plain
+        is_new = weights.USUAL_SLOT not in low.signals and low.is_plain and _may_be_a_sale(high, low)
         if is_new and _undercuts(low, high) and low.score_alone > high.score_alone - TIE:
             high.doubt_its_slot()
     _weigh_discounts(area, found)
@@ -99,7 +104,13 @@ def former_price(price: Decimal, all_: list[Amount]) -> Amount | None:
     shown = [each for each in all_ if each.value == price][:_MOST_TRIED]
     if shown and shown[0].range_top:  # what is crossed out after a range is one variant's
         all_ = [each for each in all_ if each.price.start < shown[0].price.start]
-    former = (each for each in all_ if each.is_former or weights.BESIDE_A_LOWER in each.signals)
+    former = (
+        each
+        for each in all_
+        if each.is_former
+        or weights.BESIDE_A_LOWER in each.signals
+        or (weights.MISLEADING_SLOT in each.signals and any(_follows(one, each) for one in shown))
+    )
     higher = [
         each
         for each in former
@@ -152,13 +163,25 @@ def _give_slots(page: Evidence, found: list[Amount]) -> None:
             each.add(signal)
 
 
-def _weigh_neighbours(area: Area, found: list[Amount]) -> None:
-    """The ends of a range, and a lower price that comes with a condition."""
+def _weigh_ranges(area: Area, found: list[Amount]) -> None:
     lower = area.view.flow.lower
     for first, second in pairwise(found):
         if first.value < second.value and _RANGE.fullmatch(lower, first.price.end, second.price.start):
             second.add(weights.TOP_OF_A_RANGE)
             first.range_top = second
+    # Where the price is a range, the amounts that follow are those of its sizes or its parts.
+    opening = next((each for each in found if each.is_plain and each.price.start > area.top), None)
+    if opening and (top := opening.range_top):
+        for each in found[found.index(top) + 1 :]:
+            if each.value == opening.value:
+                each.range_top = top
+            elif opening.value < each.value <= top.value:
+                each.add(weights.TOP_OF_A_RANGE)
+
+
+def _weigh_conditions(area: Area, found: list[Amount]) -> None:
+    """A lower price may be only for members, or for one way of paying."""
+    lower = area.view.flow.lower
     prices = [each for each in found if not (each.is_struck or each.is_a_rate)]
     # Words between two amounts go with the lower, since labels stand before their amount as well as after it.
     for place, low in enumerate(prices):
@@ -214,6 +237,28 @@ def _weigh_usual_prices(found: list[Amount]) -> None:
 def _undercuts(low: Amount, high: Amount) -> bool:
     is_near = abs(low.price.start - high.price.start) < _IN_ONE_BLOCK
     return is_near and high.value / _DEEPEST_CUT < low.value < high.value
+
+
+def _is_a_sale_by_its_classes(area: Area, high: Amount, low: Amount) -> bool:
+    """Two amounts end a box, with no label that could make the lower one conditional."""
+    is_named = weights.NAMED_AS_CURRENT in low.signals and weights.NAMED_AS_CURRENT not in high.signals
+    if high.is_struck or not (
+        (is_named or high.is_named_former) and _undercuts(low, high) and _follows(low, high)
+    ):
+        return False
+    flow = area.view.flow
+    spans = map(flow.span, zones.ancestors(flow.element_at(low.price.end - 1), zones.IN_ITS_BLOCK))
+    end = next((end for start, end in spans if start <= high.price.start), None)
+    return end is not None and not any(map(str.isalpha, flow.text[low.price.end : end]))
+
+
+def _follows(low: Amount, high: Amount) -> bool:
+    is_next = 0 <= low.price.start - high.price.end <= _SIDE_BY_SIDE
+    return is_next and low.price.sign == high.price.sign and low.is_plain
+
+
+def _may_be_a_sale(high: Amount, low: Amount) -> bool:
+    return weights.NAMED_AS_CURRENT in low.signals or low.value > high.value / _DEEPEST_UNMARKED_CUT
 
 
 def _is_unmarked_cut(high: Amount, low: Amount) -> bool:

@@ -16,6 +16,7 @@ from crawler.extract.product.amounts import (
 )
 from crawler.extract.product.area import Area
 from crawler.extract.product.auction import current_bid
+from crawler.extract.product.choices import has_choices
 from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.landmarks import ALIKE, UNLIKE, likeness
 from crawler.extract.product.price_signals import Amount
@@ -59,7 +60,10 @@ def declared_or_printed(page: Evidence, name: str) -> list[Candidate]:
         if each.slot.source not in ("page", "card"):
             is_lead = lead and lead.is_firm and each.value == lead.offer.price
             prices = lead.printable_prices if lead and is_lead else [each.value]
-            each.signals += _against_the_page(page, prices, shown)
+            signals = _against_the_page(page, prices, shown)
+            # Markup that is wrong on the shop's other pages gains nothing by what this one prints or lacks.
+            misleads = shown and page.layout and each.slot in page.layout.slots["price"].misleading
+            each.signals += [one for one in signals if one.weight < 0 or not misleads]
     stated = next((each.value for each in found if each.slot.source not in ("page", "card")), None)
     return [
         *found,
@@ -102,18 +106,27 @@ def former(page: Evidence, name: str) -> Iterator[Candidate]:
 
 
 def doubt_by_place(page: Evidence) -> str | None:
-    """For a printed price that nothing confirms, on a page or in a place that the layout does not know."""
+    """For the foot of a range, and for a printed price that neither another source nor its place confirms."""
     winner = page.decision("price").winner
+    if winner and winner.best.slot.source not in ("rules", "catalogue") and _is_from(page):
+        return "it is the lowest of variants that were not read, and the cheapest may be sold out"
     if not (page.layout and winner) or winner.agreeing or winner.best.slot.source != "page":
         return None
     if weights.USUAL_SLOT in winner.best.signals or winner.score >= weights.BEYOND_DOUBT:
         return None
-    if weights.UNUSUAL_SLOT in winner.best.signals and winner.score < SURE and not page.value("list_price"):
+    is_offered = weights.BY_THE_FIRST_BUTTON in winner.best.signals or page.value("list_price")
+    if weights.UNUSUAL_SLOT in winner.best.signals and winner.score < SURE and not is_offered:
         return "it is not where the shop's other pages have their price"
-    share = None if page.nodes or page.area.buy_buttons else page.once(likeness)
+    is_a_product = page.nodes or page.area.buy_buttons or page.value("sku")
+    share = None if is_a_product else page.once(likeness)
     return (
         "the page is unlike those of the shop's products" if share is not None and share <= UNLIKE else None
     )
+
+
+def _is_from(page: Evidence) -> bool:
+    opens_a_range = any(each.range_top and each.value == page.value("price") for each in page.once(amounts))
+    return opens_a_range and not page.value("offers") and has_choices(page.area)
 
 
 def _printed(page: Evidence) -> list[Candidate]:
@@ -170,9 +183,18 @@ def _against_the_page(page: Evidence, prices: list[Decimal], shown: Amount | Non
         return [weights.FOOTNOTE]
     if is_printed:
         return [weights.PRINTED_TOO]
-    # The same units with other cents are a misreading of raised cents; a hundred times, markup in cents.
-    is_alike = 1 / _FURTHEST_OFF < shown.value / declared < _FURTHEST_OFF and shown.value != int(declared)
-    return [] if is_alike or declared == 100 * shown.value else [weights.NOTHING_LIKE_IT]
+    return _against_another(declared, shown)
+
+
+def _against_another(declared: Decimal, shown: Amount) -> list[Signal]:
+    """For a declared price that the page does not print."""
+    if shown.value == int(declared):  # raised cents were misread
+        return [weights.NOTHING_LIKE_IT]
+    if weights.USUAL_SLOT in shown.signals:
+        return [weights.NOT_PRINTED]
+    is_in_cents = declared == 100 * shown.value
+    is_alike = 1 / _FURTHEST_OFF < shown.value / declared < _FURTHEST_OFF
+    return [] if is_alike or is_in_cents else [weights.NOTHING_LIKE_IT]
 
 
 def _is_comparable(page: Evidence, shown: Amount) -> bool:
@@ -209,7 +231,8 @@ def _is_printed_near(area: Area, amount: Decimal) -> bool:
 
 def _in_place_of_a_price(page: Evidence, shown: Amount | None, declared: Decimal | None) -> list[Candidate]:
     """A shop that withholds its price often leaves the last one in its markup."""
-    if shown and not shown.is_called_usual and (shown.score >= SURE or shown.value == declared):
+    confirmed = (declared, page.document.card and page.document.card.price)
+    if shown and not shown.is_called_usual and (shown.score >= SURE or shown.value in confirmed):
         return []
     if not (words := _words_for_a_price(page.area, shown, declared)):
         return []

@@ -75,10 +75,9 @@ class Amount:
         self._before = view.flow.lower[max(0, price.start - _LONGEST_LABEL) : price.start]
         self.signals = [*self._by_names(), *self._by_words(), *self._by_place()]
         self.score = self.score_alone = sum([each.weight for each in self.signals])
-        label = "crossed out" if self.is_struck else self._label()
-        self.slot = Slot("page", path_of(element, _LEVELS, area.around_heading), label)
+        self.slot = Slot("page", path_of(element, _LEVELS, area.around_heading), self._label())
         if self.is_struck:
-            self.strike()
+            self.cross_out()
 
     @property
     def value(self) -> Decimal:
@@ -88,6 +87,12 @@ class Amount:
         """A signal that takes other amounts or other pages to see. `score_alone` is without these."""
         self.signals.append(signal)
         self.score += signal.weight
+
+    def cross_out(self) -> None:
+        """Shoppers see a line through it, so it is not in the slot of a price that holds."""
+        self.is_struck = True
+        self.slot = self.slot._replace(label="crossed out")
+        self.strike()
 
     def strike(self) -> None:
         """It is a former price."""

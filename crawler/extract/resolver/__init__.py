@@ -70,12 +70,13 @@ def _kind(source: str) -> str:
 
 
 def _is_open(winner: Contender, other: Contender) -> bool:
-    """Two values stay close, or a slot that is right on the shop's other pages is outvoted by no one."""
+    """Two values stay close, or the loser has the card or the shop's usual slot on its side."""
     # A title is written for search engines, so it is only a last resort for the name.
     if other.score < weights.ENOUGH or winner.score >= weights.BEYOND_DOUBT or other.best.slot.label == TITLE:
         return False
     is_usual = weights.USUAL_SLOT in other.best.signals and len(other.agreeing) >= len(winner.agreeing)
-    return is_usual or winner.score - other.score < weights.CLOSE
+    is_on_the_card = "card" in other.agreeing and weights.MISLEADING_SLOT not in other.best.signals
+    return is_usual or is_on_the_card or winner.score - other.score < weights.CLOSE
 
 
 def _quoted(value: object) -> str:

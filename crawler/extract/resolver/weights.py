@@ -55,6 +55,7 @@ PRICES_PRINTED = Signal("one of its prices is printed", 3)
 # A declared price, against the printed ones.
 PRINTED_TOO = Signal("printed too", 8)
 NOTHING_LIKE_IT = Signal("no printed price compares with it", 8)
+NOT_PRINTED = Signal("another is printed where the shop's pages have it", -1)
 OUTDATED = Signal("the price before a discount", -8)
 FOOTNOTE = Signal("printed only as a used or net price", -8)
 WITHIN_A_RANGE = Signal("one of a printed range of prices", -8)
@@ -101,7 +102,7 @@ STRUCK = Signal("a former price", -6)
 CALLED_USUAL = Signal("called the usual price", -1)  # while nothing undercuts it
 BESIDE_A_LOWER = Signal("side by side with a lower price", -2.5)
 CONDITIONAL = Signal("for members or one way of paying", -8)
-TOP_OF_A_RANGE = Signal("the top of a range", -3)
+TOP_OF_A_RANGE = Signal("above the foot of a range", -3)
 REPEATED = Signal("printed again", 0.3)  # for each time, as in a sticky bar
 NO_RIVAL = Signal("the only plausible amount", 1.5)
 
