@@ -1,5 +1,7 @@
 """Errors that reach the user as one line of cause and an exit status."""
 
+INTERRUPTED = 130  # the status with which a shell reports Ctrl-C
+
 
 class CannotRun(Exception):
     """Something that the command needs is missing, unreachable or unusable."""

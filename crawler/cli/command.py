@@ -16,12 +16,11 @@ from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 
 from crawler.cli.output import prepare_output, print_json
-from crawler.errors import CannotRun, WrongUsage
+from crawler.errors import INTERRUPTED, CannotRun, WrongUsage
 from crawler.frontier.job import Job, job_name, job_names
 from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.redis.server import Server
 from crawler.monitor.lines import typed
-from crawler.monitor.summary import INTERRUPTED
 from crawler.monitor.wording import printable
 from crawler.processes.collector import calm_collector
 from crawler.wiring.profiles import apply_profiles

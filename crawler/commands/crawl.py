@@ -8,9 +8,9 @@ from scrapy.commands import ScrapyHelpFormatter, crawl
 
 from crawler.cli.command import SpiderCommand, add_json_option, one_line_errors, refuse_extras
 from crawler.cli.output import print_json
-from crawler.errors import WrongUsage
+from crawler.errors import INTERRUPTED, WrongUsage
 from crawler.monitor.reporter import Reporter
-from crawler.monitor.summary import INTERRUPTED, Summary
+from crawler.monitor.summary import Summary
 from crawler.seeds.arguments import MEANINGS
 
 _SPIDERS = """\

@@ -13,7 +13,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.log import get_scrapy_root_handler
 
-from crawler.errors import CannotRun
+from crawler.errors import INTERRUPTED, CannotRun
 from crawler.frontier import keys
 from crawler.frontier.seeding import Seeding, run_entered
 from crawler.frontier.snapshot import Snapshot
@@ -120,7 +120,7 @@ class Reporter:
         for line in self.summary.lines:
             self._print(line, sys.stderr if "stdout:" in feeds else sys.stdout)
         if self.summary.cause:
-            label = "" if self.summary.exit_status == summary.INTERRUPTED else "error: "
+            label = "" if self.summary.exit_status == INTERRUPTED else "error: "
             self._print(label + self.summary.cause, sys.stderr)
 
     async def _summary(self, reason: str) -> Summary:

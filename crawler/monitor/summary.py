@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
+from crawler.errors import INTERRUPTED
 from crawler.fetch.robots import FORBIDDEN
 from crawler.frontier.role import Role
 from crawler.monitor.lines import forbidden_searches, result_lines, store_place, stored, typed
@@ -13,7 +14,6 @@ from crawler.shops.totals import LOSS_IN_DOUBT, why_short
 from crawler.urls import without_secrets
 
 INCOMPLETE = 3
-INTERRUPTED = 130  # as a shell reports Ctrl-C
 
 
 @dataclass(slots=True)

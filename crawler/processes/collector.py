@@ -1,8 +1,21 @@
 """Python's garbage collector, tuned for a process that handles thousands of short-lived objects a page."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _CALLS_BETWEEN_FULL_COLLECTIONS = 1_000
+
+
+@contextmanager
+def lasting_objects() -> Iterator[None]:
+    """For imports, whose objects live as long as the process: they are scanned neither now nor later."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def calm_collector() -> None:

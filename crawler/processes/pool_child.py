@@ -16,7 +16,7 @@ from importlib import import_module
 from typing import Any
 
 from crawler.processes.children import signal_when_orphaned
-from crawler.processes.collector import calm_collector, collect_after
+from crawler.processes.collector import calm_collector, collect_after, lasting_objects
 
 _HEADER = 4
 
@@ -44,8 +44,8 @@ def outcome(payload: bytes) -> Any:
 
 
 def load(module: str) -> None:
-    import_module(module)
-    calm_collector()
+    with lasting_objects():
+        import_module(module)
 
 
 def portable(error: Exception) -> Exception:

@@ -79,8 +79,6 @@ def _unused(settings: BaseSettings, spider: Spider) -> Iterator[str]:
 
 
 def _partly_used(settings: BaseSettings, spider: Spider) -> Iterator[str]:
-    from scrapy.downloadermiddlewares.cookies import CookiesMiddleware  # slow to import, for every command
-
     if settings["JOBDIR"]:
         yield "JOBDIR keeps only spider.state: the queue and the seen-set are in Redis"
     if isinstance(spider, RedisMixin) and type(spider).redis_batch_size:
@@ -88,5 +86,7 @@ def _partly_used(settings: BaseSettings, spider: Spider) -> Iterator[str]:
     for name, order in settings.getdict("DOWNLOADER_MIDDLEWARES").items():
         if order is None or class_path(name).startswith(("scrapy.", "crawler.")):
             continue
+        from scrapy.downloadermiddlewares.cookies import CookiesMiddleware  # slow to import
+
         if isinstance(component := load_object(name), type) and issubclass(component, CookiesMiddleware):
             yield f"{class_path(name)} keeps its cookies in this worker; others and a restart lack them"
