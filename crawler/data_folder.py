@@ -10,7 +10,7 @@ from crawler.errors import CannotRun
 
 _DEFAULT = "crawl-data"
 _OWNER_ONLY = 0o700
-_OWN_ENTRIES = ("cache", "crawl.db", "demo.db", "redis")  # how the names of what the crawler puts there begin
+_OWN_ENTRIES = ("cache", "crawl.db", "crawls", "demo.db", "redis")  # how the names of our own files begin
 
 
 def data_folder(settings: BaseSettings) -> Path:

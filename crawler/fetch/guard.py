@@ -16,6 +16,8 @@ from crawler.frontier.verdicts import Skip
 from crawler.frontier.worker import Worker
 
 PRIVATE = "leads to a private address"
+# A setting, for when a start URL comes from the dashboard and not from whoever runs the crawler.
+CHECK_START_HOSTS = "CRAWLER_CHECK_START_HOSTS"
 
 _KEEP_SECONDS = 300
 # A dead name holds its thread for many seconds, and the event loop's own pool has only a few.
@@ -38,6 +40,7 @@ class AddressGuard(PerCrawler):
     def __init__(self, crawler: Crawler) -> None:
         self._worker = Worker.of(crawler)
         self._allowed = {host.lower() for host in crawler.settings.getlist("CRAWLER_PRIVATE_HOSTS")}
+        self._checks_start_hosts = crawler.settings.getbool(CHECK_START_HOSTS)
         self._passed: FIFOCache[str, tuple[float, int, list[str]]] = FIFOCache(10_000)
 
     async def addresses(self, hostname: str) -> list[str]:
@@ -63,4 +66,6 @@ class AddressGuard(PerCrawler):
     async def _is_named(self, hostname: str) -> bool:
         if self._allowed & {"*", hostname}:
             return True
+        if self._checks_start_hosts:
+            return False
         return await self._worker.job.names_host(self._worker.snapshot.run, hostname)

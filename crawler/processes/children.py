@@ -5,7 +5,7 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import IO
 
 _PR_SET_PDEATHSIG = 1
@@ -16,6 +16,8 @@ def start_module(
     *arguments: str,
     pass_fds: Sequence[int],
     output: IO[bytes] | None = None,
+    errors: IO[bytes] | None = None,
+    variables: Mapping[str, str] | None = None,
     is_helper: bool = False,
 ) -> subprocess.Popen[bytes]:
     """Runs a module out of reach of the terminal's Ctrl-C, in a session of its own.
@@ -26,10 +28,10 @@ def start_module(
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)}
     return subprocess.Popen(
         [sys.executable, "-P", "-m", module, *arguments],
-        env=environment,
+        env={**environment, **(variables or {})},
         stdin=subprocess.DEVNULL,
         stdout=output,
-        stderr=output,
+        stderr=errors or output,
         pass_fds=pass_fds,
         start_new_session=not is_helper,
         process_group=0 if is_helper else None,

@@ -37,6 +37,11 @@ def to_crawl(job: str, snapshot: Snapshot, start_hosts: set[str], settings: Base
     return _beside_store([*words, *(["-a", f"job={job}"] if job != "default" else [])], snapshot, settings)
 
 
+def to_repeat(words: list[str], snapshot: Snapshot, settings: BaseSettings) -> Advice:
+    """For a crawl that the page has started."""
+    return _beside_store(words, snapshot, settings)
+
+
 def to_write(job: str, snapshot: Snapshot, settings: BaseSettings) -> Advice:
     return _beside_store(["write", "--job", job], snapshot, settings)
 

@@ -1,6 +1,7 @@
 """What the page and Prometheus ask about jobs, and the actions on them."""
 
 import logging
+from dataclasses import asdict, replace
 from typing import Any
 
 from aiohttp import web
@@ -13,6 +14,7 @@ from crawler.monitor import metrics
 from crawler.monitor.dashboard import advice
 from crawler.monitor.dashboard.conditions import Condition, Conditions
 from crawler.monitor.dashboard.database import Databases
+from crawler.monitor.dashboard.plans import Plans
 from crawler.monitor.dashboard.replies import as_json
 from crawler.monitor.dashboard.watcher import Watcher
 from crawler.monitor.demand import Demand
@@ -21,6 +23,7 @@ from crawler.monitor.logs import stream
 from crawler.monitor.progress import expected_total
 from crawler.monitor.status import Status
 from crawler.monitor.wording import counted
+from crawler.urls import without_secrets
 
 _LOG_LINES = 200
 _ONLY_STORED = Condition("stored")
@@ -33,6 +36,7 @@ class Api:
         self._databases = databases
         self._settings = settings
         self._conditions = Conditions(watcher.redis)
+        self._plans = Plans(settings)
         self._demand = Demand.from_settings(settings)
         self._expected_job = settings["CRAWLER_JOB"] or "default"
 
@@ -67,7 +71,17 @@ class Api:
         answer = await self._job_list(conditions, wanted)
         if answer["job"] in jobs:
             answer |= await self._details(Job(self._redis, answer["job"]), jobs[answer["job"]])
+        if answer["job"]:
+            answer["plan"] = self._plan(answer["job"], jobs.get(answer["job"], Snapshot()))
         return as_json(answer)
+
+    def _plan(self, job: str, snapshot: Snapshot) -> dict[str, str] | None:
+        """None unless the page has started this job."""
+        if not (plan := self._plans.of(job)):
+            return None
+        shown = replace(plan, url=without_secrets(plan.url))
+        command = advice.to_repeat(self._plans.words(job, shown), snapshot, self._settings)
+        return asdict(shown) | command._asdict()
 
     async def _stored_jobs(self, request: web.Request) -> web.Response:
         """For while Redis is away."""

@@ -32,6 +32,12 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+def is_from_this_machine(request: web.Request) -> bool:
+    """A proxy in front of the dashboard passes its own name on, or says whom it forwards."""
+    is_forwarded = any(name in request.headers for name in ("Forwarded", "X-Forwarded-For"))
+    return is_loopback(_hostname(request.host)) and not is_forwarded
+
+
 def guard(token: str | None) -> Middleware:
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:

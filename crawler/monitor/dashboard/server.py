@@ -13,6 +13,7 @@ from crawler.errors import CannotRun, WrongUsage
 from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.redis.server import Server
 from crawler.monitor.dashboard.api import Api
+from crawler.monitor.dashboard.crawl_api import CrawlApi
 from crawler.monitor.dashboard.data_api import DataApi
 from crawler.monitor.dashboard.database import Databases
 from crawler.monitor.dashboard.guard import add_headers, guard, is_loopback
@@ -36,6 +37,7 @@ async def serving(settings: BaseSettings, host: str, port: int) -> AsyncIterator
     app.on_response_prepare.append(add_headers)
     databases = Databases(settings)
     app.add_routes([*Api(watcher, databases, settings).routes(), *DataApi(watcher, databases).routes()])
+    app.add_routes(CrawlApi(watcher, databases, settings, host).routes())
     app.router.add_get(r"/{file:([a-z]+\.[a-z]+)?}", _static_file, name="page")
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
     await server.revive()

@@ -45,6 +45,7 @@ export function showHeading(answer, isCutOff) {
     status && [h("span.dim", `run ${status.run} · ${duration(Math.round(status.seconds))}`), worries(status)],
   );
   showButtons(status, isCutOff);
+  showPlan(answer, isCutOff);
   show("notices", status ? [...notices(answer)] : !isCutOff && h("div.notice.dim", "Redis has no record of this job, so only what it stored can be shown."));
   document.title = `${isCutOff ? "cut off" : inBrief(chosen)} · ${job} · fleet-crawler`;
 }
@@ -59,6 +60,20 @@ function showButtons(status, isCutOff) {
   for (const [id, isUseless] of Object.entries({ pause: isPaused, resume: !isPaused, retry: false, "ask-cancel": false })) {
     byId(id).ariaDisabled = String(isUseless || isCutOff);
   }
+}
+
+/** A job that this page has started can be run again, or taken up if its crawl was stopped. */
+function showPlan({ plan, status }, isCutOff) {
+  const isOver = !status || ["finished", "cancelled"].includes(status.state);
+  const isAbandoned = status?.state === "waiting for workers";
+  byId("plan").hidden = !plan;
+  byId("repeating").hidden = !plan || !(isOver || isAbandoned);
+  if (!plan) return;
+  byId("run-again").ariaDisabled = String(isCutOff);
+  show("run-again", isAbandoned ? "Go on" : "Run again");
+  byId("change-plan").hidden = !isOver;
+  byId("change-plan").href = linkTo({ view: "new", start: plan.url, query: plan.query, limit: plan.only });
+  show("plan-command", advised(plan));
 }
 
 /** What would otherwise be out of sight, further down the page. */
@@ -104,7 +119,8 @@ export function showWelcome({ redis, program, jobs }, wanted) {
     "welcome",
     h("h1", { tabindex: -1 }, "No job yet"),
     h("p", `Nothing has been started in ${redis}. A job shows up here as soon as it is.`),
-    h("h3", "Crawl a shop"),
+    h("p.action", h("a.button.primary", { href: linkTo({ view: "new" }) }, "Crawl a shop")),
+    h("h3", "Or from a terminal"),
     h("pre", `${program} crawl shop -a url='https://shop.example/search?q=phone'`),
     h("h3", "Or try the made-up one"),
     h("pre", `${program} demo`),

@@ -5,6 +5,7 @@ import { showComparison } from "./comparison.js";
 import { byId, h, show } from "./dom.js";
 import { showHeading, showJobs, showWelcome } from "./heading.js";
 import { showLogs } from "./logs.js";
+import { showNewCrawl } from "./newcrawl.js";
 import { showOverview } from "./overview.js";
 import { linkTo, place } from "./place.js";
 import { showProducts } from "./products.js";
@@ -39,7 +40,7 @@ async function refresh() {
     else if (!answer?.status || answer.job !== job) answer = await ask("stored-jobs", { job }).catch(() => (answer?.job === job ? answer : undefined));
   }
   // Once shown, a job stays: another that starts must not slip under the buttons.
-  if (answer?.job && !place().job) history.replaceState(null, "", linkTo({ ...place(), job: answer.job }));
+  if (answer?.job && !place().job && !isNewCrawl()) history.replaceState(null, "", linkTo({ ...place(), job: answer.job }));
   keepingFocus(() => {
     showConnection();
     render();
@@ -53,6 +54,8 @@ function keepingFocus(change) {
   if (focused.checkVisibility() || ![focused, document.body].includes(document.activeElement)) return;
   [...document.querySelectorAll("main h1")].find((heading) => heading.checkVisibility())?.focus({ preventScroll: true });
 }
+
+const isNewCrawl = () => place().view === "new";
 
 const isCutOff = () => Boolean(trouble) && trouble.status !== 401;
 
@@ -78,14 +81,18 @@ function showConnection() {
 
 function render() {
   // While the answer about another job is on its way, this one's buttons must not stand under that address.
-  const job = answer?.job === place().job ? answer?.job : null;
+  const job = answer?.job === place().job && !isNewCrawl() ? answer?.job : null;
   const views = Object.keys(VIEWS).filter((name) => answer?.status || !NEED_REDIS.includes(name));
   const view = views.includes(place().view) ? place().view : views[0];
   const tab = (name) => h("a", { href: linkTo({ job, view: name, since: place().since }), "aria-current": name === view }, capitalised(name));
   show("tabs", job && views.map(tab));
-  showJobs(answer ?? { jobs: [] }, place().view);
+  if (isNewCrawl()) showJobs({ jobs: answer?.jobs ?? [] });
+  else showJobs(answer ?? { jobs: [] }, place().view);
+  byId("new-link").hidden = !answer || isNewCrawl();
+  byId("new").hidden = !answer || !isNewCrawl();
+  if (!byId("new").hidden) showNewCrawl();
   byId("job").hidden = !job;
-  byId("welcome").hidden = !answer || Boolean(answer.job) || isCutOff();
+  byId("welcome").hidden = !answer || Boolean(answer.job) || isCutOff() || isNewCrawl();
   if (!byId("welcome").hidden) showWelcome(answer, place().job);
   if (!job) return;
   for (const name of Object.keys(VIEWS)) byId(name).hidden = name !== view;
@@ -101,6 +108,7 @@ function toast(message) {
 }
 
 async function act(action, job) {
+  if (action === "run-again") toast("Starting…");
   const said = await ask(action, { job }, "POST").catch((error) => error);
   toast(said.message);
   await refresh();
@@ -113,7 +121,7 @@ function onPress(button, listener) {
   button.addEventListener("click", (event) => event.detail <= 1 && button.ariaDisabled !== "true" && listener());
 }
 
-for (const action of ["pause", "resume", "retry"]) onPress(byId(action), () => act(action, answer.job));
+for (const action of ["pause", "resume", "retry", "run-again"]) onPress(byId(action), () => act(action, answer.job));
 
 for (const button of document.querySelectorAll("[data-download]")) {
   onPress(button, () => download(button.dataset.download, { ...place(), format: button.value }).catch((error) => toast(error.message)));
@@ -141,6 +149,7 @@ byId("login").addEventListener("submit", (event) => {
 
 addEventListener("hashchange", () => {
   keepingFocus(render);
+  if (isNewCrawl()) byId("new-address").elements.url.focus();
   if (place().job !== answer?.job) refresh();
 });
 

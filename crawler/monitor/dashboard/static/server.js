@@ -3,6 +3,7 @@
 import { capitalised } from "./words.js";
 
 const PATIENCE_MS = 120_000;
+const SHOP_PATIENCE_MS = 660_000; // longer than that of children.py
 
 export class Refusal extends Error {
   /** A status of 0 means that the server did not answer. */
@@ -16,14 +17,14 @@ export const keepToken = (token) => sessionStorage.setItem("token", token);
 
 export const hasToken = () => sessionStorage.getItem("token") !== null;
 
-async function request(path, query, method, read) {
+async function request(path, query, method, read, more = {}) {
   const headers = { "Content-Type": "application/json" };
   if (hasToken()) {
     // A header holds bytes, so a token with other letters goes as UTF-8.
     const bytes = new TextEncoder().encode(sessionStorage.getItem("token"));
     headers.Authorization = `Bearer ${String.fromCharCode(...bytes)}`;
   }
-  const options = { method, headers, signal: AbortSignal.timeout(PATIENCE_MS) };
+  const options = { method, headers, signal: AbortSignal.timeout(PATIENCE_MS), ...more };
   const given = Object.entries(query).filter(([, value]) => value);
   try {
     const response = await fetch(`api/${path}?${new URLSearchParams(given)}`, options);
@@ -35,6 +36,13 @@ async function request(path, query, method, read) {
 }
 
 export const ask = (path, query, method = "GET") => request(path, query, method, (response) => response.json());
+
+/** For what has to ask a shop, and so may take minutes. The server stops the work if `signal` aborts. */
+export const send = (path, body, signal) =>
+  request(path, {}, "POST", (response) => response.json(), {
+    body: JSON.stringify(body),
+    signal: AbortSignal.any([signal, AbortSignal.timeout(SHOP_PATIENCE_MS)]),
+  });
 
 /** A plain link could not carry the token. */
 export async function download(table, query) {

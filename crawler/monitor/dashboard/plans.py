@@ -1,0 +1,69 @@
+"""The crawls that the page has started, kept in the data folder so that each can be run again."""
+
+import re
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from itertools import count
+from pathlib import Path
+
+import orjson
+from scrapy.settings import BaseSettings
+
+from crawler.data_folder import data_folder, private_subfolder
+from crawler.errors import WrongUsage
+from crawler.frontier.job import job_name
+from crawler.items import shop_of
+from crawler.store.export import replacing
+
+_FOLDER = "crawls"
+_LONGEST_STEM = 80
+
+
+@dataclass(frozen=True)
+class Plan:
+    url: str
+    query: str = ""
+    only: str = ""
+
+
+class Plans:
+    """JOB.json has a job's plan, JOB.toml its rules, and JOB.log what its last crawl printed."""
+
+    def __init__(self, settings: BaseSettings) -> None:
+        self._settings = settings
+
+    def of(self, job: str) -> Plan | None:
+        try:
+            return Plan(**orjson.loads(self.file(job, "json").read_bytes()))
+        except (OSError, ValueError, TypeError, WrongUsage):
+            return None
+
+    def rules_of(self, job: str) -> bytes:
+        file = self.file(job, "toml")
+        return file.read_bytes() if file.exists() else b""
+
+    def job_for(self, plan: Plan, taken: Collection[str]) -> str:
+        """The same search is the same job, so that its runs are compared. It is named after its shop."""
+        stem = re.sub(r"[^a-z0-9.]+", "-", shop_of(plan.url)).strip("-.")[:_LONGEST_STEM] or "shop"
+        for number in count(1):
+            job = stem if number == 1 else f"{stem}-{number}"
+            saved = self.of(job)
+            if (saved.url, saved.query) == (plan.url, plan.query) if saved else job not in taken:
+                break
+        return job
+
+    def save(self, job: str, plan: Plan, rules: bytes) -> None:
+        private_subfolder(self._settings, _FOLDER)
+        for kind, content in (("toml", rules), ("json", orjson.dumps(asdict(plan)))):
+            with replacing(self.file(job, kind)) as unfinished:
+                unfinished.write_bytes(content)
+
+    def words(self, job: str, plan: Plan) -> list[str]:
+        """The command that crawls it."""
+        site = self.file(job, "toml") if self.rules_of(job) else ""
+        arguments = asdict(plan) | {"job": job, "site": site}
+        pairs = (f"{name}={value}" for name, value in arguments.items() if value)
+        return ["crawl", "shop", *(word for pair in pairs for word in ("-a", pair))]
+
+    def file(self, job: str, kind: str) -> Path:
+        return data_folder(self._settings) / _FOLDER / f"{job_name(job)}.{kind}"
