@@ -9,6 +9,7 @@ from crawler.extract.context import Card
 from crawler.extract.whole_page import read
 from tests.extract.markup import SHOP, page
 from tests.extract.shop import (
+    BUY,
     NUMBERS,
     layout_of,
     listing,
@@ -110,3 +111,34 @@ def test_the_foot_of_a_range_is_doubted_when_the_variants_are_not_in_the_page():
 def test_a_total_that_waits_for_a_script_does_not_hide_the_price_that_cards_confirm():
     found = products(lambda n: product_page(n, f"<p>$0.00</p><p>${price(n)}</p>", buy=""), listing())
     assert [each.price for each in found] == list(map(price, NUMBERS))
+
+
+def test_markup_that_misses_sales_does_not_teach_that_the_former_price_is_the_price():
+    def make(n):
+        former = price(n) + 9 * (n < 4)
+        sale = f'<p class="price">${price(n)}</p><p class="regular-price">${former}</p>' if n < 4 else None
+        return product_page(n, sale, data=markup(n, price=str(former)))
+
+    assert [each.price for each in products(make, listing())] == list(map(price, NUMBERS))
+
+
+def test_a_price_for_one_way_of_paying_is_known_inside_the_other_wrappers_of_a_sale():
+    transfer = '<div class="price-special"><b>${:.2f}</b> millifærsla (-10%)</div>'.format
+    layout = layout_of(lambda n: product_page(n, printed(n) + transfer(price(n) * 9 / 10), data=markup(n)))
+    found = later(product_page(0, f"<div><s>$70.00</s><p>$50.00</p>{transfer(45)}</div>"), layout)
+    assert (found.price, found.list_price) == (50, 70)
+
+
+def test_the_buy_button_settles_the_stock_where_a_size_or_a_branch_differs():
+    def make(n):
+        first, second = ("Out of stock", "In stock") if n else ("In stock", "Out of stock")
+        said = f"<p><b>Leeds</b> <i>{first}</i></p><div>{second}</div>"
+        return product_page(n, printed(n) + said, buy=BUY * bool(n))
+
+    found = [(each.availability, each.doubts) for each in products(make)]
+    assert found == [("OutOfStock", {})] + [("InStock", {})] * 9
+
+
+def test_a_threshold_for_free_delivery_above_the_price_is_no_former_price():
+    found = products(lambda n: product_page(n, f"<p>Frí sending yfir $49</p>{printed(n)}"), listing())
+    assert [(each.price, each.list_price) for each in found] == [(price(n), None) for n in NUMBERS]

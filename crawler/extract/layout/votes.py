@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -37,9 +38,19 @@ class Standings:
     def signals(self, slot: Slot) -> list[Signal]:
         if slot in self.usual:
             return [weights.USUAL_SLOT]
-        if slot in self.misleading:
-            return [weights.MISLEADING_SLOT]
-        return [weights.CONSTANT_SLOT] if slot in self.constant else []
+        if slot in self.constant:
+            return [weights.CONSTANT_SLOT]
+        # A sale wraps the same boxes in another way, so an instalment is also known by its own box.
+        end = _end_of(slot)
+        is_moved = end in map(_end_of, self.misleading) and end not in map(_end_of, self.usual)
+        return [weights.MISLEADING_SLOT] if slot in self.misleading or is_moved else []
+
+
+@lru_cache(maxsize=4096)
+def _end_of(slot: Slot) -> Slot:
+    """With only the last two elements of its path, if a class tells them from any others."""
+    end = " > ".join(slot.path.split(" > ")[-2:])
+    return slot._replace(path=end) if "." in end else slot
 
 
 def digest(text: str) -> int:
@@ -52,7 +63,8 @@ def standings(name: str, pages: Sequence[Sequence[Sighting]]) -> Standings:
         values[each.slot].append(each.key)
     values = defaultdict(list, {slot: keys for slot, keys in values.items() if len(keys) >= FEWEST_SIGHTINGS})
     varying = {slot for slot, keys in values.items() if len(set(keys)) > 1}
-    confirmed = _confirmed(pages) if name == "price" else set()
+    odd = _sales_that_markup_missed(pages) if name == "price" else []
+    confirmed = _confirmed([page for page in pages if page not in odd]) if name == "price" else set()
     # Where no confirmed price varies, the shop has one price for everything.
     confirmed = confirmed & varying or confirmed
     varying |= confirmed
@@ -60,7 +72,7 @@ def standings(name: str, pages: Sequence[Sequence[Sighting]]) -> Standings:
     constant = {slot for page in pages for slot in _contradicted(page, steady, varying)}
     right, wrong = Counter[Slot](), Counter[Slot]()
     for page in pages:
-        verdict = _verdict(page, confirmed, constant)
+        verdict = _verdict(page, set() if page in odd else confirmed, constant)
         for each in page:
             # A rating that nothing contradicts is right. An amount that lost to no price is not.
             if each.key == verdict or (verdict is None and name == "rating"):
@@ -82,6 +94,18 @@ def _contradicted(page: Sequence[Sighting], steady: set[Slot], varying: set[Slot
     """A price or a word on stock may well be constant, unless a slot that varies says otherwise."""
     said = {each.key for each in page if each.slot in varying and each.score >= weights.ENOUGH}
     return {each.slot for each in page if each.slot in steady and said and each.key not in said}
+
+
+def _sales_that_markup_missed(pages: Sequence[Sequence[Sighting]]) -> list[Sequence[Sighting]]:
+    """Pages whose card and markup differ. Where most do, the cause is tax or a way of paying instead."""
+    both = []
+    for page in pages:
+        card = {each.key for each in page if each.slot.source == "card"}
+        declared = {each.key for each in page if each.slot.source not in ("card", "page")}
+        if card and declared:
+            both.append((page, card <= declared))
+    odd = [page for page, agrees in both if not agrees]
+    return odd if len(odd) < _USUALLY * len(both) else []
 
 
 def _confirmed(pages: Sequence[Sequence[Sighting]]) -> set[Slot]:

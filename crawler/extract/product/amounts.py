@@ -109,7 +109,11 @@ def former_price(price: Decimal, all_: list[Amount]) -> Amount | None:
         for each in all_
         if each.is_former
         or weights.BESIDE_A_LOWER in each.signals
-        or (weights.MISLEADING_SLOT in each.signals and any(_follows(one, each) for one in shown))
+        or (
+            {weights.MISLEADING_SLOT, weights.ALONE_ON_ITS_LINE} <= set(each.signals)
+            and not each.slot.label
+            and any(_follows(one, each) for one in shown)
+        )
     )
     higher = [
         each
@@ -177,6 +181,7 @@ def _weigh_ranges(area: Area, found: list[Amount]) -> None:
                 each.range_top = top
             elif opening.value < each.value <= top.value:
                 each.add(weights.TOP_OF_A_RANGE)
+                each.doubt_its_slot()
 
 
 def _weigh_conditions(area: Area, found: list[Amount]) -> None:

@@ -22,7 +22,7 @@ def declared_or_stated(page: Evidence, name: str) -> list[Candidate]:
     declared = [each for account in accounts.declared(page) for each in account.offers(name)]
     found = variants.with_the_lead(page, name, declared)
     if not found:
-        return _stated(area, area.once(best_statements))
+        return _settled_by_the_button(page, _stated(area, area.once(best_statements)))
     opposite = _OPPOSITES.get(found[0].value)
     if opposite is None or page.value("offers"):
         return found
@@ -47,6 +47,18 @@ def by_the_button(page: Evidence, name: str) -> list[Candidate]:
     if any(each.mem_id not in area.around_heading for each in area.in_summary(_ABOUT_STOCK)):
         return []
     return offered("InStock", Slot("page", "button"), weights.ONLY_THE_BUTTON)
+
+
+def _settled_by_the_button(page: Evidence, stated: list[Candidate]) -> list[Candidate]:
+    """Where the page says both, one is about a size or a branch. A button may only be one that we missed."""
+    area, layout = page.area, page.layout
+    if {each.value for each in stated} != {"InStock", "OutOfStock"} or (layout and layout.button_misleads):
+        return stated
+    if area.buy_buttons or (layout and layout.has_buy_button):
+        for each in stated:
+            each.signals += [weights.BUTTON_AGREES] * (area.can_be_bought == (each.value == "InStock"))
+            each.is_weighed = True
+    return stated
 
 
 def _stated(area: Area, statements: list[Statement]) -> list[Candidate]:
