@@ -26,7 +26,9 @@ def same_shop(url: str, other: str) -> bool:
     host, other_host = _host(url), _host(other)
     if host == other_host:
         return bool(host.name)
-    if host.port != other_host.port or registered_domain(host.name) != registered_domain(other_host.name):
+    if host.port != other_host.port or _ending(host.name) != _ending(other_host.name):
+        return False
+    if registered_domain(host.name) != registered_domain(other_host.name):
         return False
     return len({_without_country(each.name)[0] for each in (host, other_host)} - {""}) < 2
 
@@ -56,6 +58,11 @@ def registered_domain(hostname: str) -> str:
 def _host(url: str) -> _Host:
     name, port = found.groups("") if (found := _HOST.match(url)) else ("", "")
     return _Host(name.lower(), "" if port in ("80", "443") else port)
+
+
+def _ending(hostname: str) -> list[str]:
+    """Hosts that differ here have different owners, which can be told without loading the list."""
+    return hostname.rstrip(".").split(".")[-2:]
 
 
 def _without_country(hostname: str) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping
 from copy import copy
 from functools import cached_property
 from string import punctuation
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 from urllib.parse import quote, urljoin
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
@@ -29,6 +29,12 @@ HEADINGS = "h1, h2, h3, h4"
 _ORIGIN = re.compile(r"https?://(?:[^/?#@]*@)?([^/?#]+)", re.IGNORECASE)
 # Most links have nothing to tidy, and urljoin is slow.
 _TIDY = re.compile(r"(?:https?://[\w.:-]++)?(?>(?:/[\w%~-][\w%~.,+=:-]*+)+)/?(?:[?#][!-~]+)?", re.ASCII)
+
+
+class Script(NamedTuple):
+    type: str  # in lower case
+    source: str
+    id: str | None
 
 
 class Document:
@@ -129,25 +135,39 @@ class Document:
     @cached_property
     def structured(self) -> list[Node]:
         """The outermost schema.org nodes; `crawler.extract.structured` describes and reads them."""
-        return [*self.jsonld, *read_marked_up(self.tree)]
+        return [*self.jsonld, *(read_marked_up(self.tree) if self.is_marked_up else ())]
+
+    @cached_property
+    def is_marked_up(self) -> bool:
+        """Whether it has any microdata or RDFa."""
+        return self.tree.css_first("[itemscope], [itemtype], [typeof]") is not None
 
     @cached_property
     def jsonld(self) -> list[Node]:
-        return read_jsonld(self.scripts)
+        return read_jsonld([each.source for each in self.scripts if "ld+json" in each.type])
 
     @cached_property
-    def scripts(self) -> list[LexborNode]:
-        return self.tree.tags("script")
+    def scripts(self) -> list[Script]:
+        """Those that have any text."""
+        return [
+            Script((each.attrs.get("type") or "").lower(), source, each.id)
+            for each in self.tree.tags("script")
+            if (source := each.text())
+        ]
 
     @cached_property
     def meta(self) -> dict[str, str]:
         """The first content of each `<meta>`, by its property or name in lower case."""
-        found: dict[str, str] = {}
+        return dict(reversed(self.every_meta))
+
+    @cached_property
+    def every_meta(self) -> list[tuple[str, str]]:
+        found = []
         for element in self.tree.tags("meta"):
             attributes = element.attributes
             name = attributes.get("property") or attributes.get("name")
             if name and (content := (attributes.get("content") or "").strip()):
-                found.setdefault(name.lower(), content)
+                found.append((name.lower(), content))
         return found
 
     @cached_property

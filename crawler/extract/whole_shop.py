@@ -1,6 +1,8 @@
 """Reads saved pages of one shop as a crawl does: with their cards, and the layout of a sample."""
 
-from collections.abc import Iterable, Mapping
+import gc
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Literal, NamedTuple
 from zlib import crc32
 
@@ -15,6 +17,7 @@ from crawler.extract.url_parts import same_page
 from crawler.extract.whole_page import checked, observe, read
 
 _MOST_TRIED = 100  # pages of unknown kind, in the search for a sample
+_OBJECTS_IN_A_SAMPLE = 200_000
 
 
 class _Saved(NamedTuple):
@@ -22,11 +25,26 @@ class _Saved(NamedTuple):
     url: str
     expect: Literal["product"] | None
 
+    def __hash__(self) -> int:
+        return hash(self.url)  # the HTML is long
+
     def document(self, parsed: dict["_Saved", Document]) -> Document:
         """The sample's pages are parsed only once."""
         return parsed.pop(self) if self in parsed else Document(self.html, self.url, expect=self.expect)
 
 
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """The sample's pages stay in memory, and Python's collector would scan them over and over."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_IN_A_SAMPLE)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_seldom_collecting()
 def extract_shop(pages: Iterable[tuple[str, str, Literal["product"] | None]]) -> list[Page]:
     """A `Page` for each `(html, url, expect)`, in the order given. That order changes no value."""
     given = [_Saved(html, url, checked(expect)) for html, url, expect in pages]

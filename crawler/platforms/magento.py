@@ -61,8 +61,8 @@ class Magento(Platform):
         return CataloguePage(rows, next_url, count(products.get("total_count")))
 
     def variants(self, document: Document) -> list[Offer]:
-        for script in document.tree.css(f'script[type="{_SCRIPT_TYPE}"]'):
-            if found := _CONFIG.search(script.text()):
+        for script in document.scripts:
+            if script.type == _SCRIPT_TYPE and (found := _CONFIG.search(script.source)):
                 return _configured(object_at(found.string, found.end()))
         return []
 

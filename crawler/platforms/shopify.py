@@ -12,7 +12,7 @@ from crawler.extract import money
 from crawler.extract.document import Document
 from crawler.extract.product.address import with_query
 from crawler.extract.product.fields import code
-from crawler.extract.product.state import product_state, state_offer, variants_of
+from crawler.extract.product.state import mentions_variants, product_state, state_offer, variants_of
 from crawler.extract.reviews.records import short_text
 from crawler.extract.sources.answer import Fetched, rows_at
 from crawler.extract.sources.clues import shopify_domain
@@ -51,7 +51,7 @@ class Shopify(Platform):
 
     def variants(self, document: Document) -> list[Offer]:
         """A page's product JSON counts in hundredths, whatever the currency."""
-        state = document.lasting(product_state).data if '"variants' in document.html else {}
+        state = document.lasting(product_state).data if document.lasting(mentions_variants) else {}
         offers = []
         for variant in variants_of(state) if "handle" in state or "gid" in state else ():
             offer = state_offer(variant, in_cents=True)

@@ -130,7 +130,7 @@ class Area:
 
     def _is_card(self, box: LexborNode) -> bool:
         """A small block that shows one other page's picture or title. A row of swatches shows several."""
-        if not box.css_first('a[href]:not([href^="#"])'):
+        if not (box.css_first("a") and box.css_first('a[href]:not([href^="#"])')):  # the first is far quicker
             return False
         links = box.css(_CARD_LINKS)[:_LINKS_IN_A_CARD]
         urls = set(filter(None, map(self.leads_to_another_page, links)))

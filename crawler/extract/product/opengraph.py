@@ -23,12 +23,7 @@ def opengraph_account(document: Document) -> Account:
             ["original_price:amount", "price:standard_amount"],
         )
     )
-    tags = (
-        document.tree.css('meta[property="og:image"], meta[name="og:image"]')
-        if "og:image" in document.meta
-        else []
-    )
-    addresses = (tag.attributes.get("content") or "" for tag in tags)
+    addresses = (content for name, content in document.every_meta if name == "og:image")
     values = {
         "price": sale or usual,
         "list_price": former or (sale and usual),

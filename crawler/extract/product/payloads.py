@@ -37,8 +37,7 @@ def payloads(document: Document, name: str = "") -> Iterator[Any]:
         yield from objects_in(max(written, key=len))
     flight = []
     budget = _MAX_PAYLOADS
-    for script in document.scripts:
-        source, kind = script.text(), script.attributes.get("type") or ""
+    for kind, source, id_ in document.scripts:
         if source.startswith(_FLIGHT):
             chunk = object_at(source, len(_FLIGHT))
             flight += [part for part in chunk if isinstance(part, str)] if isinstance(chunk, list) else []
@@ -47,7 +46,7 @@ def payloads(document: Document, name: str = "") -> Iterator[Any]:
         elif "json" in kind:
             budget -= 1
             for data in objects_in(source):
-                yield _unflattened(data) if script.id == "__NUXT_DATA__" and isinstance(data, list) else data
+                yield _unflattened(data) if id_ == "__NUXT_DATA__" and isinstance(data, list) else data
         else:
             starts = [
                 found.end()

@@ -27,7 +27,8 @@ _ANY_NUMBER = re.compile(_NUMBER)
 _REVIEWS = rf"{any_word('labels.review_count')}(?:\((?:s|en)\))?"
 _COUNT = re.compile(
     rf"(?<![\w.,/])({_NUMBER})\+?(?:\s?\))?(?: ?|\n(?=[\w()]+\n)){_REVIEWS}(?!\w|\s?\(\d)"
-    rf"|{_REVIEWS}\s?\(\s?({_NUMBER})\s?\)"
+    # Looking for the bracket first spares trying every word at every place.
+    rf"|(?=[^(]{{2,40}}+\(){_REVIEWS}\s?\(\s?({_NUMBER})\s?\)"
 )
 _LABELLED_COUNT = re.compile(rf"\n{any_word('labels.number_of_reviews')}[\s:]{{1,3}}({_NUMBER})(?=\n)")
 _SCORE_AND_COUNT = re.compile(rf"\n([1-4][.,]\d\d?|5[.,]00?)\s?\(\s?({_NUMBER})\s?\)(?=\n)")

@@ -74,6 +74,10 @@ def product_state(document: Document) -> State:
     )
 
 
+def mentions_variants(document: Document) -> bool:
+    return '"variants' in document.html
+
+
 def _has_figures(data: Data) -> bool:
     """As a product has, and a breadcrumb of its name has not."""
     return any(isinstance(each, int | float | dict) or _rows(each) for each in data.values())

@@ -33,6 +33,8 @@ _CUE_LABELS = ("aria-label", "title", "alt")
 
 def marked_group(document: Document) -> Group:
     """Elements that schema.org markup calls a review."""
+    if not document.is_marked_up:
+        return []
     scopes = document.tree.css('[itemscope]:is([itemtype$="review" i], [itemprop$="review" i])')
     found = [each for each in scopes if _is_marked(each.attributes)]
     return found or document.tree.css('[typeof$="Review"]')
@@ -105,7 +107,7 @@ def _is_cue(element: LexborNode) -> bool:
 def plain_cues(document: Document) -> list[LexborNode]:
     """The stars and dates of a whole page that are cheap to find."""
     selector = 'time, [class*="stars"], [class*="rating"]'
-    if "★★" in document.html:
+    if "★★" in document.view.flow.text:
         selector += ', span:lexbor-contains("★"), div:lexbor-contains("★")'
     return document.tree.css(selector)
 

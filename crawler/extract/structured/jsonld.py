@@ -4,8 +4,6 @@ import html
 from functools import lru_cache
 from typing import Any
 
-from selectolax.lexbor import LexborNode
-
 from crawler.extract.loose_json import objects_in
 from crawler.extract.structured.nodes import Node, short_name, values
 
@@ -14,13 +12,11 @@ MAX_SCRIPTS = 2_000
 MAX_CHARACTERS = 4_000_000
 
 
-def read_jsonld(scripts: list[LexborNode]) -> list[Node]:
+def read_jsonld(scripts: list[str]) -> list[Node]:
     reader = _Reader()
     roots: list[Node] = []
     budget = MAX_CHARACTERS
-    linked_data = [script for script in scripts if "ld+json" in (script.attrs.get("type") or "").lower()]
-    for script in linked_data[:MAX_SCRIPTS]:
-        source = script.text()
+    for source in scripts[:MAX_SCRIPTS]:
         if len(source) > budget:
             continue
         budget -= len(source)

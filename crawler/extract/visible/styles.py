@@ -27,7 +27,9 @@ class Styles:
     def _striking(self) -> dict[str, list[str]]:
         """The selectors of the rules that draw a line through text, by the class or id that they end in."""
         selectors: dict[str, list[str]] = {}
-        sheet = "".join(style.text() for style in self._tree.tags("style"))
+        sheet = "".join(
+            text for style in self._tree.tags("style") if "line-through" in (text := style.text())
+        )
         for before in sheet.split("line-through", _MOST_RULES)[:-1]:
             rule = before[-_LONGEST_RULE:].rpartition("{")[0]
             for selector in re.split(r"[{}]|\*/", rule)[-1].split(","):

@@ -43,6 +43,8 @@ class View:
     def or_else(self, old: "View") -> "View":
         """For a page that is read again: its old view, with all its work, unless the heading differs."""
         vars(self).update({name: vars(old)[name] for name in ("flow", "prices") if name in vars(old)})
+        if (self._slot, self._card_name) == (old._slot, old._card_name):
+            return old
         ids = [each.heading and each.heading.mem_id for each in (self, old)]
         return old if ids[0] == ids[1] else self
 
