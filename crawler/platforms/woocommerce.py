@@ -37,7 +37,7 @@ _SMALL_CATEGORY = 500  # products; for more, the whole shop's variants are likel
 
 class WooCommerce(Platform):
     name, title = "woocommerce", "WooCommerce"
-    review_marker = "body.single-product > :last-child"  # a marker is searched again, so it must be small
+    review_marker = "body.single-product"
 
     def catalogue(self, document: Document) -> Catalogue | None:
         return self._catalogue(document, _BY_ID)
