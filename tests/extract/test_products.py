@@ -76,6 +76,7 @@ def test_a_number_in_the_url_is_a_sku_only_when_the_page_confirms_it():
         ("/dp/B07FW264WL", "/Copper-Kettle/dp/B07FW111AA", "/dp/B07FW264WL"),
         ("/copper-kettle", "/steel-kettle", "/copper-kettle"),
         ("/copper-kettle-2", "/copper-kettle", "/copper-kettle-2"),
+        ("/copper-kettle/comment-page-1/", "/copper-kettle/comment-page-1/#comments", "/copper-kettle/"),
         ("/copper-kettle", "https://other.example/copper-kettle", "/copper-kettle"),
     ],
 )

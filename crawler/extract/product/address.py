@@ -12,6 +12,8 @@ from crawler.urls import without_tracking
 
 _VARIANT = re.compile(any_word("product_names.variant_parameter"), re.IGNORECASE)
 _VARIANT_AFTER_ID = re.compile(r"^(\d+-)\d+-(?=\w)")  # /1-21-kettle.html is a variant of /1-kettle.html
+# A box of recent reviews links to such a page, whose canonical link is to itself.
+_PAGE_OF_REVIEWS = re.compile(r"/(?:comment|review)s?-page-\d+(?=/?(?:\?|\Z))")
 _IDENTITY = re.compile(r"(?:\w*[_-]|p|product|prod|item|art)?(?:id|sku|code|no|nr)|p|product|item|article")
 
 
@@ -40,9 +42,11 @@ def variant_address(url: str, chosen: dict[str, str]) -> str:
 
 def product_address(document: Document, product: Product) -> str:
     """The address of the whole product, whichever variant's page this is."""
-    own = without_tracking(document.url)
+    own, declared = (
+        _PAGE_OF_REVIEWS.sub("", without_tracking(each or "")) for each in (document.url, document.canonical)
+    )
     try:
-        page, canonical = urlsplit(own), urlsplit(without_tracking(document.canonical or ""))
+        page, canonical = urlsplit(own), urlsplit(declared)
     except ValueError:
         return own
     if canonical.netloc.lower().removeprefix("www.") == document.host and _same(page, canonical, product):
