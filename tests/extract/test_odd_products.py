@@ -142,3 +142,17 @@ def test_the_buy_button_settles_the_stock_where_a_size_or_a_branch_differs():
 def test_a_threshold_for_free_delivery_above_the_price_is_no_former_price():
     found = products(lambda n: product_page(n, f"<p>Frí sending yfir $49</p>{printed(n)}"), listing())
     assert [(each.price, each.list_price) for each in found] == [(price(n), None) for n in NUMBERS]
+
+
+@pytest.mark.parametrize(
+    ("text", "amount"),
+    [
+        ("de 20,00 € à 45,00 €", "20"),
+        ("od 20,00 zł do 45,00 zł", "20"),
+        ("De R$ 100,00 por R$ 90,00", "90"),
+        ("-,89 €", "0.89"),
+    ],
+)
+def test_ranges_and_sales_in_other_words_leave_no_doubt(text, amount):
+    found = extract(*product_page(0, f'<p class="price">{text}</p>')[:2]).product
+    assert (found.price, found.doubts) == (Decimal(amount), {})

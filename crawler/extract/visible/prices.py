@@ -24,7 +24,7 @@ _CENTS = re.compile(r"(?: ?(?=€ ?\d\d\n))?\n?([€$£]?)(?:\n| (?=\d\d\n))?(\d
 _CENTS_NAME = re.compile(any_word("price_names.cents"))
 _DASH = re.compile(r"[.,:]\s?[-–—]|\n")
 _ONLY_AFTER = frozenset(word_list("currencies.only_after"))
-_NO_UNITS = re.compile(r"(?<=[$£€\s][.,])\d\d(?![\d.,])")
+_NO_UNITS = re.compile(r"(?<=[$£€\s–-][.,])\d\d(?![\d.,])")
 _LABEL = re.compile(rf"{any_word('prices.label', 'prices.selling')}\W{{0,3}}\Z")
 _LOOKS_LIKE_MONEY = re.compile(r"\d(?:[.,]\d\d|[ .,]\d{3})$")
 _LONGEST_SIGN = 7  # characters, with the space after it
