@@ -1,6 +1,7 @@
 """What the commands share that look at a shop and store nothing."""
 
 import argparse
+import shutil
 import sys
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
@@ -38,6 +39,7 @@ class PreviewCommand(SpiderCommand):
     """Scrapy imports every command, so these import the readers only when they run."""
 
     requires_project = True
+    finds_way = False  # its URL is where a crawl would start, and not one page
     settings: Settings
     arguments: dict[str, str]
 
@@ -76,7 +78,9 @@ class PreviewCommand(SpiderCommand):
         async def keep(visit: Visit, response: Response) -> None:
             results.append(await work(visit, response))
 
-        spider = self.run_spider(PreviewSpider, self.arguments | {"url": url, "work": keep}).spider
+        spider = self.run_spider(
+            PreviewSpider, self.arguments | {"url": url, "work": keep, "finds_way": self.finds_way}
+        ).spider
         assert isinstance(spider, PreviewSpider)
         if spider.worker.error:
             raise spider.worker.error
@@ -96,11 +100,15 @@ class PreviewCommand(SpiderCommand):
         return {}
 
 
+def output_width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH_OF_A_FILE
+
+
 def draw(parts: Iterable["RenderableType"]) -> None:
     """A line stays whole, so that an address or a command in it can be copied."""
     from rich.console import Console
     from rich.text import Text
 
-    console = Console(highlight=False, width=None if sys.stdout.isatty() else _WIDTH_OF_A_FILE)
+    console = Console(highlight=False, width=output_width())
     for part in parts:
         console.print(part, soft_wrap=isinstance(part, Text))

@@ -2,13 +2,15 @@ import argparse
 
 from crawler.cli.command import refuse_extras
 from crawler.cli.output import print_json
-from crawler.cli.preview import PreviewCommand, draw
+from crawler.cli.preview import PreviewCommand, draw, output_width
 from crawler.errors import Incomplete, WrongUsage
 
 _RENDER_STEPS = 2  # a "load more" button is not followed to its end
 
 
 class Command(PreviewCommand):
+    finds_way = True
+
     def syntax(self) -> str:
         return "URL [--json] [-a site=RULES] [-a query=WORDS]"
 
@@ -36,7 +38,7 @@ class Command(PreviewCommand):
         if opts.json:
             print_json(as_json(preview))
         else:
-            draw(shop_lines(preview))
+            draw(shop_lines(preview, output_width()))
         if not preview.products:
             raise Incomplete(
                 "no product was found; `teach URL products=LINK` shows the crawler a listing's links"

@@ -8,6 +8,8 @@ from crawler.errors import Incomplete, WrongUsage
 
 
 class Command(PreviewCommand):
+    finds_way = True
+
     def syntax(self) -> str:
         return "URL [-a site=RULES]"
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from crawler.extract.finish import CutText
 from crawler.extract.layout import SAMPLE_PRODUCTS
 from crawler.monitor.hosts import HostPace
 from crawler.parsing.reading import Reading
@@ -56,7 +57,11 @@ def review_pages_each(products: Sequence[Reading], review_pages: Sequence[Readin
             route, declared = page.review_routes[0], page.product.review_count or 0
             left = declared - len(page.comments) * route.continues if declared > len(page.comments) else 0
             pages += max(math.ceil(left / on_a_page), not declared)
-    return pages / len(products) if products else 0
+    # Where a list shortens its reviews, each of those has a page for its whole text.
+    reviews = [review for each in review_pages or products for review in each.page.comments]
+    cut = sum(isinstance(each.body, CutText) for each in reviews) / max(1, len(reviews))
+    declared = sum(each.page.product.review_count or 0 for each in products if each.page.product)
+    return (pages + cut * declared) / max(1, len(products))
 
 
 def seconds_for_each(pace: HostPace, most_a_second: float) -> float:

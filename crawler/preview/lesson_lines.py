@@ -1,6 +1,8 @@
 """What `teach` has learnt, for a terminal and as JSON."""
 
+import shlex
 from collections.abc import Iterator
+from textwrap import shorten
 from typing import Any
 
 from rich.console import RenderableType
@@ -15,6 +17,7 @@ from crawler.preview.shop_lines import plain, table
 from crawler.urls import without_secrets
 
 _SHOWN = 8
+_LONGEST_TEXT = 45
 
 
 def as_json(lesson: Lesson) -> dict[str, Any]:
@@ -34,9 +37,8 @@ def lesson_lines(lesson: Lesson) -> Iterator[RenderableType]:
     if problem := lesson.problem:
         yield plain(f"{field}: {problem}", "yellow")
         if problem.url:
-            yield plain(
-                f"  Add a second example to the command: '{without_secrets(problem.url)}' {field}=VALUE"
-            )
+            example = shlex.join([without_secrets(problem.url), f"{field}=VALUE"])
+            yield plain(f"  Add a second example to the command: {example}")
         return
     yield plain(f"{field} = {toml_of(lesson.written).as_string()}", "bold")
     others = [each for each in lesson.outcomes if not each.is_example]
@@ -80,4 +82,7 @@ def lesson_lines(lesson: Lesson) -> Iterator[RenderableType]:
 
 
 def _cell(value: object) -> object:
-    return f"{len(value)} entries" if isinstance(value, list | dict) else value
+    if isinstance(value, list | dict):
+        return f"{len(value)} entries"
+    is_prose = isinstance(value, str) and " " in value[:_LONGEST_TEXT]
+    return shorten(str(value), _LONGEST_TEXT, placeholder="…") if is_prose else value

@@ -64,7 +64,7 @@ async def preview_of(visit: Visit, tour: Tour) -> Preview:
         pace,
         [tour.notebook.specimen(url) for url in _shown(tour.products)],
         list(filter(None, chain.from_iterable(reviews)))[:_REVIEWS_SHOWN],
-        _notes(tour, sorted(remarks)),
+        _notes(tour, extent.size, sorted(remarks)),
     )
 
 
@@ -76,9 +76,13 @@ def _shown(readings: dict[str, Reading]) -> list[str]:
     return [url for url in products if url in doubted or url in others]
 
 
-def _notes(tour: Tour, remarks: list[str]) -> list[str]:
+def _notes(tour: Tour, size: Size, remarks: list[str]) -> list[str]:
     notebook, sample = tour.notebook, tour.sample
     notes = [*dict.fromkeys(notebook.problems), *(f"only=prices will say of {each}" for each in remarks)]
+    if size.bound == "at least" and size.products:
+        notes.append(
+            "no total is declared here, and a preview is too short to count, so there may be far more"
+        )
     if tour.words:
         notes.append("robots.txt forbids this search, so its words are matched in the catalogue")
     if notebook.rendered:
@@ -112,6 +116,10 @@ async def _by_listings(tour: Tour, start: Reading) -> Extent:
         size = Size(seen, "at least")
     elif is_whole_shop:
         size = await _size_by_sitemap(tour)
+        if size.products < (
+            largest := max((each.page.total.count for each in listings if each.page.total), default=0)
+        ):
+            size = Size(largest, "at least")
     elif total:
         size = Size(total.count, "exactly" if total.is_exact else "about", total.count)
     elif start.results.last_page > len(listings):
@@ -121,7 +129,8 @@ async def _by_listings(tour: Tour, start: Reading) -> Extent:
         size = Size(
             seen, "exactly" if has_ended and start.results.is_search else "about" if has_ended else "at least"
         )
-    return Extent(size, 0 if tour.sample.is_from_a_list else math.ceil(size.products / on_a_page) - 1)
+    pages = math.ceil(size.products / on_a_page) - 1 + len(start.results.categories) * is_whole_shop
+    return Extent(size, 0 if tour.sample.is_from_a_list else max(0, pages))
 
 
 async def _size_by_sitemap(tour: Tour, sitemap: str | None = None) -> Size:

@@ -1,5 +1,6 @@
 """A shop's preview, for a terminal and as JSON."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -20,6 +21,7 @@ _COLUMNS = ("name", "price", "list_price", "currency", "availability", "sku", "r
 _HEADINGS = {"list_price": "was", "availability": "stock", "review_count": "reviews"}
 _WAYS = {"crawl": "A crawl", "only_prices": "With -a only=prices"}
 _LONGEST_CELL = 100
+_WIDE = 110  # characters; a narrower terminal gets fewer columns
 
 
 def as_json(preview: Preview) -> dict[str, Any]:
@@ -49,7 +51,7 @@ def _product_json(specimen: Specimen) -> dict[str, Any]:
     return asdict(product) | {"labelled": [{"label": label, "value": value} for label, value in values]}
 
 
-def shop_lines(preview: Preview) -> Iterator[RenderableType]:
+def shop_lines(preview: Preview, width: int) -> Iterator[RenderableType]:
     size = preview.size
     bound = "" if size.bound == "exactly" else f"{size.bound} "
     declared = "declares " if size.declared is not None else "has "
@@ -59,7 +61,7 @@ def shop_lines(preview: Preview) -> Iterator[RenderableType]:
     )
     products = [each.page.product for each in preview.products if each.page.product]
     if products:
-        yield from ("", _product_table(products))
+        yield from ("", _product_table(products, _COLUMNS if width >= _WIDE else _COLUMNS[:5]))
         for number, product in enumerate(products, 1):
             for name, reason in product.doubts.items():
                 yield plain(
@@ -77,15 +79,13 @@ def shop_lines(preview: Preview) -> Iterator[RenderableType]:
         yield plain(f"{_WAYS[name]}: {about} {counted(requests, 'request')}, {rough_duration(seconds)}")
     yield from (plain(f"Note: {note}") for note in preview.notes)
     if products:
-        command = typed("teach", "default")
-        yield plain(f"To correct or add a field: {command} '{products[0].url}' FIELD=VALUE -o shops.toml")
+        command, example = typed("teach", "default"), shlex.quote(without_secrets(products[0].url))
+        yield plain(f"To correct or add a field: {command} {example} FIELD=VALUE -o shops.toml")
 
 
-def _product_table(products: Sequence[Product]) -> Table:
+def _product_table(products: Sequence[Product], columns: Sequence[str]) -> Table:
     stated = [
-        name
-        for name in _COLUMNS
-        if name in ("name", "price") or any(getattr(each, name) for each in products)
+        name for name in columns if name in ("name", "price") or any(getattr(each, name) for each in products)
     ]
     extra = list(dict.fromkeys(name for each in products for name in each.extra))
     rows = (

@@ -33,7 +33,9 @@ async def specimens_for(
 ) -> tuple[dict[str, Specimen], list[Specimen]]:
     """The specimen of each example's address, and all of them. `start` is where a crawl would begin."""
     fields = {field for typed in examples.values() for field in typed}
-    first = await tour.read_start(_purpose(examples[tour.url]))
+    first_url = next(iter(examples))
+    tour.notebook.responses[first_url] = tour.response  # its request may spell the address otherwise
+    first = await tour.read_start(_purpose(examples[first_url]))
     for url, typed in examples.items():
         purpose = _purpose(typed)
         if not await tour.scout.visit(url, purpose):

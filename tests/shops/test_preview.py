@@ -1,9 +1,12 @@
 import json
+from contextlib import closing
 
 import pytest
 
+from tests.sessions.shops import PASSWORD, TRADE, TradeShop
 from tests.shops import moving_rows
-from tests.support.site import Reply, product_page
+from tests.shops.platforms import Shopify, goods
+from tests.support.site import Reply, listing_page, product_page, redirect
 
 
 def test_a_preview_foretells_the_crawl_and_stores_nothing(cli, open_site):
@@ -56,3 +59,53 @@ def test_a_preview_names_what_stands_in_its_way(cli, open_site):
 
     assert "404" in cli.run("preview", f"{site.url}/search?q=k", status=3).cause
     assert "no product was found" in cli.run("preview", f"{site.url}/about", status=3).cause
+
+
+def test_a_platform_s_list_gives_the_size_and_stands_in_for_a_forbidden_search(cli, open_site):
+    stocked = goods(260)
+    site = open_site({"*": Shopify(stocked), "/robots.txt": "User-agent: *\nDisallow: /search"})
+    word = stocked[-1].name.split()[0]
+
+    whole = json.loads(cli.run("preview", site.url, "--json").stdout)
+    search = json.loads(cli.run("preview", f"{site.url}/search?q={word}", "--json").stdout)
+
+    assert (whole["platform"], whole["size"]) == ("Shopify", {"products": 260, "bound": "exactly"})
+    assert whole["estimates"]["only_prices"]["requests"] < 10 < 260 < whole["estimates"]["crawl"]["requests"]
+    assert search["size"]["products"] == sum(word in good.name for good in stocked)
+    assert "robots.txt forbids this search" in search["notes"][-1]
+
+
+def test_extract_reads_a_page_with_the_layout_that_a_crawl_stored(cli, open_site):
+    blurb = '<div class="description"><p>We deliver within three days, and take anything back.</p></div>'
+    pages = {f"/p/{n}": product_page(f"Kettle number {n}", extra=blurb) for n in range(1, 7)}
+    site = open_site({"/search?q=k": listing_page(*pages), **pages})
+
+    def description():
+        return json.loads(cli.run("extract", f"{site.url}/p/1", "--json").stdout)["product"]["description"]
+
+    alone = description()
+    cli.crawl(f"{site.url}/search?q=k")
+
+    assert (alone[:10], description()) == ("We deliver", None)
+
+
+def test_redirects_count_towards_the_limit_of_requests(cli, open_site):
+    pages = {f"{path}/": page for path, page in moving_rows.pages(100).items()}
+    site = open_site(pages | {path[:-1]: redirect(path, 301) for path in pages})
+
+    preview = json.loads(cli.run("preview", f"{site.url}/search?q=k", "--json").stdout)
+
+    assert len(site.requests) <= 40 and len(preview["products"]) >= 5
+
+
+def test_a_preview_logs_in_and_a_second_one_reads_the_cache(cli):
+    with closing(TradeShop(products=8)) as shop:
+        cli.environment["SHOP_PASSWORD"] = PASSWORD
+        (cli.folder / "rules.toml").write_text(shop.rules())
+
+        previews = [
+            cli.run("preview", f"{shop.url}/search", "--json", site="rules.toml").stdout for _ in range(2)
+        ]
+
+        assert {each["price"] for text in previews for each in json.loads(text)["products"]} == {TRADE}
+        assert len(shop.asked_for("/p/")) == 8

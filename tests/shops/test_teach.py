@@ -79,3 +79,13 @@ def test_a_mistake_is_named_before_any_request(cli, open_site, words, cause):
 
     assert cause in cli.run("teach", *(each.replace("URL", site.url) for each in words), status=2).cause
     assert not site.requests
+
+
+def test_an_example_s_page_is_the_one_that_was_named_or_none(cli, open_site):
+    pages = moving_rows.pages(8)
+    site = open_site(pages | {"/k%C3%B6": pages["/p/1"], "/robots.txt": "User-agent: *\nDisallow: /search"})
+
+    assert "Trade price" in cli.run("teach", f"{site.url}/kö#top", "price=21,99").stdout
+    assert "robots.txt" in cli.run("teach", f"{site.url}/search?q=k", "next=Next", status=3).cause
+    assert "robots.txt" in cli.run("extract", f"{site.url}/search?q=k", status=3).cause
+    assert "404" in cli.run("extract", f"{site.url}/p/99", status=3).cause

@@ -66,6 +66,14 @@ def test_a_new_field_follows_its_label_where_rows_move(row, around):
     ]
 
 
+@pytest.mark.parametrize(("typed", "stored"), [("$1.50", "$12.50"), ("1.50", "12.50")])
+def test_a_new_field_keeps_a_sign_if_its_example_has_it(typed, stored):
+    (lesson,), read = taught(lambda n: kettle(n, f"<p>Postage: ${n}.50</p>"), {DELIVERY: {1: typed}})
+
+    assert lesson.places[0].after.startswith("Postage:")
+    assert read(12).product.extra["delivery"] == stored
+
+
 def test_a_row_that_is_missing_does_not_give_the_next_one():
     def details(n):
         rows = [("Ships", f"in {n} days")] * (n % 3 == 1) + [("Colour", f"Red {n}")]

@@ -19,6 +19,7 @@ from crawler.extract.rules.teaching.repeats import (
 )
 from crawler.extract.rules.teaching.search import holders, places_of
 from crawler.extract.rules.teaching.specimen import Field, Specimen
+from crawler.urls import without_tracking
 
 Typed = Sequence[tuple[Specimen, str]]  # one field's examples, each with its page
 
@@ -119,7 +120,8 @@ def _link_lesson(wanted: Field, typed: Typed, pages: Sequence[Specimen]) -> Less
 def _link_outcome(wanted: Field, place: Place, specimen: Specimen, is_example: bool) -> Outcome:
     urls, page = urls_at(place, specimen), specimen.page
     if wanted.key == "products":
-        return Outcome(specimen.url, urls or None, page.product_urls or None, is_example)
+        now, before = (list(map(without_tracking, each)) or None for each in (urls, page.product_urls))
+        return Outcome(specimen.url, now, before, is_example)
     route = next((each.url for each in page.review_routes), None)
     return Outcome(
         specimen.url,

@@ -70,7 +70,14 @@ class Example:
         """Where the value may stand within a longer line."""
         if self.field.type in _SPELT:
             parts = _TOKEN.findall(str(self.value))[:50]
-            pattern = r"(?<!\d)" + r"[\W_]*".join(map(re.escape, parts)) + r"(?![^\W_])"
+            # The signs at its ends, as of "$5" or "20%", belong to the value and not to the words around it.
+            signs = re.fullmatch(r"(\W*).*?(\W*)", str(self.value), re.DOTALL)
+            first, last = (
+                (rf"(?:\s*{re.escape(each.strip())}\s*)?" if each else "" for each in signs.groups())
+                if signs
+                else ("", "")
+            )
+            pattern = first + r"(?<!\d)" + r"[\W_]*".join(map(re.escape, parts)) + r"(?![^\W_])" + last
         else:
             pattern = r"(?<=: ).|(?<![\d.,])\d"
         return (found.span() for found in islice(re.finditer(pattern, text, re.IGNORECASE), 5))

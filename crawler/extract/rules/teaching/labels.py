@@ -54,6 +54,8 @@ def _label(before: HtmlElement | str, cell: HtmlElement, down: str) -> Label | N
         tag, text = before.tag, str(_AS_XPATH_HAS_IT(before))
     if not _LABEL.fullmatch(text) or tag in _NO_LABELS or ":" in tag:
         return None
+    if not isinstance(before, str) and len(before.findall(".//a")) > 1:  # a menu
+        return None
     row = cell.getparent()
     is_a_pair = len(row) == 2 and tag != "text()" and row.find(".//button") is None
     is_firm = is_a_pair or tag in ("th", "td", "dt", "label") or text.endswith(_COLONS)
@@ -72,11 +74,14 @@ def labelled_values(specimen: Specimen) -> list[tuple[str, str]]:
     root = specimen.scope.element
     elements = islice(_CONTENT(root), _MOST_ELEMENTS) if root is not None else ()
     pairs = dict.fromkeys(pair for each in elements for pair in _pairs_at(each))
-    return list(pairs)[:_MOST_VALUES]
+    name = specimen.page.product and specimen.page.product.name
+    return [pair for pair in pairs if pair[0].isprintable() and pair[0] != name][:_MOST_VALUES]
 
 
 def _pairs_at(element: HtmlElement) -> Iterator[tuple[str, str]]:
     if len(squeeze(element.text_content())) > _LONGEST_VALUE * (1 + len(element.findall("br"))):
+        return
+    if element.find(".//button") is not None:
         return
     lines = lines_in(element).splitlines()
     stated = [(found[1].strip(), found[2]) for found in map(_LINE.fullmatch, lines) if found]

@@ -16,7 +16,7 @@ from crawler.extract.rules.values import is_former
 from crawler.items import Comment, Type
 
 # The words before a value, back to a number or to the end of another statement; and the first one after it.
-_WORDS_BEFORE = re.compile(r"(?:[^\W\d_](?:[^\W\d_]|[ .'’()/-]){0,50})?[^\w\s]?\s*\Z")
+_WORDS_BEFORE = re.compile(r"(?:[^\W\d_](?:[^\W\d_]|[ .'’()/-]){0,50})?(?:[^\w\s]\s*){0,2}\Z")
 _WORD_AFTER = re.compile(r"\s*([^\W\d_]+|[^\w\s])")
 _ATTRIBUTES = re.compile(r"data-[a-z-]+|content|value|title|alt|datetime|aria-label")
 _LONGEST_AMOUNT = 40  # characters, with a word on tax
