@@ -141,3 +141,18 @@ def test_the_layout_carries_what_its_sample_settles_of_dates_and_currency():
     canadian = '<meta property="product:price:currency" content="CAD">'
     found, _ = extract_shop([product(1, "02"), product(2, "25", canadian)])
     assert (found.product.currency, found.comments[0].published) == ("CAD", "2024-01-02")
+
+
+def test_a_card_of_another_make_that_two_categories_share_is_not_the_theme_s():
+    def row(n):
+        link = (
+            f'<a class="{"gone" if n == 9 else "link"}" href="/thing-{n}"><img src="/{n}.jpg">Thing {n}</a>'
+        )
+        return f"<li>{link} ${n}.50</li>"
+
+    categories = [range(1, 10), range(9, 15)]
+    pages = [
+        (page(f"<h1>Things</h1><ul>{''.join(map(row, numbers))}</ul>"), f"{SHOP}/category/{n}", None)
+        for n, numbers in enumerate(categories)
+    ]
+    assert [each.product_urls for each in extract_shop(pages)] == list(map(things, categories))

@@ -89,8 +89,10 @@ def find_grids(document: Document) -> list[Grid]:
     grids = [Grid(members, zone, title) for (_, zone, title), members in groups.items()]
     if not (layout := document.layout and document.layout.listings):
         return list(filter(_is_grid, grids))
+    # A card of another make, such as a sold-out one, can be in two categories and is still in their list.
+    results = {lists[card].mem_id for grid in grids if grid.slot == layout.results for card in grid.cards[1:]}
     for grid in grids:
-        if (slot := grid.slot) in layout.theme:
+        if (slot := grid.slot) in layout.theme and lists[grid.cards[0]].mem_id not in results:
             grid.is_theme, grid.zone = True, grid.zone | zones.SIDE
         elif slot == layout.results and not grid.title:
             grid.zone &= zones.HIDDEN | zones.RELATED
