@@ -172,7 +172,7 @@ class VisibleReviews:
         agree_on_columns([row for row in rows if row[2]], self.language)
         found = [(block, comment) for block, comment, _ in rows]
         for block, comment, lines in rows:
-            comment.reply = comment.reply or reply_after(block)
+            comment.reply = comment.reply or reply_after(block, self._taken)
             for part in (self._runs.get(block.mem_id) or [block]) if lines else ():
                 add_votes_and_photos(comment, part, self._document)
         drop_shared_photos([comment for _, comment in found])

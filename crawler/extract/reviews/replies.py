@@ -42,9 +42,11 @@ def _next_element(element: LexborNode) -> LexborNode | None:
     return after
 
 
-def reply_after(block: LexborNode) -> str | None:
-    after = _next_element(block)
-    return reply_in(after) if after and role_of("div", after.attributes) is roles.REPLY else None
+def reply_after(block: LexborNode, reviews: set[int]) -> str | None:
+    """`reviews` has the `mem_id` of each element that is known to be one."""
+    if (after := _next_element(block)) is None or after.mem_id in reviews:
+        return None
+    return reply_in(after) if role_of("div", after.attributes) is roles.REPLY else None
 
 
 def with_nested_reply(block: LexborNode, lines: list[Line]) -> list[Line]:

@@ -192,6 +192,7 @@ def _body(*cells: str) -> str | None:
     return joined(texts)
 
 
+@lru_cache(_REMEMBERED)  # shops answer with a few stock replies
 def _reply(*cells: str) -> str | None:
     return reply_text(list(map(_text, cells)))
 

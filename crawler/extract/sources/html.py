@@ -53,7 +53,7 @@ def read(fetched: Fetched) -> Answer:
 def _without_the_header(html: str) -> str:
     """Its menus are often most of a page, and take longer to parse than the reviews take to read."""
     body, main = html.find("<body"), html.rfind("<main")
-    if not 0 <= body < main or _JSON.match(html) or html.find("<h1", body, main) >= 0:
+    if not 0 <= body < main or _JSON.match(html) or html.rfind("<h1", body, main) >= 0:
         return html
     return html[: html.find(">", body) + 1] + html[main:]
 
