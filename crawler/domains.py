@@ -11,6 +11,7 @@ _HOST = re.compile(r"https?://(?:[^/?#@]*@)?(?:www\d?\.)?(\[[^\]/]*\]|[^/?#:]*)(
 _COUNTRY = re.compile(r"[a-z]{2}(?:-[a-z]{2})?")
 _FILE_STORE = re.compile(r"(?:^|[.-])(?:cdn\d*|cloudfront|s3|storage|blob|static|assets|sitemaps?)[.-]")
 _HOSTS_IN_MEMORY = 10_000
+_ADDRESSES_IN_MEMORY = 2048  # a menu's links are on every page
 
 
 class _Host(NamedTuple):
@@ -55,6 +56,7 @@ def registered_domain(hostname: str) -> str:
     return parts.top_domain_under_public_suffix or ".".join(hostname.split(".")[-2:])
 
 
+@lru_cache(maxsize=_ADDRESSES_IN_MEMORY)
 def _host(url: str) -> _Host:
     name, port = found.groups("") if (found := _HOST.match(url)) else ("", "")
     return _Host(name.lower(), "" if port in ("80", "443") else port)

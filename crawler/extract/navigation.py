@@ -7,26 +7,20 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract import category_addresses as addresses
 from crawler.extract import structured, url_parts
 from crawler.extract.document import Document
 from crawler.extract.listing.cards import CardBlock
 from crawler.extract.page import CategoryLink, Kinship
-from crawler.extract.page_numbers import offset, page_number
 from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
 from crawler.extract.url_parts import is_below, parameters, same_page, segments
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word, word_list
 from crawler.urls import page_address, site_of
 
-_OTHER_SECTION = re.compile(any_word("urls.no_catalogue"), re.IGNORECASE)
-_PERSONAL = re.compile(any_word("urls.account", "urls.basket", "urls.search"), re.IGNORECASE)
-_SEARCH = re.compile(any_word("urls.search"), re.IGNORECASE)
-_NOT_A_PAGE = re.compile(r"\.(?!html?$|php$|aspx?$|jsp$|cfm$|cgi$)[a-z]{2,4}$", re.IGNORECASE)
-_CALENDAR = re.compile(r"(?i)(?<!\d)(?:19|20)\d\d[/-][01]?\d(?!\d)|[?&](?:month|year|date|day|week|m)=")
 _SWITCHER = re.compile(rf"\b{any_word('nav_names.switcher')}\b")
 _SUBCATEGORIES = re.compile(rf"\b{any_word('nav_names.subcategories')}\b")
 _LOGO = re.compile(rf"\b{any_word('nav_names.logo')}\b")
-_CURRENCY_CODE = re.compile(r"[A-Z]{3}")
 _ACTION_LABEL = re.compile(rf"\W{{0,3}}?{any_word('buying.buy', 'nav_names.action_label')}")
 _TOKEN = re.compile(r"(?=.*\d)[\w.-]{6,}")
 _FACET = re.compile(r"([a-z]+)(?:[-_:=/].*)?")
@@ -76,17 +70,21 @@ class Navigation:
     def category_links(self, cards: Collection[CardBlock]) -> list[CategoryLink]:
         """Every link that may lead to a category. `cards` are those of the page's products."""
         found: dict[str, CategoryLink] = {}
-        carded = {_product_key(card.url) for card in cards}
+        carded = {addresses.product_key(card.url) for card in cards}
         folders = {tuple(segments(card.url)[:-1]) for card in cards}
         in_cards = (link for card in cards for link in card.box.css("a"))
         swatches = {link.mem_id for link in in_cards if not link.text(strip=True)}
         first_card = min((card.span[0] for card in cards if self._is_content(card.link)), default=None)
         for link, url in self._links:
-            if _product_key(url) in carded or (link.mem_id in swatches and not LISTING_PATH.search(url)):
+            if addresses.product_key(url) in carded or (
+                link.mem_id in swatches and not LISTING_PATH.search(url)
+            ):
                 continue
             # Categories lie under /products/ too, and only their own pages can tell.
-            is_like_a_card = tuple(segments(url)[:-1]) in folders and self._is_content(link)
-            if PRODUCT_PATH.search(url) and (is_like_a_card or any(map(url_parts.is_id, parameters(url)))):
+            if PRODUCT_PATH.search(url) and (
+                (tuple(segments(url)[:-1]) in folders and self._is_content(link))
+                or any(map(url_parts.is_id, parameters(url)))
+            ):
                 continue
             if self._is_filter(link, url, bool(cards)):
                 continue
@@ -99,8 +97,8 @@ class Navigation:
     def product_links(self, carded: Collection[str]) -> list[str]:
         """For a category that lists its products as bare links, which make no cards."""
         own = (url for link, url in self._links if PRODUCT_PATH.search(url) and self._is_content(link))
-        known = set(map(_product_key, carded))
-        return [url for url in dict.fromkeys(own) if _product_key(url) not in known]
+        known = set(map(addresses.product_key, carded))
+        return [url for url in dict.fromkeys(own) if addresses.product_key(url) not in known]
 
     @cached_property
     def _links(self) -> list[tuple[LexborNode, str]]:
@@ -110,7 +108,7 @@ class Navigation:
         tokens = set()
         for _, url in links:
             named = parameters(url)
-            own = {name: value for name, value in named.items() if _names_the_page(name)}
+            own = {name: value for name, value in named.items() if addresses.names_the_page(name)}
             for name in named.keys() - own.keys() if own or not url_parts.is_scripted(url) else ():
                 is_token = _TOKEN.fullmatch(named[name])
                 pages[name].add(f"{segments(url)} {own if is_token else ''}")
@@ -122,31 +120,19 @@ class Navigation:
         document = self._document
         site = site_of(page_address(document.url) or document.url)
         for link, href in document.links[:_MOST_LINKS]:
-            url = page_address(document.absolute(href) or "")
-            if not url or site_of(url) != site or self._leaves_the_catalogue(url):
+            url = addresses.catalogue_address(document.absolute(href) or "")
+            if not url or site_of(url) != site or self._is_another_edition(url):
                 continue
             attributes = link.attributes
             if _ACTION_LABEL.match(_label(link).lower()):
                 continue
             if not attributes.keys() & {"hreflang", "download", "data-method", "data-post"}:
                 named = " ".join(zones.names(node) for node in zones.ancestors(link, _NAMED_WITHIN))
-                if not (_SWITCHER.search(named) or _names_a_currency(url)):
+                if not _SWITCHER.search(named):
                     yield link, url
 
-    def _leaves_the_catalogue(self, url: str) -> bool:
+    def _is_another_edition(self, url: str) -> bool:
         named, own = parameters(url), parameters(self._here)
-        if (
-            url_parts.changes_state(url)
-            or _CALENDAR.search(url)
-            or _NOT_A_PAGE.search(url.partition("?")[0][8:])
-        ):
-            return True
-        # Some shops show a category as a search with no words.
-        is_category = any(map(url_parts.CATEGORY.fullmatch, named)) and any(
-            map(_SEARCH.fullmatch, url_parts.route_words(url))
-        )
-        if not (is_category or LISTING_PATH.search(url)) and _names_another_section(url):
-            return True
         if url_parts.language_of(url) not in (None, self.language):
             return True
         locales = (name for name in named if url_parts.LOCALE.fullmatch(name))
@@ -178,9 +164,9 @@ class Navigation:
     def _is_filter(self, link: LexborNode, url: str, has_products: bool) -> bool:
         """Filters, searches and later pages show nothing that the categories do not."""
         named, own = parameters(url_parts.plain_listing(url)), parameters(self._here)
-        if (page_number(url) or 1) > 1 or offset(url) or any(map(url_parts.QUERY.fullmatch, named)):
+        if addresses.is_a_search_or_later_page(url):
             return True
-        if segments(url) == segments(self._here) and own.items() < named.items():
+        if own.items() < named.items() and segments(url) == segments(self._here):
             # Shops that keep every page behind one script add a parameter to go from home to a category.
             names_category = all(map(url_parts.chooses_page, named.keys() - own.keys()))
             is_scripted = bool(own) or url_parts.is_scripted(url) or not has_products
@@ -197,8 +183,9 @@ class Navigation:
 
     def _facet(self, url: str) -> str | None:
         """The `colour` of /kitchen/colour-red, on the page /kitchen."""
-        further = "/".join(segments(url)[len(segments(self._here)) :]).lower()
-        found = _FACET.fullmatch(further) if is_below(url, self._here) and not self.is_home else None
+        if not is_below(url, self._here) or self.is_home:
+            return None
+        found = _FACET.fullmatch("/".join(segments(url)[len(segments(self._here)) :]).lower())
         return found[1] if found and url_parts.is_view(found[1]) else None
 
     @cached_property
@@ -208,16 +195,18 @@ class Navigation:
     def _kinship(self, link: LexborNode, url: str, first_card: int | None) -> Kinship:
         if is_below(url, self._here) or link.mem_id in self._submenu:
             return Kinship.SUBCATEGORY
-        if same_page(url) in self.breadcrumb or _is_above(url, self._here):
+        if same_page(url) in self.breadcrumb or addresses.is_above(url, self._here):
             return Kinship.NONE
         view = self._document.view
         if not self._is_content(link):
+            if not self.breadcrumb:
+                return Kinship.NONE
             # A side bar or a row above the heading may hold them, which their breadcrumbs will prove.
             in_menu = view.zones.of(link) & zones.NAVIGATION and not any(
                 node.tag in ("main", "aside") for node in zones.ancestors(link, _NAMED_WITHIN)
             )
             shows_descent = any(name.lower().endswith("path") for name in parameters(self._here))
-            return Kinship.POSSIBLE if self.breadcrumb and not (in_menu or shows_descent) else Kinship.NONE
+            return Kinship.NONE if in_menu or shows_descent else Kinship.POSSIBLE
         named = " ".join(zones.names(node) for node in zones.ancestors(link, _NAMED_WITHIN))
         holder = link.parent or link
         is_listed = holder.tag == "li" or bool(_SUBCATEGORIES.match(holder.text().strip().lower()))
@@ -232,9 +221,10 @@ class Navigation:
         """The links that a menu nests under this page's own entry."""
         nested: set[int] = set()
         for link, href in self._document.links[:_MOST_LINKS]:
+            if same_page(self._document.absolute(href) or "") != same_page(self._here):
+                continue
             entry = next((node for node in zones.ancestors(link, 3) if node.tag == "li"), None)
-            is_first = entry is not None and (first := entry.css_first("a")) and first.mem_id == link.mem_id
-            if entry and is_first and same_page(self._document.absolute(href) or "") == same_page(self._here):
+            if entry and (first := entry.css_first("a")) and first.mem_id == link.mem_id:
                 nested.update(each.mem_id for each in entry.css("li a"))
         return nested
 
@@ -258,36 +248,3 @@ class Navigation:
 
 def _label(link: LexborNode) -> str:
     return link.text(separator=" ", strip=True).strip() or link.attrs.get("title") or ""
-
-
-def _is_above(url: str, here: str) -> bool:
-    """Whether it is this page's address with less in it, as /list is to /list?category=7."""
-    return is_below(here, url) or (
-        segments(url) == segments(here) and parameters(url).items() < parameters(here).items()
-    )
-
-
-def _names_a_currency(url: str) -> bool:
-    """`cat=DVD` does not."""
-    named = parameters(url).items()
-    return any(
-        _CURRENCY_CODE.fullmatch(value) and not url_parts.CATEGORY.fullmatch(name) for name, value in named
-    )
-
-
-def _names_the_page(name: str) -> bool:
-    is_paging = page_number(f"?{name}=2") or offset(f"?{name}=2")
-    return bool(
-        is_paging or url_parts.chooses_page(name) or url_parts.is_id(name) or url_parts.QUERY.fullmatch(name)
-    )
-
-
-def _product_key(url: str) -> str:
-    """The same for a card's link and for those of its swatches."""
-    return same_page(url) if url_parts.is_scripted(url) else "/".join(segments(url))
-
-
-def _names_another_section(url: str) -> bool:
-    """A last segment is not enough, since /feed and /calendar are also things that shops sell."""
-    is_personal = any(map(_PERSONAL.fullmatch, url_parts.route_words(url)))
-    return is_personal or any(map(_OTHER_SECTION.fullmatch, url_parts.sections(url)))

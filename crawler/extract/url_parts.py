@@ -9,6 +9,9 @@ from urllib.parse import unquote, unquote_plus
 from crawler.extract.words import any_word
 from crawler.urls import without_keys, without_tracking
 
+# For what depends on an address alone. A menu's links are on every page, and each is asked about many times.
+remembered = lru_cache(maxsize=2048)
+
 
 def _any_of(*lists: str) -> re.Pattern[str]:
     return re.compile(any_word(*lists), re.IGNORECASE)
@@ -27,6 +30,7 @@ _OF_A_VISIT = re.compile(
     r"(?i)(?:search|query|req(?:uest)?|sess(?:ion)?|track(?:ing)?|click|visit|impression)[_-]"
 )
 _SCRIPT = re.compile(r"\.(?:php|aspx?|jsp|cfm|cgi|do)$", re.IGNORECASE)
+_HTML = re.compile(r"\.html?$")
 _PATH = re.compile(r"(?=/|.*\.html$|.*/.*/\d)/?[a-zA-Z]+(?:/[\w.-]+)+")
 _LIST_PAGE = _any_of("urls.list_page")
 _ACTION = _any_of("urls.action")
@@ -53,7 +57,7 @@ def parameters(url: str) -> dict[str, str]:
     return dict(_parameters(url)) if "?" in url else {}
 
 
-@lru_cache(maxsize=1024)  # each link of a pager or a menu is asked about several times
+@remembered
 def _parameters(url: str) -> dict[str, str]:
     named: dict[str, str] = {}
     for name, _, value in (pair.partition("=") for pair in _query(url)):
@@ -73,6 +77,11 @@ def _in_path(name: str, value: str) -> dict[str, str]:
 
 
 def segments(url: str) -> list[str]:
+    return _segments(url).copy()
+
+
+@remembered
+def _segments(url: str) -> list[str]:
     path = url.partition("#")[0].partition("?")[0].partition("://")[2].partition("/")[2]
     return [segment for segment in unquote(path).split("/") if segment]
 
@@ -91,12 +100,14 @@ def route_words(url: str) -> list[str]:
     return path + [word for route in routes for word in re.split(r"[/.|]", route)]
 
 
+@remembered
 def language_of(url: str) -> str | None:
     """The `de` of /de/kettles."""
     first = next(iter(segments(url)), "")
     return first if _LANGUAGE.fullmatch(first) else None
 
 
+@remembered
 def changes_state(url: str) -> bool:
     """Whether asking for it could change a cart, a wish list, a comparison, a currency or a login."""
     named, route = parameters(url), route_words(url)
@@ -112,6 +123,7 @@ def chooses_page(name: str) -> bool:
     return bool(CATEGORY.fullmatch(name) or LOCALE.fullmatch(name) or _ROUTE.fullmatch(name))
 
 
+@remembered
 def plain_listing(url: str) -> str:
     """A listing's address less its sort order, page size and the filters that have a usual name."""
     return without(without_tracking(url), is_view)
@@ -126,6 +138,7 @@ def without_variant(url: str) -> str:
     return without(url, _VARIANT.fullmatch)
 
 
+@remembered
 def is_scripted(url: str) -> bool:
     """Whether its path is only a script's, so that its parameters must name the page."""
     return not segments(url) or bool(_SCRIPT.search(segments(url)[-1]))
@@ -159,6 +172,7 @@ def is_filtered(url: str) -> bool:
     return not all(chooses_page(name) or is_id(name) or _ORDER.search(name) for name in names)
 
 
+@remembered
 def same_page(url: str) -> str:
     """Equal for the spellings of one address."""
     named = sorted(pair for pair in parameters(url).items() if not LOCALE.fullmatch(pair[0]))
@@ -200,8 +214,8 @@ def is_below(url: str, category: str) -> bool:
     own, named = parameters(category), parameters(url)
     if paths := [name for name in own if CATEGORY.fullmatch(name)]:
         return any(re.match(rf"{re.escape(own[name])}[_/,]", named.get(name, "")) for name in paths)
-    above = [re.sub(r"\.html?$", "", segment) for segment in segments(category)]
-    return bool(above) and len(segments(url)) > len(above) and segments(url)[: len(above)] == above
+    path, above = _segments(url), _segments(category)
+    return 0 < len(above) < len(path) and path[: len(above)] == [_HTML.sub("", each) for each in above]
 
 
 def is_id(name: str) -> bool:

@@ -152,8 +152,8 @@ def _own_amounts(area: Area, prices: list[PrintedPrice]) -> Iterator[Amount]:
         )
         if is_a_model and flow.text[price.start].isalpha():  # "TL205" is no 205 lira
             continue
-        if area.owns(element := flow.element_at(price.end - 1)):
-            yield Amount(area, price, element)
+        if area.owns(flow.element_at(price.end - 1)):
+            yield area.once(Amount, price).copy()
 
 
 def _give_slots(page: Evidence, found: list[Amount]) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from decimal import Decimal
 from functools import cached_property
 
@@ -59,12 +60,12 @@ _EMPHASIS = frozenset(["h1", "h2", "h3", "h4", "b", "strong", "big"])
 class Amount:
     """One printed amount, with what surrounds it."""
 
-    def __init__(self, area: Area, price: PrintedPrice, element: LexborNode) -> None:
+    def __init__(self, area: Area, price: PrintedPrice) -> None:
         self.price = price
         self.range_top: Amount | None = None  # where it opens a range
         self._area = area
-        self._element = element
         view = area.view
+        self._element = element = view.flow.element_at(price.end - 1)
         # Levels count from the element that holds the whole amount, since its sign often has its own.
         inner = int(view.flow.start(element) > price.start)
         around = zones.ancestors(element, _LEVELS + inner)
@@ -78,6 +79,12 @@ class Amount:
         self.slot = Slot("page", path_of(element, _LEVELS, area.around_heading), self._label())
         if self.is_struck:
             self.cross_out()
+
+    def copy(self) -> "Amount":
+        """Each weighing adds its own signals, and a page may be weighed several times."""
+        other = copy(self)
+        other.signals = self.signals.copy()
+        return other
 
     @property
     def value(self) -> Decimal:
