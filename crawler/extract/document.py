@@ -58,6 +58,7 @@ class Document:
         self.listed = listed  # the product as the platform's confirmed list gives it
         self.layout = layout
         self.ruled: Mapping[str, object] = {}  # the product's values by the user's rules
+        self.skipped_text = ""  # of the menus that were taken out of the tree
         self.encoding = encoding
         self.facts = facts or Facts()
         self.refusal = exceeded_limit(html)

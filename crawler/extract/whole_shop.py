@@ -13,6 +13,7 @@ from crawler.extract.layout import SAMPLE_LISTINGS, SAMPLE_PRODUCTS, Observation
 from crawler.extract.listing import Listing
 from crawler.extract.listing.promises import card_of
 from crawler.extract.page import Page
+from crawler.extract.product.menus import skip_menus
 from crawler.extract.url_parts import same_page
 from crawler.extract.whole_page import checked, observe, read
 
@@ -60,7 +61,10 @@ def extract_shop(pages: Iterable[tuple[str, str, Literal["product"] | None]]) ->
     def read_page(
         each: _Saved, card: Card | None = None, known: Mapping[str, str] | None = None
     ) -> dict[str, Card]:
+        is_unread = each not in parsed
         with each.document(parsed).knowing(layout=layout, card=card) as document:
+            if is_unread:
+                skip_menus(document)
             document.facts = facts[each] = Facts(known)
             found[each] = read(document)
             return _cards(document, found[each])

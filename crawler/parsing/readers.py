@@ -17,6 +17,7 @@ from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Route, UnexpectedAnswer
 from crawler.extract.page_numbers import is_paged
 from crawler.extract.paths import is_home
+from crawler.extract.product.menus import skip_menus
 from crawler.extract.rendering import waits_for_results, waits_for_reviews
 from crawler.extract.search_form import find_search, scripted_box
 from crawler.extract.sources.answer import Fetched
@@ -45,6 +46,8 @@ def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
         reading = _read_catalogue(text, url, purpose, body.headers if isinstance(body, Body) else {})
     else:
         with _document(text, url, purpose, facts, encoding) as document:
+            if purpose.kind == "product" and not (purpose.site or purpose.wants_observation):
+                skip_menus(document)
             reading = _read_page(document, purpose)
     finish_page(reading.page, purpose.fetched_at)
     reading.settled, reading.assumed = facts.settled, facts.assumed

@@ -40,6 +40,14 @@ class Landmark(NamedTuple):
     sells: bool  # it goes with the price or the buy button, which a product may be without
 
 
+class Menu(NamedTuple):
+    """A part of the page's frame that has many links."""
+
+    path: str
+    digest: int  # of its text
+    length: int  # in characters of visible text
+
+
 @dataclass(frozen=True)
 class ProductObservation:
     """A page that is no product has only `parts`."""
@@ -53,6 +61,7 @@ class ProductObservation:
     currency: str | None = None
     can_be_bought: bool = False
     is_sold_out: bool = False
+    menus: list[Menu] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -65,6 +74,7 @@ class ProductLayout:
     currency: str | None
     has_buy_button: bool  # the products that are on sale have one that we can tell
     button_misleads: bool  # products that are sold out have a live one too
+    menus: list[Menu] = field(default_factory=list)  # those that read the same on most pages
 
     def signals(self, name: str, candidate: Candidate) -> list[Signal]:
         """What the shop's pages say for and against a candidate for this field."""
@@ -100,6 +110,7 @@ def learn(observed: Sequence[ProductObservation]) -> ProductLayout | None:
         heading=next(iter(_common(([each.heading] for each in sure), _MOST * len(sure))), None),
         data_price=_data_price(priced),
         currency=next(iter(_common(([each.currency] for each in priced), _HALF * len(sure))), None),
+        menus=_common((each.menus for each in pages), _MOST * len(pages)),
         has_buy_button=sum(each.can_be_bought for each in on_sale)
         >= max(_MOST * len(on_sale), _FEWEST_PAGES),
         button_misleads=any(each.can_be_bought and each.is_sold_out for each in pages),

@@ -30,7 +30,8 @@ def declared_or_printed(page: Evidence, name: str) -> Iterator[Candidate]:
     if len(meanings) == 1 or named in meanings:
         yield from offered(named if named in meanings else meanings[0], Slot("page", label=sign))
     elif not named:
-        likely = money.likely_currency(sign, document.host, document.language or "", document.view.flow.text)
+        text = document.view.flow.text + document.skipped_text  # only a menu may show the page's script
+        likely = money.likely_currency(sign, document.host, document.language or "", text)
         yield from offered(
             document.facts.get(fact, likely), Slot("page", label=sign), weights.GUESSED_CURRENCY
         )

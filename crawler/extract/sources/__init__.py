@@ -27,7 +27,7 @@ from crawler.extract.sources.answer import Fetched
 from crawler.extract.sources.links import html_routes
 from crawler.platforms import all_platforms
 
-__all__ = ["Answer", "UnexpectedAnswer", "read_route", "review_routes"]
+__all__ = ["Answer", "UnexpectedAnswer", "any_marker", "read_route", "review_routes"]
 
 _WIDGETS = (judgeme, okendo, yotpo, stamped, powerreviews, bazaarvoice)
 _MOST_MARKERS = 50  # star badges on other products' cards repeat them
@@ -53,10 +53,15 @@ def _sources() -> dict[str, _Source]:
     }
 
 
+def any_marker() -> str:
+    """Selects what shows that a page uses one of the sources."""
+    return ", ".join(source.marker for source in _sources().values())
+
+
 def review_routes(document: Document) -> list[Route]:
     """The routes that a product page offers: first APIs, whose pages are large, and then links."""
     sources = _sources().values()
-    markers = document.tree.css(", ".join(source.marker for source in sources))[:_MOST_MARKERS]
+    markers = document.tree.css(any_marker())[:_MOST_MARKERS]
     routes = [
         route
         for source in sources

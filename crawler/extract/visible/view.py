@@ -17,6 +17,7 @@ from crawler.extract.visible.zones import HIDDEN, NAVIGATION, OVERLAY, RELATED, 
 
 T = TypeVar("T")
 
+BLANK = "\x01"  # stands for each character of a menu that is skipped
 OPENING = 5_000  # characters
 _A_PARAGRAPH = 200  # a longer line is prose, not a label or a name
 
@@ -82,7 +83,7 @@ class View:
     @cached_property
     def prose(self) -> int:
         """How much of the text is in long paragraphs."""
-        return sum(len(line) for line in self.flow.lines if len(line) > _A_PARAGRAPH)
+        return sum(len(line) for line in self.flow.lines if len(line) > _A_PARAGRAPH and line[0] != BLANK)
 
     @cached_property
     def opening(self) -> str:
