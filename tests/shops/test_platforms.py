@@ -97,6 +97,7 @@ def prices(new_trip):
     for name, (changes, _) in TROUBLES.items():
         trip.open(name, WooCommerce(goods(110), page_size=40), "/", **changes)
     trip.open("narrowed", Shopify(goods(FEW)), "/", bend=narrowed)
+    trip.open("short category", Shopify(goods(40)), Shopify.category, bend=narrowed)
 
     trip.open("cards", AnyShop(goods(MANY), page_size=50), "/search?q=")
     trip.open("cards from home", AnyShop(goods(MANY, sizes_every=0), page_size=50), "/")
@@ -159,6 +160,11 @@ def test_a_list_that_fails_gives_way_to_the_pages_and_one_line_says_why(prices, 
 
 def test_the_sitemap_makes_up_for_a_list_that_the_merchant_has_narrowed(prices):
     prices.assert_exact("narrowed")
+
+
+def test_a_list_with_no_total_is_held_to_that_of_its_category(prices):
+    prices.assert_exact("short category", prices.shops["short category"].in_category())
+    assert "ends after 20 of 30" in prices.said("short category")[0]
 
 
 def test_cards_give_the_prices_of_any_other_shop_and_pages_the_variants(prices):

@@ -41,6 +41,7 @@ class CatalogueTask(SelectionTask, frozen=True, tag="catalogue"):
     search: str = ""  # and as the user wrote it
     shown: dict[str, int] = {}  # the rank of each product on that page, until the list has had it
     page_size: int = 0  # of that page, if it has a next one
+    declared: int | None = None  # by that page, for a category whose list has no total
     listed: int = 0  # rows before this page
     total: int = 0  # that has been counted as declared
     is_in_order: bool = False  # the list began as the start page does, so its order gives ranks
@@ -51,6 +52,7 @@ class CatalogueTask(SelectionTask, frozen=True, tag="catalogue"):
         """The list's first page, for the start page in hand."""
         assert listing.selection
         entries = [entry for entry in start.results.entries.values() if entry.is_promised and entry.is_match]
+        total = start.page.total if listing.selection.is_category else None
         return cls(
             listing.selection,
             catalogue,
@@ -58,6 +60,7 @@ class CatalogueTask(SelectionTask, frozen=True, tag="catalogue"):
             search=listing.search,
             shown={entry.url: rank for rank, entry in enumerate(entries, 1)},
             page_size=len(entries) if start.page.next_url else 0,
+            declared=total.count if total and total.is_exact else None,
         ).request(catalogue.urls[0])
 
     def request(self, url: str, meta: dict[str, Any] | None = None, **fields: Any) -> Request:
@@ -100,8 +103,9 @@ class CatalogueTask(SelectionTask, frozen=True, tag="catalogue"):
             await self._go_on_without(visit, error, is_absent=True)
         except (Fail, Skip) as error:
             await self._go_on_without(visit, error, is_absent=False)
-        assert result.reading.catalogue_page
-        return result.reading.catalogue_page
+        page = result.reading.catalogue_page
+        assert page
+        return page if page.total is not None else replace(page, total=self.declared)
 
     async def _unseen(self, visit: Visit, rows: list[Row]) -> list[Row]:
         keyed = {same_page(row.product.url): row for row in rows}
