@@ -12,8 +12,7 @@ from crawler.errors import Incomplete, WrongUsage
 from crawler.fetch.cache import keep_out_of_cache
 from crawler.items import shop_of
 from crawler.parsing import entry_points
-from crawler.parsing.page_reader import Result
-from crawler.parsing.reading import Body, Purpose
+from crawler.parsing.reading import Body, Purpose, Reading
 from crawler.preview.page_lines import page_lines
 from crawler.seeds.arguments import Arguments
 from crawler.spiders.tasks.visit import Visit
@@ -37,28 +36,28 @@ class Command(PreviewCommand):
             raise WrongUsage("give a URL or a saved page")
         refuse_extras(args[1:])
         self._layouts = self.stored_layouts()
-        result = self.look(args[0], self._read) if "://" in args[0] else self._open(Path(args[0]), opts.url)
-        page = result.reading.page
+        reading = self.look(args[0], self._read) if "://" in args[0] else self._open(Path(args[0]), opts.url)
+        page = reading.page
         if opts.json:
             print_json(asdict(page))
         else:
-            for line in page_lines(page, was_rendered=result.was_rendered):
+            for line in page_lines(page, was_rendered=reading.was_rendered):
                 say(line)
-        if problem := page.obstacle or result.shortfall:
+        if problem := page.obstacle or reading.shortfall:
             raise Incomplete(problem)
         if not (page.product or page.product_urls or page.comments):
             raise Incomplete("no product, product link or review was found on the page")
 
-    async def _read(self, visit: Visit, response: Response) -> Result:
-        result = await visit.reader.read(response, Purpose("start", layout=self._layout(response.url)))
-        if result.reading.page.obstacle:
+    async def _read(self, visit: Visit, response: Response) -> Reading:
+        reading = await visit.reader.read(response, Purpose("start", layout=self._layout(response.url)))
+        if reading.page.obstacle:
             keep_out_of_cache(response)
-        return result
+        return reading
 
     def _layout(self, url: str) -> bytes | None:
         return self._layouts.get(shop_of(url))
 
-    def _open(self, path: Path, url: str) -> Result:
+    def _open(self, path: Path, url: str) -> Reading:
         site = Arguments.parse(self.arguments).options.get("site")
         limit = self.settings.getint("DOWNLOAD_MAXSIZE")
         try:
@@ -69,4 +68,4 @@ class Command(PreviewCommand):
         if limit and len(data) > limit:
             raise WrongUsage(f"{path} is larger than DOWNLOAD_MAXSIZE ({limit:,} bytes)")
         body = Body(start_url(url), "", data)
-        return Result(entry_points.read(body, Purpose("start", site, layout=self._layout(body.url))))
+        return entry_points.read(body, Purpose("start", site, layout=self._layout(body.url)))

@@ -87,7 +87,7 @@ class UnexpectedAnswer(Exception):
 
 
 @dataclass(slots=True, kw_only=True)
-class Answer:
+class ReviewPage:
     comments: list[Comment] = field(default_factory=list)
     product_urls: list[str] = field(default_factory=list)
     routes: list[Route] = field(default_factory=list)  # what to fetch next

@@ -16,7 +16,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from crawler.fetch.cache.pending import keep_in_cache
-from crawler.fetch.probes import Answer, Canary, probe
+from crawler.fetch.probes import Canary, Reply, probe
 from crawler.fetch.sessions.meta import START
 from crawler.fetch.side_requests import side_meta
 from crawler.frontier.endings import Ending, RetryPolicy
@@ -68,7 +68,7 @@ class Absences:
         self._crawler = crawler
         self._policy = RetryPolicy(crawler.settings)
 
-    def is_claimed(self, ending: Ending, answer: Answer) -> bool:
+    def is_claimed(self, ending: Ending, answer: Reply) -> bool:
         if ending.outcome == "again" or not getattr(self._crawler.spider, "checks_absences", False):
             return False
         # A missing page that has queued another way to its products concludes nothing.
@@ -80,7 +80,7 @@ class Absences:
         self,
         ending: Ending,
         request: Request,
-        answer: Answer,
+        answer: Reply,
         witness: Witness,
         is_down: Callable[[], Awaitable[bool | None]],
     ) -> Ending:

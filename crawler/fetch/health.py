@@ -23,7 +23,7 @@ from scrapy.utils.misc import load_object
 
 from crawler.errors import CannotRun
 from crawler.fetch.absences import Absences, Witness
-from crawler.fetch.probes import Answer, Canary, is_from_a_cache, probe
+from crawler.fetch.probes import Canary, Reply, is_from_a_cache, probe
 from crawler.fetch.sessions.meta import START
 from crawler.fetch.side_requests import side_meta
 from crawler.frontier.endings import Ending, describe
@@ -44,7 +44,7 @@ _HOSTS_IN_MEMORY = 5000
 
 class Symptom(NamedTuple):
     cause: str
-    answer: Answer | None = None  # None if there was none
+    answer: Reply | None = None  # None if there was none
     is_block: bool = False
 
 
@@ -68,7 +68,7 @@ class Health:
         self._network_errors = tuple(map(load_object, crawler.settings.getlist("RETRY_EXCEPTIONS")))
         self._opened = 0  # the run that `_hosts` is for; `failed --retry` opens it anew
         self._hosts: FIFOCache[str, _Host] = FIFOCache(_HOSTS_IN_MEMORY)
-        self._answers: WeakKeyDictionary[Lease, Answer] = WeakKeyDictionary()
+        self._answers: WeakKeyDictionary[Lease, Reply] = WeakKeyDictionary()
         self._absences = Absences(crawler)
         self._asked_at: WeakKeyDictionary[Lease, float] = WeakKeyDictionary()
         self._answered_at = 0.0
@@ -88,7 +88,7 @@ class Health:
 
     async def on_response(self, request: Request, response: Response) -> None:
         """Raises Postpone if the response is part of an outage."""
-        answer, lease = Answer.of(response), current_lease()
+        answer, lease = Reply.of(response), current_lease()
         self._answered_at = time.monotonic()
         if lease and lease.request is request:
             self._answers[lease] = answer
@@ -151,7 +151,7 @@ class Health:
             self._note_block(lease, request, Symptom(ending.reason, answer, is_block=True))
         return False
 
-    def _note_good_page(self, lease: Lease, request: Request, answer: Answer) -> None:
+    def _note_good_page(self, lease: Lease, request: Request, answer: Reply) -> None:
         host = host_of(request)
         seen = self._host(host)
         seen.failures = seen.blocks[lease.stage] = 0
@@ -190,7 +190,7 @@ class Health:
         is_outage = await self._probe_for(ending.lease, request, symptom)
         self._worker.end(Ending(ending.lease, "again") if is_outage else ending)
 
-    async def _end_if_well(self, ending: Ending, request: Request, answer: Answer) -> None:
+    async def _end_if_well(self, ending: Ending, request: Request, answer: Reply) -> None:
         if answer.is_redirect:  # one that was not followed, so the page's host is the one that sent it
             request = request.replace(url=request.meta.get("redirect_urls", [request.url])[-1])
         seen = self._host(host_of(request))
@@ -210,7 +210,7 @@ class Health:
         if not symptom:
             if health.get("state") != "down":
                 return bool(health)
-            symptom = Symptom(health["cause"], health.get("answer") and Answer(*health["answer"]))
+            symptom = Symptom(health["cause"], health.get("answer") and Reply(*health["answer"]))
         try:
             if seen.canaries or known.get("canary"):
                 canary = seen.canaries[0] if seen.canaries else Canary(*known["canary"])

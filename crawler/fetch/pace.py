@@ -15,7 +15,7 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from scrapy.utils.httpobj import urlparse_cached
 
 from crawler.fetch.health import Health
-from crawler.fetch.probes import PROBE, Answer
+from crawler.fetch.probes import PROBE, Reply
 from crawler.fetch.turns import ProbeDue, Turns
 from crawler.frontier.endings import REFUSALS
 from crawler.frontier.entries import host_of
@@ -87,7 +87,7 @@ class PaceMiddleware:
         elif response.status == 429 and _can_postpone(request) and not self._spider_wants_429(request):
             raise Refused(f"HTTP 429 for this address, again and again: {WAY_IN}")
         if PROBE in request.meta:
-            request.meta[PROBE].append(Answer.of(response))
+            request.meta[PROBE].append(Reply.of(response))
         elif _can_postpone(request):
             await self._health.on_response(request, response)
         return response

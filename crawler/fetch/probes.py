@@ -17,12 +17,12 @@ PROBE: Final = "crawler_probe"  # meta key: a list, to which each answer is adde
 _ALIKE_SHARE, _ALIKE_BYTES = 0.1, 200
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
     status: int
     size: int
 
     @classmethod
-    def of(cls, response: Response) -> "Answer":
+    def of(cls, response: Response) -> "Reply":
         return cls(response.status, len(response.body))
 
     @property
@@ -42,7 +42,7 @@ class Canary(NamedTuple):
     size: int
     start: str | None = None  # whose cookies it was asked with
 
-    def has_turned_into(self, bad: Answer, answer: Answer) -> bool:
+    def has_turned_into(self, bad: Reply, answer: Reply) -> bool:
         """Whether its answer is now what the bad pages get. With a status of 200, only the size can tell."""
         if self.url.endswith("/robots.txt") and answer.status == 404:  # as it may always have been
             return False
@@ -53,14 +53,14 @@ class Canary(NamedTuple):
         return has_changed and gap <= bad.size * _ALIKE_SHARE + _ALIKE_BYTES
 
 
-async def probe(crawler: Crawler, canary: Canary, meta: dict[str, Any]) -> Answer:
+async def probe(crawler: Crawler, canary: Canary, meta: dict[str, Any]) -> Reply:
     """It keeps the host's pace, but passes the pause of an outage."""
 
-    async def ask(url: str) -> tuple[Answer, bool]:
-        answers: list[Answer] = []
+    async def ask(url: str) -> tuple[Reply, bool]:
+        answers: list[Reply] = []
         request = Request(url, meta=meta | {PROBE: answers, START: canary.start})
         response = await crawler.engine.download_async(request)
-        return answers[-1] if answers else Answer.of(response), is_from_a_cache(response)
+        return answers[-1] if answers else Reply.of(response), is_from_a_cache(response)
 
     new = str(time.time_ns())
     for url in (canary.url, add_or_replace_parameter(canary.url, "_", new)):

@@ -1,7 +1,6 @@
 """Reads a response in the pool, and again through a browser if the page turns out to need one."""
 
 import logging
-from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from scrapy.crawler import Crawler
@@ -22,14 +21,6 @@ from crawler.shops.facts import ShopFacts
 from crawler.urls import site_of
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(slots=True)
-class Result:
-    reading: Reading
-    shortfall: str | None = None  # why the page holds more than was read
-    was_rendered: bool = False
-    drawn: str = ""  # the HTML that the browser drew
 
 
 class PageReader:
@@ -67,21 +58,20 @@ class PageReader:
     async def obstacle_in(self, response: Response) -> str | None:
         return (await self.plainly(response, Purpose("product"))).page.obstacle
 
-    async def read(self, response: Response, purpose: Purpose) -> Result:
+    async def read(self, response: Response, purpose: Purpose) -> Reading:
         """Reads with what the fleet knows of the shop, and tells the fleet what the page adds to that."""
         shop, purpose = site_of(purpose.product_url or response.url), self.informed(response, purpose)
         reading = await self.plainly(response, purpose)
         while await self._facts.refutes(shop, reading.assumed):
             reading = await self.plainly(response, purpose._replace(facts=self._facts.known(shop)))
         purpose = purpose._replace(facts=self._facts.known(shop))
-        result = await self._rendered_if_needed(response, purpose, Result(reading))
-        reading = result.reading
+        reading = await self._rendered_if_needed(response, purpose, reading)
         if not reading.page.obstacle:
             self._facts.learn(shop, reading.settled)
             self._facts.depend_on(shop, reading.assumed, response)
-        return result
+        return reading
 
-    async def _rendered_if_needed(self, response: Response, purpose: Purpose, plain: Result) -> Result:
+    async def _rendered_if_needed(self, response: Response, purpose: Purpose, plain: Reading) -> Reading:
         lease = page_lease()
         mode = lease.options.get("render", "auto")
         is_page = (
@@ -90,9 +80,9 @@ class PageReader:
             and purpose.kind != "catalogue"
         )
         # A challenge is never rendered: running its script could be a way around it.
-        if mode == "never" or not is_page or plain.reading.page.obstacle:
+        if mode == "never" or not is_page or plain.page.obstacle:
             return plain
-        if mode == "auto" and not await self._is_worth_rendering(plain.reading, lease):
+        if mode == "auto" and not await self._is_worth_rendering(plain, lease):
             await self._needs.note(lease, "plain")
             return plain
         try:
@@ -107,7 +97,7 @@ class PageReader:
         need = await self._needs.of(lease)
         return need == "needed" or (plain.may_hide_reviews and need != "useless")
 
-    async def _rendered(self, response: Response, purpose: Purpose) -> Result:
+    async def _rendered(self, response: Response, purpose: Purpose) -> Reading:
         answer = await render(
             self._crawler, response, lambda snapshot: self._pool.run(entry_points.look, snapshot, purpose)
         )
@@ -122,16 +112,17 @@ class PageReader:
         if whole.page.obstacle:
             keep_out_of_cache(answer)
         whole.page.needs_rendering = False
-        return Result(whole, rendered.shortfall, was_rendered=True, drawn=rendered.snapshots[0].html)
+        whole.shortfall, whole.was_rendered, whole.drawn = (
+            rendered.shortfall,
+            True,
+            rendered.snapshots[0].html,
+        )
+        return whole
 
-    def _without_browser(self, plain: Result, error: Fail | TryAgain, mode: str) -> Result:
+    def _without_browser(self, plain: Reading, error: Fail | TryAgain, mode: str) -> Reading:
         """What was read plainly is kept. The page fails as well if it is known to hold more."""
-        is_needed = mode == "always" or plain.reading.page.needs_rendering
-        if (
-            is_needed
-            and isinstance(error, TryAgain)
-            and (plain.reading.is_empty or not page_lease().is_last_try)
-        ):
+        is_needed = mode == "always" or plain.page.needs_rendering
+        if is_needed and isinstance(error, TryAgain) and (plain.is_empty or not page_lease().is_last_try):
             raise error
         if is_needed:
             plain.shortfall = str(error)
@@ -140,17 +131,17 @@ class PageReader:
             logger.warning("Some reviews may be missed: %s", error)
         return plain
 
-    async def _better(self, plain: Result, rendered: Result, lease: Lease, mode: str) -> Result:
-        if rendered.reading.page.obstacle:
-            if plain.reading.is_empty:
+    async def _better(self, plain: Reading, rendered: Reading, lease: Lease, mode: str) -> Reading:
+        if rendered.page.obstacle:
+            if plain.is_empty:
                 return rendered
-            return self._without_browser(plain, Fail(rendered.reading.page.obstacle), mode)
-        before, after = len(plain.reading.found), len(rendered.reading.found)
+            return self._without_browser(plain, Fail(rendered.page.obstacle), mode)
+        before, after = len(plain.found), len(rendered.found)
         if not self._offline:
             await self._needs.note(lease, "gained" if after > before else "no_gain")
         if after > before or not before or (after == before and mode == "always"):
-            page = rendered.reading.page
-            page.product = page.product or plain.reading.page.product
+            page = rendered.page
+            page.product = page.product or plain.page.product
             return rendered
         plain.shortfall = rendered.shortfall
         return plain

@@ -25,7 +25,7 @@ from crawler.extract.url_parts import chooses_page, parameters, same_page
 from crawler.fetch.rendering.snapshots import Progress, Snapshot, Typing
 from crawler.items import Product
 from crawler.parsing import page_controls
-from crawler.parsing.reading import Body, Purpose, Reading, Results
+from crawler.parsing.reading import Body, ListingDetails, Purpose, Reading
 from crawler.parsing.results import read_results
 from crawler.platforms import all_platforms
 from crawler.urls import without_tracking
@@ -162,7 +162,7 @@ def _contradicts(document: Document, listed: Product) -> bool:
     return bool(printed and listed.price) and printed.isdisjoint(own)
 
 
-def _find_catalogues(document: Document, results: Results) -> None:
+def _find_catalogues(document: Document, results: ListingDetails) -> None:
     for platform in all_platforms().values():
         if catalogue := platform.catalogue(document):
             results.catalogue = catalogue

@@ -73,7 +73,7 @@ class Entry(NamedTuple):
 
 
 @dataclass(slots=True, kw_only=True)
-class Results:
+class ListingDetails:
     """What a listing holds besides its `Page`."""
 
     entries: dict[str, Entry] = field(default_factory=dict)  # by the link as it is written
@@ -100,11 +100,13 @@ class Results:
 
 @dataclass(slots=True)
 class Reading:
+    """All that a spider needs of one response."""
+
     page: Page  # of a route, `review_routes` is what to fetch next
     declared: int | None = None  # the number of reviews that a route states
-    others: int = 0  # as in Answer
-    limit: str | None = None  # as in Answer
-    results: Results = field(default_factory=Results)
+    others: int = 0  # as in ReviewPage
+    limit: str | None = None  # as in ReviewPage
+    results: ListingDetails = field(default_factory=ListingDetails)
     gist: Gist = field(default_factory=Gist)  # of a page with no product, unless it is a listing's later one
     search: Search | None = None
     has_canonical: bool = False  # the product's address is the one that its page declares
@@ -113,6 +115,10 @@ class Reading:
     catalogue_page: CataloguePage | None = None
     observation: bytes | None = None
     may_hide_reviews: bool = False  # it declares more than it shows or leads to, and has scripts
+    # The worker adds these, once it has decided about a browser.
+    shortfall: str | None = None  # why the page holds more than was read
+    was_rendered: bool = False
+    drawn: str = ""  # the HTML that the browser drew
 
     @property
     def is_empty(self) -> bool:

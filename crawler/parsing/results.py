@@ -19,14 +19,14 @@ from crawler.extract.paging.orders import in_another_order
 from crawler.extract.paths import PRODUCT_PATH
 from crawler.extract.visible import zones
 from crawler.extract.visible.heading import heading_text
-from crawler.parsing.reading import Entry, Purpose, Quote, Results
+from crawler.parsing.reading import Entry, ListingDetails, Purpose, Quote
 
 
-def read_results(document: Document, page: Page, purpose: Purpose) -> Results:
+def read_results(document: Document, page: Page, purpose: Purpose) -> ListingDetails:
     listing = document.shared(Listing)
     blocks = {block.url: block for grid in listing.grids for block in grid.cards if block.priced}
     blocks |= {block.url: block for block in listing.cards if block.priced or block.url not in blocks}
-    results = Results(
+    results = ListingDetails(
         entries=_entries(document, page.product_urls, blocks, purpose),
         is_search=listing.is_search,
         found_nothing=listing.found_nothing,

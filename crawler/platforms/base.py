@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from crawler.extract.document import Document
-from crawler.extract.page import Answer, Route
+from crawler.extract.page import ReviewPage, Route
 from crawler.extract.sources.answer import Fetched
 from crawler.items import Offer
 from crawler.platforms.catalogue import Catalogue, CataloguePage
@@ -37,6 +37,6 @@ class Platform:
         """The first page of each way to more of this product's reviews, the best first."""
         return []
 
-    def read_reviews(self, fetched: Fetched) -> Answer:
+    def read_reviews(self, fetched: Fetched) -> ReviewPage:
         """Raises UnexpectedAnswer."""
         raise NotImplementedError

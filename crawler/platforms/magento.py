@@ -11,7 +11,7 @@ import orjson
 from crawler.extract import money
 from crawler.extract.document import Document
 from crawler.extract.loose_json import object_at
-from crawler.extract.page import Answer, Route, UnexpectedAnswer
+from crawler.extract.page import ReviewPage, Route, UnexpectedAnswer
 from crawler.extract.product.fields import MAX_OFFERS, code
 from crawler.extract.reviews.records import short_text
 from crawler.extract.sources.answer import Fetched, at, count, object_in, rows_at, with_query
@@ -71,14 +71,14 @@ class Magento(Platform):
         first_page = url and with_query(url, {"limit": _REVIEWS_ON_A_PAGE, "p": 1})
         return [Route(in_language(self.name, document), first_page)] if first_page else []
 
-    def read_reviews(self, fetched: Fetched) -> Answer:
+    def read_reviews(self, fetched: Fetched) -> ReviewPage:
         document = fetched.document()
         comments = comments_in(document, fetched)
         if not comments and document.tree.text().strip():
             raise UnexpectedAnswer("it is not a list of reviews")
         # A page past the end repeats the last one, so only the pager can say that there is more.
         has_next = document.tree.css_first(".pages-item-next a")
-        return Answer(
+        return ReviewPage(
             comments=comments, routes=fetched.then({"p": fetched.number("p", 1) + 1}) if has_next else []
         )
 

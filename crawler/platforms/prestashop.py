@@ -2,7 +2,7 @@
 
 from crawler.extract.context import DATE_ORDER
 from crawler.extract.document import Document
-from crawler.extract.page import Answer, Route
+from crawler.extract.page import ReviewPage, Route
 from crawler.extract.reviews.date_order import settle_date_order
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import long_text, short_text
@@ -23,7 +23,7 @@ class PrestaShop(Platform):
         url = document.absolute(attribute(document, _MARKER, "data-list-comments-url"))
         return [Route(in_language(self.name, document), with_query(url, {"page": 1}))] if url else []
 
-    def read_reviews(self, fetched: Fetched) -> Answer:
+    def read_reviews(self, fetched: Fetched) -> ReviewPage:
         data = fetched.json()
         rows = rows_at(data, "comments", "id_product_comment", "content")
         comments = [
@@ -43,7 +43,7 @@ class PrestaShop(Platform):
         page, total = fetched.number("page", 1), count(data.get("comments_nb"))
         size = count(data.get("comments_per_page")) or len(rows)
         has_next = rows and (total is None or page * size < total)
-        return Answer(
+        return ReviewPage(
             comments=comments,
             routes=fetched.then({"page": page + 1}, is_guess=total is None) if has_next else [],
             declared=total,

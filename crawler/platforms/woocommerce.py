@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from crawler.extract import money
 from crawler.extract.document import Document
 from crawler.extract.loose_json import objects_in
-from crawler.extract.page import Answer, Route, UnexpectedAnswer
+from crawler.extract.page import ReviewPage, Route, UnexpectedAnswer
 from crawler.extract.product import address
 from crawler.extract.product.area import Area
 from crawler.extract.product.fields import MAX_OFFERS, code
@@ -90,7 +90,7 @@ class WooCommerce(Platform):
             found.append(Route(self.name, f"{api}product_id={post[1]}&{_BY_ID}", is_guess=True))
         return found
 
-    def read_reviews(self, fetched: Fetched) -> Answer:
+    def read_reviews(self, fetched: Fetched) -> ReviewPage:
         rows = rows_at(fetched.json(), "", "id", "review", "rating")
         comments = [
             Comment(
@@ -106,7 +106,7 @@ class WooCommerce(Platform):
         ]
         is_full = len(rows) >= fetched.number("per_page", _PAGE_SIZE)
         routes = fetched.then({"page": fetched.number("page", 1) + 1}, is_guess=True) if is_full else []
-        return Answer(comments=comments, routes=routes)
+        return ReviewPage(comments=comments, routes=routes)
 
     def _catalogue(self, document: Document, query: str) -> Catalogue | None:
         api = _endpoint(document, "products")

@@ -76,15 +76,15 @@ class ThriftyScout(Scout):
 
     async def _rendered(self, response: Response, purpose: Purpose) -> Reading | None:
         try:
-            result = await self.reader.read(response, purpose._replace(wants_observation=False))
+            reading = await self.reader.read(response, purpose._replace(wants_observation=False))
         except (Fail, TryAgain) as error:
             self.notebook.problems.append(str(error))
             return None
-        if result.was_rendered:
-            self.notebook.rendered[response.url] = result.drawn
-        elif result.shortfall:
-            self.notebook.problems.append(result.shortfall)
-        return result.reading
+        if reading.was_rendered:
+            self.notebook.rendered[response.url] = reading.drawn
+        elif reading.shortfall:
+            self.notebook.problems.append(reading.shortfall)
+        return reading
 
     async def _download(self, url: str, purpose: Purpose, *args: Any, **kwargs: Any) -> Response | None:
         if not self.notebook.spend(1, _KEPT_BACK[purpose.kind]):

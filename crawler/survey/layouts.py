@@ -21,8 +21,7 @@ from crawler.frontier.lease import Lease
 from crawler.frontier.per_crawler import PerCrawler
 from crawler.items import ShopLayout, shop_of
 from crawler.parsing import entry_points
-from crawler.parsing.page_reader import Result
-from crawler.parsing.reading import Purpose
+from crawler.parsing.reading import Purpose, Reading
 from crawler.processes.pool import Pool
 from crawler.store import stream
 from crawler.store.known import HandOver
@@ -71,27 +70,27 @@ class Layouts(PerCrawler):
         survey = await scout.once.get(lease, f"layout {shop}", Survey) if self._is_on else None
         return survey.layout if survey else None
 
-    async def read(self, scout: Scout, response: Response, purpose: Purpose) -> Result:
+    async def read(self, scout: Scout, response: Response, purpose: Purpose) -> Reading:
         """Reads the page in hand with its shop's layout."""
         if not self._is_on or purpose.query or purpose.kind in ("catalogue", "route"):
             return await scout.reader.read(response, purpose)
         known = await self._known(scout, response, purpose)
         surveys = list(known.surveys)
-        result = await scout.reader.read(response, purpose._replace(layout=surveys[-1].layout))
-        if len(surveys) == 1 and surveys[0].is_cut_short and result.reading.page.product:
+        reading = await scout.reader.read(response, purpose._replace(layout=surveys[-1].layout))
+        if len(surveys) == 1 and surveys[0].is_cut_short and reading.page.product:
             await self._add_survey(replace(scout, not_before=time.time()), response, known, surveys)
             return await scout.reader.read(response, purpose._replace(layout=known.surveys[-1].layout))
-        if result.reading.page.fits_layout is not False or purpose.kind == "listing":
-            return result
-        if not (result.reading.page.product or await self._is_a_product_alone(scout, response, purpose)):
-            return result
+        if reading.page.fits_layout is not False or purpose.kind == "listing":
+            return reading
+        if not (reading.page.product or await self._is_a_product_alone(scout, response, purpose)):
+            return reading
         await self._check_theme(scout, response, known, surveys)
         for other in reversed(known.surveys):
             if other is not surveys[-1]:
                 again = await scout.reader.read(response, purpose._replace(layout=other.layout))
-                if again.reading.page.fits_layout is not False:
+                if again.page.fits_layout is not False:
                     return again
-        return result
+        return reading
 
     async def _known(self, scout: Scout, response: Response, purpose: Purpose) -> _Shop:
         lease, shop = scout.lease, shop_of(response.url)

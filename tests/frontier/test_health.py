@@ -1,6 +1,6 @@
 import orjson
 
-from crawler.fetch.probes import Answer, Canary
+from crawler.fetch.probes import Canary, Reply
 from crawler.frontier import keys
 from crawler.frontier.verdicts import GiveUp
 
@@ -64,9 +64,9 @@ def test_a_page_can_give_up_its_host_until_the_failed_pages_are_retried(queue):
 
 
 def test_a_canary_with_status_200_is_judged_by_its_size():
-    canary, maintenance = Canary("http://a.test/", 30_000), Answer(200, 2_000)
+    canary, maintenance = Canary("http://a.test/", 30_000), Reply(200, 2_000)
 
-    turned = [canary.has_turned_into(maintenance, Answer(200, size)) for size in (2_100, 9_000, 29_000)]
+    turned = [canary.has_turned_into(maintenance, Reply(200, size)) for size in (2_100, 9_000, 29_000)]
 
     assert turned == [True, False, False]
     assert not Canary("http://a.test/", 2_050).has_turned_into(maintenance, maintenance)

@@ -16,7 +16,7 @@ from crawler.extract.rules.checks import check_known, lower_case, mistake, parse
 from crawler.extract.rules.overrides import Rules
 from crawler.extract.rules.selectors import CONSTANT, Rule, Scope
 from crawler.extract.rules.values import PRODUCT_FIELDS, REVIEW_FIELDS
-from crawler.extract.sources import Answer
+from crawler.extract.sources import ReviewPage
 from crawler.items import Product, shop_of
 from crawler.urls import page_address
 
@@ -175,7 +175,7 @@ class OptionalRules(Rules):
     def read(self, document: Document, *args: Any, **kwargs: Any) -> Page:
         return self._matching(document).read(document, *args, **kwargs)
 
-    def read_route(self, route: Route, text: str, *args: Any, **kwargs: Any) -> Answer:
+    def read_route(self, route: Route, text: str, *args: Any, **kwargs: Any) -> ReviewPage:
         return self._matching(Document(text, route.url)).read_route(route, text, *args, **kwargs)
 
     def _matching(self, document: Document) -> Rules:

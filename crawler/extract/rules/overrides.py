@@ -11,7 +11,7 @@ from crawler.extract.reviews import find_comments
 from crawler.extract.rules.reviews import overrides_reviews, ruled_comments
 from crawler.extract.rules.selectors import CONSTANT, Rule, Scope
 from crawler.extract.rules.values import PRODUCT_FIELDS, Found, currency_of_price, line, links
-from crawler.extract.sources import Answer, UnexpectedAnswer
+from crawler.extract.sources import ReviewPage, UnexpectedAnswer
 from crawler.extract.sources.html import following
 
 
@@ -61,7 +61,9 @@ class Rules:
             page.needs_rendering = page.needs_rendering and not urls
         return page
 
-    def read_route(self, route: Route, text: str, product_url: str, *, facts: Facts | None = None) -> Answer:
+    def read_route(
+        self, route: Route, text: str, product_url: str, *, facts: Facts | None = None
+    ) -> ReviewPage:
         """As `crawler.extract.sources.read_route`. Rules apply to ordinary pages, not to platforms' APIs."""
         is_ruled = overrides_reviews(self.reviews)
         if route.source.partition(":")[0] != "html" or not (is_ruled or "next" in self.reviews):
@@ -71,13 +73,13 @@ class Rules:
         except UnexpectedAnswer:
             if "block" not in self.reviews:
                 raise
-            answer = Answer()
+            answer = ReviewPage()
         document = Document(text, route.url, facts=facts)
         scope = Scope(document)
         if is_ruled:
             comments = ruled_comments(self.reviews, scope, document, product_url, expected=True)
             if comments and not answer.comments:
-                answer = Answer(routes=following(document, route))
+                answer = ReviewPage(routes=following(document, route))
             answer.comments = comments if "block" in self.reviews else comments or answer.comments
         if (urls := _links(self.reviews, "next", scope, document)) is not None:
             answer.routes = [Route(route.source, url) for url in urls[:1]]

@@ -1,6 +1,6 @@
 """Every way of getting more reviews, behind one interface.
 
-A source is a module with `read(fetched) -> Answer`. A widget's also has `MARKER`, a selector for the pages
+A source is a module with `read(fetched)`. A widget's also has `MARKER`, a selector for the pages
 that use it, and `routes(document)`, which gives nothing unless the page has all that it needs. A shop
 platform's own reviews are in its file under platforms/.
 """
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from crawler.extract.context import Facts
 from crawler.extract.document import Document
 from crawler.extract.obstacles import find_obstacle
-from crawler.extract.page import Answer, Route, UnexpectedAnswer
+from crawler.extract.page import ReviewPage, Route, UnexpectedAnswer
 from crawler.extract.sources import (
     bazaarvoice,
     html,
@@ -27,7 +27,7 @@ from crawler.extract.sources.answer import Fetched
 from crawler.extract.sources.links import html_routes
 from crawler.platforms import all_platforms
 
-__all__ = ["Answer", "UnexpectedAnswer", "any_marker", "read_route", "review_routes"]
+__all__ = ["ReviewPage", "UnexpectedAnswer", "any_marker", "read_route", "review_routes"]
 
 _WIDGETS = (judgeme, okendo, yotpo, stamped, powerreviews, bazaarvoice)
 _MOST_MARKERS = 50  # star badges on other products' cards repeat them
@@ -36,7 +36,7 @@ _MOST_MARKERS = 50  # star badges on other products' cards repeat them
 class _Source(NamedTuple):
     marker: str
     routes: Callable[[Document], list[Route]]
-    read: Callable[[Fetched], Answer]
+    read: Callable[[Fetched], ReviewPage]
 
 
 @cache
@@ -72,7 +72,7 @@ def review_routes(document: Document) -> list[Route]:
     return routes + [route for route in html_routes(document) if route.url not in known]
 
 
-def read_route(route: Route, text: str, product_url: str, *, facts: Facts | None = None) -> Answer:
+def read_route(route: Route, text: str, product_url: str, *, facts: Facts | None = None) -> ReviewPage:
     """What the text that was fetched from a route holds, and what to fetch next."""
     name = route.source.partition(":")[0]
     source = _sources().get(name)
@@ -83,5 +83,5 @@ def read_route(route: Route, text: str, product_url: str, *, facts: Facts | None
     except UnexpectedAnswer as error:
         document = Document(text, route.url)
         if obstacle := document.refusal or (text.lstrip().startswith("<") and find_obstacle(document)):
-            return Answer(obstacle=obstacle)
+            return ReviewPage(obstacle=obstacle)
         raise UnexpectedAnswer(f"unexpected answer from the {name} source: {error}") from None

@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from crawler.extract.document import Document
-from crawler.extract.page import Answer, Route, UnexpectedAnswer
+from crawler.extract.page import ReviewPage, Route, UnexpectedAnswer
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import details, long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
@@ -57,7 +57,7 @@ def _passkey(source: str) -> str | None:
     return None
 
 
-def read(fetched: Fetched) -> Answer:
+def read(fetched: Fetched) -> ReviewPage:
     data = fetched.json()
     if at(data, "HasErrors"):
         codes = (short_text(error["Code"]) or "" for error in rows_at(data, "Errors", "Code"))
@@ -70,7 +70,7 @@ def read(fetched: Fetched) -> Answer:
     ]
     total = count(data.get("TotalResults"))
     routes = fetched.next_offset(len(rows), total, "Offset")
-    return Answer(comments=comments, routes=routes, declared=total, others=len(rows) - len(comments))
+    return ReviewPage(comments=comments, routes=routes, declared=total, others=len(rows) - len(comments))
 
 
 def _comment(row: dict[str, Any], fetched: Fetched) -> Comment:

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from crawler.extract.context import DATE_ORDER
 from crawler.extract.document import Document
 from crawler.extract.obstacles import find_obstacle
-from crawler.extract.page import Answer, Obstacle, Route, UnexpectedAnswer
+from crawler.extract.page import Obstacle, ReviewPage, Route, UnexpectedAnswer
 from crawler.extract.page_numbers import is_paged, page_number, same_run
 from crawler.extract.paging import next_by_address, next_link, next_url
 from crawler.extract.rendering import is_shell
@@ -35,7 +35,7 @@ _MORE_KEYS = ("has_more", "hasMore", "has_next", "hasNext")
 _TOTAL_KEYS = ("total", "total_count", "totalCount", "totalResults", "meta.total")
 
 
-def read(fetched: Fetched) -> Answer:
+def read(fetched: Fetched) -> ReviewPage:
     document = fetched.document(_without_the_header(fetched.text))
     if _JSON.match(fetched.text) and not document.refusal:
         return _read_json(fetched, document)
@@ -43,7 +43,9 @@ def read(fetched: Fetched) -> Answer:
     if not visible.found and document.html is not fetched.text:
         document = fetched.document()
         visible = _visible(document, fetched)
-    answer = Answer(obstacle=document.refusal) if document.refusal else _answer(visible, document, fetched)
+    answer = (
+        ReviewPage(obstacle=document.refusal) if document.refusal else _answer(visible, document, fetched)
+    )
     if answer.comments or answer.others:
         declared = _DECLARED.search(document.html) if "reviewCount" in document.html else None
         answer.declared = int(declared[1]) if declared else None
@@ -58,18 +60,18 @@ def _without_the_header(html: str) -> str:
     return html[: html.find(">", body) + 1] + html[main:]
 
 
-def _answer(visible: VisibleReviews, document: Document, fetched: Fetched) -> Answer:
+def _answer(visible: VisibleReviews, document: Document, fetched: Fetched) -> ReviewPage:
     comments = with_embedded(visible, document, fetched.product_url, visible.language)
     if not (comments or visible.others):
         # Whether an empty answer is the end of the list depends on what was promised.
         obstacle = None if (found := find_obstacle(document)) == Obstacle.BLANK else found
-        return Answer(
+        return ReviewPage(
             obstacle=obstacle,
             needs_rendering=not obstacle and is_shell(document),
             declared=0 if NONE_YET.search(document.view.flow.text.lower()) else None,
         )
     url = _next_beside(visible, document)
-    return Answer(
+    return ReviewPage(
         comments=comments,
         routes=[Route(fetched.route.source, url)] if url else following(document, fetched.route),
         others=visible.others,
@@ -128,7 +130,7 @@ def _next_within(element: LexborNode, document: Document) -> str | None:
     return next_link(document, element)
 
 
-def _read_json(fetched: Fetched, document: Document) -> Answer:
+def _read_json(fetched: Fetched, document: Document) -> ReviewPage:
     """The document holds any HTML that the JSON carries."""
     data = fetched.json()
     has_markup = document.tree.css_first("body *") is not None
@@ -140,10 +142,12 @@ def _read_json(fetched: Fetched, document: Document) -> Answer:
         if has_markup or any(
             value in ("", []) for value in (data.values() if isinstance(data, dict) else [data])
         ):
-            return Answer(declared=0)
+            return ReviewPage(declared=0)
         raise UnexpectedAnswer("its JSON holds no reviews")
     declared = next((total for key in _TOTAL_KEYS if (total := count(at(data, key))) is not None), None)
-    return Answer(comments=comments, routes=_following_json(data, document, fetched.route), declared=declared)
+    return ReviewPage(
+        comments=comments, routes=_following_json(data, document, fetched.route), declared=declared
+    )
 
 
 def _following_json(data: Any, document: Document, route: Route) -> list[Route]:

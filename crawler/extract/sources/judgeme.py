@@ -4,7 +4,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from crawler.extract.document import Document
-from crawler.extract.page import Answer, Route
+from crawler.extract.page import ReviewPage, Route
 from crawler.extract.reviews.belonging import is_another_product
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import details, flag, long_text, short_text
@@ -42,7 +42,7 @@ def routes(document: Document) -> list[Route]:
     return [Route("judgeme", with_query(url, {**query, "per_page": PAGE_SIZE, "page": 1}))]
 
 
-def read(fetched: Fetched) -> Answer:
+def read(fetched: Fetched) -> ReviewPage:
     data = fetched.json()
     total = count(at(data, "number_of_reviews") or at(data, "total_count"))
     if isinstance(markup := at(data, "html"), str):
@@ -56,7 +56,7 @@ def read(fetched: Fetched) -> Answer:
             if not is_another_product(str(row.get("product_url") or ""), fetched.product_url)
         ]
         comments, rows = [_comment(row, fetched) for row in ours], len(records)
-    answer = Answer(comments=comments, declared=total, others=max(0, rows - len(comments)))
+    answer = ReviewPage(comments=comments, declared=total, others=max(0, rows - len(comments)))
     page = fetched.number("page", 1)
     pages, size = _longest_language_list(data)
     if pages:
@@ -83,7 +83,9 @@ def _longest_language_list(data: Any) -> tuple[int, int]:
     return max(sizes, default=(0, PAGE_SIZE))
 
 
-def _turn_at_the_limit(answer: Answer, fetched: Fetched, *, rows: int, size: int, length: int | None) -> None:
+def _turn_at_the_limit(
+    answer: ReviewPage, fetched: Fetched, *, rows: int, size: int, length: int | None
+) -> None:
     """Begins the oldest-first list where the newest-first one stops, and ends it once they must meet."""
     depth = (fetched.number("page", 1) - 1) * size + rows
     has_more = length is None or depth < length

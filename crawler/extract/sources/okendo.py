@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 from crawler.extract.document import Document
-from crawler.extract.page import Answer, Route, UnexpectedAnswer
+from crawler.extract.page import ReviewPage, Route, UnexpectedAnswer
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import details, flag, long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
@@ -29,7 +29,7 @@ def routes(document: Document) -> list[Route]:
     return [Route("okendo", f"{root}{path}?limit={PAGE_SIZE}&orderBy=date%20desc")]
 
 
-def read(fetched: Fetched) -> Answer:
+def read(fetched: Fetched) -> ReviewPage:
     data = fetched.json()
     rows = rows_at(data, "reviews", "reviewId", "rating")
     comments = [
@@ -49,8 +49,8 @@ def read(fetched: Fetched) -> Answer:
     ]
     following = data.get("nextUrl")
     if not (rows and following):
-        return Answer(comments=comments)
+        return ReviewPage(comments=comments)
     if not isinstance(following, str) or "/stores/" not in following:
         raise UnexpectedAnswer("its nextUrl is not a list of reviews")
     url = fetched.route.url.partition("/stores/")[0] + following[following.index("/stores/") :]
-    return Answer(comments=comments, routes=[Route("okendo", url)])
+    return ReviewPage(comments=comments, routes=[Route("okendo", url)])

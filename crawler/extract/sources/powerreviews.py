@@ -3,7 +3,7 @@
 import re
 
 from crawler.extract.document import Document
-from crawler.extract.page import Answer, Route
+from crawler.extract.page import ReviewPage, Route
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import details, flag, long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
@@ -39,7 +39,7 @@ def routes(document: Document) -> list[Route]:
     return [Route("powerreviews", with_query(url, query))]
 
 
-def read(fetched: Fetched) -> Answer:
+def read(fetched: Fetched) -> ReviewPage:
     data = fetched.json()
     rows = [
         row
@@ -62,7 +62,7 @@ def read(fetched: Fetched) -> Answer:
         for row in rows
     ]
     total = count(at(data, "paging.total_results"))
-    answer = Answer(
+    answer = ReviewPage(
         comments=comments, routes=fetched.next_offset(len(rows), total, "paging.from"), declared=total
     )
     depth = fetched.number("paging.from", 0) + len(rows)

@@ -3,7 +3,7 @@
 import re
 
 from crawler.extract.document import Document
-from crawler.extract.page import Answer, Route
+from crawler.extract.page import ReviewPage, Route
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import details, long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
@@ -32,7 +32,7 @@ def routes(document: Document) -> list[Route]:
     return [Route("stamped", with_query(url, {**query, "take": PAGE_SIZE, "page": 1}))]
 
 
-def read(fetched: Fetched) -> Answer:
+def read(fetched: Fetched) -> ReviewPage:
     data = fetched.json()
     rows = rows_at(data, "data", "id", "reviewRating")
     comments = [
@@ -51,7 +51,7 @@ def read(fetched: Fetched) -> Answer:
         for row in rows
     ]
     total = count(data.get("total"))
-    return Answer(comments=comments, routes=fetched.next_page(len(rows), total, "take"), declared=total)
+    return ReviewPage(comments=comments, routes=fetched.next_page(len(rows), total, "take"), declared=total)
 
 
 def _photos(names: object) -> list[str]:

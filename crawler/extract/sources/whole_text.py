@@ -5,7 +5,7 @@ from selectolax.lexbor import LexborNode
 from crawler.extract.document import Document
 from crawler.extract.finish import finish_all
 from crawler.extract.obstacles import find_obstacle
-from crawler.extract.page import Answer
+from crawler.extract.page import ReviewPage
 from crawler.extract.reviews.cut_texts import is_cut, letters, opening_of
 from crawler.extract.reviews.prose import INLINE, paragraphs
 from crawler.extract.sources.answer import Fetched
@@ -15,19 +15,19 @@ from crawler.items import Comment
 _PROSE_TAGS = INLINE | {"p", "br"}
 
 
-def read(fetched: Fetched) -> Answer:
+def read(fetched: Fetched) -> ReviewPage:
     """Gives that one review. Boxes beside it may hold others, and a teaser of this one."""
     document, opening = fetched.document(), opening_of(fetched.argument or "")
     if document.refusal:
-        return Answer(obstacle=document.refusal)
+        return ReviewPage(obstacle=document.refusal)
     found = [
         each for each in finish_all(comments_in(document, fetched)) if letters(each.body).startswith(opening)
     ]
     if all(is_cut(each.body or "") for each in found):
         found += [Comment(product_url=fetched.product_url, body=text) for text in _texts(document, opening)]
     if not found:
-        return Answer(obstacle=find_obstacle(document))
-    return Answer(comments=[max(found, key=lambda each: len(letters(each.body)))])
+        return ReviewPage(obstacle=find_obstacle(document))
+    return ReviewPage(comments=[max(found, key=lambda each: len(letters(each.body)))])
 
 
 def _texts(document: Document, opening: str) -> list[str]:

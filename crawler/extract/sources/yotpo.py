@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote
 
 from crawler.extract.document import Document
-from crawler.extract.page import Answer, Route
+from crawler.extract.page import ReviewPage, Route
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import details, flag, long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
@@ -36,7 +36,7 @@ def routes(document: Document) -> list[Route]:
     return [Route("yotpo", f"{root}{key}/{path}") for key in keys[:2]]
 
 
-def read(fetched: Fetched) -> Answer:
+def read(fetched: Fetched) -> ReviewPage:
     data = fetched.json()
     rows = rows_at(data, "response.reviews", "id", "score")
     comments = [
@@ -56,4 +56,6 @@ def read(fetched: Fetched) -> Answer:
     ]
     # The bottom line's total can be larger than what the pages hold.
     total = count(at(data, "response.pagination.total"))
-    return Answer(comments=comments, routes=fetched.next_page(len(rows), total, "per_page"), declared=total)
+    return ReviewPage(
+        comments=comments, routes=fetched.next_page(len(rows), total, "per_page"), declared=total
+    )

@@ -17,7 +17,7 @@ from crawler.fetch.sessions.meta import SESSION
 from crawler.fetch.side_requests import side_meta
 from crawler.frontier.verdicts import Fail, TryAgain
 from crawler.processes.pool import Pool
-from crawler.shops.access.pages import Answer, Seen, look_for_login
+from crawler.shops.access.pages import Download, Seen, look_for_login
 from crawler.shops.access.settings import ShopSettings
 
 LOGIN_STEP: Final = "crawler_login_step"  # meta key: where the form may be sent, as `form_sites` gives it
@@ -90,7 +90,7 @@ class LoginForm:
         if not isinstance(response, TextResponse) or isinstance(response, XmlResponse) or not response.body:
             return Seen.NOTHING
         content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
-        answer = Answer(response.url, content_type, response.body)
+        answer = Download(response.url, content_type, response.body)
         return await Pool.of(self._crawler).run(
             look_for_login, answer, self._options["site"], self._settings.shop
         )

@@ -13,13 +13,13 @@ class Seen(Enum):
     NOTHING = auto()
 
 
-class Answer(NamedTuple):
+class Download(NamedTuple):
     url: str
     content_type: str
     body: bytes
 
 
-def look_for_login(answer: Answer, rules_text: str, shop: str) -> Seen:
+def look_for_login(answer: Download, rules_text: str, shop: str) -> Seen:
     # They are slow to import, and most jobs have no login.
     from crawler.extract import Document, rules
     from crawler.extract.rules.selectors import Scope

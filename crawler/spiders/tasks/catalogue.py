@@ -95,7 +95,7 @@ class CatalogueTask(SelectionTask, frozen=True, tag="catalogue"):
 
     async def _read(self, visit: Visit, response: Response) -> CataloguePage:
         try:
-            result = await visit.read(response, Purpose("catalogue", catalogue=self.catalogue))
+            reading = await visit.read(response, Purpose("catalogue", catalogue=self.catalogue))
         except TryAgain as error:
             # A first page that is no list is most likely the shop's page for an unknown address.
             if self.listed and not visit.lease.is_last_try:
@@ -103,7 +103,7 @@ class CatalogueTask(SelectionTask, frozen=True, tag="catalogue"):
             await self._go_on_without(visit, error, is_absent=True)
         except (Fail, Skip) as error:
             await self._go_on_without(visit, error, is_absent=False)
-        page = result.reading.catalogue_page
+        page = reading.catalogue_page
         assert page
         return page if page.total is not None else replace(page, total=self.declared)
 

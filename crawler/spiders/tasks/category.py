@@ -15,8 +15,7 @@ from crawler.extract.paths import LISTING_PATH
 from crawler.extract.url_parts import same_page, without_variant
 from crawler.frontier.entries import LAST
 from crawler.frontier.verdicts import Absent, Skip
-from crawler.parsing.page_reader import Result
-from crawler.parsing.reading import Entry, Reading, Results
+from crawler.parsing.reading import Entry, ListingDetails, Reading
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.listing import ListingTask, listing_purpose
 from crawler.spiders.tasks.notices import ask_twice_unless_usual, refuse_a_notice
@@ -47,25 +46,25 @@ class CategoryTask(SelectionTask, frozen=True, tag="category"):
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
         selection = self.selection
         purpose = await listing_purpose(visit, "category", selection)
-        result = await visit.read_unless_sent_home(
+        reading = await visit.read_unless_sent_home(
             response, purpose._replace(wants_breadcrumb=selection.is_category)
         )
-        if result is None:
+        if reading is None:
             await ask_twice_unless_usual(visit, NothingThere.LEADS_HOME)
             raise Absent(NothingThere.NO_CATEGORY)
-        page = result.reading.page
-        if not (page.product or result.shortfall):
-            await self._refuse_a_notice(visit, response, result.reading)
-        if not self._lies_in_selection(visit, result):
+        page = reading.page
+        if not (page.product or reading.shortfall):
+            await self._refuse_a_notice(visit, response, reading)
+        if not self._lies_in_selection(visit, reading):
             raise Skip(NothingThere.NO_CATEGORY)
         if product := page.product:  # some shops open a category of one product at that product
             words = selection.words
             if not words or matches(words, product.name or "") or address_matches(words, product.url):
                 yield unranked_request(Entry(without_variant(product.url)), selection)
             return
-        async for output in follow_category(visit, result, ListingTask(selection=selection), self.barren):
+        async for output in follow_category(visit, reading, ListingTask(selection=selection), self.barren):
             yield output
-        fail_if_incomplete(result)
+        fail_if_incomplete(reading)
 
     def failed(self, visit: Visit, error: BaseException) -> Any:
         if is_absent(error) or status_of(error) == 401:
@@ -88,8 +87,8 @@ class CategoryTask(SelectionTask, frozen=True, tag="category"):
         ):
             raise Absent(NothingThere.NO_CATEGORY)
 
-    def _lies_in_selection(self, visit: Visit, result: Result) -> bool:
-        breadcrumb = result.reading.results.breadcrumb
+    def _lies_in_selection(self, visit: Visit, reading: Reading) -> bool:
+        breadcrumb = reading.results.breadcrumb
         if not self.selection.is_category or (self.is_sure and not breadcrumb):
             return True
         return self.selection.holds(visit.asked_url, breadcrumb)
@@ -103,24 +102,24 @@ class MenuTask(SelectionTask, frozen=True, tag="menu"):
     is_cut_off: bool = False  # the list failed on a later page
 
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
-        result = await visit.read(response, await listing_purpose(visit, "start", self.selection))
-        listing, results = ListingTask(self.search, self.selection), result.reading.results
+        reading = await visit.read(response, await listing_purpose(visit, "start", self.selection))
+        listing, results = ListingTask(self.search, self.selection), reading.results
         if self.is_for_ranks:
-            outputs = listing.follow(visit, result)
+            outputs = listing.follow(visit, reading)
         elif self.selection.is_category:
-            outputs = follow_category(visit, result, listing)
+            outputs = follow_category(visit, reading, listing)
         else:
             if results.catalogue and results.catalogue.listing:
                 yield CategoryTask(self.selection).request(results.catalogue.listing)
             if self.is_cut_off and not results.categories:
                 note_cut_off(visit)
-            outputs = follow_menu(visit, result, listing)
+            outputs = follow_menu(visit, reading, listing)
         async for output in outputs:
             yield output
-        fail_if_incomplete(result)
+        fail_if_incomplete(reading)
 
 
-async def follow_menu(visit: Visit, home: Result, listing: ListingTask) -> AsyncIterator[Any]:
+async def follow_menu(visit: Visit, home: Reading, listing: ListingTask) -> AsyncIterator[Any]:
     """The requests for all of a shop: its home page's products and categories, and then its sitemaps."""
     assert listing.selection
     async for output in follow_category(visit, home, listing):
@@ -129,15 +128,15 @@ async def follow_menu(visit: Visit, home: Result, listing: ListingTask) -> Async
 
 
 async def follow_category(
-    visit: Visit, result: Result, listing: ListingTask, barren: int | None = None
+    visit: Visit, reading: Reading, listing: ListingTask, barren: int | None = None
 ) -> AsyncIterator[Any]:
     """The requests for a category's products, its next page and the categories that it links to.
 
     `barren` is as in CategoryTask, and None for a start page.
     """
-    selection, results = listing.selection, result.reading.results
+    selection, results = listing.selection, reading.results
     assert selection
-    async for output in listing.follow(visit, result):
+    async for output in listing.follow(visit, reading):
         yield output
     for entry in () if selection.is_category else results.beside:
         if entry.is_match:
@@ -154,12 +153,12 @@ async def follow_category(
         return
     links = [link for link in results.categories if link.kinship >= needed]
     # The start page's own later pages go first, or a subcategory could take a product's rank from it.
-    waits = bool(listing.search and result.reading.page.next_url)
+    waits = bool(listing.search and reading.page.next_url)
     for url, task in await _unvisited(visit, links, selection, barren):
         yield task.request(url, {LAST: waits})
 
 
-def leads_on(results: Results) -> bool:
+def leads_on(results: ListingDetails) -> bool:
     """Whether a page lists products, or has links of its own that may be those of categories."""
     return bool(results.entries or any(link.kinship for link in results.categories))
 

@@ -6,8 +6,7 @@ from urllib.parse import urlsplit
 
 from scrapy.http import Response
 
-from crawler.parsing.page_reader import Result
-from crawler.parsing.reading import Results
+from crawler.parsing.reading import ListingDetails, Reading
 from crawler.spiders.tasks.catalogue import CatalogueTask
 from crawler.spiders.tasks.category import follow_menu
 from crawler.spiders.tasks.listing import ListingTask, listing_purpose
@@ -19,22 +18,22 @@ class HomeTask(SelectionTask, frozen=True, tag="home"):
     """The home page of a shop whose search is forbidden, so that we match the words ourselves."""
 
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
-        result = await visit.read(response, await listing_purpose(visit, "start", self.selection))
-        selection = self.selection._replace(folder=folder_of(visit.asked_url, result.reading.results))
-        async for output in follow_home(visit, result, ListingTask(selection=selection)):
+        reading = await visit.read(response, await listing_purpose(visit, "start", self.selection))
+        selection = self.selection._replace(folder=folder_of(visit.asked_url, reading.results))
+        async for output in follow_home(visit, reading, ListingTask(selection=selection)):
             yield output
-        fail_if_incomplete(result)
+        fail_if_incomplete(reading)
 
 
-async def follow_home(visit: Visit, home: Result, listing: ListingTask) -> AsyncIterator[Any]:
-    if catalogue := home.reading.results.catalogue:
-        yield CatalogueTask.begin(visit, home.reading, listing, catalogue)
+async def follow_home(visit: Visit, home: Reading, listing: ListingTask) -> AsyncIterator[Any]:
+    if catalogue := home.results.catalogue:
+        yield CatalogueTask.begin(visit, home, listing, catalogue)
         return
     async for output in follow_menu(visit, home, listing):
         yield output
 
 
-def folder_of(asked: str, home: Results) -> str:
+def folder_of(asked: str, home: ListingDetails) -> str:
     """Where the shop lies on its host: in the language that it chose, or in the folder that was asked for.
 
     A home page at /home/ may have its products elsewhere, and then the shop lies in the folder above.

@@ -16,8 +16,7 @@ from crawler.fetch.cache import keep_in_cache
 from crawler.frontier.endings import describe
 from crawler.frontier.lease import Lease
 from crawler.frontier.verdicts import Blocked, Fail, Skip, TryAgain, Unavailable
-from crawler.parsing.page_reader import Result
-from crawler.parsing.reading import Entry, Purpose
+from crawler.parsing.reading import Entry, Purpose, Reading
 from crawler.shops.facts import ShopFacts
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.notices import ask_twice
@@ -45,30 +44,30 @@ class ListingTask(Task, frozen=True, tag="listing"):
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
         paging = self.paging
         purpose = await listing_purpose(visit, "listing", self.selection)
-        result = None
+        reading = None
         try:
-            result = await visit.read_unless_sent_home(response, purpose)
+            reading = await visit.read_unless_sent_home(response, purpose)
         except (TryAgain, Fail, Skip) as error:
             may_pass = isinstance(error, TryAgain) and not visit.lease.is_last_try
             if not paging.is_whole and (may_pass or isinstance(error, Blocked) or not paging.is_a_try):
                 raise
-        unseen = await self._unseen(visit, result) if result else {}
+        unseen = await self._unseen(visit, reading) if reading else {}
         outputs: Iterable[Any] = ()
-        if result and paging.resorted_pages:
-            outputs = self._follow_resorted(visit, unseen, result.reading.page.next_url)
+        if reading and paging.resorted_pages:
+            outputs = self._follow_resorted(visit, unseen, reading.page.next_url)
         elif unseen and paging.passed_over:
             outputs = [self._page_at(paging.passed_over, passed_over=None, is_owed=True)]
-        elif result and unseen:
-            async for output in self.follow(visit, result, len(unseen)):
+        elif reading and unseen:
+            async for output in self.follow(visit, reading, len(unseen)):
                 yield output
         else:
-            if paging.is_in_doubt_after(result.reading if result else None):
+            if paging.is_in_doubt_after(reading if reading else None):
                 await ask_twice(visit, "more results may follow, but the page shows no new ones")
-            outputs = self._after_a_failed_try() if paging.is_a_try else self._nothing_new(visit, result)
+            outputs = self._after_a_failed_try() if paging.is_a_try else self._nothing_new(visit, reading)
         for output in outputs:
             yield output
-        if result and unseen and not paging.passed_over:
-            fail_if_incomplete(result)
+        if reading and unseen and not paging.passed_over:
+            fail_if_incomplete(reading)
 
     def failed(self, visit: Visit, error: BaseException) -> Any:
         if other_way := self.way_around(visit, error):
@@ -85,12 +84,12 @@ class ListingTask(Task, frozen=True, tag="listing"):
             raise Fail("the next page of results redirects to another site")
         return super().failed(visit, error)
 
-    async def follow(self, visit: Visit, result: Result, new: int | None = None) -> AsyncIterator[Any]:
+    async def follow(self, visit: Visit, reading: Reading, new: int | None = None) -> AsyncIterator[Any]:
         """A page's products, and the request for the next page. `new` counts those not seen before."""
-        await add_quotes(visit, result.reading)
-        page, results, url = result.reading.page, result.reading.results, visit.request.url
+        await add_quotes(visit, reading)
+        page, results, url = reading.page, reading.results, visit.request.url
         entries = results.entries
-        if page.needs_rendering and not (entries or result.shortfall or self.selection):
+        if page.needs_rendering and not (entries or reading.shortfall or self.selection):
             raise Skip("it needs a browser, and render is never")
         paging = self.paging.after(page, results, url, len(entries) if new is None else new)
         if paging.folder is None and entries:
@@ -108,14 +107,14 @@ class ListingTask(Task, frozen=True, tag="listing"):
                 results.other_order, guesses=[], last_read=last_read, resorted_pages=onward.pages
             )
         elif paging.has_more or (
-            results.has_next_button and paging.total is None and not result.was_rendered
+            results.has_next_button and paging.total is None and not reading.was_rendered
         ):
             url = visit.asked_url if self.pages else url
             first, *others = guesses_after(url, onward.pages, len(entries))
             following = onward._page_at(
-                first, guesses=others, shortfall=result.shortfall, last_read=(url, self.rank)
+                first, guesses=others, shortfall=reading.shortfall, last_read=(url, self.rank)
             )
-            result.shortfall = None  # the guess may make up for it
+            reading.shortfall = None  # the guess may make up for it
         else:
             return
         self._note_as_listed(visit.lease, entries)
@@ -161,20 +160,20 @@ class ListingTask(Task, frozen=True, tag="listing"):
         keep_in_cache()
         raise Skip(NothingThere.PAST_THE_END)
 
-    def _nothing_new(self, visit: Visit, result: Result | None) -> Iterator[Request]:
+    def _nothing_new(self, visit: Visit, reading: Reading | None) -> Iterator[Request]:
         """A page past the end and a page that went wrong look alike. The next one tells them apart."""
         paging, url = self.paging, visit.asked_url
-        if result and not (paging.is_whole or paging.recognises(result.reading.page, result.reading.results)):
+        if reading and not (paging.is_whole or paging.recognises(reading.page, reading.results)):
             raise Unavailable("the next page of results shows none")
         if paging.owes_results(url):
             raise TryAgain("more results were promised, but the page shows no new ones")
-        if result and not paging.is_whole:
-            results = result.reading.results
+        if reading and not paging.is_whole:
+            results = reading.results
             says_nothing = not (results.entries or results.found_nothing)
             if says_nothing and paging.was_full:
                 raise TryAgain("a link promised more results, but the page shows no new ones")
-        following = (result and result.reading.page.next_url) or one_page_on(url)
-        if result and following and paging.was_full and not paging.is_whole:
+        following = (reading and reading.page.next_url) or one_page_on(url)
+        if reading and following and paging.was_full and not paging.is_whole:
             yield self._page_at(following, passed_over=url)
         else:
             yield from self._after_a_failed_try()
@@ -230,8 +229,8 @@ class ListingTask(Task, frozen=True, tag="listing"):
         for entry in entries.values():
             lease.note(f"listed {self.paging.id}", _digest(entry), most=_MOST_RESULTS)
 
-    async def _unseen(self, visit: Visit, result: Result) -> dict[str, Entry]:
-        paging, page, results = self.paging, result.reading.page, result.reading.results
+    async def _unseen(self, visit: Visit, reading: Reading) -> dict[str, Entry]:
+        paging, page, results = self.paging, reading.page, reading.results
         is_doubtful = paging.guesses is not None or results.says_error
         if is_doubtful and not paging.is_same_listing(page, results):
             return {}

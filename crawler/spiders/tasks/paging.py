@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from crawler.extract import page_numbers
 from crawler.extract.page import Kinship, Page
-from crawler.parsing.reading import Reading, Results
+from crawler.parsing.reading import ListingDetails, Reading
 
 # WordPress takes `paged`. The answer to a guess counts only if it is plainly the same listing.
 _PAGE_PARAMETERS = ("page", "p", "paged")
@@ -35,7 +35,7 @@ class Paging(Struct, frozen=True, omit_defaults=True):
     resorted_pages: int = 0  # it is read again in another order, for at most so many more pages
     is_owed: bool = False  # a later page has results, so this one must have some too
 
-    def after(self, page: Page, results: Results, url: str, new: int) -> Self:
+    def after(self, page: Page, results: ListingDetails, url: str, new: int) -> Self:
         """With what one more page of the listing has shown."""
         total, is_exact = self.total, self.is_exact
         counts_one_page = page.total and page.next_url and page.total.count == len(results.entries)
@@ -110,12 +110,12 @@ class Paging(Struct, frozen=True, omit_defaults=True):
             and not (reading.results.found_nothing or self.is_same_listing(reading.page, reading.results))
         )
 
-    def recognises(self, page: Page, results: Results) -> bool:
+    def recognises(self, page: Page, results: ListingDetails) -> bool:
         """Whether a page is one of results, if only of none."""
         is_of_results = (results.entries or results.found_nothing) and not results.says_error
         return bool(is_of_results) or self.is_same_listing(page, results)
 
-    def is_same_listing(self, page: Page, results: Results) -> bool:
+    def is_same_listing(self, page: Page, results: ListingDetails) -> bool:
         return results.signature == self.signature or bool(page.total and page.total.count == self.total)
 
 

@@ -18,7 +18,6 @@ from crawler.fetch.probes import is_from_a_cache
 from crawler.frontier.entries import LAST, NEWS
 from crawler.frontier.verdicts import Absent, Blocked, Fail, Skip, Unavailable
 from crawler.items import Gone, Product
-from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Entry, Purpose, Reading
 from crawler.shops import aliases
 from crawler.shops.aliases import Claim
@@ -79,22 +78,20 @@ class ProductTask(Task, frozen=True, tag="product"):
         return task.request(entry.url, meta, **fields)
 
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
-        result = await self._read(visit, response)
-        product = result and result.reading.page.product
-        if not (result and product):
-            yield await self._instead_of_a_product(visit, response, result)
+        reading = await self._read(visit, response)
+        product = reading and reading.page.product
+        if not (reading and product):
+            yield await self._instead_of_a_product(visit, response, reading)
             return
         await self._refuse_an_old_copy(visit, response, product)
-        if self.within and not self.within.holds(
-            response.url, result.reading.results.breadcrumb, product.name
-        ):
+        if self.within and not self.within.holds(response.url, reading.results.breadcrumb, product.name):
             return
-        if await self._is_left_to_an_alias(visit, response, result.reading):
+        if await self._is_left_to_an_alias(visit, response, reading):
             return
         visit.lease.count("products_listed", bool(self.within and self.within.has_total))
-        for output in product_output(visit, result, self.found):
+        for output in product_output(visit, reading, self.found):
             yield output
-        fail_if_incomplete(result)
+        fail_if_incomplete(reading)
 
     def failed(self, visit: Visit, error: BaseException) -> Any:
         if isinstance(error, HttpError | Skip) and self.link:
@@ -107,7 +104,7 @@ class ProductTask(Task, frozen=True, tag="product"):
             visit.lease.count("products_listed", -self.is_counted)
         return super().failed(visit, error)
 
-    async def _read(self, visit: Visit, response: Response) -> Result | None:
+    async def _read(self, visit: Visit, response: Response) -> Reading | None:
         purpose = Purpose(
             "product",
             card=self.card,
@@ -130,14 +127,16 @@ class ProductTask(Task, frozen=True, tag="product"):
         is_a_product = self.is_promised or PRODUCT_PATH.search(visit.request.url) or visit.was_redirected
         return self.is_walked and not is_a_product
 
-    async def _instead_of_a_product(self, visit: Visit, response: Response, result: Result | None) -> Request:
+    async def _instead_of_a_product(
+        self, visit: Visit, response: Response, reading: Reading | None
+    ) -> Request:
         """Only a clear answer means that the product is gone. Any other breaks its card's promise."""
         if self.link:
             return self._as_linked(self.link)
-        if result is None:
+        if reading is None:
             await self._skip_as_gone(visit, NothingThere.LEADS_HOME)
-        fail_if_incomplete(result)
-        page = result.reading.page
+        fail_if_incomplete(reading)
+        page = reading.page
         if page.needs_rendering and visit.lease.options.get("render") == "never":
             keep_in_cache()
             raise Skip("it needs a browser, and render is never")
@@ -150,9 +149,7 @@ class ProductTask(Task, frozen=True, tag="product"):
         is_expected = self.is_mapped or PRODUCT_PATH.search(visit.asked_url)
         is_owed = bool(is_expected and not (page.product_urls or visit.was_redirected))
         label = (self.card and self.card.name) or ""
-        is_doubtful = await refuse_a_notice(
-            visit, response, result.reading.gist, label=label, is_owed=is_owed
-        )
+        is_doubtful = await refuse_a_notice(visit, response, reading.gist, label=label, is_owed=is_owed)
         reason = NothingThere.MOVED if visit.was_redirected else NothingThere.NO_PRODUCT
         if is_doubtful:
             raise Absent(reason)
@@ -215,10 +212,10 @@ class ReviewsStartTask(Task, frozen=True, tag="reviews start"):
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
         if visit.leads_home:
             raise Absent(NothingThere.LEADS_HOME)
-        result = await visit.read(response, Purpose("start"))
-        for output in product_output(visit, result):
+        reading = await visit.read(response, Purpose("start"))
+        for output in product_output(visit, reading):
             yield output
-        fail_if_incomplete(result)
+        fail_if_incomplete(reading)
 
 
 def unranked_request(
@@ -242,14 +239,14 @@ def unranked_request(
     return task.request_for(entry, {LAST: last})
 
 
-def product_output(visit: Visit, result: Result, found: SearchPosition | None = None) -> Iterator[Any]:
+def product_output(visit: Visit, reading: Reading, found: SearchPosition | None = None) -> Iterator[Any]:
     """A page's product, its reviews and the request for more of them."""
-    page, lease, url = result.reading.page, visit.lease, visit.request.url
+    page, lease, url = reading.page, visit.lease, visit.request.url
     start = lease.options.get("entry", "")
     for comment in page.comments:
         comment.product_url = without_keys(comment.product_url, start)
     if product := page.product:
-        if result.reading.has_canonical and product.url != url:
+        if reading.has_canonical and product.url != url:
             lease.add_alias(ProductTask().request(product.url))
             ShopFacts.of(visit.crawler).learn_canonical(site_of(url), url, product.url)
         _placed(visit, product, found)
@@ -262,7 +259,7 @@ def product_output(visit: Visit, result: Result, found: SearchPosition | None = 
             is_out_of_reach = product.review_count and not (page.comments or page.review_routes)
             lease.count("products_with_unread_reviews", bool(is_out_of_reach))
         lease.count("products_with_unread_variants", page.has_unread_variants)
-    reviews = list(review_output(visit, result.reading))  # before a pipeline can change the product
+    reviews = list(review_output(visit, reading))  # before a pipeline can change the product
     if product:
         yield product
     yield from reviews

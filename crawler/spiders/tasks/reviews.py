@@ -14,7 +14,6 @@ from crawler.frontier.endings import describe
 from crawler.frontier.entries import NEWS
 from crawler.frontier.verdicts import Absent, Fail, Skip, TryAgain, Unavailable
 from crawler.items import Comment, Product
-from crawler.parsing.page_reader import Result
 from crawler.parsing.reading import Purpose, Reading
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.new_reviews import Recent, Stored, days_of
@@ -89,10 +88,9 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
 
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
         try:
-            result = await self._read(visit, response)
+            reading = await self._read(visit, response)
         except (Skip, Fail, TryAgain) as error:
             raise self._excuse(visit, error) or error from None
-        reading = result.reading
         if self.uncounted and reading.declared:
             self.uncounted.review_count = reading.declared
             self.uncounted.sources["review_count"] = "reviews"
@@ -112,8 +110,8 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
         copies = twins.beside(comments) if twins and is_whole and is_last else []
         for output in (*reviews_or_requests(visit, reading, self.source, copies), *onward):
             yield output
-        result.shortfall = result.shortfall or reading.limit
-        fail_if_incomplete(result)
+        reading.shortfall = reading.shortfall or reading.limit
+        fail_if_incomplete(reading)
 
     def failed(self, visit: Visit, error: BaseException) -> Any:
         if excuse := self._excuse(visit, error):
@@ -124,7 +122,7 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
         """A review vendor's addresses are its own affair."""
         return not same_shop(asked, self.product) or same_shop(asked, target)
 
-    async def _read(self, visit: Visit, response: Response) -> Result:
+    async def _read(self, visit: Visit, response: Response) -> Reading:
         """Raises unless the page is what was promised."""
         if self.source in _REMOVED_SOURCES:
             raise Skip(f"{self.source} is no longer read")
@@ -134,16 +132,15 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
         # More than were declared means that the count is of something else, and proves nothing.
         left = self.declared - self.read if self.declared > self.read else None
         purpose = Purpose("route", source=self.source, product_url=self.product, reviews_left=left)
-        result = await visit.read(response, purpose)
-        reading = result.reading
-        if self.promised and not (reading.page.comments or reading.others or result.shortfall):
+        reading = await visit.read(response, purpose)
+        if self.promised and not (reading.page.comments or reading.others or reading.shortfall):
             if reading.page.needs_rendering:
                 raise Skip("it needs a browser, and render is never")
             # A product may count ratings that have no text, and then its list rightly says that it is empty.
             says_that_is_all = reading.declared == 0 and (not self.size or self.read >= self.declared)
             if not says_that_is_all:
                 raise (TryAgain if response.body.strip() else Unavailable)(_NO_REVIEWS)
-        return result
+        return reading
 
     def _onward(self, reading: Reading) -> Iterator[Request]:
         """The route's next page, or another route if this one has ended short."""

@@ -14,8 +14,7 @@ from crawler.extract.paths import PRODUCT_PATH, is_home
 from crawler.extract.url_parts import is_filtered, plain_listing
 from crawler.fetch.cache import READ_ONLY
 from crawler.frontier.verdicts import Fail
-from crawler.parsing.page_reader import Result
-from crawler.parsing.reading import Purpose, Results
+from crawler.parsing.reading import ListingDetails, Purpose, Reading
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.catalogue import CatalogueTask
 from crawler.spiders.tasks.category import follow_category, leads_on
@@ -67,9 +66,9 @@ class SearchTask(Task, frozen=True, tag="search"):
 
     async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
         query = visit.lease.options.get("query", "")
-        result = await _read_first_page(visit, response, self.search, is_search=True)
-        if not _is_ignored(query, response, result.reading.results):
-            outputs = _follow(visit, response, result, self.search, is_search=True)
+        reading = await _read_first_page(visit, response, self.search, is_search=True)
+        if not _is_ignored(query, response, reading.results):
+            outputs = _follow(visit, response, reading, self.search, is_search=True)
         elif self.was_typed or not _SCRIPT.search(response.body):
             raise Fail(
                 "the search box only led back to the home page; give the URL of a search's results instead"
@@ -102,89 +101,89 @@ def search_request(search: Search, *, was_typed: bool = False) -> Request:
 async def _use_search_box(
     visit: Visit, response: Response, query: str, *, must_type: bool = False
 ) -> AsyncIterator[Any]:
-    result = await visit.read(response, Purpose("start", query=query, must_type=must_type))
-    if search := result.reading.search:
+    reading = await visit.read(response, Purpose("start", query=query, must_type=must_type))
+    if search := reading.search:
         yield search_request(search, was_typed=must_type)
-    elif not result.shortfall:
+    elif not reading.shortfall:
         raise Fail("no search form on the page; give the URL of a search's results instead of a query")
-    fail_if_incomplete(result)
+    fail_if_incomplete(reading)
 
 
 async def _first_page(visit: Visit, response: Response) -> AsyncIterator[Any]:
-    result = await _read_first_page(visit, response, visit.asked_url, is_search=False)
-    async for output in _follow(visit, response, result, visit.asked_url, is_search=False):
+    reading = await _read_first_page(visit, response, visit.asked_url, is_search=False)
+    async for output in _follow(visit, response, reading, visit.asked_url, is_search=False):
         yield output
 
 
 async def _follow(
-    visit: Visit, response: Response, result: Result, typed: str, *, is_search: bool
+    visit: Visit, response: Response, reading: Reading, typed: str, *, is_search: bool
 ) -> AsyncIterator[Any]:
-    page, results = result.reading.page, result.reading.results
+    page, results = reading.page, reading.results
     is_search = is_search or results.is_search
     is_front = not is_search and (is_home(typed) or results.is_home)
-    await _refuse_a_notice(visit, response, result, is_front=is_front, is_search=is_search)
+    await _refuse_a_notice(visit, response, reading, is_front=is_front, is_search=is_search)
     if is_front:
         selection = Selection(typed, folder_of(typed, results))
-        async for output in follow_home(visit, result, ListingTask(search=typed, selection=selection)):
+        async for output in follow_home(visit, reading, ListingTask(search=typed, selection=selection)):
             yield output
         if page.product and not (results.entries or results.beside):  # a shop of one product
-            for output in product_output(visit, result):
+            for output in product_output(visit, reading):
                 yield output
     elif page.product:  # a product's own URL, or a search with one result
         found = (typed, 1, 1) if is_search or _is_search_for(typed, response.url) else None
-        for output in product_output(visit, result, found):
+        for output in product_output(visit, reading, found):
             yield output
     elif is_search or is_filtered(response.url):
-        async for output in ListingTask(search=typed).follow(visit, result):
+        async for output in ListingTask(search=typed).follow(visit, reading):
             yield output
     else:
-        async for output in _follow_first_category(visit, result, typed):
+        async for output in _follow_first_category(visit, reading, typed):
             yield output
-    fail_if_incomplete(result)
+    fail_if_incomplete(reading)
 
 
-async def _follow_first_category(visit: Visit, result: Result, typed: str) -> AsyncIterator[Any]:
+async def _follow_first_category(visit: Visit, reading: Reading, typed: str) -> AsyncIterator[Any]:
     listing = ListingTask(typed, Selection(plain_listing(visit.request.url), is_category=True))
-    if catalogue := result.reading.results.category_catalogue:
-        yield CatalogueTask.begin(visit, result.reading, listing, catalogue)
+    if catalogue := reading.results.category_catalogue:
+        yield CatalogueTask.begin(visit, reading, listing, catalogue)
         return
-    async for output in follow_category(visit, result, listing):
+    async for output in follow_category(visit, reading, listing):
         yield output
 
 
-async def _read_first_page(visit: Visit, response: Response, typed: str, *, is_search: bool) -> Result:
+async def _read_first_page(visit: Visit, response: Response, typed: str, *, is_search: bool) -> Reading:
     """A watched product's URL that now leads elsewhere is gone, and not a way to other products."""
     was_a_product = not is_search and bool(PRODUCT_PATH.search(typed)) and visit.was_redirected
     purpose = await listing_purpose(visit, "start")
-    result = await visit.read_unless_sent_home(response, purpose._replace(prefers_list=True))
-    if result is None:
+    reading = await visit.read_unless_sent_home(response, purpose._replace(prefers_list=True))
+    if reading is None:
         await ask_twice_unless_usual(visit, NothingThere.LEADS_HOME)
         if was_a_product:
             skip_as_gone(visit, NothingThere.LEADS_HOME)
         raise Fail("it redirects to the home page, whose products are not its results")
-    page = result.reading.page
+    page = reading.page
     if page.is_gone:
         skip_as_gone(visit, NothingThere.GONE)
     if was_a_product and page.kind == "listing":
         await ask_twice_unless_usual(visit, NothingThere.MOVED)
         skip_as_gone(visit, NothingThere.MOVED)
-    return result
+    return reading
 
 
 async def _refuse_a_notice(
-    visit: Visit, response: Response, result: Result, *, is_front: bool, is_search: bool
+    visit: Visit, response: Response, reading: Reading, *, is_front: bool, is_search: bool
 ) -> None:
-    page, results = result.reading.page, result.reading.results
+    page, results = reading.page, reading.results
     # No address names a home page, so its products or its platform must speak for it.
     is_clear = (results.entries or results.beside or results.catalogue) if is_front else results.found_nothing
-    if not (is_clear or page.product or page.needs_rendering or result.shortfall):
+    if not (is_clear or page.product or page.needs_rendering or reading.shortfall):
         label, is_owed = searched_words(visit.asked_url) or "", not (is_front or leads_on(results))
         await refuse_a_notice(
-            visit, response, result.reading.gist, label=label, is_owed=is_owed, is_search=is_search
+            visit, response, reading.gist, label=label, is_owed=is_owed, is_search=is_search
         )
 
 
-def _is_ignored(query: str, response: Response, results: Results) -> bool:
+def _is_ignored(query: str, response: Response, results: ListingDetails) -> bool:
     """A box that a script is meant to send gives the home page, whose products would pass for results."""
     if not (
         query

@@ -34,14 +34,14 @@ class WholeReviewTask(Task, frozen=True, tag="whole review"):
         cut = self.cut
         try:
             purpose = Purpose("route", source=f"whole:{cut.body}", product_url=cut.product_url)
-            result = await visit.read(response, purpose)
-            if not result.reading.page.comments:
+            reading = await visit.read(response, purpose)
+            if not reading.page.comments:
                 raise TryAgain(_NO_WHOLE_TEXT)
         except (Fail, TryAgain) as error:
             if isinstance(error, Fail) or visit.lease.is_last_try:
                 yield cut
             raise
-        (whole,) = result.reading.page.comments
+        (whole,) = reading.page.comments
         yield dataclasses.replace(cut, body=whole.body, reply=cut.reply or whole.reply)
 
     def failed(self, visit: Visit, error: BaseException) -> Iterator[Comment]:
@@ -63,7 +63,7 @@ class HeldReviewsTask(Task, frozen=True, tag="held reviews"):
             if self.source
             else Purpose("product", is_promised=True)
         )
-        if not (comments := (await visit.read(response, purpose)).reading.page.comments):
+        if not (comments := (await visit.read(response, purpose)).page.comments):
             raise TryAgain(_NO_LONGER)
         for comment in comments:
             comment.product_url = self.product

@@ -19,8 +19,8 @@ from crawler.frontier.job import Job
 from crawler.frontier.lease import Lease
 from crawler.frontier.verdicts import Absent, Blocked, Fail, Skip, Unavailable
 from crawler.frontier.worker import Worker
-from crawler.parsing.page_reader import PageReader, Result
-from crawler.parsing.reading import Purpose
+from crawler.parsing.page_reader import PageReader
+from crawler.parsing.reading import Purpose, Reading
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.task import Task
 from crawler.survey.layouts import Layouts
@@ -77,21 +77,21 @@ class Visit:
             return False
         return is_home(self.request.url) or (bool(_LANGUAGE_PATH.fullmatch(landed.path)) and not landed.query)
 
-    async def read(self, response: Response, purpose: Purpose) -> Result:
+    async def read(self, response: Response, purpose: Purpose) -> Reading:
         """An answer of no use fails its page, at once or after its retries, so that users see it."""
         if purpose.kind != "route" and not isinstance(response, TextResponse):
             raise Skip(NothingThere.NOT_A_PAGE) if response.body else Unavailable(Obstacle.BLANK)
         try:
-            result = await Layouts.of(self.crawler).read(self.scout, response, purpose)
+            reading = await Layouts.of(self.crawler).read(self.scout, response, purpose)
         except UnexpectedAnswer as error:
             raise Unavailable(str(error)) from None
         except Fail:
             self.fall_back()
             raise
-        match obstacle := result.reading.page.obstacle:
+        match obstacle := reading.page.obstacle:
             case None:
-                self._note_if_changed(result.reading.gist)
-                return result
+                self._note_if_changed(reading.gist)
+                return reading
             case Obstacle.BLANK | Obstacle.ERROR:
                 raise Unavailable(obstacle)
             case Obstacle.SOFT_404 if purpose.kind == "route":
@@ -103,7 +103,7 @@ class Visit:
         has_fallback = self.fall_back()
         raise Blocked(obstacle) if obstacle in BLOCKS and not has_fallback else Fail(obstacle)
 
-    async def read_unless_sent_home(self, response: Response, purpose: Purpose) -> Result | None:
+    async def read_unless_sent_home(self, response: Response, purpose: Purpose) -> Reading | None:
         """None for a redirect to the home page, unless that is where the shop shows an error or a block."""
         if not self.leads_home:
             return await self.read(response, purpose)
@@ -143,8 +143,8 @@ def passed_note(digest: object) -> str:
     return f"passed {digest}"
 
 
-def fail_if_incomplete(result: Result) -> None:
+def fail_if_incomplete(reading: Reading) -> None:
     """Call after yielding what a page gave, which is stored even if the page now fails."""
-    if result.shortfall:
+    if reading.shortfall:
         keep_in_cache()
-        raise Fail(result.shortfall)
+        raise Fail(reading.shortfall)
