@@ -12,9 +12,9 @@ import pytest
 from benchmarks.figures import Figure, Plan, note
 from crawler.items import Comment, Product, Record
 from crawler.store import open_store
-from crawler.store.comment_row import sighting
-from crawler.store.comments import _as_row
-from crawler.store.location import sqlite_path
+from crawler.store.backends.location import sqlite_path
+from crawler.store.reviews.row import sighting
+from crawler.store.reviews.writing import _as_row
 from crawler.store.tables import COMMENTS
 from tests.servers.databases import KINDS, running
 

@@ -10,7 +10,7 @@ from crawler.api.parent import run_crawl
 from crawler.api.settings import project_settings
 from crawler.errors import CannotRun, Incomplete, WrongUsage
 from crawler.store import Store, open_store
-from crawler.store.writer import store_url
+from crawler.store.writer.loop import store_url
 from crawler.wiring.profiles import apply_profiles
 
 

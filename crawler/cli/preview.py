@@ -17,7 +17,7 @@ from crawler.errors import CannotRun, Incomplete, WrongUsage
 from crawler.preview.spider import PreviewSpider
 from crawler.spiders.tasks.visit import Visit
 from crawler.store.store import layouts_in
-from crawler.store.writer import store_url
+from crawler.store.writer.loop import store_url
 from crawler.urls import without_secrets
 from crawler.wiring.profiles import apply_profiles
 

@@ -17,10 +17,10 @@ from crawler.frontier.job import Job, job_name
 from crawler.frontier.snapshot import Snapshot
 from crawler.items import Type
 from crawler.store import Store, describe
-from crawler.store.backend import Fields
-from crawler.store.outcome import Outcome, waiting_outcomes
+from crawler.store.backends.backend import Fields
+from crawler.store.runs.outcome import Outcome, waiting_outcomes
 from crawler.store.tables import Table
-from crawler.store.writer import store_url, store_url_of
+from crawler.store.writer.loop import store_url, store_url_of
 from crawler.watch.lists import with_list_cells
 
 
@@ -75,7 +75,7 @@ def with_own_columns(
     added, rows = with_list_cells(store, table.name, table.public, rows, job)
     types = {**table.types, **dict.fromkeys(added, Type.TEXT)}
     listed = replace(table, values=(*table.values, *added), types=types)
-    return store.extra_columns(table.name, job).added_to(listed, rows)
+    return store.queries.extra_columns(table.name, job).added_to(listed, rows)
 
 
 def point_in_time(text: str, option: str) -> datetime:

@@ -15,11 +15,11 @@ from crawler.cli.stored_job import add_our_price, chosen_job, find_job, point_in
 from crawler.errors import CannotRun, Incomplete, WrongUsage
 from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
-from crawler.store.backend import Fields
-from crawler.store.change_text import CHANGES, change_rows, shortened
-from crawler.store.change_text import describe as describe_change
+from crawler.store.backends.backend import Fields
 from crawler.store.changes import KINDS, LABELS, Change, Changes, Run, Search
 from crawler.store.changes.announcements import Unannounced
+from crawler.store.changes.text import CHANGES, change_rows, shortened
+from crawler.store.changes.text import describe as describe_change
 from crawler.store.changes.turns import turn_to_announce
 from crawler.store.export import FORMATS, check_target, export
 from crawler.store.tables import EMPTY_RUNS

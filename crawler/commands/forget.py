@@ -17,9 +17,9 @@ from crawler.items import shop_of
 from crawler.monitor.lines import typed
 from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
+from crawler.store.backends.location import kind_of, sqlite_path
 from crawler.store.forgetting import Forgotten, Selection, forget
-from crawler.store.location import kind_of, sqlite_path
-from crawler.store.outcome import waiting_outcomes
+from crawler.store.runs.outcome import waiting_outcomes
 from crawler.store.values import moment, run_start
 from crawler.urls import start_url
 

@@ -9,7 +9,7 @@ from crawler.graph.answers import answers, as_json
 from crawler.graph.model import Node, build
 from crawler.monitor.lines import typed
 from crawler.store import Store, describe, open_store
-from crawler.store.writer import store_url
+from crawler.store.writer.loop import store_url
 
 _FORMATS = (".html", ".graphml", ".gexf", ".csv")
 _LISTED = 20

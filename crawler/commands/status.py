@@ -10,7 +10,7 @@ from crawler.monitor import lines
 from crawler.monitor.status import Status
 from crawler.monitor.wording import duration
 from crawler.store import Report, StoreUnavailable, open_store
-from crawler.store.writer import store_url_of
+from crawler.store.writer.loop import store_url_of
 
 
 class Command(command.Command):

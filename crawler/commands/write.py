@@ -8,7 +8,7 @@ from crawler.frontier import presence
 from crawler.frontier.job import Job, job_name
 from crawler.monitor.lines import typed
 from crawler.monitor.wording import counted
-from crawler.store.writer import Writer, store_url
+from crawler.store.writer.loop import Writer, store_url
 from crawler.wiring.liveness import keep_touching
 
 _LOOK_SECONDS = 0.5

@@ -12,12 +12,12 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from crawler.domains import same_shop
 from crawler.extract.context import Card, Expected, Facts
-from crawler.extract.fragment import unwrapped
+from crawler.extract.decoding.fragment import unwrapped
+from crawler.extract.decoding.limits import exceeded_limit
+from crawler.extract.decoding.streaming import assemble
 from crawler.extract.layout import Layout
-from crawler.extract.limits import exceeded_limit
-from crawler.extract.streaming import assemble
 from crawler.extract.structured import Node, read_jsonld, read_marked_up
-from crawler.extract.text import plain, storable
+from crawler.extract.values.text import plain, storable
 from crawler.extract.visible.view import View
 from crawler.items import Product
 

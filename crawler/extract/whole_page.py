@@ -3,24 +3,24 @@
 from typing import Literal
 
 from crawler.extract.document import Document
-from crawler.extract.finish import finish_page
-from crawler.extract.fit import fit_to_layout
-from crawler.extract.kind import is_article, is_review_address, kind_of
+from crawler.extract.kinds.fit import fit_to_layout
+from crawler.extract.kinds.kind import is_article, is_review_address, kind_of
+from crawler.extract.kinds.obstacles import find_obstacle, says_gone
+from crawler.extract.kinds.promise import kind_as_promised, names_agree
+from crawler.extract.kinds.rendering import has_scripted_paging, is_shell
 from crawler.extract.layout import Observation
 from crawler.extract.listing import Listing
 from crawler.extract.listing.observation import observe_listing
-from crawler.extract.obstacles import find_obstacle, says_gone
 from crawler.extract.page import Obstacle, Page
 from crawler.extract.paging import next_by_control, next_link, next_paged_link
 from crawler.extract.paging.buttons import more_controls
 from crawler.extract.product import ProductReader
 from crawler.extract.product.choices import has_choices
 from crawler.extract.product.observation import observe_product
-from crawler.extract.promise import kind_as_promised, names_agree
-from crawler.extract.rendering import has_scripted_paging, is_shell
 from crawler.extract.reviews import find_comments
 from crawler.extract.reviews.observation import observe_review
 from crawler.extract.sources import review_routes
+from crawler.extract.values.finish import finish_page
 
 _A_FULL_PAGE = 4_000  # characters of prose
 _A_FULL_GRID = 12

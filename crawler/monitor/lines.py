@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from crawler.extract.matching import filters_of
+from crawler.extract.discovery.matching import filters_of
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.status import Status
 from crawler.monitor.wording import counted, duration, in_stage_order

@@ -25,7 +25,7 @@ from crawler.monitor.status import Status
 from crawler.monitor.summary import Summary
 from crawler.monitor.wording import counted, printable
 from crawler.shops.totals import LOSS_IN_DOUBT, why_short
-from crawler.store.extension import WriterExtension
+from crawler.store.writer.extension import WriterExtension
 
 if TYPE_CHECKING:
     from crawler.monitor.live_view import LiveView

@@ -11,7 +11,7 @@ from crawler.extract.paging.words import ARROW, MORE, MORE_NAME, NEXT, NEXT_NAME
 from crawler.extract.reviews.addresses import NOT_FOR_READING
 from crawler.extract.reviews.sections import review_sections
 from crawler.extract.reviews.words import mentions_reviews
-from crawler.extract.text import text_of
+from crawler.extract.values.text import text_of
 from crawler.extract.visible import zones
 from crawler.fetch.rendering.snapshots import CLICKABLE, MARK
 

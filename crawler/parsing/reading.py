@@ -5,10 +5,10 @@ from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from crawler.extract.addresses.paths import is_home
 from crawler.extract.context import Card
-from crawler.extract.gist import Gist
+from crawler.extract.kinds.gist import Gist
 from crawler.extract.page import CategoryLink, Page, Search
-from crawler.extract.paths import is_home
 from crawler.items import Comment, Product
 from crawler.platforms.catalogue import Catalogue, CataloguePage
 

@@ -5,18 +5,19 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from zlib import crc32
 
-from crawler.extract import Document, Page, page_numbers, url_parts
+from crawler.extract import Document, Page
+from crawler.extract.addresses import page_numbers, url_parts
+from crawler.extract.addresses.paths import PRODUCT_PATH
 from crawler.extract.context import Card
+from crawler.extract.discovery.matching import address_matches, matches
+from crawler.extract.discovery.navigation import Navigation
+from crawler.extract.kinds.obstacles import find_obstacle
 from crawler.extract.listing import Listing
 from crawler.extract.listing.cards import CardBlock
 from crawler.extract.listing.promises import card_kind, card_of, card_product, card_state
-from crawler.extract.matching import address_matches, matches
-from crawler.extract.navigation import Navigation
-from crawler.extract.obstacles import find_obstacle
 from crawler.extract.page import Kinship, Obstacle
 from crawler.extract.paging.buttons import more_controls
 from crawler.extract.paging.orders import in_another_order
-from crawler.extract.paths import PRODUCT_PATH
 from crawler.extract.visible import zones
 from crawler.extract.visible.heading import heading_text
 from crawler.parsing.reading import Entry, ListingDetails, Purpose, Quote

@@ -23,8 +23,8 @@ from crawler.frontier.worker import Worker
 from crawler.items import Comment, Product, Record, RulesUsed, WebPage
 from crawler.pipelines.steps import Step, run_steps
 from crawler.processes.pool import Pool
-from crawler.store import stream
-from crawler.store.repeats import SeenComments
+from crawler.store.reviews.repeats import SeenComments
+from crawler.store.writer import stream
 
 _TALLIES = {Product: "products", Comment: "comments", WebPage: "pages"}
 

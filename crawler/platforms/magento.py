@@ -8,9 +8,8 @@ from urllib.parse import quote, urlencode
 
 import orjson
 
-from crawler.extract import money
+from crawler.extract.decoding.loose_json import object_at
 from crawler.extract.document import Document
-from crawler.extract.loose_json import object_at
 from crawler.extract.page import ReviewPage, Route, UnexpectedAnswer
 from crawler.extract.product.fields import MAX_OFFERS, code
 from crawler.extract.reviews.records import short_text
@@ -18,6 +17,7 @@ from crawler.extract.sources.answer import Fetched, at, count, object_in, rows_a
 from crawler.extract.sources.clues import in_language, setting
 from crawler.extract.sources.html import comments_in
 from crawler.extract.structured import children, text, values
+from crawler.extract.values import money
 from crawler.items import Offer
 from crawler.platforms.base import Platform
 from crawler.platforms.catalogue import Catalogue, CataloguePage, Row, listed_product

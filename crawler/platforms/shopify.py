@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
 
-from crawler.extract import money
 from crawler.extract.document import Document
 from crawler.extract.product.address import with_query
 from crawler.extract.product.fields import code
@@ -16,7 +15,8 @@ from crawler.extract.product.state import mentions_variants, product_state, stat
 from crawler.extract.reviews.records import short_text
 from crawler.extract.sources.answer import Fetched, rows_at
 from crawler.extract.sources.clues import shopify_domain
-from crawler.extract.text import plain
+from crawler.extract.values import money
+from crawler.extract.values.text import plain
 from crawler.items import Offer
 from crawler.platforms.base import Platform
 from crawler.platforms.catalogue import Catalogue, CataloguePage, Row, availability, listed_product

@@ -6,9 +6,8 @@ from decimal import Decimal
 from typing import Any
 from urllib.parse import urlencode
 
-from crawler.extract import money
+from crawler.extract.decoding.loose_json import objects_in
 from crawler.extract.document import Document
-from crawler.extract.loose_json import objects_in
 from crawler.extract.page import ReviewPage, Route, UnexpectedAnswer
 from crawler.extract.product import address
 from crawler.extract.product.area import Area
@@ -21,7 +20,8 @@ from crawler.extract.sources.answer import Fetched, at, count, object_in, rows_a
 from crawler.extract.sources.clues import attribute
 from crawler.extract.sources.pager import pager_route
 from crawler.extract.structured import text, values
-from crawler.extract.text import plain
+from crawler.extract.values import money
+from crawler.extract.values.text import plain
 from crawler.items import Comment, Offer
 from crawler.platforms.base import Platform
 from crawler.platforms.catalogue import Catalogue, CataloguePage, Row, availability, listed_product

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from crawler.domains import same_shop
 from crawler.errors import WrongUsage
-from crawler.extract import money
 from crawler.extract.document import Document
 from crawler.extract.page import Page
 from crawler.extract.rules.checks import check_known
 from crawler.extract.rules.file import KEYS, check_extra_name
 from crawler.extract.rules.teaching.specimen import Field, Specimen
-from crawler.extract.text import MAX_LINE, squeeze, storable
+from crawler.extract.values import money
+from crawler.extract.values.text import MAX_LINE, squeeze, storable
 from crawler.items import shop_of
 from crawler.urls import start_url
 

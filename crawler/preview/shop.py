@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
-from crawler.extract.paths import is_home
+from crawler.extract.addresses.paths import is_home
+from crawler.extract.addresses.url_parts import product_part
 from crawler.extract.rules.teaching.specimen import Specimen
-from crawler.extract.url_parts import product_part
 from crawler.frontier.entries import host_of
 from crawler.items import Comment
 from crawler.monitor.hosts import HostPace

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from crawler.extract.addresses.url_parts import same_page, segments
+from crawler.extract.discovery.navigation import Navigation
 from crawler.extract.layout import SAMPLE_PRODUCTS
 from crawler.extract.listing import Listing
-from crawler.extract.navigation import Navigation
 from crawler.extract.rules.teaching.repeats import links_named
 from crawler.extract.rules.teaching.specimen import Field, Specimen
 from crawler.extract.rules.values import links
-from crawler.extract.url_parts import same_page, segments
 from crawler.frontier.verdicts import Fail
 from crawler.parsing.reading import Purpose
 from crawler.preview.tour import Tour

@@ -8,7 +8,7 @@ from enum import IntEnum
 from hashlib import blake2b
 from urllib.parse import unquote
 
-from crawler.extract.url_parts import product_part
+from crawler.extract.addresses.url_parts import product_part
 from crawler.frontier.job import Job
 from crawler.frontier.lease import page_lease
 from crawler.items import Product

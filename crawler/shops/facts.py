@@ -13,7 +13,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawler.extract import url_parts
+from crawler.extract.addresses import url_parts
 from crawler.extract.context import DATE_ORDER
 from crawler.fetch.cache import FROM_THIS_RUN
 from crawler.frontier.lease import page_lease

@@ -21,9 +21,9 @@ from crawler.spiders.tasks import new_reviews, task_of
 from crawler.spiders.tasks.digests import contradicts, terms_digest
 from crawler.spiders.tasks.product import ProductTask
 from crawler.spiders.tasks.reviews import ReviewsTask
-from crawler.store import stream
-from crawler.store.incremental import StoredCard
-from crawler.store.known import HandOver
+from crawler.store.runs.incremental import StoredCard
+from crawler.store.writer import stream
+from crawler.store.writer.known import HandOver
 from crawler.urls import without_secrets
 
 _SAMPLE = "crawler_sample"  # in a request's meta: the terms that its page should still have

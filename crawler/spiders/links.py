@@ -14,7 +14,7 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawler.extract import links
+from crawler.extract.discovery import links
 from crawler.fetch.cache import fetched_at
 from crawler.fetch.pages_only import is_html, media_type
 from crawler.frontier import entries

@@ -9,7 +9,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawler.extract.url_parts import language_of, segments
+from crawler.extract.addresses.url_parts import language_of, segments
 from crawler.fetch.ahead import Starts
 from crawler.frontier.lease import current_lease
 from crawler.items import Product, shop_of

@@ -10,8 +10,8 @@ from typing import Any
 
 from crawler.fields import OFFER_FIELDS
 from crawler.items import shop_of
-from crawler.store.backend import Backend, Fields, portions
-from crawler.store.comment_counts import comment_counts
+from crawler.store.backends.backend import Backend, Fields, portions
+from crawler.store.reviews.counts import comment_counts
 from crawler.store.store import Store
 from crawler.store.tables import (
     ANNOUNCEMENTS,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from crawler.items import ShopLayout
 from crawler.store import values
-from crawler.store.backend import Backend, Fields, portions
+from crawler.store.backends.backend import Backend, Fields, portions
 from crawler.store.tables import LAYOUTS
 
 

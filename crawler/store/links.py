@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from crawler.items import REDIRECTS, WebPage
 from crawler.store import values
-from crawler.store.backend import Backend, Fields, Row
+from crawler.store.backends.backend import Backend, Fields, Row
 from crawler.store.tables import LINKS, PAGES
 
 

@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from crawler.errors import WrongUsage
 from crawler.items import Notice, Record
 from crawler.shops.totals import unproved_loss
-from crawler.store import schema
-from crawler.store.backend import Backend, Fields, Overtaken, Refused, StoreUnavailable
-from crawler.store.batch import Batch, Rejected
-from crawler.store.extra_columns import ExtraColumns
-from crawler.store.frame import frame
-from crawler.store.incremental import StoredCard, StoredReviews, stored_cards, stored_reviews
-from crawler.store.jobs import COMPLETE, write_outcome
+from crawler.store.backends import schema
+from crawler.store.backends.backend import Backend, Fields, Overtaken, Refused, StoreUnavailable
+from crawler.store.backends.location import kind_of
 from crawler.store.layouts import stored_layouts
-from crawler.store.location import kind_of
-from crawler.store.losses import mark_missing, settle_losses
-from crawler.store.reading import product_extras, public_rows
-from crawler.store.report import Report, build_report
+from crawler.store.products.jobs import COMPLETE, write_outcome
+from crawler.store.queries.extra_columns import ExtraColumns
+from crawler.store.queries.frame import frame
+from crawler.store.queries.rows import product_extras, public_rows
+from crawler.store.runs.incremental import StoredCard, StoredReviews, stored_cards, stored_reviews
+from crawler.store.runs.losses import mark_missing, settle_losses
+from crawler.store.runs.report import Report, build_report
 from crawler.store.tables import EMPTY_RUNS, GONE_ANSWERS, READABLE, RUNS, Table
+from crawler.store.writer.batch import Batch, Rejected
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -220,7 +220,7 @@ def _connect(url: str, *, create: bool) -> Store:
     # With pyOpenSSL installed, as Scrapy has it, importing pymongo prints a warning that is not for users.
     warnings.filterwarnings("ignore", module=r"pymongo\.ocsp_support")
     try:
-        module = import_module(f"crawler.store.{kind}")
+        module = import_module(f"crawler.store.backends.{kind}")
     except ImportError:
         if kind not in _DRIVERS:
             raise

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from crawler.items import WatchList
 from crawler.store import values
-from crawler.store.backend import Backend, Fields
+from crawler.store.backends.backend import Backend, Fields
 from crawler.store.tables import WATCH_LISTS
 from crawler.urls import without_secrets
 

@@ -8,9 +8,9 @@ from hashlib import blake2b
 
 from msgspec import structs
 
+from crawler.extract.addresses.url_parts import product_part
 from crawler.extract.context import Card
-from crawler.extract.matching import matches
-from crawler.extract.url_parts import product_part
+from crawler.extract.discovery.matching import matches
 from crawler.items import Offer
 from crawler.parsing.reading import Entry, Purpose, Quote, Reading
 from crawler.platforms.catalogue import Catalogue, CataloguePage, Row, listed_product

@@ -23,8 +23,8 @@ from crawler.items import ShopLayout, shop_of
 from crawler.parsing import entry_points
 from crawler.parsing.reading import Purpose, Reading
 from crawler.processes.pool import Pool
-from crawler.store import stream
-from crawler.store.known import HandOver
+from crawler.store.writer import stream
+from crawler.store.writer.known import HandOver
 from crawler.survey.sample import FEWEST_PRODUCTS, Sample, product_purpose
 from crawler.survey.scout import Scout
 from crawler.survey.trust import trusted

@@ -10,9 +10,9 @@ from typing import TypeVar
 
 from scrapy.http import Response
 
+from crawler.extract.addresses.paths import is_home
 from crawler.extract.layout import SAMPLE_PRODUCTS
 from crawler.extract.page import Kinship
-from crawler.extract.paths import is_home
 from crawler.parsing.reading import Entry, Purpose, Reading
 from crawler.survey.catalogues import entries_of, first_page, listed_results
 from crawler.survey.scout import Scout

@@ -13,9 +13,9 @@ from typing import NamedTuple, Self
 
 from msgspec import Struct, structs
 
+from crawler.extract.addresses.url_parts import same_page
 from crawler.extract.context import Card
-from crawler.extract.text import are_alike, words
-from crawler.extract.url_parts import same_page
+from crawler.extract.values.text import are_alike, words
 from crawler.items import Product, shop_of
 from crawler.parsing.reading import Entry, Purpose, Quote
 from crawler.survey.scout import Scout

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from crawler.extract.money import CODES, NUMBER, SIGNS, written_amount
+from crawler.extract.values.money import CODES, NUMBER, SIGNS, written_amount
 
 _SIGNS = {sign.casefold(): codes for sign, codes in SIGNS.items()} | {
     code.casefold(): (code,) for code in CODES

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from crawler.items import Type
-from crawler.store.backend import Fields
+from crawler.store.backends.backend import Fields
 from crawler.store.export import export
 from crawler.store.tables import Table
 from crawler.urls import without_secrets

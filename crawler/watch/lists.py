@@ -10,7 +10,7 @@ import orjson
 from w3lib.url import canonicalize_url
 
 from crawler.store import Store
-from crawler.store.backend import Fields
+from crawler.store.backends.backend import Fields
 from crawler.store.tables import START_PAGES, WATCH_LISTS
 from crawler.urls import without_secrets, without_tracking
 from crawler.watch.columns import Cells, Columns, ListedProduct

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
-from crawler.extract.text import words
+from crawler.extract.values.text import words
 from crawler.watch.prices import ShopPrice
 
 BY_GTIN, BY_MPN, BY_LIST = "GTIN", "brand and MPN", "watch list"

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 from urllib.parse import quote
 
-from crawler.store.change_text import describe
 from crawler.store.changes import LABELS, Change, Trouble
+from crawler.store.changes.text import describe
 from crawler.urls import without_secrets
 from crawler.watch.columns import Cells
 from crawler.watch.compared import ComparedProduct

@@ -7,7 +7,7 @@ from typing import Self
 
 from crawler.store import Store
 from crawler.store.changes import KINDS, Change, Changes, Run, Trouble
-from crawler.store.outcome import Outcome
+from crawler.store.runs.outcome import Outcome
 
 
 @dataclass

@@ -8,8 +8,8 @@ from sys import intern
 
 from crawler.items import Offer, shop_of, variant_keys
 from crawler.store import Store
-from crawler.store.backend import Fields
-from crawler.store.doubts import price_doubt
+from crawler.store.backends.backend import Fields
+from crawler.store.products.doubts import price_doubt
 from crawler.store.tables import EMPTY_RUNS, JOB_PRODUCTS, RUNS, START_PAGES
 
 GONE = "Gone"  # as an availability: the page is no more

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from crawler.items import shop_of
 from crawler.store import Store
-from crawler.store.backend import Fields
+from crawler.store.backends.backend import Fields
 from crawler.store.changes import Change
-from crawler.store.doubts import price_doubt
-from crawler.store.extra_columns import ExtraColumns
+from crawler.store.products.doubts import price_doubt
+from crawler.store.queries.extra_columns import ExtraColumns
 from crawler.urls import without_secrets
 from crawler.watch.cells import ListColumns
 from crawler.watch.comparison import Comparison, compare
@@ -46,7 +46,7 @@ def write_report(
         sheets.add_changes(period)
         add_comparison(book, comparison)
         products = sheets.add_products(
-            _products(store, [job] if job else store.jobs()), store.extra_columns("products", job)
+            _products(store, [job] if job else store.jobs()), store.queries.extra_columns("products", job)
         )
         reviews = Reviews(store, sheets.names)
         shown = sheets.add_reviews(reviews)

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any
 
-from crawler.store.change_text import shortened
 from crawler.store.changes import LABELS, Change
+from crawler.store.changes.text import shortened
 from crawler.urls import without_secrets
 from crawler.watch.compared import CHEAPER, DEARER, EQUAL, ComparedProduct
 from crawler.watch.comparison import Comparison

@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from operator import itemgetter
 
 from crawler.store import Store
-from crawler.store.backend import Fields
+from crawler.store.backends.backend import Fields
 from crawler.store.tables import COMMENT_COUNTS
 
 MOST_REVIEWS = 100_000  # about 10 MB, which can still be mailed

@@ -45,7 +45,7 @@ class Project:
         add_component(settings, "EXTENSIONS", "crawler.dispatch.Dispatch", 50)
         for name, order in _PIPELINES.items():
             add_component(settings, "ITEM_PIPELINES", f"crawler.pipelines.builtin.{name}", order)
-        add_component(settings, "EXTENSIONS", "crawler.store.extension.WriterExtension", 100)
+        add_component(settings, "EXTENSIONS", "crawler.store.writer.extension.WriterExtension", 100)
         add_component(settings, "EXTENSIONS", "crawler.monitor.reporter.Reporter", 200)
         add_component(
             settings, "DOWNLOADER_MIDDLEWARES", "crawler.fetch.rendering.middleware.RenderMiddleware", 950

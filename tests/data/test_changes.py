@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from crawler.items import Gone, Offer, SeenOnCard
 from crawler.store import open_store
-from crawler.store.change_text import describe
 from crawler.store.changes import Changes
 from crawler.store.changes.announcements import Unannounced
 from crawler.store.changes.runs import FROM_CACHE, OVERDUE
-from crawler.store.jobs import COMPLETE
-from crawler.store.outcome import Outcome
+from crawler.store.changes.text import describe
+from crawler.store.products.jobs import COMPLETE
+from crawler.store.runs.outcome import Outcome
 from crawler.store.tables import ANNOUNCEMENTS
 from tests.store.samples import URL, at, column, comment, only, product
 

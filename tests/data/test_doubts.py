@@ -5,9 +5,9 @@ import json
 from decimal import Decimal
 
 from crawler.items import RulesUsed
-from crawler.store.change_text import change_rows, describe
 from crawler.store.changes import Changes
-from crawler.store.report import Doubted
+from crawler.store.changes.text import change_rows, describe
+from crawler.store.runs.report import Doubted
 from tests.data.test_changes import OUT, crawl, found, item, sized
 from tests.store.samples import URL, column, contents, only, product
 from tests.support.site import product_page

@@ -4,11 +4,12 @@ import pytest
 
 from crawler.fetch.robots import FORBIDDEN
 from crawler.frontier.seeding import Seeding
-from crawler.store import open_store, stream
-from crawler.store.jobs import COMPLETE
-from crawler.store.known import Known
-from crawler.store.outcome import waiting_outcomes
-from crawler.store.writer import Writer
+from crawler.store import open_store
+from crawler.store.products.jobs import COMPLETE
+from crawler.store.runs.outcome import waiting_outcomes
+from crawler.store.writer import stream
+from crawler.store.writer.known import Known
+from crawler.store.writer.loop import Writer
 from tests.store.samples import URL, comment, product
 
 STAGES = ["search", "product", "comments"]

@@ -5,7 +5,7 @@ import openpyxl
 
 from crawler.store import open_store
 from crawler.store.export import export
-from crawler.store.extra_columns import ExtraColumns
+from crawler.store.queries.extra_columns import ExtraColumns
 from crawler.store.tables import PRODUCTS
 from tests.data.test_export import READERS
 from tests.store.samples import URL, comment, product
@@ -27,7 +27,8 @@ def test_each_key_is_a_typed_column_in_every_format_and_in_a_frame(store, tmp_pa
     def added(suffix):
         path = tmp_path / f"products{suffix}"
         export(
-            *store.extra_columns("products", "job").added_to(PRODUCTS, store.rows("products", "job")), path
+            *store.queries.extra_columns("products", "job").added_to(PRODUCTS, store.rows("products", "job")),
+            path,
         )
         return [dict(list(row.items())[len(PRODUCTS.public) :]) for row in READERS[suffix](path)]
 

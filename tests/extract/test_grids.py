@@ -3,9 +3,9 @@
 import pytest
 
 from crawler.extract import Document, extract, extract_shop, read
+from crawler.extract.discovery.navigation import Navigation
 from crawler.extract.layout import learn, observe
 from crawler.extract.listing import Listing
-from crawler.extract.navigation import Navigation
 from crawler.extract.page import Total
 from crawler.parsing import readers
 from crawler.parsing.reading import Body, Purpose

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.extract import Document, extract, limits
-from crawler.extract.search_form import find_search
-from crawler.extract.sitemaps import UnreadableSitemap, read_sitemap
+from crawler.extract import Document, extract
+from crawler.extract.decoding import limits
+from crawler.extract.discovery.search_form import find_search
+from crawler.extract.discovery.sitemaps import UnreadableSitemap, read_sitemap
 from tests.extract.markup import SHOP, grid, jsonld, page
 
 URL = f"{SHOP}/products/kettle"

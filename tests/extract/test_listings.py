@@ -5,9 +5,9 @@ import pytest
 
 from crawler.extract import Document, extract
 from crawler.extract.context import Card
+from crawler.extract.discovery.navigation import Navigation
 from crawler.extract.listing import Listing
 from crawler.extract.listing.promises import card_of
-from crawler.extract.navigation import Navigation
 from crawler.extract.page import Kinship, Total
 from tests.extract.markup import SHOP, card, grid, jsonld, page, things
 

@@ -6,8 +6,9 @@ from html import escape
 
 import pytest
 
-from crawler.extract import Document, extract, money, read
+from crawler.extract import Document, extract, read
 from crawler.extract.rules import parse
+from crawler.extract.values import money
 from crawler.items import Offer, Product
 from tests.extract.markup import SHOP, declared, jsonld, page, product
 

@@ -4,9 +4,10 @@ from decimal import Decimal
 
 import pytest
 
-from crawler.extract import Document, extract, money
+from crawler.extract import Document, extract
 from crawler.extract.context import Card, Facts
 from crawler.extract.product import ProductReader
+from crawler.extract.values import money
 from tests.extract.markup import SHOP, declared, page, product
 
 

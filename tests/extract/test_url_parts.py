@@ -1,7 +1,7 @@
 import pytest
 
-from crawler.extract.matching import address_matches, home_of, matches, searched_words
-from crawler.extract.url_parts import changes_state, without_context
+from crawler.extract.addresses.url_parts import changes_state, without_context
+from crawler.extract.discovery.matching import address_matches, home_of, matches, searched_words
 from tests.extract.markup import SHOP
 
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from scrapy import Request
 
 from crawler.errors import WrongUsage
-from crawler.extract.links import read_links
+from crawler.extract.discovery.links import read_links
 from crawler.seeds.link_scope import Scope, parse_domains
 from crawler.urls import page_address
 

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from crawler.items import Gone, Offer
-from crawler.store.jobs import COMPLETE
+from crawler.store.products.jobs import COMPLETE
 from tests.monitor.staging import MARKUP
 from tests.store.samples import at, comment, product
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from crawler.items import ListedUrl, Offer, WatchList
 from crawler.store import open_store
-from crawler.store.jobs import COMPLETE
+from crawler.store.products.jobs import COMPLETE
 from tests.monitor.shops import SHOP
 from tests.monitor.staging import click, overflows
 from tests.store.samples import at, comment, product

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 import redis
 
-from crawler.store.location import kind_of, sqlite_path
+from crawler.store.backends.location import kind_of, sqlite_path
 from tests.store.conftest import server, servers, url
 from tests.store.samples import as_user
 

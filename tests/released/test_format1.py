@@ -8,7 +8,8 @@ import pytest
 
 from crawler.demo import DemoShop, Options
 from crawler.items import Comment, Offer, Product
-from crawler.store import StoreUnavailable, format2, open_store
+from crawler.store import StoreUnavailable, open_store
+from crawler.store.backends import format2
 from crawler.store.changes import Changes
 from tests.store.samples import as_user, column, only
 

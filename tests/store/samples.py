@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from crawler.items import Comment, Product
-from crawler.store.location import kind_of, sqlite_path
+from crawler.store.backends.location import kind_of, sqlite_path
 from crawler.store.tables import READABLE
 
 URL = "https://shop.example/p/1"

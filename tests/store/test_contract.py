@@ -10,8 +10,9 @@ import pytest
 
 from crawler.errors import WrongUsage
 from crawler.items import Offer
-from crawler.store import Short, open_store, sql
-from crawler.store.report import Misrated
+from crawler.store import Short, open_store
+from crawler.store.backends import sql
+from crawler.store.runs.report import Misrated
 from tests.store.samples import LONG, URL, as_user, at, column, comment, contents, only, product
 
 

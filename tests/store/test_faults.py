@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from crawler.store import StoreUnavailable, open_store
-from crawler.store.location import sqlite_path
+from crawler.store.backends.location import sqlite_path
 from tests.servers.databases import pooled
 from tests.store.samples import URL, as_user, at, column, comment, contents, only, product
 
@@ -114,8 +114,8 @@ def test_two_writers_of_the_same_pages_store_them_once(store, url):
 
 @only("postgresql")
 def test_a_writer_frozen_halfway_through_a_copy_loses_its_lock(store, url, monkeypatch):
-    monkeypatch.setattr("crawler.store.postgresql._HOLD_SECONDS", 0.2)
-    monkeypatch.setattr("crawler.store.postgresql.CONNECT_SECONDS", 0.4)
+    monkeypatch.setattr("crawler.store.backends.postgresql._HOLD_SECONDS", 0.2)
+    monkeypatch.setattr("crawler.store.backends.postgresql.CONNECT_SECONDS", 0.4)
     with open_store(url) as frozen:
         backend = frozen._backend
         with (
@@ -171,7 +171,7 @@ def test_a_store_holds_one_connection_besides_the_drivers_monitor(store, url):
 
 @only("sqlite")
 def test_a_locked_full_or_deleted_file_is_unavailable_and_rejects_nothing(store, url, monkeypatch):
-    monkeypatch.setattr("crawler.store.sqlite.CONNECT_SECONDS", 0.05)
+    monkeypatch.setattr("crawler.store.backends.sqlite.CONNECT_SECONDS", 0.05)
     pages = [[product(description="long " * 10_000)]]
     store._backend._connection.executescript("PRAGMA busy_timeout = 10; PRAGMA max_page_count = 1")
     with open_store(url) as rival, rival._backend.transaction():  # noqa: SIM117

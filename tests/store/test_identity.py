@@ -8,10 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawler.fields import COMMENT_FIELDS
-from crawler.store import identity, open_store
-from crawler.store.comment_row import sighting
-from crawler.store.identity import Matcher
-from crawler.store.repeats import SeenComments
+from crawler.store import open_store
+from crawler.store.reviews import identity
+from crawler.store.reviews.identity import Matcher
+from crawler.store.reviews.repeats import SeenComments
+from crawler.store.reviews.row import sighting
 from crawler.store.tables import COMMENTS
 from tests.store.samples import LONG, at, comment
 

@@ -7,7 +7,7 @@ SAYS_THE_LAYOUT = """
 from crawler.frontier.lease import page_lease
 from crawler.items import ShopLayout
 from crawler.store import stream
-from crawler.store.known import HandOver
+from crawler.store.writer.known import HandOver
 
 class Learner:
     @classmethod

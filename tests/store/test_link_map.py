@@ -4,7 +4,7 @@ import random
 
 from crawler.graph.model import build
 from crawler.items import Link, WebPage
-from crawler.store import stream
+from crawler.store.writer import stream
 from tests.store.samples import at
 
 SITE = "https://site.example/"

@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 
 from crawler.errors import CannotRun, WrongUsage
-from crawler.store import StoreUnavailable, describe, open_store, schema
+from crawler.store import StoreUnavailable, describe, open_store
+from crawler.store.backends import schema
 from tests.servers.databases import PASSWORD
 from tests.store.samples import URL, as_user, column, only, product
 
@@ -151,7 +152,7 @@ def test_a_wrong_password_or_an_absent_server_is_named_without_the_password(serv
 @pytest.mark.parametrize(("kind", "driver"), [("postgresql", "psycopg"), ("mongodb", "pymongo")])
 def test_a_missing_driver_says_what_to_install(kind, driver, monkeypatch):
     monkeypatch.setitem(sys.modules, driver, None)
-    monkeypatch.delitem(sys.modules, f"crawler.store.{kind}", raising=False)
+    monkeypatch.delitem(sys.modules, f"crawler.store.backends.{kind}", raising=False)
     assert f"pip install '.[{kind}]'" in refusal(f"{kind}://db.example/crawl")
 
 

@@ -3,7 +3,7 @@ import asyncio
 import psutil
 
 from crawler.store import open_store
-from crawler.store.process import StoreProcess
+from crawler.store.writer.process import StoreProcess
 
 
 def test_a_child_that_is_killed_as_it_starts_is_replaced(tmp_path):

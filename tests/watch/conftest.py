@@ -3,7 +3,7 @@ from itertools import count
 
 import pytest
 
-from crawler.store.jobs import COMPLETE
+from crawler.store.products.jobs import COMPLETE
 from tests.store.conftest import server, servers, store, url
 from tests.watch.receivers import Mailbox, Webhook
 from tests.watch.samples import list_records, moment

@@ -5,7 +5,7 @@ from openpyxl import load_workbook
 
 from crawler.items import Offer, Product
 from crawler.seeds.url_lists.batches import batches
-from crawler.store import stream
+from crawler.store.writer import stream
 
 START = datetime(2025, 3, 1, 10, tzinfo=UTC)
 EAN, OTHER_EAN, UPC = "4006381333931", "9520000000011", "036000291452"

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from crawler.extract.text import are_alike
+from crawler.extract.values.text import are_alike
 
 _FEWEST_PRODUCTS = 3
 

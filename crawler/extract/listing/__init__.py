@@ -6,14 +6,14 @@ from functools import cached_property
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract import structured
+from crawler.extract.addresses.paths import LISTING_PATH, PRODUCT_PATH
+from crawler.extract.addresses.url_parts import QUERY, names_category, parameters
+from crawler.extract.discovery.matching import without_searched_words
 from crawler.extract.document import Document
 from crawler.extract.listing.cards import CardBlock, bare_results
 from crawler.extract.listing.grids import Grid, find_grids, main_cards
 from crawler.extract.listing.total import declared_total
-from crawler.extract.matching import without_searched_words
 from crawler.extract.page import Total
-from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
-from crawler.extract.url_parts import QUERY, names_category, parameters
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word
 from crawler.urls import without_tracking

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract.addresses.paths import LISTING_PATH, PRODUCT_PATH
+from crawler.extract.addresses.url_parts import changes_state, names_category
+from crawler.extract.discovery.matching import matches, searched_words
 from crawler.extract.document import Document
-from crawler.extract.matching import matches, searched_words
-from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
-from crawler.extract.url_parts import changes_state, names_category
 from crawler.extract.visible.flow import Span
 from crawler.extract.visible.zones import NAVIGATION, ancestors, names
 from crawler.extract.words import any_word

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract.addresses.paths import LISTING_PATH, PRODUCT_PATH
 from crawler.extract.document import HEADINGS, Document
 from crawler.extract.listing.cards import CardBlock, find_cards, first_class
-from crawler.extract.paths import LISTING_PATH, PRODUCT_PATH
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word
 

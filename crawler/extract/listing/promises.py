@@ -12,7 +12,7 @@ from crawler.extract.context import Card
 from crawler.extract.document import Document
 from crawler.extract.listing.cards import MAX_LINKS, TITLES, CardBlock
 from crawler.extract.product.statements import availability_word
-from crawler.extract.text import squeeze
+from crawler.extract.values.text import squeeze
 from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word
 from crawler.items import Product

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract.discovery.matching import without_searched_words
 from crawler.extract.document import Document
-from crawler.extract.matching import without_searched_words
 from crawler.extract.page import Total
 from crawler.extract.visible import zones
 from crawler.extract.visible.flow import Span

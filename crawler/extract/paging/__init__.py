@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawler.extract import page_numbers
+from crawler.extract.addresses import page_numbers
+from crawler.extract.addresses.url_parts import changes_state, is_view, parameters, without
+from crawler.extract.discovery.matching import searched_words
 from crawler.extract.document import Document
-from crawler.extract.matching import searched_words
 from crawler.extract.paging import words
 from crawler.extract.paging.buttons import control_url, more_controls
 from crawler.extract.paging.numbers import numbered_next
-from crawler.extract.url_parts import changes_state, is_view, parameters, without
 from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word, word_list
 

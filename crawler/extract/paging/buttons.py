@@ -5,10 +5,10 @@ from urllib.parse import urlencode
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawler.extract import page_numbers
+from crawler.extract.addresses import page_numbers
 from crawler.extract.document import Document
 from crawler.extract.paging.words import MORE, MORE_NAME, NEXT, NEXT_NAME, NOT_A_PAGER, PAGE, PAGER_NAME
-from crawler.extract.text import text_of
+from crawler.extract.values.text import text_of
 from crawler.extract.visible import zones
 
 _CONTROLS = (

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from selectolax.lexbor import LexborNode
 
-from crawler.extract import page_numbers
+from crawler.extract.addresses import page_numbers
 from crawler.extract.document import Document
 from crawler.extract.paging.words import CURRENT_NAME, NOT_A_PAGER, PAGER_NAME
 from crawler.extract.visible.zones import ancestors, names

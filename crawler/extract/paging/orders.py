@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from crawler.extract import page_numbers
+from crawler.extract.addresses import page_numbers
+from crawler.extract.addresses.url_parts import parameters, segments, without
 from crawler.extract.document import Document
-from crawler.extract.url_parts import parameters, segments, without
 from crawler.extract.words import any_word
 
 _SORTS = re.compile(any_word("urls.sort"), re.IGNORECASE)

@@ -1,6 +1,5 @@
 """The sources that describe the product as data, and the candidates that they offer for any field."""
 
-from crawler.extract import money
 from crawler.extract.document import Document
 from crawler.extract.product.amounts import amounts, shown_price
 from crawler.extract.product.evidence import Evidence
@@ -9,6 +8,7 @@ from crawler.extract.product.opengraph import opengraph_account
 from crawler.extract.product.schema import schema_accounts
 from crawler.extract.product.state import mentions_variants, state_account
 from crawler.extract.resolver.candidates import Account, Candidate
+from crawler.extract.values import money
 from crawler.items import Offer
 from crawler.platforms import all_platforms
 

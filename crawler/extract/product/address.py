@@ -3,9 +3,9 @@
 import re
 from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
+from crawler.extract.addresses.paths import LISTING_PATH
 from crawler.extract.document import Document
-from crawler.extract.paths import LISTING_PATH
-from crawler.extract.text import words
+from crawler.extract.values.text import words
 from crawler.extract.words import any_word
 from crawler.items import Product
 from crawler.urls import without_tracking

@@ -10,7 +10,7 @@ from typing import TypeVar
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.document import HEADINGS, Document
-from crawler.extract.text import MAX_LINE, are_alike, words
+from crawler.extract.values.text import MAX_LINE, are_alike, words
 from crawler.extract.visible import zones
 from crawler.extract.visible.flow import Span
 from crawler.extract.words import any_word, word_list

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 from crawler.extract import structured
 from crawler.extract.document import Document
 from crawler.extract.structured import children
-from crawler.extract.text import share_in, squeeze, words
+from crawler.extract.values.text import share_in, squeeze, words
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word, word_list
 

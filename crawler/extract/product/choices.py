@@ -12,7 +12,7 @@ from crawler.extract.product.address import variant_parameters, with_query
 from crawler.extract.product.area import Area
 from crawler.extract.product.fields import MAX_OFFERS, code
 from crawler.extract.product.statements import availability_word
-from crawler.extract.text import plain
+from crawler.extract.values.text import plain
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word
 from crawler.items import Offer

@@ -11,7 +11,7 @@ from crawler.extract.product.labels import labelled, printed_sku
 from crawler.extract.product.titles import code_in_heading
 from crawler.extract.resolver import weights
 from crawler.extract.resolver.candidates import Candidate, Slot, offered
-from crawler.extract.text import plain
+from crawler.extract.values.text import plain
 
 
 def declared_or_labelled(page: Evidence, name: str) -> list[Candidate]:

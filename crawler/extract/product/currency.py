@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from crawler.extract import money
 from crawler.extract.product import accounts, variants
 from crawler.extract.product.amounts import amounts
 from crawler.extract.product.evidence import Evidence
 from crawler.extract.resolver import weights
 from crawler.extract.resolver.candidates import Candidate, Slot, offered
+from crawler.extract.values import money
 
 
 def declared_or_printed(page: Evidence, name: str) -> Iterator[Candidate]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
-from crawler.extract.long_text import long_text
 from crawler.extract.product.area import Area
+from crawler.extract.values.long_text import long_text
 from crawler.extract.visible import zones
 from crawler.extract.visible.flow import Span
 from crawler.extract.words import any_word, word_list

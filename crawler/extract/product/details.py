@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from crawler.extract.long_text import long_text
 from crawler.extract.product import description, labels
 from crawler.extract.product.area import Area
 from crawler.extract.product.categories import declared_categories, shown_categories
@@ -10,7 +9,8 @@ from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.images import shown_images
 from crawler.extract.product.specs import declared_specs, shown_specs
 from crawler.extract.resolver.candidates import Candidate, Slot, key_of, offered
-from crawler.extract.text import share_in
+from crawler.extract.values.long_text import long_text
+from crawler.extract.values.text import share_in
 
 _MENTIONS_THE_NAME = 0.5  # a text with this share of the name's words is about the product
 _SHOWN: dict[str, Callable[[Area], object]] = {

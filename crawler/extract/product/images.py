@@ -4,7 +4,7 @@ import re
 
 from crawler.extract.product.area import Area
 from crawler.extract.product.fields import image_urls
-from crawler.extract.text import share_in
+from crawler.extract.values.text import share_in
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word, word_list
 

@@ -1,5 +1,6 @@
 """Candidates for the product's name: its markup, its heading, the page's title and a script's data."""
 
+from crawler.extract.addresses.url_parts import segments
 from crawler.extract.document import Document
 from crawler.extract.layout.slots import path_of
 from crawler.extract.product import accounts
@@ -8,8 +9,7 @@ from crawler.extract.product.titles import code_in_heading, heading_of, title_of
 from crawler.extract.resolver import weights
 from crawler.extract.resolver.candidates import TITLE, Candidate, Slot, key_of, offered
 from crawler.extract.resolver.weights import Signal
-from crawler.extract.text import plain, share_in
-from crawler.extract.url_parts import segments
+from crawler.extract.values.text import plain, share_in
 
 _HEADING_IN_TITLE = 0.7  # with fewer of its words in the title, the heading names something else
 _LONGEST_ON_A_CARD = 32  # a longer name is cut

@@ -3,12 +3,13 @@
 import re
 from decimal import Decimal
 
-from crawler.extract import money, structured
+from crawler.extract import structured
 from crawler.extract.document import Document
 from crawler.extract.product.fields import MAX_OFFERS, code
 from crawler.extract.product.gtin import gtin
 from crawler.extract.product.statements import availability_word
 from crawler.extract.structured import Node, children, text
+from crawler.extract.values import money
 from crawler.items import Offer
 
 _FORMER_PRICE = re.compile("List|Strikethrough|Regular|MSRP|SRP", re.IGNORECASE)

@@ -1,12 +1,12 @@
 """What OpenGraph's `<meta>` tags say of the product."""
 
-from crawler.extract import money
 from crawler.extract.document import Document
 from crawler.extract.product.fields import code, image_urls
 from crawler.extract.product.gtin import gtin
 from crawler.extract.product.statements import availability_word
 from crawler.extract.resolver.candidates import Account
-from crawler.extract.text import plain
+from crawler.extract.values import money
+from crawler.extract.values.text import plain
 
 
 def opengraph_account(document: Document) -> Account:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from crawler.extract.decoding.loose_json import object_at, objects_in
 from crawler.extract.document import Document
-from crawler.extract.loose_json import object_at, objects_in
 
 # Scripts run to megabytes, and a pattern that opens with fixed letters is searched many times faster.
 _ASSIGNMENTS = [

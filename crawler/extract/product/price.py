@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from crawler.extract import money
 from crawler.extract.product import accounts, variants
 from crawler.extract.product.amounts import (
     NEAR,
@@ -24,6 +23,7 @@ from crawler.extract.product.statements import best_statements
 from crawler.extract.resolver import weights
 from crawler.extract.resolver.candidates import Account, Candidate, Slot, offered
 from crawler.extract.resolver.weights import SURE, Signal
+from crawler.extract.values import money
 from crawler.extract.visible import zones
 from crawler.extract.visible.prices import PRICE_NAME
 from crawler.extract.words import any_word

@@ -8,15 +8,15 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract.addresses.paths import PRODUCT_PATH
+from crawler.extract.addresses.url_parts import segments
 from crawler.extract.layout.slots import path_of
-from crawler.extract.paths import PRODUCT_PATH
 from crawler.extract.product.area import Area
 from crawler.extract.resolver import weights
 from crawler.extract.resolver.candidates import Candidate, Slot
 from crawler.extract.resolver.weights import Signal
 from crawler.extract.reviews.words import mentions_reviews
-from crawler.extract.text import words
-from crawler.extract.url_parts import segments
+from crawler.extract.values.text import words
 from crawler.extract.visible import zones
 from crawler.extract.visible.prices import PRICE_NAME, PrintedPrice
 from crawler.extract.words import any_word

@@ -2,7 +2,6 @@
 
 from crawler.extract import structured
 from crawler.extract.document import Document
-from crawler.extract.long_text import long_text
 from crawler.extract.product.area import Area
 from crawler.extract.product.fields import MAX_IMAGES, MAX_OFFERS, code, distinct, image_urls, with_offers
 from crawler.extract.product.offers import declared_gtin, declared_mpn, offer_nodes, read_offers
@@ -11,6 +10,7 @@ from crawler.extract.product.statements import availability_word
 from crawler.extract.product.subject import subject_nodes
 from crawler.extract.resolver.candidates import Account
 from crawler.extract.structured import Node, children, text
+from crawler.extract.values.long_text import long_text
 from crawler.items import Offer
 
 _MOST_DESCRIPTIONS = 5  # of one product; any more are its variants

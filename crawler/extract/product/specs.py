@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from crawler.extract import structured
 from crawler.extract.product.area import Area
 from crawler.extract.structured import Node, children, text
-from crawler.extract.text import MAX_LINE, storable
+from crawler.extract.values.text import MAX_LINE, storable
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word, word_list
 

@@ -6,10 +6,9 @@ from decimal import Decimal
 from functools import reduce
 from typing import Any, NamedTuple
 
-from crawler.extract import money, structured
+from crawler.extract import structured
 from crawler.extract.document import Document
 from crawler.extract.layout.products import DataPrice
-from crawler.extract.long_text import long_text
 from crawler.extract.product.fields import MAX_OFFERS, code, image_urls, with_offers
 from crawler.extract.product.gtin import gtin
 from crawler.extract.product.payloads import payloads
@@ -17,7 +16,9 @@ from crawler.extract.product.statements import availability_word
 from crawler.extract.product.titles import heading_of, title_of
 from crawler.extract.resolver.candidates import Account
 from crawler.extract.structured import text
-from crawler.extract.text import words
+from crawler.extract.values import money
+from crawler.extract.values.long_text import long_text
+from crawler.extract.values.text import words
 from crawler.extract.words import any_word, word_list
 from crawler.items import Offer
 

@@ -7,7 +7,7 @@ from crawler.extract import structured
 from crawler.extract.document import Document
 from crawler.extract.product.area import Area
 from crawler.extract.structured import Node
-from crawler.extract.text import share_in, words
+from crawler.extract.values.text import share_in, words
 from crawler.extract.visible import zones
 from crawler.extract.visible.heading import heading_text
 from crawler.urls import without_tracking

@@ -3,7 +3,7 @@
 import re
 
 from crawler.extract.document import Document
-from crawler.extract.text import plain
+from crawler.extract.values.text import plain
 from crawler.extract.visible.heading import heading_text
 
 _TITLE_PARTS = re.compile(r" (?:[|–—·]|::) ")

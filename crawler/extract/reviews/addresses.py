@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from urllib.parse import unquote
 
-from crawler.extract import url_parts
+from crawler.extract.addresses import url_parts
 from crawler.extract.document import Document
 from crawler.extract.reviews.belonging import is_another_product
 from crawler.extract.reviews.words import mentions_reviews

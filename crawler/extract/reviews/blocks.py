@@ -21,7 +21,7 @@ from crawler.extract.reviews.roles import Attributes, names_of
 from crawler.extract.reviews.runs import Run, runs_around
 from crawler.extract.reviews.sections import review_sections
 from crawler.extract.reviews.shapes import read_row
-from crawler.extract.text import text_of
+from crawler.extract.values.text import text_of
 from crawler.items import Comment
 
 _MOST_MISSES = 100  # in a row; a page may have thousands of look-alikes that are no reviews

@@ -14,7 +14,7 @@ from crawler.extract.reviews import roles
 from crawler.extract.reviews.byline import read_byline
 from crawler.extract.reviews.lines import LONGEST_FACT, Line
 from crawler.extract.reviews.words import COUNTED_VOTES, FURNITURE, VARIANT, is_detail
-from crawler.extract.text import squeeze
+from crawler.extract.values.text import squeeze
 from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word, word_list
 from crawler.items import Comment

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from crawler.extract import structured
+from crawler.extract.decoding.loose_json import object_at
 from crawler.extract.document import Document
-from crawler.extract.loose_json import object_at
 from crawler.extract.reviews.belonging import is_another_product, topic_of_names
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import details, long_text, read_records

@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract.decoding.limits import MAX_DEPTH
 from crawler.extract.document import Document
-from crawler.extract.limits import MAX_DEPTH
 from crawler.extract.reviews import roles
 from crawler.extract.reviews.candidates import cues_within, repeated_groups
 from crawler.extract.reviews.columns import take_headings_as_authors
@@ -17,7 +17,7 @@ from crawler.extract.reviews.evidence import Evidence, Setting, is_review, is_sm
 from crawler.extract.reviews.fields import read_block
 from crawler.extract.reviews.lines import HEADING_TAGS, LONGEST_FACT, Line
 from crawler.extract.reviews.words import mentions_reviews
-from crawler.extract.text import text_of
+from crawler.extract.values.text import text_of
 from crawler.extract.visible.zones import ancestors
 from crawler.items import Comment
 

@@ -3,13 +3,13 @@
 import re
 from typing import Any
 
-from crawler.extract import long_text as texts
 from crawler.extract.document import resolve
 from crawler.extract.reviews import ids
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.details import MAX_PHOTOS
 from crawler.extract.reviews.stars import out_of_five
-from crawler.extract.text import plain
+from crawler.extract.values import long_text as texts
+from crawler.extract.values.text import plain
 from crawler.extract.words import word_list
 from crawler.items import Comment
 

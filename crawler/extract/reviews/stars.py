@@ -7,7 +7,7 @@ from math import fsum
 from selectolax.lexbor import LexborHTMLParser
 
 from crawler.extract.reviews.icons import STARS, lit_icons, rating_of_wrapper
-from crawler.extract.text import plain
+from crawler.extract.values.text import plain
 from crawler.extract.words import any_word
 
 _NUMBER = r"(\d{1,3}(?:[.,]\d{1,4})?)"

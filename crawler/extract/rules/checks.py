@@ -7,7 +7,7 @@ from typing import Any
 
 from crawler.errors import WrongUsage
 from crawler.extract.rules.selectors import CONSTANT, LANGUAGES, Rule, compile_rule
-from crawler.extract.text import squeeze
+from crawler.extract.values.text import squeeze
 
 _MOST_ALTERNATIVES = 20
 _CUTS = ("after", "before")

@@ -12,10 +12,10 @@ from lxml import etree, html
 from parsel.csstranslator import css2xpath
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from crawler.extract.decoding.loose_json import objects_in
 from crawler.extract.document import Document
-from crawler.extract.loose_json import objects_in
 from crawler.extract.product.payloads import payloads
-from crawler.extract.text import squeeze
+from crawler.extract.values.text import squeeze
 
 CONSTANT = "value"
 LANGUAGES = ("css", "xpath", "jmespath", CONSTANT)

@@ -11,10 +11,7 @@ from typing import Any
 from lxml.html import HtmlElement
 
 from crawler import fields
-from crawler.extract import money
 from crawler.extract.document import Document
-from crawler.extract.finish import Markup
-from crawler.extract.long_text import long_text
 from crawler.extract.product.fields import code, image_urls
 from crawler.extract.product.gtin import gtin
 from crawler.extract.product.statements import availability_word
@@ -23,7 +20,10 @@ from crawler.extract.reviews.byline import read_byline
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.stars import out_of_five, rating_in, read_widget
 from crawler.extract.rules.selectors import lines_in, markup_of
-from crawler.extract.text import plain
+from crawler.extract.values import money
+from crawler.extract.values.finish import Markup
+from crawler.extract.values.long_text import long_text
+from crawler.extract.values.text import plain
 from crawler.extract.words import any_word
 from crawler.items import Type
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from crawler.extract.context import Facts
 from crawler.extract.document import Document
-from crawler.extract.obstacles import find_obstacle
+from crawler.extract.kinds.obstacles import find_obstacle
 from crawler.extract.page import ReviewPage, Route, UnexpectedAnswer
 from crawler.extract.sources import (
     bazaarvoice,

@@ -5,13 +5,13 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract.addresses.page_numbers import is_paged, page_number, same_run
 from crawler.extract.context import DATE_ORDER
 from crawler.extract.document import Document
-from crawler.extract.obstacles import find_obstacle
+from crawler.extract.kinds.obstacles import find_obstacle
+from crawler.extract.kinds.rendering import is_shell
 from crawler.extract.page import Obstacle, ReviewPage, Route, UnexpectedAnswer
-from crawler.extract.page_numbers import is_paged, page_number, same_run
 from crawler.extract.paging import next_by_address, next_link, next_url
-from crawler.extract.rendering import is_shell
 from crawler.extract.reviews.addresses import changes_state
 from crawler.extract.reviews.blocks import VisibleReviews
 from crawler.extract.reviews.comments import with_embedded

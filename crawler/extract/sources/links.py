@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract.addresses.page_numbers import first_page, page_number
 from crawler.extract.document import Document
 from crawler.extract.page import Route
-from crawler.extract.page_numbers import first_page, page_number
 from crawler.extract.reviews.addresses import (
     ALL,
     MORE,

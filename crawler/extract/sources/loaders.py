@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract.addresses.page_numbers import is_paged, offset, page_number
 from crawler.extract.document import Document
 from crawler.extract.page import Route
-from crawler.extract.page_numbers import is_paged, offset, page_number
 from crawler.extract.reviews.addresses import MORE, names_reviews, own_url
 from crawler.extract.reviews.words import mentions_reviews
 from crawler.extract.sources.clues import in_language
-from crawler.extract.text import text_of
+from crawler.extract.values.text import text_of
 
 _URL_ATTRIBUTES = ("data-next-url", "data-next", "data-reviews-url", "data-url", "data-href", "hx-get")
 _LOADERS = ", ".join(f"[{name}]" for name in _URL_ATTRIBUTES)

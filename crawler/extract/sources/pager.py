@@ -2,9 +2,9 @@
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract.addresses.page_numbers import first_page, is_paged, page_number
 from crawler.extract.document import Document
 from crawler.extract.page import Route
-from crawler.extract.page_numbers import first_page, is_paged, page_number
 from crawler.extract.paging import next_by_address, next_url
 from crawler.extract.paging.words import CURRENT_NAME, NUMBER
 from crawler.extract.reviews.addresses import own_url

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.structured.nodes import Node, short_name
-from crawler.extract.text import text_of
+from crawler.extract.values.text import text_of
 
 # Nested properties each repeat the text of those inside them.
 MAX_TEXT = 5_000_000

@@ -4,7 +4,7 @@ import html
 from functools import lru_cache
 from typing import Any
 
-from crawler.extract.loose_json import objects_in
+from crawler.extract.decoding.loose_json import objects_in
 from crawler.extract.structured.nodes import Node, short_name, values
 
 MAX_DEPTH = 32

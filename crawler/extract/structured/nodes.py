@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from crawler.extract.text import plain
+from crawler.extract.values.text import plain
 from crawler.extract.words import any_word
 
 Node = dict[str, Any]

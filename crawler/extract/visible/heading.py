@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawler.extract.text import MAX_LINE, opens_with, share_in, squeeze, words
+from crawler.extract.values.text import MAX_LINE, opens_with, share_in, squeeze, words
 from crawler.extract.visible.flow import Flow
 from crawler.extract.visible.zones import (
     HIDDEN,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from crawler.extract.money import NUMBER, SIGNS, written_amount
+from crawler.extract.values.money import NUMBER, SIGNS, written_amount
 from crawler.extract.visible.flow import Flow
 from crawler.extract.visible.zones import IN_ITS_COMPONENT, ancestors, names
 from crawler.extract.words import any_word, word_list

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.context import Card
-from crawler.extract.text import are_alike
+from crawler.extract.values.text import are_alike
 from crawler.extract.visible.flow import Flow, Span
 from crawler.extract.visible.heading import heading_opening_with, heading_text, line_like, main_heading
 from crawler.extract.visible.prices import PrintedPrice, printed_prices

@@ -12,7 +12,7 @@ from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.lines import typed
 from crawler.monitor.wording import STAGE_ORDER
 from crawler.store import describe
-from crawler.store.writer import store_url
+from crawler.store.writer.loop import store_url
 from crawler.urls import without_secrets
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from crawler.store.browse import folded
+from crawler.store.queries.browse import folded
 from crawler.watch.compared import ComparedProduct
 from crawler.watch.comparison import Comparison
 

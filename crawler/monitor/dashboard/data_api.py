@@ -18,11 +18,12 @@ from crawler.monitor.dashboard.cache import Cache
 from crawler.monitor.dashboard.database import Databases, Source
 from crawler.monitor.dashboard.replies import as_json
 from crawler.monitor.dashboard.watcher import Watcher
-from crawler.store import Store, browse
-from crawler.store.change_text import CHANGES
+from crawler.store import Store
 from crawler.store.changes import Changes
+from crawler.store.changes.text import CHANGES
 from crawler.store.export import export
-from crawler.store.outcome import Outcome, waiting_outcomes
+from crawler.store.queries import browse
+from crawler.store.runs.outcome import Outcome, waiting_outcomes
 from crawler.watch.comparison import Comparison, compare
 from crawler.watch.comparison_files import write_comparison
 

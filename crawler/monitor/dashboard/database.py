@@ -14,7 +14,7 @@ from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.dashboard.cache import Cache
 from crawler.monitor.lines import store_place
 from crawler.store import Report, Store, open_store
-from crawler.store.writer import store_url, store_url_of
+from crawler.store.writer.loop import store_url, store_url_of
 
 T = TypeVar("T")
 

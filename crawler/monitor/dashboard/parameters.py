@@ -7,9 +7,10 @@ from decimal import Decimal, InvalidOperation
 from typing import NamedTuple, Self
 
 from crawler.errors import WrongUsage
-from crawler.store import Store, browse
+from crawler.store import Store
 from crawler.store.changes import Changes
-from crawler.store.outcome import Outcome
+from crawler.store.queries import browse
+from crawler.store.runs.outcome import Outcome
 
 MOST_ROWS = 2000  # in one answer; static/dom.js knows it too
 

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-from crawler.store.backend import Fields
-from crawler.store.browse import Catalogue
-from crawler.store.change_text import change_rows
+from crawler.store.backends.backend import Fields
 from crawler.store.changes import KINDS, LABELS, Change, Changes, Run, Search
+from crawler.store.changes.text import change_rows
+from crawler.store.queries.browse import Catalogue
 from crawler.watch.lists import WatchLists
 
 

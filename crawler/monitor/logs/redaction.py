@@ -4,7 +4,7 @@ import re
 
 from scrapy.settings import BaseSettings
 
-from crawler.store.location import hide_secrets
+from crawler.store.backends.location import hide_secrets
 from crawler.urls import without_secrets
 
 _SECRET_SETTING = re.compile(r"(?i)password|(^|_)pass$|secret|token|(api|access)_?key")

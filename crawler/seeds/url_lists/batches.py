@@ -6,7 +6,7 @@ from pathlib import Path
 
 from crawler.items import ListedUrl, WatchList
 from crawler.seeds.url_lists import read_rows
-from crawler.store import stream
+from crawler.store.writer import stream
 from crawler.urls import without_secrets
 
 

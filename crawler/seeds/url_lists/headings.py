@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from crawler.extract.text import words
+from crawler.extract.values.text import words
 from crawler.extract.words import any_word
 
 _LONGEST = 60  # characters; a longer text is no heading
@@ -60,7 +60,7 @@ def shop_name(heading: str) -> str | None:
 @cache
 def _patterns() -> dict[Role, re.Pattern[str]]:
     """Each asks for certain words and allows some others, with or without spaces between them."""
-    from crawler.extract.money import SIGNS  # every command imports this module, and few read a list
+    from crawler.extract.values.money import SIGNS  # every command imports this module, and few read a list
 
     currency = "|".join(sorted({word for sign in SIGNS for word in words(sign)}))
     prices = ("price", "selling_price")

@@ -18,7 +18,7 @@ from openpyxl.xml.constants import MAX_ROW, REL_NS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
 from crawler.errors import WrongUsage
-from crawler.extract.money import SIGNS
+from crawler.extract.values.money import SIGNS
 from crawler.seeds.url_lists.addresses import is_address, is_attempt
 from crawler.seeds.url_lists.headings import Role, role_of
 from crawler.seeds.url_lists.table import Hyperlink, Row, Table

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from scrapy import Request
 
-from crawler.extract.url_parts import LOCALE, QUERY, language_of, parameters, without
+from crawler.extract.addresses.url_parts import LOCALE, QUERY, language_of, parameters, without
 from crawler.fetch.sessions.meta import START
 from crawler.frontier.lease import Lease
 from crawler.urls import without_tracking

@@ -12,8 +12,8 @@ from scrapy import Request
 from scrapy.http import Response
 
 from crawler.domains import same_shop
-from crawler.extract.matching import home_of
-from crawler.extract.url_parts import product_part, same_page
+from crawler.extract.addresses.url_parts import product_part, same_page
+from crawler.extract.discovery.matching import home_of
 from crawler.fetch.pace import HAS_OTHER_WAY
 from crawler.frontier.endings import describe
 from crawler.frontier.entries import LAST

@@ -9,10 +9,10 @@ from typing import Any
 
 from scrapy.http import Response
 
-from crawler.extract.matching import address_matches, matches
+from crawler.extract.addresses.paths import LISTING_PATH
+from crawler.extract.addresses.url_parts import same_page, without_variant
+from crawler.extract.discovery.matching import address_matches, matches
 from crawler.extract.page import CategoryLink, Kinship
-from crawler.extract.paths import LISTING_PATH
-from crawler.extract.url_parts import same_page, without_variant
 from crawler.frontier.entries import LAST
 from crawler.frontier.verdicts import Absent, Skip
 from crawler.parsing.reading import Entry, ListingDetails, Reading

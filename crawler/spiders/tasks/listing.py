@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from scrapy import Request
 from scrapy.http import Response
 
-from crawler.extract.matching import home_of, searched_words
-from crawler.extract.page_numbers import one_page_on
-from crawler.extract.url_parts import may_hold_context, parameters, segments
+from crawler.extract.addresses.page_numbers import one_page_on
+from crawler.extract.addresses.url_parts import may_hold_context, parameters, segments
+from crawler.extract.discovery.matching import home_of, searched_words
 from crawler.fetch.cache import keep_in_cache
 from crawler.frontier.endings import describe
 from crawler.frontier.lease import Lease

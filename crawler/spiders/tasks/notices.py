@@ -6,8 +6,8 @@ shows at one address. A notice does none of these, and it passes. So a real page
 
 from scrapy.http import Response
 
-from crawler.extract.gist import Gist
-from crawler.extract.url_parts import same_page
+from crawler.extract.addresses.url_parts import same_page
+from crawler.extract.kinds.gist import Gist
 from crawler.frontier.verdicts import TryAgain, Unavailable
 from crawler.shops.facts import asked_again
 from crawler.spiders.tasks.visit import DOUBTED, Visit, passed_note

@@ -6,7 +6,7 @@ from typing import Self
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from crawler.extract import page_numbers
+from crawler.extract.addresses import page_numbers
 from crawler.extract.page import Kinship, Page
 from crawler.parsing.reading import ListingDetails, Reading
 

@@ -9,10 +9,10 @@ from scrapy import Request
 from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
+from crawler.extract.addresses.paths import PRODUCT_PATH
+from crawler.extract.addresses.url_parts import may_hold_context, same_page
 from crawler.extract.context import Card
 from crawler.extract.page import Obstacle
-from crawler.extract.paths import PRODUCT_PATH
-from crawler.extract.url_parts import may_hold_context, same_page
 from crawler.fetch.cache import keep_in_cache
 from crawler.fetch.probes import is_from_a_cache
 from crawler.frontier.entries import LAST, NEWS
@@ -30,7 +30,7 @@ from crawler.spiders.tasks.reviews import review_output
 from crawler.spiders.tasks.selection import Selection
 from crawler.spiders.tasks.task import GONE_STATUSES, Task, is_off_site, status_of
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
-from crawler.store import stream
+from crawler.store.writer import stream
 from crawler.urls import site_of, without_keys, without_secrets
 
 # Where a search listed a product: the search's URL, the page and the rank. Our own matches have no rank.

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from scrapy import Request
 
-from crawler.extract.matching import matches
-from crawler.extract.url_parts import is_below, language_of, same_page
+from crawler.extract.addresses.url_parts import is_below, language_of, same_page
+from crawler.extract.discovery.matching import matches
 from crawler.frontier.entries import NEWS
 from crawler.spiders.tasks.task import Task
 

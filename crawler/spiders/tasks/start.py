@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 from scrapy import Request
 from scrapy.http import Response, TextResponse
 
-from crawler.extract.matching import matches, searched_words
+from crawler.extract.addresses.paths import PRODUCT_PATH, is_home
+from crawler.extract.addresses.url_parts import is_filtered, plain_listing
+from crawler.extract.discovery.matching import matches, searched_words
 from crawler.extract.page import Search
-from crawler.extract.paths import PRODUCT_PATH, is_home
-from crawler.extract.url_parts import is_filtered, plain_listing
 from crawler.fetch.cache import READ_ONLY
 from crawler.frontier.verdicts import Fail
 from crawler.parsing.reading import ListingDetails, Purpose, Reading

@@ -11,9 +11,9 @@ from zlib import crc32
 
 import msgspec
 
-from crawler.extract.finish import CutText
+from crawler.extract.values.finish import CutText
 from crawler.items import Comment
-from crawler.store.similarity import is_named
+from crawler.store.reviews.similarity import is_named
 
 _MOST = 300  # reviews that are remembered, since they travel with each request
 

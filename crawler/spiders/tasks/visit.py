@@ -10,9 +10,9 @@ from scrapy.http import Response, TextResponse
 from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
-from crawler.extract.gist import Gist
+from crawler.extract.addresses.paths import LISTING_PATH, is_home
+from crawler.extract.kinds.gist import Gist
 from crawler.extract.page import Obstacle, UnexpectedAnswer
-from crawler.extract.paths import LISTING_PATH, is_home
 from crawler.fetch.cache import keep_in_cache
 from crawler.frontier.endings import describe
 from crawler.frontier.job import Job

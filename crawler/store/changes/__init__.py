@@ -10,7 +10,7 @@ from functools import cache
 from itertools import accumulate
 
 from crawler.items import shop_of
-from crawler.store.backend import Fields, portions
+from crawler.store.backends.backend import Fields, portions
 from crawler.store.changes.product import KINDS, LABELS, Change, ProductHistory
 from crawler.store.changes.runs import (
     FROM_CACHE,
@@ -22,8 +22,8 @@ from crawler.store.changes.runs import (
     still_watched,
     troubles_of,
 )
-from crawler.store.jobs import COMPLETE, missed_runs
-from crawler.store.outcome import Outcome
+from crawler.store.products.jobs import COMPLETE, missed_runs
+from crawler.store.runs.outcome import Outcome
 from crawler.store.store import Store
 from crawler.store.tables import (
     COMMENTS,

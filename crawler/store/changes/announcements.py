@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from hashlib import blake2b, scrypt
 
-from crawler.store.backend import Backend
+from crawler.store.backends.backend import Backend
 from crawler.store.changes import LABELS, Change, Changes, Trouble
 from crawler.store.changes.runs import OVERDUE, overdue
 from crawler.store.store import Store

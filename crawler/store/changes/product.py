@@ -8,9 +8,9 @@ from typing import Any, Final, NamedTuple
 import orjson
 
 from crawler.items import shop_of
-from crawler.store.backend import Fields
-from crawler.store.doubts import price_doubt
-from crawler.store.jobs import MISSES_TO_BE_UNLISTED
+from crawler.store.backends.backend import Fields
+from crawler.store.products.doubts import price_doubt
+from crawler.store.products.jobs import MISSES_TO_BE_UNLISTED
 
 LABELS: Final = {
     "new": "New",

@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
 from crawler.items import shop_of
-from crawler.store.jobs import COMPLETE
-from crawler.store.outcome import Outcome
+from crawler.store.products.jobs import COMPLETE
+from crawler.store.runs.outcome import Outcome
 from crawler.store.store import Store
 from crawler.store.tables import EMPTY_RUNS, RUNS
 

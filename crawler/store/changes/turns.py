@@ -10,7 +10,7 @@ from functools import partial
 import orjson
 import psutil
 
-from crawler.store.backend import Backend
+from crawler.store.backends.backend import Backend
 from crawler.store.store import Store
 from crawler.store.tables import META
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from crawler.errors import CannotRun, WrongUsage
-from crawler.store.backend import Fields
-from crawler.store.location import kind_of, sqlite_path
+from crawler.store.backends.backend import Fields
+from crawler.store.backends.location import kind_of, sqlite_path
 from crawler.store.tables import Table
 
 # Streams the rows into a file, and returns a line on what the format could not hold, if anything.

@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TextIO
 
-from crawler.store.backend import Fields
+from crawler.store.backends.backend import Fields
 from crawler.store.export.columns import as_json
 from crawler.store.tables import Table
 

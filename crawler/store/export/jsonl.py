@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from crawler.store.backend import Fields
+from crawler.store.backends.backend import Fields
 from crawler.store.export.columns import as_json
 from crawler.store.tables import Table
 

@@ -11,7 +11,7 @@ from pyarrow.parquet import ParquetWriter
 from crawler.errors import CannotRun
 from crawler.fields import OFFER_FIELDS
 from crawler.items import Type
-from crawler.store.backend import Fields
+from crawler.store.backends.backend import Fields
 from crawler.store.export.columns import as_json
 from crawler.store.tables import Table
 

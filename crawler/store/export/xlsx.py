@@ -9,7 +9,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from crawler.items import Type
-from crawler.store.backend import Fields
+from crawler.store.backends.backend import Fields
 from crawler.store.export.columns import as_json
 from crawler.store.tables import Table
 

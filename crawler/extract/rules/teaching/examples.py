@@ -10,8 +10,8 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from crawler.extract import money
 from crawler.extract.rules.teaching.specimen import Field, Specimen
+from crawler.extract.values import money
 from crawler.items import Type
 
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")

@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 
 from crawler.extract.rules.selectors import lines_in
 from crawler.extract.rules.teaching.specimen import Specimen
-from crawler.extract.text import squeeze
+from crawler.extract.values.text import squeeze
 
 _COLONS = (":", "：")
 _LABEL = re.compile(r'(?=.*[^\W\d_])(?!(?:\D*\d){4})[^"]{2,50}')  # a few digits may be a rate of tax

@@ -6,7 +6,8 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from crawler.errors import WrongUsage
-from crawler.extract.page_numbers import goes_back, same_run
+from crawler.extract.addresses.page_numbers import goes_back, same_run
+from crawler.extract.addresses.url_parts import parameters, same_page, segments
 from crawler.extract.rules.selectors import lines_in
 from crawler.extract.rules.teaching import places
 from crawler.extract.rules.teaching.choice import Unclear
@@ -14,7 +15,6 @@ from crawler.extract.rules.teaching.examples import are_same
 from crawler.extract.rules.teaching.places import Place, css_places, path_of
 from crawler.extract.rules.teaching.specimen import Specimen
 from crawler.extract.rules.values import links
-from crawler.extract.url_parts import parameters, same_page, segments
 
 _LINKS = "//*[@href or @data-href or @data-url or @hx-get][not(self::base)]"
 _CURRENT_PAGE = (".current", ".active", ".selected", "[aria-current]")

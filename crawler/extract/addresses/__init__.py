@@ -1,0 +1,1 @@
+"""What a shop's URLs say of their pages."""

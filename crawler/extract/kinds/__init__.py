@@ -1,0 +1,1 @@
+"""What a page is: a product, a listing, an obstacle, a notice or a shell for a browser."""

@@ -1,0 +1,1 @@
+"""Texts, amounts and dates, fit to store."""

@@ -1,0 +1,119 @@
+"""The little that a database has to do. What to write is decided above it, once for all three."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from itertools import islice
+from typing import Any, TypeVar
+
+from crawler.errors import CannotRun
+from crawler.store.backends.location import describe, hide_secrets
+from crawler.store.tables import Table
+
+Row = tuple[Any, ...]  # in the order of Table.columns; JSON is text, a time is ISO 8601, a price a Decimal
+Fields = dict[str, Any]  # a row by column name
+
+T = TypeVar("T")
+
+_PORTION = 500
+CONNECT_SECONDS = 4
+ANSWER_SECONDS = 30
+
+
+class StoreUnavailable(CannotRun):
+    """The database cannot be used now, whatever the records. Reopen it and try again."""
+
+
+class Refused(Exception):
+    """The database objects to one of the rows that it was given."""
+
+
+class Overtaken(Exception):
+    """Another writer changed a row after this one read it."""
+
+
+class Backend(ABC):
+    dialect: str  # how the names of its migrations end
+    atomic = True  # whether a transaction that fails leaves nothing behind
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+
+    @abstractmethod
+    def errors(self) -> AbstractContextManager[None]:
+        """Turns the driver's errors into StoreUnavailable, Refused or Overtaken."""
+
+    @abstractmethod
+    def transaction(self) -> AbstractContextManager[None]:
+        """Reads and writes that are durable at the end, and that no other writer's can undercut."""
+
+    @abstractmethod
+    def has_table(self, table: Table) -> bool: ...
+
+    @abstractmethod
+    def migrate(self, script: str) -> None:
+        """Runs one of the files in migrations/."""
+
+    @abstractmethod
+    def find(
+        self, table: Table, column: str, values: Collection[Any], columns: Sequence[str] = ()
+    ) -> list[Row]:
+        """The rows that have one of the values, whole or as the given columns."""
+
+    @abstractmethod
+    def find_between(self, table: Table, column: str, ranges: Collection[tuple[int, int]]) -> list[Row]:
+        """The rows within any of the inclusive ranges."""
+
+    @abstractmethod
+    def scan(self, table: Table, only: Mapping[str, Sequence[Any]]) -> Iterator[Row]:
+        """Streams, in key order, the rows whose key columns have one of the values given for them."""
+
+    @abstractmethod
+    def insert(self, table: Table, rows: Sequence[Row]) -> None: ...
+
+    @abstractmethod
+    def update(self, table: Table, rows: Sequence[Row]) -> None:
+        """Rewrites rows that this transaction has read or written."""
+
+    @abstractmethod
+    def delete(self, table: Table, only: Mapping[str, Sequence[Any]]) -> None:
+        """Removes the rows that `scan` would give."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def compact(self) -> None:  # noqa: B027 (a server does this by itself)
+        """Gives back the room of deleted rows, and leaves none of their bytes."""
+
+    def read(self, table: Table, **only: Sequence[Any]) -> Iterator[Fields]:
+        columns = table.columns
+        return (dict(zip(columns, row, strict=True)) for row in self.scan(table, only))
+
+    def save(self, table: Table, changes: Sequence[tuple[Fields | None, Fields]]) -> None:
+        """Stores the second of each pair in place of the first, if they differ."""
+        columns = table.columns
+        if added := [tuple(new[c] for c in columns) for old, new in changes if old is None]:
+            self.insert(table, added)
+        if changed := [
+            tuple(new[c] for c in columns) for old, new in changes if old and _differ(old, new, columns)
+        ]:
+            self.update(table, changed)
+
+    def keyed(self, table: Table, column: str, **only: Sequence[Any]) -> dict[Any, Fields]:
+        """The rows by one of their columns. Of several with the same value, the last in key order."""
+        return {row[column]: row for row in self.read(table, **only)}
+
+    def unavailable(self, cause: object) -> StoreUnavailable:
+        line = hide_secrets(str(cause), self.url).strip().partition("\n")[0]
+        return StoreUnavailable(f"Cannot use the database {describe(self.url)}: {' '.join(line.split())}")
+
+
+def _differ(old: Fields, new: Fields, columns: Sequence[str]) -> bool:
+    return any(old[column] != new[column] for column in columns)
+
+
+def portions(values: Iterable[T]) -> Iterator[list[T]]:
+    """Lists that are short enough for one query."""
+    remaining = iter(values)
+    while portion := list(islice(remaining, _PORTION)):
+        yield portion

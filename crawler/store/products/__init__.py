@@ -1,0 +1,1 @@
+"""What a fetch says of a product, and each job's prices with their history."""

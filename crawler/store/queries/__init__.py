@@ -1,0 +1,1 @@
+"""The tables as users read them: as rows, in the dashboard and as DataFrames."""

@@ -1,0 +1,1 @@
+"""Which sightings are one review, and how a review is stored."""

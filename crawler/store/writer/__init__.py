@@ -1,0 +1,1 @@
+"""The one process that moves a job's records from Redis into its database."""
