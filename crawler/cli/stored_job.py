@@ -75,7 +75,7 @@ def with_own_columns(
     added, rows = with_list_cells(store, table.name, table.public, rows, job)
     types = {**table.types, **dict.fromkeys(added, Type.TEXT)}
     listed = replace(table, values=(*table.values, *added), types=types)
-    return store.queries.extra_columns(table.name, job).added_to(listed, rows)
+    return store.extra_columns(table.name, job).added_to(listed, rows)
 
 
 def point_in_time(text: str, option: str) -> datetime:

@@ -21,7 +21,7 @@ from crawler.fetch.cache.entry import Entry
 from crawler.fetch.cache.middleware import FETCHED, INCOMPLETE
 from crawler.fetch.sessions.meta import jar_name
 from crawler.frontier import keys
-from crawler.frontier.lease import Lease, current_lease
+from crawler.frontier.lease import Lease, current_lease, page_lease
 from crawler.frontier.once import Once
 from crawler.frontier.worker import Worker
 from crawler.items import shop_of
@@ -82,7 +82,8 @@ class AheadMiddleware:
             await self._in_flight[key].wait()
         if is_shared:
             self._take_off(request, key)
-        packed = await self._worker.job.redis.command("GET", key)
+        job = self._worker.job
+        packed = await job.redis.command("GET", job.key(keys.AHEAD, lease.run, digest=key))
         entry = Entry.unpack(packed) if packed else None
         if not entry or entry.fetched <= request.meta.get(NOT_BEFORE, 0):
             return None
@@ -99,7 +100,8 @@ class AheadMiddleware:
             }
             fetched = request.meta.get(FETCHED) or time.time()
             entry = Entry(fetched, "", response.status, headers, response.body, list(response.flags))
-            await self._worker.job.redis.command("SET", key, entry.pack(), "EX", _KEEP_SECONDS)
+            kept = {"digest": key, "response": entry.pack(), "keep_ms": _KEEP_SECONDS * 1000}
+            await self._worker.job.call("ahead", run=page_lease().run, **kept)
         self._land(request)
         return response
 
@@ -120,8 +122,7 @@ class AheadMiddleware:
             len(request.meta.get("redirect_urls", ())),
             request.url,
         )
-        digest = blake2b(ascii(named).encode(), digest_size=16).hexdigest()
-        return self._worker.job.key(keys.AHEAD, lease.run, digest=digest)
+        return blake2b(ascii(named).encode(), digest_size=16).hexdigest()
 
     def _take_off(self, request: Request, key: str) -> None:
         self._in_flight[key], self._to_keep[request] = asyncio.Event(), key

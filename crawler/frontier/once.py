@@ -57,12 +57,8 @@ class Once(PerCrawler):
         return {name: msgpack.decode(it, type=kind) for name, it in zip(fields, values, strict=True) if it}
 
     async def put(self, lease: Lease, values: Mapping[str, object]) -> None:
-        await asyncio.gather(
-            *(
-                self._command(lease, "HSETNX", _field(lease, name), msgpack.encode(it, enc_hook=str))
-                for name, it in values.items()
-            )
-        )
+        packed = {_field(lease, name): msgpack.encode(it, enc_hook=str) for name, it in values.items()}
+        await self._worker.job.call("once", run=lease.run, values=packed)
 
     async def _from_the_fleet(self, lease: Lease, name: str, work: Callable[[], Awaitable[object]]) -> bytes:
         job, field = self._worker.job, _field(lease, name)

@@ -38,7 +38,7 @@ class Survey(Struct, frozen=True):
     starts: tuple[str, ...] = ()  # that its sample is taken from
     words: str | None = None
     is_learnt: bool = False  # in this run
-    is_cut_short: bool = False  # so it is taken once more when the shop serves a product
+    cut_at: float | None = None  # when trouble ended its sample; the next product served has it taken again
 
 
 @dataclass(slots=True)
@@ -77,8 +77,9 @@ class Layouts(PerCrawler):
         known = await self._known(scout, response, purpose)
         surveys = list(known.surveys)
         reading = await scout.reader.read(response, purpose._replace(layout=surveys[-1].layout))
-        if len(surveys) == 1 and surveys[0].is_cut_short and reading.page.product:
-            await self._add_survey(replace(scout, not_before=time.time()), response, known, surveys)
+        cut_at = surveys[0].cut_at if len(surveys) == 1 else None
+        if cut_at and reading.page.product and fetched_at(response) > cut_at:
+            await self._add_survey(replace(scout, not_before=cut_at), response, known, surveys)
             return await scout.reader.read(response, purpose._replace(layout=known.surveys[-1].layout))
         if reading.page.fits_layout is not False or purpose.kind == "listing":
             return reading
@@ -167,7 +168,9 @@ class Layouts(PerCrawler):
     async def _learnt(self, sample: Sample, survey: Survey, kept: bytes | None) -> Survey:
         layout = await Pool.of(self._crawler).run(entry_points.learn, sample.observations, kept)
         is_learnt = not sample.is_cut_short and (layout != kept or bool(sample.entries))
-        return Survey(layout, survey.starts, survey.words, is_learnt, sample.is_cut_short)
+        return Survey(
+            layout, survey.starts, survey.words, is_learnt, time.time() if sample.is_cut_short else None
+        )
 
 
 def _may_sample(scout: Scout) -> bool:

@@ -46,7 +46,7 @@ def write_report(
         sheets.add_changes(period)
         add_comparison(book, comparison)
         products = sheets.add_products(
-            _products(store, [job] if job else store.jobs()), store.queries.extra_columns("products", job)
+            _products(store, [job] if job else store.jobs()), store.extra_columns("products", job)
         )
         reviews = Reviews(store, sheets.names)
         shown = sheets.add_reviews(reviews)

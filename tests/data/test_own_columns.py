@@ -27,7 +27,7 @@ def test_each_key_is_a_typed_column_in_every_format_and_in_a_frame(store, tmp_pa
     def added(suffix):
         path = tmp_path / f"products{suffix}"
         export(
-            *store.queries.extra_columns("products", "job").added_to(PRODUCTS, store.rows("products", "job")),
+            *store.extra_columns("products", "job").added_to(PRODUCTS, store.rows("products", "job")),
             path,
         )
         return [dict(list(row.items())[len(PRODUCTS.public) :]) for row in READERS[suffix](path)]

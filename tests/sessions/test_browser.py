@@ -56,7 +56,8 @@ def test_without_playwright_only_a_page_that_needs_it_fails_and_says_what_to_typ
 def test_a_search_box_that_only_a_script_submits_is_typed_into(cli, open_site, chromium, script, expected):
     box = '<div><input id="box" name="search"><button id="go" type="button">Go</button></div>'
     pages = {"/": f"<html><body>{box}<script>{script}</script></body></html>", "*": any_product}
-    site = open_site(pages | {expected: listing_page("/p/1", "/p/2", "/p/3")})
+    results = listing_page("/p/1", "/p/2", "/p/3").replace("Search results", "Search results for jug")
+    site = open_site(pages | {expected: results})
 
     cli.crawl(f"{site.url}/", query="jug")
 

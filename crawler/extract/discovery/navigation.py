@@ -7,11 +7,11 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
-from crawler.extract import category_addresses as addresses
 from crawler.extract import structured
 from crawler.extract.addresses import url_parts
 from crawler.extract.addresses.paths import LISTING_PATH, PRODUCT_PATH
 from crawler.extract.addresses.url_parts import is_below, parameters, same_page, segments
+from crawler.extract.discovery import category_addresses as addresses
 from crawler.extract.document import Document
 from crawler.extract.listing.cards import CardBlock
 from crawler.extract.page import CategoryLink, Kinship

@@ -1,8 +1,13 @@
 #!lua flags=no-cluster,allow-oom
 -- What one worker finds out for all. Whoever first finds it missing is to work it out, for as long as it lives.
--- In:  job, run, name, worker.
+-- In:  job, run, and either name and worker, or values (by name) to keep where there is none yet.
 -- Out: {'value', the value}, {'work'} or {'wait'}.
--- On replay: the same. When memory is full: runs.
+-- On replay: the same. When memory is full: runs, since work in hand must be able to finish.
+
+if input.values then
+  for name, value in pairs(input.values) do redis.call('HSETNX', once_key(), name, value) end
+  return {}
+end
 
 local known = redis.call('HMGET', once_key(), input.name, 'worker ' .. input.name)
 if known[1] then return { 'value', known[1] } end
