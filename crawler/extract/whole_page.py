@@ -3,6 +3,7 @@
 from typing import Literal
 
 from crawler.extract.document import Document
+from crawler.extract.finish import finish_page
 from crawler.extract.kinds.fit import fit_to_layout
 from crawler.extract.kinds.kind import is_article, is_review_address, kind_of
 from crawler.extract.kinds.obstacles import find_obstacle, says_gone
@@ -20,7 +21,6 @@ from crawler.extract.product.observation import observe_product
 from crawler.extract.reviews import find_comments
 from crawler.extract.reviews.observation import observe_review
 from crawler.extract.sources import review_routes
-from crawler.extract.values.finish import finish_page
 
 _A_FULL_PAGE = 4_000  # characters of prose
 _A_FULL_GRID = 12

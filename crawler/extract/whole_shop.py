@@ -9,12 +9,12 @@ from zlib import crc32
 from crawler.extract.addresses.url_parts import same_page
 from crawler.extract.context import Card, Facts
 from crawler.extract.document import Document
+from crawler.extract.finish import finish_page
 from crawler.extract.layout import SAMPLE_LISTINGS, SAMPLE_PRODUCTS, Observation, learn
 from crawler.extract.listing import Listing
 from crawler.extract.listing.promises import card_of
 from crawler.extract.page import Page
 from crawler.extract.product.menus import skip_menus
-from crawler.extract.values.finish import finish_page
 from crawler.extract.whole_page import checked, observe, read
 
 _MOST_TRIED = 100  # pages of unknown kind, in the search for a sample

@@ -14,14 +14,14 @@ from crawler.extract.addresses.paths import is_home
 from crawler.extract.addresses.url_parts import chooses_page, parameters, same_page
 from crawler.extract.context import Expected, Facts
 from crawler.extract.discovery.navigation import Navigation
-from crawler.extract.discovery.search_form import find_search, scripted_box
+from crawler.extract.finish import finish_page
 from crawler.extract.kinds.gist import Gist, read_gist
 from crawler.extract.kinds.obstacles import find_obstacle
 from crawler.extract.kinds.rendering import waits_for_results, waits_for_reviews
 from crawler.extract.page import Route, UnexpectedAnswer
 from crawler.extract.product.menus import skip_menus
+from crawler.extract.search_form import find_search, scripted_box
 from crawler.extract.sources.answer import Fetched
-from crawler.extract.values.finish import finish_page
 from crawler.fetch.rendering.snapshots import Progress, Snapshot, Typing
 from crawler.items import Product
 from crawler.parsing import page_controls

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from crawler.extract.finish import CutText
 from crawler.extract.layout import SAMPLE_PRODUCTS
-from crawler.extract.values.finish import CutText
 from crawler.monitor.hosts import HostPace
 from crawler.parsing.reading import Reading
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 from scrapy.http import Response, TextResponse
 
 from crawler.domains import may_hold_sitemap
-from crawler.extract.discovery.sitemaps import UnreadableSitemap, read_sitemap
 from crawler.extract.layout import SAMPLE_LISTINGS, SAMPLE_PRODUCTS
 from crawler.extract.page import Obstacle
+from crawler.extract.sitemaps import UnreadableSitemap, read_sitemap
 from crawler.fetch.robots_parser import sitemaps_in
 from crawler.frontier.verdicts import Fail, Unavailable
 from crawler.items import shop_of

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.extract.values.finish import Markup, WrittenDate, finish
+from crawler.extract.finish import Markup, WrittenDate, finish
 from crawler.items import Comment, Product
 
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from crawler.extract import Document, extract
 from crawler.extract.decoding import limits
-from crawler.extract.discovery.search_form import find_search
-from crawler.extract.discovery.sitemaps import UnreadableSitemap, read_sitemap
+from crawler.extract.search_form import find_search
+from crawler.extract.sitemaps import UnreadableSitemap, read_sitemap
 from tests.extract.markup import SHOP, grid, jsonld, page
 
 URL = f"{SHOP}/products/kettle"

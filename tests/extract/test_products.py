@@ -3,7 +3,7 @@ import json
 import pytest
 
 from crawler.extract import Document, extract, read
-from crawler.extract.values.finish import Markup
+from crawler.extract.finish import Markup
 from tests.extract.markup import SHOP, grid, jsonld, page, product, stated_stock
 
 PRICE = "<p>$40.00</p>"

@@ -1,8 +1,8 @@
 import pytest
 
 from crawler.extract import Document
-from crawler.extract.discovery.search_form import find_search, scripted_box
 from crawler.extract.page import Search
+from crawler.extract.search_form import find_search, scripted_box
 from tests.extract.markup import SHOP, jsonld
 
 ACTION = jsonld({"@type": "WebSite", "potentialAction": {"@type": "SearchAction", "target": "/find/{words}"}})

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from crawler.extract.discovery.sitemaps import MAX_BYTES, UnreadableSitemap, read_sitemap
+from crawler.extract.sitemaps import MAX_BYTES, UnreadableSitemap, read_sitemap
 from tests.extract.markup import SHOP
 
 URL = f"{SHOP}/sitemap.xml"

@@ -1,1 +1,1 @@
-"""The ways to a site's other pages: menus, links, search forms and sitemaps."""
+"""The ways to a site's other pages: its menus and links."""

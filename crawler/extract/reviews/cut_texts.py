@@ -6,9 +6,9 @@ from collections import Counter
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
+from crawler.extract.finish import CutText
 from crawler.extract.reviews.addresses import NOT_FOR_READING, shows_one_review, usable
 from crawler.extract.reviews.runs import Run
-from crawler.extract.values.finish import CutText
 from crawler.extract.words import any_word
 from crawler.items import Comment
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import urlsplit
 
 from crawler.extract.context import DATE_ORDER, Facts
-from crawler.extract.values.finish import WrittenDate, usual_order
+from crawler.extract.finish import WrittenDate, usual_order
 from crawler.extract.words import word_list
 from crawler.items import Comment
 

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from functools import lru_cache
 
-from crawler.extract.values.finish import EARLIEST_YEAR, WrittenDate
+from crawler.extract.finish import EARLIEST_YEAR, WrittenDate
 from crawler.extract.words import any_word
 
 _MONTH = rf"{any_word('dates.months')}[^\W\d]{{0,9}}\.?"

@@ -9,7 +9,6 @@ from crawler.extract.words import any_word, word_list
 from crawler.items import Comment
 
 _DECLARED = word_list("review_names.id_attributes")
-ID_ATTRIBUTES = frozenset((*_DECLARED, "id", "data-id"))
 _PREFIX = re.compile(rf"^(?:[a-z]+[-_])?{any_word('review_names.id_prefix')}s?[-_]?(?:id[-_])?", re.I)
 _SHAPE = re.compile(r"(?=.*\d)[\w-]{1,64}", re.ASCII)
 _BARE = re.compile(r"[A-Z0-9]{10,20}|r-?\d+")

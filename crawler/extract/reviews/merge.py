@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Hashable
 
+from crawler.extract.finish import CutText, Markup, WrittenDate, plain_text
 from crawler.extract.reviews.cut_texts import is_cut, letters
-from crawler.extract.values.finish import CutText, Markup, WrittenDate, plain_text
 from crawler.extract.words import any_word
 from crawler.items import Comment
 

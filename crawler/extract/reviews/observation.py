@@ -3,9 +3,9 @@
 from hashlib import blake2b
 
 from crawler.extract.document import Document
+from crawler.extract.finish import Markup, plain_text
 from crawler.extract.layout.reviews import ReviewObservation
 from crawler.extract.page import Page
-from crawler.extract.values.finish import Markup, plain_text
 from crawler.items import Comment
 
 

@@ -12,6 +12,7 @@ from lxml.html import HtmlElement
 
 from crawler import fields
 from crawler.extract.document import Document
+from crawler.extract.finish import Markup
 from crawler.extract.product.fields import code, image_urls
 from crawler.extract.product.gtin import gtin
 from crawler.extract.product.statements import availability_word
@@ -21,7 +22,6 @@ from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.stars import out_of_five, rating_in, read_widget
 from crawler.extract.rules.selectors import lines_in, markup_of
 from crawler.extract.values import money
-from crawler.extract.values.finish import Markup
 from crawler.extract.values.long_text import long_text
 from crawler.extract.values.text import plain
 from crawler.extract.words import any_word

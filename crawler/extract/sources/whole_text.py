@@ -3,13 +3,13 @@
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
+from crawler.extract.finish import finish_all
 from crawler.extract.kinds.obstacles import find_obstacle
 from crawler.extract.page import ReviewPage
 from crawler.extract.reviews.cut_texts import is_cut, letters, opening_of
 from crawler.extract.reviews.prose import INLINE, paragraphs
 from crawler.extract.sources.answer import Fetched
 from crawler.extract.sources.html import comments_in
-from crawler.extract.values.finish import finish_all
 from crawler.items import Comment
 
 _PROSE_TAGS = INLINE | {"p", "br"}

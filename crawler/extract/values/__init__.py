@@ -1,1 +1,1 @@
-"""Texts, amounts and dates, fit to store."""
+"""Texts and amounts, fit to store."""

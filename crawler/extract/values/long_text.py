@@ -4,7 +4,7 @@ import html
 import re
 
 from crawler.extract.decoding.limits import exceeded_limit
-from crawler.extract.values.finish import Markup
+from crawler.extract.finish import Markup
 from crawler.extract.values.text import squeeze, storable
 
 MAX_LONG_TEXT = 100_000

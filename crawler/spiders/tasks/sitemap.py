@@ -8,7 +8,8 @@ from scrapy.http import Response, XmlResponse
 
 from crawler.domains import may_hold_sitemap, same_shop
 from crawler.extract.addresses.url_parts import without_variant
-from crawler.extract.discovery.sitemaps import (
+from crawler.extract.page import Obstacle
+from crawler.extract.sitemaps import (
     MAX_BYTES,
     ROOTS,
     NotASitemap,
@@ -16,7 +17,6 @@ from crawler.extract.discovery.sitemaps import (
     UnreadableSitemap,
     read_sitemap,
 )
-from crawler.extract.page import Obstacle
 from crawler.fetch.robots_parser import sitemaps_in
 from crawler.frontier.entries import LAST
 from crawler.frontier.verdicts import Absent, Blocked, Fail, Skip, Unavailable

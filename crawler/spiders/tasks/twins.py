@@ -11,7 +11,7 @@ from zlib import crc32
 
 import msgspec
 
-from crawler.extract.values.finish import CutText
+from crawler.extract.finish import CutText
 from crawler.items import Comment
 from crawler.store.reviews.similarity import is_named
 

@@ -7,7 +7,7 @@ from typing import Any
 from scrapy import Request
 from scrapy.http import Response
 
-from crawler.extract.values.finish import CutText
+from crawler.extract.finish import CutText
 from crawler.fetch.cache import FROM_THIS_RUN
 from crawler.frontier.endings import describe
 from crawler.frontier.entries import LAST

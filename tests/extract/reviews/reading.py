@@ -3,8 +3,8 @@
 import json
 
 from crawler.extract.document import Document
+from crawler.extract.finish import finish
 from crawler.extract.reviews import find_comments
-from crawler.extract.values.finish import finish
 
 URL = "https://shop.example/p/blue-kettle"
 

@@ -4,11 +4,11 @@ import pytest
 
 from crawler.extract.context import Facts
 from crawler.extract.document import Document
+from crawler.extract.finish import finish
 from crawler.extract.page import Route
 from crawler.extract.reviews import find_comments
 from crawler.extract.reviews.date_order import DATE_ORDER
 from crawler.extract.sources import read_route
-from crawler.extract.values.finish import finish
 from tests.extract.reviews.reading import URL, block, page
 
 

@@ -1,10 +1,10 @@
 import tomllib
 
 from crawler.extract import Document, read
+from crawler.extract.finish import finish_all
 from crawler.extract.rules import parse
 from crawler.extract.rules.teaching.draft import draft
 from crawler.extract.rules.teaching.specimen import Specimen
-from crawler.extract.values.finish import finish_all
 from tests.extract.markup import SHOP, declared, grid, page
 
 

@@ -4,9 +4,9 @@ from decimal import Decimal
 import pytest
 
 from crawler.extract.document import Document
+from crawler.extract.finish import finish
 from crawler.extract.page import Route
 from crawler.extract.rules import parse
-from crawler.extract.values.finish import finish
 from tests.extract.reviews.reading import URL, block, fields, jsonld, page
 
 PRODUCT = jsonld(

@@ -3,13 +3,13 @@ from decimal import Decimal
 import pytest
 
 from crawler.extract import Document
+from crawler.extract.finish import finish_page
 from crawler.extract.rules import parse
 from crawler.extract.rules.teaching import Lesson, teach
 from crawler.extract.rules.teaching.labels import labelled_values
 from crawler.extract.rules.teaching.places import Place
 from crawler.extract.rules.teaching.specimen import Field, Specimen
 from crawler.extract.rules.teaching.writing import with_lessons
-from crawler.extract.values.finish import finish_page
 from tests.extract.markup import SHOP, jsonld, page
 
 DELIVERY, PRICE = Field("extra", "delivery"), Field("product", "price")

@@ -8,10 +8,10 @@ from contextlib import suppress
 import pytest
 
 from crawler.extract.document import Document
+from crawler.extract.finish import Markup, WrittenDate, finish
 from crawler.extract.page import Route
 from crawler.extract.reviews import find_comments
 from crawler.extract.sources import UnexpectedAnswer, read_route, review_routes
-from crawler.extract.values.finish import Markup, WrittenDate, finish
 from tests.extract.reviews.reading import URL, block
 from tests.extract.reviews.test_layouts import LAYOUTS, REVIEWS, written
 from tests.extract.sources.vendors import VENDORS, Review

@@ -6,9 +6,9 @@ import pytest
 
 from crawler.demo import DemoShop, Options
 from crawler.extract import extract
+from crawler.extract.finish import finish
 from crawler.extract.page import Route
 from crawler.extract.sources import UnexpectedAnswer, read_route
-from crawler.extract.values.finish import finish
 from tests.extract.reviews.reading import URL, block, page
 
 HERE = f"{URL}/reviews?page=2"

@@ -4,9 +4,9 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from crawler.extract.document import Document
+from crawler.extract.finish import finish
 from crawler.extract.page import Route
 from crawler.extract.sources import UnexpectedAnswer, read_route, review_routes
-from crawler.extract.values.finish import finish
 from tests.extract.sources.vendors import PASSKEY, SHOPIFY, VENDORS, Review
 
 URL = "https://shop.example/products/kettle"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from crawler.extract.finish import finish_all
 from crawler.extract.rules.file import VERSION, shop_name
 from crawler.extract.rules.reviews import ruled_comments
 from crawler.extract.rules.selectors import Rule
@@ -14,7 +15,6 @@ from crawler.extract.rules.teaching.repeats import first_that, link_places, link
 from crawler.extract.rules.teaching.search import holders
 from crawler.extract.rules.teaching.specimen import Field, Specimen
 from crawler.extract.rules.teaching.writing import with_lessons
-from crawler.extract.values.finish import finish_all
 
 # Lists and tables, and the currency that comes with the price, stay with the general reader.
 _PRODUCT_FIELDS = (

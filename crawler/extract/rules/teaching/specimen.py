@@ -5,11 +5,11 @@ from typing import Any, Self
 
 from crawler.extract import read
 from crawler.extract.document import Document
+from crawler.extract.finish import finish, finish_page
 from crawler.extract.page import Page
 from crawler.extract.rules.reviews import reviews_and_blocks
 from crawler.extract.rules.selectors import Rule, Scope
 from crawler.extract.rules.values import PRODUCT_FIELDS, REVIEW_FIELDS, Found, line
-from crawler.extract.values.finish import finish, finish_page
 from crawler.fields import COMMENT_FIELDS, is_stated
 from crawler.fields import PRODUCT_FIELDS as PRODUCT_TYPES
 from crawler.items import Comment, Product, Type
