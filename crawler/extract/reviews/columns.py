@@ -7,9 +7,9 @@ from itertools import takewhile
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.reviews import roles
-from crawler.extract.reviews.byline import likeness_to_a_name
+from crawler.extract.reviews.byline import Likeness, likeness_to_a_name
 from crawler.extract.reviews.fields import read_block
-from crawler.extract.reviews.lines import Line
+from crawler.extract.reviews.lines import Line, parent_of
 from crawler.extract.reviews.prose import MAX_DEPTH
 from crawler.extract.reviews.roles import Role
 from crawler.extract.visible.zones import ancestors
@@ -52,13 +52,24 @@ def take_headings_as_authors(read: list[tuple[Comment, list[Line]]]) -> None:
     headings = []
     for comment, lines in read:
         name = comment.author or comment.title
-        if not any(line.role is roles.HEADING and line.text == name for line in lines):
+        if not any(line.text == name and _may_be_an_author(line, lines) for line in lines):
             return
         headings.append(name or "")
     if sum(bool(likeness_to_a_name(each)) for each in headings) >= _SHARE_OF_NAMES * len(headings):
         for comment, _ in read:
             if not comment.author:
                 comment.author, comment.title = comment.title, None
+
+
+def _may_be_an_author(line: Line, lines: list[Line]) -> bool:
+    """schema.org's `name` of a review is its title, but some shops put the author's name there."""
+    if line.role is not roles.MARKED_TITLE:
+        return line.role is roles.HEADING
+    beside = {each.role for each in lines if parent_of(each) == parent_of(line)}
+    is_in_the_byline = roles.DATE in beside and not beside & {roles.BODY, roles.MARKED_BODY}
+    return (
+        is_in_the_byline and line.element.tag == "span" and likeness_to_a_name(line.text) > Likeness.ONE_WORD
+    )
 
 
 def _unnamed_cells(block: LexborNode, lines: list[Line]) -> dict[Hashable, Line]:

@@ -251,3 +251,7 @@ def _read_rating(element: LexborNode, outer: Role, lines: list[Line], depth: int
             lines[start:] = [line for line in lines[start:] if line.role is not roles.RATING]
     if rating:
         lines.append(Line(roles.RATING, str(rating), element))
+
+
+def parent_of(line: Line) -> int | None:
+    return parent.mem_id if (parent := line.element.parent) else None

@@ -11,7 +11,7 @@ from crawler.extract.reviews.byline import (
     read_byline,
     take_facts,
 )
-from crawler.extract.reviews.lines import LONGEST_BYLINE, LONGEST_DATE_LINE, LONGEST_FACT, Line
+from crawler.extract.reviews.lines import LONGEST_BYLINE, LONGEST_DATE_LINE, LONGEST_FACT, Line, parent_of
 from crawler.extract.reviews.prose import joined
 from crawler.extract.words import any_word
 from crawler.items import Comment
@@ -170,12 +170,8 @@ def _byline_of(lines: list[Line]) -> int | None:
         if line.role is roles.DATE or (len(line.text) < LONGEST_DATE_LINE and read_byline(line.text).date)
     )
     parent = date.element.parent if (date := next(dated, None)) else None
-    beside = sum(_parent_of(line) == parent.mem_id for line in lines) if parent else 0
+    beside = sum(parent_of(line) == parent.mem_id for line in lines) if parent else 0
     return parent.mem_id if parent and beside <= _MOST_IN_A_BYLINE and beside < len(lines) - 1 else None
-
-
-def _parent_of(line: Line) -> int | None:
-    return parent.mem_id if (parent := line.element.parent) else None
 
 
 def _author_score(line: Line, byline: int | None) -> float:
@@ -188,7 +184,7 @@ def _author_score(line: Line, byline: int | None) -> float:
         holds_the_date = line.element.mem_id == byline  # "Anna <small>2 days ago</small>"
         return _LAST_RESORT if holds_the_date else likeness + _IN_A_HEADING
     tag = line.element.tag
-    likeness += _BESIDE_THE_DATE * (byline is not None and _parent_of(line) == byline)
+    likeness += _BESIDE_THE_DATE * (byline is not None and parent_of(line) == byline)
     return likeness + _IN_A_PARAGRAPH * (tag in _PARAGRAPHS) + _IN_BOLD * (tag in _EMPHASIS)
 
 
@@ -207,4 +203,4 @@ def _continues(line: Line, main: Line) -> bool:
         return True
     if one.tag != "p" or other.tag != "p" or one.attributes != other.attributes:
         return False
-    return _parent_of(line) == _parent_of(main)
+    return parent_of(line) == parent_of(main)

@@ -331,3 +331,24 @@ def test_reviews_may_be_lists_of_labelled_fields_with_no_author():
         (None, 2, "Loud", "It wakes the house."),
         (None, 5, "Fine", "Summary: it boils."),
     ]
+
+
+@pytest.mark.parametrize("count", [1, 4])
+@pytest.mark.parametrize(
+    ("name", "more", "author", "title"),
+    [
+        ("Mei Weiß", "", "Mei Weiß", None),
+        ("Boils very fast", "", None, "Boils very fast"),
+        ("Great", "", None, "Great"),
+        ("Great Kettle", '<p itemprop="author">Ada K.</p>', "Ada K.", "Great Kettle"),
+    ],
+)
+def test_a_reviews_name_beside_its_date_is_its_author_if_nobody_else_is(name, more, author, title, count):
+    rows = "".join(
+        f"""<div itemprop="review" itemscope itemtype="http://schema.org/Review">
+        <div><span itemprop="ratingValue">4</span> <span itemprop="name">{name}</span>,
+        <time itemprop="datePublished">2024-03-0{day}</time></div>
+        <div itemprop="description">I have used it {day} times so far.</div>{more}</div>"""
+        for day in range(1, count + 1)
+    )
+    assert fields(reviews_on(rows), "author", "title") == [(author, title)] * count
