@@ -90,6 +90,20 @@ def crawl(outing):
         "/",
     )
 
+    def pictured(number, picture):
+        return product(number).replace(
+            "</head>", f'<meta property="og:image" content="/{picture}.jpg"></head>'
+        )
+
+    twice = {
+        path_of(1): pictured(1, "steel"),
+        "/kettles/first": pictured(1, "steel"),
+        "/kettles/red": pictured(1, "red"),
+        "/kettles/second": product(2),
+        "/sitemap.xml": sitemap("/kettles/first", "/kettles/red", "/kettles/second"),
+    }
+    outing.site("twice", departments() | twice, "/")
+
     partner = outing.site("partner", departments(), host="127.0.0.2")
     leaving = {
         "/": page("Welcome", grid([1, 2]), menu=["/friends"]),
@@ -181,6 +195,12 @@ def test_the_sitemap_and_the_menu_make_up_for_each_other(crawl):
     assert numbers(crawl.of("stale sitemap")) == list(range(1, 18))
     products = [path for path in crawl["stale sitemap"].paths if path.startswith("/p/")]
     assert len(products) <= len(set(products)) + 2  # each 404 may need a probe
+
+
+def test_a_sitemaps_page_is_dropped_only_if_a_listed_one_is_known_to_be_the_same(crawl):
+    stored = crawl.of("twice").products
+    assert "/kettles/first" in crawl["twice"].paths
+    assert stored.keys() == {*map(path_of, range(1, 17)), "/kettles/red", "/kettles/second"}
 
 
 def test_a_forbidden_search_is_matched_by_ways_that_are_allowed(crawl):

@@ -52,6 +52,7 @@ class ProductTask(Task, frozen=True, tag="product"):
     holds_context: bool = False  # its address has a part that another link may lack; see shops/aliases.py
     is_walked: bool = False  # it was found among categories or sitemaps, where other links may lead to it
     has_waited: bool = False  # for those other links to be found
+    is_from_a_sitemap: bool = False  # so the pages that listings led to have been read
     listed: Product | None = None  # as the platform's list gives it, which settles its name, prices and stock
     listed_reviews: int | None = None
 
@@ -177,12 +178,16 @@ class ProductTask(Task, frozen=True, tag="product"):
         skip_as_gone(visit, reason)
 
     async def _is_left_to_an_alias(self, visit: Visit, response: Response, reading: Reading) -> bool:
-        """Whether the page is to wait for the product's other addresses, or has waited and lost to one."""
+        """Whether the page is to wait for the product's other addresses, or has lost to one."""
         product = reading.page.product
         if not product or (reading.has_canonical and not self.is_walked):
             return False
         if self.has_waited:
             return await aliases.has_better_address(visit.job, product)
+        if self.is_from_a_sitemap and await aliases.is_listed_elsewhere(visit.job, product):
+            return True
+        if details := self.full_digest(product):
+            aliases.note_address(product.url, details)
         # A canonical link to the page itself proves nothing: some shops have one at each address.
         is_settled = reading.has_canonical and same_page(product.url) != same_page(response.url)
         if is_settled or not await self._may_have_aliases(visit):
@@ -194,6 +199,11 @@ class ProductTask(Task, frozen=True, tag="product"):
         again, waited = asked_again(response), replace(self, has_waited=True)
         visit.queue(again.replace(meta=again.meta | {LAST: True}, cb_kwargs=waited.packed()))
         return True
+
+    def full_digest(self, product: Product) -> str | None:
+        """For a product that a category listed, and that a sitemap may yet give under another address."""
+        is_listed = self.is_walked and self.is_promised and not self.is_from_a_sitemap
+        return aliases.full_digest(product) if is_listed else None
 
     async def _may_have_aliases(self, visit: Visit) -> bool:
         if not self.is_walked:
@@ -225,6 +235,7 @@ def unranked_request(
     on_condition: bool = False,
     last: bool = False,
     is_mapped: bool = False,
+    is_from_a_sitemap: bool = False,
 ) -> Request:
     """For a product that no listing ranks. `on_condition` keeps it only if it is in the selection."""
     task = ProductTask(
@@ -233,6 +244,7 @@ def unranked_request(
         within=selection if on_condition else None,
         holds_context=may_hold_context(entry.url),
         is_walked=True,
+        is_from_a_sitemap=is_from_a_sitemap,
     )
     if on_condition:  # so other start pages must not find it seen
         return task.request_for(entry, {NEWS: [f"{selection.start} {entry.url}"]}, dont_filter=True)

@@ -94,7 +94,7 @@ class SitemapTask(SelectionTask, frozen=True, tag="sitemap"):
         # With no card and no words in its address, only a product's own page can say whether it matches.
         if sitemap.wordless and await visit.job.noted(visit.lease.run, CUT_OFF, [site_of(selection.start)]):
             for url in filter(selection.is_within_reach, sitemap.wordless):
-                yield unranked_request(Entry(url), selection, on_condition=True)
+                yield unranked_request(Entry(url), selection, on_condition=True, is_from_a_sitemap=True)
 
     def _product_requests(self, visit: Visit, sitemap: Sitemap) -> Iterator[Request]:
         selection = self.selection
@@ -109,6 +109,7 @@ class SitemapTask(SelectionTask, frozen=True, tag="sitemap"):
                 selection,
                 on_condition=selection.is_category,
                 is_mapped=sitemap.is_of_products,
+                is_from_a_sitemap=True,
             )
             if place >= most:
                 visit.lease.cut_short(request, len(listed) - place)
