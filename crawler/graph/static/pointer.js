@@ -19,10 +19,17 @@ class Pointer {
   watch(drawing) {
     const mouse = drawing.sigma.getMouseCaptor();
     const nodeAt = (place) => drawing.nodeAt(place, reachOf(place.original));
-    mouse.on("click", (place) => {
+    const click = (place) => {
       const node = nodeAt(place);
       this.first = node === null ? null : { node, click: place.original };
       this.onClick(node);
+    };
+    mouse.on("click", click);
+    // sigma takes any two quick clicks for a double click, however far apart they are.
+    mouse.on("doubleClick", (place) => {
+      if (nodeAt(place) === null) return;
+      place.preventSigmaDefault();
+      click(place);
     });
     mouse.on("mousemove", (place) => {
       drawing.hovered = nodeAt(place);
