@@ -132,12 +132,12 @@ def test_a_writer_frozen_halfway_through_a_copy_loses_its_lock(store, url, monke
 
 @only("postgresql", "mongodb")
 def test_a_frozen_or_killed_server_is_unavailable_and_keeps_what_it_confirmed(server, url, monkeypatch):
-    monkeypatch.setattr(f"crawler.store.{server.kind}.CONNECT_SECONDS", 1)
+    monkeypatch.setattr(f"crawler.store.backends.{server.kind}.CONNECT_SECONDS", 1)
     with open_store(url) as killed:
         killed.write("job", 1, batch(URL, 10))
         before = contents(killed)
         with monkeypatch.context() as impatient:
-            impatient.setattr(f"crawler.store.{server.kind}.ANSWER_SECONDS", 1)
+            impatient.setattr(f"crawler.store.backends.{server.kind}.ANSWER_SECONDS", 1)
             frozen = open_store(url, create=False)
         server.freeze()
         try:

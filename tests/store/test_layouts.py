@@ -6,7 +6,7 @@ from tests.support.site import product_page
 SAYS_THE_LAYOUT = """
 from crawler.frontier.lease import page_lease
 from crawler.items import ShopLayout
-from crawler.store import stream
+from crawler.store.writer import stream
 from crawler.store.writer.known import HandOver
 
 class Learner:

@@ -140,7 +140,7 @@ def test_postgresql_that_may_only_be_read_serves_readers_and_refuses_writers(sto
 
 @only("postgresql", "mongodb")
 def test_a_wrong_password_or_an_absent_server_is_named_without_the_password(server, url, monkeypatch):
-    monkeypatch.setattr(f"crawler.store.{server.kind}.CONNECT_SECONDS", 1)
+    monkeypatch.setattr(f"crawler.store.backends.{server.kind}.CONNECT_SECONDS", 1)
     login = f"{server.kind}://crawler:s3cret-wrong@127.0.0.1"
     assert "authentication failed" in refusal(f"{login}:{server.port}/crawl").lower()
     with socket.socket() as unlistening:
