@@ -14,6 +14,7 @@ from crawler.frontier import keys, presence
 from crawler.frontier.job import Job, job_name, job_names
 from crawler.frontier.redis.client import RedisClient
 from crawler.items import shop_of
+from crawler.monitor.dashboard.plans import Plans
 from crawler.monitor.lines import typed
 from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
@@ -44,6 +45,14 @@ class _InRedis:
     jobs: list[Job] = field(default_factory=list)  # that go whole
     reports: list[tuple[Job, int]] = field(default_factory=list)  # of a job's last run, which name its pages
     endings: list[tuple[Job, bytes]] = field(default_factory=list)  # that would bring a run back
+
+    async def remove(self) -> None:
+        for job in self.jobs:
+            await job.delete()
+        for job, run in self.reports:
+            await job.retire(run)
+        for job, entry in self.endings:
+            await job.redis.command("LREM", job.key(keys.ENDINGS), 1, entry)
 
 
 class Command(command.Command):
@@ -84,7 +93,9 @@ class Command(command.Command):
             stored = forget(store, selection, dry_run=True) if store else Forgotten()
             queued = await _in_redis(redis, selection, stored, store_id)
             cached = await self._cache(selection, stored, dry_run=True)
+            files = [] if selection.before else Plans(self.settings).files_of(selection.job, selection.shop)
             lines = list(_lines(describe(url), stored, queued, cached))
+            lines += [f"  from the dashboard's crawls: {file}" for file in files]
             result: dict[str, object] = {
                 "dry_run": opts.dry_run,
                 "rows": {table: stored.rows[table] for table in _NOUNS},
@@ -103,13 +114,10 @@ class Command(command.Command):
                 queued = await _in_redis(redis, selection, stored, store_id)  # a crawl may have begun
 
             # The database goes last, since it says what a second attempt has to look for.
-            for job in queued.jobs:
-                await job.delete()
-            for job, run in queued.reports:
-                await job.retire(run)
-            for job, entry in queued.endings:
-                await job.redis.command("LREM", job.key(keys.ENDINGS), 1, entry)
+            await queued.remove()
             await _drop_templates(redis)
+            for file in files:
+                file.unlink(missing_ok=True)
             await self._cache(selection, stored, dry_run=False)
             if store:
                 forget(store, selection, dry_run=False)

@@ -2,8 +2,10 @@ from datetime import datetime
 from decimal import Decimal
 
 import pytest
+from scrapy.settings import Settings
 
 from crawler.items import Link, ListedUrl, Offer, WatchList, WebPage
+from crawler.monitor.dashboard.plans import Plan, Plans
 from crawler.store.changes import Changes
 from crawler.store.changes.announcements import Unannounced
 from crawler.store.forgetting import Selection, forget
@@ -112,3 +114,19 @@ def test_the_templates_that_the_previous_release_left_in_redis_go_too(fleet, red
     redis_server.client.zadd("crawler:templates:shop.example:0123", {'["review", "Ann"]': 0})
     fleet.run("forget", "--job", "default", "--yes")
     assert not redis_server.client.keys("*:templates:*")
+
+
+def test_a_crawl_that_the_dashboard_keeps_goes_with_its_job_or_its_shop(cli, tmp_path):
+    folder = tmp_path / "kept"
+    plans = Plans(Settings({"CRAWLER_DATA_DIR": str(folder)}))
+    for job, shop in (("a", A), ("a-2", A), ("b.example", B), ("b-2", B)):
+        plans.save(job, Plan(f"{shop}/?key=secret"), b"")
+        plans.file(job, "log").write_text("Done")
+
+    def left_after(*words):
+        cli.run("forget", "--yes", *words, CRAWLER_DATA_DIR=folder)
+        return sorted({file.stem for file in (folder / "crawls").iterdir()})
+
+    assert left_after("--shop", A, "--before", "90d") == ["a", "a-2", "b-2", "b.example"]
+    assert left_after("--job", "b.example") == ["a", "a-2", "b-2"]
+    assert left_after("--shop", "a.example") == ["b-2"]

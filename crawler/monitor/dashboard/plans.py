@@ -65,5 +65,16 @@ class Plans:
         pairs = (f"{name}={value}" for name, value in arguments.items() if value)
         return ["crawl", "shop", *(word for pair in pairs for word in ("-a", pair))]
 
+    def files_of(self, job: str | None, shop: str | None) -> list[Path]:
+        """What is kept of one job's crawl or one shop's. None stands for any."""
+        jobs = sorted(file.stem for file in (data_folder(self._settings) / _FOLDER).glob("*.json"))
+        chosen = (
+            each
+            for each in jobs
+            if job in (None, each) and (plan := self.of(each)) and shop in (None, shop_of(plan.url))
+        )
+        files = (self.file(each, kind) for each in chosen for kind in ("log", "toml", "json"))
+        return [file for file in files if file.exists()]
+
     def file(self, job: str, kind: str) -> Path:
         return data_folder(self._settings) / _FOLDER / f"{job_name(job)}.{kind}"
