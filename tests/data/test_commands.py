@@ -3,8 +3,8 @@ import shutil
 from decimal import Decimal
 from math import inf
 
-from crawler.items import Product
 from crawler.store import open_store
+from tests.store.samples import product
 from tests.support.contents import assert_stored_exactly
 from tests.support.site import product_page
 from tests.support.waiting import wait_for
@@ -87,10 +87,8 @@ def test_a_data_folder_that_was_renamed_gives_its_own_data_and_a_deleted_databas
 def test_json_escapes_what_could_steer_a_terminal(cli):
     name = "Kettle \x9b2J \u202eeulb"
     with open_store(str(cli.folder / "shop.db")) as store:
-        for run, price in ((1000, "9.00"), (2000, "8.00")):
-            store.write(
-                "default", run, [[Product(url="https://a.test/p/1", name=name, price=Decimal(price))]]
-            )
+        for run, price in ((1, "9.00"), (2, "8.00")):
+            store.write("default", run, [[product(minute=run, name=name, price=Decimal(price))]])
     (cli.folder / "page.html").write_text(product_page(name))
 
     changes = cli.run("changes", "--json", STORE_URL="shop.db").stdout
