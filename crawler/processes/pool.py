@@ -10,7 +10,6 @@ from contextlib import suppress
 from typing import Any, NamedTuple, ParamSpec, Self, TypeVar
 
 import psutil
-from cachetools import FIFOCache
 from scrapy.crawler import Crawler
 
 from crawler.frontier.per_crawler import PerCrawler
@@ -28,7 +27,6 @@ _CALLS_PER_CHILD, _QUICK_CALLS_PER_CHILD = 4, 24
 _QUICK_SECONDS = 0.04  # for all the calls that a child has
 _WATCH_SECONDS = 0.25  # for which calls wait and a core is idle, before another child is worth its start
 _CORE_PER_CHILD = 0.7  # with less than this idle, a new child only takes time from the rest
-_TOPICS_KEPT = 20
 _TICK_SECONDS = 0.25
 _START_SECONDS = 20
 
@@ -140,7 +138,6 @@ class Pool(PerCrawler):
         self._module = __package__  # what a child imports as it starts
         self._children: list[_Child] = []
         self._waiting: deque[_Call] = deque()
-        self._told: FIFOCache[str, _Call] = FIFOCache(_TOPICS_KEPT)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -168,15 +165,6 @@ class Pool(PerCrawler):
         self._module = module
         if self._size and not self._children:
             self._add_child()
-
-    def tell_all(self, topic: str, function: Callable[..., None], *args: Any) -> None:
-        """Has every child run the function. One that starts later runs the latest of each recent topic."""
-        if not self._size:
-            function(*args)
-            return
-        self._told[topic] = call = _unanswered(function, *args)
-        for child in self._children:
-            child.send(call)
 
     def abandon(self) -> None:
         for call in (*self._waiting, *(call for child in self._children for call in child.calls)):
@@ -220,8 +208,6 @@ class Pool(PerCrawler):
 
     def _add_child(self) -> _Child:
         self._children.append(_Child(self._module, self._timeout, self._dispatch, self._replace))
-        for call in self._told.values():
-            self._children[-1].send(call)
         return self._children[-1]
 
     def _replace(self, child: _Child) -> None:

@@ -28,7 +28,6 @@ _NOT_PRODUCTS = (
 )
 _OTHERS = ("isRelatedTo", "isSimilarTo", "isAccessoryOrSparePartFor", "isConsumableFor", "seller", "brand")
 _STATE_HINT = re.compile(r'eviews?\w{0,8}"?\s?[:=]\s?[\[{]')
-_JSONLD_HINT = re.compile(r"""eview(?:(?<=["'/:r]Review)["']|s?["']\s*:)""")  # as a type, or as a key
 _RATED = re.compile(r'(?:ating|core|tars|rade|alue)"?:\s?"?[1-5]')
 _STATE_OPENING = re.compile(r"^\s*(?=[\[{])|=\s*(?=[\[{]\s*[\"{\w])")
 _NAMES = ("url", "handle", "slug", "urlKey", "url_key")
