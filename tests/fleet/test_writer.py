@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing
+from math import inf
 
 import psycopg
 import pytest
@@ -19,11 +20,14 @@ def test_while_the_database_is_down_the_crawl_pauses_and_says_why(fleet, open_sh
         crawl = fleet.start("crawl", "shop", url=shop.search_url, CONCURRENT_REQUESTS=2)
         wait_for(lambda: len(shop.page_requests) > 8, "the crawl to be under way")
 
+        # MongoDB's driver takes seconds to give up, in which the whole shop could be fetched.
+        shop.fault("", times=inf, delay=1)
         database.kill()
         crawl.wait_to_say("Waiting: ")
         status = fleet.status()
         assert status["store"]["trouble"]
         assert status["waiting"]
+        shop.mend()
         database.start()
 
         crawl.wait()
