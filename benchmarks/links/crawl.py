@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from crawler.demo.web import DemoWeb
+from tests.graph.generated_site import DemoWeb
 from tests.servers.redis_server import RedisServer
 from tests.support.cli import Cli
 

@@ -25,7 +25,6 @@ class Catalogue:
         self.options = options
         self.numbers = range(1, options.products + 1)
         self.currency = options.currency
-        self._price_factor = 1
         self.removed: dict[int, int] = {}  # by number, the status that its pages answer with
         self._changed: dict[int, Article] = {}
         self._added: dict[int, list[Review]] = {}
@@ -34,12 +33,6 @@ class Catalogue:
         """The same contents, live changes included, as a visitor sees them who chose this currency."""
         view = copy(self)
         view.currency = currency
-        return view
-
-    def outdated(self) -> Self:
-        """The same contents at the prices of an earlier day, which were twice as high."""
-        view = copy(self)
-        view._price_factor = 2
         return view
 
     # What the pages show
@@ -51,9 +44,9 @@ class Catalogue:
 
     def article(self, number: int) -> Article:
         article = self._held(number)
-        if self.currency == self.options.currency and self._price_factor == 1:
+        if self.currency == self.options.currency:
             return article
-        rate = self._price_factor * CURRENCIES[self.currency][1] / CURRENCIES[self.options.currency][1]
+        rate = CURRENCIES[self.currency][1] / CURRENCIES[self.options.currency][1]
         return article._replace(
             price=round(article.price * rate, 2),
             old_price=article.old_price and round(article.old_price * rate, 2),

@@ -9,23 +9,21 @@ from aiohttp.typedefs import Handler
 from crawler.demo.catalogue import Catalogue
 from crawler.demo.options import CURRENCIES
 from crawler.demo.storefront import Storefront
-from crawler.demo.trouble import STALE
 
 _NAME = "currency"  # of the parameter and of the cookie
 
 
 def routes_in_any_currency(catalogue: Catalogue) -> Iterator[web.RouteDef]:
     @cache
-    def routes(currency: str, is_stale: bool = False) -> list[web.RouteDef]:
-        view = catalogue.in_currency(currency)
-        return Storefront(view.outdated() if is_stale else view).routes()
+    def routes(currency: str) -> list[web.RouteDef]:
+        return Storefront(catalogue.in_currency(currency)).routes()
 
     def handler(place: int) -> Handler:
         async def answer(request: web.Request) -> web.StreamResponse:
             asked = request.query.get(_NAME, "")
             choices = (asked, request.cookies.get(_NAME, ""), catalogue.currency)
             currency = next(each for each in choices if each in CURRENCIES)
-            response: web.StreamResponse = await routes(currency, STALE in request)[place].handler(request)
+            response: web.StreamResponse = await routes(currency)[place].handler(request)
             if asked == currency:
                 response.set_cookie(_NAME, currency)
             return response

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Self
 
 from aiohttp import web
+from aiohttp.typedefs import Middleware
 
 from crawler.demo.catalogue import SEARCH_PATH, Catalogue
 from crawler.demo.currencies import routes_in_any_currency
 from crawler.demo.options import Options
 from crawler.demo.request_log import LoggedRequest, RequestLog
 from crawler.demo.server import BackgroundServer
-from crawler.demo.theme import Theme
 from crawler.demo.trouble import Fault, Trouble
 from crawler.errors import CannotRun
 from crawler.items import Comment, Product
@@ -46,7 +46,7 @@ class DemoShop:
         self._trouble = Trouble(self.options)
 
     def __enter__(self) -> Self:
-        app = web.Application(middlewares=[self._log.record, self._trouble.interfere])
+        app = web.Application(middlewares=self._middlewares())
         app.add_routes(routes_in_any_currency(self.catalogue))
         with ExitStack() as stack:
             if self._log_file:
@@ -62,6 +62,9 @@ class DemoShop:
 
     def __exit__(self, *exception: object) -> None:
         self._open.close()
+
+    def _middlewares(self) -> list[Middleware]:
+        return [self._log.record, self._trouble.interfere]
 
     @contextmanager
     def away(self) -> Iterator[None]:
@@ -171,19 +174,6 @@ class DemoShop:
     def blank(self) -> AbstractContextManager[None]:
         """Answers for every page but robots.txt with an empty 200, until the block ends."""
         return self._answering("")
-
-    def notice(self) -> AbstractContextManager[None]:
-        """As `blank`, with a notice in the shop's own theme."""
-        return self._answering(Theme(self.catalogue).notice(f"{self.url}/", "Take it easy"))
-
-    @contextmanager
-    def stale(self) -> Iterator[None]:
-        """As a CDN may, first serves each product's page with old prices, until the block ends."""
-        self._trouble.refreshed = set()
-        try:
-            yield
-        finally:
-            self._trouble.refreshed = None
 
     @contextmanager
     def _answering(self, body: str | bytes) -> Iterator[None]:

@@ -16,9 +16,6 @@ from crawler.demo.options import Options
 # As if a CDN served them: only a fault that a test asks for touches these.
 _UNTROUBLED = ("/robots.txt", "/static/", "/images/")
 _SERVER_ERRORS = (500, 502, 503, 504)
-_PRODUCT_PAGE = re.compile(r"/products/[^/]+")
-
-STALE = web.RequestKey("stale", bool)  # the request is to get an old copy of its page
 
 
 @dataclass(slots=True, kw_only=True)
@@ -50,7 +47,6 @@ class RateLimit:
 class Trouble:
     def __init__(self, options: Options) -> None:
         self.faults: list[Fault] = []
-        self.refreshed: set[str] | None = None  # while old copies are served, the paths that have had theirs
         self._options = options
         self._limit = RateLimit(options.rate_limit) if options.rate_limit else None
         self._owed_a_pass: set[str] = set()
@@ -69,12 +65,6 @@ class Trouble:
             await asyncio.sleep(options.latency)
         if options.fault_rate and (status := self._random_error(path)):
             return web.Response(status=status, text="Please try again.")
-        if self.refreshed is not None and path not in self.refreshed and _PRODUCT_PAGE.fullmatch(path):
-            self.refreshed.add(path)
-            request[STALE] = True
-            response = await handler(request)
-            response.headers["Age"] = "86400"
-            return response
         return await handler(request)
 
     def _take_fault(self, path: str) -> Fault | None:

@@ -12,6 +12,7 @@ from parsel import Selector
 from crawler.demo import DemoShop, Options
 from crawler.demo.language import ENGLISH, GERMAN
 from crawler.urls import without_tracking
+from tests.demo.ailing_shop import AilingShop
 from tests.demo.visitor import assert_shows_product, expected_reviews, get, pages, shown_reviews, text
 
 
@@ -169,7 +170,8 @@ def test_a_chosen_currency_is_kept_in_a_cookie(shop):
     assert_shows_product(Selector(get(in_pounds.url).text), shop.product(1))
 
 
-def test_a_shop_comes_back_from_being_away_blank_or_stale(shop):
+def test_a_shop_comes_back_from_being_away_blank_or_stale(cleanup):
+    shop = cleanup.enter_context(AilingShop())
     with shop.away(), pytest.raises(requests.ConnectionError):
         get(shop.url)
     with shop.blank():

@@ -22,7 +22,8 @@ from pathlib import Path
 import psutil
 import redis
 
-from crawler.demo import DemoShop, Options
+from crawler.demo import Options
+from tests.demo.ailing_shop import AilingShop
 from tests.servers.redis_server import RedisServer
 from tests.support.cli import Cli
 from tests.support.contents import tallies
@@ -53,7 +54,7 @@ class Chaos:
         ).start()
         stack.callback(self.redis.kill)
         options = Options(seed=seed, products=faults * PRODUCTS_PER_FAULT, latency=0.1, fault_rate=0.03)
-        self.shop = stack.enter_context(DemoShop(options, host=HUB))
+        self.shop = stack.enter_context(AilingShop(options, host=HUB))
         self.cli = stack.enter_context(closing(Cli(folder / "fleet")))
         self.cli.environment |= {
             "REDIS_URL": f"redis://{HUB}:{self.redis.port}",

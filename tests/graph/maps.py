@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
-from crawler.demo.web import generate_site
 from crawler.graph.model import build
 from crawler.graph.picture import write_picture
+from tests.graph.generated_site import generate_site
 
 SITE = "https://site.example"
 HOSTILE = """</script><img src=x onerror="throw 1"> $script <!-- ]]>"""

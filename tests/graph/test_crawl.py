@@ -3,8 +3,8 @@ import threading
 from contextlib import closing, suppress
 from itertools import pairwise
 
-from crawler.demo.web import DemoWeb
 from crawler.graph.model import build
+from tests.graph.generated_site import DemoWeb
 from tests.servers.redis_server import free_port
 from tests.support.site import Reply, redirect
 from tests.support.waiting import wait_for
