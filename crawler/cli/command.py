@@ -21,9 +21,9 @@ from crawler.frontier.job import Job, job_name, job_names
 from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.redis.server import Server
 from crawler.monitor.lines import typed
-from crawler.monitor.wording import printable
 from crawler.processes.collector import calm_collector
 from crawler.wiring.profiles import apply_profiles
+from crawler.wording import printable
 
 
 def say(line: str) -> None:

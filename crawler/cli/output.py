@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterable
 from typing import Any, TextIO
 
-from crawler.monitor.wording import printable_json
 from crawler.store.export.columns import as_json
+from crawler.wording import printable_json
 
 
 class _Pipe(io.FileIO):

@@ -13,7 +13,6 @@ from crawler.cli import command
 from crawler.cli.output import json_line
 from crawler.cli.stored_job import add_our_price, chosen_job, find_job, point_in_time, with_own_columns
 from crawler.errors import CannotRun, Incomplete, WrongUsage
-from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
 from crawler.store.backends.backend import Fields
 from crawler.store.changes import KINDS, LABELS, Change, Changes, Run, Search
@@ -24,6 +23,7 @@ from crawler.store.changes.turns import turn_to_announce
 from crawler.store.export import FORMATS, check_target, export
 from crawler.store.tables import EMPTY_RUNS
 from crawler.urls import without_secrets
+from crawler.wording import counted
 
 T = TypeVar("T")
 

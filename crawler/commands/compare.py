@@ -8,9 +8,9 @@ from crawler.cli import command
 from crawler.cli.output import print_rows
 from crawler.cli.stored_job import add_our_price, chosen_job, find_job
 from crawler.errors import Incomplete
-from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
 from crawler.store.export import FORMATS, check_target
+from crawler.wording import counted
 
 if TYPE_CHECKING:
     from crawler.watch.compared import ComparedProduct

@@ -8,11 +8,11 @@ from crawler.cli import command
 from crawler.cli.output import json_line
 from crawler.cli.stored_job import chosen_job, find_job, with_own_columns
 from crawler.errors import WrongUsage
-from crawler.monitor.wording import counted, printable
 from crawler.store import describe, open_store
 from crawler.store.backends.backend import Fields
 from crawler.store.export import FORMATS, check_target, csv, export
 from crawler.store.tables import READABLE, Table
+from crawler.wording import counted, printable
 
 
 class Command(command.Command):

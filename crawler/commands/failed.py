@@ -6,8 +6,8 @@ from crawler.cli import command
 from crawler.frontier import presence
 from crawler.frontier.job import Job
 from crawler.monitor.lines import typed
-from crawler.monitor.wording import STAGE_ORDER, counted
 from crawler.urls import without_secrets
+from crawler.wording import STAGE_ORDER, counted
 
 
 class Command(command.JobCommand):

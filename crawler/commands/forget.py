@@ -16,13 +16,13 @@ from crawler.frontier.redis.client import RedisClient
 from crawler.items import shop_of
 from crawler.monitor.dashboard.plans import Plans
 from crawler.monitor.lines import typed
-from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
 from crawler.store.backends.location import kind_of, sqlite_path
 from crawler.store.forgetting import Forgotten, Selection, forget
 from crawler.store.runs.outcome import waiting_outcomes
 from crawler.store.values import moment, run_start
 from crawler.urls import start_url
+from crawler.wording import counted
 
 # The tables that are worth a mention, and what a row of each is called.
 _NOUNS = {

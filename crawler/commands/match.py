@@ -7,9 +7,9 @@ from crawler.cli import command
 from crawler.cli.output import print_rows
 from crawler.cli.stored_job import chosen_job, find_job
 from crawler.errors import Incomplete
-from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
 from crawler.urls import without_secrets
+from crawler.wording import counted
 
 if TYPE_CHECKING:
     from crawler.watch.filling.matched import MatchedLine

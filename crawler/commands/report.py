@@ -6,9 +6,9 @@ from pathlib import Path
 from crawler.cli import command
 from crawler.cli.stored_job import add_our_price, chosen_job, find_job, point_in_time
 from crawler.errors import Incomplete, WrongUsage
-from crawler.monitor.wording import counted
 from crawler.store import describe, open_store
 from crawler.store.export import check_target
+from crawler.wording import counted
 
 _DAYS = 7
 

@@ -7,9 +7,9 @@ from crawler.errors import WrongUsage
 from crawler.fetch.fingerprint import Fingerprinter
 from crawler.frontier.job import Job
 from crawler.monitor.lines import typed
-from crawler.monitor.wording import STAGE_ORDER, counted
 from crawler.seeds.arguments import Arguments
 from crawler.seeds.start_pages import add_start_pages
+from crawler.wording import STAGE_ORDER, counted
 
 
 class Command(command.Command):

@@ -8,9 +8,9 @@ from crawler.frontier.job import Job, job_names
 from crawler.frontier.presence import evict_dead_local_workers
 from crawler.monitor import lines
 from crawler.monitor.status import Status
-from crawler.monitor.wording import duration
 from crawler.store import Report, StoreUnavailable, open_store
 from crawler.store.writer.loop import store_url_of
+from crawler.wording import duration
 
 
 class Command(command.Command):

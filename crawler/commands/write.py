@@ -7,9 +7,9 @@ from crawler.errors import CannotRun, Incomplete
 from crawler.frontier import presence
 from crawler.frontier.job import Job, job_name
 from crawler.monitor.lines import typed
-from crawler.monitor.wording import counted
 from crawler.store.writer.loop import Writer, store_url
 from crawler.wiring.liveness import keep_touching
+from crawler.wording import counted
 
 _LOOK_SECONDS = 0.5
 _CATCH_UP_SECONDS = 3

@@ -5,7 +5,7 @@ from heapq import nlargest
 
 from crawler.graph.broken import broken_pages
 from crawler.graph.model import Node
-from crawler.monitor.wording import counted
+from crawler.wording import counted
 
 _TOP = 5
 

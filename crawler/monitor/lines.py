@@ -11,10 +11,10 @@ from pathlib import Path
 from crawler.extract.discovery.matching import filters_of
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.status import Status
-from crawler.monitor.wording import counted, duration, in_stage_order
 from crawler.shops.totals import LOSS_IN_DOUBT
 from crawler.store import Report
 from crawler.urls import without_secrets
+from crawler.wording import counted, duration, in_stage_order
 
 _NAMED = 5  # URLs under each heading
 _REASONS = 5

@@ -11,7 +11,7 @@ from rich.text import Text
 from scrapy.utils.log import get_scrapy_root_handler
 
 from crawler.monitor.progress import StageProgress, run_time_left
-from crawler.monitor.wording import printable
+from crawler.wording import printable
 
 _BAR_WIDTH = 20
 

@@ -15,7 +15,7 @@ from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.demand import Demand
 from crawler.monitor.hosts import slowest
-from crawler.monitor.wording import STAGE_ORDER, in_stage_order
+from crawler.wording import STAGE_ORDER, in_stage_order
 
 _HELP = {
     "redis_up": "1 if Redis answers. If not, there is no other metric.",

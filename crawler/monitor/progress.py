@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from crawler.frontier.snapshot import Snapshot, StageCounts
-from crawler.monitor.wording import duration, in_stage_order
+from crawler.wording import duration, in_stage_order
 
 _WINDOW_MS = 30_000  # over which rates are taken
 _DOUBT = 0.25  # a total that may be off by more than this share is not given

@@ -23,9 +23,9 @@ from crawler.monitor import summary
 from crawler.monitor.progress import Progress, run_time_left
 from crawler.monitor.status import Status
 from crawler.monitor.summary import Summary
-from crawler.monitor.wording import counted, printable
 from crawler.shops.totals import LOSS_IN_DOUBT, why_short
 from crawler.store.writer.extension import WriterExtension
+from crawler.wording import counted, printable
 
 if TYPE_CHECKING:
     from crawler.monitor.live_view import LiveView

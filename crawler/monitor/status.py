@@ -10,9 +10,9 @@ from crawler.frontier.job import Job, SetAside
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.hosts import HostPace, slowest
 from crawler.monitor.progress import expected_pages, expected_total
-from crawler.monitor.wording import in_stage_order
 from crawler.store import Report
 from crawler.urls import without_secrets
+from crawler.wording import in_stage_order
 
 _FAILURES_READ = 1000
 _URLS_OF_A_CAUSE = 5

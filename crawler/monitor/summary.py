@@ -8,10 +8,10 @@ from crawler.fetch.robots import FORBIDDEN
 from crawler.frontier.role import Role
 from crawler.monitor.lines import forbidden_searches, result_lines, store_place, stored, typed
 from crawler.monitor.status import Status
-from crawler.monitor.wording import counted, duration
 from crawler.shops.skips import CUT_SHORT
 from crawler.shops.totals import LOSS_IN_DOUBT, why_short
 from crawler.urls import without_secrets
+from crawler.wording import counted, duration
 
 INCOMPLETE = 3
 

@@ -12,9 +12,9 @@ from crawler.extract.rules.selectors import CONSTANT
 from crawler.extract.rules.teaching import Lesson
 from crawler.extract.rules.teaching.choice import FEWEST_PAGES
 from crawler.extract.rules.teaching.writing import toml_of
-from crawler.monitor.wording import counted
 from crawler.preview.shop_lines import plain, table
 from crawler.urls import without_secrets
+from crawler.wording import counted
 
 _SHOWN = 8
 _LONGEST_TEXT = 45

@@ -7,7 +7,7 @@ from typing import Any
 
 from crawler.extract import Page
 from crawler.fields import PRODUCT_FIELDS
-from crawler.monitor.wording import counted
+from crawler.wording import counted
 
 _SHOWN = 5
 _WIDTH = 100

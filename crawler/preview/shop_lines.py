@@ -13,9 +13,9 @@ from crawler.extract.rules.teaching.labels import labelled_values
 from crawler.extract.rules.teaching.specimen import Specimen
 from crawler.items import Product, shop_of
 from crawler.monitor.lines import typed
-from crawler.monitor.wording import counted, printable, rough_duration
 from crawler.preview.shop import Preview
 from crawler.urls import without_secrets
+from crawler.wording import counted, printable, rough_duration
 
 _COLUMNS = ("name", "price", "list_price", "currency", "availability", "sku", "rating", "review_count")
 _HEADINGS = {"list_price": "was", "availability": "stock", "review_count": "reviews"}

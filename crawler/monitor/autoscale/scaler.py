@@ -10,7 +10,7 @@ from crawler.frontier.job import Job
 from crawler.monitor.autoscale.scrapyd import Scrapyd
 from crawler.monitor.autoscale.target import Target
 from crawler.monitor.demand import Demand
-from crawler.monitor.wording import counted
+from crawler.wording import counted
 
 _JOIN_SECONDS = 60
 

@@ -10,10 +10,10 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from crawler.data_folder import data_folder
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.lines import typed
-from crawler.monitor.wording import STAGE_ORDER
 from crawler.store import describe
 from crawler.store.writer.loop import store_url
 from crawler.urls import without_secrets
+from crawler.wording import STAGE_ORDER
 
 
 class Advice(NamedTuple):

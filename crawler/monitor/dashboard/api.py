@@ -22,8 +22,8 @@ from crawler.monitor.lines import products_found, typed
 from crawler.monitor.logs import stream
 from crawler.monitor.progress import expected_total
 from crawler.monitor.status import Status
-from crawler.monitor.wording import counted
 from crawler.urls import without_secrets
+from crawler.wording import counted
 
 _LOG_LINES = 200
 _ONLY_STORED = Condition("stored")

@@ -10,9 +10,9 @@ from crawler.frontier.snapshot import Snapshot
 from crawler.monitor import summary
 from crawler.monitor.progress import expected_total
 from crawler.monitor.status import Status, state_of
-from crawler.monitor.wording import STAGE_ORDER, counted
 from crawler.shops.skips import CUT_SHORT
 from crawler.urls import without_secrets
+from crawler.wording import STAGE_ORDER, counted
 
 
 class Condition(NamedTuple):

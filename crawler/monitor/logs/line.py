@@ -11,7 +11,7 @@ import orjson
 from crawler.frontier import entries
 from crawler.frontier.lease import current_lease
 from crawler.monitor.logs.redaction import Redactor
-from crawler.monitor.wording import printable_json
+from crawler.wording import printable_json
 
 
 @dataclass(slots=True)

@@ -20,7 +20,7 @@ from crawler.monitor.logs import stream
 from crawler.monitor.logs.formatting import log_as_json
 from crawler.monitor.logs.line import Line
 from crawler.monitor.logs.redaction import Redactor
-from crawler.monitor.wording import counted
+from crawler.wording import counted
 
 _BUFFERED = 200
 _SEND_SECONDS = 0.5
