@@ -1,4 +1,4 @@
-"""Whether two sightings can be one review. docs/data.md gives the rules and their limits."""
+"""Whether two sightings can be one review. docs/reviews.md gives the limits."""
 
 import re
 import unicodedata
