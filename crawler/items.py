@@ -171,7 +171,7 @@ class CardRead:
     url: str  # of the product, which is in the same commit
     digest: str  # of the card
     terms: str  # of the prices and the stock that the page had
-    alias: str  # its digests, between commas; see shops/aliases.py
+    alias: str  # see shops/aliases.py
 
 
 @dataclass(slots=True, kw_only=True)

@@ -5,56 +5,29 @@ It goes through Redis, since any worker may get that page and the cache may be o
 
 import asyncio
 import time
-from collections import defaultdict
-from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Final, Self
 
-from msgspec import Struct
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from w3lib.url import safe_url_string
 
 from crawler.fetch.cache import NOT_BEFORE
 from crawler.fetch.cache.entry import Entry
 from crawler.fetch.cache.middleware import FETCHED, INCOMPLETE
 from crawler.fetch.sessions.meta import jar_name
+from crawler.fetch.sessions.starts import Starts
 from crawler.frontier import keys
 from crawler.frontier.lease import Lease, current_lease, page_lease
 from crawler.frontier.once import Once
 from crawler.frontier.worker import Worker
-from crawler.items import shop_of
 
 AHEAD: Final = "crawler_ahead"  # meta key: the request is for a sample, of this kind of page
 
-_SAMPLED_STARTS = 20
 _KEEP_SECONDS = 300
 _STAGES = ("search", "product")
 # The page's own turn must get these from the host, since they may slow, pause or stop the crawl.
 _NOT_HANDED_OVER = (401, 403, 404, 410, 429, 430)
-
-
-class Starts(Struct):
-    """A shop's start pages, among the first batch of a command's that has any."""
-
-    first: list[str] = []  # those that a sample may take
-    count: int = 0
-
-    @classmethod
-    async def of(cls, once: Once, lease: Lease, url: str) -> Self:
-        return await once.get(lease, f"starts {shop_of(url)}", cls) or cls()
-
-
-def first_starts(urls: Iterable[str]) -> dict[str, Starts]:
-    """For `Once`, as the pages are seeded."""
-    shops: defaultdict[str, Starts] = defaultdict(Starts)
-    for url in urls:
-        starts = shops[f"starts {shop_of(url)}"]
-        starts.count += 1
-        if len(starts.first) < _SAMPLED_STARTS:
-            starts.first.append(safe_url_string(url))  # as its request will have it
-    return shops
 
 
 class AheadMiddleware:

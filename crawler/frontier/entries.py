@@ -17,6 +17,8 @@ STAGE: Final = "crawler_stage"  # meta key: the stage that a request is for, if 
 NEWS: Final = "crawler_news"
 # Meta key: if true, the request is parked until the run has nothing else to do. See lua/shared/parked.lua.
 LAST: Final = "crawler_last"
+# Meta key: a text such as `currency=GBP`. One address is queued once in each edition, and not once a run.
+EDITION: Final = "crawler_edition"
 START: Final = "s"  # precedes the fingerprint of a start request that has dont_filter; see lua/seed.lua
 FEED_MARKER: Final = b"\xc1"  # the one byte that msgpack never uses; a raw feed entry follows
 

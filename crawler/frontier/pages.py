@@ -139,7 +139,8 @@ class PageTracker:
             fingerprint = once_only()
         return entries.from_request(request, stage, fingerprint, self._spider)
 
-    def _fingerprint(self, request: Request, scope: str) -> str:
+    def _fingerprint(self, request: Request, stage: str) -> str:
+        scope = stage + request.meta.get(entries.EDITION, "")
         return entries.short_fingerprint(self._crawler.request_fingerprinter.fingerprint(request), scope)
 
     def _count_item(self) -> None:

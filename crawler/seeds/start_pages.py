@@ -9,7 +9,7 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from scrapy.utils.request import RequestFingerprinterProtocol
 
 from crawler.errors import WrongUsage
-from crawler.fetch.ahead import first_starts
+from crawler.fetch.sessions.starts import first_starts
 from crawler.frontier import entries
 from crawler.frontier.job import Job
 from crawler.frontier.seeding import BATCH, Seeding

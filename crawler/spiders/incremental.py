@@ -138,8 +138,7 @@ def _confirm_by_card(
         fetched_at=datetime.fromtimestamp(fetched_at(listing), UTC).isoformat(timespec="milliseconds"),
     )
     lease.add_record(stream.encode(seen))
-    for digest in card.alias.split(","):
-        aliases.note_address(card.url, digest)
+    aliases.note_address(card.url, card.alias)
     lease.add_alias(page)  # or a sitemap, or another listing's card, would have it fetched after all
     lease.when_noted(_unreliable(page.url), page)
 
@@ -151,8 +150,7 @@ async def _noting_the_card(
         if isinstance(output, Product) and task.digest:
             terms = terms_digest(output)
             if not contradicts(task.card, output):  # or a stale page's price would stand for good
-                alias = ",".join(filter(None, (aliases.digest(output), task.full_digest(output))))
-                card = CardRead(url=output.url, digest=task.digest, terms=terms, alias=alias)
+                card = CardRead(url=output.url, digest=task.digest, terms=terms, alias=aliases.digest(output))
                 lease.add_record(stream.encode(card))
             if expected := request.meta.get(_SAMPLE):
                 lease.count("cards_sampled")

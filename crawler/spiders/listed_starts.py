@@ -10,19 +10,18 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from crawler.extract.addresses.url_parts import language_of, segments
-from crawler.fetch.ahead import Starts
+from crawler.fetch.sessions.starts import Starts, is_start_page
 from crawler.frontier.lease import current_lease
-from crawler.items import Product, shop_of
+from crawler.items import Product
 from crawler.parsing.page_reader import PageReader
 from crawler.parsing.reading import Entry, Purpose
 from crawler.platforms.catalogue import Catalogue
-from crawler.shops.access.starts import is_start_page
 from crawler.spiders.tasks.product import ProductTask
 from crawler.spiders.tasks.visit import Visit
 from crawler.survey.catalogues import listed_entries
 from crawler.survey.scout import Scout
 from crawler.survey.trust import trusted
-from crawler.urls import without_secrets, without_tracking
+from crawler.urls import origin_of, without_secrets, without_tracking
 
 LISTED: Final = "crawler_listed"  # meta key: the list's entry that stands in for the page
 
@@ -72,11 +71,16 @@ async def _listed_entry(scout: Scout, url: str) -> Entry | None:
     starts = await Starts.of(scout.once, scout.lease, url)
     if starts.count < _FEWEST_ROWS or scout.lease.options.get("query"):
         return None
-    name, find = (
-        f"watched {shop_of(url)} {scout.market}",
-        partial(_find_catalogue, scout, [url, *starts.first]),
-    )
-    if not (catalogue := (await scout.once.find_out(scout.lease, name, _Watched, find)).catalogue):
+    # The rows of one language share a list, which is read with cookies that none of them has chosen.
+    language = language_of(url)
+    scout = scout.starting_at(f"{origin_of(url)}/{language or ''}")
+    alike = [each for each in (url, *starts.first) if language_of(each) == language and "?" not in each]
+    find = partial(_find_catalogue, scout, list(dict.fromkeys(alike)))
+    if not (
+        catalogue := (
+            await scout.once.find_out(scout.lease, f"watched {scout.market}", _Watched, find)
+        ).catalogue
+    ):
         return None
     # The first rows come together, so that the check has several pages of a kind to choose from.
     urls = [*starts.first, url] if url in starts.first else [url]
@@ -89,10 +93,11 @@ async def _listed_entry(scout: Scout, url: str) -> Entry | None:
 
 
 async def _find_catalogue(scout: Scout, urls: list[str]) -> _Watched:
-    """From the first of these pages that answers, if that is a product's."""
-    for url in [url for url in urls if "?" not in url][:_PAGES_TRIED]:
-        if reading := await scout.visit(url, Purpose("start")):
-            return _Watched(reading.results.catalogue if reading.page.product else None)
+    """From the first of these pages that is a product's."""
+    for url in urls[:_PAGES_TRIED]:
+        reading = await scout.starting_at(url).visit(url, Purpose("start"))
+        if reading and reading.page.product:
+            return _Watched(reading.results.catalogue)
     return _Watched()
 
 

@@ -17,6 +17,7 @@ from crawler.processes.pool import Pool
 from crawler.spiders.base import StageSpider
 from crawler.spiders.listed_starts import LISTED, listed_output
 from crawler.spiders.tasks import task_of
+from crawler.spiders.tasks.page_limit import WAITING, first_of
 from crawler.spiders.tasks.visit import BLOCKS, Visit
 from crawler.wiring.components import add_component
 
@@ -49,9 +50,11 @@ class TaskSpider(StageSpider):
     def on_failure(self, failure: Failure) -> Any:
         visit = self._visit(failure.request, failure)  # type: ignore[attr-defined]
         assert failure.value
-        if isinstance(failure.value, Postpone | TryAgain):  # such as a 429, which says nothing of the page
-            return failure
-        return visit.task.failed(visit, failure.value)
+        is_final = not isinstance(failure.value, Postpone | TryAgain)  # a 429 says nothing of the page
+        outcome = visit.task.failed(visit, failure.value) if is_final else failure
+        if outcome is failure and WAITING in visit.request.meta:
+            visit.lease.error = failure.value  # or the link that was queued after it would make up for it
+        return outcome
 
     async def block_in(self, response: Response) -> str | None:
         """What kind of block an answer is, if any. It tells a CAPTCHA with status 503 from an outage."""
@@ -60,6 +63,9 @@ class TaskSpider(StageSpider):
 
     def _visit(self, request: Request, failure: Failure | None = None) -> Visit:
         lease = page_lease()
+        if waiting := request.meta.get(WAITING):
+            (url, packed), *rest = waiting
+            self.crawler.engine.crawl(first_of((url, task_of(lease.stage, packed)), rest))
         return Visit(
             self.crawler, self.reader, lease, request, task_of(lease.stage, request.cb_kwargs), failure
         )

@@ -15,8 +15,8 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from crawler.extract.layout import SAMPLE_LISTINGS, SAMPLE_PRODUCTS, Layout
-from crawler.fetch.ahead import Starts
 from crawler.fetch.cache import fetched_at
+from crawler.fetch.sessions.starts import Starts
 from crawler.frontier.lease import Lease
 from crawler.frontier.per_crawler import PerCrawler
 from crawler.items import ShopLayout, shop_of

@@ -14,6 +14,7 @@ from crawler.fetch.ahead import AHEAD
 from crawler.fetch.cache import NOT_BEFORE, keep_out_of_cache
 from crawler.fetch.pace import HAS_OTHER_WAY
 from crawler.fetch.sessions.meta import START
+from crawler.fetch.sessions.starts import market_of, start_for
 from crawler.frontier.lease import Lease
 from crawler.frontier.once import Once
 from crawler.frontier.verdicts import GivenUp, GiveUp, Postpone
@@ -21,7 +22,6 @@ from crawler.frontier.worker import Worker
 from crawler.items import REDIRECTS
 from crawler.parsing.page_reader import PageReader
 from crawler.parsing.reading import Purpose, Reading
-from crawler.shops.access.starts import market_of, start_for
 
 _MOST_REDIRECTS = 5
 _MOST_REFUSALS = 3  # the pace slows down at each

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from crawler.shops.access.starts import choice_in, scope_of
+from crawler.fetch.sessions.starts import choice_in, scope_of
 from tests.sessions.shops import PASSWORD, RawSite, TradeShop, cookies_of
 from tests.support.site import Reply, listing_page, product_page, redirect
 
@@ -59,6 +59,49 @@ def test_only_the_rows_that_chose_pounds_and_their_pages_are_in_pounds(cli, reme
     assert prices_by_name(cli) == expected
 
 
+def test_a_start_url_whose_last_name_makes_a_choice_makes_it_for_no_other(cli, serve):
+    def answer(asked):
+        if asked.path.startswith("/store/"):
+            town = asked.path.rpartition("/")[2]
+            links = listing_page(*(f"/p/{town}{number}" for number in range(3)))
+            return Reply(links, headers={"Set-Cookie": f"town={town}; Path=/"})
+        return product_page(f"Kettle {asked.path[3:]}", GBP if cookies_of(asked)["town"] == "leeds" else EUR)
+
+    shop = serve(RawSite(answer))
+
+    crawl_list(cli, [f"{shop.url}/store/leeds", f"{shop.url}/store/dublin"])
+
+    towns = {"leeds": GBP, "dublin": EUR}
+    assert prices_by_name(cli) == {f"Kettle {town}{n}": towns[town] for town in towns for n in range(3)}
+
+
+@pytest.mark.parametrize("start", ["/p/0?", "/search?q=k&"])
+def test_a_product_that_is_listed_in_two_currencies_has_a_row_for_each(cli, serve, start):
+    def answer(asked):
+        path, _, query = asked.path.partition("?")
+        currency = query.partition("currency=")[2] or cookies_of(asked).get("in")
+        page = product_page(f"Kettle {path[3:]}", GBP if currency == "GBP" else EUR)
+        page = page.replace("</head>", f'<link rel="canonical" href="{path}"></head>')
+        if currency == "GBP":
+            page = page.replace("EUR", "GBP").replace("€", "£")
+        if path == "/search":
+            page = listing_page("/p/0", "/p/1", "/p/2")
+        return Reply(page, headers={"Set-Cookie": f"in={currency}; Path=/"})
+
+    shop = serve(RawSite(answer))
+    prices = {"GBP": GBP, "EUR": EUR}
+
+    for _ in range(2):
+        crawl_list(cli, [f"{shop.url}{start}currency={each}" for each in prices], HTTPCACHE_ENABLED=False)
+
+    assert {row["url"]: (row["currency"], f"{row['price']:.2f}") for row in cli.rows("products")} == {
+        f"{shop.url}/p/{number}?currency={currency}": (currency, price)
+        for number in range(3 if "search" in start else 1)
+        for currency, price in prices.items()
+    }
+    assert cli.changes() == {}
+
+
 def test_a_product_that_left_the_results_is_asked_for_in_its_searchs_currency(cli, serve):
     listed = [f"/p/{number}" for number in range(3)]
 
@@ -110,6 +153,7 @@ def test_a_row_that_chooses_a_currency_has_a_login_of_its_own(cli, serve):
         ("/p/kettle", "/en-gb/p/toaster", False),
         ("/germany", "/france", False),
         ("/currency/GBP", "/currency/EUR", False),
+        ("/store/leeds", "/store/dublin", False),
     ],
 )
 def test_which_start_urls_share_cookies(one, other, are_shared):

@@ -60,6 +60,23 @@ def departments():
     }
 
 
+def with_second_addresses():
+    """Of the sitemap's three, only /kettles/first is known to be a product that a category lists."""
+
+    def pictured(number, picture):
+        return product(number).replace(
+            "</head>", f'<meta property="og:image" content="/{picture}.jpg"></head>'
+        )
+
+    return departments() | {
+        path_of(5): pictured(5, "steel"),
+        "/kettles/first": pictured(5, "steel"),
+        "/kettles/red": pictured(5, "red"),
+        "/kettles/second": product(2),
+        "/sitemap.xml": sitemap("/kettles/first", "/kettles/red", "/kettles/second"),
+    }
+
+
 def product_in_category(asked):
     answer = any_product(asked)
     if isinstance(answer, Reply):
@@ -90,19 +107,7 @@ def crawl(outing):
         "/",
     )
 
-    def pictured(number, picture):
-        return product(number).replace(
-            "</head>", f'<meta property="og:image" content="/{picture}.jpg"></head>'
-        )
-
-    twice = {
-        path_of(1): pictured(1, "steel"),
-        "/kettles/first": pictured(1, "steel"),
-        "/kettles/red": pictured(1, "red"),
-        "/kettles/second": product(2),
-        "/sitemap.xml": sitemap("/kettles/first", "/kettles/red", "/kettles/second"),
-    }
-    outing.site("twice", departments() | twice, "/")
+    outing.site("twice", with_second_addresses(), "/")
 
     partner = outing.site("partner", departments(), host="127.0.0.2")
     leaving = {
@@ -201,6 +206,36 @@ def test_a_sitemaps_page_is_dropped_only_if_a_listed_one_is_known_to_be_the_same
     stored = crawl.of("twice").products
     assert "/kettles/first" in crawl["twice"].paths
     assert stored.keys() == {*map(path_of, range(1, 17)), "/kettles/red", "/kettles/second"}
+
+
+def test_a_sitemaps_second_address_gives_no_second_row_beside_a_card(cli, open_site):
+    site = open_site(with_second_addresses())
+
+    cli.crawl(site.url + "/", only="prices", render="never")
+
+    stored = {row["url"].removeprefix(site.url): row for row in cli.rows("products")}
+    assert stored[path_of(5)]["sources"]["price"] == "card"
+    assert stored.keys() == {*map(path_of, range(1, 17)), "/kettles/red", "/kettles/second"}
+
+
+@pytest.mark.parametrize("way", ["index", "menu"])
+def test_many_sitemaps_or_categories_leave_room_for_products_under_max_pages(cli, open_site, way):
+    parts = {f"/part/{n}": range(n * 4 + 1, n * 4 + 5) for n in range(100)}
+    if way == "index":
+        pages = {path: sitemap(*map(path_of, its)) for path, its in parts.items()}
+        links = "".join(f"<sitemap><loc>{path}</loc></sitemap>" for path in parts)
+        pages["/"] = Reply(f"<sitemapindex>{links}</sitemapindex>", headers={"Content-Type": "text/xml"})
+    else:
+        pages = {path: page(path.replace("/", " "), grid(its), parts) for path, its in parts.items()}
+        pages["/"] = page("Welcome", menu=parts)
+    site = open_site(pages | {"/part/2": Reply("Broken", 400), "*": any_product})
+
+    crawl = cli.crawl(site.url + "/", max_pages=50, render="never", status=3)
+
+    assert len(numbers(cli)) >= 35
+    assert "/part/4" in site.paths, "it waited behind the one that failed"
+    assert f"failed: 1 page\n    {site.url}/part/2 (HTTP 400" in crawl.stdout
+    assert "cut short by max_pages" in crawl.stdout
 
 
 def test_a_forbidden_search_is_matched_by_ways_that_are_allowed(crawl):

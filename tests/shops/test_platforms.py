@@ -107,6 +107,8 @@ def prices(new_trip):
     )
     watched = Shopify(goods(MANY))
     trip.open("watch list", watched, *map(watched.path, watched.goods[:200]), "/products/gone")
+    at_the_root = Magento(goods(MANY))
+    trip.open("watch list with no folder", at_the_root, *map(at_the_root.path, at_the_root.goods[:200]))
     trip.outing.crawl(status=0, only="prices", render="never", CONCURRENT_REQUESTS_PER_DOMAIN=4)
     return trip
 
@@ -183,9 +185,11 @@ def test_cards_that_disagree_with_their_pages_are_not_used(prices):
     assert "show other prices" in prices.said("stale cards")[0]
 
 
-def test_a_long_watch_list_is_answered_from_the_list(prices):
-    prices.assert_exact("watch list", prices.shops["watch list"].goods[:200])
-    assert len(prices.pages("watch list")) < 20
+@pytest.mark.parametrize("name", ["watch list", "watch list with no folder"])
+def test_a_long_watch_list_is_answered_from_the_list(prices, name):
+    prices.assert_exact(name, prices.shops[name].goods[:200])
+    assert len(prices.pages(name)) < 20
+    assert len(prices.outing[name].paths) < 40
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ PAGE_SESSION: Final = "crawler_page_session"  # of a browser's request: the SESS
 # The start URL that a page descends from, or "" for its group's first. A page that an earlier version
 # queued has none, and goes on with the cookies that it had then.
 START: Final = "crawler_start"
-SCOPE: Final = "crawler_scope"  # names the start URLs that share a jar; see shops/access/starts.py
+SCOPE: Final = "crawler_scope"  # names the start URLs that share a jar; see starts.py
 
 
 class SessionChanged(TryAgain):

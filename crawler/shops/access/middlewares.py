@@ -24,7 +24,9 @@ from crawler.fetch.sessions.meta import (
     options_of,
     start_of,
 )
+from crawler.fetch.sessions.starts import choice_in, hand_down_start, is_start_page, scope_of
 from crawler.frontier.lease import current_lease
+from crawler.frontier.once import Once
 from crawler.frontier.verdicts import Fail, Postpone, Skip, TryAgain
 from crawler.frontier.worker import Worker
 from crawler.items import shop_of
@@ -40,7 +42,6 @@ from crawler.shops.access.pages import Seen
 from crawler.shops.access.revisit import Revisits
 from crawler.shops.access.settings import ShopSettings, digest, settings_for
 from crawler.shops.access.signs import Signs
-from crawler.shops.access.starts import choice_in, hand_down_start, is_start_page, scope_of
 from crawler.urls import without_keys
 
 # Meta keys.
@@ -77,7 +78,7 @@ class AccessMiddleware:
         self._clean(request)
         await self._worker.joined.wait()
         if (lease := current_lease()) and lease.request is request:
-            hand_down_start(lease, request)
+            await hand_down_start(Once.of(self._crawler), lease, request)
         options = options_of(request)
         _hide_keys_in_referer(request, options)
         try:

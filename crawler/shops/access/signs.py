@@ -16,10 +16,10 @@ from crawler.fetch.ahead import AHEAD
 from crawler.fetch.cache.middleware import INCOMPLETE
 from crawler.fetch.sessions.jar import SharedJar
 from crawler.fetch.sessions.jars import Jars
+from crawler.fetch.sessions.starts import is_start_page
 from crawler.frontier.lease import current_lease
 from crawler.frontier.verdicts import Postpone, TryAgain
 from crawler.frontier.worker import Worker
-from crawler.shops.access.starts import is_start_page
 
 _ENOUGH_PAGES = 20  # without the sign, and none with it, to conclude that this kind of page never has it
 _LONGEST_WAIT, _LOOK_SECONDS = 60, 1

@@ -19,6 +19,7 @@ from crawler.parsing.reading import Entry, ListingDetails, Reading
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.listing import ListingTask, listing_purpose
 from crawler.spiders.tasks.notices import ask_twice_unless_usual, refuse_a_notice
+from crawler.spiders.tasks.page_limit import in_turns
 from crawler.spiders.tasks.product import unranked_request
 from crawler.spiders.tasks.selection import Selection, SelectionTask
 from crawler.spiders.tasks.sitemap import note_cut_off, sitemaps_request
@@ -154,8 +155,10 @@ async def follow_category(
     links = [link for link in results.categories if link.kinship >= needed]
     # The start page's own later pages go first, or a subcategory could take a product's rank from it.
     waits = bool(listing.search and reading.page.next_url)
-    for url, task in await _unvisited(visit, links, selection, barren):
-        yield task.request(url, {LAST: waits})
+    for request in in_turns(
+        await _unvisited(visit, links, selection, barren), visit.lease.options, {LAST: waits}
+    ):
+        yield request
 
 
 def leads_on(results: ListingDetails) -> bool:

@@ -8,16 +8,18 @@ from crawler.extract.context import Card
 from crawler.frontier.lease import current_lease
 from crawler.items import BY_LASTMOD, Offer, Product
 
+_VERSION = 2  # of the digests that are stored with a card; a page whose card has another is read again
 _LASTMOD = "lastmod "
 _A_DAY_ANYWHERE = timedelta(days=1)  # the shop's day may end that much later than ours
 
 
 def card_digest(url: str, state: str | None) -> str | None:
-    """It takes in the rules file, since with other rules or cookies the page would give other values."""
+    """It includes the rules file, since with other rules or cookies the page would give other values."""
     lease = current_lease()
     if not state:
         return None
-    return BY_LASTMOD * state.startswith(_LASTMOD) + _digest(url, state, lease and lease.options.get("site"))
+    rules = lease and lease.options.get("site")
+    return BY_LASTMOD * state.startswith(_LASTMOD) + _digest(_VERSION, url, state, rules)
 
 
 def lastmod_state(lastmod: str | None) -> str | None:

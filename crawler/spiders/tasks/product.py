@@ -15,6 +15,7 @@ from crawler.extract.context import Card
 from crawler.extract.page import Obstacle
 from crawler.fetch.cache import keep_in_cache
 from crawler.fetch.probes import is_from_a_cache
+from crawler.fetch.sessions.starts import in_edition
 from crawler.frontier.entries import LAST, NEWS
 from crawler.frontier.verdicts import Absent, Blocked, Fail, Skip, Unavailable
 from crawler.items import Gone, Product
@@ -31,6 +32,7 @@ from crawler.spiders.tasks.selection import Selection
 from crawler.spiders.tasks.task import GONE_STATUSES, Task, is_off_site, status_of
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
 from crawler.store.writer import stream
+from crawler.survey.layouts import Layouts
 from crawler.urls import site_of, without_keys, without_secrets
 
 # Where a search listed a product: the search's URL, the page and the rank. Our own matches have no rank.
@@ -64,6 +66,8 @@ class ProductTask(Task, frozen=True, tag="product"):
         for url in {entry.url, product.url}:
             visit.lease.add_alias(ProductTask().request(url))
         note_as_stored(visit, entry)
+        if self.is_walked:
+            aliases.note_unread(product)
         product.only = product.only or "prices"
         return _placed(visit, product, self.found)
 
@@ -184,14 +188,13 @@ class ProductTask(Task, frozen=True, tag="product"):
             return False
         if self.has_waited:
             return await aliases.has_better_address(visit.job, product)
-        if self.is_from_a_sitemap and await aliases.is_listed_elsewhere(visit.job, product):
+        if self.is_from_a_sitemap and await _is_listed_elsewhere(visit, product):
             return True
-        if details := self.full_digest(product):
-            aliases.note_address(product.url, details)
         # A canonical link to the page itself proves nothing: some shops have one at each address.
         is_settled = reading.has_canonical and same_page(product.url) != same_page(response.url)
         if is_settled or not await self._may_have_aliases(visit):
-            aliases.note_address(product.url, aliases.digest(product))
+            claim = Claim.STORED_FROM_A_SITEMAP if self.is_from_a_sitemap else Claim.STORED
+            aliases.note_address(product.url, aliases.digest(product), claim)
             return False
         is_ranked = self.found and self.found[-1]
         claim = Claim.START_PAGE if is_ranked else Claim.CATEGORY if self.is_promised else Claim.SITEMAP
@@ -199,11 +202,6 @@ class ProductTask(Task, frozen=True, tag="product"):
         again, waited = asked_again(response), replace(self, has_waited=True)
         visit.queue(again.replace(meta=again.meta | {LAST: True}, cb_kwargs=waited.packed()))
         return True
-
-    def full_digest(self, product: Product) -> str | None:
-        """For a product that a category listed, and that a sitemap may yet give under another address."""
-        is_listed = self.is_walked and self.is_promised and not self.is_from_a_sitemap
-        return aliases.full_digest(product) if is_listed else None
 
     async def _may_have_aliases(self, visit: Visit) -> bool:
         if not self.is_walked:
@@ -226,6 +224,22 @@ class ReviewsStartTask(Task, frozen=True, tag="reviews start"):
         for output in product_output(visit, reading):
             yield output
         fail_if_incomplete(reading)
+
+
+async def _is_listed_elsewhere(visit: Visit, product: Product) -> bool:
+    """Whether a listing has led to this product under another address."""
+    if await aliases.has_better_address(visit.job, product, Claim.CATEGORY):
+        return True
+    for url in await aliases.unread_lookalikes(visit.job, product) if visit.scout.wants_only_prices else ():
+        layout = await Layouts.of(visit.crawler).latest(visit.scout, url)
+        reading = await visit.scout.visit(url, Purpose("product", is_promised=True, layout=layout))
+        if (
+            reading
+            and reading.page.product
+            and aliases.digest(reading.page.product) == aliases.digest(product)
+        ):
+            return True
+    return False
 
 
 def unranked_request(
@@ -254,9 +268,8 @@ def unranked_request(
 def product_output(visit: Visit, reading: Reading, found: SearchPosition | None = None) -> Iterator[Any]:
     """A page's product, its reviews and the request for more of them."""
     page, lease, url = reading.page, visit.lease, visit.request.url
-    start = lease.options.get("entry", "")
     for comment in page.comments:
-        comment.product_url = without_keys(comment.product_url, start)
+        comment.product_url = _as_stored(visit, comment.product_url)
     if product := page.product:
         if reading.has_canonical and product.url != url:
             lease.add_alias(ProductTask().request(product.url))
@@ -280,11 +293,15 @@ def product_output(visit: Visit, reading: Reading, found: SearchPosition | None 
 def _placed(visit: Visit, product: Product, found: SearchPosition | None) -> Product:
     """The product, with where it was found, and with no key of the start URL's in its addresses."""
     start = visit.lease.options.get("entry", "")
-    product.url = without_keys(product.url, start)
+    product.url = _as_stored(visit, product.url)
     product.images = [without_keys(image, start) for image in product.images]
     search, product.search_page, product.search_rank = found or (None, None, None)
     product.search_url = search and without_secrets(search)
     return product
+
+
+def _as_stored(visit: Visit, product_url: str) -> str:
+    return in_edition(visit.lease, without_keys(product_url, visit.lease.options.get("entry", "")))
 
 
 def skip_as_gone(visit: Visit, reason: NothingThere) -> NoReturn:
@@ -294,7 +311,7 @@ def skip_as_gone(visit: Visit, reason: NothingThere) -> NoReturn:
 
 def _record_as_gone(visit: Visit, reason: NothingThere) -> None:
     """A redirect is weak proof of a large loss: a shop that is closed may send every page to one notice."""
-    asked = without_keys(visit.asked_url, visit.lease.options.get("entry", ""))
+    asked = _as_stored(visit, visit.asked_url)
     now = datetime.now(UTC).isoformat(timespec="milliseconds")
     visit.lease.add_record(
         stream.encode(Gone(url=asked, shop_is_well=reason == NothingThere.GONE, fetched_at=now))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from crawler.frontier.entries import EDITION
 from crawler.frontier.lease import Lease
 from crawler.parsing.reading import Entry, Reading
 from crawler.spiders.tasks.visit import Visit
@@ -39,7 +40,7 @@ def note_as_stored(visit: Visit, entry: Entry) -> None:
 
 
 def _quoted(lease: Lease) -> str:
-    return f"quoted {lease.group}"
+    return f"quoted {lease.group} {lease.inherited.get(EDITION, '')}"
 
 
 async def _trusted(visit: Visit, entries: Sequence[Entry]) -> list[Entry]:

@@ -26,6 +26,7 @@ from crawler.shops.skips import NothingThere
 from crawler.shops.totals import CUT_OFF, SITEMAP_READ
 from crawler.spiders.tasks.digests import lastmod_state
 from crawler.spiders.tasks.notices import ask_twice
+from crawler.spiders.tasks.page_limit import in_turns
 from crawler.spiders.tasks.product import unranked_request
 from crawler.spiders.tasks.selection import Selection, SelectionTask
 from crawler.spiders.tasks.task import is_absent
@@ -45,8 +46,9 @@ class RobotsTask(SelectionTask, frozen=True, tag="robots"):
             await ask_twice(visit, "a web page came in the place of robots.txt")
         named = sitemaps_in(response)
         urls = [url for url in named if may_hold_sitemap(url, visit.asked_url)]
-        for url in urls:
-            yield SitemapTask(self.selection, shop=origin_of(visit.asked_url)).request(url)
+        task = SitemapTask(self.selection, shop=origin_of(visit.asked_url))
+        for request in in_turns([(url, task) for url in urls], visit.lease.options):
+            yield request
         if not urls:
             yield self.fallback(visit)
 
@@ -85,10 +87,10 @@ class SitemapTask(SelectionTask, frozen=True, tag="sitemap"):
         except UnreadableSitemap as error:
             raise Fail(str(error)) from None
         visit.lease.count(SITEMAP_READ + site_of(selection.start or response.url))
-        for url in sitemap.sitemaps:
-            yield SitemapTask(selection, "named", self.shop).request(url)
-        for url in sitemap.other_sitemaps:
-            yield SitemapTask(selection, "other", self.shop).request(url)
+        named, other = (SitemapTask(selection, standing, self.shop) for standing in ("named", "other"))
+        links = [(url, named) for url in sitemap.sitemaps] + [(url, other) for url in sitemap.other_sitemaps]
+        for request in in_turns(links, visit.lease.options):
+            yield request
         for request in self._product_requests(visit, sitemap):
             yield request
         # With no card and no words in its address, only a product's own page can say whether it matches.
