@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Hashable, Mapping
 from copy import copy
-from functools import cached_property
 from string import punctuation
 from typing import Any, NamedTuple, Self, TypeVar
 from urllib.parse import quote, urljoin
 
+from propcache import cached_property
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from crawler.domains import same_shop
@@ -16,8 +16,10 @@ from crawler.extract.decoding.fragment import unwrapped
 from crawler.extract.decoding.limits import exceeded_limit
 from crawler.extract.decoding.streaming import assemble
 from crawler.extract.layout import Layout
+from crawler.extract.layout.products import Part
 from crawler.extract.structured import Node, read_jsonld, read_marked_up
 from crawler.extract.values.text import plain, storable
+from crawler.extract.visible.styles import Styles
 from crawler.extract.visible.view import View
 from crawler.items import Product
 
@@ -28,7 +30,7 @@ HEADINGS = "h1, h2, h3, h4"
 
 _ORIGIN = re.compile(r"https?://(?:[^/?#@]*@)?([^/?#]+)", re.IGNORECASE)
 # Most links have nothing to tidy, and urljoin is slow.
-_TIDY = re.compile(r"(?:https?://[\w.:-]++)?(?>(?:/[\w%~-][\w%~.,+=:-]*+)+)/?(?:[?#][!-~]+)?", re.ASCII)
+_TIDY = re.compile(r"(?:(?:https?:)?//[\w.:-]++)?(?>(?:/[\w%~-][\w%~.,+=:-]*+)+)/?(?:[?#][!-~]+)?", re.ASCII)
 
 
 class Script(NamedTuple):
@@ -58,7 +60,8 @@ class Document:
         self.listed = listed  # the product as the platform's confirmed list gives it
         self.layout = layout
         self.ruled: Mapping[str, object] = {}  # the product's values by the user's rules
-        self.skipped_text = ""  # of the menus that were taken out of the tree
+        self.skipped_text = ""  # of the frame, once that is taken out of the tree
+        self.frame: list[Part] = []  # what may be the frame, on a page of the sample
         self.encoding = encoding
         self.facts = facts or Facts()
         self.refusal = exceeded_limit(html)
@@ -69,6 +72,7 @@ class Document:
         self.tree = LexborHTMLParser("" if self.refusal else markup, options=LexborDocumentOptions.WO_EVENTS)
         assemble(self.tree, self.html)
         self._selected: dict[str, list[LexborNode]] = {}
+        self._scripts_with: dict[str, list[Script]] = {}
         self._readers: dict[object, Any] = {}
         self._earlier: Document | None = None
 
@@ -103,11 +107,22 @@ class Document:
         """As `shared`, for a reader that neither layout nor card sways: a second reading keeps its answer."""
         return self.view.once(reader, self, *arguments)
 
+    def take_out_code(self) -> None:
+        """Empties the scripts and styles in the tree, once they are noted, so that texts are only words."""
+        _ = self.scripts, self.styles.rules
+        for element in (*self.tree.tags("script"), *self.tree.tags("style")):
+            if code := element.first_child:
+                code.decompose(recursive=False)
+
     def select(self, selector: str) -> list[LexborNode]:
-        """For a selector that several readers use: each search is a pass over the whole page."""
+        """For a selector that several readers use: each search is a pass over the whole body."""
         if selector not in self._selected:
-            self._selected[selector] = self.tree.css(selector)
+            self._selected[selector] = self.body.css(selector)
         return self._selected[selector]
+
+    @cached_property
+    def body(self) -> LexborNode | LexborHTMLParser:
+        return self.tree.body or self.tree
 
     @cached_property
     def language(self) -> str | None:
@@ -156,6 +171,17 @@ class Document:
             if (source := each.text())
         ]
 
+    def scripts_with(self, text: str) -> list[Script]:
+        """Those with this text, JSON-LD aside. Text is found sooner than a pattern, and only once."""
+        if text not in self._scripts_with:
+            code = (each for each in self.scripts if "ld+json" not in each.type)
+            self._scripts_with[text] = [each for each in code if text in each.source]
+        return self._scripts_with[text]
+
+    @cached_property
+    def styles(self) -> Styles:
+        return Styles(self.tree)
+
     @cached_property
     def meta(self) -> dict[str, str]:
         """The first content of each `<meta>`, by its property or name in lower case."""
@@ -198,8 +224,10 @@ class Document:
 
     def absolute(self, href: str | None) -> str | None:
         """The http(s) URL that a link on this page leads to."""
-        if href and len(href) < MAX_URL and _TIDY.fullmatch(href):
-            return href if href[0] != "/" else self._origin and self._origin + href
+        if href and len(href) < MAX_URL and _TIDY.fullmatch(href) and (origin := self._origin):
+            if href.startswith("//"):
+                return origin[: origin.index("/")].lower() + href
+            return origin + href if href[0] == "/" else href
         url = resolve(self.base_url, href)
         if url and self.encoding != "utf-8" and not url.isascii():
             # A browser sends a query in the page's encoding, and everything else in UTF-8.

@@ -17,6 +17,7 @@ from crawler.extract.paging import next_by_control, next_link, next_paged_link
 from crawler.extract.paging.buttons import more_controls
 from crawler.extract.product import ProductReader
 from crawler.extract.product.choices import has_choices
+from crawler.extract.product.frame import trim
 from crawler.extract.product.observation import observe_product
 from crawler.extract.reviews import find_comments
 from crawler.extract.reviews.observation import observe_review
@@ -29,6 +30,7 @@ _A_FULL_GRID = 12
 def extract(html: str, url: str, *, expect: Literal["product"] | None = None) -> Page:
     """Everything that a page holds, with finished records. `expect` says what it is known to be."""
     with Document(html, url, expect=checked(expect)) as document:
+        trim(document)
         return finish_page(read(document))
 
 

@@ -14,7 +14,7 @@ from crawler.extract.layout import SAMPLE_LISTINGS, SAMPLE_PRODUCTS, Observation
 from crawler.extract.listing import Listing
 from crawler.extract.listing.promises import card_of
 from crawler.extract.page import Page
-from crawler.extract.product.menus import skip_menus
+from crawler.extract.product.frame import trim
 from crawler.extract.whole_page import checked, observe, read
 
 _MOST_TRIED = 100  # pages of unknown kind, in the search for a sample
@@ -61,10 +61,8 @@ def extract_shop(pages: Iterable[tuple[str, str, Literal["product"] | None]]) ->
     def read_page(
         each: _Saved, card: Card | None = None, known: Mapping[str, str] | None = None
     ) -> dict[str, Card]:
-        is_unread = each not in parsed
         with each.document(parsed).knowing(layout=layout, card=card) as document:
-            if is_unread:
-                skip_menus(document)
+            trim(document)
             document.facts = facts[each] = Facts(known)
             found[each] = read(document)
             return _cards(document, found[each])
@@ -106,6 +104,7 @@ def _sample(
     observations = listings
     for each in sorted(products, key=lambda each: same_page(each.url) not in cards)[:SAMPLE_PRODUCTS]:
         parsed[each] = each.document(parsed).knowing(card=cards.get(same_page(each.url)))
+        trim(parsed[each], is_in_the_sample=True)
         observations.append(observe(parsed[each]))
     return observations
 

@@ -29,7 +29,7 @@ def for_results(document: Document) -> list[LexborNode]:
 
 
 def for_reviews(document: Document) -> list[LexborNode]:
-    sections = review_sections(document, document.tree.css('[class*="review" i]')[:_MOST])
+    sections = document.lasting(review_sections)
     inside = [element for section in sections for element in section.css(f":is({CLICKABLE})")[-_MOST:]]
     # The button often stands just after the list, and then says what it is for.
     named = [element for element, label in _about_reviews(document) if MORE.fullmatch(label)]

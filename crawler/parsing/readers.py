@@ -1,5 +1,6 @@
 """Chooses which of the extractor's readers a page gets, for each purpose. It runs in the pool."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -19,7 +20,7 @@ from crawler.extract.kinds.gist import Gist, read_gist
 from crawler.extract.kinds.obstacles import find_obstacle
 from crawler.extract.kinds.rendering import waits_for_results, waits_for_reviews
 from crawler.extract.page import Route, UnexpectedAnswer
-from crawler.extract.product.menus import skip_menus
+from crawler.extract.product.frame import trim
 from crawler.extract.search_form import find_search, scripted_box
 from crawler.extract.sources.answer import Fetched
 from crawler.fetch.rendering.snapshots import Progress, Snapshot, Typing
@@ -32,6 +33,8 @@ from crawler.urls import without_tracking
 
 if TYPE_CHECKING:
     from crawler.extract.rules import Rules
+
+_SCRIPT = re.compile(r"<script(?![^<>]*application/ld\+json)")
 
 
 def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
@@ -46,8 +49,8 @@ def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
         reading = _read_catalogue(text, url, purpose, body.headers if isinstance(body, Body) else {})
     else:
         with _document(text, url, purpose, facts, encoding) as document:
-            if purpose.kind == "product" and not (purpose.site or purpose.wants_observation):
-                skip_menus(document)
+            if purpose.kind == "product" and not purpose.site:
+                trim(document, is_in_the_sample=purpose.wants_observation)
             reading = _read_page(document, purpose)
     finish_page(reading.page, purpose.fetched_at)
     reading.settled, reading.assumed = facts.settled, facts.assumed
@@ -101,7 +104,7 @@ def _document(html: str, url: str, purpose: Purpose, facts: Facts, encoding: str
     expect: Expected | None = (
         "product" if purpose.is_promised else "listing" if purpose.kind == "listing" else None
     )
-    document = Document(
+    return Document(
         html,
         url,
         expect=expect,
@@ -111,9 +114,6 @@ def _document(html: str, url: str, purpose: Purpose, facts: Facts, encoding: str
         facts=facts,
         encoding=encoding,
     )
-    if document.listed and _contradicts(document, document.listed):
-        document.listed = None
-    return document
 
 
 @lru_cache(maxsize=256)
@@ -122,6 +122,7 @@ def _layout(packed: bytes | None) -> layout.Layout | None:
 
 
 def _read_page(document: Document, purpose: Purpose) -> Reading:
+    document.listed = _unless_contradicted(document, document.listed) if document.listed else None
     observation = layout.observe(document).dumps() if purpose.wants_observation else None
     if purpose.site:
         expected = purpose.kind if purpose.kind in ("listing", "product") else None
@@ -155,11 +156,11 @@ def _read_page(document: Document, purpose: Purpose) -> Reading:
     return reading
 
 
-def _contradicts(document: Document, listed: Product) -> bool:
-    """Whether the page prints prices, and none is the list's. The sample cannot vouch for every tax rate."""
+def _unless_contradicted(document: Document, listed: Product) -> Product | None:
+    """None if the page prints prices, and not the list's. The sample cannot vouch for every tax rate."""
     printed = {price.amount for price in document.view.prices}
     own = {listed.price, *(offer.price for offer in listed.offers)}
-    return bool(printed and listed.price) and printed.isdisjoint(own)
+    return None if printed and listed.price and printed.isdisjoint(own) else listed
 
 
 def _find_catalogues(document: Document, results: ListingDetails) -> None:
@@ -231,7 +232,7 @@ def _has_the_rest(purpose: Purpose, page: Page) -> bool:
 
 
 def _has_scripts(html: str) -> bool:
-    return html.count("<script") > html.count("application/ld+json")
+    return bool(_SCRIPT.search(html))
 
 
 def _rules(site: str, url: str) -> "Rules":

@@ -14,7 +14,7 @@ _OPENS, _CLOSES = ("$", "$?", "$!", "$~", "&"), ("/$", "/&")  # the comments aro
 
 
 def assemble(tree: LexborHTMLParser, html: str) -> None:
-    calls = _CALL.findall(html) if tree.tags("template") else []
+    calls = _CALL.findall(html) if tree.css_first('template[id*=":"]') else []
     by_id = {each.id: each for each in tree.css('[id*=":"]')} if calls else {}
     for call, first, second in calls:
         place, part = (

@@ -3,8 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from functools import cached_property
 
+from propcache import cached_property
 from selectolax.lexbor import LexborNode
 
 from crawler.extract import structured

@@ -40,12 +40,11 @@ class Landmark(NamedTuple):
     sells: bool  # it goes with the price or the buy button, which a product may be without
 
 
-class Menu(NamedTuple):
-    """A part of the page's frame that has many links."""
+class Part(NamedTuple):
+    """A block beside the product, which is the theme's frame if the shop's other pages have it too."""
 
-    path: str
-    digest: int  # of its text
-    length: int  # in characters of visible text
+    text: int  # a digest
+    markup: int  # a digest, or 0 for a menu
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class ProductObservation:
     currency: str | None = None
     can_be_bought: bool = False
     is_sold_out: bool = False
-    menus: list[Menu] = field(default_factory=list)
+    frame: list[Part] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ class ProductLayout:
     currency: str | None
     has_buy_button: bool  # the products that are on sale have one that we can tell
     button_misleads: bool  # products that are sold out have a live one too
-    menus: list[Menu] = field(default_factory=list)  # those that read the same on most pages
+    frame: frozenset[int] = frozenset()  # the digests of the texts of its parts
 
     def signals(self, name: str, candidate: Candidate) -> list[Signal]:
         """What the shop's pages say for and against a candidate for this field."""
@@ -110,7 +109,7 @@ def learn(observed: Sequence[ProductObservation]) -> ProductLayout | None:
         heading=next(iter(_common(([each.heading] for each in sure), _MOST * len(sure))), None),
         data_price=_data_price(priced),
         currency=next(iter(_common(([each.currency] for each in priced), _HALF * len(sure))), None),
-        menus=_common((each.menus for each in pages), _MOST * len(pages)),
+        frame=frozenset(part.text for part in _common((each.frame for each in pages), _MOST * len(pages))),
         has_buy_button=sum(each.can_be_bought for each in on_sale)
         >= max(_MOST * len(on_sale), _FEWEST_PAGES),
         button_misleads=any(each.can_be_bought and each.is_sold_out for each in pages),

@@ -19,10 +19,14 @@ def path_of(element: "LexborNode", levels: int, wrappers: Container[int] = ()) -
     node: LexborNode | None = element
     while node is not None and len(steps) < levels and node.tag != "html":
         is_wrapper = node.mem_id in wrappers
-        attributes = node.attributes
-        steps.append(_step(node.tag, attributes.get("id"), attributes.get("class"), is_wrapper))
+        steps.append(step_of(node, is_wrapper=is_wrapper))
         node = None if is_wrapper and len(steps) > 1 else node.parent
     return " > ".join(reversed(steps))
+
+
+def step_of(element: "LexborNode", *, is_wrapper: bool = False) -> str:
+    """One element's part of a path."""
+    return _step(element.tag, element.id, element.attrs.get("class"), is_wrapper)
 
 
 @lru_cache(maxsize=8192)

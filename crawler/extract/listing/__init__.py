@@ -1,8 +1,8 @@
 """The products that a page lists."""
 
 import re
-from functools import cached_property
 
+from propcache import cached_property
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract import structured

@@ -6,13 +6,12 @@ from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.fields import with_offers
 from crawler.extract.product.opengraph import opengraph_account
 from crawler.extract.product.schema import schema_accounts
-from crawler.extract.product.state import mentions_variants, state_account
+from crawler.extract.product.state import descriptive_values, mentions_variants, state_account
 from crawler.extract.resolver.candidates import Account, Candidate
 from crawler.extract.values import money
 from crawler.items import Offer
 from crawler.platforms import all_platforms
 
-_DESCRIPTIVE = ("brand", "seller", "description", "images")
 _MONEY = ("price", "list_price", "currency", "offers")
 
 
@@ -56,9 +55,8 @@ def scripted(page: Evidence) -> list[Account]:
     document, key = page.document, page.layout and page.layout.data_price
     if offers := document.lasting(_platform_s_variants):
         # The platform knows the units of its prices, which the general reader of the state may mistake.
-        general = page.once(state).values if document.lasting(mentions_variants) else {}
-        described = {name: general[name] for name in _DESCRIPTIVE if name in general}
-        return [Account("state", described | with_offers({}, offers))]
+        described = descriptive_values(document) if document.lasting(mentions_variants) else {}
+        return [Account("state", with_offers(described, offers))]
     has_reason = (key and key.rows) or document.lasting(mentions_variants) or page.once(_has_no_price)
     return [page.once(state)] if has_reason else []
 

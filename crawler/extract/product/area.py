@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
+from propcache import cached_property
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.document import HEADINGS, Document
@@ -20,7 +21,7 @@ T = TypeVar("T")
 
 _ELSEWHERE = zones.NAVIGATION | zones.RELATED | zones.REVIEWS | zones.FILTERS
 # A button may have its label in several elements, and so on several lines.
-_BUY = re.compile(r"(?m)\n[^\w\n]{0,3}" + any_word("buying.buy").replace(" ", r"\s"))
+BUY = re.compile(r"(?m)\n[^\w\n]{0,3}" + any_word("buying.buy").replace(" ", r"\s"))
 _BUY_CONTROLS = ", ".join(word_list("selectors.buy"))
 _LINKED_TITLE = ':is(h2, h3, h4, h5, [class*="title"], [class*="name"]) > a, a :is(h2, h3, h4, h5)'
 _CARD_LINKS = (
@@ -78,7 +79,7 @@ class Area:
         view = self.view
         if view.heading:
             return view.flow.start(view.heading)
-        for found in islice(_BUY.finditer(view.flow.lower), _MAX_MATCHES):
+        for found in islice(BUY.finditer(view.flow.lower), _MAX_MATCHES):
             if not view.zones.of(view.flow.element_at(found.start() + 1)) & (_ELSEWHERE | zones.SIDE):
                 return max(1, found.start() - _STARS_UNDER_HEADING)
         return 1
@@ -130,9 +131,7 @@ class Area:
 
     def _is_card(self, box: LexborNode) -> bool:
         """A small block that shows one other page's picture or title. A row of swatches shows several."""
-        if not (box.css_first("a") and box.css_first('a[href]:not([href^="#"])')):  # the first is far quicker
-            return False
-        links = box.css(_CARD_LINKS)[:_LINKS_IN_A_CARD]
+        links = self._card_links.get(box.mem_id, [])[:_LINKS_IN_A_CARD]
         urls = set(filter(None, map(self.leads_to_another_page, links)))
         if len(urls) != 1:
             return False
@@ -140,6 +139,16 @@ class Area:
             return True
         # The columns of a layout are twins too, but only one of them has a price.
         return _has_twin(box) and not self._holds_the_only_price(box)
+
+    @cached_property
+    def _card_links(self) -> dict[int, list[LexborNode]]:
+        """The links with a picture or a title, by each of the small blocks around them."""
+        around = defaultdict(list)
+        for link in self.document.select(_CARD_LINKS):
+            leaves_the_page = not (link.attrs.get("href") or "").startswith("#")
+            for box in zones.ancestors(link, _TALLEST_CARD * leaves_the_page):
+                around[box.mem_id].append(link)
+        return around
 
     def leads_to_another_page(self, link: LexborNode) -> str | None:
         """Its address, if it may be another product's. A review's title may link to the review's own page."""
@@ -195,7 +204,7 @@ class Area:
         for box in zones.ancestors(self.view.heading, -1) if self.view.heading else ():
             if self.view.flow.span(box)[1] - self.top > _SUMMARY:
                 return box
-        return self.document.tree
+        return self.document.body
 
     def in_summary(self, selector: str, unless: int = 0) -> Iterator[LexborNode]:
         return (element for element in self.once(Area._select, selector) if self.owns(element, unless))
@@ -225,7 +234,7 @@ class Area:
     def _buy_controls(self) -> list[tuple[int, LexborNode, bool]]:
         """Each one's position, its element, and whether it is the button itself."""
         flow = self.view.flow
-        worded = [found.start() + 1 for found in islice(self.matches(_BUY, _BUY_REACH), _MOST_BUY_BUTTONS)]
+        worded = [found.start() + 1 for found in islice(self.matches(BUY, _BUY_REACH), _MOST_BUY_BUTTONS)]
         if worded:
             return [(position, flow.element_at(position), True) for position in worded]
         labelled = (each for each in self._select(_WORDLESS_BUTTONS) if _says_buy(each))

@@ -48,7 +48,7 @@ def declared_categories(document: Document, name: str) -> tuple[str, list[str]]:
 
 
 def shown_categories(document: Document, name: str) -> list[str]:
-    for trail in document.tree.css(_BREADCRUMBS)[:_MOST_TRAILS]:
+    for trail in document.body.css(_BREADCRUMBS)[:_MOST_TRAILS]:
         # Themes also name the page's body, or its whole title bar, for the breadcrumb in it.
         if trail.tag not in ("body", "a", "li") and not trail.css_first("h1 ~ *, form"):
             crumbs = list(
@@ -56,7 +56,7 @@ def shown_categories(document: Document, name: str) -> list[str]:
             )
             if len(crumbs) <= _MOST_CRUMBS and (found := _categories(document, crumbs, name)):
                 return found
-    link = document.tree.css_first(_CATEGORY_LINK)
+    link = document.body.css_first(_CATEGORY_LINK)
     return _categories(document, [Crumb(link.text(), None)], name) if link else []
 
 

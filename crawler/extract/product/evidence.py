@@ -19,6 +19,7 @@ DOUBTED = (
     "currency",
     "availability",
 )  # of the other fields, two values are often both right
+_UNDECIDED = resolve([])
 
 
 class Evidence:
@@ -50,7 +51,7 @@ class Evidence:
         """A field's finders go from the weightiest source down, and are asked only while it is still open."""
         if name not in self._decisions:
             candidates: list[Candidate] = []
-            decision = resolve(candidates)
+            decision = _UNDECIDED
             for finder in self._finders[name]:
                 if found := self._weighed(name, finder):
                     candidates += found

@@ -8,7 +8,9 @@ _BOOKLAND = "978"  # the prefix that turns an ISBN-10 into an EAN
 
 def gtin(value: str | None) -> str | None:
     """13 digits, or 8 or 14 where the code has no other form. None unless its check digit is right."""
-    digits = re.sub(r"[\s‐-]", "", value or "").upper()
+    if not value:
+        return None
+    digits = re.sub(r"[\s‐-]", "", value).upper()
     if not digits.isascii() or not _WRITTEN.fullmatch(digits):
         return None
     if len(set(digits)) == 1:  # a row of zeros fills a required field

@@ -8,7 +8,6 @@ from crawler.extract.page import Page
 from crawler.extract.product import ProductReader
 from crawler.extract.product.amounts import amounts
 from crawler.extract.product.landmarks import landmarks, parts
-from crawler.extract.product.menus import menus
 from crawler.extract.product.state import keys_of_price
 from crawler.extract.resolver import weights
 from crawler.extract.resolver.candidates import Candidate, key_of
@@ -31,7 +30,7 @@ def observe_product(document: Document, page: Page) -> ProductObservation | None
         data_prices=keys_of_price(document, price) if price else [],
         price=key_of(price) if price else None,
         currency=product.currency,
-        menus=menus(document),
+        frame=document.frame,
         can_be_bought=reader.area.can_be_bought,
         is_sold_out=product.availability in UNAVAILABLE,
     )

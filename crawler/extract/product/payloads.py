@@ -17,6 +17,7 @@ _ASSIGNMENTS.append(re.compile(r"dataLayer(?:\.push\(|\s?=\s?\[)\s*(?=\{)"))  # 
 _ASSIGNMENTS.append(re.compile(r"""view_item["'],\s*(?=\{)"""))  # Google Analytics'
 _ANY_OBJECT = re.compile(r"[=(]\s*(?=\{)")
 _ATTRIBUTES = ("data-product", "data-page", "data-props")
+_HOLDERS = ", ".join(f"[{each}^='{{']" for each in _ATTRIBUTES)
 _PARSED = re.compile(r'JSON\.parse\((?="[{\[])')
 _FLIGHT = "self.__next_f.push("
 _FLIGHT_PRODUCT = re.compile(r'"(?:product|item)":(?=\{)')
@@ -32,9 +33,8 @@ def payloads(document: Document, name: str = "") -> Iterator[Any]:
 
     Only scripts that mention a price are read, and those that hold `name` as a whole value.
     """
-    for element in document.tree.css(", ".join(f"[{each}^='{{']" for each in _ATTRIBUTES))[:_MAX_OF_A_KIND]:
-        written = (element.attributes.get(each) or "" for each in _ATTRIBUTES)
-        yield from objects_in(max(written, key=len))
+    for written in in_attributes(document):
+        yield from objects_in(written)
     flight = []
     budget = _MAX_PAYLOADS
     for kind, source, id_ in document.scripts:
@@ -62,6 +62,12 @@ def payloads(document: Document, name: str = "") -> Iterator[Any]:
     stream = "".join(flight)
     for key in islice(_FLIGHT_PRODUCT.finditer(stream), _MAX_FLIGHT_PRODUCTS):
         yield {"product": object_at(stream, key.end())}
+
+
+def in_attributes(document: Document) -> Iterator[str]:
+    """The JSON that elements carry, as it is written."""
+    for element in document.select(_HOLDERS)[:_MAX_OF_A_KIND]:
+        yield max((element.attributes.get(each) or "" for each in _ATTRIBUTES), key=len)
 
 
 def _around(name: str, source: str) -> list[int]:

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from copy import copy
-from decimal import Decimal
-from functools import cached_property
+from functools import lru_cache
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -31,7 +30,7 @@ _LONGEST_ASIDE = 160  # a block that offers an extra or another product
 
 _LEVELS = 4  # of elements around an amount, whose names are about it
 
-_STRUCK = re.compile(any_word("price_names.struck"), re.IGNORECASE)
+_STRUCK = re.compile(any_word("price_names.struck"))
 _FORMER_NAME = re.compile(rf"\b{any_word('price_names.former')}(?:price)?\b")
 _REGULAR = re.compile(any_word("price_names.regular"))
 _CURRENT_NAME = re.compile(any_word("price_names.current"))
@@ -53,42 +52,100 @@ _PRICE_LABEL = re.compile(rf"{any_word('prices.label')}\W{{0,3}}\Z")
 _SELLING_LABEL = re.compile(rf"{any_word('prices.selling')}\W{{0,3}}\Z")
 _OWN_LABEL = re.compile(r"[^\W\d][^\n\d]*(?:[:：]\n?)?\Z")
 _SIDE_LINK = re.compile(any_word("card_names.side_link"))
-_NO_PRICE = (weights.CONDITIONAL, weights.TOP_OF_A_RANGE, weights.MISLEADING_SLOT)
+_NO_PRICE = frozenset([weights.CONDITIONAL, weights.TOP_OF_A_RANGE, weights.MISLEADING_SLOT])
 _EMPHASIS = frozenset(["h1", "h2", "h3", "h4", "b", "strong", "big"])
+
+
+class _Label(NamedTuple):
+    """What the words before an amount say of it."""
+
+    text: str  # on its line, or on the line above if they end with a colon
+    is_former: bool
+    is_usual: bool
+    is_selling: bool
+    is_price: bool
+    is_before_tax: bool
+    other: Signal | None
+
+
+class _Names(NamedTuple):
+    """What the classes and ids around an amount say of it."""
+
+    is_price: bool
+    is_current: bool
+    is_usual: bool
+    is_former: bool  # as "old" is, and "regular" is not: that also stands beside a price for members
+    is_other: bool
+
+
+@lru_cache(maxsize=4096)
+def _read_label(before: str) -> _Label:
+    own, other = _OWN_LABEL.search(before), None
+    if found := _OTHER_BEFORE.search(before):
+        is_plain = "\n" not in found[0] or ":" in found[0] or len(found[0]) < _LONGEST_ORNAMENT
+        # A bold amount has a line of its own, and yet "payments of" can only go on with it.
+        is_its_label = is_plain or _LEADS_ON.search(found[0])
+        other = weights.LABELLED_AS_OTHER if is_its_label else weights.UNDER_OTHER_WORDS
+    return _Label(
+        text=own[0].strip() if own else "",
+        is_former=bool(_FORMER_BEFORE.search(before)),
+        is_usual=bool(_USUAL_BEFORE.search(before)),
+        is_selling=bool(_SELLING_LABEL.search(before)),
+        is_price=bool(_PRICE_LABEL.search(before)),
+        is_before_tax=bool(_TAX_BEFORE.search(before)),
+        other=other,
+    )
+
+
+@lru_cache(maxsize=4096)
+def _read_names(names: str) -> _Names:
+    return _Names(
+        is_price=bool(PRICE_NAME.search(names)),
+        is_current=bool(_CURRENT_NAME.search(names)),
+        is_usual=bool(_FORMER_NAME.search(names)),
+        is_former=bool(_FORMER_NAME.search(_REGULAR.sub("", names))),
+        is_other=bool(_OTHER_NAME.search(names)),
+    )
 
 
 class Amount:
     """One printed amount, with what surrounds it."""
 
     def __init__(self, area: Area, price: PrintedPrice) -> None:
-        self.price = price
+        self.price, self.value = price, price.amount
         self.range_top: Amount | None = None  # where it opens a range
         self._area = area
-        view = area.view
-        self._element = element = view.flow.element_at(price.end - 1)
+        view, flow = area.view, area.view.flow
+        element = flow.element_at(price.end - 1)
         # Levels count from the element that holds the whole amount, since its sign often has its own.
-        inner = int(view.flow.start(element) > price.start)
+        inner = int(flow.start(element) > price.start)
         around = zones.ancestors(element, _LEVELS + inner)
-        self._striking_levels = _LEVELS - 1 + inner
         self._boxes = [box for box in around if box.mem_id not in area.around_heading] or [element]
-        own = (box for box in self._boxes if view.count_prices(view.flow.span(box)) <= 1)
-        self._own_names = " , ".join(map(zones.names, own))
-        self._before = view.flow.lower[max(0, price.start - _LONGEST_LABEL) : price.start]
+        own = (box for box in self._boxes if view.count_prices(flow.span(box)) <= 1)
+        self._names = names = _read_names(" , ".join(map(zones.names, own)))
+        self._label = label = _read_label(flow.lower[max(0, price.start - _LONGEST_LABEL) : price.start])
+        self._zone = view.zones.of(element)
+
+        self.is_hidden = bool(self._zone & (zones.HIDDEN | zones.OVERLAY))
+        self.is_a_rate = bool(_OTHER_AFTER.match(flow.lower, price.end))
+        self.is_before_tax = label.is_before_tax or bool(_TAX_AFTER.match(flow.lower, price.end))
+        self.is_named_former = names.is_former
+        # Themes call a price "old" or "regular" even when it is the only one.
+        self.is_called_usual = names.is_usual or label.is_usual
+        # Crossed out, or labelled as a price that no longer holds.
+        self.is_struck = label.is_former or any(map(self._strikes, self._boxes[: _LEVELS - 1 + inner]))
+
         self.signals = [*self._by_names(), *self._by_words(), *self._by_place()]
         self.score = self.score_alone = sum([each.weight for each in self.signals])
-        self.slot = Slot("page", path_of(element, _LEVELS, area.around_heading), self._label())
+        self.slot = Slot("page", path_of(element, _LEVELS, area.around_heading), label.text)
         if self.is_struck:
             self.cross_out()
 
     def copy(self) -> "Amount":
         """Each weighing adds its own signals, and a page may be weighed several times."""
-        other = copy(self)
-        other.signals = self.signals.copy()
+        other = object.__new__(Amount)
+        vars(other).update(vars(self), signals=self.signals.copy())
         return other
-
-    @property
-    def value(self) -> Decimal:
-        return self.price.amount
 
     def add(self, signal: Signal) -> None:
         """A signal that takes other amounts or other pages to see. `score_alone` is without these."""
@@ -125,69 +182,23 @@ class Amount:
         """Nothing on the page says that it is another amount than the price."""
         return not (self.is_struck or self.is_other or self.is_before_tax)
 
-    @cached_property
-    def is_struck(self) -> bool:
-        """Crossed out, or labelled as a price that no longer holds."""
-        return bool(_FORMER_BEFORE.search(self._before)) or any(
-            box.tag in ("del", "s", "strike")
-            or _STRUCK.search(str(box.attributes))
-            or self._area.view.styles.strikes(box)
-            for box in self._boxes[: self._striking_levels]
-        )
-
-    @cached_property
-    def is_called_usual(self) -> bool:
-        """Themes call a price "old" or "regular" even when it is the only one."""
-        return bool(_FORMER_NAME.search(self._own_names) or _USUAL_BEFORE.search(self._before))
-
-    @property
-    def is_named_former(self) -> bool:
-        """As "old" is, and "regular" is not: that also stands beside a price for members."""
-        return bool(_FORMER_NAME.search(_REGULAR.sub("", self._own_names)))
-
     @property
     def is_other(self) -> bool:
         """Shipping, a saving, a unit price, an instalment or a price that not everyone pays."""
-        is_labelled = self._other_label is weights.LABELLED_AS_OTHER
-        is_marked = is_labelled or self._is_named_other or self.is_a_rate
-        return is_marked or any(each in self.signals for each in _NO_PRICE)
+        is_marked = self._label.other is weights.LABELLED_AS_OTHER or self._names.is_other or self.is_a_rate
+        return is_marked or not _NO_PRICE.isdisjoint(self.signals)
 
-    @cached_property
-    def is_before_tax(self) -> bool:
-        return bool(
-            _TAX_AFTER.match(self._area.view.flow.lower, self.price.end) or _TAX_BEFORE.search(self._before)
-        )
-
-    @cached_property
-    def is_hidden(self) -> bool:
-        return bool(self._area.view.zones.of(self._element) & (zones.HIDDEN | zones.OVERLAY))
-
-    @cached_property
-    def _is_named_other(self) -> bool:
-        return bool(_OTHER_NAME.search(self._own_names))
-
-    @cached_property
-    def is_a_rate(self) -> bool:
-        return bool(_OTHER_AFTER.match(self._area.view.flow.lower, self.price.end))
-
-    @cached_property
-    def _other_label(self) -> Signal | None:
-        if not (label := _OTHER_BEFORE.search(self._before)):
-            return None
-        is_plain = "\n" not in label[0] or ":" in label[0] or len(label[0]) < _LONGEST_ORNAMENT
-        # A bold amount has a line of its own, and yet "payments of" can only go on with it.
-        return (
-            weights.LABELLED_AS_OTHER if is_plain or _LEADS_ON.search(label[0]) else weights.UNDER_OTHER_WORDS
-        )
+    def _strikes(self, box: LexborNode) -> bool:
+        is_named = _STRUCK.search(str(box.attributes).lower())
+        return bool(box.tag in ("del", "s", "strike") or is_named or self._area.document.styles.strikes(box))
 
     def _by_names(self) -> Iterator[Signal]:
-        tags = {box.tag for box in self._boxes}
-        is_named = PRICE_NAME.search(self._own_names)
-        if is_named or any(PRICE_NAME.search(zones.names(box)) for box in self._boxes):
-            yield weights.NAMED_AS_PRICE if is_named else weights.SHARES_A_PRICE_BOX
-            if "ins" in tags or _CURRENT_NAME.search(self._own_names):
+        tags, names = {box.tag for box in self._boxes}, self._names
+        if names.is_price or any(PRICE_NAME.search(zones.names(box)) for box in self._boxes):
+            yield weights.NAMED_AS_PRICE if names.is_price else weights.SHARES_A_PRICE_BOX
+            if "ins" in tags or names.is_current:
                 yield weights.NAMED_AS_CURRENT
-        if self._is_named_other:
+        if names.is_other:
             yield weights.NAMED_AS_OTHER
         if tags & _EMPHASIS:
             yield weights.EMPHASISED
@@ -201,21 +212,21 @@ class Amount:
     def _by_words(self) -> Iterator[Signal]:
         view, price = self._area.view, self.price
         other_characters = len(view.flow.lines[view.flow.line_at(price.end - 1)]) - (price.end - price.start)
-        in_heading = view.heading and self._area.top <= price.start < view.flow.span(view.heading)[1]
+        in_heading = self._area.top <= price.start < self._area.below_heading
         if other_characters <= _LONGEST_ORNAMENT:
             yield weights.ALONE_ON_ITS_LINE
         elif in_heading:
             yield weights.IN_THE_NAME
         else:
             yield weights.IN_A_PHRASE if other_characters <= _LONGEST_PHRASE else weights.IN_A_SENTENCE
-        if _SELLING_LABEL.search(self._before) and not in_heading:
+        if self._label.is_selling and not in_heading:
             yield weights.LABELLED_AS_SELLING
-        elif _PRICE_LABEL.search(self._before):
+        elif self._label.is_price:
             yield weights.LABELLED_AS_PRICE
         if price.sign is None:
             yield weights.UNSIGNED
-        if self._other_label:
-            yield self._other_label
+        if self._label.other:
+            yield self._label.other
         if self.is_a_rate:
             yield weights.FOLLOWED_BY_OTHER
         if self.is_before_tax:
@@ -235,7 +246,7 @@ class Amount:
             yield weights.UNDER_ANOTHER_NAME
         if self.is_hidden:
             yield weights.HIDDEN
-        if area.view.zones.of(self._element) & zones.SIDE:
+        if self._zone & zones.SIDE:
             yield weights.IN_A_SIDE_BAR
 
     def _by_its_block(self) -> Iterator[Signal]:
@@ -253,11 +264,6 @@ class Amount:
             if _names_another_product(area, each):
                 yield weights.AFTER_ANOTHER_S_LINK
                 return
-
-    def _label(self) -> str:
-        """The words before it on its line, or on the line above if they end with a colon."""
-        found = _OWN_LABEL.search(self._before)
-        return found[0].strip() if found else ""
 
 
 def _names_another_product(area: Area, link: LexborNode) -> bool:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import chain
 
+from propcache import cached_property
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.product.area import Area
@@ -25,14 +25,14 @@ _NUMBER = (
 )
 _ANY_NUMBER = re.compile(_NUMBER)
 _REVIEWS = rf"{any_word('labels.review_count')}(?:\((?:s|en)\))?"
-_COUNT = re.compile(
-    rf"(?<![\w.,/])({_NUMBER})\+?(?:\s?\))?(?: ?|\n(?=[\w()]+\n)){_REVIEWS}(?!\w|\s?\(\d)"
-    # Looking for the bracket first spares trying every word at every place.
-    rf"|(?=[^(]{{2,40}}+\(){_REVIEWS}\s?\(\s?({_NUMBER})\s?\)"
+_COUNT_FIRST = re.compile(
+    rf"(?=\d)(?<![\w.,/])({_NUMBER})\+?(?:\s?\))?(?: ?|\n(?=[\w()]+\n)){_REVIEWS}(?!\w|\s?\(\d)"
 )
+_BRACKETED = rf"\(\s?({_NUMBER})\s?\)"
+_COUNT = re.compile(rf"{_COUNT_FIRST.pattern}|(?=[^(]{{2,40}}+\(){_REVIEWS}\s?{_BRACKETED}")
 _LABELLED_COUNT = re.compile(rf"\n{any_word('labels.number_of_reviews')}[\s:]{{1,3}}({_NUMBER})(?=\n)")
 _SCORE_AND_COUNT = re.compile(rf"\n([1-4][.,]\d\d?|5[.,]00?)\s?\(\s?({_NUMBER})\s?\)(?=\n)")
-_BARE_COUNT = re.compile(rf"\(\s?({_NUMBER})\s?\)\n")
+_BARE_COUNT = re.compile(rf"{_BRACKETED}\n")
 _SCORE = re.compile(
     rf"(?<![\d.,/])(\d{{1,2}}(?:[.,]\d+)?)\s?(?:{any_word('stars.out_of')}|/)\s?(5|10)(?![\d/]|[.,][1-9])"
 )
@@ -138,9 +138,11 @@ class Ratings:
         area, flow = self._area, self._flow
         name = flow.text_in(area.view.heading).lower() if area.view.heading else ""
         titles = (flow.span(each) for each in area.document.tree.tags("h2")[:_MOST_TITLES])
+        # The words are slow to try at every place, and most pages have no number in brackets.
+        count = _COUNT if re.search(_BRACKETED, flow.lower) else _COUNT_FIRST
         for found in chain(
-            area.matches(_COUNT, _COUNT_REACH, unless=zones.OVERLAY),
-            filter(None, (_COUNT.search(flow.lower, a, min(b, a + _LONGEST_SUMMARY)) for a, b in titles)),
+            area.matches(count, _COUNT_REACH, unless=zones.OVERLAY),
+            filter(None, (count.search(flow.lower, a, min(b, a + _LONGEST_SUMMARY)) for a, b in titles)),
             area.matches(_LABELLED_COUNT, _LABEL_REACH, unless=zones.OVERLAY),
         ):
             # In "Phone 12 reviews" the number is the end of the product's name.

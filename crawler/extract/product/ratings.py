@@ -64,7 +64,7 @@ def _counts_only_its_own(page: Evidence) -> bool:
 
 def _scripted(document: Document, name: str | None) -> list[_Scripted]:
     found = []
-    for source in (each.source for each in document.scripts if "ld+json" not in each.type):
+    for _, source, _ in document.scripts_with("ount"):
         for count in _COUNT.finditer(source):
             start = count.start()
             if not (key := _COUNT_KEY.search(source, max(0, start - _LONGEST_KEY), start + len("ount"))):

@@ -40,7 +40,7 @@ def shown_specs(area: Area) -> dict[str, str]:
     """From the tables that are named or titled as such, or else from those that are laid out like one."""
     named: list[Pair] = []
     plain: list[Pair] = []
-    for table in area.document.tree.css(_TABLES)[:_MOST_TABLES]:
+    for table in area.document.body.css(_TABLES)[:_MOST_TABLES]:
         around = [each for each in zones.ancestors(table, _LEVELS) if each.mem_id not in area.around_heading]
         names = " ".join(map(zones.names, around))
         if (

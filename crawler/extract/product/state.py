@@ -11,7 +11,7 @@ from crawler.extract.document import Document
 from crawler.extract.layout.products import DataPrice
 from crawler.extract.product.fields import MAX_OFFERS, code, image_urls, with_offers
 from crawler.extract.product.gtin import gtin
-from crawler.extract.product.payloads import payloads
+from crawler.extract.product.payloads import in_attributes, payloads
 from crawler.extract.product.statements import availability_word
 from crawler.extract.product.titles import heading_of, title_of
 from crawler.extract.resolver.candidates import Account
@@ -34,6 +34,7 @@ _SLUGS = word_list("state_keys.slug")
 _TELLING_KEYS = frozenset([*_NAMES, *_VARIANTS])
 _OF_STOCK = re.compile("stock|availab", re.IGNORECASE)
 _FORMER = re.compile(any_word("price_names.former"), re.IGNORECASE)
+_VARIANTS_KEY = '"variants'
 _MAX_OBJECTS = 30_000
 _DEEPEST_PRICE = 4  # levels of objects around an amount
 _MOST_ROWS = 20  # of a list that may hold the variants
@@ -76,7 +77,9 @@ def product_state(document: Document) -> State:
 
 
 def mentions_variants(document: Document) -> bool:
-    return '"variants' in document.html
+    return bool(document.scripts_with(_VARIANTS_KEY)) or any(
+        _VARIANTS_KEY in each for each in in_attributes(document)
+    )
 
 
 def _has_figures(data: Data) -> bool:
@@ -94,17 +97,25 @@ def state_account(document: Document, key: DataPrice | None) -> Account:
     own = state_offer(data, key=key)
     if not (is_priced or any(each.price for each in (own, *offers))):
         return Account("state", {})
-    images = structured.values(data.get("images") or data.get("image"))
-    values: dict[str, object] = {
+    values = {
         "name": _first_text(data, *_NAMES),
         "sku": code(_first_text(data, *word_list("state_keys.sku"))),
+    }
+    priced = [each for each in offers if each.price]
+    stated = with_offers({}, [own]) | with_offers(values | descriptive_values(document), priced)
+    return Account("state", stated, {"price": ".".join(key.path)} if key else {})
+
+
+def descriptive_values(document: Document) -> dict[str, object]:
+    """What the state says of the product, apart from its name, its code and its terms."""
+    data = document.lasting(product_state).data
+    images = structured.values(data.get("images") or data.get("image"))
+    return {
         "brand": _first_text(data, *word_list("state_keys.brand")),
         "seller": _first_text(data, *word_list("state_keys.seller")),
         "description": long_text(structured.markup(data.get("description"))),
-        "images": image_urls(document, (_image(image) for image in images)),
+        "images": image_urls(document, map(_image, images)),
     }
-    values = with_offers({}, [own]) | with_offers(values, [each for each in offers if each.price])
-    return Account("state", values, {"price": ".".join(key.path)} if key else {})
 
 
 def _may_be_variants(offers: list[Offer]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -67,6 +68,7 @@ class Statement(NamedTuple):
     position: int
 
 
+@lru_cache(maxsize=1024)
 def availability_word(value: str | None) -> str | None:
     if not value:
         return None

@@ -59,6 +59,8 @@ def resolve(candidates: Sequence[Candidate]) -> Decision:
 
 
 def _contender(alike: list[Candidate]) -> Contender:
+    if len(alike) == 1:
+        return Contender(alike[0], [], alike[0].score)
     best, *others = sorted(alike, key=lambda each: (each.slot.source == "card", -each.score))
     credible = (each.slot.source for each in others if each.score >= weights.CREDIBLE)
     kinds = {_kind(source): source for source in credible if _kind(source) != _kind(best.slot.source)}

@@ -1,5 +1,6 @@
 """A value that one source offers for a field, with where it stands and what speaks for and against it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -9,6 +10,8 @@ from crawler.extract.resolver.weights import SOURCES, Signal
 from crawler.fields import is_stated
 
 TITLE = "title"  # the label of a slot that holds the page's title
+
+_NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 class Slot(NamedTuple):
@@ -58,7 +61,7 @@ class Account(NamedTuple):
 def key_of(value: object) -> str:
     """Lists and tables agree with nothing. Texts agree whatever their case, spaces and punctuation."""
     if isinstance(value, str):
-        return "".join(filter(str.isalnum, value[:300].casefold())) or value[:300]
+        return _NOT_LETTERS.sub("", value[:300].casefold()) or value[:300]
     if isinstance(value, Decimal):
         return f"{value.normalize():f}"
     if isinstance(value, float):

@@ -1,8 +1,8 @@
 """The reviews that a page shows, marked up or not."""
 
-from functools import cached_property
 from itertools import takewhile
 
+from propcache import cached_property
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
@@ -56,15 +56,14 @@ class VisibleReviews:
         self._read_group(candidates.marked_group(document), Evidence.MARKED)
         # Markup often covers only the first few reviews, but then the others stand beside them.
         if not self._fills_its_list():
-            named = candidates.named_elements(document)
-            for group in candidates.named_groups(named):
+            for group in candidates.named_groups(candidates.named_elements(document)):
                 self._read_group(group, Evidence.NAMED)
             if not self._blocks and (body := document.tree.body):
-                self._read_unnamed(document, body, named)
+                self._read_unnamed(document, body)
         link_cut_texts(self.found, self._runs, document)
 
-    def _read_unnamed(self, document: Document, body: LexborNode, named: list[LexborNode]) -> None:
-        for section in [body] if self._expected else review_sections(document, named):
+    def _read_unnamed(self, document: Document, body: LexborNode) -> None:
+        for section in [body] if self._expected else document.lasting(review_sections):
             groups = candidates.repeated_groups(candidates.cues_within(section), section)
             is_first = not self.found
             for group in (each for each in groups if len(each) > 1):

@@ -109,7 +109,7 @@ def plain_cues(document: Document) -> list[LexborNode]:
     selector = 'time, [class*="stars"], [class*="rating"]'
     if "★★" in document.view.flow.text:
         selector += ', span:lexbor-contains("★"), div:lexbor-contains("★")'
-    return document.tree.css(selector)
+    return document.body.css(selector)
 
 
 def repeated_groups(cues: list[LexborNode], within: LexborNode) -> list[Group]:

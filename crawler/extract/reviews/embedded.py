@@ -106,7 +106,7 @@ def _read(review: Node, product_url: str, language: str | None) -> Comment:
 
 def state_reviews(document: Document, product_url: str, language: str | None) -> list[list[Comment]]:
     lists = []
-    for source in (each.source for each in document.scripts if "ld+json" not in each.type):
+    for _, source, _ in document.scripts_with("eview"):
         hint = _STATE_HINT.search(source)
         if hint and _RATED.search(source, hint.start()):
             for state in _states(source, hint.end()):

@@ -6,12 +6,14 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import HEADINGS, Document
 from crawler.extract.reviews.belonging import Surroundings, topic_of_names
+from crawler.extract.reviews.candidates import named_elements
 from crawler.extract.reviews.roles import names_of
 from crawler.extract.reviews.words import mentions_reviews
 
 # These bound the work on a hostile page. A real one has a section or two.
 MAX_SECTIONS = 12
 _MOST_ELEMENTS = 500
+_MOST_NAMED = 5_000
 _LONGEST_HEADING = 300
 _HEADING_WRAPPERS = 2
 _BESIDE_A_HEADING = 40  # characters, such as a count or a link, that still belong to its wrapper
@@ -21,7 +23,7 @@ _PANEL_ID = re.compile(r"[\w-]{4,60}", re.ASCII)
 _CONTAINERS = frozenset(("div", "section", "ul", "ol", "table", "article", "aside", "details", "main"))
 
 
-def review_sections(document: Document, named: list[LexborNode]) -> list[LexborNode]:
+def review_sections(document: Document) -> list[LexborNode]:
     """The outermost elements that are named for reviews, or that hold a heading about them."""
     every = document.select(HEADINGS)
     headings = [
@@ -34,6 +36,7 @@ def review_sections(document: Document, named: list[LexborNode]) -> list[LexborN
     found += [
         each for each in document.select('[id*="review" i]')[:_MOST_ELEMENTS] if each.tag in _CONTAINERS
     ]
+    named = named_elements(document)[:_MOST_NAMED]
     found += [each for each in named if each.tag in _CONTAINERS and topic_of_names(names_of(each.attributes))]
     found += _tab_panels(document)
     surroundings = Surroundings()

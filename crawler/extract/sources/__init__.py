@@ -30,7 +30,6 @@ from crawler.platforms import all_platforms
 __all__ = ["ReviewPage", "UnexpectedAnswer", "any_marker", "read_route", "review_routes"]
 
 _WIDGETS = (judgeme, okendo, yotpo, stamped, powerreviews, bazaarvoice)
-_MOST_MARKERS = 50  # star badges on other products' cards repeat them
 
 
 class _Source(NamedTuple):
@@ -53,6 +52,7 @@ def _sources() -> dict[str, _Source]:
     }
 
 
+@cache
 def any_marker() -> str:
     """Selects what shows that a page uses one of the sources."""
     return ", ".join(source.marker for source in _sources().values())
@@ -60,14 +60,8 @@ def any_marker() -> str:
 
 def review_routes(document: Document) -> list[Route]:
     """The routes that a product page offers: first APIs, whose pages are large, and then links."""
-    sources = _sources().values()
-    markers = document.tree.css(any_marker())[:_MOST_MARKERS]
-    routes = [
-        route
-        for source in sources
-        if any(marker.css_matches(source.marker) for marker in markers)
-        for route in source.routes(document)
-    ]
+    used = (source for source in _sources().values() if document.tree.css_first(source.marker))
+    routes = [route for source in used for route in source.routes(document)]
     known = {route.url for route in routes}
     return routes + [route for route in html_routes(document) if route.url not in known]
 

@@ -5,6 +5,8 @@ import re
 from crawler.extract.document import Document
 
 _SLASH = r"\\?/"  # JSON may escape it
+_ORIGIN = re.compile(rf"(https?):{_SLASH}{_SLASH}([\w.-]{{1,200}}(?::\d+)?){_SLASH}\Z")
+_LONGEST_ORIGIN = 220
 
 
 def attribute(document: Document, selector: str, name: str) -> str | None:
@@ -27,11 +29,10 @@ def shopify_domain(document: Document) -> str | None:
 
 def endpoint(document: Document, default_origin: str, path: str) -> str:
     """The address of this path at the host that the page names for it, or else at the vendor's."""
-    origin = re.search(
-        rf"(https?):{_SLASH}{_SLASH}([\w.-]{{1,200}}(?::\d+)?){re.escape(path).replace('/', _SLASH)}",
-        document.html,
-    )
-    return f"{origin[1]}://{origin[2]}{path}" if origin else default_origin + path
+    for found in re.finditer(re.escape(path).replace("/", _SLASH).removeprefix(_SLASH), document.html):
+        if origin := _ORIGIN.search(document.html, max(0, found.start() - _LONGEST_ORIGIN), found.start()):
+            return f"{origin[1]}://{origin[2]}{path}"
+    return default_origin + path
 
 
 def in_language(source: str, document: Document) -> str:

@@ -20,7 +20,6 @@ from crawler.extract.reviews.addresses import (
     usable,
 )
 from crawler.extract.reviews.belonging import Surroundings
-from crawler.extract.reviews.candidates import named_elements
 from crawler.extract.reviews.sections import review_sections
 from crawler.extract.reviews.words import OTHER_TOPIC, mentions_reviews
 from crawler.extract.sources.loaders import loader_route
@@ -38,7 +37,7 @@ Rank = tuple[Subject, bool, bool]
 
 def html_routes(document: Document) -> list[Route]:
     """A page of all the reviews is preferred to the product page's own pager, which repeats the product."""
-    sections = review_sections(document, named_elements(document)[:_MOST_ELEMENTS])
+    sections = document.lasting(review_sections)
     routes = (
         _all_reviews(document, sections),
         pager_route(document, sections),

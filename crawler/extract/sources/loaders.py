@@ -51,7 +51,7 @@ def loader_route(document: Document, sections: list[LexborNode]) -> Route | None
 
 def _requested(document: Document) -> Iterator[str]:
     """The addresses about reviews that the page's own scripts ask for."""
-    for code in (each.source for each in document.scripts if "json" not in each.type):
+    for code in (each.source for each in document.scripts_with("eview") if "json" not in each.type):
         # Scripts run to megabytes, so calls are looked for only around the strings that mention reviews.
         for ending in _ENDING.finditer(code):
             start = code.rfind(ending[0][-1], max(0, ending.start() - _LONGEST_ADDRESS), ending.start())

@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -22,7 +23,7 @@ def squeeze(text: str) -> str:
 
 
 def storable(text: str) -> str:
-    return _UNSTORABLE.sub("", text)
+    return text if text.isprintable() else _UNSTORABLE.sub("", text)
 
 
 def plain(markup: str) -> str:
@@ -47,8 +48,13 @@ def words(text: str) -> list[str]:
 
 def share_in(part: str, whole: str) -> float:
     """The share of one text's words that another holds too."""
-    wanted = set(words(part))
-    return len(wanted.intersection(words(whole))) / len(wanted) if wanted else 0.0
+    wanted = _word_set(part[:MAX_LINE])
+    return len(wanted & _word_set(whole[:MAX_LINE])) / len(wanted) if wanted else 0.0
+
+
+@lru_cache(maxsize=64)  # a page's name and titles are compared many times
+def _word_set(text: str) -> frozenset[str]:
+    return frozenset(words(text))
 
 
 def are_alike(one: str, other: str) -> bool:

@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property
 from itertools import accumulate
 
+from propcache import cached_property
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 Span = tuple[int, int]

@@ -1,8 +1,8 @@
 """What the page's own `<style>` elements cross out. Linked style sheets are never fetched."""
 
 import re
-from functools import cached_property
 
+from propcache import cached_property
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 _LAST_NAME = re.compile(r"[.#]([\w-]+)$")
@@ -16,15 +16,13 @@ class Styles:
         self._matched: dict[str, set[int]] = {}
 
     def strikes(self, element: LexborNode) -> bool:
-        if not self._striking:
+        if not self.rules:
             return False
         own = [*(element.attributes.get("class") or "").split(), element.id or ""]
-        return any(
-            element.mem_id in self._match(each) for name in own for each in self._striking.get(name, ())
-        )
+        return any(element.mem_id in self._match(each) for name in own for each in self.rules.get(name, ()))
 
     @cached_property
-    def _striking(self) -> dict[str, list[str]]:
+    def rules(self) -> dict[str, list[str]]:
         """The selectors of the rules that draw a line through text, by the class or id that they end in."""
         selectors: dict[str, list[str]] = {}
         sheet = "".join(

@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Hashable
-from functools import cached_property
 from typing import Any, TypeVar
 
+from propcache import cached_property
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.context import Card
@@ -12,12 +12,11 @@ from crawler.extract.values.text import are_alike
 from crawler.extract.visible.flow import Flow, Span
 from crawler.extract.visible.heading import heading_opening_with, heading_text, line_like, main_heading
 from crawler.extract.visible.prices import PrintedPrice, printed_prices
-from crawler.extract.visible.styles import Styles
 from crawler.extract.visible.zones import HIDDEN, NAVIGATION, OVERLAY, RELATED, Zones
 
 T = TypeVar("T")
 
-BLANK = "\x01"  # stands for each character of a menu that is skipped
+BLANK = "\x01"  # stands for each character of the frame, once that is taken out
 OPENING = 5_000  # characters
 _A_PARAGRAPH = 200  # a longer line is prose, not a label or a name
 
@@ -53,6 +52,10 @@ class View:
     def flow(self) -> Flow:
         return Flow(self._tree)
 
+    @property
+    def has_flow(self) -> bool:
+        return "flow" in vars(self)
+
     @cached_property
     def heading(self) -> LexborNode | None:
         """What names the page: by the layout or its titles, unless its card names something else."""
@@ -75,10 +78,6 @@ class View:
 
     def _holds_most_prices(self, element: LexborNode) -> bool:
         return 2 * self.count_prices(self.flow.span(element)) > len(self.prices)
-
-    @cached_property
-    def styles(self) -> Styles:
-        return Styles(self._tree)
 
     @cached_property
     def prose(self) -> int:
