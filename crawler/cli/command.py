@@ -93,6 +93,7 @@ class Command(ScrapyCommand):
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         logging.basicConfig(format="%(message)s")
+        calm_collector()
         with one_line_errors(stop_when_output_closes=True):
             refuse_extras(args)
             apply_profiles(self.settings)

@@ -1,7 +1,7 @@
 """Removes a job, a shop, or what is older than a time. It is safe to run again after an interruption."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
@@ -11,6 +11,7 @@ from typing import Any
 from crawler.fields import OFFER_FIELDS
 from crawler.items import shop_of
 from crawler.store.backends.backend import Backend, Fields, portions
+from crawler.store.queries.rows import offers_by_product
 from crawler.store.reviews.counts import comment_counts
 from crawler.store.store import Store
 from crawler.store.tables import (
@@ -75,7 +76,7 @@ class _Sweep:
 
     def run(self) -> Forgotten:
         jobs = self._store.jobs()
-        urls = {row["product_url"] for row in self._store.part(JOB_PRODUCTS)}
+        urls = {row["product_url"] for row in self._store.part(JOB_PRODUCTS.only())}
         for portion in portions(sorted(urls)):
             self._store.edit(partial(self._products, jobs=jobs, urls=portion))
         for step in (self._lists, self._link_maps, self._layouts, self._runs):
@@ -161,7 +162,7 @@ class _Sweep:
 
     def _layouts(self, backend: Backend) -> None:
         """All jobs share a shop's layout, so it goes with the last of the shop's products."""
-        shops = [shop for (shop,) in backend.scan(Table(LAYOUTS.name, LAYOUTS.key, ()), {})]
+        shops = [shop for (shop,) in backend.scan(LAYOUTS.only(), {})]
         unused = [shop for shop in shops if shop not in self._kept_shops]
         for portion in portions(shop for shop in unused if self._selection.shop in (None, shop)):
             self._result.rows[LAYOUTS.name] += len(portion)
@@ -217,12 +218,7 @@ def _hand_over(backend: Backend, heirs: dict[str, list[Fields]]) -> None:
     for product in list(backend.read(PRODUCTS, url=list(heirs))) if heirs else ():
         heir = max(heirs[product["url"]], key=lambda row: row["fetched_at"] or "")
         if heir["fetched_at"]:
-            offers = _offers_as_json(backend.read(OFFERS, product_url=[product["url"]], job=[heir["job"]]))
+            rows = offers_by_product(backend, heir["job"], [product["url"]])[product["url"]]
+            offers = as_json([{name: row[name] for name in OFFER_FIELDS} for row in rows])
             changes.append((product, product | {name: heir[name] for name in JOBS_OWN} | {"offers": offers}))
     backend.save(PRODUCTS, changes)
-
-
-def _offers_as_json(rows: Iterable[Fields]) -> str:
-    return as_json(
-        [{name: row[name] for name in OFFER_FIELDS} for row in sorted(rows, key=itemgetter("position"))]
-    )

@@ -11,7 +11,7 @@ from crawler.items import Notice, Record
 from crawler.shops.totals import unproved_loss
 from crawler.store.backends import schema
 from crawler.store.backends.backend import Backend, Fields, Overtaken, Refused, StoreUnavailable
-from crawler.store.backends.location import kind_of
+from crawler.store.backends.location import describe, kind_of
 from crawler.store.layouts import stored_layouts
 from crawler.store.products.jobs import COMPLETE, write_outcome
 from crawler.store.queries.extra_columns import ExtraColumns
@@ -20,7 +20,7 @@ from crawler.store.queries.rows import product_extras, public_rows
 from crawler.store.runs.incremental import StoredCard, StoredReviews, stored_cards, stored_reviews
 from crawler.store.runs.losses import mark_missing, settle_losses
 from crawler.store.runs.report import Report, build_report
-from crawler.store.tables import EMPTY_RUNS, GONE_ANSWERS, READABLE, RUNS, Table
+from crawler.store.tables import EMPTY_RUNS, GONE_ANSWERS, JOBS_OWN, PAGES, PRODUCTS, READABLE, RUNS, Table
 from crawler.store.writer.batch import Batch, Rejected
 
 if TYPE_CHECKING:
@@ -37,7 +37,8 @@ class Store:
 
     def __init__(self, backend: Backend, *, create: bool) -> None:
         self._backend = backend
-        with self._reading():
+        self.place = describe(backend.url)  # for messages
+        with self._as_unavailable():
             self.id = self._until_alone(lambda _: (schema.prepare if create else schema.check)(backend))
 
     def write(self, job: str, run: int, pages: Sequence[Sequence[Record | Notice]]) -> list[Rejected]:
@@ -73,7 +74,7 @@ class Store:
             with self._backend.transaction():
                 return work(self._backend)
 
-        with self._reading():
+        with self._as_unavailable():
             return self._until_alone(attempt)
 
     def jobs(self) -> list[str]:
@@ -81,20 +82,17 @@ class Store:
         return sorted({run["job"] for run in self.part(RUNS)})
 
     def stored_reviews(self, job: str) -> Iterator[dict[str, StoredReviews]]:
-        with self._reading():
-            yield from stored_reviews(self._backend, job)
+        return self._streamed(stored_reviews(self._backend, job))
 
     def stored_cards(self, job: str) -> Iterator[dict[str, StoredCard]]:
-        with self._reading():
-            yield from stored_cards(self._backend, job)
+        return self._streamed(stored_cards(self._backend, job))
 
     def stored_layouts(self) -> Iterator[dict[str, str]]:
-        with self._reading():
-            yield from stored_layouts(self._backend)
+        return self._streamed(stored_layouts(self._backend))
 
     def report(self, job: str, run: int | None = None, *, short_limit: int = 10) -> Report:
         """On the products of a run: by default the latest that stored anything."""
-        with self._reading():
+        with self._as_unavailable():
             return build_report(self._backend, job, run, short_limit)
 
     def rows(
@@ -106,11 +104,16 @@ class Store:
         """
         if table not in READABLE:
             raise WrongUsage(f"There is no table {table!r}; choose from {', '.join(READABLE)}")
-        return self._rows(READABLE[table], job, urls)
+        return self._streamed(public_rows(self._backend, READABLE[table], job, urls))
+
+    def products(self, job: str, *columns: str) -> Iterator[Fields]:
+        """As `rows`, with only the URL, prices, stock, variants and these columns. It is much quicker."""
+        table = PRODUCTS.only(*JOBS_OWN, "offers", *columns)
+        return self._streamed(public_rows(self._backend, table, job, None))
 
     def extra_columns(self, table: str, job: str | None = None) -> ExtraColumns:
         """Only products have any."""
-        with self._reading():
+        with self._as_unavailable():
             return ExtraColumns(product_extras(self._backend, job) if table == "products" else ())
 
     def frame(self, table: str, job: str | None = None) -> "DataFrame":
@@ -122,15 +125,14 @@ class Store:
         return found
 
     def _knows(self, job: str) -> bool:
-        return any(next(self.part(table, job=[job]), None) for table in (RUNS, EMPTY_RUNS, READABLE["pages"]))
+        return any(next(self.part(table, job=[job]), None) for table in (RUNS, EMPTY_RUNS, PAGES))
 
     def part(self, table: Table, **only: Sequence[Any]) -> Iterator[Fields]:
         """Streams, in key order and as stored, the rows whose key columns have one of the given values."""
-        with self._reading():
-            yield from self._backend.read(table, **only)
+        return self._streamed(self._backend.read(table, **only))
 
     def compact(self) -> None:
-        with self._reading():
+        with self._as_unavailable():
             self._backend.compact()
 
     def close(self) -> None:
@@ -177,16 +179,17 @@ class Store:
                 continue
         raise self._backend.unavailable("another writer keeps changing the same rows")
 
-    def _rows(self, table: Table, job: str | None, urls: Sequence[str] | None) -> Iterator[Fields]:
-        with self._reading():
-            yield from public_rows(self._backend, table, job, urls)
+    def _streamed(self, rows: Iterator[T]) -> Iterator[T]:
+        with self._as_unavailable():
+            yield from rows
 
     @contextmanager
-    def _reading(self) -> Iterator[None]:
+    def _as_unavailable(self) -> Iterator[None]:
+        """Turns any of the driver's errors into StoreUnavailable, for work that has no record to blame."""
         try:
             with self._backend.errors():
                 yield
-        except Refused as refusal:  # with no record to blame
+        except Refused as refusal:
             raise self._backend.unavailable(refusal) from None
 
 

@@ -43,9 +43,7 @@ class Table:
     key: tuple[str, ...]
     values: tuple[str, ...]
     internal: tuple[str, ...] = ()  # the store's own bookkeeping, which readers are not shown
-    types: Mapping[str, Type] = field(
-        default_factory=dict, compare=False
-    )  # for a table that is only exported
+    types: Mapping[str, Type] = field(default_factory=dict, compare=False)  # of an export's own columns
 
     @property
     def public(self) -> tuple[str, ...]:
@@ -57,6 +55,14 @@ class Table:
 
     def type_of(self, column: str) -> Type:
         return self.types.get(column) or COLUMN_TYPES.get(column, Type.TEXT)
+
+    def only(self, *columns: str) -> Self:
+        """The table with its key and these columns, which is quicker to read than all of it."""
+        return replace(self, values=columns, internal=())
+
+    def widened(self, types: Mapping[str, Type]) -> Self:
+        """The table with these columns added, for an export."""
+        return replace(self, values=(*self.values, *types), types={**self.types, **types})
 
     def narrowed(
         self, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]
@@ -97,7 +103,7 @@ COMMENTS = Table(
     (*COMMENT_FIELDS, "fetched_at", "first_seen", "extra"),
     ("earlier", "text_key", "id_key"),
 )
-COMMENT_TIMES = Table("comments", COMMENTS.key, ("fetched_at",))  # all that most later runs change
+COMMENT_TIMES = COMMENTS.only("fetched_at")  # all that most later runs change
 OFFERS = Table("offers", ("product_url", "job", "variant"), ("position", *OFFER_FIELDS, "fetched_at"))
 TERMS = ("price", "currency", "availability", "gone")  # a history has a row for each change in these
 _HISTORY = (*TERMS, "run", "doubts", "reread")
@@ -138,22 +144,8 @@ COMMENT_COUNTS = Table(
         "on_latest_day",
     ),
 )
-PAGES = Table(
-    "pages",
-    ("job", "url"),
-    (
-        "status",
-        "error",
-        "skipped",
-        "depth",
-        "title",
-        "content_type",
-        "seconds",
-        "link_count",
-        "fetched_at",
-        "run",
-    ),
-)
+_ANSWER = ("status", "error", "skipped", "depth", "title", "content_type", "seconds")
+PAGES = Table("pages", ("job", "url"), (*_ANSWER, "link_count", "fetched_at", "run"))
 LINKS = Table("links", ("job", "source", "position"), ("target", "text", "nofollow"))
 GONE_ANSWERS = Table("gone_answers", ("job", "url"), ("run", "first_seen", "fetched_at", "shop_is_well"))
 LAYOUTS = Table("layouts", ("shop",), ("layout", "learnt_at"))

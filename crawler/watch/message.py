@@ -15,6 +15,7 @@ from crawler.watch.compared import ComparedProduct
 from crawler.watch.lists import WatchLists
 from crawler.watch.sellers import Sellers
 from crawler.watch.undercuts import Undercut
+from crawler.wording import counted
 
 # For each kind, in the order of a message: how the title counts it, and how many of it are listed at most.
 _KINDS = {
@@ -67,7 +68,7 @@ class _Section(NamedTuple):
     def text(self, most: int) -> str:
         lines = self.entries[:most]
         if lines and (more := self.total - len(lines)):
-            lines.append(f"and {more:,} more product{'s' * (more > 1)}")
+            lines.append(f"and {counted(more, 'more product')}")
         return "\n".join([self.heading, *lines])
 
 
@@ -75,9 +76,9 @@ def title(job: str, news: News) -> str:
     counts = Counter(change.kind for change in news.changes if not change.reviews)
     parts = [f"{counts[kind]:,} {word}" for kind, (word, _) in _KINDS.items() if counts[kind]]
     if reviews := sum(change.reviews or 0 for change in news.changes):
-        parts.append(f"{reviews:,} new review{'s' * (reviews > 1)}")
-    if troubles := news.troubles:
-        parts.insert(0, f"{len(troubles)} incomplete run{'s' * (len(troubles) > 1)}")
+        parts.append(counted(reviews, "new review"))
+    if news.troubles:
+        parts.insert(0, counted(len(news.troubles), "incomplete run"))
     if news.undercuts:
         parts.insert(0, f"undercut on {len(news.undercuts):,}")
     return f"Price watch{'' if job == 'default' else f' {job}'}: {', '.join(parts)}"

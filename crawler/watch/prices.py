@@ -53,7 +53,7 @@ def shop_prices(store: Store, jobs: list[str]) -> dict[str, list[ShopPrice]]:
     for job in jobs:
         missed = set(_missed(store, job))
         chosen = {page["product_url"]: page["variant"] for page in store.part(START_PAGES, job=[job])}
-        for row in store.rows("products", job):
+        for row in store.products(job, "shop", "name", "brand", "gtin", "mpn"):
             url = row["url"]
             prices = _prices_of(row, chosen.get(url), is_stale=url in missed)
             known = found.get(url)
@@ -143,7 +143,7 @@ def _missed(store: Store, job: str) -> Iterator[str]:
     runs = [run for table in (RUNS, EMPTY_RUNS) for run in store.part(table, job=[job]) if run["scope"]]
     latest = {run["scope"]: run["run"] for run in sorted(runs, key=lambda run: run["run"])}
     superseded = {run["run"] for run in runs} - set(latest.values())
-    for seen in store.part(JOB_PRODUCTS, job=[job]):
+    for seen in store.part(JOB_PRODUCTS.only("last_run"), job=[job]):
         if seen["last_run"] in superseded:
             yield seen["product_url"]
 

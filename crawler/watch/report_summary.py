@@ -14,6 +14,7 @@ from crawler.watch.compared import CHEAPER, DEARER, EQUAL, ComparedProduct
 from crawler.watch.comparison import Comparison
 from crawler.watch.period import Period
 from crawler.watch.workbook import LINE_HEIGHT, Book, Percent, Styled, money, rows_under_bars
+from crawler.wording import counted
 
 Row = Sequence[object]
 
@@ -97,9 +98,9 @@ def _runs(period: Period) -> Iterator[Row]:
     if not count:
         yield [Styled("Nothing was crawled in this period, so all prices are older.", "warning")]
     elif not troubled:
-        yield [f"{count:,} run{'s' * (count > 1)}, with none incomplete"]
+        yield [f"{counted(count, 'run')}, with none incomplete"]
     else:
-        yield [f"{count:,} run{'s' * (count > 1)}, of which {troubled:,} may have missed changes:"]
+        yield [f"{counted(count, 'run')}, of which {troubled:,} may have missed changes:"]
     for each in period.troubles:
         yield [Styled(f"{each.run.started:%Y-%m-%d %H:%M} UTC: {without_secrets(each.reason)}", "warning")]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from crawler.errors import WrongUsage
-from crawler.items import Offer
+from crawler.items import Link, Offer, WebPage
 from crawler.store import Short, open_store
 from crawler.store.backends import sql
 from crawler.store.runs.report import Misrated
@@ -277,6 +277,21 @@ def test_rows_stream_whole_or_by_job_while_another_thread_writes(store, url, mon
         assert column(reader, "comments", "id", "unknown") == []
         with pytest.raises(WrongUsage, match="no table 'reviews'"):
             reader.rows("reviews")
+
+
+@only("sqlite")
+def test_reading_twice_as_many_of_a_job_s_rows_takes_twice_the_work(store, monkeypatch):
+    monkeypatch.setattr(sql, "_PORTION", 10)
+
+    def steps_to_read(job, size):
+        page = WebPage(url=URL, links=[Link(f"{URL}/{number}") for number in range(size)])
+        store.write(job, 1, [[page]])
+        steps = []
+        store._backend._connection.set_progress_handler(lambda: steps.append(1), 10)
+        assert [row["position"] for row in store.rows("links", job)] == list(range(1, size + 1))
+        return len(steps)
+
+    assert steps_to_read("large", 1000) < 2.2 * steps_to_read("small", 500)
 
 
 @only("sqlite", "postgresql")

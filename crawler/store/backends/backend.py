@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from itertools import islice
+from itertools import islice, repeat
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from crawler.errors import CannotRun
@@ -15,7 +16,6 @@ Fields = dict[str, Any]  # a row by column name
 
 T = TypeVar("T")
 
-_PORTION = 500
 CONNECT_SECONDS = 4
 ANSWER_SECONDS = 30
 
@@ -86,17 +86,15 @@ class Backend(ABC):
         """Gives back the room of deleted rows, and leaves none of their bytes."""
 
     def read(self, table: Table, **only: Sequence[Any]) -> Iterator[Fields]:
-        columns = table.columns
-        return (dict(zip(columns, row, strict=True)) for row in self.scan(table, only))
+        """As `scan`, with each row as a dict."""
+        return map(dict, map(zip, repeat(table.columns), self.scan(table, only)))
 
     def save(self, table: Table, changes: Sequence[tuple[Fields | None, Fields]]) -> None:
         """Stores the second of each pair in place of the first, if they differ."""
-        columns = table.columns
-        if added := [tuple(new[c] for c in columns) for old, new in changes if old is None]:
+        values = itemgetter(*table.columns)
+        if added := [values(new) for old, new in changes if old is None]:
             self.insert(table, added)
-        if changed := [
-            tuple(new[c] for c in columns) for old, new in changes if old and _differ(old, new, columns)
-        ]:
+        if changed := [values(new) for old, new in changes if old and values(old) != values(new)]:
             self.update(table, changed)
 
     def keyed(self, table: Table, column: str, **only: Sequence[Any]) -> dict[Any, Fields]:
@@ -108,12 +106,8 @@ class Backend(ABC):
         return StoreUnavailable(f"Cannot use the database {describe(self.url)}: {' '.join(line.split())}")
 
 
-def _differ(old: Fields, new: Fields, columns: Sequence[str]) -> bool:
-    return any(old[column] != new[column] for column in columns)
-
-
-def portions(values: Iterable[T]) -> Iterator[list[T]]:
-    """Lists that are short enough for one query."""
+def portions(values: Iterable[T], size: int = 500) -> Iterator[list[T]]:
+    """The values in lists, which by default are short enough for one query."""
     remaining = iter(values)
-    while portion := list(islice(remaining, _PORTION)):
+    while portion := list(islice(remaining, size)):
         yield portion

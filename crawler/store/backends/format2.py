@@ -45,7 +45,7 @@ def fill(backend: Backend) -> None:
     runs: defaultdict[str, list[Fields]] = defaultdict(list)
     for run in backend.read(RUNS):
         runs[run["job"]].append(run)
-    for urls in portions([row[0] for row in backend.scan(Table(PRODUCTS.name, PRODUCTS.key, ()), {})]):
+    for urls in portions([row[0] for row in backend.scan(PRODUCTS.only(), {})]):
         _fill_products(backend, runs, urls)
 
 

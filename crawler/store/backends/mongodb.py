@@ -117,9 +117,10 @@ class Database(Backend):
     def scan(self, table: Table, only: Mapping[str, Sequence[Any]]) -> Iterator[Row]:
         query = {column: {"$in": values} for column, values in only.items()}
         order = [(column, 1) for column in table.key]
-        with self._database[table.name].find(query, sort=order, batch_size=2000) as cursor:
-            for document in cursor:
-                yield self._row(table, document, table.columns)
+        columns = table.columns
+        with self._database[table.name].find(query, [*columns, "_rev"], sort=order, batch_size=2000) as found:
+            for document in found:
+                yield self._row(table, document, columns)
 
     def insert(self, table: Table, rows: Sequence[Row]) -> None:
         assert self._revisions is not None

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import dropwhile
 from typing import Any
 
 from crawler.store.backends.backend import Backend, Row
@@ -31,24 +32,26 @@ class SqlBackend(Backend):
         return self.select(columns or table.columns, f"{table.name} WHERE {condition}", [parameter])
 
     def scan(self, table: Table, only: Mapping[str, Sequence[Any]]) -> Iterator[Row]:
-        """A query for each portion: an open cursor would let a slow reader hold up the database's upkeep."""
-        filters = [self.among(column, values) for column, values in only.items()]
-        key = ", ".join(table.key)
-        past = f"({key}) > ({', '.join([self.mark] * len(table.key))})"
+        """One query for each portion, since an open cursor would keep the database from tidying up."""
+        order = f"ORDER BY {', '.join(table.key)} LIMIT {_PORTION}"
         last: Row = ()
         while True:
-            where = " AND ".join([condition for condition, _ in filters] + [past if last else "TRUE"])
-            rest = f"{table.name} WHERE {where} ORDER BY {key} LIMIT {_PORTION}"
-            rows = self.select(table.columns, rest, [*(parameter for _, parameter in filters), *last])
+            filters = [self.among(column, values) for column, values in only.items()]
+            conditions, parameters = [each[0] for each in filters], [each[1] for each in filters]
+            if last:
+                # Given `job = ? AND (job, url) > (?, ?)`, SQLite would search from the job's first row.
+                fixed = {column for column, values in only.items() if len(values) == 1}
+                free = list(dropwhile(fixed.__contains__, table.key))
+                conditions.append(f"({', '.join(free)}) > ({', '.join([self.mark] * len(free))})")
+                parameters += last[-len(free) :]
+            where = " AND ".join(conditions) or "TRUE"
+            rows = self.select(table.columns, f"{table.name} WHERE {where} {order}", parameters)
             yield from rows
             if len(rows) < _PORTION:
                 return
-            last = rows[-1][: len(table.key)]
-            # Values that are done with would be searched again for every portion.
-            filters = [
-                self.among(column, [v for v in values if column != table.key[0] or v >= last[0]])
-                for column, values in only.items()
-            ]
+            last, first = rows[-1][: len(table.key)], table.key[0]
+            if first in only:  # values that are done with would be searched again for every portion
+                only = {**only, first: [value for value in only[first] if value >= last[0]]}
 
     def delete(self, table: Table, only: Mapping[str, Sequence[Any]]) -> None:
         conditions, parameters = zip(*(self.among(*pair) for pair in only.items()), strict=True)

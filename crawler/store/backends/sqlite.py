@@ -4,9 +4,10 @@ import fcntl
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -24,6 +25,10 @@ _FOR_WRITING = [
 ]
 _LOCK_POLL_SECONDS = 0.01
 _INDEXES_AND_TRIGGERS = "sqlite_master WHERE type IN ('index', 'trigger') AND sql IS NOT NULL"
+_READERS = dict.fromkeys(MONEY_COLUMNS, "crawler_money") | dict.fromkeys(FLAG_COLUMNS, "crawler_flag")
+
+sqlite3.register_converter("crawler_money", lru_cache(4096)(lambda text: _exact(float(text))))
+sqlite3.register_converter("crawler_flag", b"0".__ne__)
 
 
 class Database(SqlBackend):
@@ -44,6 +49,7 @@ class Database(SqlBackend):
                 timeout=CONNECT_SECONDS,
                 isolation_level=None,
                 check_same_thread=False,
+                detect_types=sqlite3.PARSE_COLNAMES,
             )
             try:
                 self._inode = self._path.stat().st_ino
@@ -109,8 +115,8 @@ class Database(SqlBackend):
                 self._connection.execute(definition)
 
     def select(self, columns: Sequence[str], rest: str, parameters: Sequence[Any]) -> list[Row]:
-        rows = self._connection.execute(f"SELECT {', '.join(columns)} FROM {rest}", parameters).fetchall()
-        return list(_converted(_converted(rows, columns, MONEY_COLUMNS, _exact), columns, FLAG_COLUMNS, bool))
+        typed = (f'{name} AS "{name} [{_READERS[name]}]"' if name in _READERS else name for name in columns)
+        return self._connection.execute(f"SELECT {', '.join(typed)} FROM {rest}", parameters).fetchall()
 
     def execute(self, statement: str, parameters: Sequence[Any]) -> None:
         self._connection.execute(statement, parameters)
@@ -128,12 +134,12 @@ class Database(SqlBackend):
         marks = ", ".join("?" * len(table.columns))
         self._connection.executemany(
             f"INSERT INTO {table.name} ({', '.join(table.columns)}) VALUES ({marks})",
-            _converted(rows, table.columns, MONEY_COLUMNS, _real),
+            _with_real_prices(table, rows),
         )
 
     def update(self, table: Table, rows: Sequence[Row]) -> None:
         size = len(table.key)
-        rows = _converted(rows, table.columns, MONEY_COLUMNS, _real)
+        rows = _with_real_prices(table, rows)
         statement = self.update_statement(table, f"{table.key[-1]} = ?")
         self._connection.executemany(statement, [row[size:] + row[:size] for row in rows])
 
@@ -146,11 +152,9 @@ class Database(SqlBackend):
         self._connection.close()
 
 
-def _converted(
-    rows: Sequence[Row], columns: Sequence[str], names: frozenset[str], convert: Callable[[Any], Any]
-) -> Sequence[Row]:
-    for at in map(columns.index, names.intersection(columns)):
-        rows = [row if row[at] is None else (*row[:at], convert(row[at]), *row[at + 1 :]) for row in rows]
+def _with_real_prices(table: Table, rows: Sequence[Row]) -> Sequence[Row]:
+    for at in map(table.columns.index, MONEY_COLUMNS.intersection(table.columns)):
+        rows = [row if row[at] is None else (*row[:at], _real(row[at]), *row[at + 1 :]) for row in rows]
     return rows
 
 

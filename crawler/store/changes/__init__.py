@@ -38,6 +38,9 @@ from crawler.store.tables import (
 __all__ = ["KINDS", "LABELS", "Change", "Changes", "Run", "Search", "Trouble"]
 
 _REVIEW = ("product_url", "id", "author", "rating", "title", "body", "published")
+_REVIEW_TIMES = COMMENTS.only("first_seen")
+_NAMES = PRODUCTS.only("name", "search_url")
+_RUNS_OF_PRODUCTS = JOB_PRODUCTS.only("first_run", "last_run", "checked_run", "missed_runs", "reviewed_run")
 
 
 class Changes:
@@ -103,8 +106,8 @@ class Changes:
         first = min(runs, default=math.inf)
         for rows in self._tracked(lambda row: (row["reviewed_run"] or math.inf) < row["last_run"] >= first):
             first_runs = {row["product_url"]: row["reviewed_run"] for row in rows}
-            names = {row["url"]: row["name"] for row in self.store.part(PRODUCTS, url=list(first_runs))}
-            reviews = self.store.part(COMMENTS, product_url=list(first_runs))
+            names = {row["url"]: row["name"] for row in self.store.part(_NAMES, url=list(first_runs))}
+            reviews = self.store.part(_REVIEW_TIMES, product_url=list(first_runs))
             counts = Counter((row["product_url"], bisect_left(ends, row["first_seen"])) for row in reviews)
             for (url, place), count in counts.items():
                 run = self.runs[place].id if place < len(ends) else 0
@@ -124,7 +127,9 @@ class Changes:
         last_fetch = cache(self._last_fetch)
         for rows in self._tracked(lambda row: row["reviewed_run"] and self._is_in_period(row)):
             since = {row["product_url"]: last_fetch(self._reviews_baseline(row)) for row in rows}
-            for review in self.store.part(COMMENTS, product_url=list(since)):
+            times = self.store.part(_REVIEW_TIMES, product_url=list(since))
+            urls = {row["product_url"] for row in times if since[row["product_url"]] < row["first_seen"]}
+            for review in self.store.part(COMMENTS, product_url=list(urls)):
                 if since[review["product_url"]] < review["first_seen"] <= until:
                     yield {name: review[name] for name in _REVIEW}
 
@@ -158,7 +163,7 @@ class Changes:
         for rows in self._tracked(wanted):
             tracked = {row["product_url"]: row for row in rows}
             histories = {}
-            for product in self.store.part(PRODUCTS, url=list(tracked)):
+            for product in self.store.part(_NAMES, url=list(tracked)):
                 url, row = product["url"], tracked[product["url"]]
                 histories[url] = ProductHistory(
                     url,
@@ -177,7 +182,7 @@ class Changes:
             histories[row["product_url"]].rows.append(row)
         for row in self.store.part(OFFER_HISTORY, **only):
             histories[row["product_url"]].variant_rows.setdefault(row["variant"], []).append(row)
-        for row in self.store.part(OFFERS, **only):
+        for row in self.store.part(OFFERS.only("name"), **only):
             histories[row["product_url"]].variant_names[row["variant"]] = row["name"]
 
     def _is_in_period(self, tracked: Fields) -> bool:
@@ -191,7 +196,7 @@ class Changes:
         return max(baseline, tracked["reviewed_run"]) if tracked["first_run"] <= baseline else baseline
 
     def _tracked(self, wanted: Callable[[Fields], bool]) -> Iterator[list[Fields]]:
-        return portions(filter(wanted, self.store.part(JOB_PRODUCTS, job=[self.job])))
+        return portions(filter(wanted, self.store.part(_RUNS_OF_PRODUCTS, job=[self.job])))
 
     def _last_fetch(self, until: int) -> str:
         """The greatest, since a page from the cache is dated when it was fetched."""

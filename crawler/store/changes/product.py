@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, Final, NamedTuple
 
 import orjson
@@ -86,7 +87,7 @@ class ProductHistory:
     variant_names: dict[str, str | None] = field(default_factory=dict)
     watched: Collection[str] = ()  # the variants that its start pages chose, if each chose one
 
-    @property
+    @cached_property
     def eventful_runs(self) -> set[int]:
         histories = (self.rows, *self.variant_rows.values())
         return {self.first_run, *self.misses, *(row["run"] for rows in histories for row in rows)}
@@ -96,6 +97,8 @@ class ProductHistory:
         if after < self.first_run <= until:
             yield self._change("new", _state(self.rows, self.first_run), run=self.first_run)
         after = max(after, self.first_run)
+        if not any(after < run <= until for run in self.eventful_runs):
+            return
         was, now = _ends(self.rows, after, until)
         if now and was:
             yield from self._absences(was, now, after, until)

@@ -9,6 +9,7 @@ from crawler.store.backends.backend import Fields
 from crawler.store.changes import Change, Changes
 from crawler.store.tables import Table
 from crawler.store.values import run_start
+from crawler.wording import counted
 
 _WIDEST = 60  # characters of a name, so that a line still shows its price
 
@@ -67,7 +68,7 @@ def _terms(change: Change) -> str:
         case "sold_out":
             return f"{change.old_availability or 'offered'} -> {change.availability or 'not offered'}"
         case "new_reviews":
-            return f"{change.reviews:,} new review{'s' * (change.reviews != 1)}"
+            return counted(change.reviews or 0, "new review")
     return price
 
 

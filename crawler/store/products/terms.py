@@ -1,8 +1,6 @@
 """Writes the terms on which one job sees products: its own prices and variants, and their histories."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from operator import itemgetter
 
 import orjson
 
@@ -23,6 +21,7 @@ from crawler.store.products.sightings import (
     offers_of,
     with_prices,
 )
+from crawler.store.queries.rows import offers_by_product
 from crawler.store.tables import JOBS_OWN, OFFER_HISTORY, OFFERS, PRICE_HISTORY, TERMS
 
 # The fields of a history that a rule for a field of the product can change.
@@ -43,11 +42,7 @@ class TermsWriter:
         tracked.load(urls)
         self._prices = History(backend, PRICE_HISTORY, tracked.job, urls)
         self._variants = History(backend, OFFER_HISTORY, tracked.job, urls)
-        self._stored_offers: defaultdict[str, list[Fields]] = defaultdict(list)
-        for row in sorted(
-            backend.read(OFFERS, product_url=urls, job=[tracked.job]), key=itemgetter("position")
-        ):
-            self._stored_offers[row["product_url"]].append(row)
+        self._stored_offers = offers_by_product(backend, tracked.job, urls)
         self._offers: dict[str, list[Fields]] = {}
         self.changed: set[str] = set()  # the products whose terms, or whose variants' terms, have changed
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import count
 from typing import Any
 
 from crawler.errors import WrongUsage
@@ -36,6 +37,7 @@ _LISTED = Table(
 )
 
 _SEARCHED = ("name", "sku", "gtin", "mpn", "brand", "seller", "url")
+_READ = ("name", "sku", "gtin", "mpn", "brand", "seller", "shop", "rating", "review_count", "extra")
 _UNTYPED = re.compile("[\u0300-\u036f'‘’]")  # accents and apostrophes
 # Unicode does not split these into a letter and an accent.
 _PLAIN_LETTERS = str.maketrans(
@@ -108,7 +110,7 @@ class Catalogue:
             if change.kind == "repriced":
                 self._moves[change.url].append(_move(change))
         entries = []
-        for row in map(_with_doubt, changes.store.rows("products", changes.job)):
+        for row in map(_with_doubt, changes.store.products(changes.job, *_READ)):
             row["gone"] = bool(row["gone_at"]) or row["url"] in vanished
             text = folded(" ".join(filter(None, [*_searched(row), *cells_of(row["url"]).values()])))
             entries.append(({name: row[name] for name in _OF_PRODUCT}, text))
@@ -162,20 +164,16 @@ def _with_doubt(row: Fields) -> Fields:
 
 def folded(text: str) -> str:
     """Without the case and the marks that people do not type."""
-    return _UNTYPED.sub("", unicodedata.normalize("NFKD", text.casefold())).translate(_PLAIN_LETTERS)
+    text = _UNTYPED.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return text if text.isascii() else text.translate(_PLAIN_LETTERS)
 
 
 def details(store: Store, job: str, url: str, *, most_reviews: int) -> Details | None:
     if not (products := list(store.rows("products", job, urls=[url]))):
         return None
-    stored = 0
-
-    def newness(review: Fields) -> str:
-        nonlocal stored
-        stored += 1
-        return str(review["published"] or "")
-
-    reviews = heapq.nlargest(most_reviews, store.rows("comments", urls=[url]), key=newness)
+    stored = count()  # a product may have too many reviews to hold
+    reviews = (review for review, _ in zip(store.rows("comments", urls=[url]), stored, strict=False))
+    newest = heapq.nlargest(most_reviews, reviews, key=lambda review: review["published"] or "")
     product = _with_doubt(products[0])
     variant_doubt = {"price_doubt": price_doubt(product["doubts"], of_variant=True)}
     return Details(
@@ -183,8 +181,8 @@ def details(store: Store, job: str, url: str, *, most_reviews: int) -> Details |
         | {"gone": bool(product["gone_at"]), "offers": [each | variant_doubt for each in product["offers"]]},
         list(map(_with_doubt, store.rows("price_history", job, urls=[url]))),
         _of_repriced(store.rows("offer_history", job, urls=[url]), store.rows("offers", job, urls=[url])),
-        stored,
-        [{name: review[name] for name in COMMENT_FIELDS} for review in reviews],
+        next(stored),
+        [{name: review[name] for name in COMMENT_FIELDS} for review in newest],
     )
 
 

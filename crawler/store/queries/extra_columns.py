@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from crawler.items import Type
@@ -47,10 +46,8 @@ class ExtraColumns:
     def added_to(self, table: Table, rows: Iterable[Fields]) -> tuple[Table, Iterable[Fields]]:
         if not (headers := self.headers(table.public)):
             return table, rows
-        types = {**table.types, **dict(zip(headers, self.types.values(), strict=True))}
-        return replace(table, values=(*table.values, *headers), types=types), (
-            row | dict(zip(headers, self.cells(row["extra"]), strict=True)) for row in rows
-        )
+        widened = table.widened(dict(zip(headers, self.types.values(), strict=True)))
+        return widened, (row | dict(zip(headers, self.cells(row["extra"]), strict=True)) for row in rows)
 
 
 def _type_of(value: object) -> Type:

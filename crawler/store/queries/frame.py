@@ -1,11 +1,12 @@
 """A table as a pandas DataFrame, whose column types do not depend on what the rows hold."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from crawler.errors import CannotRun
 from crawler.items import Type
-from crawler.store.backends.backend import Fields
+from crawler.store.backends.backend import Fields, portions
 from crawler.store.tables import Table
 
 if TYPE_CHECKING:
@@ -28,9 +29,9 @@ def frame(table: Table, rows: Iterable[Fields]) -> "DataFrame":
         raise CannotRun("A DataFrame needs pandas: pip install '.[pandas]'") from None
 
     columns: dict[str, list[Any]] = {name: [] for name in table.public}
-    for row in rows:
+    for portion in portions(rows):
         for name, values in columns.items():
-            values.append(row[name])
+            values += map(itemgetter(name), portion)
 
     def typed(values: list[Any], type_: Type) -> Any:
         if type_ in (Type.TIME, Type.DATE):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from operator import itemgetter
 from typing import Any
 
@@ -14,57 +15,63 @@ from crawler.store.tables import JOB_PRODUCTS, JOBS_OWN, JSON_COLUMNS, OFFERS, P
 from crawler.store.values import with_amounts
 from crawler.urls import without_secrets
 
-_EXTRAS = Table(PRODUCTS.name, PRODUCTS.key, ("extra",))
-
 
 def public_rows(
     backend: Backend, table: Table, job: str | None, urls: Sequence[str] | None
 ) -> Iterator[Fields]:
+    table = table.only(*table.values)
+    nested = JSON_COLUMNS.intersection(table.public) - {"offers"}
+    is_products = table.name == PRODUCTS.name
     for only in _filters(backend, table, job, urls):
-        rows = _decoded(backend, table, only)
-        yield from _as_seen_by(backend, job, only["url"], rows) if job and table is PRODUCTS else rows
+        rows = backend.read(table, **only)
+        for row in _products(backend, job, only.get("url", []), rows) if is_products else rows:
+            for name in nested:
+                row[name] = orjson.loads(row[name])
+            yield row
 
 
 def product_extras(backend: Backend, job: str | None) -> Iterator[Fields]:
     for only in _filters(backend, PRODUCTS, job, None):
-        yield from (orjson.loads(extra) for _, extra in backend.scan(_EXTRAS, only))
+        yield from (orjson.loads(extra) for _, extra in backend.scan(PRODUCTS.only("extra"), only))
+
+
+def offers_by_product(backend: Backend, job: str, urls: Sequence[str]) -> defaultdict[str, list[Fields]]:
+    """The job's rows of `offers` for each product, in the order of its page."""
+    offers = defaultdict(list)
+    for offer in sorted(backend.read(OFFERS, product_url=urls, job=[job]), key=itemgetter("position")):
+        offers[offer["product_url"]].append(offer)
+    return offers
 
 
 def _filters(
     backend: Backend, table: Table, job: str | None, urls: Sequence[str] | None
 ) -> Iterator[dict[str, list[Any]]]:
     of_job = {"job": [job]} if job is not None and "job" in table.key else {}
-    column = "url" if table is PRODUCTS else "product_url"
-    if column not in table.key or (urls is None and (job is None or table is JOB_PRODUCTS)):
+    column = "url" if table.name == PRODUCTS.name else "product_url"
+    if column not in table.key or (urls is None and (job is None or table.name == JOB_PRODUCTS.name)):
         yield of_job
     else:
         for portion in job_urls(backend, job or "") if urls is None else portions(sorted(set(urls))):
             yield of_job | {column: portion}
 
 
-def _decoded(backend: Backend, table: Table, only: dict[str, list[Any]]) -> Iterator[Fields]:
-    public = table.public
-    nested = JSON_COLUMNS.intersection(public)
-    for values in backend.scan(table, only):
-        row = dict(zip(public, values, strict=False))
-        row.update({name: orjson.loads(row[name]) for name in nested})
-        if "offers" in row:
-            # One that was stored by an earlier version lacks the newer fields.
-            offers = (dict.fromkeys(OFFER_FIELDS) | offer for offer in row["offers"])
-            row["offers"] = [with_amounts(offer, OFFER_AMOUNTS) for offer in offers]
-        if row.get("search_url"):  # an earlier version stored it with any key
-            row["search_url"] = without_secrets(row["search_url"])
+def _products(backend: Backend, job: str | None, urls: list[str], rows: Iterator[Fields]) -> Iterator[Fields]:
+    """With a job, only its products, and at the prices that it saw."""
+    own_terms = JOB_PRODUCTS.only(*JOBS_OWN)
+    tracked = backend.keyed(own_terms, "product_url", job=[job], product_url=urls) if job else {}
+    offers = offers_by_product(backend, job, urls) if job else {}
+    hide_keys = cache(without_secrets)
+    for row in rows:
+        own = tracked.get(row["url"])
+        if job and not own:
+            continue
+        if own and own["fetched_at"]:  # or else the job has seen only its reviews
+            row |= {name: own[name] for name in JOBS_OWN}
+            its_offers = offers[row["url"]]
+        else:
+            its_offers = [with_amounts(offer, OFFER_AMOUNTS) for offer in orjson.loads(row["offers"])]
+        # An earlier release stored fewer fields of a variant, and a search's URL with its keys.
+        row["offers"] = [{name: offer.get(name) for name in OFFER_FIELDS} for offer in its_offers]
+        if row.get("search_url"):
+            row["search_url"] = hide_keys(row["search_url"])
         yield row
-
-
-def _as_seen_by(backend: Backend, job: str, urls: list[str], products: Iterator[Fields]) -> Iterator[Fields]:
-    tracked = backend.keyed(JOB_PRODUCTS, "product_url", job=[job], product_url=urls)
-    offers = defaultdict(list)
-    for offer in sorted(backend.read(OFFERS, product_url=urls, job=[job]), key=itemgetter("position")):
-        offers[offer["product_url"]].append({name: offer[name] for name in OFFER_FIELDS})
-    for product in products:
-        if own := tracked.get(product["url"]):
-            if own["fetched_at"]:  # or else the job has seen only its reviews
-                product |= {name: own[name] for name in JOBS_OWN} | {"offers": offers[product["url"]]}
-                product["doubts"] = orjson.loads(own["doubts"])
-            yield product

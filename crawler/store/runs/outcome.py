@@ -15,6 +15,7 @@ from crawler.store.backends.backend import Fields
 from crawler.store.products.jobs import COMPLETE
 from crawler.store.values import text
 from crawler.urls import without_secrets
+from crawler.wording import counted
 
 PRODUCT_FAILED = "a product page failed"
 
@@ -69,9 +70,7 @@ def _failure(facts: dict[str, Any]) -> str | None:
     failed = sum(pages for name, pages in facts["counts"].items() if name.endswith(":failed"))
     hosts = [host for host, _ in Counter(facts.get("failed_hosts") or {}).most_common()]
     named = ", ".join(hosts[:_HOSTS_NAMED]) + " and others" * (len(hosts) > _HOSTS_NAMED)
-    return (
-        f"{failed:,} page{'s' * (failed != 1)}{named and f' of {named}'} failed ({without_secrets(reason)})"
-    )
+    return f"{counted(failed, 'page')}{named and f' of {named}'} failed ({without_secrets(reason)})"
 
 
 def _scope(facts: dict[str, Any]) -> str:

@@ -10,6 +10,7 @@ from crawler.store.backends.backend import Backend, Fields, portions
 from crawler.store.products.jobs import missed_runs
 from crawler.store.reviews.counts import comment_counts, fetched_since, still_shown
 from crawler.store.tables import JOB_PRODUCTS, PAGES, PRODUCTS, RUNS
+from crawler.wording import counted
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,9 @@ class Report:
         stored = self.stored_of_declared + (0 if self.short_products else self.surplus_reviews)
         line = f"{stored:,} of {self.declared:,} declared"
         if self.short_products:
-            line += f"; {_products(self.short_products)} short"
+            line += f"; {counted(self.short_products, 'product')} short"
         if self.surplus_products:
-            line += f"; {self.surplus_reviews:,} too many on {_products(self.surplus_products)}"
+            line += f"; {self.surplus_reviews:,} too many on {counted(self.surplus_products, 'product')}"
         return line
 
 
@@ -163,7 +164,3 @@ def _compare_ratings(report: Report, url: str, counts: Fields, declared: float, 
     if round(abs(average - declared), 6) >= step:
         report.misrated_products += 1
         report.misrated = [*report.misrated, Misrated(url, round(average, 2), declared)][:limit]
-
-
-def _products(count: int) -> str:
-    return f"{count:,} product{'s' * (count > 1)}"
