@@ -3,17 +3,20 @@
 import argparse
 import asyncio
 import logging
+import os
 import signal
 import sys
 from abc import abstractmethod
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
 from typing import Any, Literal
 
 from scrapy import Spider, signals
 from scrapy.commands import BaseRunSpiderCommand, ScrapyCommand
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
+from scrapy.utils.conf import arglist_to_dict
 
 from crawler.cli.output import prepare_output, print_json
 from crawler.errors import INTERRUPTED, CannotRun, WrongUsage
@@ -26,12 +29,30 @@ from crawler.wiring.profiles import apply_profiles
 from crawler.wording import printable
 
 
-def say(line: str) -> None:
-    print(printable(line))
+def say(*lines: str) -> None:
+    for line in lines:
+        print(printable(line))
 
 
-def add_json_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+def add_json_option(parser: argparse.ArgumentParser, help_text: str = "print the result as JSON") -> None:
+    parser.add_argument("--json", action="store_true", help=help_text)
+
+
+def file_path(text: str) -> Path:
+    """An argument's type. As in a shell, `~$list.xlsx` and a `~` with an unknown user stay as they are."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for those)
+
+
+def add_spider_arguments(parser: argparse.ArgumentParser, help_text: str) -> None:
+    parser.add_argument(
+        "-a", dest="arguments", action="append", default=[], metavar="NAME=VALUE", help=help_text
+    )
+
+
+def spider_arguments(opts: argparse.Namespace) -> dict[str, str]:
+    if not all("=" in pair for pair in opts.arguments):
+        raise WrongUsage("-a takes NAME=VALUE")
+    return arglist_to_dict(opts.arguments)
 
 
 def tell(opts: argparse.Namespace, result: object, *lines: str | None) -> None:
@@ -39,8 +60,7 @@ def tell(opts: argparse.Namespace, result: object, *lines: str | None) -> None:
     if opts.json:
         print_json(result)
     else:
-        for line in filter(None, lines):
-            say(line)
+        say(*filter(None, lines))
 
 
 @contextmanager
@@ -62,6 +82,11 @@ def stop_at_once_on_signal() -> None:
     """For blocking work, which asyncio's own handler would wait for. SIGTERM would leave scratch files."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
+
+
+def on_stop_signal(stop: Callable[[], object]) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop)
 
 
 def refuse_extras(extras: list[str]) -> None:
@@ -142,6 +167,7 @@ async def existing_job(redis: RedisClient, name: str) -> Job:
 
 class ControlCommand(JobCommand):
     action: Literal["pause", "resume", "cancel"]
+    done: str  # the message for success
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -152,12 +178,5 @@ class ControlCommand(JobCommand):
             raise CannotRun(
                 f"job {job.name!r} is {(await job.look()).state}, so there is nothing to {self.action}"
             )
-        tell(
-            opts,
-            {"job": job.name, "action": self.action},
-            {
-                "pause": f"Paused job {job.name!r}; its workers wait for `{typed('resume', job.name)}`",
-                "resume": f"Job {job.name!r} goes on",
-                "cancel": f"Cancelled job {job.name!r}; what it has stored stays",
-            }[self.action],
-        )
+        done = self.done.format(job=job.name, resume=typed("resume", job.name))
+        tell(opts, {"job": job.name, "action": self.action}, done)

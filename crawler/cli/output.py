@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any, TextIO
 
-from crawler.store.export.columns import as_json
+from crawler.store.export.jsonl import as_json
 from crawler.wording import printable_json
 
 

@@ -13,12 +13,12 @@ _MAIN = ("preview", "crawl", "teach", "export", "changes", "dashboard")
 def overview() -> Iterator[str]:
     ours, scrapys = _commands("crawler.commands"), _commands("scrapy.commands")
     yield f"fleet-crawler {__version__}: from a shop's URL to a database of its products and reviews"
-    yield f"\nUsage: {typed('COMMAND [options]', 'default')}"
+    yield f"\nUsage: {typed('COMMAND [options]')}"
     for heading, names in (("Main commands", _MAIN), ("More", sorted(ours.keys() - _MAIN))):
         yield f"\n{heading}:"
         yield from (f"  {name:<11} {ours[name]}" for name in names)
     yield f"\nScrapy's own: {', '.join(sorted(scrapys.keys() - ours))}"
-    yield f"\n`{typed('COMMAND -h', 'default')}` explains a command."
+    yield f"\n`{typed('COMMAND -h')}` explains a command."
 
 
 def _commands(package: str) -> dict[str, str]:

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, TypeVar
 from scrapy.commands import ScrapyCommand
 from scrapy.http import Response
 from scrapy.settings import Settings
-from scrapy.utils.conf import arglist_to_dict
 
-from crawler.cli.command import SpiderCommand, one_line_errors
+from crawler.cli.command import SpiderCommand, add_spider_arguments, one_line_errors, spider_arguments
 from crawler.errors import CannotRun, Incomplete, WrongUsage
 from crawler.preview.spider import PreviewSpider
 from crawler.spiders.tasks.visit import Visit
@@ -45,14 +44,7 @@ class PreviewCommand(SpiderCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         ScrapyCommand.add_options(self, parser)  # less a crawl's -o and -O
-        parser.add_argument(
-            "-a",
-            dest="arguments",
-            action="append",
-            default=[],
-            metavar="NAME=VALUE",
-            help="an argument of the crawl, such as site=RULES, query=WORDS or render=never",
-        )
+        add_spider_arguments(parser, "an argument of the crawl, such as site=RULES or render=never")
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         ScrapyCommand.process_options(self, args, opts)
@@ -61,9 +53,7 @@ class PreviewCommand(SpiderCommand):
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         with one_line_errors():
-            if not all("=" in each for each in opts.arguments):
-                raise WrongUsage("an argument is given as -a NAME=VALUE")
-            self.arguments = arglist_to_dict(opts.arguments)
+            self.arguments = spider_arguments(opts)
             if "urls" in self.arguments:
                 raise WrongUsage("this command looks at one shop; give its URL, and not a list")
             self.execute(args, opts)

@@ -10,14 +10,15 @@ from pathlib import Path
 
 from scrapy.settings import BaseSettings
 
-from crawler.cli.command import Command
+from crawler.cli.command import Command, stop_at_once_on_signal
 from crawler.data_folder import data_folder
 from crawler.errors import CannotRun, Incomplete, WrongUsage
 from crawler.frontier.job import Job, job_name
 from crawler.frontier.snapshot import Snapshot
 from crawler.items import Type
-from crawler.store import Store, describe
+from crawler.store import Store, open_store
 from crawler.store.backends.backend import Fields
+from crawler.store.export import check_target
 from crawler.store.runs.outcome import Outcome, waiting_outcomes
 from crawler.store.tables import Table
 from crawler.store.writer.loop import store_url, store_url_of
@@ -27,7 +28,14 @@ from crawler.watch.lists import with_list_cells
 @dataclass(frozen=True)
 class StoredJob:
     url: str  # of its database
-    outcomes: list[Outcome] = field(default_factory=list)  # that the database has yet to learn
+    outcomes: list[Outcome] = field(default_factory=list)  # of runs whose end is still only in Redis
+
+    def open(self, output: Path | None = None) -> Store:
+        """Opens the database for reading, after checking that a table can be written to `output`."""
+        if output:
+            check_target(output, self.url)
+        stop_at_once_on_signal()
+        return open_store(self.url, create=False)
 
 
 async def find_job(command: Command, name: str | None) -> StoredJob:
@@ -50,13 +58,13 @@ async def find_job(command: Command, name: str | None) -> StoredJob:
     return StoredJob(_file_of(name, snapshot, settings), outcomes)
 
 
-def chosen_job(store: Store, url: str, name: str | None, *, also: Iterable[str] = ()) -> str:
+def chosen_job(store: Store, name: str | None, *, also: Iterable[str] = ()) -> str:
     """With no name: the only job in the database, or else the default one."""
     jobs = sorted({*store.jobs(), *also})
     name = name or (jobs[0] if len(jobs) == 1 else "default")
     if name not in jobs:
         others = f"; --job can be {', '.join(jobs[:10])}" if jobs else ""
-        raise Incomplete(f"job {name!r} has stored nothing in {describe(url)}{others}")
+        raise Incomplete(f"job {name!r} has stored nothing in {store.place}{others}")
     return name
 
 
@@ -73,8 +81,7 @@ def with_own_columns(
 ) -> tuple[Table, Iterable[Fields]]:
     """Each row gets the other cells of the watch list's row that led to its product, and its extra fields."""
     added, rows = with_list_cells(store, table.name, table.public, rows, job)
-    types = {**table.types, **dict.fromkeys(added, Type.TEXT)}
-    listed = replace(table, values=(*table.values, *added), types=types)
+    listed = table.widened(dict.fromkeys(added, Type.TEXT))
     return store.extra_columns(table.name, job).added_to(listed, rows)
 
 

@@ -1,6 +1,5 @@
 import argparse
 import asyncio
-import signal
 import sys
 import time
 from contextlib import suppress
@@ -59,8 +58,7 @@ class Command(command.Command):
             scaler = Scaler(Job(redis, order.job), order.spider, stages, servers, demand, target, _say)
             await scaler.begin()
             stop = asyncio.Event()
-            for number in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(number, stop.set)
+            command.on_stop_signal(stop.set)
             _say(f"Keeping {opts.min} to {opts.max} {order.spider} workers on job {order.job!r}")
             while not stop.is_set():
                 await scaler.adjust()

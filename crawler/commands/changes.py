@@ -6,21 +6,26 @@ from dataclasses import asdict
 from datetime import datetime
 from decimal import Decimal, InvalidOperation
 from itertools import islice
-from pathlib import Path
 from typing import TypeVar
 
 from crawler.cli import command
 from crawler.cli.output import json_line
-from crawler.cli.stored_job import add_our_price, chosen_job, find_job, point_in_time, with_own_columns
+from crawler.cli.stored_job import (
+    StoredJob,
+    add_our_price,
+    chosen_job,
+    find_job,
+    point_in_time,
+    with_own_columns,
+)
 from crawler.errors import CannotRun, Incomplete, WrongUsage
-from crawler.store import describe, open_store
+from crawler.store import Store, open_store
 from crawler.store.backends.backend import Fields
 from crawler.store.changes import KINDS, LABELS, Change, Changes, Run, Search
 from crawler.store.changes.announcements import Unannounced
-from crawler.store.changes.text import CHANGES, change_rows, shortened
-from crawler.store.changes.text import describe as describe_change
+from crawler.store.changes.text import CHANGES, change_rows, describe, shortened
 from crawler.store.changes.turns import turn_to_announce
-from crawler.store.export import FORMATS, check_target, export
+from crawler.store.export import FORMATS, export
 from crawler.store.tables import EMPTY_RUNS
 from crawler.urls import without_secrets
 from crawler.wording import counted
@@ -53,8 +58,14 @@ class Command(command.Command):
         )
         add_our_price(parser)
         add("--all", action="store_true", help=f"list more than {_LISTED} of each kind")
-        add("--json", action="store_true", help="print every change, as one JSON object")
-        add("-o", "--output", type=Path, metavar="FILE", help=f"write them to a file: {', '.join(FORMATS)}")
+        command.add_json_option(parser, "print every change, as one JSON object")
+        add(
+            "-o",
+            "--output",
+            type=command.file_path,
+            metavar="FILE",
+            help=f"write them to a file: {', '.join(FORMATS)}",
+        )
 
     async def execute(self, opts: argparse.Namespace) -> None:
         from crawler.watch import alerts
@@ -69,21 +80,23 @@ class Command(command.Command):
         for url in destinations:
             alerts.check_destination(url)
         found = await find_job(self, opts.job)
-        if opts.output:
-            check_target(opts.output.expanduser(), found.url)
-        command.stop_at_once_on_signal()
-        with open_store(found.url, create=False) as store:
-            failed = [row["job"] for row in store.part(EMPTY_RUNS)] + [opts.job or "default"] * bool(
-                found.outcomes
-            )
-            job = chosen_job(store, found.url, opts.job, also=() if store.jobs() and not opts.job else failed)
+        with found.open(opts.output) as store:
+            job = chosen_job(store, opts.job, also=_jobs_that_failed(store, opts.job, found))
             changes = Changes(
                 store, job, back=opts.back or 1, since=since, min_drop=min_drop, outcomes=found.outcomes
             )
             _show(changes, opts)
             _notify(changes, found.url, destinations, opts.our_price)
             if job not in store.jobs():
-                raise Incomplete(f"job {job!r} has stored nothing in {describe(found.url)}")
+                raise Incomplete(f"job {job!r} has stored nothing in {store.place}")
+
+
+def _jobs_that_failed(store: Store, name: str | None, found: StoredJob) -> list[str]:
+    """A job whose runs have all stored nothing can still be asked about, so that its alert is sent."""
+    if store.jobs() and not name:
+        return []
+    ended = [row["job"] for row in store.part(EMPTY_RUNS)]
+    return [*ended, name or "default"] if found.outcomes else ended
 
 
 def _percentage(text: str) -> Decimal:
@@ -98,14 +111,13 @@ def _percentage(text: str) -> Decimal:
 def _show(changes: Changes, opts: argparse.Namespace) -> None:
     lines: Iterable[str] = ()
     if opts.output:
-        path = opts.output.expanduser()
-        exported = export(*with_own_columns(changes.store, CHANGES, change_rows(changes), changes.job), path)
-        lines = [*_heading(changes), f"Wrote {counted(exported.rows, 'row')} to {path}"]
+        table, rows = with_own_columns(changes.store, CHANGES, change_rows(changes), changes.job)
+        exported = export(table, rows, opts.output)
+        lines = [*_heading(changes), f"Wrote {counted(exported.rows, 'row')} to {opts.output}"]
     if opts.json:
         _print_json(changes)
         return
-    for line in lines or _lines(changes, None if opts.all else _LISTED):
-        command.say(line)
+    command.say(*(lines or _lines(changes, None if opts.all else _LISTED)))
 
 
 def _notify(changes: Changes, store_url: str, destinations: list[str], our_price: str | None) -> None:
@@ -123,27 +135,27 @@ def _notify(changes: Changes, store_url: str, destinations: list[str], our_price
                 failures.append(error)
                 continue
             news.mark_announced()
-        told = [
-            counted(len(news.changes), "change"),
-            *[counted(len(news.troubles), "incomplete run")] * bool(news.troubles),
-        ]
-        print(
-            f"Announced {' and '.join(told)}" if news.changes or news.troubles else "Nothing to announce",
-            file=sys.stderr,
-        )
+        told = counted(len(news.changes), "change")
+        if news.troubles:
+            told += f" and {counted(len(news.troubles), 'incomplete run')}"
+        has_news = news.changes or news.troubles
+        print(f"Announced {told}" if has_news else "Nothing to announce", file=sys.stderr)
     if failures:
         raise failures[0]
 
 
 def _print_json(changes: Changes) -> None:
     """Piece by piece, since a first run has millions of new reviews."""
-    searches = [{"earlier": _run(each.earlier), "latest": _run(each.latest)} for each in changes.searches]
+    searches = [
+        {"earlier": each.earlier and _run(each.earlier), "latest": _run(each.latest)}
+        for each in changes.searches
+    ]
     heading: Fields = {
         "job": changes.job,
         "vanished_unknown": changes.why_vanished_unknown(),
         **(searches[-1] if searches else {"earlier": None, "latest": None}),
         "searches": searches,
-        "incomplete_runs": [{**_run_fields(each.run), "reason": each.reason} for each in changes.troubles],
+        "incomplete_runs": [_run(each.run) | {"reason": each.reason} for each in changes.troubles],
     }
     print(json_line(heading).removesuffix("}"), end="")
     lists: dict[str, Iterable[Fields]] = {kind: map(asdict, its) for kind, its in _by_kind(changes).items()}
@@ -155,17 +167,9 @@ def _print_json(changes: Changes) -> None:
     print("}")
 
 
-def _run(run: Run | None) -> Fields | None:
-    return _run_fields(run) if run else None
-
-
-def _run_fields(run: Run) -> Fields:
-    return {
-        "run": run.id,
-        "started": run.started.isoformat(),
-        "outcome": run.outcome,
-        "start_url": run.start_url,
-    }
+def _run(run: Run) -> Fields:
+    started = run.started.isoformat()
+    return {"run": run.id, "started": started, "outcome": run.outcome, "start_url": run.start_url}
 
 
 def _by_kind(changes: Changes) -> dict[str, list[Change]]:
@@ -224,7 +228,7 @@ def _section(kind: str, found: Iterable[T], line: Callable[[T], str], most: int 
 
 
 def _product(change: Change) -> str:
-    return _line(describe_change(change), without_secrets(change.url))
+    return _line(describe(change), without_secrets(change.url))
 
 
 def _review(row: Fields) -> str:

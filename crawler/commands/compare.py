@@ -1,15 +1,13 @@
 import argparse
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crawler.cli import command
 from crawler.cli.output import print_rows
 from crawler.cli.stored_job import add_our_price, chosen_job, find_job
 from crawler.errors import Incomplete
-from crawler.store import describe, open_store
-from crawler.store.export import FORMATS, check_target
+from crawler.store.export import FORMATS
 from crawler.wording import counted
 
 if TYPE_CHECKING:
@@ -28,7 +26,7 @@ class Command(command.Command):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=", ".join(FORMATS))
+        parser.add_argument("-o", "--output", type=command.file_path, metavar="FILE", help=", ".join(FORMATS))
         add_our_price(parser)
         parser.add_argument("--job", metavar="NAME", help="only this job's shops (default: every job's)")
         parser.add_argument("--all", action="store_true", help=f"list more than {_LISTED} products")
@@ -38,26 +36,24 @@ class Command(command.Command):
         from crawler.watch.comparison import compare
         from crawler.watch.comparison_files import as_table, write_comparison
 
-        path, url = opts.output and opts.output.expanduser(), (await find_job(self, opts.job)).url
-        if path:
-            check_target(path, url)
-        command.stop_at_once_on_signal()
-        with open_store(url, create=False) as store:
-            comparison = compare(store, opts.job and chosen_job(store, url, opts.job), opts.our_price)
+        path = opts.output
+        with (await find_job(self, opts.job)).open(path) as store:
+            comparison = compare(store, opts.job and chosen_job(store, opts.job), opts.our_price)
         if not comparison.products:
-            raise Incomplete(f"there is no product in {describe(url)}")
+            raise Incomplete(f"there is no product in {store.place}")
         if path:
             write_comparison(comparison, path)
         if opts.json:
             print_rows(as_table(comparison)[1])
             return
-        if path:
-            lines = [f"Wrote {counted(len(comparison.products), 'row')} to {path}"]
-        else:
-            lines = list(_listing(comparison, None if opts.all else _LISTED))
         opening = [*filter(None, [comparison.verdict]), *comparison.sellers.notices]
-        for line in (*opening, *[""] * bool(opening and not path), *lines, *_summary(comparison)):
-            command.say(line)
+        if path:
+            command.say(*opening, f"Wrote {counted(len(comparison.products), 'row')} to {path}")
+        else:
+            command.say(
+                *([*opening, ""] if opening else []), *_listing(comparison, None if opts.all else _LISTED)
+            )
+        command.say(*_summary(comparison))
 
 
 def _listing(comparison: "Comparison", most: int | None) -> Iterator[str]:
@@ -74,7 +70,7 @@ def _listing(comparison: "Comparison", most: int | None) -> Iterator[str]:
         yield "Not compared:"
     for product in left[:most]:
         name = product.stated("name") or next(filter(None, product.cells.values()), "(no name)")
-        yield f"  {name}: {'; '.join(comparison.notes(product))}"
+        yield f"  {name}: {'; '.join(product.notes(comparison.sellers.name))}"
     if more := len(comparison.products) - len(shown) - len(left[:most]):
         yield f"--all lists the other {counted(more, 'product')}, and -o FILE writes every row."
 

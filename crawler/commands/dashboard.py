@@ -1,6 +1,5 @@
 import argparse
 import asyncio
-import signal
 
 from crawler.cli import command
 
@@ -27,8 +26,7 @@ class Command(command.Command):
         from crawler.monitor.dashboard.server import serving
 
         stop = asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        command.on_stop_signal(stop.set)
         async with serving(self.settings, opts.host, opts.port) as url:
             command.tell(opts, {"url": url}, f"The dashboard is at {url}")
             await stop.wait()

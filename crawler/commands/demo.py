@@ -45,11 +45,8 @@ class Command(crawl.Command):
         with one_line_errors():
             refuse_extras(args)
             with demo.DemoShop(demo.from_arguments(opts), port=opts.port, log=False) as shop:
-                print(
-                    f"The demo shop is at {shop.search_url}",
-                    file=sys.stderr if opts.json else None,
-                    flush=True,
-                )
+                stream = sys.stderr if opts.json else sys.stdout
+                print(f"The demo shop is at {shop.search_url}", file=stream, flush=True)
                 if opts.serve:
                     threading.Event().wait()
                 self.crawl("shop", {"url": shop.search_url, "job": "demo"} | opts.spargs, as_json=opts.json)

@@ -2,15 +2,13 @@ import argparse
 import sys
 from collections.abc import Iterable
 from dataclasses import asdict
-from pathlib import Path
 
 from crawler.cli import command
 from crawler.cli.output import json_line
 from crawler.cli.stored_job import chosen_job, find_job, with_own_columns
 from crawler.errors import WrongUsage
-from crawler.store import describe, open_store
 from crawler.store.backends.backend import Fields
-from crawler.store.export import FORMATS, check_target, csv, export
+from crawler.store.export import FORMATS, csv, export
 from crawler.store.tables import READABLE, Table
 from crawler.wording import counted, printable
 
@@ -25,13 +23,8 @@ class Command(command.Command):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument("table", nargs="?", metavar="TABLE", help=", ".join(READABLE))
-        parser.add_argument(
-            "-o",
-            "--output",
-            type=Path,
-            metavar="FILE",
-            help=f"{', '.join(FORMATS)}, or - for standard output",
-        )
+        formats = f"{', '.join(FORMATS)}, or - for standard output"
+        parser.add_argument("-o", "--output", type=command.file_path, metavar="FILE", help=formats)
         parser.add_argument("--format", choices=("jsonl", "csv"), help="of standard output (default: jsonl)")
         parser.add_argument(
             "--columns", action="append", metavar="NAME,...", help="only these columns, in this order"
@@ -45,17 +38,13 @@ class Command(command.Command):
             raise WrongUsage(f"{unknown}; choose from {', '.join(READABLE)}")
         if not opts.output:
             raise WrongUsage(f"name a file, as in -o {opts.table}.xlsx, or -o - for standard output")
-        path = None if str(opts.output) == "-" else opts.output.expanduser()
+        path = None if str(opts.output) == "-" else opts.output
         if opts.format and path:
             raise WrongUsage("--format goes with -o -; a file's name chooses its format")
         if opts.format == "csv" and opts.json:
             raise WrongUsage("--json and --format csv would both write to standard output; choose one")
-        url = (await find_job(self, opts.job)).url
-        if path:
-            check_target(path, url)
-        command.stop_at_once_on_signal()
-        with open_store(url, create=False) as store:
-            job = chosen_job(store, url, opts.job) if opts.job else None
+        with (await find_job(self, opts.job)).open(path) as store:
+            job = chosen_job(store, opts.job) if opts.job else None
             table, rows = with_own_columns(store, READABLE[opts.table], store.rows(opts.table, job), job)
             if opts.columns is not None:
                 table, rows = table.narrowed(_chosen_columns(table, opts.columns), rows)
@@ -66,7 +55,7 @@ class Command(command.Command):
         command.tell(
             opts,
             {"table": opts.table, "written_to": path, "columns": table.public, **asdict(exported)},
-            f"Wrote {counted(exported.rows, 'row')} of {opts.table} from {describe(url)} to {path}",
+            f"Wrote {counted(exported.rows, 'row')} of {opts.table} from {store.place} to {path}",
             exported.notice,
         )
 

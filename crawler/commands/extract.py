@@ -5,7 +5,7 @@ from pathlib import Path
 
 from scrapy.http import Response
 
-from crawler.cli.command import refuse_extras, say
+from crawler.cli.command import add_json_option, refuse_extras, say
 from crawler.cli.output import print_json
 from crawler.cli.preview import PreviewCommand
 from crawler.errors import Incomplete, WrongUsage
@@ -29,7 +29,7 @@ class Command(PreviewCommand):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument("--url", default="https://shop.example/page", help="where a saved page came from")
-        parser.add_argument("--json", action="store_true", help="print everything, as JSON")
+        add_json_option(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if not args:
@@ -41,8 +41,7 @@ class Command(PreviewCommand):
         if opts.json:
             print_json(asdict(page))
         else:
-            for line in page_lines(page, was_rendered=reading.was_rendered):
-                say(line)
+            say(*page_lines(page, was_rendered=reading.was_rendered))
         if problem := page.obstacle or reading.shortfall:
             raise Incomplete(problem)
         if not (page.product or page.product_urls or page.comments):

@@ -5,9 +5,9 @@ import sys
 from crawler.cli import command
 from crawler.frontier import presence
 from crawler.frontier.job import Job
-from crawler.monitor.lines import typed
+from crawler.monitor.lines import queued_again, spider_for, typed
 from crawler.urls import without_secrets
-from crawler.wording import STAGE_ORDER, counted
+from crawler.wording import STAGE_ORDER
 
 
 class Command(command.JobCommand):
@@ -55,18 +55,10 @@ class Command(command.JobCommand):
         pages, records = await job.retry_failed(snapshot.run)
         result = {"job": job.name, "queued_pages": pages, "queued_records": records}
         if not pages + records:
-            command.tell(
-                opts,
-                result,
-                f"Job {job.name!r} has nothing to retry"
-                + " (it was cancelled)" * (snapshot.state == "cancelled"),
-            )
+            why = " (it was cancelled)" if snapshot.state == "cancelled" else ""
+            command.tell(opts, result, f"Job {job.name!r} has nothing to retry{why}")
             return
-        command.tell(
-            opts,
-            result,
-            f"Queued {counted(pages, 'page')}{f' and {records:,} records' * bool(records)} again",
-        )
+        command.tell(opts, result, queued_again(pages, records))
         await presence.evict_dead_local_workers(job.redis)
         workers = (await presence.workers(job.redis)).values()
         served = {stage for facts in workers if facts["job"] == job.name for stage in facts.get("stages", ())}
@@ -74,7 +66,7 @@ class Command(command.JobCommand):
         # A page may lead to pages of every later stage.
         needed = STAGE_ORDER[min(map(STAGE_ORDER.index, waiting & set(STAGE_ORDER)), default=0) :]
         if set(snapshot.stages) <= set(STAGE_ORDER) and not served >= set(needed) & set(snapshot.stages):
-            self._spider = "links" if "links" in snapshot.stages else "shop"
+            self._spider = spider_for(snapshot.stages)
 
     async def _list(self, job: Job, run: int, opts: argparse.Namespace) -> None:
         failures = [

@@ -105,8 +105,7 @@ class Command(command.Command):
             if not lines:
                 command.say(f"Nothing to forget in {describe(url)}, Redis or the cache")
                 return result
-            for line in ("This would remove:" if opts.dry_run or not opts.yes else "Removing:", *lines):
-                command.say(line)
+            command.say("This would remove:" if opts.dry_run or not opts.yes else "Removing:", *lines)
             if opts.dry_run:
                 return result
             if not opts.yes:
@@ -115,14 +114,16 @@ class Command(command.Command):
 
             # The database goes last, since it says what a second attempt has to look for.
             await queued.remove()
-            await _drop_templates(redis)
+            if redis:
+                await _drop_templates(redis)
             for file in files:
                 file.unlink(missing_ok=True)
             await self._cache(selection, stored, dry_run=False)
             if store:
                 forget(store, selection, dry_run=False)
                 store.compact()
-            await _rewrite_log(redis)
+            if redis:
+                await _rewrite_log(redis)
             command.say("Forgotten")
             if self.settings.getpriority("HTTPCACHE_STORAGE"):
                 command.say("The cache that HTTPCACHE_STORAGE names cannot be searched, and stays as it is")
@@ -180,17 +181,13 @@ async def _in_redis(
     return found
 
 
-async def _drop_templates(redis: RedisClient | None) -> None:
+async def _drop_templates(redis: RedisClient) -> None:
     """The previous release kept samples of each shop's markup, which may name a reviewer."""
-    if not redis:
-        return
     async for key in redis.client.scan_iter(keys.TEMPLATES.format(shop="*", reader="*"), count=10_000):
         await redis.command("DEL", key)
 
 
-async def _rewrite_log(redis: RedisClient | None) -> None:
-    if not redis:
-        return
+async def _rewrite_log(redis: RedisClient) -> None:
     try:
         await redis.rewrite_log()
     except CannotRun:

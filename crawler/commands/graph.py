@@ -3,12 +3,13 @@ from pathlib import Path
 
 from crawler.cli import command
 from crawler.cli.output import print_json
-from crawler.errors import CannotRun, Incomplete, WrongUsage
+from crawler.errors import Incomplete, WrongUsage
 from crawler.frontier.job import job_name
 from crawler.graph.answers import answers, as_json
 from crawler.graph.model import Node, build
 from crawler.monitor.lines import typed
-from crawler.store import Store, describe, open_store
+from crawler.store import Store, open_store
+from crawler.store.export import replacing
 from crawler.store.writer.loop import store_url
 
 _FORMATS = (".html", ".graphml", ".gexf", ".csv")
@@ -25,7 +26,13 @@ class Command(command.Command):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument(
-            "-o", "--output", action="append", default=[], type=Path, metavar="FILE", help=", ".join(_FORMATS)
+            "-o",
+            "--output",
+            action="append",
+            default=[],
+            type=command.file_path,
+            metavar="FILE",
+            help=", ".join(_FORMATS),
         )
         parser.add_argument("--job", default="default", metavar="NAME", help="the job (default: default)")
         parser.add_argument("--all", action="store_true", help="list every broken link and redirect")
@@ -39,33 +46,24 @@ class Command(command.Command):
         with open_store(url, create=False) as store:
             nodes = build(store.rows("pages", job), store.rows("links", job))
             if not nodes:
-                crawl = typed("crawl links -a url=URL", "default")
-                raise Incomplete(f"job {job!r} has no link map in {describe(url)}; `{crawl}` makes one")
+                crawl = typed("crawl links -a url=URL")
+                raise Incomplete(f"job {job!r} has no link map in {store.place}; `{crawl}` makes one")
             # Before anything is printed, so that `| head` cuts no file short.
-            written = [_write(path.expanduser(), nodes, store, job) for path in opts.output]
+            written = [_write(path, nodes, store, job) for path in opts.output]
         if opts.json:
             print_json(as_json(nodes) | {"written_to": opts.output})
         else:
-            for line in (*answers(nodes, None if opts.all else _LISTED), *written):
-                command.say(line)
+            command.say(*answers(nodes, None if opts.all else _LISTED), *written)
 
 
 def _write(path: Path, nodes: list[Node], store: Store, job: str) -> str:
     from crawler.graph import formats, picture
 
     writers = {".graphml": formats.write_graphml, ".gexf": formats.write_gexf, ".csv": formats.write_csv}
-    unfinished, notice = path.with_name(f".{path.name}.part"), None
-    try:
-        file = unfinished.open("wb")
-        try:
-            with file:
-                if writer := writers.get(path.suffix.lower()):
-                    writer(nodes, store.rows("links", job), file)
-                else:
-                    notice = picture.write_picture(nodes, file)
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
-    except OSError as error:
-        raise CannotRun(f"cannot write {path}: {error.strerror}") from None
+    notice = None
+    with replacing(path) as unfinished, unfinished.open("wb") as file:
+        if writer := writers.get(path.suffix.lower()):
+            writer(nodes, store.rows("links", job), file)
+        else:
+            notice = picture.write_picture(nodes, file)
     return f"Wrote {path}" + (f". {notice}" if notice else "")

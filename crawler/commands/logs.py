@@ -35,7 +35,7 @@ class Command(command.Command):
         parser.add_argument(
             "-n", "--lines", type=int, default=100, metavar="N", help="start with the last N (default: 100)"
         )
-        parser.add_argument("--json", action="store_true", help="print one JSON object a line")
+        command.add_json_option(parser, "print one JSON object a line")
 
     async def execute(self, opts: argparse.Namespace) -> None:
         if opts.lines < 0:
@@ -65,6 +65,5 @@ def _show(lines: list[Line], *, as_json: bool) -> None:
         time = datetime.fromisoformat(line.time).astimezone()
         page = f" <{line.url}>" if line.url and line.url not in line.message else ""
         command.say(f"{time:%Y-%m-%d %H:%M:%S} {line.level:<7} {line.job} {line.worker} {line.message}{page}")
-        for part in (line.traceback or "").splitlines():
-            command.say(f"    {part}")
+        command.say(*(f"    {part}" for part in (line.traceback or "").splitlines()))
     sys.stdout.flush()

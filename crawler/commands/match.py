@@ -1,13 +1,11 @@
 import argparse
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crawler.cli import command
 from crawler.cli.output import print_rows
 from crawler.cli.stored_job import chosen_job, find_job
 from crawler.errors import Incomplete
-from crawler.store import describe, open_store
 from crawler.urls import without_secrets
 from crawler.wording import counted
 
@@ -27,9 +25,20 @@ class Command(command.Command):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         add = parser.add_argument
-        add("list", type=Path, metavar="LIST", help="a CSV or XLSX file with your products' names or codes")
-        add("-o", "--output", type=Path, metavar="FILE", help="write the list with the sure addresses in it")
-        add("--json", action="store_true", help="print the candidates for each row and shop, the best first")
+        add(
+            "list",
+            type=command.file_path,
+            metavar="LIST",
+            help="a CSV or XLSX file with your products' names or codes",
+        )
+        add(
+            "-o",
+            "--output",
+            type=command.file_path,
+            metavar="FILE",
+            help="write the list with the sure addresses in it",
+        )
+        command.add_json_option(parser, "print the candidates for each row and shop, the best first")
         add("--job", metavar="NAME", help="only this job's shops (default: every job's)")
         add("--all", action="store_true", help=f"list more than {_LISTED} rows")
 
@@ -38,25 +47,24 @@ class Command(command.Command):
         from crawler.watch.filling.matched import match_list
         from crawler.watch.filling.user_list import UserList
 
-        path, url = opts.output and opts.output.expanduser(), (await find_job(self, opts.job)).url
+        path, found = opts.output, await find_job(self, opts.job)
         command.stop_at_once_on_signal()
-        source = UserList(opts.list.expanduser())
+        source = UserList(opts.list)
         if path:
             check_name(path, source.path)
-        with open_store(url, create=False) as store:
+        with found.open() as store:
             if not store.jobs():
-                raise Incomplete(f"there is no product in {describe(url)}; crawl the shops first")
-            lines = match_list(source, store, opts.job and chosen_job(store, url, opts.job))
+                raise Incomplete(f"there is no product in {store.place}; crawl the shops first")
+            lines = match_list(source, store, opts.job and chosen_job(store, opts.job))
         to_check = path and write_filled(source, lines, path)
         if opts.json:
             _print_json(lines, names_sheets=len(source.tables) > 1)
             return
-        for line in () if path else _listing(lines, None if opts.all else _LISTED):
-            command.say(line)
-        command.say(_summary(lines))
         if path:
-            command.say(f"Wrote {path} with the sure addresses. The candidates to check are in {to_check}.")
+            written = f"Wrote {path} with the sure addresses. The candidates to check are in {to_check}."
+            command.say(_summary(lines), written)
         else:
+            command.say(*_listing(lines, None if opts.all else _LISTED), _summary(lines))
             command.say("-o FILE writes the list with the sure addresses filled in, and the rest to check.")
 
 

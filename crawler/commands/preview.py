@@ -1,6 +1,6 @@
 import argparse
 
-from crawler.cli.command import refuse_extras
+from crawler.cli.command import add_json_option, refuse_extras
 from crawler.cli.output import print_json
 from crawler.cli.preview import PreviewCommand, draw, output_width
 from crawler.errors import Incomplete, WrongUsage
@@ -19,7 +19,7 @@ class Command(PreviewCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        parser.add_argument("--json", action="store_true", help="print everything, as JSON")
+        add_json_option(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from crawler.preview.shop import preview_of

@@ -1,13 +1,9 @@
 import argparse
 from dataclasses import asdict
-from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 from crawler.cli import command
 from crawler.cli.stored_job import add_our_price, chosen_job, find_job, point_in_time
 from crawler.errors import Incomplete, WrongUsage
-from crawler.store import describe, open_store
-from crawler.store.export import check_target
 from crawler.wording import counted
 
 _DAYS = 7
@@ -22,7 +18,7 @@ class Command(command.Command):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="an .xlsx file")
+        parser.add_argument("-o", "--output", type=command.file_path, metavar="FILE", help="an .xlsx file")
         parser.add_argument(
             "--since", metavar="DATE", help=f"list changes from then (default: {_DAYS} days ago)"
         )
@@ -36,26 +32,21 @@ class Command(command.Command):
 
         if not opts.output or opts.output.suffix.lower() != ".xlsx":
             raise WrongUsage("name a workbook, as in -o week.xlsx")
-        since = (
-            point_in_time(opts.since, "--since") if opts.since else datetime.now(UTC) - timedelta(days=_DAYS)
-        )
-        path, found = opts.output.expanduser(), await find_job(self, opts.job)
-        check_target(path, found.url)
-        command.stop_at_once_on_signal()
-        with open_store(found.url, create=False) as store:
-            job = opts.job and chosen_job(store, found.url, opts.job)
+        since = point_in_time(opts.since or f"{_DAYS}d", "--since")
+        path, found = opts.output, await find_job(self, opts.job)
+        with found.open(path) as store:
+            job = opts.job and chosen_job(store, opts.job)
             if not (jobs := [job] if job else store.jobs()):
-                raise Incomplete(f"nothing has been stored in {describe(found.url)}")
+                raise Incomplete(f"nothing has been stored in {store.place}")
             period = Period.read(store, jobs, since, {opts.job or "default": found.outcomes})
             written = write_report(store, job, period, path, opts.our_price)
         troubled = len(period.troubles)
+        warning = f"{counted(troubled, 'run')} may have missed changes; the Summary sheet says why."
         command.tell(
             opts,
             {"written_to": path, "since": since.isoformat(), "incomplete_runs": troubled, **asdict(written)},
             f"Wrote {path}: {counted(written.changes, 'change')} since {since:%Y-%m-%d},"
             f" {counted(written.products, 'product')} and {counted(written.reviews, 'review')}",
-            f"{counted(troubled, 'run')} may have missed changes; the Summary sheet says why."
-            if troubled
-            else None,
+            warning if troubled else None,
             *written.notices,
         )

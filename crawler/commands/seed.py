@@ -1,12 +1,10 @@
 import argparse
 
-from scrapy.utils.conf import arglist_to_dict
-
 from crawler.cli import command
 from crawler.errors import WrongUsage
 from crawler.fetch.fingerprint import Fingerprinter
 from crawler.frontier.job import Job
-from crawler.monitor.lines import typed
+from crawler.monitor.lines import crawl_words, spider_for, typed
 from crawler.seeds.arguments import Arguments
 from crawler.seeds.start_pages import add_start_pages
 from crawler.wording import STAGE_ORDER, counted
@@ -25,14 +23,7 @@ class Command(command.Command):
         parser.add_argument("--file", help="a file of URLs")
         parser.add_argument("--stage", default="search", help=f"{', '.join(STAGE_ORDER)} (default: search)")
         parser.add_argument("--job", metavar="NAME", help="the job (default: default)")
-        parser.add_argument(
-            "-a",
-            dest="given",
-            action="append",
-            default=[],
-            metavar="NAME=VALUE",
-            help="an argument, as for a spider",
-        )
+        command.add_spider_arguments(parser, "an argument, as for a spider")
         command.add_json_option(parser)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -52,34 +43,23 @@ class Command(command.Command):
                 job, arguments, opts.stage, Fingerprinter(), self.settings, for_workers=True
             )
             number = (await job.look()).number
-        seen = seeding.offered - seeding.added
-        spider = "links" if opts.stage == "links" else "shop"
-        in_job = "" if job.name == "default" else f" -a job={job.name}"
+        seen, started = seeding.offered - seeding.added, bool(seeding.started)
         command.tell(
             opts,
-            {
-                "job": job.name,
-                "run": number,
-                "started": bool(seeding.started),
-                "queued": seeding.added,
-                "seen": seen,
-            },
-            f"{'Started' if seeding.started else 'Added to the unfinished'} run {number} of job {job.name!r}:"
+            {"job": job.name, "run": number, "started": started, "queued": seeding.added, "seen": seen},
+            f"{'Started' if started else 'Added to the unfinished'} run {number} of job {job.name!r}:"
             f" {counted(seeding.added, opts.stage + ' page')} queued"
             + (f", {seen:,} already seen" if seen else ""),
-            f"Next: {typed(f'crawl {spider}', 'default')}{in_job}, unless workers are waiting",
+            f"Next: {typed(' '.join(crawl_words(spider_for([opts.stage]), job.name)))},"
+            " unless workers are waiting",
         )
 
 
 def _arguments(opts: argparse.Namespace) -> Arguments:
     if opts.stage not in STAGE_ORDER:
         raise WrongUsage(f"there is no stage {opts.stage!r}; choose from {', '.join(STAGE_ORDER)}")
-    if not all("=" in pair for pair in opts.given):
-        raise WrongUsage("-a takes NAME=VALUE")
-    given = arglist_to_dict(opts.given) | {
-        name: value for name, value in (("job", opts.job), ("urls", opts.file)) if value
-    }
-    arguments = Arguments.parse(given, opts.urls)
+    named = {name: value for name, value in (("job", opts.job), ("urls", opts.file)) if value}
+    arguments = Arguments.parse(command.spider_arguments(opts) | named, opts.urls)
     if not arguments.has_start_pages:
         raise WrongUsage("give a URL, or --file")
     return arguments

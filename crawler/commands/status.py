@@ -23,7 +23,7 @@ class Command(command.Command):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument("--job", metavar="NAME", help="only this job")
-        parser.add_argument("--json", action="store_true", help="print JSON")
+        command.add_json_option(parser)
 
     async def execute(self, opts: argparse.Namespace) -> None:
         async with self.redis() as redis:
@@ -56,11 +56,7 @@ def _show(status: Status) -> None:
     command.say(
         f"Job {status.job!r}, run {status.snapshot.number}: {status.state} after {duration(status.seconds)}"
     )
-    stored = [f"  stored: {lines.stored(status)}"] if status.snapshot.store_place else []
-    for line in (
-        *lines.stage_table(status),
-        *lines.fleet_lines(status),
-        *stored,
-        *lines.result_lines(status),
-    ):
-        command.say(line)
+    command.say(*lines.stage_table(status), *lines.fleet_lines(status))
+    if status.snapshot.store_place:
+        command.say(f"  stored: {lines.stored(status)}")
+    command.say(*lines.result_lines(status))

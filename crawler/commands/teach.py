@@ -2,6 +2,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from crawler.cli.command import add_json_option, file_path
 from crawler.cli.output import print_json
 from crawler.cli.preview import PreviewCommand, draw
 from crawler.errors import Incomplete, WrongUsage
@@ -31,7 +32,7 @@ class Command(PreviewCommand):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument(
-            "-o", "--output", type=Path, metavar="RULES", help="the rules file to write or add to"
+            "-o", "--output", type=file_path, metavar="RULES", help="the rules file to write or add to"
         )
         parser.add_argument(
             "--from", dest="start", metavar="URL", help="a listing to take the other pages from"
@@ -39,12 +40,12 @@ class Command(PreviewCommand):
         parser.add_argument(
             "--constant", action="append", default=[], metavar="FIELD=VALUE", help="a value for every product"
         )
-        parser.add_argument("--json", action="store_true", help="print everything, as JSON")
+        add_json_option(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from crawler.preview.lesson_lines import as_json, lesson_lines
 
-        file: Path | None = opts.output and opts.output.expanduser()
+        file: Path | None = opts.output
         if file and not file.parent.is_dir():
             raise WrongUsage(f"cannot write {file}: there is no folder {file.parent}")
         if file and file.exists():
@@ -60,11 +61,8 @@ class Command(PreviewCommand):
         else:
             draw(line for lesson in lessons for line in (*lesson_lines(lesson), ""))
             if learnt:
-                print(
-                    f"Written to {file}. Crawl with -a site={file}"
-                    if file
-                    else "To keep this, add -o shops.toml"
-                )
+                written = f"Written to {file}. Crawl with -a site={file}"
+                print(written if file else "To keep this, add -o shops.toml")
         if unclear := [each for each in lessons if each.problem]:
             raise Incomplete(f"no rule for {unclear[0].field}: {unclear[0].problem}")
 
@@ -77,11 +75,8 @@ class Command(PreviewCommand):
         from crawler.preview.tour import Tour
 
         examples, constants = parse_examples(args, opts.constant)
-        start, url, layouts = (
-            start_of_sample(opts.start, examples),
-            next(iter(examples)),
-            self.stored_layouts(),
-        )
+        start, url = start_of_sample(opts.start, examples), next(iter(examples))
+        layouts = self.stored_layouts()
         for name in ("only", "query"):
             self.arguments.pop(name, None)
         own, pages = self.look(

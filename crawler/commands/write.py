@@ -1,6 +1,5 @@
 import argparse
 import asyncio
-import signal
 
 from crawler.cli import command
 from crawler.errors import CannotRun, Incomplete
@@ -32,12 +31,9 @@ class Command(command.JobCommand):
         await writer.start()
         job.redis.patient = True
         print(f"Storing the records of job {job.name!r} in {writer.place}", flush=True)
-        writing, watching = (
-            asyncio.create_task(writer.run()),
-            asyncio.create_task(self._until_done(job, writer)),
-        )
-        for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, watching.cancel)
+        writing = asyncio.create_task(writer.run())
+        watching = asyncio.create_task(self._until_done(job, writer))
+        command.on_stop_signal(watching.cancel)
         ended, _ = await asyncio.wait([writing, watching], return_when=asyncio.FIRST_COMPLETED)
         writer.stop()
         await asyncio.wait([writing], timeout=_CATCH_UP_SECONDS)
@@ -58,11 +54,8 @@ class Command(command.JobCommand):
             if snapshot.store_trouble != trouble:
                 trouble = snapshot.store_trouble
                 print(f"Waiting: {trouble}" if trouble else "Going on", flush=True)
-            if (
-                snapshot.state != "new"
-                and not snapshot.backlog
-                and (snapshot.is_done() or snapshot.state != "running")
-            ):
+            has_ended = snapshot.is_done() if snapshot.state == "running" else snapshot.state != "new"
+            if has_ended and not snapshot.backlog:
                 if snapshot.state == "running":
                     await job.finish(snapshot.run, keep_seen=self.settings.getbool("SCHEDULER_PERSIST"))
                 if not self.settings.getbool("CRAWLER_KEEP_WAITING"):

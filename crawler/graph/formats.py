@@ -1,7 +1,6 @@
 """The map for other tools. Links are streamed, since there may be millions."""
 
 import csv
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from io import TextIOWrapper
 from typing import Any, BinaryIO
@@ -9,6 +8,8 @@ from typing import Any, BinaryIO
 from lxml import etree
 
 from crawler.graph.model import Node, page_ranks
+from crawler.store.export import NOT_IN_XML
+from crawler.store.export.csv import cell
 
 Links = Iterable[Mapping[str, Any]]
 
@@ -18,8 +19,6 @@ _NODE_TYPES = {
     "pagerank": "double",
 }
 _EDGE_TYPES = {"text": "string", "nofollow": "boolean"}
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_FORMULA = re.compile(r"\s*[=+@-]")
 
 
 def write_csv(nodes: list[Node], links: Links, file: BinaryIO) -> None:
@@ -28,11 +27,8 @@ def write_csv(nodes: list[Node], links: Links, file: BinaryIO) -> None:
     rows = csv.writer(text_file)
     rows.writerow(("source", "target", "text", "nofollow", "target_status"))
     for link in links:
-        text = link["text"] or ""
-        text = f"'{text}" if _FORMULA.match(text) else text  # or a spreadsheet would run it
-        rows.writerow(
-            (link["source"], link["target"], text, int(link["nofollow"]), statuses.get(link["target"]))
-        )
+        source, target = link["source"], link["target"]
+        rows.writerow((source, target, cell(link["text"]), int(link["nofollow"]), statuses.get(target)))
     text_file.detach()
 
 
@@ -96,4 +92,4 @@ def _edges(nodes: list[Node], links: Links) -> Iterator[tuple[Any, dict[str, str
 
 
 def _texts(values: Mapping[str, object]) -> dict[str, str]:
-    return {name: _NOT_XML.sub("\ufffd", str(value)) for name, value in values.items() if value is not None}
+    return {name: NOT_IN_XML.sub("\ufffd", str(value)) for name, value in values.items() if value is not None}

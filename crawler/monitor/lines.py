@@ -5,7 +5,7 @@ import shlex
 import socket
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 from crawler.extract.discovery.matching import filters_of
@@ -20,12 +20,26 @@ _NAMED = 5  # URLs under each heading
 _REASONS = 5
 
 
-def typed(command: str, job: str) -> str:
+def typed(command: str, job: str = "default") -> str:
     """A command as this user would type it."""
     program = os.environ.get("CRAWLER_COMMAND") or (
         "crawler" if Path(sys.argv[0]).name == "crawler" else "scrapy"
     )
     return f"{program} {command}" + ("" if job == "default" else f" --job {job}")
+
+
+def crawl_words(spider: str, job: str) -> list[str]:
+    """The command that works on a job which has been seeded."""
+    return ["crawl", spider] + ([] if job == "default" else ["-a", f"job={job}"])
+
+
+def spider_for(stages: Container[str]) -> str:
+    return "links" if "links" in stages else "shop"
+
+
+def queued_again(pages: int, records: int) -> str:
+    also = f" and {counted(records, 'record')}" if records else ""
+    return f"Queued {counted(pages, 'page')}{also} again"
 
 
 def store_place(snapshot: Snapshot) -> str:
@@ -141,7 +155,7 @@ def _doubts(report: Report) -> Iterator[str]:
         yield f"  doubtful {doubt.field}: {counted(doubt.products, 'product')}, such as"
         yield f"    {without_secrets(doubt.url)} ({doubt.reason})"
     if report.doubts:
-        extract = typed(f"extract {shlex.quote(without_secrets(report.doubts[0].url))}", "default")
+        extract = typed(f"extract {shlex.quote(without_secrets(report.doubts[0].url))}")
         yield f"    `{extract}` shows how it was read, and a rules file (-a site=FILE) settles it"
 
 

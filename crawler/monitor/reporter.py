@@ -30,9 +30,8 @@ from crawler.wording import counted, printable
 if TYPE_CHECKING:
     from crawler.monitor.live_view import LiveView
 
-OWN_OUTCOME = (
-    "CRAWLER_OWN_OUTCOME"  # a setting, by which `crawler.crawl` answers only for its own start pages
-)
+# With this setting, which `crawler.crawl` gives, a failure counts only if it is among our own start pages.
+OWN_OUTCOME = "CRAWLER_OWN_OUTCOME"
 
 _TICK_SECONDS = 0.25
 _TALLY_SECONDS = 1

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from crawler.frontier import keys, presence
@@ -29,7 +29,7 @@ class Status:
     failed: list[SetAside]  # the first thousand
     workers: dict[str, dict[str, Any]]
     hosts: list[HostPace]
-    report: Report | None = field(default=None)  # from the database, where that can be asked
+    report: Report | None = None  # from the database, where that can be asked
 
     @classmethod
     async def read(cls, job: Job, snapshot: Snapshot) -> Self:

@@ -3,17 +3,17 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from crawler.errors import INTERRUPTED
+from crawler.errors import INTERRUPTED, Incomplete
 from crawler.fetch.robots import FORBIDDEN
 from crawler.frontier.role import Role
-from crawler.monitor.lines import forbidden_searches, result_lines, store_place, stored, typed
+from crawler.monitor.lines import crawl_words, forbidden_searches, result_lines, store_place, stored, typed
 from crawler.monitor.status import Status
 from crawler.shops.skips import CUT_SHORT
 from crawler.shops.totals import LOSS_IN_DOUBT, why_short
 from crawler.urls import without_secrets
 from crawler.wording import counted, duration
 
-INCOMPLETE = 3
+INCOMPLETE = Incomplete.exit_status
 
 
 @dataclass(slots=True)
@@ -104,7 +104,7 @@ def _why_nothing(status: Status) -> str:
             f" or from the home page with no query for the whole catalogue{unmatched}"
         )
     if not status.skipped:
-        return f"no products were found; `{typed('extract URL', 'default')}` shows what a page is read as"
+        return f"no products were found; `{typed('extract URL')}` shows what a page is read as"
     page = next((page for page in status.skipped if page.reason == FORBIDDEN), status.skipped[0])
     pages = counted(status.skip_counts[page.reason], "page")
     return f"no products were found: {pages} skipped ({page.reason}), such as {without_secrets(page.url)}"
@@ -123,7 +123,7 @@ def _next_step(status: Status) -> str:
         if snapshot.counts(stage).open and not any(
             facts["spider"] in (stage, "shop") for facts in status.workers.values()
         ):
-            return typed(f"crawl {stage}", "default") + ("" if job == "default" else f" -a job={job}")
+            return typed(" ".join(crawl_words(stage, job)))
     if _lacks_writer(status):
         return f"{typed('write', job)}, beside {store_place(snapshot)}"
     if status.total("failed") or snapshot.rejected:

@@ -1,49 +1,46 @@
-"""A watch list's cells in a workbook, where a user's own price has to be a number again."""
+"""A watch list's own columns in a workbook, where the user's price has to be a number again."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from crawler.seeds.url_lists.headings import mentions_price
 from crawler.watch.amounts import typed_price
+from crawler.watch.columns import Cells
 from crawler.watch.lists import WatchLists, headers
 from crawler.watch.workbook import Column, Money
+
+T = TypeVar("T")
 
 _NARROWEST, _WIDEST = 12, 36  # characters
 _MARGIN = 3
 
 
-@dataclass(frozen=True)
-class ListColumns:
-    """Some of the lists' columns. A printed page has room for only a few."""
+def list_columns(
+    lists: WatchLists, beside: Sequence[Column[T]], cells_of: Callable[[T], Cells]
+) -> tuple[list[Column[T]], list[Column[T]], list[Column[T]]]:
+    """The lists' columns in three groups, since a printed page has room for only a few.
 
-    lists: WatchLists
-    names: list[str]
+    The groups are the first column, which is most often the user's code for the product; the user's price;
+    and all others. No heading repeats one of the columns `beside`.
+    """
+    header_of = headers(lists.columns, {column.header for column in beside})
 
-    @classmethod
-    def parts(cls, lists: WatchLists) -> tuple[Self, Self, Self]:
-        """The first, which is most often the user's code for the product; their price; and all others."""
-        prices = [name for name in lists.columns if any(name == each.price for each in lists.of_each_list)]
-        taken = {*prices, *(each.name for each in lists.of_each_list)}
-        first = [name for name in lists.columns if name not in taken][:1]
-        others = [name for name in lists.columns if name not in first and name not in prices]
-        return cls(lists, first), cls(lists, prices), cls(lists, others)
+    def column(name: str) -> Column[T]:
+        longest = max(len(header_of[name]), *(len(row.cells.get(name, "")) for row in lists.rows))
+        width = min(max(longest + _MARGIN, _NARROWEST), _WIDEST)
+        if mentions_price(name):
+            return Column(header_of[name], lambda row: _amount(cells_of(row).get(name)), width, "number")
+        return Column(header_of[name], lambda row: cells_of(row).get(name) or None, width)
 
-    def beside(self, own: Sequence[Column]) -> list[Column]:
-        """Under headings that a sheet's own columns do not have."""
-        columns = []
-        for name, header in headers(self.names, {column.header for column in own}).items():
-            longest = max(len(row.cells.get(name, "")) for row in self.lists.rows)
-            width = min(max(longest + _MARGIN, len(header) + _MARGIN, _NARROWEST), _WIDEST)
-            columns.append(Column(header, width, "number" if mentions_price(name) else "plain"))
-        return columns
-
-    def values(self, cells: Mapping[str, str]) -> list[object]:
-        return [_typed(name, cells.get(name)) for name in self.names]
+    prices = [name for name in lists.columns if any(name == each.price for each in lists.of_each_list)]
+    taken = {*prices, *(each.name for each in lists.of_each_list)}
+    first = [name for name in lists.columns if name not in taken][:1]
+    others = [name for name in lists.columns if name not in first and name not in prices]
+    return [*map(column, first)], [*map(column, prices)], [*map(column, others)]
 
 
-def _typed(header: str, text: str | None) -> object:
-    typed = typed_price(text) if text and mentions_price(header) else None
+def _amount(text: str | None) -> Money | str | None:
+    typed = typed_price(text) if text else None
     if typed and (amount := typed.beside(None)):
         return Money(amount, typed.sign)
     return text or None

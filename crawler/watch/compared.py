@@ -1,6 +1,6 @@
 """One product's prices in every shop: the cheapest rival, the spread, and where our price stands."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
@@ -11,6 +11,7 @@ from crawler.watch.matching import usable_gtin
 from crawler.watch.prices import GONE, NOT_READ, ShopPrice
 
 CHEAPER, EQUAL, DEARER = "cheaper", "equal", "dearer"
+IDENTITY = ("name", "brand", "gtin", "mpn")
 
 _ABSENCES = {GONE: "gone", NOT_READ: "no product was read"}
 
@@ -29,6 +30,9 @@ class ComparedProduct:
     def stated(self, name: str) -> str | None:
         """The name, brand, GTIN or MPN, from the first shop that states it, or else from the list."""
         return next(filter(None, (getattr(each, name, None) for each in (*self.prices, self.listed))), None)
+
+    def price_at(self, shop: str) -> ShopPrice | None:
+        return next((each for each in self.prices if each.shop == shop), None)
 
     @property
     def is_of_interest(self) -> bool:
@@ -78,12 +82,10 @@ class ComparedProduct:
     def undercuts(self, price: ShopPrice) -> bool:
         return price in self.rivals and self.our_price is not None and (price.price or 0) < self.our_price
 
-    @property
-    def notes(self) -> list[str]:
+    def notes(self, shop_name: Callable[[str], str] = str) -> list[str]:
         """Why a price is missing, is not compared, or may be out of date."""
-        return [
-            f"{each.shop}: {note}" for each in self.prices for note in self.notes_on(each)
-        ] + self.row_notes
+        on_shops = [f"{shop_name(each.shop)}: {note}" for each in self.prices for note in self.notes_on(each)]
+        return on_shops + self.row_notes
 
     @property
     def row_notes(self) -> list[str]:

@@ -20,9 +20,7 @@ class Comparison:
     shops: list[str]
     sellers: Sellers
     lists: WatchLists
-    products: list[
-        ComparedProduct
-    ]  # the widest gap first; then the lists' other rows, other matches, the rest
+    products: list[ComparedProduct]  # by gap, the widest first; then listed, matched and other products
 
     @property
     def has_our_prices(self) -> bool:
@@ -40,14 +38,6 @@ class Comparison:
             f" and cheaper on {counts[CHEAPER]:,}."
         )
         return verdict + (f" {left:,} more could not be compared." if left else "")
-
-    def notes(self, product: ComparedProduct) -> list[str]:
-        """As the product's own, under the list's names for the shops."""
-        name = self.sellers.name
-        on_shops = [
-            f"{name(each.shop)}: {note}" for each in product.prices for note in product.notes_on(each)
-        ]
-        return on_shops + product.row_notes
 
 
 def compare(store: Store, job: str | None = None, our_price: str | None = None) -> Comparison:

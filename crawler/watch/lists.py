@@ -101,7 +101,8 @@ class WatchLists:
 
     def cells_of(self, product_url: str, variant: str | None = None) -> dict[str, str]:
         """A product that is on several rows gets the cells of each, parted by semicolons."""
-        listed = self._by_product.get(product_url, ())
+        if not (listed := self._by_product.get(product_url)):
+            return {}
         rows = [row for chosen, row in listed if not variant or chosen == variant]
         rows = rows or [row for chosen, row in listed if not chosen]
         texts = {name: dict.fromkeys(row.cells.get(name) for row in rows) for name in self.columns}

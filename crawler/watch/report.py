@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from functools import lru_cache, partial
+from operator import itemgetter
 from pathlib import Path
 
 from crawler.items import shop_of
@@ -14,17 +16,15 @@ from crawler.store.changes import Change
 from crawler.store.products.doubts import price_doubt
 from crawler.store.queries.extra_columns import ExtraColumns
 from crawler.urls import without_secrets
-from crawler.watch.cells import ListColumns
+from crawler.watch.cells import list_columns
 from crawler.watch.comparison import Comparison, compare
 from crawler.watch.comparison_files import add_comparison
 from crawler.watch.period import Period
 from crawler.watch.report_summary import ShopTotals, label, write_summary
 from crawler.watch.reviews import Reviews
-from crawler.watch.workbook import Book, Column, Percent, Styled, money, new_book
+from crawler.watch.workbook import Book, Column, Styled, money, new_book, percent
 
-_PRODUCT = Column("Product", 36, "wrapped")
-_DOUBT = Column("Doubt", 20, "wrapped")
-_URL = Column("URL", 70)
+_READ = ("name", "brand", "sku", "gtin", "mpn", "rating", "review_count", "categories", "extra")
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def write_report(
 def _products(store: Store, jobs: Sequence[str]) -> Iterator[Fields]:
     """A product that several jobs see in one currency is given once, as it was last fetched."""
     if len(jobs) == 1:
-        yield from store.rows("products", jobs[0])
+        yield from store.products(jobs[0], *_READ)
         return
     newest: dict[tuple[str, str | None], tuple[str, str]] = {}
     for job in jobs:
@@ -66,7 +66,7 @@ def _products(store: Store, jobs: Sequence[str]) -> Iterator[Fields]:
             key, seen = (row["product_url"], row["currency"]), (row["confirmed_at"] or "", job)
             newest[key] = max(seen, newest.get(key, seen))
     for job in jobs:
-        for row in store.rows("products", job):
+        for row in store.products(job, *_READ):
             if newest.get((row["url"], row["currency"]), ("", job))[1] == job:
                 yield row
 
@@ -89,121 +89,99 @@ class _Sheets:
         self.totals: defaultdict[str, ShopTotals] = defaultdict(ShopTotals)
         self._book = book
         self._lists = comparison.lists
-        self._first, self._prices, self._others = ListColumns.parts(comparison.lists)
         self._name = comparison.sellers.name
-        self._shop = Column("Shop", max((len(self._name(each)) for each in comparison.shops), default=0) + 5)
+        self._shop_width = max((len(self._name(each)) for each in comparison.shops), default=0) + 5
+        # Several cells in a row ask for these, and so do all the reviews of a product.
+        self._cells_of = lru_cache(1)(self._lists.cells_of)
+        self._shown_url = lru_cache(1)(without_secrets)
+        self._shop_at = lru_cache(1)(lambda url: self._name(shop_of(url)))
 
     def add_changes(self, period: Period) -> None:
-        before = [
-            Column("Found (UTC)", 17, "number"),
-            Column("Change", 17),
-            self._shop,
-            _PRODUCT,
-            Column("Variant", 18, "wrapped"),
+        before: list[Column[Change]] = [
+            Column("Found (UTC)", lambda change: period.runs[change.run].started, 17, "number"),
+            Column("Change", label, 17),
+            Column("Shop", lambda change: self._name(change.shop), self._shop_width),
+            Column("Product", lambda change: change.name, 36, "wrapped"),
+            Column("Variant", lambda change: change.variant_name or change.variant, 18, "wrapped"),
         ]
-        after = [
-            Column("Was", 15, "number"),
-            Column("Now", 15, "number"),
-            Column("Change %", 12, "number"),
-            _DOUBT,
+        after: list[Column[Change]] = [
+            Column("Was", lambda change: _was_and_now(change)[0], 15, "number"),
+            Column("Now", lambda change: _was_and_now(change)[1], 15, "number"),
+            Column("Change %", lambda change: percent(change.percent, is_signed=True), 12, "number"),
+            Column("Doubt", lambda change: change.doubt, 20, "wrapped"),
         ]
-
-        def row(change: Change) -> list[object]:
-            cells = self._lists.cells_of(change.url, change.variant)
-            return [
-                *(period.runs[change.run].started, label(change), self._name(change.shop), change.name),
-                change.variant_name or change.variant,
-                *self._first.values(cells),
-                *self._prices.values(cells),
-                *_was_and_now(change),
-                None if change.percent is None else Percent(change.percent, is_signed=True),
-                change.doubt,
-                *self._others.values(cells),
-                without_secrets(change.url),
-            ]
-
-        columns, printed = self._with_lists(before, after)
-        self._book.add_table("Changes", columns, map(row, period.changes), printed=printed)
+        url = Column[Change]("URL", lambda change: without_secrets(change.url), 70)
+        first, prices, others = list_columns(
+            self._lists, [*before, *after, url], lambda change: self._cells_of(change.url, change.variant)
+        )
+        printed = [*before, *first, *prices, *after]
+        self._book.add_table("Changes", [*printed, *others, url], period.changes, printed=len(printed))
 
     def add_products(self, products: Iterator[Fields], extra: ExtraColumns) -> int:
-        after = [
-            *(
-                self._shop,
-                Column("Price", 15, "number"),
-                Column("List price", 15, "number"),
-                Column("Availability", 15),
-                _DOUBT,
-            ),
-            *(Column("Brand", 15), Column("SKU", 15), Column("GTIN", 17), Column("MPN", 15)),
-            *(
-                Column("Variants", 11, "number"),
-                Column("Rating", 10, "number"),
-                Column("Reviews", 11, "number"),
-                Column("Category", 32),
-            ),
-            Column("Checked (UTC)", 17, "number"),
-        ]
+        name = Column[Fields]("Product", itemgetter("name"), 36, "wrapped")
+        shop = Column[Fields]("Shop", lambda row: self._shop_at(row["url"]), self._shop_width)
+        url = Column[Fields]("URL", lambda row: without_secrets(row["url"]), 70)
+        own = [name, shop, *_PRODUCT_COLUMNS, url]
+        first, prices, others = list_columns(self._lists, own, lambda row: self._cells_of(row["url"]))
+        printed = [name, *first, *prices, shop, *_PRODUCT_COLUMNS]
+        headers = extra.headers(column.header for column in (*printed, *others, url))
+        extras = [Column(header, partial(_extra_cell, place), 20) for place, header in enumerate(headers)]
 
-        def row(product: Fields) -> list[object]:
-            url, currency, is_gone = product["url"], product["currency"], bool(product["gone_at"])
-            checked = datetime.fromisoformat(product["confirmed_at"] or product["fetched_at"]).astimezone(UTC)
-            doubts, cells = product["doubts"], self._lists.cells_of(url)
-            self.names[url] = product["name"]
-            self.totals[shop_of(url)].add_product(checked, is_gone=is_gone)
-            return [
-                *(product["name"], *self._first.values(cells), *self._prices.values(cells)),
-                self._name(shop_of(url)),
-                Styled(
-                    money(product["price"], currency), "muted" if is_gone or price_doubt(doubts) else "plain"
-                ),
-                money(product["list_price"], currency),
-                "Gone" if is_gone else _in_words(product["availability"]),
-                "; ".join(f"{name}: {reason}" for name, reason in doubts.items()) or None,
-                *(product[name] for name in ("brand", "sku", "gtin", "mpn")),
-                *(len(product["offers"]) or None, product["rating"], product["review_count"]),
-                *(" › ".join(product["categories"]) or None, checked),
-                *self._others.values(cells),
-                *(
-                    _yes_or_no(cell) if isinstance(cell, bool) else cell
-                    for cell in extra.cells(product["extra"])
-                ),
-                without_secrets(url),
-            ]
+        def rows() -> Iterator[Fields]:
+            for row in products:
+                checked = datetime.fromisoformat(row["confirmed_at"] or row["fetched_at"]).astimezone(UTC)
+                self.names[row["url"]] = row["name"]
+                self.totals[shop_of(row["url"])].add_product(checked, is_gone=bool(row["gone_at"]))
+                yield row | {"checked": checked, "extra": extra.cells(row["extra"])}
 
-        columns, printed = self._with_lists([_PRODUCT], after)
-        headers = extra.headers(column.header for column in columns)
-        columns[-1:-1] = [Column(header, 20) for header in headers]  # before the URL
-        return self._book.add_table("Products", columns, map(row, products), frozen=1, printed=printed)
+        columns = [*printed, *others, *extras, url]
+        return self._book.add_table("Products", columns, rows(), frozen=1, printed=len(printed))
 
     def add_reviews(self, reviews: Reviews) -> int:
-        columns = [
-            *(
-                _PRODUCT,
-                self._shop,
-                Column("Date", 12, "number"),
-                Column("Rating", 10, "number"),
-                Column("Title", 20, "wrapped"),
-            ),
-            *(Column("Review", 46, "wrapped"), Column("Author", 14), Column("Verified", 10)),
-            *(Column("Shop's reply", 26, "wrapped"), _URL),
+        columns: list[Column[Fields]] = [
+            Column("Product", lambda row: self.names[row["product_url"]], 36, "wrapped"),
+            Column("Shop", lambda row: self._shop_at(row["product_url"]), self._shop_width),
+            Column("Date", lambda row: _day(row["published"]), 12, "number"),
+            Column("Rating", itemgetter("rating"), 10, "number"),
+            Column("Title", itemgetter("title"), 20, "wrapped"),
+            Column("Review", itemgetter("body"), 46, "wrapped"),
+            Column("Author", itemgetter("author"), 14),
+            Column("Verified", lambda row: _yes_or_no(row["verified"]), 10),
+            Column("Shop's reply", itemgetter("reply"), 26, "wrapped"),
+            Column("URL", lambda row: self._shown_url(row["product_url"]), 70),
         ]
+        return self._book.add_table("Reviews", columns, reviews, frozen=1, printed=len(columns) - 1)
 
-        def row(review: Fields) -> list[object]:
-            url = review["product_url"]
-            return [
-                *(self.names[url], self._name(shop_of(url)), _day(review["published"])),
-                *(review[name] for name in ("rating", "title", "body", "author")),
-                _yes_or_no(review["verified"]),
-                *(review["reply"], without_secrets(url)),
-            ]
 
-        return self._book.add_table("Reviews", columns, map(row, reviews), frozen=1, printed=len(columns) - 1)
+def _price(product: Fields) -> Styled:
+    is_muted = product["gone_at"] or price_doubt(product["doubts"])
+    return Styled(money(product["price"], product["currency"]), "muted" if is_muted else "plain")
 
-    def _with_lists(self, before: list[Column], after: list[Column]) -> tuple[list[Column], int]:
-        """All columns, and how many are printed. The user's code and price stand between these two."""
-        own = [*before, *after, _URL]
-        printed = [*before, *self._first.beside(own), *self._prices.beside(own), *after]
-        return [*printed, *self._others.beside(own), _URL], len(printed)
+
+def _doubts(product: Fields) -> str | None:
+    return "; ".join(f"{name}: {reason}" for name, reason in product["doubts"].items()) or None
+
+
+def _extra_cell(place: int, product: Fields) -> object:
+    cell = product["extra"][place]
+    return _yes_or_no(cell) if isinstance(cell, bool) else cell
+
+
+_PRODUCT_COLUMNS: list[Column[Fields]] = [
+    Column("Price", _price, 15, "number"),
+    Column("List price", lambda row: money(row["list_price"], row["currency"]), 15, "number"),
+    Column("Availability", lambda row: "Gone" if row["gone_at"] else _in_words(row["availability"]), 15),
+    Column("Doubt", _doubts, 20, "wrapped"),
+    Column("Brand", itemgetter("brand"), 15),
+    Column("SKU", itemgetter("sku"), 15),
+    Column("GTIN", itemgetter("gtin"), 17),
+    Column("MPN", itemgetter("mpn"), 15),
+    Column("Variants", lambda row: len(row["offers"]) or None, 11, "number"),
+    Column("Rating", itemgetter("rating"), 10, "number"),
+    Column("Reviews", itemgetter("review_count"), 11, "number"),
+    Column("Category", lambda row: " › ".join(row["categories"]) or None, 32),
+    Column("Checked (UTC)", itemgetter("checked"), 17, "number"),
+]
 
 
 def _was_and_now(change: Change) -> tuple[object, object]:

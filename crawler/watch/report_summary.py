@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from decimal import Decimal
 from typing import Any
 
 from crawler.store.changes import LABELS, Change
@@ -13,7 +12,7 @@ from crawler.urls import without_secrets
 from crawler.watch.compared import CHEAPER, DEARER, EQUAL, ComparedProduct
 from crawler.watch.comparison import Comparison
 from crawler.watch.period import Period
-from crawler.watch.workbook import LINE_HEIGHT, Book, Percent, Styled, money, rows_under_bars
+from crawler.watch.workbook import LINE_HEIGHT, Book, Styled, money, percent, rows_under_bars
 from crawler.wording import counted
 
 Row = Sequence[object]
@@ -80,7 +79,8 @@ def write_summary(
     sheet.set_column(0, 0, _FIRST_WIDTH)
     sheet.set_column(1, max(map(len, rows)), _WIDTH)
     for number, row in enumerate(rows):
-        book.write_row(sheet, number, row)
+        for column, value in enumerate(row):
+            book.write(sheet, number, column, value)
 
 
 def _gap(product: ComparedProduct, comparison: Comparison) -> Row:
@@ -88,7 +88,7 @@ def _gap(product: ComparedProduct, comparison: Comparison) -> Row:
     return [
         shortened(name),
         *(money(each, product.currency) for each in (product.our_price, product.lowest, product.gap)),
-        Percent(product.gap_percent or Decimal(), is_signed=True),
+        percent(product.gap_percent, is_signed=True),
         ", ".join(map(comparison.sellers.name, product.cheapest)),
     ]
 
@@ -118,13 +118,8 @@ def _shops(period: Period, comparison: Comparison, totals: Mapping[str, ShopTota
     yield _header("Shop", "Products", "Cheapest for", *labels, "Checked (UTC)")
     for shop in sorted({*totals, *comparison.shops}):
         its = totals.get(shop) or ShopTotals()
-        yield [
-            comparison.sellers.name(shop),
-            its.products,
-            cheapest[shop],
-            *(counts[shop, name] for name in labels),
-            its.checked,
-        ]
+        changes = (counts[shop, name] for name in labels)
+        yield [comparison.sellers.name(shop), its.products, cheapest[shop], *changes, its.checked]
 
 
 def _deepest_cuts(period: Period, comparison: Comparison) -> Iterator[Row]:
@@ -141,7 +136,7 @@ def _deepest_cuts(period: Period, comparison: Comparison) -> Iterator[Row]:
         yield [
             f"{cut.name} ({variant})" if variant else cut.name,
             *(money(cut.old_price, cut.old_currency), money(cut.price, cut.currency)),
-            cut.percent and Percent(cut.percent, is_signed=True),
+            percent(cut.percent, is_signed=True),
             *(period.runs[cut.run].started, comparison.sellers.name(cut.shop)),
         ]
 

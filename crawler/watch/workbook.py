@@ -1,21 +1,21 @@
 """Sheets for people to read. Each cell is written as its type, so text is never a formula or a link."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
 from functools import cache
-from itertools import chain, count, islice
 from math import ceil
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from xlsxwriter import Workbook
-from xlsxwriter.exceptions import FileCreateError
 
 from crawler.store.export import replacing
-from crawler.store.export.xlsx import ROWS_ON_A_SHEET, fitted
+from crawler.store.export.xlsx import fitted, on_sheets, streamed_workbook
+
+T = TypeVar("T")
 
 _HEADER = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F", "text_wrap": True}
 _STYLES: dict[str, dict[str, Any]] = {
@@ -57,23 +57,19 @@ class Styled(NamedTuple):
     style: str
 
 
-class Column(NamedTuple):
+class Column(NamedTuple, Generic[T]):
     header: str
-    width: int = 12  # in characters
+    value: Callable[[T], object]  # gives its cell in a row
+    width: int  # in characters
     style: str = "plain"
-
-    @property
-    def header_cell(self) -> Styled:
-        return Styled(self.header, "header of numbers" if self.style == "number" else "header")
 
 
 class Book:
-    """Rows are streamed to disk, so each sheet is written from the top down."""
+    """Rows go straight to disk, so each sheet must be written from the top down."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, book: Workbook) -> None:
         self.cut_texts = 0
-        options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True, "remove_timezone": True}
-        self._book = Workbook(path, options)
+        self._book = book
         self._format = cache(self._new_format)
 
     def add_sheet(self, name: str) -> Any:
@@ -87,45 +83,42 @@ class Book:
         return sheet
 
     def add_table(
-        self,
-        name: str,
-        columns: Sequence[Column],
-        rows: Iterable[Sequence[object]],
-        *,
-        frozen: int = 0,
-        printed: int,
+        self, name: str, columns: Sequence[Column[T]], rows: Iterable[T], *, frozen: int = 0, printed: int
     ) -> int:
-        """Returns the number of rows. Those that a sheet cannot hold go on in "NAME 2".
+        """Returns the number of rows.
 
         The first `printed` columns are printed, on as many pages across as keep them legible.
         """
-        on_paper = columns[:printed]
-        remaining, total = iter(rows), 0
-        for number in count(1):
-            first = list(islice(remaining, 1))
-            if total and not first:
-                break
-            sheet = self.add_sheet(f"{name} {number}" if total else name)
-            for place, column in enumerate(columns):
-                sheet.set_column(place, place, column.width)
-            sheet.set_row(0, 2 * LINE_HEIGHT)  # so that the filter's buttons hide no word
-            self.write_row(sheet, 0, [column.header_cell for column in columns])
-            styles, last = [column.style for column in columns], 0
-            for last, row in enumerate(chain(first, islice(remaining, ROWS_ON_A_SHEET - 1)), 1):
-                if (lines := _lines(columns, row)) > 1:
-                    sheet.set_row(last, lines * LINE_HEIGHT)
-                self.write_row(sheet, last, row, styles)
+        total = 0
+        for title, its_rows in on_sheets(name, rows):
+            sheet = self.add_sheet(title)
+            last = self._fill(sheet, columns, its_rows)
             sheet.freeze_panes(1, frozen)
             sheet.repeat_rows(0)
-            sheet.print_area(0, 0, last, len(on_paper) - 1)
-            if (pages := ceil(sum(each.width for each in on_paper) / _PAGE_WIDTH)) > 1:
+            sheet.print_area(0, 0, last, printed - 1)
+            if (pages := ceil(sum(each.width for each in columns[:printed]) / _PAGE_WIDTH)) > 1:
                 sheet.fit_to_pages(pages, 0)
                 sheet.repeat_columns(0)
             sheet.autofilter(0, 0, last, len(columns) - 1)
             total += last
-            if last < ROWS_ON_A_SHEET:
-                break
         return total
+
+    def _fill(self, sheet: Any, columns: Sequence[Column[T]], rows: Iterable[T]) -> int:
+        sheet.set_row(0, 2 * LINE_HEIGHT)  # so that the filter's buttons hide no word
+        for place, (header, _, width, style) in enumerate(columns):
+            sheet.set_column(place, place, width)
+            self.write(sheet, 0, place, header, "header of numbers" if style == "number" else "header")
+        number = 0
+        for number, row in enumerate(rows, 1):
+            lines = 1
+            for place, (_, value_of, width, style) in enumerate(columns):
+                if (value := value_of(row)) is not None:
+                    self.write(sheet, number, place, value, style)
+                    if style == "wrapped" and isinstance(value, str):
+                        lines = max(lines, sum(len(line) // (width - 1) + 1 for line in value.splitlines()))
+            if lines > 1:  # LibreOffice does not fit a row to its wrapped text by itself
+                sheet.set_row(number, min(lines, _MOST_LINES) * LINE_HEIGHT)
+        return number
 
     def add_bars(self, sheet: Any, title: str, rows: range, column: int, *, at: int) -> None:
         """A bar for the percentage in each of these rows, named by the row's first cell."""
@@ -146,23 +139,12 @@ class Book:
         chart.set_size({"width": _CHART_WIDTH, "height": _CHART_FRAME + _BAR_HEIGHT * len(rows)})
         sheet.insert_chart(at, 0, chart, {"description": title})
 
-    def write_row(self, sheet: Any, row: int, values: Sequence[object], styles: Sequence[str] = ()) -> None:
-        for column, value in enumerate(values):
-            if isinstance(value, Styled):
-                self._write(sheet, row, column, value.value, value.style)
-            elif value is not None:
-                self._write(sheet, row, column, value, styles[column] if styles else "plain")
-
-    def close(self) -> None:
-        try:
-            self._book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
-
-    def _write(self, sheet: Any, row: int, column: int, value: object, style: str) -> None:
+    def write(self, sheet: Any, row: int, column: int, value: object, style: str = "plain") -> None:
+        if isinstance(value, Styled):
+            value, style = value
         if isinstance(value, str):
             text = fitted(value)
-            self.cut_texts += text != value
+            self.cut_texts += text is not value
             sheet.write_string(row, column, text, self._format(style, None))
         elif isinstance(value, date):
             pattern = "yyyy-mm-dd hh:mm" if isinstance(value, datetime) else "yyyy-mm-dd"
@@ -180,25 +162,13 @@ class Book:
 @contextmanager
 def new_book(path: Path) -> Iterator[Book]:
     """The file appears whole or not at all."""
-    with replacing(path) as unfinished:
-        book = Book(unfinished)
-        yield book
-        book.close()
+    with replacing(path) as unfinished, streamed_workbook(unfinished) as book:
+        yield Book(book)
 
 
 def rows_under_bars(bars: int) -> int:
     """How many of a sheet's rows a chart of so many bars covers."""
     return ceil((_CHART_FRAME + _BAR_HEIGHT * bars) * 0.75 / LINE_HEIGHT)  # a pixel is 0.75 points
-
-
-def _lines(columns: Sequence[Column], row: Sequence[object]) -> int:
-    """About how many a row needs. LibreOffice does not fit a row to its wrapped text by itself."""
-    lines = (
-        sum(len(line) // (column.width - 1) + 1 for line in text.splitlines())
-        for column, text in zip(columns, row, strict=True)
-        if column.style == "wrapped" and isinstance(text, str)
-    )
-    return min(max(lines, default=1), _MOST_LINES)
 
 
 def _number(value: Any) -> tuple[float, str]:
@@ -207,8 +177,8 @@ def _number(value: Any) -> tuple[float, str]:
         case Money(amount, unit):
             digits = "#,##0.00" if round(amount, 2) == amount else "#,##0.00##"
             return float(amount), f'{digits} "{unit}"' if unit and _UNIT.fullmatch(unit) else digits
-        case Percent(percent, is_signed):
-            return float(percent / 100), "+0.0%;-0.0%;0.0%" if is_signed else "0.0%"
+        case Percent(points, is_signed):
+            return float(points / 100), "+0.0%;-0.0%;0.0%" if is_signed else "0.0%"
         case int():
             return value, "#,##0"
     return float(value), "0.0"
@@ -216,3 +186,7 @@ def _number(value: Any) -> tuple[float, str]:
 
 def money(amount: Decimal | None, unit: str | None = None) -> Money | None:
     return None if amount is None else Money(amount, unit)
+
+
+def percent(value: Decimal | None, *, is_signed: bool = False) -> Percent | None:
+    return None if value is None else Percent(value, is_signed)

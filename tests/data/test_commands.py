@@ -97,3 +97,11 @@ def test_json_escapes_what_could_steer_a_terminal(cli):
     assert not {"\x9b", "\u202e"} & set(changes + page)
     assert "\\u009b2J \\u202eeulb" in changes
     assert json.loads(page)["product"]["name"].endswith("eulb")
+
+
+def test_a_file_whose_name_starts_with_a_tilde_is_a_file_like_any_other(cli):
+    with open_store(str(cli.folder / "shop.db")) as store:
+        store.write("default", 1, [[product()]])
+    cli.run("export", "products", "-o", "~draft.csv", STORE_URL="shop.db")
+    assert (cli.folder / "~draft.csv").exists()
+    assert "~$list.xlsx" in cli.run("match", "~$list.xlsx", STORE_URL="shop.db", status=2).cause

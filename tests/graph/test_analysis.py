@@ -114,7 +114,7 @@ def test_xml_files_hold_every_link_and_keep_titles_as_text(writer):
     assert HOSTILE + "\ufffd\ufffd" in root.xpath("//text() | //@value")
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1"])
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "＝1+1"])
 def test_a_spreadsheet_takes_no_link_text_for_a_formula(text):
     file = written(formats.write_csv, {"/": (200, text, ["/"])})
 

@@ -65,7 +65,7 @@ def test_a_list_may_match_two_gtins_or_one_product_twice(store, crawl, watch):
     watch(f"SKU,A,B\nK-1,{address('a')},{address('b')}\nK-2,{address('a')},{address('c')}\n")
     crawl(sold("a", 1, gtin=EAN), sold("b", 2, gtin=UPC), sold("c", 3))
     assert table(store) == [({"a": 1, "b": 2}, "watch list"), ({"a": 1, "c": 3}, "watch list")]
-    assert [row.notes for row in compare(store).products] == [["the GTINs differ"], []]
+    assert [row.notes() for row in compare(store).products] == [["the GTINs differ"], []]
 
 
 @only("sqlite")
@@ -77,7 +77,7 @@ def test_only_what_can_be_bought_in_one_currency_is_compared(store, crawl):
     )
     kettle, mug = compare(store).products
     assert (kettle.currency, kettle.cheapest, kettle.lowest, kettle.spread) == ("EUR", ["a.example"], 30, 10)
-    assert kettle.notes == [
+    assert kettle.notes() == [
         "c.example: in GBP, so not compared",
         "d.example: sold out",
         "e.example: in an unknown currency, so not compared",
@@ -110,7 +110,7 @@ def test_a_row_says_which_prices_are_gone_unread_or_out_of_date(store, crawl, wa
     crawl(sold("a", 10), sold("b", 11), sold("c", 12), sold("a", 5, "mug"))
     crawl(Gone(url=address("a")), sold("b", 11), Gone(url=address("a", "mug")), outcome="a page failed")
     (row,) = compare(store).products
-    assert row.notes == [
+    assert row.notes() == [
         "a.example: gone",
         "c.example: not seen since 2025-03-01 10:01 UTC",
         "d.example: no product was read",

@@ -20,7 +20,7 @@ IN_STORE = ["2001234567893", "0212345678909", "0412345678903", "20123451"]
 def verdicts(store, our_price=None):
     """By each row's first cell."""
     return {
-        next(iter(each.cells.values())): (each.position, each.gap, each.notes)
+        next(iter(each.cells.values())): (each.position, each.gap, each.notes())
         for each in compare(store, None, our_price).products
         if each.cells
     }
@@ -188,7 +188,7 @@ def test_a_theme_s_gtin_and_an_in_store_barcode_match_nothing(store, crawl, watc
     )
     coded, in_store, *others = compare(store).products
     assert (prices(coded), prices(in_store)) == ({"b": 25}, {})
-    assert "in-store" in in_store.notes[0]
+    assert "in-store" in in_store.notes()[0]
     assert not any(each.matched_by for each in others)
 
 
@@ -202,7 +202,7 @@ def test_a_row_s_codes_find_it_everywhere_and_check_its_addresses(store, crawl, 
         *(sold("a", 4, "wrong", gtin=OTHER_EAN), sold("b", 5, "wrong", gtin=OTHER_EAN)),
         sold("c", 6, gtin=EAN),
     )
-    assert [(prices(each), each.matched_by, each.notes) for each in compare(store).products[:3]] == [
+    assert [(prices(each), each.matched_by, each.notes()) for each in compare(store).products[:3]] == [
         ({"a": 1, "b": 2}, "GTIN", []),
         ({"a": 3}, "brand and MPN", []),
         ({"a": 4, "c": 6}, "GTIN + watch list", [f"a.example: its page has another GTIN, {OTHER_EAN}"]),

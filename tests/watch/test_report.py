@@ -5,7 +5,8 @@ import pytest
 from openpyxl import load_workbook
 
 from crawler.items import Comment
-from crawler.watch import reviews, workbook
+from crawler.store.export import xlsx
+from crawler.watch import reviews
 from crawler.watch.period import Period
 from crawler.watch.report import write_report
 from tests.store.samples import only
@@ -72,7 +73,7 @@ def test_crawled_text_stays_text(crawl, report):
 @only("sqlite")
 def test_too_many_reviews_give_way_to_each_product_s_newest_and_it_is_said(crawl, report, monkeypatch):
     monkeypatch.setattr(reviews, "MOST_REVIEWS", 5)
-    monkeypatch.setattr(workbook, "ROWS_ON_A_SHEET", 3)
+    monkeypatch.setattr(xlsx, "ROWS_ON_A_SHEET", 3)
     crawl(
         sold("a", 1),
         sold("b", 1),

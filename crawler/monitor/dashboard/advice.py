@@ -9,7 +9,7 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from crawler.data_folder import data_folder
 from crawler.frontier.snapshot import Snapshot
-from crawler.monitor.lines import typed
+from crawler.monitor.lines import crawl_words, spider_for, typed
 from crawler.store import describe
 from crawler.store.writer.loop import store_url
 from crawler.urls import without_secrets
@@ -27,26 +27,12 @@ def to_crawl(job: str, snapshot: Snapshot, start_hosts: set[str], settings: Base
         return None
     if job == "demo" and {host.partition(":")[0] for host in start_hosts} == {"127.0.0.1"}:
         has_own_file = Path(snapshot.store_place or "").name == "demo.db"
-        command = (
-            _command(["demo"], settings)
-            if has_own_file
-            else _beside_store(["demo"], snapshot, settings).command
-        )
-        return Advice(command, "The demo's shop stopped with its crawl, so this starts both afresh.")
-    words = ["crawl", "links" if "links" in snapshot.stages else "shop"]
-    return _beside_store([*words, *(["-a", f"job={job}"] if job != "default" else [])], snapshot, settings)
+        demo = beside_store(["demo"], Snapshot() if has_own_file else snapshot, settings)
+        return Advice(demo.command, "The demo's shop stopped with its crawl, so this starts both afresh.")
+    return beside_store(crawl_words(spider_for(snapshot.stages), job), snapshot, settings)
 
 
-def to_repeat(words: list[str], snapshot: Snapshot, settings: BaseSettings) -> Advice:
-    """For a crawl that the page has started."""
-    return _beside_store(words, snapshot, settings)
-
-
-def to_write(job: str, snapshot: Snapshot, settings: BaseSettings) -> Advice:
-    return _beside_store(["write", "--job", job], snapshot, settings)
-
-
-def _beside_store(words: list[str], snapshot: Snapshot, settings: BaseSettings) -> Advice:
+def beside_store(words: list[str], snapshot: Snapshot, settings: BaseSettings) -> Advice:
     """A job refuses a process that would write to any other database than its own."""
     place, note = snapshot.store_place, ""
     is_at_hand = place == describe(store_url(settings)) and not _was_typed("STORE_URL", settings)
@@ -55,22 +41,12 @@ def _beside_store(words: list[str], snapshot: Snapshot, settings: BaseSettings) 
         note = "" if snapshot.store_machine else "Add the database's login to that URL, if it has one."
     if snapshot.store_machine and snapshot.store_machine != socket.gethostname():
         note = f"Run it on {snapshot.store_machine}, which has the database."
-    return Advice(_command(words, settings), note)
-
-
-def _command(words: list[str], settings: BaseSettings) -> str:
-    """The user's shell has the dashboard's environment, but not what that was told with -s."""
-    told = {
-        "REDIS_URL": without_secrets(settings["REDIS_URL"] or ""),
-        "CRAWLER_DATA_DIR": data_folder(settings),
-    }
-    options = [
-        word
-        for name, value in told.items()
-        if _was_typed(name, settings)
-        for word in ("-s", f"{name}={value}")
-    ]
-    return typed(shlex.join([*words, *options]), "default")
+    # The user's shell has the dashboard's environment, but not the settings that it was given with -s.
+    redis_url = without_secrets(settings["REDIS_URL"] or "")
+    for name, value in (("REDIS_URL", redis_url), ("CRAWLER_DATA_DIR", data_folder(settings))):
+        if _was_typed(name, settings):
+            words = [*words, "-s", f"{name}={value}"]
+    return Advice(typed(shlex.join(words)), note)
 
 
 def _was_typed(name: str, settings: BaseSettings) -> bool:

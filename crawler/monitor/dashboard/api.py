@@ -18,12 +18,11 @@ from crawler.monitor.dashboard.plans import Plans
 from crawler.monitor.dashboard.replies import as_json
 from crawler.monitor.dashboard.watcher import Watcher
 from crawler.monitor.demand import Demand
-from crawler.monitor.lines import products_found, typed
+from crawler.monitor.lines import products_found, queued_again, typed
 from crawler.monitor.logs import stream
 from crawler.monitor.progress import expected_total
 from crawler.monitor.status import Status
 from crawler.urls import without_secrets
-from crawler.wording import counted
 
 _LOG_LINES = 200
 _ONLY_STORED = Condition("stored")
@@ -80,7 +79,7 @@ class Api:
         if not (plan := self._plans.of(job)):
             return None
         shown = replace(plan, url=without_secrets(plan.url))
-        command = advice.to_repeat(self._plans.words(job, shown), snapshot, self._settings)
+        command = advice.beside_store(self._plans.words(job, shown), snapshot, self._settings)
         return asdict(shown) | command._asdict()
 
     async def _stored_jobs(self, request: web.Request) -> web.Response:
@@ -94,7 +93,7 @@ class Api:
         name = wanted or next(iter(jobs), None)
         return {
             "redis": self._redis.server.name,
-            "program": typed("", "default").strip(),
+            "program": typed("").strip(),
             "jobs": [
                 {"job": job, "condition": condition.name, "cause": condition.cause, "share": condition.share}
                 for job, condition in jobs.items()
@@ -113,6 +112,7 @@ class Api:
         except CannotRun as error:
             trouble = str(error)
         to_crawl = advice.to_crawl(job.name, snapshot, start_hosts, self._settings)
+        to_write = advice.beside_store(["write", "--job", job.name], snapshot, self._settings)
         return {
             "status": status.as_json(),
             "pace": pace,
@@ -120,7 +120,7 @@ class Api:
             "database_trouble": trouble,
             "unwell_hosts": [str(health) for health in snapshot.hosts.values()],
             "to_crawl": to_crawl and to_crawl._asdict(),
-            "to_write": advice.to_write(job.name, snapshot, self._settings)._asdict(),
+            "to_write": to_write._asdict(),
         }
 
     async def _pace(self, job: Job, status: Status) -> dict[str, Any]:
@@ -150,8 +150,7 @@ class Api:
         if action == "retry":
             pages, records = await job.retry_failed(snapshot.run)
             if pages + records:
-                also = f" and {counted(records, 'record')}" if records else ""
-                return as_json({"message": f"Queued {counted(pages, 'page')}{also} again"})
+                return as_json({"message": queued_again(pages, records)})
         elif await job.control(action):
             done = {"pause": "Paused", "resume": "Resumed", "cancel": "Cancelled"}[action]
             return as_json({"message": f"{done} job {name}"})

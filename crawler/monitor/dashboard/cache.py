@@ -6,6 +6,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from cachetools import LRUCache
+
 T = TypeVar("T")
 
 _FRESH_SECONDS = 1.5  # less than the page's beat, so that a small job is read anew each time
@@ -23,8 +25,7 @@ class _Entry:
 
 class Cache:
     def __init__(self, size: int) -> None:
-        self._size = size
-        self._entries: dict[Hashable, _Entry] = {}  # the least recently used first
+        self._entries: LRUCache[Hashable, _Entry] = LRUCache(size)
 
     async def get(self, key: Hashable, ask: Callable[[], T], *, patient: bool = True) -> T | None:
         """Runs `ask` in a thread if its answer is due, and raises what that raised.
@@ -32,9 +33,7 @@ class Cache:
         While a slow answer is renewed, the one before is given, unless that is long overdue. A caller who is
         not `patient` never waits for long, and gets None until the first answer has come.
         """
-        entry = self._entries[key] = self._entries.pop(key, _Entry())
-        if len(self._entries) > self._size:
-            del self._entries[next(iter(self._entries))]
+        entry = self._entries.setdefault(key, _Entry())
         now = time.monotonic()
         if is_due := not entry.asking and now >= entry.due:
             if patient and now > entry.due + _OVERDUE_SECONDS:

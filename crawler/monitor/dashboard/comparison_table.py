@@ -6,10 +6,8 @@ from decimal import Decimal
 from typing import Any
 
 from crawler.store.queries.browse import folded
-from crawler.watch.compared import ComparedProduct
+from crawler.watch.compared import IDENTITY, ComparedProduct
 from crawler.watch.comparison import Comparison
-
-_IDENTITY = ("name", "brand", "gtin", "mpn")
 
 
 def as_asked(comparison: Comparison, query: Mapping[str, str]) -> Comparison:
@@ -41,7 +39,7 @@ def as_json(comparison: Comparison, query: Mapping[str, str], most: int) -> dict
 
 
 def _text(product: ComparedProduct) -> str:
-    stated = (getattr(price, name) or "" for price in product.prices for name in _IDENTITY)
+    stated = (getattr(price, name) or "" for price in product.prices for name in IDENTITY)
     return folded(" ".join([*stated, *product.cells.values()]))
 
 

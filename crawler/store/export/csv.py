@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import TextIO
 
 from crawler.store.backends.backend import Fields
-from crawler.store.export.columns import as_json
+from crawler.store.export.jsonl import as_json
 from crawler.store.tables import Table
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_WRITTEN_AS_JSON = (bool, Decimal, list, dict)
 
 
 def write(table: Table, rows: Iterable[Fields], path: Path) -> None:
@@ -21,11 +22,12 @@ def write(table: Table, rows: Iterable[Fields], path: Path) -> None:
 
 def write_to(file: TextIO, table: Table, rows: Iterable[Fields]) -> None:
     writer = csv.writer(file)
-    writer.writerow(map(_cell, table.public))  # a header may be a user's text
-    writer.writerows(map(_cell, row.values()) for row in rows)
+    writer.writerow(map(cell, table.public))  # a header may be a user's text
+    writer.writerows(map(cell, row.values()) for row in rows)
 
 
-def _cell(value: object) -> object:
+def cell(value: object) -> object:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     if isinstance(value, str):
         return f"'{value}" if _FORMULA.match(value) else value
-    return as_json(value) if isinstance(value, bool | Decimal | list | dict) else value
+    return as_json(value) if isinstance(value, _WRITTEN_AS_JSON) else value

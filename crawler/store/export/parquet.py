@@ -1,7 +1,6 @@
 """Parquet, with the same column types whatever the rows hold, so that exports can be joined."""
 
 from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,8 @@ from pyarrow.parquet import ParquetWriter
 from crawler.errors import CannotRun
 from crawler.fields import OFFER_FIELDS
 from crawler.items import Type
-from crawler.store.backends.backend import Fields
-from crawler.store.export.columns import as_json
+from crawler.store.backends.backend import Fields, portions
+from crawler.store.export.jsonl import as_json
 from crawler.store.tables import Table
 
 _ROWS_IN_A_GROUP = 10_000
@@ -37,9 +36,8 @@ def _arrow_type(type_: Type) -> pa.DataType:
 
 def write(table: Table, rows: Iterable[Fields], path: Path) -> None:
     schema = pa.schema([(name, _arrow_type(table.type_of(name))) for name in table.public])
-    remaining = iter(rows)
     with ParquetWriter(path, schema, compression="zstd") as writer:
-        while group := list(islice(remaining, _ROWS_IN_A_GROUP)):
+        for group in portions(rows, _ROWS_IN_A_GROUP):
             columns = [
                 _column(name, table.type_of(name), [row[name] for row in group]) for name in table.public
             ]

@@ -4,7 +4,6 @@ Saving it through openpyxl would drop its charts, and the values of its formulas
 """
 
 import posixpath
-import re
 from collections.abc import Iterable, Sequence
 from io import BytesIO
 from itertools import count
@@ -18,13 +17,13 @@ from openpyxl.utils import get_column_letter
 from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.xml.constants import ARC_CONTENT_TYPES, ARC_ROOT_RELS, REL_NS, SHEET_MAIN_NS, WORKSHEET_TYPE
 
+from crawler.store.export import NOT_IN_XML
 from crawler.store.export.xlsx import fitted
 
 Element = Any
 
 _MAIN = f"{{{SHEET_MAIN_NS}}}"
 _ID = f"{{{REL_NS}}}id"
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NEW_SHEET = (
     f'<worksheet xmlns="{SHEET_MAIN_NS}"><sheetViews><sheetView workbookViewId="0">'
     '<pane ySplit="1" topLeftCell="A2" state="frozen"/></sheetView></sheetViews><sheetData/></worksheet>'
@@ -72,7 +71,7 @@ class XlsxSheet:
         cell.set("t", "inlineStr" if isinstance(value, str) else "n")
         if isinstance(value, str):
             text = etree.SubElement(etree.SubElement(cell, f"{_MAIN}is"), f"{_MAIN}t")
-            text.text = fitted(_NOT_IN_XML.sub(" ", value))
+            text.text = fitted(NOT_IN_XML.sub(" ", value))
         else:
             etree.SubElement(cell, f"{_MAIN}v").text = str(value)
 
@@ -138,10 +137,8 @@ class XlsxCopy:
         folder, taken = posixpath.dirname(self._book), self._archive.namelist()
         names = (f"worksheets/sheet{number}.xml" for number in count(1))
         name = next(each for each in names if posixpath.join(folder, each) not in taken)
-        part, number = (
-            posixpath.join(folder, name),
-            1 + max(int(each.get("sheetId")) for each in self._listed),
-        )
+        part = posixpath.join(folder, name)
+        number = 1 + max(int(each.get("sheetId")) for each in self._listed)
         key = f"added{number}"
         _append(self._listed, "sheet", {"name": title, "sheetId": str(number), _ID: key})
         relation = {"Id": key, "Type": f"{REL_NS}/worksheet", "Target": name}

@@ -10,9 +10,7 @@ from crawler.watch.names.traits import Traits
 _WORTH_A_LOOK = 0.2  # of a likeness, as the next two are
 _ENOUGH_WITH_MODEL = 0.4
 _ENOUGH = 0.7
-_FOR_EACH_LETTER = (
-    0.04  # of a model number that both have to the letter, so that the exact one of a family wins
-)
+_FOR_EACH_LETTER = 0.04  # of a model number that both spell alike, so that the exact model wins
 _FOR_THE_SAME_NAME = 0.1
 _LONGEST_MODEL = 12
 _UNMISTAKABLE = 6  # characters of a model number that no other maker is likely to use
