@@ -45,7 +45,7 @@ def run_crawl(arguments: Mapping[str, str], settings: Mapping[str, Any], *, quie
 
 
 def _relay(lines: Iterable[str], *, quiet: bool) -> str | None:
-    """Returns the line of cause. A notebook shows only what goes through `sys.stderr`."""
+    """Passes the child's output to `sys.stderr`, where a notebook shows it. Returns its error line."""
     cause = None
     for line in lines:
         if line.startswith(_CAUSE):

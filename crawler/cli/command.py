@@ -79,7 +79,7 @@ def one_line_errors(*, stop_when_output_closes: bool = False) -> Iterator[None]:
 
 
 def stop_at_once_on_signal() -> None:
-    """For blocking work, which asyncio's own handler would wait for. SIGTERM would leave scratch files."""
+    """Makes SIGINT and SIGTERM interrupt blocking work at once, in a way that removes scratch files."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
 
@@ -90,7 +90,7 @@ def on_stop_signal(stop: Callable[[], object]) -> None:
 
 
 def refuse_extras(extras: list[str]) -> None:
-    """Scrapy hands a command whatever its parser did not know."""
+    """Scrapy passes on the arguments that its parser did not know, so they are refused here."""
     if extras:
         raise WrongUsage(f"unknown argument {extras[0]!r}; -h lists what this command takes")
 

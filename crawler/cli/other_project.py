@@ -54,7 +54,7 @@ def _settings_of_project(module: str | None) -> Settings | None:
 
 
 def _spider_classes(settings: Settings) -> dict[str, Any]:
-    """None if they cannot be imported here, which is no reason to withhold a job's status."""
+    """The project's spiders, or none if they cannot be imported. A job's status does not need them."""
     with suppress(Exception):
         loader = SpiderLoader(settings)
         return {name: loader.load(name) for name in loader.list()}

@@ -1,4 +1,4 @@
-"""Standard output that takes any text, and whose reader may leave, as `head` does."""
+"""Standard output that can print any text, and that survives its reader leaving, as `head` does."""
 
 import io
 import json
@@ -26,7 +26,7 @@ class _Pipe(io.FileIO):
 
 
 def prepare_output(*, stop_when_closed: bool) -> None:
-    """A command that only prints may stop with its reader, through BrokenPipeError. A crawl goes on."""
+    """If the reader leaves, a command that only prints gets BrokenPipeError. A crawl goes on."""
     if sys.stdout is sys.__stdout__:
         sys.stdout = _reopened(sys.stdout, stops=stop_when_closed)
     if sys.stderr is sys.__stderr__:

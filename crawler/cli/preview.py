@@ -1,4 +1,4 @@
-"""What the commands share that look at a shop and store nothing."""
+"""The base of the commands that look at a shop and store nothing."""
 
 import argparse
 import shutil
@@ -62,7 +62,7 @@ class PreviewCommand(SpiderCommand):
         raise NotImplementedError
 
     def look(self, url: str, work: Callable[[Visit, Response], Awaitable[T]]) -> T:
-        """What the work makes of the page at this address."""
+        """Fetches the page at this address, and returns what `work` makes of it."""
         results: list[T] = []
 
         async def keep(visit: Visit, response: Response) -> None:
@@ -81,7 +81,7 @@ class PreviewCommand(SpiderCommand):
         return results[0]
 
     def stored_layouts(self) -> dict[str, bytes]:
-        """By shop. With no database to be had, there are none, as on a first crawl."""
+        """The stored layouts by shop. If the database cannot be opened there are none."""
         settings = self.settings.copy()
         apply_profiles(settings)
         with suppress(CannotRun):

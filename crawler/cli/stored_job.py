@@ -39,7 +39,7 @@ class StoredJob:
 
 
 async def find_job(command: Command, name: str | None) -> StoredJob:
-    """With no name: the default job's database, or the demo's if there is no other."""
+    """Finds the job's database. With no name, it is the default job's, or else the demo's."""
     settings, snapshot, outcomes = command.settings, Snapshot(), []
     asked = job_name(name or "default")
     if settings.get("REDIS_URL") or data_folder(settings).exists():  # or a private Redis would make it
@@ -59,7 +59,7 @@ async def find_job(command: Command, name: str | None) -> StoredJob:
 
 
 def chosen_job(store: Store, name: str | None, *, also: Iterable[str] = ()) -> str:
-    """With no name: the only job in the database, or else the default one."""
+    """The named job. With no name, it is the only job in the database, or else the default one."""
     jobs = sorted({*store.jobs(), *also})
     name = name or (jobs[0] if len(jobs) == 1 else "default")
     if name not in jobs:
@@ -79,7 +79,7 @@ def add_our_price(parser: ArgumentParser) -> None:
 def with_own_columns(
     store: Store, table: Table, rows: Iterable[Fields], job: str | None
 ) -> tuple[Table, Iterable[Fields]]:
-    """Each row gets the other cells of the watch list's row that led to its product, and its extra fields."""
+    """Adds the user's columns: the cells of each product's watch list row, and its `extra` fields."""
     added, rows = with_list_cells(store, table.name, table.public, rows, job)
     listed = table.widened(dict.fromkeys(added, Type.TEXT))
     return store.extra_columns(table.name, job).added_to(listed, rows)

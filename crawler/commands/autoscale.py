@@ -74,7 +74,7 @@ class Command(command.Command):
         return tuple(getattr(spiders.load(spider), "stages", ()))
 
     def _for_workers(self, settings: list[str]) -> list[str]:
-        """scrapyd shows a job's settings to anyone who asks, and puts them on a command line."""
+        """The settings without those that hold secrets, since scrapyd shows them to anyone who asks."""
         redact = Redactor(self.settings)
         secret = [setting for setting in settings if redact(setting) != setting]
         for setting in secret:

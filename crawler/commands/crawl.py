@@ -31,7 +31,7 @@ class _Formatter(ScrapyHelpFormatter, argparse.RawDescriptionHelpFormatter):
 
 
 class Command(crawl.Command, SpiderCommand):
-    """Scrapy's own, with one line of cause for a mistake and an exit status that says how the run went."""
+    """Scrapy's `crawl`, with one-line errors and an exit status that says how the run went."""
 
     def syntax(self) -> str:
         return "SPIDER [-a NAME=VALUE]... [options]"
@@ -73,7 +73,7 @@ class Command(crawl.Command, SpiderCommand):
 
 
 def _exit_without_waiting_for_threads() -> None:
-    """A step or a name lookup may block for minutes, and its page has been given back."""
+    """A step or a DNS lookup may block a thread for minutes. Its page is already back in the queue."""
     logging.shutdown()
     sys.stdout.flush()
     os._exit(INTERRUPTED)

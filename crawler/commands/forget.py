@@ -130,7 +130,7 @@ class Command(command.Command):
             return result
 
     async def _cache(self, selection: Selection, stored: Forgotten, *, dry_run: bool) -> int:
-        """The cache knows no jobs, so a job takes the shops that were its alone, and its own products."""
+        """Removes cached pages. For a job, those of its products, and of shops that no other job has."""
         before = datetime.fromisoformat(selection.before) if selection.before else None
         if not selection.job:
             return await cache.forget(self.settings, shop=selection.shop, before=before, dry_run=dry_run)
@@ -182,7 +182,7 @@ async def _in_redis(
 
 
 async def _drop_templates(redis: RedisClient) -> None:
-    """The previous release kept samples of each shop's markup, which may name a reviewer."""
+    """Removes the samples of shops' markup that an earlier release kept, which may name a reviewer."""
     async for key in redis.client.scan_iter(keys.TEMPLATES.format(shop="*", reader="*"), count=10_000):
         await redis.command("DEL", key)
 

@@ -44,7 +44,7 @@ class Command(command.Command):
             _show(status)
 
     def _report(self, status: Status) -> Report | None:
-        """Nothing if the job's database is not at hand."""
+        """The run's totals, or None if the job's database cannot be reached from here."""
         url = store_url_of(status.snapshot, self.settings)
         with suppress(StoreUnavailable), open_store(url, create=False) as store:
             if store.id == status.snapshot.store_id:

@@ -72,7 +72,7 @@ def _broken(nodes: list[Node], most: int | None) -> Iterator[str]:
 
 
 def _chains(nodes: list[Node]) -> list[list[Node]]:
-    """The longest first."""
+    """The chains of redirects, the longest first."""
     chains, told = [], set()
     redirects = (node for node in nodes if node.is_redirect)
     # First those that no redirect leads to; what is left over then is in a loop.

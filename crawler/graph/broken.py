@@ -12,7 +12,7 @@ class Referrer(NamedTuple):
 
 
 def broken_pages(nodes: list[Node]) -> dict[Node, list[Referrer]]:
-    """Those with the most links to mend come first."""
+    """Each broken page with the pages that link to it. Those with the most links come first."""
     found = [(node, list(_referrers(nodes, node))) for node in nodes if node.is_broken]
     return dict(sorted(found, key=lambda pair: -len(pair[1])))
 

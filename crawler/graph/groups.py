@@ -20,7 +20,7 @@ def host(node: Node) -> str:
 
 
 def folder(node: Node) -> str:
-    """A site that was not crawled is one group."""
+    """The page's folder, down to three levels. All of a site that was not crawled is one folder."""
     if node.kind == "external":
         return "/"
     return "/".join(["", *node.url.partition("?")[0].split("/")[3:-1][:_DEEPEST_FOLDER], ""])

@@ -54,7 +54,7 @@ def _unit(vector: complex) -> complex:
 def lay_out(
     parents: Sequence[int | None], radii: Sequence[float], outside: Collection[int] = ()
 ) -> list[complex]:
-    """`outside` are leaves that take what room is left, and so move nothing else."""
+    """A point for each node. The `outside` leaves are placed last, so that they move nothing else."""
     top = len(parents)  # stands above the start pages
     uppers = [top if parent is None else parent for parent in parents]
     children = _children(uppers, outside)

@@ -55,7 +55,7 @@ class Node:
 
 
 def build(pages: Iterable[Mapping[str, Any]], links: Iterable[Mapping[str, Any]]) -> list[Node]:
-    """From the rows of the store's two tables."""
+    """Builds the map from the rows of the tables `pages` and `links`."""
     by_depth = sorted(pages, key=lambda page: page["depth"])
     nodes = [Node(page["url"], **_facts(page)) for page in by_depth]
     starts = [number for number, page in enumerate(by_depth) if page["depth"] == 0]
@@ -93,7 +93,7 @@ def find_ways(nodes: list[Node], starts: list[int], known_depths: Sequence[int] 
 
 
 def page_ranks(nodes: list[Node]) -> list[float]:
-    """They add up to 1. Self-links count for nothing."""
+    """Each node's PageRank. They add up to 1, and a page's link to itself does not count."""
     fan_outs = [len(node.targets) - (number in node.targets) for number, node in enumerate(nodes)]
     ranks = [1 / len(nodes)] * len(nodes)
     while True:
@@ -106,7 +106,7 @@ def page_ranks(nodes: list[Node]) -> list[float]:
 
 
 def _search(nodes: list[Node], starts: list[int], first_depth: int) -> None:
-    """Breadth first; a redirect is no click. Of equally short ways, the one through its own folder wins."""
+    """Breadth first, where a redirect adds no depth. Of equal paths, one through the page's folder wins."""
     queue = deque(starts)
     for start in starts:
         nodes[start].depth = first_depth

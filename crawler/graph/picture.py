@@ -51,7 +51,7 @@ _RADIUS_DAMPING = 14  # a page with 500 links in is then about four times as wid
 
 
 def write_picture(nodes: list[Node], file: BinaryIO) -> str | None:
-    """Returns what the picture says of itself, if it is too large to show every page."""
+    """Writes the page. Returns a notice if the map was too large to show every address."""
     views, notice = _views(nodes)
     data = {
         "site": site_of(nodes[0].url),
@@ -75,7 +75,7 @@ def write_picture(nodes: list[Node], file: BinaryIO) -> str | None:
 
 
 def _broken(nodes: list[Node]) -> list[dict[str, Any]]:
-    """By URL, since a very large map holds only groups."""
+    """The broken pages, named by URL since a very large map has nodes only for groups."""
     broken = broken_pages(nodes)
     each = max(1, MOST_REFERRERS // (len(broken) or 1))
     return [
@@ -113,7 +113,7 @@ def _fits(nodes: list[Node]) -> bool:
 
 
 def _view(nodes: list[Node]) -> dict[str, Any]:
-    """By column, which is compact and quick to parse; see static/view.js."""
+    """One view's data, as a list for each column, which is quick to parse; see static/view.js."""
     ranks = page_ranks(nodes)
     link_count = sum(len(node.sources) for node in nodes)
     by_links = [_radius(len(node.sources) + sum((node.members or {}).values())) for node in nodes]

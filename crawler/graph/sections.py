@@ -41,7 +41,7 @@ def hierarchy(nodes: list[Node]) -> list[int | None]:
 
 
 def _remoteness(nodes: list[Node], source: int, target: int) -> tuple[bool, int]:
-    """A page links back to its own chapter, which has fewer links than a list of everything."""
+    """Ranks a link as a parent. A chapter is linked back to, and has fewer links than a sitemap."""
     return source not in nodes[target].targets, len(nodes[source].targets)
 
 

@@ -10,7 +10,7 @@ both under the MIT licence, as bundled by ipysigma, whose licence follows."""
 
 
 def library_script() -> str:
-    """static/modules.js makes its modules usable. ipysigma is not imported, since that would load IPython."""
+    """The libraries' code, which static/modules.js loads. Importing ipysigma would load IPython."""
     try:
         package = distribution("ipysigma")
     except PackageNotFoundError:

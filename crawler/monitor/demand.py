@@ -59,7 +59,7 @@ class Demand:
         )
 
     async def workers(self, job: Job, snapshot: Snapshot, stages: Sequence[str]) -> int:
-        """For workers that each serve all these stages. At least 1 while there is a page to fetch."""
+        """How many workers of these stages the job can use. At least 1 while there is a page to fetch."""
         open_pages = sum(snapshot.counts(stage).open for stage in stages)
         if snapshot.state != "running" or snapshot.paused or not open_pages:
             return 0

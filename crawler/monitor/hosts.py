@@ -50,7 +50,7 @@ class HostPace:
 async def slowest(
     redis: RedisClient, hosts: Sequence[str], now: int, unwell: Mapping[str, HostHealth] | None = None
 ) -> list[HostPace]:
-    """`unwell` is a snapshot's `hosts`. They come first, whether or not `hosts` names them."""
+    """The hosts that hold a job up the most. The `unwell` ones come first, even if not in `hosts`."""
     unwell = unwell or {}
     read = await asyncio.gather(*(HostPace.read(redis, host, now) for host in {*unwell, *hosts[:_READ]}))
     paces = sorted((pace.with_health(unwell.get(pace.host)) for pace in read), key=lambda pace: pace.host)

@@ -90,7 +90,7 @@ def products_found(status: Status) -> tuple[int, int]:
 
 
 def forbidden_searches(status: Status) -> list[str]:
-    """Those that we have answered ourselves, from the catalogue."""
+    """The searches that robots.txt forbids, and that we answered from the shop's catalogue."""
     return sorted(_named_counts(status, "matched: "))
 
 

@@ -61,7 +61,7 @@ class Metrics(Collector):
 
 
 def cut_off() -> Metrics:
-    """Zeros in place of the rest would have an autoscaler stop the fleet."""
+    """The metrics while Redis is away. The others are left out, as zeros would stop an autoscaled fleet."""
     metrics = Metrics()
     metrics.add("redis_up", 0)
     return metrics

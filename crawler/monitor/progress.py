@@ -85,7 +85,7 @@ def _growth(snapshot: Snapshot, tally: Mapping[str, int]) -> float | None:
 
 
 def seconds_left(rows: Sequence[StageProgress], expected: int) -> float | None:
-    """The slowest stage's. A stage that waits its turn has no rate yet, but its pages count."""
+    """The time for all pages at today's rates, and no less than the slowest stage needs."""
     rate = sum(row.rate for row in rows)
     pages = expected - sum(row.counts.ended for row in rows)
     return max(pages / rate, *(row.seconds_left or 0 for row in rows)) if rate and pages > 0 else None
@@ -105,7 +105,7 @@ def expected_total(snapshot: Snapshot, tally: Mapping[str, int]) -> int | None:
 
 
 def _review_pages(snapshot: Snapshot, tally: Mapping[str, int]) -> int | None:
-    """Products that are still waiting will bring as many as those that have been read."""
+    """Estimates the pages of reviews, taking products that wait to be like those that were read."""
     products, pages = snapshot.counts("product"), snapshot.counts("comments")
     if not products.done:
         return None if products.open else pages.found

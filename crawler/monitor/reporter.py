@@ -64,7 +64,7 @@ class Reporter:
         ]
 
     async def _read_tally(self) -> None:
-        """Apart from `_follow`, which must go on while Redis is away."""
+        """Has a task of its own, so that the progress view goes on while Redis is away."""
         worker = self._worker
         await worker.joined.wait()
         while True:

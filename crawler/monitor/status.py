@@ -122,7 +122,7 @@ class Status:
 
 
 def state_of(snapshot: Snapshot, workers: Iterable[dict[str, Any]]) -> str:
-    """A killed worker stays on the list until its lease ends, so only one that is heard from counts."""
+    """The job's state. A killed worker is listed until its lease ends, so silent ones do not count."""
     if snapshot.state != "running":
         return snapshot.state
     if snapshot.paused:

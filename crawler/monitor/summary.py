@@ -75,7 +75,7 @@ def _headline(status: Status, seconds: float) -> str:
 
 
 def _lacks_writer(status: Status) -> bool:
-    """Another worker takes over from a writer that leaves."""
+    """Whether records wait with no writer, and no worker at the database that could become one."""
     snapshot = status.snapshot
     could_write = (facts.get("store") or "" for facts in status.workers.values())
     is_reached = any(store == f"{snapshot.store_machine} {snapshot.store_place}" for store in could_write)

@@ -41,7 +41,7 @@ _HISTORIES = (PRICE_HISTORY, OFFER_HISTORY)
 
 @dataclass(frozen=True, kw_only=True)
 class Selection:
-    """What meets every condition that is given."""
+    """What to forget: everything that meets all the conditions that are given."""
 
     job: str | None = None
     shop: str | None = None
@@ -85,7 +85,7 @@ class _Sweep:
         return self._result
 
     def _products(self, backend: Backend, *, jobs: list[str], urls: list[str]) -> None:
-        """job_products goes last, since a second attempt finds the rest by it."""
+        """Rows of job_products are deleted last, since a second attempt uses them to find the rest."""
         going: defaultdict[str, list[str]] = defaultdict(list)  # by job
         staying: defaultdict[str, list[Fields]] = defaultdict(list)  # by product
         for row in backend.read(JOB_PRODUCTS, job=jobs, product_url=urls):
@@ -117,7 +117,7 @@ class _Sweep:
                 self._delete(backend, table, only)
 
     def _old_history(self, backend: Backend, staying: set[tuple[str, str]]) -> None:
-        """The last old row stays, since it has the price that was still in force."""
+        """Deletes old prices but for the last, which was still in force when the kept period began."""
         for table in _HISTORIES:
             series = table.key[:-1]
             rows = backend.read(table, product_url=sorted({url for _, url in staying}))
@@ -133,7 +133,9 @@ class _Sweep:
         has, gone = self._selection.has, self._result.urls
         pages = backend.read(START_PAGES)
         self._remove(
-            backend, START_PAGES, [p for p in pages if p["product_url"] in gone or self._has_always(p)]
+            backend,
+            START_PAGES,
+            [p for p in pages if p["product_url"] in gone or self._selects_start_page(p)],
         )
         answers = backend.read(GONE_ANSWERS)
         self._remove(backend, GONE_ANSWERS, [a for a in answers if has(a["job"], a["url"], a["fetched_at"])])
@@ -142,7 +144,7 @@ class _Sweep:
             backend, WATCH_LISTS, [row for row in entries if has(row["job"], row["url"], row["read_at"])]
         )
 
-    def _has_always(self, page: Fields) -> bool:
+    def _selects_start_page(self, page: Fields) -> bool:
         return not self._selection.before and self._selection.has(page["job"], page["product_url"])
 
     def _link_maps(self, backend: Backend) -> None:
@@ -169,7 +171,7 @@ class _Sweep:
             self._delete(backend, LAYOUTS, {"shop": portion})
 
     def _runs(self, backend: Backend) -> None:
-        """A search that stays keeps the run before those that stay, to be compared with."""
+        """If a search keeps some runs, the run just before them stays too, so that they can be compared."""
         going: list[Fields] = []
         runs = sorted([*backend.read(RUNS), *backend.read(EMPTY_RUNS)], key=itemgetter("job", "run"))
         wanting: set[tuple[str, str]] = set()  # searches with a later run that stays
@@ -199,7 +201,7 @@ class _Sweep:
         self._kept_shops.add(shop_of(url))
 
     def _remove(self, backend: Backend, table: Table, rows: Sequence[Fields]) -> None:
-        """Rows in key order take one statement for each run of them that differ only in the last column."""
+        """Deletes rows that are given in key order. Those that share all but the last column go together."""
         *shared, last = table.key
         self._result.rows[table.name] += len(rows)
         self._result.jobs.update(row["job"] for row in rows)

@@ -32,10 +32,10 @@ def visit(page: WebPage) -> Visit:
 
 
 def write_visits(backend: Backend, job: str, run: int, visits: Sequence[Visit]) -> None:
-    """Where there are no transactions, the order of the writes lets a replay finish a broken batch."""
-    if not _make_way(backend, job, run):
+    """On MongoDB, which has no transactions, this order of writes lets a replay finish a broken batch."""
+    if not _drop_earlier_map(backend, job, run):
         return
-    web = _Web(backend, job)
+    web = _MapPart(backend, job)
     web.load([seen.page["url"] for seen in visits])
     fresh = {}
     for page, links in visits:
@@ -54,7 +54,7 @@ def write_visits(backend: Backend, job: str, run: int, visits: Sequence[Visit]) 
     backend.save(PAGES, [(web.stored.get(page["url"]), page) for page in deepest_first])
 
 
-def _make_way(backend: Backend, job: str, run: int) -> bool:
+def _drop_earlier_map(backend: Backend, job: str, run: int) -> bool:
     """Drops an earlier run's map. False if a later run has replaced this one's."""
     held = next((page["run"] for page in backend.read(PAGES, job=[job])), run)
     if held < run:
@@ -63,7 +63,7 @@ def _make_way(backend: Backend, job: str, run: int) -> bool:
     return held <= run
 
 
-class _Web:
+class _MapPart:
     """The part of the stored map that a batch touches."""
 
     def __init__(self, backend: Backend, job: str) -> None:
@@ -80,7 +80,7 @@ class _Web:
                 self.stored[row["url"]], self.pages[row["url"]] = row, dict(row)
 
     def shorten(self, urls: Collection[str]) -> None:
-        """Pages finish out of order, so the way by which one was found need not be the shortest."""
+        """Lowers depths to the shortest path. Pages finish out of order, so the first may be longer."""
         arriving = self._backend.find(LINKS, "target", urls, ("job", "source", "target"))
         ways = [(source, target) for job, source, target in arriving if job == self._job]
         self.load({source for source, _ in ways})

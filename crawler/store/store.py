@@ -39,10 +39,10 @@ class Store:
         self._backend = backend
         self.place = describe(backend.url)  # for messages
         with self._as_unavailable():
-            self.id = self._until_alone(lambda _: (schema.prepare if create else schema.check)(backend))
+            self.id = self._retried(lambda _: (schema.prepare if create else schema.check)(backend))
 
     def write(self, job: str, run: int, pages: Sequence[Sequence[Record | Notice]]) -> list[Rejected]:
-        """Durably stores the records of each fetched page, less those returned. A replay changes nothing."""
+        """Stores each fetched page's records durably, and returns those refused. A replay is harmless."""
         try:
             return self._write(job, run, pages)
         except Refused as refusal:
@@ -52,7 +52,7 @@ class Store:
         return self.write(job, run, pages[:half]) + self.write(job, run, pages[half:])
 
     def end_run(self, job: str, run: int, outcome: str, scope: str, details: Fields | None = None) -> None:
-        """Also settles the losses of a run that no writer held open for that."""
+        """Records the run's outcome, and judges any answers of "gone" that are still waiting."""
         has_answers = bool(list(self.part(GONE_ANSWERS, job=[job])))
         if has_answers and (doubted := self.settle_losses(job, run)) and outcome == COMPLETE:
             outcome = unproved_loss(*min(doubted.items()))
@@ -60,11 +60,11 @@ class Store:
         self.edit(lambda backend: write_outcome(backend, job, run, ending))
 
     def mark_missing(self, job: str, run: int, searches: Sequence[str]) -> list[str]:
-        """The URLs of the products that these searches had and this run lacks, which it will now ask for."""
+        """Marks the products that these searches once listed and this run lacks, and returns their URLs."""
         return self.edit(lambda backend: mark_missing(backend, job, run, searches))
 
     def settle_losses(self, job: str, run: int) -> dict[str, int]:
-        """Marks as gone what the run has shown to be. Returns, by shop, how many products stay in doubt."""
+        """Marks as gone the products whose loss is proved. Returns, by shop, how many stay in doubt."""
         return self.edit(lambda backend: settle_losses(backend, job, run))
 
     def edit(self, work: Callable[[Backend], T]) -> T:
@@ -75,10 +75,10 @@ class Store:
                 return work(self._backend)
 
         with self._as_unavailable():
-            return self._until_alone(attempt)
+            return self._retried(attempt)
 
     def jobs(self) -> list[str]:
-        """Those that have stored a product or a review."""
+        """The names of the jobs that have stored a product or a review."""
         return sorted({run["job"] for run in self.part(RUNS)})
 
     def stored_reviews(self, job: str) -> Iterator[dict[str, StoredReviews]]:
@@ -91,7 +91,7 @@ class Store:
         return self._streamed(stored_layouts(self._backend))
 
     def report(self, job: str, run: int | None = None, *, short_limit: int = 10) -> Report:
-        """On the products of a run: by default the latest that stored anything."""
+        """The totals of a run: by default, of the latest that stored anything."""
         with self._as_unavailable():
             return build_report(self._backend, job, run, short_limit)
 
@@ -112,7 +112,7 @@ class Store:
         return self._streamed(public_rows(self._backend, table, job, None))
 
     def extra_columns(self, table: str, job: str | None = None) -> ExtraColumns:
-        """Only products have any."""
+        """The columns for the keys of the products' `extra`. Other tables get none."""
         with self._as_unavailable():
             return ExtraColumns(product_extras(self._backend, job) if table == "products" else ())
 
@@ -145,7 +145,7 @@ class Store:
         self.close()
 
     def _write(self, job: str, run: int, pages: Sequence[Sequence[Record | Notice]]) -> list[Rejected]:
-        return self._until_alone(lambda again: Batch(pages).write(self._backend, job, run, recount=again))
+        return self._retried(lambda again: Batch(pages).write(self._backend, job, run, recount=again))
 
     def _sift(
         self,
@@ -155,7 +155,11 @@ class Store:
         suspects: Sequence[Record | Notice],
         refusal: Refused,
     ) -> list[Rejected]:
-        """Halves a refused page. What was accepted goes along, or a twin would pass for its repeat."""
+        """Finds the refused records of a page by halving it.
+
+        Each attempt includes the records accepted so far. Otherwise the second of two identical reviews would
+        be taken for a repeat of the first.
+        """
         if len(suspects) == 1:
             return [Rejected(suspects[0], str(refusal))]
         rejected = []
@@ -170,7 +174,7 @@ class Store:
                 accepted += [record for record in part if all(record is not bad.record for bad in unfit)]
         return rejected
 
-    def _until_alone(self, attempt: Callable[[bool], T]) -> T:
+    def _retried(self, attempt: Callable[[bool], T]) -> T:
         for number in range(_ATTEMPTS):
             try:
                 with self._backend.errors():
@@ -210,7 +214,7 @@ def open_store(url: str, *, create: bool = True) -> Store:
 
 
 def layouts_in(url: str) -> dict[str, str]:
-    """By shop. An older database has none, and is not upgraded for this."""
+    """The stored layouts by shop. An older database has none, and is not upgraded for this."""
     try:
         with _connect(url, create=False) as store:
             return {shop: layout for part in store.stored_layouts() for shop, layout in part.items()}

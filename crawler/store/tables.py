@@ -116,8 +116,8 @@ JOB_PRODUCTS = Table(
     (
         "checked_run",  # the last that asked for it, whatever the answer
         "listed_run",  # the last whose start pages led to it
-        "card",  # the digests of a CardRead, for as long as the card stands for what is stored
-        "missed_runs",  # those since, which lacked it and so asked for its page
+        "card",  # the digests of a CardRead, until the product changes
+        "missed_runs",  # later runs that did not find it listed, and so asked for its page
         "reviewed_run",  # the first that asked for its reviews
         "limited_to",  # the `only` of its latest sighting
         "rules",  # by field, a digest of the user's rule that last read it

@@ -50,7 +50,7 @@ def text(value: str | None) -> str | None:
 
 
 def is_storable(value: str) -> bool:
-    """Whether `text` would leave this alone, found out much faster."""
+    """Whether `text` would leave this unchanged. It is much faster than calling that."""
     try:
         return b"\0" not in value.encode()
     except UnicodeEncodeError:

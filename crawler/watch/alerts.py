@@ -80,7 +80,7 @@ def _news(
 
 
 def _fits(service: "NotifyBase", text: str) -> bool:
-    """Apprise escapes a text for the service, which makes it longer, and only then splits it."""
+    """Whether the text fits in one message once Apprise has escaped it for the service."""
     from apprise import NotifyFormat
     from apprise.conversion import convert_between
 
@@ -112,7 +112,7 @@ def _service(url: str) -> "NotifyBase":
 
 @contextmanager
 def _unlogged() -> Iterator[None]:
-    """These libraries quote the URL in their logs."""
+    """Keeps Apprise's and urllib3's log lines out of ours, since they quote the secret URL."""
     loggers = [logging.getLogger(name) for name in _LOGGERS]
     before = [logger.propagate for logger in loggers]
     for logger in loggers:
@@ -125,7 +125,7 @@ def _unlogged() -> Iterator[None]:
 
 
 def _without_parts_of(url: str, text: str) -> str:
-    """Any part may be the token, even the one that stands where a host would."""
+    """Hides every part of the URL in the text, since even the host's place may hold the token."""
     address = url.partition("://")[2]
     parts = {part for each in (address, unquote(address)) for part in re.split(r"[/:@?&=#,]", each)}
     # Short words, such as "to", are the names of options.

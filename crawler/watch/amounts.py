@@ -25,11 +25,11 @@ class TypedPrice:
 
     @property
     def currencies(self) -> tuple[str, ...]:
-        """Those that its sign may mean."""
+        """The currencies that its sign may mean."""
         return _currencies(self.sign or "")
 
     def beside(self, other: Decimal | None) -> Decimal | None:
-        """The readings are a thousand times apart, so another price for the product tells which is meant."""
+        """The amount. If it reads two ways, as "1.299" does, the one nearer to the other price."""
         if len(self.readings) == 1:
             return self.readings[0]
         return min(self.readings, key=lambda each: max(each / other, other / each)) if other else None

@@ -9,7 +9,7 @@ from crawler.seeds.url_lists.headings import Role, mentions_price, role_of
 Cells = Mapping[str, str]  # by heading
 
 _SAMPLE = 200  # rows
-_PRICES = (Role.OUR_PRICE, Role.SELLING_PRICE, Role.PRICE)  # the plainest sign of being the user's first
+_PRICES = (Role.OUR_PRICE, Role.SELLING_PRICE, Role.PRICE)  # the likeliest to be the user's first
 _EAN_DIGITS = 13
 
 
@@ -24,7 +24,7 @@ class ListedProduct:
 
     @property
     def gtin(self) -> str | None:
-        """A spreadsheet takes it for a number, and may drop its leading zeros or group its digits."""
+        """The typed GTIN, mended if a spreadsheet has dropped its leading zeros or grouped its digits."""
         if not self.typed_gtin:
             return None
         from crawler.extract.product.gtin import gtin  # its package is slow to load, and few commands need it
@@ -35,14 +35,14 @@ class ListedProduct:
 
 class Columns:
     def __init__(self, rows: Sequence[Cells], our_price: str | None = None) -> None:
-        """`our_price` is the heading that the user gave for it."""
+        """`our_price` is the heading of the user's own price, if they have named it."""
         self._rows = rows[:_SAMPLE]
         self._headings = list(dict.fromkeys(name for row in rows for name, text in row.items() if text))
         named = [each for each in self._headings if is_named(each, our_price)]
         known = next(filter(None, map(self._headed, _PRICES)), [])
         candidates = named if our_price else known
         self.price = candidates[0] if len(candidates) == 1 else None
-        self.equal_claims = candidates if len(candidates) > 1 else []  # of which none can be preferred
+        self.tied_prices = candidates if len(candidates) > 1 else []  # price columns with no clear winner
         self._gtins, self._variants = self._headed(Role.GTIN), self._headed(Role.VARIANT)
         self._brands = self._headed(Role.BRAND)
         self._mpns = sorted(self._headed(Role.MPN), key=self._words_in)
@@ -50,7 +50,7 @@ class Columns:
 
     @property
     def prices(self) -> list[str]:
-        """Those that may be the user's own."""
+        """The headings that may be those of the user's own price."""
         return [each for each in self._headings if each == self.price or mentions_price(each)]
 
     def product(self, cells: Cells) -> ListedProduct:
@@ -66,7 +66,7 @@ class Columns:
         return [each for each in self._headings if role_of(each) is role]
 
     def _name(self) -> str | None:
-        """A column headed "Item" may hold codes, and one with an unknown heading may hold the names."""
+        """The heading of the products' names. Cells decide too, since "Item" may head a column of codes."""
         names = sorted(self._headed(Role.NAME), key=self._words_in, reverse=True)
         unknown = sorted(
             (each for each in self._headings if not role_of(each)), key=self._words_in, reverse=True
@@ -75,7 +75,7 @@ class Columns:
         return next(iter(worded or names or [each for each in unknown if self._words_in(each) > 1]), None)
 
     def _words_in(self, heading: str) -> float:
-        """How many a filled cell has on average, not counting numbers and codes."""
+        """How many words a filled cell has on average, not counting numbers and codes."""
         texts = [text for row in self._rows if (text := row.get(heading))]
         words = sum(not re.search(r"\d", word) for text in texts for word in text.split())
         return words / (len(texts) or 1)

@@ -36,18 +36,18 @@ class ComparedProduct:
 
     @property
     def is_of_interest(self) -> bool:
-        """Whether it is more than a product that one rival has."""
+        """Whether it is on a watch list, or sold by more than one shop."""
         return bool(self.matched_by or self.listed)
 
     @cached_property
     def rivals(self) -> list[ShopPrice]:
-        """Those that decide: on sale, in the row's currency and beyond doubt. The lowest comes first."""
+        """The rivals' prices that count, the lowest first: on sale, in this currency and not doubted."""
         counted = [each for each in self.prices if each.shop not in self.our_shops and self._counts(each)]
         return sorted(counted, key=lambda each: each.price or Decimal())
 
     @cached_property
     def lowest(self) -> Decimal | None:
-        """The lowest rival's. A product that no list has needs two shops to be compared."""
+        """The lowest rival's price. A product that is on no list has one only if two shops sell it."""
         shops = sum(each.currency == self.currency or each.price is None for each in self.prices)
         return self.rivals[0].price if self.rivals and (self.listed or shops > 1) else None
 
@@ -58,7 +58,7 @@ class ComparedProduct:
 
     @property
     def spread(self) -> Decimal | None:
-        """The highest rival's price less the lowest."""
+        """The highest rival's price minus the lowest."""
         prices = [each.price or Decimal() for each in self.rivals]
         return prices[-1] - prices[0] if len(prices) > 1 else None
 
@@ -68,7 +68,7 @@ class ComparedProduct:
 
     @property
     def gap(self) -> Decimal | None:
-        """Our price less the lowest rival's."""
+        """Our price minus the lowest rival's."""
         return None if self.our_price is None or self.lowest is None else self.our_price - self.lowest
 
     @property

@@ -41,7 +41,7 @@ class Comparison:
 
 
 def compare(store: Store, job: str | None = None, our_price: str | None = None) -> Comparison:
-    """Across the shops of one job, or of all. `our_price` names the user's own column or shop."""
+    """Compares the shops of one job, or of all. `our_price` names the user's own column or shop."""
     lists = WatchLists(store, job, our_price)
     pages = shop_prices(store, [job] if job else store.jobs())
     prices = list(dict.fromkeys(each for its in pages.values() for each in its))
@@ -95,7 +95,7 @@ class _Rows:
     def listed(self, row: WatchedRow, match: Match) -> ComparedProduct:
         product = replace(self.unlisted(match), cells=row.cells, listed=row.product)
         cell = row.cells.get(row.columns.price or "")
-        remarks = list(_on_finding(row, match.prices))
+        remarks = list(_why_not_found(row, match.prices))
         if typed := cell and typed_price(cell):
             currency = self._currency(typed.currencies or currencies_in(row.columns.price or ""))
             beside = (each.price for each in product.prices if each.price and each.currency == currency)
@@ -114,7 +114,7 @@ class _Rows:
         )
 
 
-def _on_finding(row: WatchedRow, prices: Sequence[ShopPrice]) -> Iterator[str]:
+def _why_not_found(row: WatchedRow, prices: Sequence[ShopPrice]) -> Iterator[str]:
     """Why a row's codes found nothing."""
     product = row.product
     if product.typed_gtin and not product.gtin and any(map(str.isdigit, product.typed_gtin)):

@@ -87,11 +87,11 @@ class WatchLists:
                 )
                 for its, texts in zip(by_row, cells, strict=True)
             ]
-            # A row with no address is known by what it says, as when `match` has since filled it in.
+            # A row with no address is replaced by a newer one for the same product, which `match` filled.
             self.rows += [
-                row for row in rows if newer.isdisjoint([each.url for each in row.urls] or [_gist(row)])
+                row for row in rows if newer.isdisjoint([each.url for each in row.urls] or [_identity(row)])
             ]
-            newer.update(map(_gist, rows), (entry["url"] for entry in entries))
+            newer.update(map(_identity, rows), (entry["url"] for entry in entries))
 
     def in_brief(self, cells: Cells) -> list[tuple[str, str]]:
         """The first few cells that say anything, and always the user's own price."""
@@ -100,7 +100,7 @@ class WatchLists:
         return [cell for place, cell in enumerate(filled) if place < _CELLS_IN_BRIEF or cell[0] in prices]
 
     def cells_of(self, product_url: str, variant: str | None = None) -> dict[str, str]:
-        """A product that is on several rows gets the cells of each, parted by semicolons."""
+        """The list's cells for a product. If it is on several rows, they are joined by semicolons."""
         if not (listed := self._by_product.get(product_url)):
             return {}
         rows = [row for chosen, row in listed if not variant or chosen == variant]
@@ -130,10 +130,10 @@ def with_list_cells(
     return list(names.values()), widened()
 
 
-def _gist(row: WatchedRow) -> Hashable:
+def _identity(row: WatchedRow) -> Hashable:
     return row.product if row.product != ListedProduct() else next(filter(None, row.cells.values()), None)
 
 
 def _page_key(url: str) -> str:
-    """The same for two spellings of an address, of which a crawl fetches only one."""
+    """A key that two spellings of one address share, since a crawl fetches only one of them."""
     return canonicalize_url(without_tracking(without_secrets(url)))

@@ -24,13 +24,13 @@ _NO_MPN = re.compile(r"n\.?a\.?|none|null|unknown|doesnotapply|notapplicable|nic
 
 @dataclass(slots=True, eq=False)
 class Match:
-    """At most one price from each shop."""
+    """The prices of one product, with at most one from each shop."""
 
     prices: list[ShopPrice]
     grounds: frozenset[str] = frozenset()
 
     def joined(self, other: "Match", ground: str) -> "Match | None":
-        """None if a shop is in both."""
+        """Both as one match, or None if a shop is in both."""
         if {each.shop for each in self.prices} & {each.shop for each in other.prices}:
             return None
         return Match(self.prices + other.prices, self.grounds | other.grounds | {ground})
@@ -86,7 +86,7 @@ def match_by_codes(prices: Sequence[ShopPrice], codes: Codes) -> dict[ShopPrice,
 
 
 def usable_gtin(gtin: str | None) -> str | None:
-    """In its long form. None for a number that a shop gives out itself, since another shop's is unrelated."""
+    """The GTIN in 14 digits. None for an in-store number, which means something else in another shop."""
     long_form = (gtin or "").zfill(_GTIN_DIGITS)
     return None if not gtin or _IN_STORE.fullmatch(long_form) else long_form
 
@@ -96,7 +96,7 @@ def folded_code(text: str | None) -> str:
 
 
 def _is_one_product(prices: Sequence[ShopPrice]) -> bool:
-    """Of one shop's prices with one GTIN. A theme may print the same one on every product or variant."""
+    """Whether a shop's prices with one GTIN are for one product. A theme may print it on every page."""
     if len(prices) == 1:
         return True
     variants = Counter(each.product_url for each in prices if each.variant)

@@ -50,7 +50,7 @@ class News:
     compared: Sequence[ComparedProduct] = ()
 
     def cells_of(self, change: Change) -> Cells:
-        """Of the row that lists its product, or else of one that has its code."""
+        """The cells of the list's row that has the product's address, or else its code."""
         found = (
             row.cells
             for row in self.compared
@@ -85,11 +85,11 @@ def title(job: str, news: News) -> str:
 
 
 def body(news: News, fits: Callable[[str], bool]) -> str:
-    """Lists as many changes as fit, and counts the rest. The undercut rows are the last to give way."""
+    """Lists as many changes as fit, and counts the rest. Undercut products are the last to be cut."""
     entries = [_undercut(each, news) for each in news.undercuts[:_UNDERCUTS_LISTED]]
     leading = _Section(f"Undercut: {len(news.undercuts):,}", entries, len(news.undercuts))
     warnings = [*map(_trouble, news.troubles[-_TROUBLES_LISTED:])]
-    if news.sellers.equal_claims:
+    if news.sellers.tied_prices:
         warnings += [_inert(each, _LONGEST_REASON) or "" for each in news.sellers.notices]
     sections = list(_sections(news))
     longest = max((len(each.entries) for each in sections), default=0)

@@ -1,4 +1,4 @@
-"""What some jobs found in a period, run by run, so that a cut which was taken back still shows."""
+"""What some jobs found in a period, run by run, so that a cut which was later undone still shows."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ class Period:
     def read(
         cls, store: Store, jobs: Iterable[str], since: datetime, outcomes: Mapping[str, list[Outcome]]
     ) -> Self:
-        """`outcomes` are, by job, those that the database has yet to learn."""
+        """`outcomes` are, by job, those of runs whose end is still only in Redis."""
         period = cls(since)
         for job in jobs:
             period._add(Changes(store, job, since=since, outcomes=outcomes.get(job, ())))

@@ -48,7 +48,7 @@ class ShopPrice:
 
 
 def shop_prices(store: Store, jobs: list[str]) -> dict[str, list[ShopPrice]]:
-    """By product URL, with the variant that the page opens on first."""
+    """The prices by product URL. Each list starts with the variant that the page opens on."""
     found: dict[str, list[ShopPrice]] = {}
     for job in jobs:
         missed = set(_missed(store, job))
@@ -67,7 +67,7 @@ def shop_prices(store: Store, jobs: list[str]) -> dict[str, list[ShopPrice]]:
 
 
 def _prices_of(row: Fields, chosen: str | None, *, is_stale: bool) -> list[ShopPrice]:
-    """One for the variant that its address chose, or each with its own code, or else the product."""
+    """The chosen variant's price, or one for each variant with its own code, or else the product's."""
     offers = [Offer(**offer) for offer in row["offers"]]
     only = offers[0] if len(offers) == 1 else Offer()
     product = ShopPrice(
@@ -127,7 +127,7 @@ def _at(price: ShopPrice, shop: str) -> ShopPrice:
 
 
 def _merge_variant_pages(found: dict[str, list[ShopPrice]]) -> None:
-    """A variant that was read on its product's page and at its own address is one price: the later."""
+    """If a variant was read both on its product's page and at its own address, keeps the later price."""
 
     def identity(price: ShopPrice) -> tuple[str | None, ...]:
         return price.shop, price.product_url.partition("?")[0], price.name, price.variant
@@ -149,7 +149,7 @@ def _missed(store: Store, job: str) -> Iterator[str]:
 
 
 def _mark_old(prices: list[ShopPrice]) -> None:
-    """For a shop that is no longer crawled at all."""
+    """Marks prices that are much older than the newest as stale, as when a shop is no longer crawled."""
     if newest := max((each.checked for each in prices if each.checked), default=None):
         limit = (datetime.fromisoformat(newest) - _FRESH).isoformat()
         for each in prices:
@@ -162,5 +162,5 @@ def _differ(one: str | None, other: str | None) -> bool:
 
 
 def _shared(text: str | None) -> str | None:
-    """One copy in memory, of a word that thousands of products have."""
+    """Interns a text that thousands of products have, to save memory."""
     return text and intern(text)

@@ -97,7 +97,7 @@ class _Shops:
 
 
 def _ranked(candidates: list[Candidate]) -> list[Candidate]:
-    """Only the first may be sure, and only if no other comes close."""
+    """The best few candidates. Only the first may be sure, and only if no other comes close."""
     candidates.sort(key=lambda each: each.score - 2 * _MARGIN * each.is_contradicted, reverse=True)
     for other in candidates[1:]:
         if not other.is_contradicted and candidates[0].score - other.score < _MARGIN:
@@ -123,7 +123,7 @@ def _other_codes(product: ListedProduct, price: ShopPrice) -> str | None:
 def _give_each_product_to_one_row(
     rows: Sequence[Wanted], products: Sequence[ListedProduct], proposals: Proposals
 ) -> None:
-    """Rows that say the same are one product, listed twice."""
+    """Doubts a match that fits another row as well. Identical rows count as one."""
     claims: defaultdict[tuple[str, str | None], dict[ListedProduct, float]] = defaultdict(dict)
     for row, product, by_shop in zip(rows, products, proposals, strict=True):
         for price in row.known:
@@ -139,7 +139,7 @@ def _give_each_product_to_one_row(
 
 
 def _completed(row: Wanted) -> ListedProduct:
-    """What the row does not say is taken from the pages that it lists."""
+    """The row's product, with its gaps filled from the pages that the row lists."""
     product = row.product
     for price in row.known:
         product = ListedProduct(
@@ -156,7 +156,7 @@ def _full_name(product: ListedProduct | ShopPrice) -> str:
 
 
 def _name_beside(product: ListedProduct | ShopPrice, other: ListedProduct | ShopPrice) -> str:
-    """With its brand and its MPN, if the other has anything to compare them with."""
+    """The name to compare, with its brand and MPN if the other side has anything to hold them against."""
     name, others = folded_code(product.name), folded_code(other.name)
     has_brand = other.brand or folded_code(product.brand) in others
     has_mpn = other.mpn or (name != others and any(map(str.isdigit, others)))

@@ -38,7 +38,7 @@ class Written:
 def write_report(
     store: Store, job: str | None, period: Period, path: Path, our_price: str | None = None
 ) -> Written:
-    """Of one job, or of all."""
+    """Writes the report of one job, or of all."""
     comparison = compare(store, job, our_price)
     with new_book(path) as book:
         summary = book.add_sheet("Summary")  # the first sheet, but written last
@@ -206,7 +206,7 @@ def _in_words(availability: str | None) -> str | None:
 
 
 def _day(published: str | None) -> date | str | None:
-    """A step of the user's may have put any text there."""
+    """The date of a review, or its text as it is if a user's step has put something else there."""
     try:
         return date.fromisoformat((published or "").partition("T")[0])
     except ValueError:

@@ -152,5 +152,5 @@ def _notes(period: Period, comparison: Comparison) -> Iterator[str]:
 
 
 def _header(*names: str) -> Row:
-    """All but a name stand above numbers."""
+    """A row of headings, aligned to the right above numbers."""
     return [Styled(name, "header" if name in ("Shop", "Product") else "header of numbers") for name in names]

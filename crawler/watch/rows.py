@@ -18,7 +18,7 @@ class RowMatcher:
     matches: Mapping[ShopPrice, Match]
 
     def of(self, row: WatchedRow) -> Iterator[Match]:
-        """One, unless the row has two addresses in a shop. It has no prices if nothing was found."""
+        """The row's match, which may be empty. A second address in one shop gives a match of its own."""
         product = row.product
         found = dict(self.codes.find(product.gtin, product.brand, product.mpn))
         listed = self._chosen([self._page(each) for each in row.urls], product, found)
@@ -37,7 +37,7 @@ class RowMatcher:
         yield from (Match([each]) for each in listed if each not in prices)
 
     def _page(self, watched: WatchedUrl) -> list[ShopPrice]:
-        """A dead URL keeps its place in its row."""
+        """The prices at a listed address, or a placeholder if it is gone or was never read."""
         if prices := self.pages.get(watched.product_url):
             return prices
         url, state = watched.url, GONE if watched.is_gone else NOT_READ
@@ -46,7 +46,7 @@ class RowMatcher:
     def _chosen(
         self, pages: list[list[ShopPrice]], product: ListedProduct, found: Mapping[ShopPrice, str]
     ) -> list[ShopPrice]:
-        """Each page's variant: by the row's codes, by its words, and then by what its other pages are."""
+        """Chooses each page's variant: by the row's codes, then its name, then its other pages."""
         choices = [
             [each for each in variants_of(page) if each in found] or variants_of(page) for page in pages
         ]
@@ -72,7 +72,7 @@ class RowMatcher:
 
 
 def _undecided(page: list[ShopPrice], variants: Sequence[ShopPrice]) -> ShopPrice:
-    """It has no price, since that of some other size would be a wrong one."""
+    """A placeholder for a page whose variant is not known. Another size's price would be a wrong one."""
     first = page[0]
     remark = "none of its variants is the row's"
     if prices := sorted(each.price for each in variants if each.price is not None):

@@ -15,7 +15,7 @@ _MOST = 0.8  # of a column's addresses; one that was pasted under the wrong head
 
 class Sellers:
     def __init__(self, lists: WatchLists, shops: Collection[str]) -> None:
-        """`shops` are those that have been crawled."""
+        """`shops` are the hosts of the crawled shops."""
         self._lists = lists
         by_column: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for each in (each for row in lists.rows for each in row.urls):
@@ -47,14 +47,14 @@ class Sellers:
         return ", or ".join([*(f"the column {each!r}" for each in columns), *sorted(self.ours)]) or None
 
     @property
-    def equal_claims(self) -> list[str]:
+    def tied_prices(self) -> list[str]:
         """The columns of which any could be our price."""
-        return list(dict.fromkeys(name for each in self._lists.of_each_list for name in each.equal_claims))
+        return list(dict.fromkeys(name for each in self._lists.of_each_list for name in each.tied_prices))
 
     @property
     def notices(self) -> list[str]:
         """Why a list's own prices are not compared."""
-        if claims := self.equal_claims:
+        if claims := self.tied_prices:
             return [f"Our price could be {_either(claims)}. Choose with --our-price."]
         prices = list(dict.fromkeys(name for each in self._lists.of_each_list for name in each.prices))
         if prices and not self.source_of_our_price:

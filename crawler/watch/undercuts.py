@@ -21,7 +21,7 @@ class Undercut(NamedTuple):
 def undercuts(
     comparison: Comparison, changes: Sequence[Change], first_runs: Collection[int]
 ) -> list[Undercut]:
-    """The widest gap first. A rival that was below before, or is no longer, is no such news."""
+    """The products on which a rival has just gone below our price and still is, the widest gap first."""
     by_url = defaultdict(list)
     for change in changes:
         if not change.doubt and (change.kind != "new" or change.run not in first_runs):
@@ -38,7 +38,7 @@ def undercuts(
 
 
 def first_runs(store: Store, job: str) -> set[int]:
-    """Of each search or list. All that they find is new, and none of it is a move."""
+    """The first run of each search or list. What it finds is new to us, but no price has moved."""
     latest_first = reversed(list(store.part(RUNS, job=[job])))
     return set({run["scope"]: run["run"] for run in latest_first}.values())
 

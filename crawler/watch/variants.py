@@ -12,7 +12,7 @@ def variants_of(page: Sequence[ShopPrice]) -> Sequence[ShopPrice]:
 
 
 def named_by(name: str, variants: Sequence[ShopPrice]) -> Sequence[ShopPrice]:
-    """Those that fit the name best: all if it names none, and none if it names one that is not there."""
+    """The variants that fit the name best: all if it names none, and none if its variant is missing."""
     if len(variants) < 2 or not name:
         return variants
     wanted = traits(name)
@@ -32,7 +32,7 @@ def named_by(name: str, variants: Sequence[ShopPrice]) -> Sequence[ShopPrice]:
 
 
 def any_of(variants: Sequence[ShopPrice]) -> ShopPrice | None:
-    """If all cost the same, it does not matter which is meant."""
+    """One of the variants if all cost the same, since then it does not matter which is meant."""
     priced = [each for each in variants if each.price is not None] or variants
     if len({each.price for each in priced}) != 1:
         return None

@@ -167,12 +167,12 @@ def new_book(path: Path) -> Iterator[Book]:
 
 
 def rows_under_bars(bars: int) -> int:
-    """How many of a sheet's rows a chart of so many bars covers."""
+    """How many of a sheet's rows a chart with this many bars covers."""
     return ceil((_CHART_FRAME + _BAR_HEIGHT * bars) * 0.75 / LINE_HEIGHT)  # a pixel is 0.75 points
 
 
 def _number(value: Any) -> tuple[float, str]:
-    """With the pattern that shows it."""
+    """The value as a number, and the format that shows it."""
     match value:
         case Money(amount, unit):
             digits = "#,##0.00" if round(amount, 2) == amount else "#,##0.00##"

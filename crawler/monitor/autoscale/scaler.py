@@ -34,7 +34,7 @@ class Scaler:
         self._all_joined = time.monotonic()
 
     async def begin(self) -> None:
-        """Adopts the workers of an earlier autoscaler, which get the same grace as any."""
+        """Takes over the workers of an earlier autoscaler. They get the full cooldown before any stops."""
         await self._look()
         if not self._usable:
             raise CannotRun(self._troubles[0])
@@ -68,7 +68,7 @@ class Scaler:
         return max(int(has_chores), await self._demand.workers(self._job, snapshot, self._stages))
 
     async def _joined(self) -> int:
-        """Counts those started by hand too, and those on a server that does not answer."""
+        """How many workers are in Redis, with those started by hand or on a server that is silent."""
         workers = (await presence.workers(self._job.redis)).values()
         return sum((facts["job"], facts["spider"]) == (self._job.name, self._spider) for facts in workers)
 

@@ -26,7 +26,7 @@ class Order:
 
     @property
     def mark(self) -> str:
-        """How such a worker's id in scrapyd starts. A restarted autoscaler knows its own by it."""
+        """How these workers' ids in scrapyd start, so that a restarted autoscaler can recognise them."""
         return f"auto-{self.spider}-{self.job}"
 
 
@@ -64,7 +64,7 @@ class Scrapyd:
         self.workers.append(worker)
 
     async def stop_one(self) -> None:
-        """The worker gives back the pages that it holds."""
+        """Stops the newest worker, which gives back the pages that it holds."""
         await self._ask("POST", "cancel", _ACT_SECONDS, [("job", self.workers[-1])])
         self._leaving.add(self.workers.pop())
 

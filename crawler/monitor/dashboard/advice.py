@@ -22,7 +22,7 @@ class Advice(NamedTuple):
 
 
 def to_crawl(job: str, snapshot: Snapshot, start_hosts: set[str], settings: BaseSettings) -> Advice | None:
-    """None for another project's spider."""
+    """The command that resumes the job, or None if another project's spider runs it."""
     if not set(snapshot.stages) <= set(STAGE_ORDER):
         return None
     if job == "demo" and {host.partition(":")[0] for host in start_hosts} == {"127.0.0.1"}:
@@ -33,7 +33,7 @@ def to_crawl(job: str, snapshot: Snapshot, start_hosts: set[str], settings: Base
 
 
 def beside_store(words: list[str], snapshot: Snapshot, settings: BaseSettings) -> Advice:
-    """A job refuses a process that would write to any other database than its own."""
+    """The command, with the settings for the job's own database, since a job refuses any other."""
     place, note = snapshot.store_place, ""
     is_at_hand = place == describe(store_url(settings)) and not _was_typed("STORE_URL", settings)
     if place and not is_at_hand:

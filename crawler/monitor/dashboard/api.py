@@ -75,7 +75,7 @@ class Api:
         return as_json(answer)
 
     def _plan(self, job: str, snapshot: Snapshot) -> dict[str, str] | None:
-        """None unless the page has started this job."""
+        """The crawl that started this job, or None if it was not started from the page."""
         if not (plan := self._plans.of(job)):
             return None
         shown = replace(plan, url=without_secrets(plan.url))
@@ -83,7 +83,7 @@ class Api:
         return asdict(shown) | command._asdict()
 
     async def _stored_jobs(self, request: web.Request) -> web.Response:
-        """For while Redis is away."""
+        """The list of jobs from the databases alone, for when Redis is away."""
         return as_json(await self._job_list({}, request.query.get("job")))
 
     async def _job_list(self, conditions: dict[str, Condition], wanted: str | None) -> dict[str, Any]:
@@ -124,7 +124,7 @@ class Api:
         }
 
     async def _pace(self, job: Job, status: Status) -> dict[str, Any]:
-        """What only a watcher over time can tell."""
+        """Rates and times left, which need the watcher's earlier looks at the job."""
         snapshot = status.snapshot
         trend = self._watcher.trend(job.name, snapshot, status.tally)
         rows, history = trend.stages, trend.history()

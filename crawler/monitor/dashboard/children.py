@@ -32,7 +32,7 @@ class Children:
     def start(
         self, words: Sequence[str], private_hosts: Sequence[str], output: IO[bytes], errors: IO[bytes]
     ) -> subprocess.Popen[bytes]:
-        """Of private addresses it reaches only `private_hosts` and those that the settings allow."""
+        """Starts a command. It may reach no private host but these and those that the settings allow."""
         settings = self._settings
         given = {
             str(name): value if isinstance(value, str) else orjson.dumps(value, default=dict).decode()
@@ -77,7 +77,7 @@ class Children:
 
 
 def failure(child: subprocess.Popen[bytes], errors: IO[bytes]) -> CannotRun:
-    """The one line of cause of a command that has ended."""
+    """The error of a command that has ended, from the last `error:` line that it printed."""
     errors.seek(0)
     lines = errors.read().decode(errors="replace").splitlines()
     causes = (line.removeprefix(_CAUSE) for line in reversed(lines) if line.startswith(_CAUSE))

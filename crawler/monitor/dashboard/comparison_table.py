@@ -11,7 +11,7 @@ from crawler.watch.comparison import Comparison
 
 
 def as_asked(comparison: Comparison, query: Mapping[str, str]) -> Comparison:
-    """What the search leaves, in the chosen order."""
+    """The comparison, filtered by the page's search and in its chosen order."""
     found = list(comparison.products)
     if wanted := folded(query.get("q", "")).split():
         found = [each for each in found if each.is_of_interest and all(map(_text(each).__contains__, wanted))]
@@ -32,7 +32,7 @@ def as_json(comparison: Comparison, query: Mapping[str, str], most: int) -> dict
         "matching": len(found),
         "alone": sum(not each.is_of_interest for each in comparison.products),
         "verdict": asked.verdict,
-        "undecided": sellers.equal_claims,
+        "undecided": sellers.tied_prices,
         "may_be_ours": [*columns, *comparison.shops],
         "products": [_compared(each, comparison) for each in found[:most]],
     }

@@ -53,7 +53,7 @@ async def _unfinished(job: Job, snapshot: Snapshot, everyone: dict[str, dict[str
 
 
 def _finished(status: Status) -> Condition:
-    """Its cause is the one that the crawl's own summary gives."""
+    """The condition of a finished run, with the same cause as the crawl's own summary gives."""
     stages, failed = tuple(status.snapshot.stages), status.total("failed")
     if set(stages) <= set(STAGE_ORDER):
         cause = summary.finished(status, Role(job=status.job, stages=stages), status.seconds).cause

@@ -93,7 +93,7 @@ class CrawlApi:
         return await self._start(request, name, plan, self._plans.rules_of(name))
 
     async def _start(self, request: web.Request, name: str, plan: Plan, rules: bytes) -> web.Response:
-        """It answers once the run has begun, or else with the reason why it has not."""
+        """Starts the crawl. Answers once its run has begun, or with the reason why it has not."""
         job = Job(self._watcher.redis, name)
         async with self._starting:
             before = await self._look(job)
@@ -132,7 +132,7 @@ class CrawlApi:
         return await self._children.result(words, allowed, is_wanted=lambda: request.transport is not None)
 
     def _private_hosts(self, request: web.Request, plan: Plan) -> list[str]:
-        """Someone on this machine can reach its loopback anyway."""
+        """Allows a shop on loopback to a user on this machine, who can reach it anyway."""
         host = urlsplit(plan.url).hostname or ""
         return [host] if is_loopback(host) and self._is_on_loopback and is_from_this_machine(request) else []
 
@@ -179,7 +179,7 @@ def _plan(body: Body) -> Plan:
 
 
 def _example_words(body: Body) -> list[str]:
-    """Each word starts with http or with a table's name, so none can be taken for an option."""
+    """The arguments for `teach`. Each starts with http or a table's name, so none reads as an option."""
     field, examples = _text(body, "field"), body.get("examples")
     if not field or "=" in field:
         raise WrongUsage("a column needs a name, with no = in it")

@@ -122,7 +122,7 @@ class DataApi:
         return []
 
     async def _read(self, request: web.Request, what: Hashable, query: Callable[[Store], T]) -> T:
-        """An answer from before a run began or ended is never given after it."""
+        """A cached query. The key has the run's state, so the answer is renewed when that changes."""
         source, snapshot = await self._source(request), self._snapshot(request)
         key = (what, source, snapshot.run, snapshot.ended)
         return cast(T, await self._cache.get(key, partial(source.read, query)))
@@ -133,7 +133,7 @@ class DataApi:
         return source
 
     def _snapshot(self, request: web.Request) -> Snapshot:
-        """The latest that the watcher has, which outlasts an outage of Redis."""
+        """The watcher's latest look at the job, which it keeps while Redis is away."""
         trend = self._watcher.trends.get(_job(request))
         return trend.latest if trend else Snapshot()
 
@@ -147,7 +147,7 @@ def _rows(request: web.Request) -> int:
 
 
 async def _file(request: web.Request, write: Callable[[Path], object]) -> web.Response:
-    """The commands' own writers make it, so no crawled text becomes a formula."""
+    """A download. It uses the commands' own writers, so no crawled text becomes a formula."""
     if (kind := request.query.get("format", "csv")) not in ("csv", "xlsx"):
         raise WrongUsage(f"format is csv or xlsx, not {kind!r}")
     name = f"{request.path.rpartition('/')[2]}.{kind}"

@@ -65,7 +65,7 @@ class Databases:
         return Source(job, url) if url else None
 
     async def report(self, job: str, snapshot: Snapshot) -> Report | None:
-        """None until it has come: a large job's report takes seconds."""
+        """The run's totals, or None while they are being read, which takes seconds for a large job."""
         if not (snapshot.store_id and (source := await self.source(job, snapshot))):
             return None
         return await self._cache.get(

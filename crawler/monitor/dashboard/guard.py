@@ -33,7 +33,7 @@ def is_loopback(host: str) -> bool:
 
 
 def is_from_this_machine(request: web.Request) -> bool:
-    """A proxy in front of the dashboard passes its own name on, or says whom it forwards."""
+    """False behind a proxy, which either passes on its own host name or adds a forwarding header."""
     is_forwarded = any(name in request.headers for name in ("Forwarded", "X-Forwarded-For"))
     return is_loopback(_hostname(request.host)) and not is_forwarded
 

@@ -43,7 +43,7 @@ class Plans:
         return file.read_bytes() if file.exists() else b""
 
     def job_for(self, plan: Plan, taken: Collection[str]) -> str:
-        """The same search is the same job, so that its runs are compared. It is named after its shop."""
+        """A job named after the shop. The same search gets the same job, so its runs are compared."""
         stem = re.sub(r"[^a-z0-9.]+", "-", shop_of(plan.url)).strip("-.")[:_LONGEST_STEM] or "shop"
         for number in count(1):
             job = stem if number == 1 else f"{stem}-{number}"
@@ -66,7 +66,7 @@ class Plans:
         return ["crawl", "shop", *(word for pair in pairs for word in ("-a", pair))]
 
     def files_of(self, job: str | None, shop: str | None) -> list[Path]:
-        """What is kept of one job's crawl or one shop's. None stands for any."""
+        """The files of one job's crawl or of one shop's. None stands for any job or shop."""
         jobs = sorted(file.stem for file in (data_folder(self._settings) / _FOLDER).glob("*.json"))
         chosen = (
             each

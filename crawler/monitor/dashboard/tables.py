@@ -1,4 +1,4 @@
-"""The products and changes, cut and ordered for the page, on the commands' models."""
+"""The products and changes, as the page shows them."""
 
 from collections import Counter
 from dataclasses import asdict
@@ -20,7 +20,7 @@ class ProductList:
 
 
 class ChangeList:
-    """All that the page needs of `Changes`, which is of no use once its store is closed."""
+    """The changes, read once, so that they can be shown after the store is closed."""
 
     def __init__(self, changes: Changes) -> None:
         self._found = sorted(
@@ -44,7 +44,7 @@ def change_file_rows(changes: Changes) -> list[Fields]:
 
 
 def new_reviews(changes: Changes) -> list[Fields]:
-    """For each product, the one with the most first. It reads every review, so the page asks for it apart."""
+    """How many each product has gained, the most first. This is slow, so it has a route of its own."""
     counts: Counter[tuple[str, str | None, str]] = Counter()
     for change in changes.new_review_counts({run.id for run in changes.runs if changes.covers(run)}):
         counts[change.url, change.name, change.shop] += change.reviews or 0
@@ -73,7 +73,7 @@ def _period(changes: Changes) -> dict[str, Any]:
 
 
 def _first_run(search: Search) -> Run | None:
-    """Prices are compared with this run's if the period reaches back beyond it."""
+    """The search's first run that stored anything. A period that reaches back further starts there."""
     return next((run for run in search.runs[:-1] if run.last_fetch), None)
 
 

@@ -1,4 +1,4 @@
-"""Looks at every job at a steady beat, whether or not a page is open, to know rates and their history."""
+"""Looks at every job once a second, whether or not a page is open, to keep a history of its rates."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
@@ -62,7 +62,7 @@ class Watcher:
 
     @asynccontextmanager
     async def promptly(self) -> AsyncIterator[None]:
-        """A Redis that has frozen counts as one that is away."""
+        """Raises CannotRun if Redis takes too long, so that a frozen one counts as one that is away."""
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 yield

@@ -47,7 +47,7 @@ def log_as_json(settings: BaseSettings, job: str | None = None, worker: str | No
 
 
 def log_without_secrets(settings: BaseSettings) -> None:
-    """For this project. Another's text log stays as its own settings have it."""
+    """Only this project calls it. Another project's text log keeps the form that its settings give."""
     if not settings.getbool("CRAWLER_LOG_JSON"):
         _install(_TextFormatter(settings))
     log_as_json(settings)

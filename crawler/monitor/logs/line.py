@@ -27,7 +27,7 @@ class Line:
 
     @classmethod
     def of(cls, record: logging.LogRecord, redact: Redactor, job: str | None, worker: str | None) -> Self:
-        """Call it where the record was made, since only there is its page known."""
+        """Call this in the task that logged the record, since only there is its page known."""
 
         def safe(text: str) -> str:
             return redact(text).encode(errors="replace").decode()

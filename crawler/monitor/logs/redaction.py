@@ -40,14 +40,14 @@ class Redactor:
         ]
 
     def __call__(self, text: str) -> str:
-        """For a line that leaves the machine, from which all that might be a secret goes."""
+        """Hides all that might be a secret, for a line that leaves the machine."""
         text = self.known_secrets(text)
         for pattern, replacement in _SUSPECT:
             text = pattern.sub(replacement, text)
         return text
 
     def known_secrets(self, text: str) -> str:
-        """For the process's own log, where COOKIES_DEBUG must still show a shop's cookies."""
+        """Hides only certain secrets, for the local log, where COOKIES_DEBUG must still show cookies."""
         text = _LISTED_SETTING.sub(r"\1'***'", text)
         for secret in self._secrets:
             text = text.replace(secret, "***")

@@ -79,7 +79,7 @@ class LogShipper(logging.Handler):
             await redis.close()
 
     async def _send(self, redis: RedisClient) -> None:
-        """What Redis does not take waits for the next time."""
+        """Sends the buffered lines. Those that Redis refuses stay for the next time."""
         lines = list(self._lines.copy())  # copying is atomic, and other threads log too
         results = await asyncio.gather(
             *(stream.append(redis, line) for line in lines), return_exceptions=True

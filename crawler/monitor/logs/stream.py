@@ -31,7 +31,7 @@ class Filter:
 
 
 def shortened(line: Line) -> Line:
-    """A traceback's last lines say the most."""
+    """The line, cut to size. A traceback keeps its end, which says the most."""
     return replace(
         line,
         message=line.message[:_LONGEST_TEXT],

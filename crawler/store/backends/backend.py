@@ -45,7 +45,7 @@ class Backend(ABC):
 
     @abstractmethod
     def transaction(self) -> AbstractContextManager[None]:
-        """Reads and writes that are durable at the end, and that no other writer's can undercut."""
+        """A block whose writes are durable at its end, and which no other writer can interleave with."""
 
     @abstractmethod
     def has_table(self, table: Table) -> bool: ...
@@ -83,14 +83,14 @@ class Backend(ABC):
     def close(self) -> None: ...
 
     def compact(self) -> None:  # noqa: B027 (a server does this by itself)
-        """Gives back the room of deleted rows, and leaves none of their bytes."""
+        """Frees the space of deleted rows, so that their content is gone from the files."""
 
     def read(self, table: Table, **only: Sequence[Any]) -> Iterator[Fields]:
         """As `scan`, with each row as a dict."""
         return map(dict, map(zip, repeat(table.columns), self.scan(table, only)))
 
     def save(self, table: Table, changes: Sequence[tuple[Fields | None, Fields]]) -> None:
-        """Stores the second of each pair in place of the first, if they differ."""
+        """Takes pairs of a stored row, or None, and its new form. Writes those that are new or differ."""
         values = itemgetter(*table.columns)
         if added := [values(new) for old, new in changes if old is None]:
             self.insert(table, added)
@@ -98,7 +98,7 @@ class Backend(ABC):
             self.update(table, changed)
 
     def keyed(self, table: Table, column: str, **only: Sequence[Any]) -> dict[Any, Fields]:
-        """The rows by one of their columns. Of several with the same value, the last in key order."""
+        """The rows by one column's value. If several rows share a value, the last in key order wins."""
         return {row[column]: row for row in self.read(table, **only)}
 
     def unavailable(self, cause: object) -> StoreUnavailable:

@@ -39,7 +39,7 @@ def sqlite_path(url: str) -> Path:
 
 
 def describe(url: str) -> str:
-    """A location fit to print: a file's absolute path, or a server's URL less its login and options."""
+    """The location for a message: a file's absolute path, or a URL without its login and options."""
     if kind_of(url) == "sqlite":
         return str(sqlite_path(url))
     scheme, _, rest = _SECRET_OPTION.sub("?", url).partition("://")
@@ -47,7 +47,7 @@ def describe(url: str) -> str:
 
 
 def hide_secrets(message: str, url: str) -> str:
-    """A driver's message less the URL's passwords, which it quotes when it cannot parse them."""
+    """Hides the URL's passwords in a driver's message, which quotes a URL that it cannot parse."""
     login = _SECRET_OPTION.sub("?", url).partition("://")[2].rpartition("@")[0]
     secrets = [login.partition(":")[2], *_SECRET_OPTION.findall(url)]
     # A driver splits a password at any delimiter that was not percent-encoded.

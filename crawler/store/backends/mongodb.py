@@ -154,7 +154,7 @@ class Database(Backend):
         self._client.close()
 
     def _refuse_foreign(self, collections: Iterable[str]) -> None:
-        """The SQL databases refuse to create a table twice. Here another program's would be adopted."""
+        """Refuses another program's collections, as an SQL database refuses a table that exists."""
         for name in collections:
             if self._database[name].find_one({"_rev": {"$exists": False}}):
                 raise self.unavailable(f"collection {name} already exists")

@@ -138,7 +138,7 @@ class Database(SqlBackend):
                 copy.write_row(row)
 
     def update(self, table: Table, rows: Sequence[Row]) -> None:
-        """Each statement is planned afresh, so rows that differ only in their key's last column share one."""
+        """PostgreSQL plans each statement anew, so rows that get the same values share one statement."""
         size = len(table.key)
         alike: defaultdict[Row, list[Any]] = defaultdict(list)
         for row in rows:

@@ -58,7 +58,7 @@ class SqlBackend(Backend):
         self.execute(f"DELETE FROM {table.name} WHERE {' AND '.join(conditions)}", parameters)
 
     def update_statement(self, table: Table, last_condition: str) -> str:
-        """Its parameters are a row's, with the key moved to the end. The condition is on its last column."""
+        """An UPDATE whose parameters are a row's values and then its key, or the given last condition."""
         changes = ", ".join(f"{column} = {self.mark}" for column in table.columns[len(table.key) :])
         where = " AND ".join([*(f"{column} = {self.mark}" for column in table.key[:-1]), last_condition])
         return f"UPDATE {table.name} SET {changes} WHERE {where}"

@@ -44,7 +44,7 @@ _RUNS_OF_PRODUCTS = JOB_PRODUCTS.only("first_run", "last_run", "checked_run", "m
 
 
 class Changes:
-    """With no earlier run, everything is new. `outcomes` are those that the database has yet to learn."""
+    """If there is no earlier run, all is new. `outcomes` are of runs whose end is only in Redis."""
 
     def __init__(
         self,
@@ -93,7 +93,7 @@ class Changes:
         return sorted(filter(self._is_wanted, changes), key=lambda change: KINDS.index(change.kind))
 
     def history(self, runs: Collection[int] | None = None) -> Iterator[Change]:
-        """Product by product, what each run found against the one before: by default, those of the period."""
+        """What each of these runs changed, product by product. By default, the runs of the period."""
         wanted = {run.id for run in self.runs if self.covers(run)} if runs is None else set(runs)
         first = min(wanted, default=math.inf)
         for _, history in self._histories(lambda tracked: (tracked["checked_run"] or 0) >= first):
@@ -101,7 +101,7 @@ class Changes:
                 yield from filter(self._is_wanted, history.between(run - 1, run))
 
     def new_review_counts(self, runs: Collection[int]) -> Iterator[Change]:
-        """One for each product and run. Those that came with its first reviews are no news."""
+        """How many reviews each run added to each product, not counting the product's first batch."""
         ends = list(accumulate((run.last_fetch or "" for run in self.runs), max))
         first = min(runs, default=math.inf)
         for rows in self._tracked(lambda row: (row["reviewed_run"] or math.inf) < row["last_run"] >= first):
@@ -122,7 +122,7 @@ class Changes:
                     )
 
     def new_reviews(self) -> Iterator[Fields]:
-        """Streamed, since a first run has millions."""
+        """The reviews first seen in the period. They are streamed, since a first run has millions."""
         until = self._last_fetch(self.runs[-1].id) if self.runs else ""
         last_fetch = cache(self._last_fetch)
         for rows in self._tracked(lambda row: row["reviewed_run"] and self._is_in_period(row)):
@@ -186,12 +186,12 @@ class Changes:
             histories[row["product_url"]].variant_names[row["variant"]] = row["name"]
 
     def _is_in_period(self, tracked: Fields) -> bool:
-        """A product belongs to the search that last asked for it."""
+        """Whether the last run that asked for this product is in the period of its search."""
         run = tracked["checked_run"]
         return run in self._baselines and bool(run > self._baselines[run])
 
     def _reviews_baseline(self, tracked: Fields) -> int:
-        """Reviews that the job's earlier runs did not ask for are not new."""
+        """The run after which a review is new. None is new in the first run that asked for reviews."""
         baseline: int = self._baselines[tracked["checked_run"]]
         return max(baseline, tracked["reviewed_run"]) if tracked["first_run"] <= baseline else baseline
 
@@ -199,7 +199,7 @@ class Changes:
         return portions(filter(wanted, self.store.part(_RUNS_OF_PRODUCTS, job=[self.job])))
 
     def _last_fetch(self, until: int) -> str:
-        """The greatest, since a page from the cache is dated when it was fetched."""
+        """The latest fetch by any run up to this one. A run from the cache has older times."""
         return max((run.last_fetch or "" for run in self.runs if run.id <= until), default="")
 
 

@@ -23,7 +23,7 @@ _Mark = tuple[int, str]  # a run, and a change of its
 
 
 class Unannounced:
-    """Needs a store that can write."""
+    """The changes and troubled runs that one destination has not been sent. The store must be writable."""
 
     def __init__(self, store: Store, changes: Changes, destination: str) -> None:
         self._changes = changes

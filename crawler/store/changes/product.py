@@ -57,7 +57,7 @@ class Change:
 
 
 class _State(NamedTuple):
-    """A product or a variant after some run. A value that the page ceased to state is the last one stated."""
+    """A product or a variant after a run. A value that the page no longer shows keeps its last reading."""
 
     price: Decimal | None
     currency: str | None
@@ -117,7 +117,7 @@ class ProductHistory:
                 yield self._change("unlisted", now, run=run)
 
     def _terms(self, was: _State, now: _State, after: int, until: int) -> Iterator[Change]:
-        """The product's changes and its variants', with neither repeating the other."""
+        """The changes in price and stock. One that all variants share is given once, for the product."""
         own = list(self._compare(was, now))
         states = {key: _ends(rows, after, until) for key, rows in self.variant_rows.items()}
         kept = {key: (a, b) for key, (a, b) in states.items() if a and b and not (a.gone or b.gone)}
@@ -201,7 +201,7 @@ def _state(rows: Sequence[Fields], run: int) -> _State | None:
 
 
 def _ends(rows: Sequence[Fields], after: int, until: int) -> tuple[_State | None, _State | None]:
-    """The states to compare. A field that other rules have read since is compared from that reading on."""
+    """The states before and after. If a field's rule changed between them, it is compared from then on."""
     was = _state(rows, after)
     for place, row in enumerate(rows, 1):
         if after < row["run"] <= until and (reread := orjson.loads(row["reread"])):
@@ -218,7 +218,7 @@ def _either(new_doubt: str | None, old_doubt: str | None) -> str | None:
 
 
 def _percent(old: Decimal, new: Decimal) -> Decimal | None:
-    """To a tenth, or to its first digit if it is smaller, so that its sign is always the move's."""
+    """The change in percent, to one decimal, or to more if it would otherwise round to zero."""
     if not old:
         return None
     exact = 100 * (new - old) / old

@@ -63,7 +63,7 @@ class Trouble:
 
 
 def read_runs(store: Store, job: str, outcomes: Iterable[Outcome]) -> list[Run]:
-    """The oldest first. `outcomes` are those that the database has yet to learn."""
+    """The job's runs, the oldest first. `outcomes` are of runs whose end is still only in Redis."""
     rows = {row["run"]: row for table in (EMPTY_RUNS, RUNS) for row in store.part(table, job=[job])}
     for each in outcomes:
         if each.store_id == store.id and each.seeks_products:
@@ -77,7 +77,7 @@ def read_runs(store: Store, job: str, outcomes: Iterable[Outcome]) -> list[Run]:
 
 
 def searches_of(runs: list[Run], back: int) -> list[Search]:
-    """In the order of their latest runs."""
+    """Groups the runs into searches, in the order in which they last ran."""
     by_scope: defaultdict[str | int, list[Run]] = defaultdict(list)
     scopes = {run.scope for run in runs if run.scope}
     only = scopes.pop() if len(scopes) == 1 else None  # for a run that has not ended, and so has no scope yet
@@ -85,7 +85,7 @@ def searches_of(runs: list[Run], back: int) -> list[Search]:
         by_scope[run.scope or only or run.id].append(run)
     searches = []
     for its in by_scope.values():
-        # A new search goes on from the job's other runs, so that editing a list hides no change.
+        # An edited list is a new search. It is compared with the job's earlier runs, so no change is lost.
         before = [run for run in runs if run.id < its[0].id] + its[:-1]
         stored = [run for run in before if run.last_fetch]
         searches.append(Search(its, stored[-back] if len(stored) >= back else None))
@@ -93,7 +93,11 @@ def searches_of(runs: list[Run], back: int) -> list[Search]:
 
 
 def still_watched(searches: list[Search]) -> list[Search]:
-    """Less each that has been dropped: another has run twice since, and it is overdue by its own interval."""
+    """Leaves out the searches that the user has stopped running.
+
+    A search has stopped if another has run twice since, and it has been silent for twice as long as the time
+    between its own last two runs.
+    """
 
     def is_dropped(search: Search) -> bool:
         last = search.latest.id
@@ -119,7 +123,7 @@ def troubles_of(search: Search) -> list[Trouble]:
 
 
 def overdue(searches: list[Search], now: datetime) -> list[Trouble]:
-    """A crawl that cannot even start leaves no run, so only the silence shows it."""
+    """The searches that should have run again by now. A crawl that cannot start leaves no run at all."""
     troubles = []
     for search in searches:
         gaps = [later.started - run.started for run, later in pairwise(search.runs[-_RECENT_RUNS:])]

@@ -30,7 +30,7 @@ def change_row(change: Change) -> Fields:
 
 
 def change_rows(changes: Changes) -> Iterator[Fields]:
-    """The rows of CHANGES: first each troubled run, so that a file with no change cannot hide one."""
+    """The rows of a file of changes. Troubled runs come first, so that a failure never looks like calm."""
     for trouble in changes.troubles:
         yield _row(trouble.run.id, {"kind": "incomplete_run", "note": trouble.reason})
     yield from map(change_row, changes.of_products())

@@ -20,7 +20,7 @@ _LOOK_SECONDS = 0.25
 
 @contextmanager
 def turn_to_announce(store: Store, job: str) -> Iterator[None]:
-    """Waits for it. The lock is a row in the database, which is all that the two may have in common."""
+    """Waits for the job's lock. It is a row in the database, since two senders may share nothing else."""
     name = f"announcing {job}"
     while not (mine := store.edit(partial(_take, name=name))):
         time.sleep(_LOOK_SECONDS)

@@ -61,7 +61,7 @@ def export(table: Table, rows: Iterable[Fields], path: Path) -> Exported:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A file to write, which then takes the path's place. Its folder also takes a format's scratch files."""
+    """Yields a temporary file, which replaces `path` if the block succeeds. Scratch files go beside it."""
     try:
         target = path.resolve()
         with TemporaryDirectory(prefix=".export-", dir=target.parent) as folder:

@@ -1,4 +1,4 @@
-"""Doubts about prices: which of a product's doubts concern one, and the doubt that only a history raises."""
+"""Doubts about prices: those that a page raised, and the one raised by a tenfold jump."""
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -17,7 +17,7 @@ def price_doubt(doubts: Mapping[str, str], *, of_variant: bool = False) -> str |
 
 
 def doubts_of_terms(doubts: Mapping[str, str], *, of_variant: bool = False) -> dict[str, str]:
-    """Those of a product's doubts that a row of its history, or of a variant's, keeps."""
+    """The doubts about price, currency and stock, which a row of the history keeps."""
     kept = {name: doubts[name] for name in ("price", "currency", "availability") if name in doubts}
     return kept | ({"price": doubts["offers"]} if of_variant and "offers" in doubts else {})
 

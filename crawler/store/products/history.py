@@ -15,7 +15,7 @@ _terms = itemgetter(*TERMS)
 
 
 class History:
-    """A sighting is compared with the history itself, so that a replay completes a half-written batch."""
+    """A fetch is compared with the history's last row, so that a replay completes a half-written batch."""
 
     def __init__(self, backend: Backend, table: Table, job: str, urls: Sequence[str]) -> None:
         self._backend = backend
@@ -35,7 +35,7 @@ class History:
         return self._rows[url].get(variant, [])
 
     def rename(self, url: str, old: str, new: str) -> None:
-        """Moves a variant's rows to its new key, at once."""
+        """Moves a variant's rows to its new key. This writes now, and does not wait for `save`."""
         its = self._rows[url]
         moved = {row["seen_at"]: row | {"variant": new} for row in its.pop(old, [])}
         there = {row["seen_at"]: row for row in its.get(new, [])}
@@ -91,7 +91,7 @@ class History:
 
 
 def _corrects(seen: Fields, last: Fields) -> bool:
-    """A cached page was read by better rules, or the run has learnt which currency the shop's sign means."""
+    """Whether this mends the last row: the same fetch read by new rules, or a currency learnt later."""
     if seen["seen_at"] == last["seen_at"]:
         return True
     return bool(seen["run"] == last["run"] and _terms(seen | {"currency": last["currency"]}) == _terms(last))

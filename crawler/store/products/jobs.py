@@ -42,13 +42,13 @@ class JobProducts:
         return row
 
     def see(self, url: str, times: Collection[str]) -> Fields:
-        """As `check`, for an answer which shows that the product is there."""
+        """As `check`, and notes that the run found the product."""
         row = self.check(url, times)
         row["first_run"], row["last_run"] = min(row["first_run"], self.run), max(row["last_run"], self.run)
         return row
 
     def see_listed(self, url: str, time: str) -> Fields:
-        """As `see`, for the product's own page or card."""
+        """As `see`, and notes that the run's start pages led to the product's page or card."""
         row = self.see(url, [time])
         if self.run > max([row["listed_run"] or 0, *missed_runs(row)]):
             row |= {"listed_run": self.run, "missed_runs": "[]"}
@@ -87,7 +87,7 @@ def job_urls(backend: Backend, job: str, run: int | None = None) -> Iterator[lis
 
 
 def write_outcome(backend: Backend, job: str, run: int, ending: Fields) -> None:
-    """A run that stored nothing is kept apart, since no later run can be compared with it."""
+    """Records how a run ended. One that stored nothing goes to empty_runs, and is never compared with."""
     ending = dict.fromkeys(("start_url", "failure", "searches")) | ending | {"job": job, "run": run}
     if stored := next(backend.read(RUNS, job=[job], run=[run]), None):
         backend.save(RUNS, [(stored, stored | ending)])

@@ -87,7 +87,7 @@ def later_card(stored: Fields, seen: Fields) -> Fields:
 
 
 def merged(stored: Fields | None, seen: Fields, only: Only | None) -> Fields:
-    """The product's row after a sighting. The later fetch wins, in the fields that it read."""
+    """The product's row after a new fetch. Each field is from the latest fetch that read it."""
     row = seen
     if stored:
         if not is_stale(seen, stored):
@@ -102,7 +102,7 @@ def merged(stored: Fields | None, seen: Fields, only: Only | None) -> Fields:
 
 
 def with_prices(fuller: Fields, seen: Fields, only: Only | None) -> Fields:
-    """A later sighting that read only prices, with the earlier row's values for all else."""
+    """Combines a price check with an earlier full row, which gives the fields that the check left out."""
     taken = _fields_read(fuller, seen, only)
     row = seen | {name: fuller[name] for name in PRODUCT_FIELDS if name not in taken}
     row["details_at"] = fuller["details_at"]

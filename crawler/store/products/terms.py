@@ -1,4 +1,4 @@
-"""Writes the terms on which one job sees products: its own prices and variants, and their histories."""
+"""Writes one job's own prices, stock and variants of products (their "terms"), and their histories."""
 
 from collections.abc import Mapping, Sequence
 
@@ -34,7 +34,7 @@ _CHANGED_BY_RULE = {
 
 
 class TermsWriter:
-    """For one sighting of each of some products. `add` them all, and then `save`."""
+    """Writes one fetch of each of several products. Call `add` for each, and then `save`."""
 
     def __init__(self, backend: Backend, tracked: JobProducts, urls: list[str]) -> None:
         self._backend = backend
@@ -90,7 +90,7 @@ class TermsWriter:
         return raised
 
     def save(self) -> None:
-        """The offers go last, since a replay finds by them which variants were renamed."""
+        """Offers are saved last, since a replay uses the old ones to find renamed variants."""
         self._prices.save()
         self._variants.save()
         stored = {(url, row["variant"]): row for url in self._offers for row in self._stored_offers[url]}
@@ -144,7 +144,7 @@ def _offer(row: Fields) -> Offer:
 
 
 def _read_by_other_rules(stored: str | None, rules: Mapping[str, str]) -> set[str]:
-    """Nothing if the earlier rules are not known, as for a first sighting."""
+    """The history's fields whose rule has changed since the last fetch. A first fetch has none."""
     earlier = rules if stored is None else orjson.loads(stored)
     return {
         name for key, its in _CHANGED_BY_RULE.items() if earlier.get(key) != rules.get(key) for name in its

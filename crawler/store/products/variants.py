@@ -1,4 +1,4 @@
-"""Which of a product's variants are those that it had before. Pure: no database."""
+"""Pairs a product's variants with those that it had before. Pure: no database."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ _KEPT_IF_UNREAD = (*_IDENTIFIERS, "mpn", "currency", "availability")
 
 
 def paired(new: Sequence[Offer], old: Sequence[Offer]) -> dict[int, int]:
-    """For each new variant's place, that of the old one with which it alone shares an identifier."""
+    """Maps each new variant's index to an old one's, if those two alone share an identifier."""
     pairs: dict[int, int] = {}
     for name in _IDENTIFIERS:
         news, olds = _places(new, name), _places(old, name)
@@ -23,7 +23,7 @@ def paired(new: Sequence[Offer], old: Sequence[Offer]) -> dict[int, int]:
 
 
 def new_keys(new: Sequence[Offer], old: Sequence[Offer]) -> dict[str, str]:
-    """By its old key, the key of each variant that has gained, lost or changed an identifier."""
+    """Maps old key to new key, for each variant that has gained, lost or changed an identifier."""
     news, olds = variant_keys(new), variant_keys(old)
     if not (added := set(news) - set(olds)):
         return {}
@@ -33,7 +33,7 @@ def new_keys(new: Sequence[Offer], old: Sequence[Offer]) -> dict[str, str]:
 
 
 def completed(new: Sequence[Offer], old: Sequence[Offer]) -> list[Offer]:
-    """The variants of a price check, with what an earlier fetch gave where they have nothing."""
+    """The variants of a price check, with their empty fields filled from the earlier variants."""
     offers = list(new)
     for now, was in paired(new, old).items():
         unread = [name for name in _KEPT_IF_UNREAD if getattr(new[now], name) is None]
@@ -42,7 +42,7 @@ def completed(new: Sequence[Offer], old: Sequence[Offer]) -> list[Offer]:
 
 
 def _places(offers: Sequence[Offer], name: str) -> dict[str, int]:
-    """By each value of the field that only one of the variants has."""
+    """Maps each value of the field to its variant's index, unless several variants have that value."""
     places = defaultdict(list)
     for place, offer in enumerate(offers):
         places[getattr(offer, name)].append(place)

@@ -26,7 +26,7 @@ class ProductWriter:
         self._former_cards: dict[str, str | None] = {}
 
     def write_pages(self, sightings: Sequence[Sighting], rules: Mapping[str, Mapping[str, str]]) -> None:
-        """`rules` has those of the products that a user's rules read."""
+        """`rules` has, by product URL, a digest of each user's rule that read it."""
         for distinct in _in_rounds(sightings):
             stored = self._backend.keyed(PRODUCTS, "url", url=list(distinct))
             terms = TermsWriter(self._backend, self._tracked, list(distinct))
@@ -47,7 +47,7 @@ class ProductWriter:
             terms.save()
 
     def remember_cards(self, cards: dict[str, CardRead]) -> None:
-        """Not for a price check, nor for a cached page, which may be older than what its card shows."""
+        """Stores the card of each page that this run read in full. A cached page may be out of date."""
         began = values.run_start(self._tracked.run)
         for url, card in cards.items():
             own = self._tracked.rows.get(url)
@@ -79,7 +79,7 @@ class ProductWriter:
             self._backend.save(START_PAGES, [(stored.get(url), page) for url, page in pages.items()])
 
     def _drop_card(self, seen: Sighting, last_fetch: str | None, *, has_changed: bool) -> None:
-        """A card stands for the fetch that it led to, and for later price checks that found no change."""
+        """Forgets the stored card after a new fetch, unless that was a price check that found no change."""
         own = self._tracked.rows[seen.row["url"]]
         self._former_cards.setdefault(seen.row["url"], own["card"])
         if own["fetched_at"] != last_fetch and (has_changed or seen.only not in PRICES_ONLY):

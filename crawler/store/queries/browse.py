@@ -99,7 +99,7 @@ class Details:
 
 
 class Catalogue:
-    """A job's products in memory, with as little of each as a list shows, and how its price has moved."""
+    """A job's products in memory, with only the columns of the list, and each one's change in price."""
 
     def __init__(self, changes: Changes, cells_of: Callable[[str], Mapping[str, str]]) -> None:
         """`cells_of` gives what the user's own lists say of a product, such as their SKU for it."""
@@ -127,7 +127,7 @@ class Catalogue:
         return len(self._entries)
 
     def search(self, query: Query) -> list[Fields]:
-        """Those that have all the words. Equals are in the order of their names."""
+        """The products that have all the query's words and pass its filters. Ties are in order of name."""
         words = folded(query.words).split()
         # One variant may have risen while another fell, and the list shows the move that was asked for.
         shown_move = -1 if query.only == "dearer" else 0
@@ -146,7 +146,7 @@ def _searched(product: Fields) -> Iterator[str | None]:
 
 
 def _move(change: Change) -> Fields:
-    """Its keys are in the order of _NO_MOVE, since a download goes by their order."""
+    """A change in price as columns. They keep the order of _NO_MOVE, on which a download relies."""
     return _NO_MOVE | {
         "old_price": change.old_price,
         "old_currency": change.old_currency,
@@ -163,7 +163,7 @@ def _with_doubt(row: Fields) -> Fields:
 
 
 def folded(text: str) -> str:
-    """Without the case and the marks that people do not type."""
+    """The text in lower case, without accents and apostrophes, which people leave out of a search."""
     text = _UNTYPED.sub("", unicodedata.normalize("NFKD", text.casefold()))
     return text if text.isascii() else text.translate(_PLAIN_LETTERS)
 
@@ -187,7 +187,7 @@ def details(store: Store, job: str, url: str, *, most_reviews: int) -> Details |
 
 
 def _of_repriced(history: Iterable[Fields], offers: Iterable[Fields]) -> list[Fields]:
-    """The rows of those variants that have had more than one price, each with its variant's name."""
+    """The history of the variants that have had more than one price, with each variant's name."""
     rows = sorted(map(_with_doubt, history), key=lambda row: row["seen_at"])
     names = {offer["variant"]: offer["name"] for offer in offers}
     prices = defaultdict(set)

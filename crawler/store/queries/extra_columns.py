@@ -29,7 +29,7 @@ class ExtraColumns:
         self.types = {key: _common_type(seen[key]) for key in sorted(kept, key=str.casefold)}
 
     def headers(self, taken: Iterable[str]) -> list[str]:
-        """Case does not tell two headers apart, since it does not in a spreadsheet or in SQL."""
+        """A header for each key. One that is taken, in any case, gets "(extra)" added."""
         used = {"", *map(str.casefold, taken)}
         headers = []
         for key in self.types:

@@ -1,1 +1,1 @@
-"""What a run amounts to: how it ended, what it stored, what it has lost and what the next may skip."""
+"""A run's end: its outcome, its totals, the products that it lost, and what the next run may skip."""

@@ -51,7 +51,7 @@ class AbsenceCheck:
         await self._job.add_last_pages(now.run, STAGE, {}, last=True)
 
     async def _missing(self, store: StoreProcess, now: Snapshot) -> list[str]:
-        """None for a run that was cut short, or whose shop is ailing: it would ask for nearly all."""
+        """The products to ask for. None if the run was cut short or mostly failed, as all would be."""
         search, products = now.counts("search"), now.counts(STAGE)
         outcome = Outcome.parse(await self._job.ending_so_far(now.run))
         few_failed = outcome.verdict == PRODUCT_FAILED and products.failed < products.done
@@ -65,7 +65,7 @@ class AbsenceCheck:
 
 
 def _with_their_starts(store: Store, job: str, urls: Sequence[str]) -> dict[str, dict[str, str]]:
-    """A page is asked with the cookies of the search that had it, or else of its group's first start URL."""
+    """For each URL, the start page whose cookies to send: the search that listed it, if that is known."""
     searches = {row["url"]: row["search_url"] or "" for row in store.rows("products", job, urls=urls)}
     # One with a hidden key is not the address that was crawled.
     return {url: {START: "" if "***" in searches.get(url, "***") else searches[url]} for url in urls}

@@ -27,7 +27,7 @@ def hold_answers(backend: Backend, job: str, run: int, notices: Sequence[Fields]
 
 
 def products_lost(backend: Backend, job: str, answers: Sequence[Fields]) -> dict[str, str]:
-    """By the URL that was asked for, the product that the job would lose if the answer were true."""
+    """Maps each URL that answered "gone" to the job's product that it belongs to, if there is one."""
     lost = {}
     for urls in portions(answer["url"] for answer in answers):
         pages = backend.keyed(START_PAGES, "url", job=[job], url=list(map(as_start_page, urls)))
@@ -41,7 +41,7 @@ def products_lost(backend: Backend, job: str, answers: Sequence[Fields]) -> dict
 
 
 def write_gone(backend: Backend, job: str, run: int, answers: Sequence[Fields]) -> None:
-    """Takes the answers as true. A URL that never gave the job a product leaves no trace."""
+    """Marks the products behind these answers as gone. A URL that never gave a product is ignored."""
     for portion in portions(answers):
         tracked = JobProducts(backend, job, run)
         asked = {answer["url"]: answer["fetched_at"] for answer in portion}
@@ -59,9 +59,9 @@ def _mark_gone(backend: Backend, tracked: JobProducts, times: dict[str, str]) ->
     gone = []
     for url, stored in backend.keyed(PRODUCTS, "url", url=list(times)).items():
         own, state = tracked.rows[url], {"availability": _GONE, "gone_at": times[url]}
-        if _goes(stored, times[url]):
+        if _is_newly_gone(stored, times[url]):
             changes.append((stored, stored | state | {"offers": "[]"}))
-        if _goes(own, times[url]):
+        if _is_newly_gone(own, times[url]):
             own |= state | {"card": None}
             last = own | {"seen_at": times[url], "gone": True, "run": tracked.run}
             doubt = price_doubt(orjson.loads(own["doubts"]))
@@ -76,7 +76,7 @@ def _mark_gone(backend: Backend, tracked: JobProducts, times: dict[str, str]) ->
 def _products_behind(
     backend: Backend, tracked: JobProducts, asked: dict[str, str]
 ) -> tuple[dict[str, str], list[tuple[Fields | None, Fields]]]:
-    """When each was found gone, by the product's own URL, and the start pages that are now dead."""
+    """Returns when each product was found gone, by its URL, and the start pages that are now dead."""
     start_pages = backend.keyed(START_PAGES, "url", job=[tracked.job], url=list(map(as_start_page, asked)))
     tracked.load({*asked, *(page["product_url"] for page in start_pages.values())})
     times = {}
@@ -87,7 +87,7 @@ def _products_behind(
         if product_url not in tracked.rows:
             continue
         own = tracked.check(product_url, [time])
-        if page and not page["gone_at"] and (product_url != url or _goes(own, time)):
+        if page and not page["gone_at"] and (product_url != url or _is_newly_gone(own, time)):
             dead[page["url"]] = (page, page | {"gone_at": time})
         # One of its addresses may be dead, a variant's say, while another answers.
         if product_url == url or not (own["last_run"] == tracked.run or (page and page["gone_at"])):
@@ -95,5 +95,5 @@ def _products_behind(
     return times, list(dead.values())
 
 
-def _goes(stored: Fields, time: str) -> bool:
+def _is_newly_gone(stored: Fields, time: str) -> bool:
     return not stored["gone_at"] and time >= (stored["fetched_at"] or "")

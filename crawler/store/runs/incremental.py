@@ -1,4 +1,4 @@
-"""What an incremental run need not fetch: reviews that are all stored, and pages that a card stands for."""
+"""What an incremental run can skip: reviews that are all stored, and pages whose card is unchanged."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -24,11 +24,11 @@ class StoredCard(NamedTuple):
     terms: str
     alias: str
     is_sample: bool
-    lacks_reviews: bool = False  # so it spares the page only in a run that wants none
+    lacks_reviews: bool = False  # if so, its page is skipped only by a run that wants no reviews
 
 
 class StoredReviews(NamedTuple):
-    """Of a product that has as many stored as it last declared."""
+    """What is stored of a product that has all the reviews that it last declared."""
 
     declared: int
     latest_day: str | None  # None unless each has a date, and there are no more than it declared
@@ -59,7 +59,7 @@ def next_card(stored: str | None, read: CardRead) -> str:
 
 
 def stored_cards(backend: Backend, job: str) -> Iterator[dict[str, StoredCard]]:
-    """In portions, by the card's digest. The sample is the stalest of each search in each shop."""
+    """The job's cards by digest, in portions. Each search's stalest few are marked to be fetched anyway."""
     groups: defaultdict[tuple[int, str, bool], list[tuple[str, str, str]]] = defaultdict(list)
     records: Counter[tuple[str, ...]] = Counter()
     for rows in portions(row for row in backend.read(JOB_PRODUCTS, job=[job]) if row["card"]):

@@ -21,16 +21,22 @@ _LONGER_THAN_AN_OUTAGE_MS = timedelta(days=7) // timedelta(milliseconds=1)
 
 @dataclass
 class _Shop:
-    """What a run made of the products that the job had at one shop."""
+    """How many of the job's products at one shop a run has found, and how many it has not."""
 
     found: int = 0
     last_found: str = ""
-    gone: list[Fields] = field(default_factory=list)  # the answers that nothing else bears out
+    gone: list[Fields] = field(
+        default_factory=list
+    )  # answers of "gone" for products that no listing had dropped
     unlisted: list[Fields] = field(default_factory=list)  # the answers for products that the results lacked
     unanswered: int = 0  # products that the results lacked, and whose pages showed none
 
     def doubted_answers(self) -> list[Fields]:
-        """Results that still list other products prove a loss. So does a product that came after the 404s."""
+        """The "gone" answers to hold back, because a shop that is down would give them too.
+
+        They are believed if they are few, if the results still list other products, or if a product was
+        fetched after most of them.
+        """
         answers = self.gone if self.found else self.gone + self.unlisted
         if not self._is_large(len(answers), _SHARE_GONE):
             return []
@@ -76,7 +82,7 @@ def _answers_of(backend: Backend, job: str, run: int) -> list[Fields]:
 
 
 def settle_losses(backend: Backend, job: str, run: int) -> dict[str, int]:
-    """Marks as gone what the run has shown to be. Returns, by shop, how many products stay in doubt."""
+    """Marks as gone the products whose loss is proved. Returns, by shop, how many stay in doubt."""
     answers = _answers_of(backend, job, run)
     shops = _shops(backend, job, run, answers)
     doubted = {shop: its.doubted_answers() for shop, its in shops.items()}

@@ -59,7 +59,7 @@ class Outcome:
 
 
 async def waiting_outcomes(job: Job) -> list[Outcome]:
-    """Those that no writer has stored yet, the oldest first."""
+    """The ends of runs that are in Redis and not yet in the database, the oldest first."""
     return [Outcome.parse(entry) for entry in await job.redis.command("LRANGE", job.key(keys.ENDINGS), 0, -1)]
 
 
@@ -85,7 +85,7 @@ def _verdict(facts: dict[str, Any]) -> str:
         return "its seeding was interrupted"
     if facts["rejected"]:
         return "the database refused some of its records"
-    # A review page stands between the run and a product only as a start page.
+    # A failed page of reviews hides no product, unless the run started from such pages.
     stages = {"search", "product", *facts["scope"]}
     for stage in sorted(stages - {"product"}):
         if facts["counts"].get(f"{stage}:failed"):

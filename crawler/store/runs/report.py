@@ -43,12 +43,12 @@ class Doubted:
 
 @dataclass
 class Report:
-    """Each list has the first few of its products, by URL."""
+    """A run's totals. Each list names only the first few of its products, in order of URL."""
 
     run: int | None = None  # None if the job has stored nothing
     products: int = 0
     unlisted: int = 0  # of those, the ones that the results lacked, and whose pages were asked for
-    on_cards: int = 0  # of those, the ones that an unchanged card stood for
+    on_cards: int = 0  # of those, the ones not fetched because their card was unchanged
     without_reviews: int = 0  # of those, the ones whose reviews it did not ask for
     doubts: list[Doubted] = field(default_factory=list)  # the commonest first
     comments: int = 0

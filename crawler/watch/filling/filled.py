@@ -40,7 +40,7 @@ _ADDRESS_WIDTH = 45
 
 
 class _TextSheet:
-    """The same methods as an XlsxSheet's."""
+    """A CSV file's cells, with the methods of an XlsxSheet."""
 
     def __init__(self, grid: list[list[str]]) -> None:
         self.width = max(map(len, grid))
@@ -107,7 +107,7 @@ def _as_workbook(grid: list[list[str]]) -> bytes:
 def _fill(
     sheet: XlsxSheet | _TextSheet, source: UserList, table: Table, lines: Sequence[MatchedLine]
 ) -> Iterator[ToCheck]:
-    """Yields what is left to check. A shop with no column gets one, and no cell is overwritten."""
+    """Puts the sure addresses in empty cells, adding a column for a new shop. Yields the rows to check."""
     lines = [each for each in lines if each.line.table is table]
     columns, last = _shops_columns(table, lines), sheet.width
     for each in lines:
@@ -137,7 +137,7 @@ def _to_check(candidate: Candidate) -> ToCheck:
 
 
 def _shops_columns(table: Table, lines: Sequence[MatchedLine]) -> dict[str, int]:
-    """The column that has a shop's addresses, or that has none yet and is headed with the shop's name."""
+    """Each shop's column: the one with its addresses, or an empty one that is headed with its name."""
     counts: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
     for column, shop in (pair for each in lines for pair in each.listed):
         counts[column][shop] += 1

@@ -16,11 +16,11 @@ class MatchedLine:
     line: Line
     name: str  # by which the user knows the row
     listed: list[tuple[str | None, str]]  # the columns in which it has an address, each with the shop
-    candidates: dict[str, list[Candidate]]  # by each other shop, the best first
+    candidates: dict[str, list[Candidate]]  # for each shop with no address yet, the best first
 
 
 def match_list(source: UserList, store: Store, job: str | None) -> list[MatchedLine]:
-    """Against the shops of one job, or of all."""
+    """Matches each row against the shops of one job, or of all."""
     pages, start_pages = shop_prices(store, [job] if job else store.jobs()), StartPages(store, job)
     wanted, listed = [], []
     for line in source.lines:

@@ -48,7 +48,7 @@ class UserList:
         return BufferedReader(BytesIO(self.content), max(len(self.content), 1))
 
     def header_row(self, table: Table) -> int:
-        """0 if it has none."""
+        """The number of the table's row of headings, or 0 if it has none."""
         return self._rows_by_line.get(table.header_number, table.header_number)
 
     def grid(self) -> list[list[str]]:

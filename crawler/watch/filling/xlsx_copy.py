@@ -57,7 +57,7 @@ class XlsxSheet:
         return cell is None or (cell.find(f"{_MAIN}f") is None and not "".join(cell.itertext()).strip())
 
     def put(self, row: int, column: int, value: str | float) -> None:
-        """The row must be there, or follow all that are. Text stays text, whatever it begins with."""
+        """Sets a cell in an existing row, or in a new last one. Text is never taken for a formula."""
         if row not in self._rows:
             self._rows[row], self._cells[row] = etree.SubElement(self._data, f"{_MAIN}row", r=str(row)), {}
         cells, parent = self._cells[row], self._rows[row]
@@ -76,7 +76,7 @@ class XlsxSheet:
             etree.SubElement(cell, f"{_MAIN}v").text = str(value)
 
     def add_column(self, column: int, heading: str, header_row: int, width: int) -> None:
-        """Its heading looks like the one on its left."""
+        """Adds a column, whose heading takes the style of the one on its left."""
         if header_row:
             self.put(header_row, column, heading)
             left = self._cells[header_row].get(column - 1)
@@ -102,7 +102,7 @@ class XlsxCopy:
         self._parts = {each.get("name"): parts.get(each.get(_ID), "") for each in self._listed}
 
     def sheet(self, title: str | None) -> XlsxSheet:
-        """With no title, the first."""
+        """The sheet with this title, or the first if none is given."""
         return XlsxSheet(self._part(self._parts[title or next(iter(self._parts))]))
 
     def write_sheet(

@@ -1,4 +1,4 @@
-"""Why two names cannot be of one product. What only one of them mentions is seldom a reason."""
+"""Reasons why two names cannot be of one product. A detail that only one mentions is seldom a reason."""
 
 import re
 from collections.abc import Collection
@@ -34,7 +34,7 @@ def other_variant(one: Traits, other: Traits) -> str | None:
 
 
 def contradiction(one: Traits, other: Traits, models: set[str]) -> str | None:
-    """`models` are the model numbers that they share."""
+    """The first such reason, if any. `models` are the model numbers that the names share."""
     if reason := other_variant(one, other):
         return reason
     if _have_other_models(one, other, models):
@@ -61,14 +61,14 @@ def _is_same_amount(one: Amount, other: Amount) -> bool:
 
 
 def _is_only_pack(name: Traits, other: Traits, models: set[str]) -> bool:
-    """The other name may have the count as a bare number, or in a model number that both have."""
+    """Whether only `name` is a multipack. The other may hold the count in a shared model number."""
     if (name.pack or 1) == (other.pack or 1) or other.pack:
         return False
     return not models or str(name.pack) not in _DIGITS.findall(" ".join(other.codes))
 
 
 def _telling_word(name: Traits, other: Traits, models: set[str]) -> str | None:
-    """One that makes another product of the other name, such as "Pro", "refurbished" or "case"."""
+    """A word of `name` alone that makes it another product, such as "Pro", "refurbished" or "case"."""
     is_same_model = any(map(is_telling, models))
     for word in name.words:
         if (
@@ -88,7 +88,7 @@ def _telling_word(name: Traits, other: Traits, models: set[str]) -> str | None:
 
 
 def _have_other_models(one: Traits, other: Traits, models: set[str]) -> bool:
-    """Beside a shared model number, each may have its shop's own code, which looks nothing like the other."""
+    """Whether their model numbers conflict. Beside a shared one, only codes that look alike do."""
     ours, theirs = unshared_codes(one, other), unshared_codes(other, one)
     if not models:
         return all(

@@ -52,7 +52,7 @@ class Rarity:
         return sum(weight * found for weight, found in parts) / (sum(weight for weight, _ in parts) or 1)
 
     def _parts(self, name: Traits, other: Traits) -> Iterator[tuple[float, float]]:
-        """The weight of each, and how far the other name has it."""
+        """For each word, code and measure of the name: its weight, and how well the other name has it."""
         rarest = self.of("")
         for word in name.words:
             yield self.of(word) * min(len(word) / 3, 1), has_word(other, word)
@@ -81,7 +81,7 @@ class Index:
         self._lengths.append(sqrt(len(its_terms) + 10))
 
     def shortlist(self, its_terms: set[str]) -> list[int]:
-        """The places of the names that share the most, counted as they were added."""
+        """The indexes of the names that share the most terms, in the order in which names were added."""
         scores: defaultdict[int, float] = defaultdict(float)
         room = _LOOKED_AT
         for count, term in sorted((len(self._places[t]), t) for t in its_terms if t in self._places):
@@ -128,5 +128,5 @@ def has_word(name: Traits, word: str) -> float:
 
 
 def _nearly(code: str, other: Traits) -> float:
-    """A model number that is a letter off is worth a look."""
+    """Partial credit for a model number that the other name has with a letter or so changed."""
     return 0.7 * (fuzz.partial_ratio(code, other.run, score_cutoff=55) / 100) ** 2 if len(code) > 3 else 0

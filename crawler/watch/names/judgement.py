@@ -24,7 +24,7 @@ class Judgement(NamedTuple):
 
 
 def judge(ours: Traits, theirs: Traits, rarity: Rarity) -> Judgement | None:
-    """None if they have too little in common to be shown."""
+    """Scores two names. None if they have too little in common to be shown."""
     score = rarity.likeness(ours, theirs)
     if score < _WORTH_A_LOOK:
         return None
@@ -44,13 +44,13 @@ def judge(ours: Traits, theirs: Traits, rarity: Rarity) -> Judgement | None:
 
 
 def _have_other_brands(one: Traits, other: Traits) -> bool:
-    """Most names open with the brand, unless they open with a number."""
+    """Whether each name lacks the other's first word, which is usually the brand."""
     pairs = ((one, other), (other, one))
     return all(a.words and a.run.startswith(a.words[0]) and not has_word(b, a.words[0]) for a, b in pairs)
 
 
 def _say_the_same(one: Traits, other: Traits) -> bool:
-    """One may add a few words to a long name, but no small number, which sets a sequel apart."""
+    """Whether one name adds at most a few words, and no short number such as a sequel's "2"."""
     pairs = ((one, other), (other, one))
     if not all(is_telling(code) for a, b in pairs for code in unshared_codes(a, b)):
         return False

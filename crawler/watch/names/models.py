@@ -19,7 +19,7 @@ _NO_MODEL = re.compile(
 
 
 def shared_models(one: Traits, other: Traits, is_rare: Callable[[str], bool]) -> set[str]:
-    """Those of either name that the other has too."""
+    """The model numbers that both names have."""
     return {
         code
         for first, second in ((one, other), (other, one))
@@ -56,7 +56,7 @@ def has_code(name: Traits, code: str, source: Traits) -> float:
 
 
 def _may_be_left_off(stem: str, ending: str, colours: set[str]) -> bool:
-    """Letters for a country or a colour, which some shops leave off. On a short number they are a model."""
+    """Whether the ending is a country's or a colour's letters. After a short stem it is another model."""
     if stem.isdigit() or not ending.isalpha() or ending in EDITIONS:
         return False
     if not colours and len(ending) > 1 and _is_short_for(ending, COLOURS):

@@ -105,7 +105,7 @@ class Traits:
 
     @property
     def plain_words(self) -> list[str]:
-        """Those that are no colour, size or model number, and say what the product itself is."""
+        """The words that say what the product is: not its colour, size or model, nor what it fits."""
         return [
             word
             for word in self.words
@@ -122,12 +122,12 @@ class Traits:
             place = self.run.find(part, place + 1)
 
     def has(self, part: str) -> bool:
-        """Whether the name has these letters and digits, however it parts them."""
+        """Whether the name has these letters and digits, with or without spaces and hyphens in them."""
         return part in self.run and "" in self.endings(part)
 
 
 def atoms(name: str) -> list[str]:
-    """Its runs of letters and its runs of digits."""
+    """The name's runs of letters and runs of digits."""
     return _ATOM.findall(folded(name))
 
 
@@ -187,7 +187,7 @@ def _sorted_tokens(text: str) -> tuple[list[str], list[str], set[str], dict[str,
 
 
 def _capitals(name: str) -> list[str]:
-    """The first word is more likely a brand."""
+    """Words in capitals that may be model numbers. The first is left out, as it is likely a brand."""
     rest = "" if name.isupper() else name[:_LONGEST].partition(" ")[2]
     found = ("".join(_PART.findall(each.lower())) for each in _CAPITALS.findall(rest))
     return [each for each in found if len(each) >= _SHORTEST_CAPITALS and _NO_WORD.search(each)]
