@@ -1,7 +1,6 @@
 """A table as a pandas DataFrame, whose column types do not depend on what the rows hold."""
 
 from collections.abc import Iterable
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from crawler.errors import CannotRun
@@ -12,6 +11,7 @@ from crawler.store.tables import Table
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_ROWS_AT_ONCE = 10_000
 _DTYPES = {
     Type.MONEY: "float64",
     Type.RATING: "float64",
@@ -28,15 +28,15 @@ def frame(table: Table, rows: Iterable[Fields]) -> "DataFrame":
     except ImportError:
         raise CannotRun("A DataFrame needs pandas: pip install '.[pandas]'") from None
 
-    columns: dict[str, list[Any]] = {name: [] for name in table.public}
-    for portion in portions(rows):
-        for name, values in columns.items():
-            values += map(itemgetter(name), portion)
-
     def typed(values: list[Any], type_: Type) -> Any:
         if type_ in (Type.TIME, Type.DATE):
             texts = pandas.Series(values, dtype="object")
             return pandas.to_datetime(texts, utc=True, format="ISO8601", errors="coerce").dt.as_unit("ms")
         return pandas.Series(values, dtype=_DTYPES.get(type_, "string"))
 
-    return pandas.DataFrame({name: typed(columns.pop(name), table.type_of(name)) for name in table.public})
+    def part(rows: list[Fields]) -> "DataFrame":
+        columns = {name: typed([row[name] for row in rows], table.type_of(name)) for name in table.public}
+        return pandas.DataFrame(columns)
+
+    # Typed columns take far less memory than the rows that they are made of.
+    return pandas.concat([*map(part, portions(rows, _ROWS_AT_ONCE))] or [part([])], ignore_index=True)
