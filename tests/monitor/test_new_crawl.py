@@ -29,6 +29,7 @@ def test_from_an_empty_dashboard_to_a_workbook_with_a_corrected_price_and_a_new_
     page.get_by_label("Token").fill("secret")
     page.keyboard.press("Enter")
     page.get_by_role("link", name="New crawl").click()
+    expect(page.get_by_label("Address of a shop")).to_be_focused()
     page.keyboard.type(f"{shop.url}/search?q=k\n")
     expect(page.locator("#preview-heading")).to_contain_text(f"{PRODUCTS} products")
     expect(page.locator("#preview-facts")).to_contain_text("requests")
