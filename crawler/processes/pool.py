@@ -1,6 +1,7 @@
 """Runs CPU-heavy functions in child processes. A child that hangs or crashes costs only its own call."""
 
 import asyncio
+import math
 import os
 import socket
 import time
@@ -26,7 +27,7 @@ T = TypeVar("T")
 _CALLS_PER_CHILD, _QUICK_CALLS_PER_CHILD = 4, 24
 _QUICK_SECONDS = 0.04  # for all the calls that a child has
 _WATCH_SECONDS = 0.25  # for which calls wait and a core is idle, before another child is worth its start
-_CORE_PER_CHILD = 0.7  # with less than this idle, a new child only takes time from the rest
+_LEAST_IDLE = 0.25  # of a core; with less, a new child only takes time from the rest
 _TICK_SECONDS = 0.25
 _START_SECONDS = 20
 
@@ -203,7 +204,7 @@ class Pool(PerCrawler):
         self._watch = None
         if self._waiting:
             idle_cores = (os.cpu_count() or 1) * (1 - psutil.cpu_percent() / 100)
-            self._size = min(self._size + int(idle_cores / _CORE_PER_CHILD), self._largest)
+            self._size = min(self._size + math.ceil(idle_cores - _LEAST_IDLE), self._largest)
             self._dispatch()
 
     def _add_child(self) -> _Child:

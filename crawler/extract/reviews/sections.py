@@ -66,6 +66,7 @@ def _under(heading: LexborNode) -> LexborNode | None:
     for _ in range(_HEADING_WRAPPERS):
         if (
             section is None
+            or section.tag == "section"
             or len(section.text(strip=True)) > len(heading.text(strip=True)) + _BESIDE_A_HEADING
         ):
             break
