@@ -93,7 +93,7 @@ class Document:
         other.layout, other.card, other.facts, other._readers = layout, card, Facts(), {}
         other._earlier = self
         if old := vars(other).pop("view", None):
-            other.view = other.view.or_else(old)
+            other.view = other.view.unless_same_as(old)
         return other
 
     def shared(self, reader: Callable[["Document"], T]) -> T:
@@ -104,8 +104,8 @@ class Document:
         return made
 
     def lasting(self, reader: Callable[..., T], *arguments: Hashable) -> T:
-        """As `shared`, for a reader that neither layout nor card sways: a second reading keeps its answer."""
-        return self.view.once(reader, self, *arguments)
+        """As `shared`, for a reader that uses neither layout nor card, so that it need never run again."""
+        return self.view.lasting(reader, self, *arguments)
 
     def take_out_code(self) -> None:
         """Empties the scripts and styles in the tree, once they are noted, so that texts are only words."""

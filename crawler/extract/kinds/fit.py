@@ -29,7 +29,7 @@ def fit_to_layout(document: Document, kind: Kind) -> Fit:
         return Fit(kind)
     if kind == "product" and _has_the_usual_price(reader):
         return Fit(kind, fits=True)
-    share = reader.once(likeness)
+    share = reader.shared(likeness)
     if share is None:
         return Fit(kind)
     if share >= ALIKE:
@@ -50,7 +50,7 @@ def fit_to_layout(document: Document, kind: Kind) -> Fit:
 def _is_promised_unpriced(reader: ProductReader) -> bool:
     """Its card stood among the products' cards, and not because an article's teaser had an amount in it."""
     document = reader.document
-    is_unpriced = not (reader.once(amounts) or (document.card and document.card.price))
+    is_unpriced = not (reader.shared(amounts) or (document.card and document.card.price))
     return document.expect == "product" and is_unpriced and not is_article(document)
 
 

@@ -48,7 +48,7 @@ class ProductReader(Evidence):
 
     @property
     def shown_sku(self) -> str | None:
-        return self.area.once(labels.printed_sku)
+        return self.area.lasting(labels.printed_sku)
 
     @property
     def has_state(self) -> bool:
@@ -81,7 +81,7 @@ class ProductReader(Evidence):
 
     def _give_address(self, product: Product) -> None:
         product.url = product_address(self.document, product)
-        if (lead := self.once(variants.leading)) and lead.parameters:
+        if (lead := self.shared(variants.leading)) and lead.parameters:
             product.url = variant_address(product.url, lead.parameters)
             product.variant = variant_keys(product.offers)[lead.place]
         elif not product.offers:

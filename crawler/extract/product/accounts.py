@@ -16,14 +16,14 @@ _MONEY = ("price", "list_price", "currency", "offers")
 
 
 def markup(page: Evidence) -> list[Account]:
-    return [_in_the_page_s_currency(page, each) for each in page.area.once(schema_accounts)]
+    return [_unless_in_another_currency(page, each) for each in page.area.lasting(schema_accounts)]
 
 
 def opengraph(page: Evidence) -> Account:
-    return _in_the_page_s_currency(page, page.document.lasting(opengraph_account))
+    return _unless_in_another_currency(page, page.document.lasting(opengraph_account))
 
 
-def _in_the_page_s_currency(page: Evidence, account: Account) -> Account:
+def _unless_in_another_currency(page: Evidence, account: Account) -> Account:
     """Currency plugins convert what is printed and leave the markup, whose amounts then say nothing."""
     offers = account.values.get("offers", ())
     currency = account.values.get("currency") or next((each.currency for each in offers), None)
@@ -32,7 +32,7 @@ def _in_the_page_s_currency(page: Evidence, account: Account) -> Account:
         return account
     if any(
         currency in money.SIGNS.get(each.price.sign or "", ())
-        for each in page.once(amounts)
+        for each in page.shared(amounts)
         if each.score > 0
     ):
         return account
@@ -47,21 +47,21 @@ def _in_the_page_s_currency(page: Evidence, account: Account) -> Account:
 
 
 def declared(page: Evidence) -> list[Account]:
-    return [*page.once(markup), page.once(opengraph)]
+    return [*page.shared(markup), page.shared(opengraph)]
 
 
 def scripted(page: Evidence) -> list[Account]:
     """The platform's own data, and a framework's state. That is slow to parse, so it needs a reason."""
     document, key = page.document, page.layout and page.layout.data_price
-    if offers := document.lasting(_platform_s_variants):
+    if offers := document.lasting(_variants_by_platform):
         # The platform knows the units of its prices, which the general reader of the state may mistake.
         described = descriptive_values(document) if document.lasting(mentions_variants) else {}
         return [Account("state", with_offers(described, offers))]
-    has_reason = (key and key.rows) or document.lasting(mentions_variants) or page.once(_has_no_price)
-    return [page.once(state)] if has_reason else []
+    has_reason = (key and key.rows) or document.lasting(mentions_variants) or page.shared(_has_no_price)
+    return [page.shared(state)] if has_reason else []
 
 
-def _platform_s_variants(document: Document) -> list[Offer]:
+def _variants_by_platform(document: Document) -> list[Offer]:
     return next(filter(None, (each.variants(document) for each in all_platforms().values())), [])
 
 
@@ -74,12 +74,12 @@ def _has_no_price(page: Evidence) -> bool:
 
 
 def in_markup(page: Evidence, name: str) -> list[Candidate]:
-    return [each for account in page.once(markup) for each in account.offers(name)]
+    return [each for account in page.shared(markup) for each in account.offers(name)]
 
 
 def in_opengraph(page: Evidence, name: str) -> list[Candidate]:
-    return page.once(opengraph).offers(name)
+    return page.shared(opengraph).offers(name)
 
 
 def in_state(page: Evidence, name: str) -> list[Candidate]:
-    return [each for account in page.once(scripted) for each in account.offers(name)]
+    return [each for account in page.shared(scripted) for each in account.offers(name)]

@@ -41,7 +41,7 @@ _RANGE = re.compile(rf"\s?(?:[-–—~]|{any_word('prices.range')})\s?")
 def amounts(page: Evidence) -> list[Amount]:
     """Those that could be the product's own price, best first. Beside markup, only the near ones count."""
     area = page.area
-    declared = [each.values for each in area.once(schema_accounts)]
+    declared = [each.values for each in area.lasting(schema_accounts)]
     offers = (offer for each in declared for offer in each.get("offers", ()))
     stated = {each.get("price") for each in declared} | {offer.price for offer in offers}
     stated.discard(None)
@@ -96,7 +96,7 @@ def _weighed(page: Evidence, prices: list[PrintedPrice], most: int) -> list[Amou
 
 def shown_price(page: Evidence) -> Amount | None:
     """The best amount, if it is good enough to be a sign that the page is a product's."""
-    return next((each for each in page.once(amounts)[:1] if each.score >= weights.ENOUGH), None)
+    return next((each for each in page.shared(amounts)[:1] if each.score >= weights.ENOUGH), None)
 
 
 def former_price(price: Decimal, all_: list[Amount]) -> Amount | None:
@@ -153,7 +153,7 @@ def _own_amounts(area: Area, prices: list[PrintedPrice]) -> Iterator[Amount]:
         if is_a_model and flow.text[price.start].isalpha():  # "TL205" is no 205 lira
             continue
         if area.owns(flow.element_at(price.end - 1)):
-            yield area.once(Amount, price).copy()
+            yield area.lasting(Amount, price).copy()
 
 
 def _give_slots(page: Evidence, found: list[Amount]) -> None:

@@ -69,9 +69,9 @@ class Area:
         self.view = document.view
         self._in_card: dict[int, bool] = {}
 
-    def once(self, reader: Callable[..., T], *arguments: Hashable) -> T:
-        """What a reader finds here. It is kept when the page is read again with a layout."""
-        return self.view.once(reader, self, *arguments)
+    def lasting(self, reader: Callable[..., T], *arguments: Hashable) -> T:
+        """As `Document.lasting`, for a reader of the area."""
+        return self.view.lasting(reader, self, *arguments)
 
     @cached_property
     def top(self) -> int:
@@ -207,7 +207,7 @@ class Area:
         return self.document.body
 
     def in_summary(self, selector: str, unless: int = 0) -> Iterator[LexborNode]:
-        return (element for element in self.once(Area._select, selector) if self.owns(element, unless))
+        return (element for element in self.lasting(Area._select, selector) if self.owns(element, unless))
 
     def _select(self, selector: str) -> list[LexborNode]:
         return self.summary.css(selector)[:_MAX_MATCHES]

@@ -94,10 +94,9 @@ def _is_a_prompt(option: LexborNode) -> bool:
 
 
 def _label_of(radio: LexborNode) -> LexborNode | None:
-    after = radio.next
-    while after is not None and not after.is_element_node:
-        after = after.next
-    return next((each for each in (radio.parent, after) if each and each.tag == "label"), None)
+    return next(
+        (each for each in (radio.parent, zones.next_element(radio)) if each and each.tag == "label"), None
+    )
 
 
 def _choice(area: Area, field: str, control: LexborNode, label: LexborNode) -> _Choice:

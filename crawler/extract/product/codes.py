@@ -19,14 +19,14 @@ def declared_or_labelled(page: Evidence, name: str) -> list[Candidate]:
     if name == "sku":
         printed = _in_place_of_the_declared(page, declared) if declared else shown_sku(page, name)
     else:
-        codes = page.area.once(labelled)
+        codes = page.area.lasting(labelled)
         value = labels.shown_gtin(codes) if name == "gtin" else labels.first_code(codes, name)
         printed = offered(value if _shows_the_lead(page) else None, Slot("page", label=name))
     return variants.with_the_lead(page, name, declared + printed)
 
 
 def shown_sku(page: Evidence, name: str) -> list[Candidate]:
-    return offered(page.area.once(printed_sku), Slot("page", label=name))
+    return offered(page.area.lasting(printed_sku), Slot("page", label=name))
 
 
 def stand_in_for_sku(page: Evidence, name: str) -> Iterator[Candidate]:
@@ -39,7 +39,7 @@ def stand_in_for_sku(page: Evidence, name: str) -> Iterator[Candidate]:
 
 
 def _other_codes(page: Evidence) -> Iterator[tuple[Slot, str | None]]:
-    document, codes = page.document, page.area.once(labelled)
+    document, codes = page.document, page.area.lasting(labelled)
     for node in page.nodes:
         identifier = structured.text(node.get("productID") or node.get("productGroupID")) or ""
         yield Slot(node["@syntax"], "productID"), code(identifier.partition(" ")[0])
@@ -56,7 +56,7 @@ def _other_codes(page: Evidence) -> Iterator[tuple[Slot, str | None]]:
 
 def _in_place_of_the_declared(page: Evidence, declared: list[Candidate]) -> list[Candidate]:
     """Shoppers know a product by the code that is printed, unless that is just one variant's."""
-    codes = [] if any(each.sku for each in page.value("offers") or ()) else page.area.once(labelled)
+    codes = [] if any(each.sku for each in page.value("offers") or ()) else page.area.lasting(labelled)
     printed = labels.first_code(codes, "sku", within=labels.NEAR)
     if (
         not printed

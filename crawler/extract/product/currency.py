@@ -46,5 +46,5 @@ def usual_currency(page: Evidence, name: str) -> list[Candidate]:
 def _sign(page: Evidence) -> str | None:
     price = page.value("price")
     prices = {price, *(each.price for each in page.value("offers") or ())}
-    signs = (each.price.sign for each in page.once(amounts) if each.value in prices or price == 0)
+    signs = (each.price.sign for each in page.shared(amounts) if each.value in prices or price == 0)
     return next(filter(None, signs), None)

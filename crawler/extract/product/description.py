@@ -20,7 +20,7 @@ _OF_SOMETHING_ELSE = re.compile(any_word("product_names.other_description"))
 _TEASER = re.compile(any_word("product_names.teaser"))
 _LONG_LINE = re.compile(r"\n(.{60,})")
 _ASIDE = zones.OVERLAY | zones.HIDDEN | zones.SIDE
-_SHOP_S_WORDS = re.compile(any_word("labels.shop_notice", "reviews.none"))
+_NOTICE_WORDS = re.compile(any_word("labels.shop_notice", "reviews.none"))
 
 # Sizes and distances are in characters of visible text.
 _SHORTEST = 35
@@ -99,7 +99,7 @@ def _is_prose(area: Area, element: LexborNode, span: Span) -> bool:
 
 def is_shop_notice(text: str, *, is_named: bool = False) -> bool:
     """A few lines on delivery, returns or where to get help. A named description may touch on one."""
-    return len(text) < _LONGEST_NOTICE and len(_SHOP_S_WORDS.findall(text.lower())) > is_named
+    return len(text) < _LONGEST_NOTICE and len(_NOTICE_WORDS.findall(text.lower())) > is_named
 
 
 def _may_describe(area: Area, element: LexborNode) -> bool:

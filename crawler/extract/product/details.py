@@ -32,11 +32,11 @@ def shown(page: Evidence, name: str) -> list[Candidate]:
     area, product = page.area, page.value("name") or ""
     value: object
     if name == "images":
-        value = area.once(shown_images, product)
+        value = area.lasting(shown_images, product)
     elif name == "categories":
         value = _without_codes(page, page.document.lasting(shown_categories, product))
     else:
-        value = area.once(_SHOWN[name])
+        value = area.lasting(_SHOWN[name])
     return offered(value, Slot("page", label=name))
 
 

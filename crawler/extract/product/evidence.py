@@ -35,10 +35,10 @@ class Evidence:
 
     @property
     def nodes(self) -> list[Node]:
-        return self.area.once(subject_nodes)
+        return self.area.lasting(subject_nodes)
 
-    def once(self, reader: Callable[["Evidence"], T]) -> T:
-        """What a reader finds on this page, for one that several finders need and the layout may sway."""
+    def shared(self, reader: Callable[["Evidence"], T]) -> T:
+        """As `Document.shared`: a reader that several finders need runs once for each reading."""
         if reader not in self._found:
             self._found[reader] = reader(self)
         found: T = self._found[reader]

@@ -20,7 +20,7 @@ def given(page: Evidence, name: str) -> Iterator[Candidate]:
     if name in document.ruled:
         yield Candidate(document.ruled[name], Slot("rules"), [SOURCES["rules"]])
     if document.listed:
-        lead = page.once(variants.leading) if name in OFFER_FIELDS and name != "name" else None
+        lead = page.shared(variants.leading) if name in OFFER_FIELDS and name != "name" else None
         # The list speaks for the whole product, and an address may ask for one variant.
         if not (lead and lead.parameters and getattr(lead.offer, name)):
             yield from offered(getattr(document.listed, name), Slot("catalogue", name))

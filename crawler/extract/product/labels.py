@@ -73,7 +73,7 @@ def labelled(area: Area) -> list[Code]:
 
 
 def printed_sku(area: Area) -> str | None:
-    codes = area.once(labelled)
+    codes = area.lasting(labelled)
     if skus := [each.value for each in codes if each.kind in ("sku", "any_code")]:
         # A maker's reference often comes first; the shop's own code is the one in its URL.
         url = area.document.url

@@ -34,7 +34,7 @@ def parts(document: Document) -> frozenset[int]:
 def landmarks(page: Evidence) -> list[Landmark]:
     """The product's own elements near its heading, nearest first."""
     area, flow = page.area, page.area.view.flow
-    selling = [*(each.price.start for each in page.once(amounts)), *area.buy_buttons]
+    selling = [*(each.price.start for each in page.shared(amounts)), *area.buy_buttons]
     nearest: dict[str, tuple[int, LexborNode]] = {}
     for element, path in _paths(area.summary) if isinstance(area.summary, LexborNode) else ():
         if (offset := flow.start(element) - area.top) >= _BELOW:

@@ -35,7 +35,7 @@ def declared_or_shown(page: Evidence, name: str) -> list[Candidate]:
 
 
 def in_state(page: Evidence, name: str) -> list[Candidate]:
-    return page.once(accounts.state).offers(name)
+    return page.shared(accounts.state).offers(name)
 
 
 def _title(document: Document) -> list[Candidate]:

@@ -43,7 +43,7 @@ def _sightings(reader: ProductReader, name: str) -> list[Sighting]:
     is_guessed = winner is None or winner.best.slot.source in ("page", "catalogue", "opengraph", "meta")
     every = name in _ALL_SOURCES or (is_guessed and name in ("description", "availability"))
     return [
-        Sighting(each.slot, each.key, round(each.score, 2), _may_be_the_theme_s(reader, name, each))
+        Sighting(each.slot, each.key, round(each.score, 2), _may_belong_to_the_theme(reader, name, each))
         for each in reader.candidates(name, every=every)
         if each.value is not None
     ]
@@ -51,7 +51,7 @@ def _sightings(reader: ProductReader, name: str) -> list[Sighting]:
 
 def _price_sightings(reader: ProductReader) -> list[Sighting]:
     """None where the price came from words or a menu, which no slot can be held against."""
-    printed = {each.slot: each for each in reader.once(amounts)}
+    printed = {each.slot: each for each in reader.shared(amounts)}
     found = [
         each for each in reader.candidates("price", every=True) if weights.ANOTHER_VARIANT not in each.signals
     ]
@@ -66,7 +66,7 @@ def _price_sightings(reader: ProductReader) -> list[Sighting]:
     ]
 
 
-def _may_be_the_theme_s(reader: ProductReader, name: str, candidate: Candidate) -> bool:
+def _may_belong_to_the_theme(reader: ProductReader, name: str, candidate: Candidate) -> bool:
     """Whether a value would be the theme's, if other products had it too."""
     is_printed = candidate.slot.source == "page"
     match name:

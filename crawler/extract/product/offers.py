@@ -13,7 +13,7 @@ from crawler.extract.values import money
 from crawler.items import Offer
 
 _FORMER_PRICE = re.compile("List|Strikethrough|Regular|MSRP|SRP", re.IGNORECASE)
-_NO_SHOPPER_S_PRICE = re.compile("Invoice|MinimumAdvertised", re.IGNORECASE)
+_TRADE_PRICE = re.compile("Invoice|MinimumAdvertised", re.IGNORECASE)
 _CHARGES = ("DeliveryChargeSpecification", "PaymentChargeSpecification")
 _CONDITIONS = frozenset(["validForMemberTier", "billingDuration", "priceComponentType"])
 _SECOND_HAND = re.compile("Used|Refurbished|Damaged", re.IGNORECASE)
@@ -147,7 +147,7 @@ def _is_for_everyone(specification: Node) -> bool:
         structured.is_a(specification, *_CHARGES)
         or "referenceQuantity" in specification
         or _CONDITIONS & specification.keys()
-        or _NO_SHOPPER_S_PRICE.search(text(specification.get("priceType")) or "")
+        or _TRADE_PRICE.search(text(specification.get("priceType")) or "")
     ) and _is_for_one(specification)
 
 

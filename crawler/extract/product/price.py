@@ -50,12 +50,12 @@ _FURTHEST_OFF = 4  # a printed amount that is more times off than this is anothe
 
 def declared_or_printed(page: Evidence, name: str) -> list[Candidate]:
     printed = _printed(page)
-    shown = page.once(amounts)[0] if printed and printed[0].score >= weights.ENOUGH else None
+    shown = page.shared(amounts)[0] if printed and printed[0].score >= weights.ENOUGH else None
     declared = [each for account in accounts.declared(page) for each in account.offers(name)]
     card = page.document.card
     found = [*declared, *printed, *offered(card and card.price, Slot("card"))]
     found = variants.with_the_lead(page, name, found)
-    lead = page.once(variants.leading)
+    lead = page.shared(variants.leading)
     for each in found:
         if each.slot.source not in ("page", "card"):
             is_lead = lead and lead.is_firm and each.value == lead.offer.price
@@ -74,7 +74,7 @@ def declared_or_printed(page: Evidence, name: str) -> list[Candidate]:
 
 def unprinted(page: Evidence, name: str) -> list[Candidate]:
     """What a script would print."""
-    in_attributes = None if page.once(amounts) else _in_attributes(page.area)
+    in_attributes = None if page.shared(amounts) else _in_attributes(page.area)
     return [*offered(in_attributes, Slot("page", "[data-price]")), *accounts.in_state(page, name)]
 
 
@@ -87,13 +87,13 @@ def former(page: Evidence, name: str) -> Iterator[Candidate]:
         yield Candidate(ruled if is_higher else None, Slot("rules"), [weights.SOURCES["rules"]])
     if not price:
         return
-    sources = [*accounts.declared(page), *page.once(accounts.scripted)]
+    sources = [*accounts.declared(page), *page.shared(accounts.scripted)]
     if listed := document.listed:
         sources.append(Account("catalogue", {"price": listed.price, name: listed.list_price}))
-    if (lead := page.once(variants.leading)) and lead.is_firm:
+    if (lead := page.shared(variants.leading)) and lead.is_firm:
         sources.append(Account(lead.source, {"price": lead.offer.price, name: lead.offer.list_price}))
     found = [one for each in sources if each.values.get("price") == price for one in each.offers(name)]
-    printed = page.once(amounts)
+    printed = page.shared(amounts)
     if crossed_out := former_price(price, printed):
         found += offered(crossed_out.value, crossed_out.slot)
     elif shown := next((each for each in printed if each.value == price and each.is_plain), None):
@@ -118,29 +118,27 @@ def doubt_by_place(page: Evidence) -> str | None:
     if weights.UNUSUAL_SLOT in winner.best.signals and winner.score < SURE and not is_offered:
         return "it is not where the shop's other pages have their price"
     is_a_product = page.nodes or page.area.buy_buttons or page.value("sku")
-    share = None if is_a_product else page.once(likeness)
+    share = None if is_a_product else page.shared(likeness)
     return (
         "the page is unlike those of the shop's products" if share is not None and share <= UNLIKE else None
     )
 
 
 def _is_from(page: Evidence) -> bool:
-    opens_a_range = any(each.range_top and each.value == page.value("price") for each in page.once(amounts))
+    opens_a_range = any(each.range_top and each.value == page.value("price") for each in page.shared(amounts))
     return opens_a_range and not page.value("offers") and has_choices(page.area)
 
 
 def _printed(page: Evidence) -> list[Candidate]:
-    all_ = page.once(amounts)
+    all_ = page.shared(amounts)
     usual = page.layout.usual_on_page("price") if page.layout else []
     is_elsewhere = bool(usual) and not any(each.slot.path == slot.path for each in all_ for slot in usual)
-    is_elsewhere = is_elsewhere and bool(all_) and (page.once(likeness) or 0) >= ALIKE
+    is_elsewhere = is_elsewhere and bool(all_) and (page.shared(likeness) or 0) >= ALIKE
     found = [each.candidate(*[weights.UNUSUAL_SLOT] * is_elsewhere) for each in all_]
     for best in all_[:1]:
         has_rival = any(each.value != best.value and each.score > best.score - TIE for each in all_)
-        is_another_s = (
-            weights.AFTER_ANOTHER_S_LINK in best.signals or weights.BEHIND_A_TICK_BOX in best.signals
-        )
-        is_clean = not (has_rival or is_another_s or best.is_former or best.is_other or best.is_hidden)
+        is_an_extra = weights.AFTER_ANOTHER_LINK in best.signals or weights.BEHIND_A_TICK_BOX in best.signals
+        is_clean = not (has_rival or is_an_extra or best.is_former or best.is_other or best.is_hidden)
         if best.score < weights.ENOUGH and is_clean:
             found[0].signals.append(weights.NO_RIVAL)
         # Shops take the price off a product that they have run out of, and put others forward beside it.
@@ -159,9 +157,9 @@ def _against_the_page(page: Evidence, prices: list[Decimal], shown: Amount | Non
 
     `prices` is one declared price, or those of the variants, of which the page prints only one.
     """
-    area, all_, declared = page.area, page.once(amounts), prices[0]
+    area, all_, declared = page.area, page.shared(amounts), prices[0]
     is_lone = len(prices) == 1
-    tags = page.once(accounts.opengraph).values
+    tags = page.shared(accounts.opengraph).values
     if is_lone and tags.get("price") and tags["price"] < declared == tags["list_price"]:
         return [weights.OUTDATED]
     if shown is None:
@@ -208,7 +206,7 @@ def _is_comparable(page: Evidence, shown: Amount) -> bool:
 def _bid(page: Evidence, price: Decimal | None) -> list[Candidate]:
     """An auction's data tends to keep the opening price."""
     bid = current_bid(page.area) if price and not page.value("offers") else None
-    shown = next((each for each in page.once(amounts) if each.price == bid), None)
+    shown = next((each for each in page.shared(amounts) if each.price == bid), None)
     if price and shown and shown.value > price and shown.price.sign and _is_comparable(page, shown):
         return offered(shown.value, Slot("page", label="bids"), weights.STANDING_BID)
     return []
@@ -237,7 +235,7 @@ def _in_place_of_a_price(page: Evidence, shown: Amount | None, declared: Decimal
     if not (words := _words_for_a_price(page.area, shown, declared)):
         return []
     # A zero may only wait for a script, whose data then has the price.
-    if words == "zero" and any(each.values.get("price") for each in page.once(accounts.scripted)):
+    if words == "zero" and any(each.values.get("price") for each in page.shared(accounts.scripted)):
         return []
     value = Decimal(0) if words == "free" else None
     return [Candidate(value, Slot("page", label=words), [weights.IN_PLACE_OF_THE_PRICE])]

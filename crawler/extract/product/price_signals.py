@@ -262,7 +262,7 @@ class Amount:
                 yield weights.BEHIND_A_TICK_BOX
                 return
             if _names_another_product(area, each):
-                yield weights.AFTER_ANOTHER_S_LINK
+                yield weights.AFTER_ANOTHER_LINK
                 return
 
 

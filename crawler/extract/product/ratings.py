@@ -34,12 +34,12 @@ class _Scripted(NamedTuple):
 def declared(page: Evidence, name: str) -> list[Candidate]:
     found = accounts.in_markup(page, name)
     for each in found:
-        each.signals += [weights.COUNTS_ONLY_ITS_OWN] * page.once(_counts_only_its_own)
+        each.signals += [weights.COUNTS_ONLY_ITS_OWN] * page.shared(_counts_only_its_own)
     return found
 
 
 def shown(page: Evidence, name: str) -> list[Candidate]:
-    ratings = page.area.once(Ratings)
+    ratings = page.area.lasting(Ratings)
     return offered(ratings.rating if name == "rating" else ratings.count, Slot("page", label=name))
 
 
@@ -59,7 +59,7 @@ def _counts_only_its_own(page: Evidence) -> bool:
     """Some markup counts and averages only the reviews that it holds, which are the first page's."""
     count = next((each.value for each in accounts.in_markup(page, "review_count")), None)
     held = {len(structured.values(node.get("review"))) for node in page.nodes}
-    return bool(count and count in held and (page.area.once(Ratings).written_reviews() or 0) > count)
+    return bool(count and count in held and (page.area.lasting(Ratings).written_reviews() or 0) > count)
 
 
 def _scripted(document: Document, name: str | None) -> list[_Scripted]:

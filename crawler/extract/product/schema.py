@@ -27,7 +27,7 @@ _PATHS = {
 
 def schema_accounts(area: Area) -> list[Account]:
     """One for each node, since a theme and its plugins each describe the product in their own way."""
-    document, nodes = area.document, area.once(subject_nodes)
+    document, nodes = area.document, area.lasting(subject_nodes)
     accounts: list[Account] = []
     for syntax in dict.fromkeys(node["@syntax"] for node in nodes):
         own = [node for node in nodes if node["@syntax"] == syntax][:MAX_OFFERS]

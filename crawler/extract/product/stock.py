@@ -22,7 +22,7 @@ def declared_or_stated(page: Evidence, name: str) -> list[Candidate]:
     declared = [each for account in accounts.declared(page) for each in account.offers(name)]
     found = variants.with_the_lead(page, name, declared)
     if not found:
-        return _settled_by_the_button(page, _stated(area, area.once(best_statements)))
+        return _settled_by_the_button(page, _stated(area, area.lasting(best_statements)))
     opposite = _OPPOSITES.get(found[0].value)
     if opposite is None or page.value("offers"):
         return found

@@ -45,12 +45,12 @@ class Lead(NamedTuple):
 
 def in_data(page: Evidence, name: str) -> list[Candidate]:
     """Each list has its gaps filled from the others."""
-    scripted = page.once(accounts.scripted)
+    scripted = page.shared(accounts.scripted)
     found = [*accounts.in_markup(page, name), *(each for one in scripted for each in one.offers(name))]
     if listed := page.document.listed:
         found += offered([replace(each) for each in listed.offers], Slot("catalogue", name))
     longest = max((len(each.value) for each in found), default=0)
-    printed = {each.value for each in page.once(amounts) if each.is_plain} if len(found) > 1 else set()
+    printed = {each.value for each in page.shared(amounts) if each.is_plain} if len(found) > 1 else set()
     for each in found:
         for other in found:
             _complete(each.value, other.value if other is not each else [])
@@ -63,7 +63,7 @@ def in_menus(page: Evidence, name: str) -> list[Candidate]:
     if not page.area.choice_controls:
         return []
     declared = [each.values for each in accounts.declared(page)]
-    sku = next(filter(None, (each.get("sku") for each in declared)), None) or page.area.once(
+    sku = next(filter(None, (each.get("sku") for each in declared)), None) or page.area.lasting(
         labels.printed_sku
     )
     shown = shown_price(page)
@@ -83,7 +83,7 @@ def leading(page: Evidence) -> Lead | None:
 
 def with_the_lead(page: Evidence, name: str, others: list[Candidate]) -> list[Candidate]:
     """Adds the leading variant's value of a field, and marks those that are only another variant's."""
-    lead = page.once(leading)
+    lead = page.shared(leading)
     if lead is None:
         return others
     own = getattr(lead.offer, name)

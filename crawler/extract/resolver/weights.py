@@ -72,7 +72,7 @@ IN_AN_OPTION = Signal("in an option", -2)
 IN_A_LINK = Signal("in a link", -1)
 IN_A_LABEL = Signal("in a control's label", -0.7)
 BEHIND_A_TICK_BOX = Signal("an extra behind a tick box", -7)
-AFTER_ANOTHER_S_LINK = Signal("after a link to another page", -5.5)
+AFTER_ANOTHER_LINK = Signal("after a link to another page", -5.5)
 
 # By the words on its line and beside it.
 ALONE_ON_ITS_LINE = Signal("alone on its line", 1)

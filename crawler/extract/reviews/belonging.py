@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.reviews import words
 from crawler.extract.reviews.roles import MOST_CLASSES, names_of, words_of
+from crawler.extract.visible.zones import previous_element
 from crawler.extract.words import any_word
 
 _OTHER_NAME = re.compile(rf"\b{any_word('review_names.other')}\b")
@@ -75,13 +76,6 @@ def _heading_in(element: LexborNode) -> LexborNode | None:
         children = list(islice(element.iter(), 2))
         return children[0] if len(children) == 1 and children[0].tag in _HEADINGS else None
     return element if tag in _HEADINGS else None
-
-
-def previous_element(element: LexborNode) -> LexborNode | None:
-    before = element.prev
-    while before is not None and not before.is_element_node:
-        before = before.prev
-    return before
 
 
 def _begins_a_section(element: LexborNode) -> bool:

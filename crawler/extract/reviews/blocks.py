@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.document import Document
 from crawler.extract.reviews import candidates, ids, roles
-from crawler.extract.reviews.belonging import Surroundings, is_another_product, previous_element
+from crawler.extract.reviews.belonging import Surroundings, is_another_product
 from crawler.extract.reviews.candidates import Group
 from crawler.extract.reviews.columns import Read, agree_on_columns
 from crawler.extract.reviews.cut_texts import is_cut, link_cut_texts
@@ -22,6 +22,7 @@ from crawler.extract.reviews.runs import Run, runs_around
 from crawler.extract.reviews.sections import review_sections
 from crawler.extract.reviews.shapes import read_row
 from crawler.extract.values.text import text_of
+from crawler.extract.visible.zones import previous_element
 from crawler.items import Comment
 
 _MOST_MISSES = 100  # in a row; a page may have thousands of look-alikes that are no reviews

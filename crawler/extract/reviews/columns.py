@@ -10,7 +10,7 @@ from crawler.extract.reviews import roles
 from crawler.extract.reviews.byline import Likeness, likeness_to_a_name
 from crawler.extract.reviews.fields import read_block
 from crawler.extract.reviews.lines import Line, parent_of
-from crawler.extract.reviews.prose import MAX_DEPTH
+from crawler.extract.reviews.prose import DEEPEST_IN_A_REVIEW
 from crawler.extract.reviews.roles import Role
 from crawler.extract.visible.zones import ancestors
 from crawler.items import Comment
@@ -77,7 +77,9 @@ def _unnamed_cells(block: LexborNode, lines: list[Line]) -> dict[Hashable, Line]
     paths: dict[Hashable, list[Line]] = defaultdict(list)
     for line in lines:
         if line.role <= roles.HEADING:
-            within = takewhile(lambda node: node.mem_id != block.mem_id, ancestors(line.element, MAX_DEPTH))
+            within = takewhile(
+                lambda node: node.mem_id != block.mem_id, ancestors(line.element, DEEPEST_IN_A_REVIEW)
+            )
             paths[tuple((node.tag, node.attrs.get("class")) for node in within)].append(line)
     return {(path, place, len(own)): line for path, own in paths.items() for place, line in enumerate(own)}
 

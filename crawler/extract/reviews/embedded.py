@@ -13,7 +13,7 @@ from crawler.extract.reviews.records import details, long_text, read_records
 from crawler.extract.structured import Node
 from crawler.items import Comment
 
-MAX_DEPTH = 16
+_DEEPEST_OBJECT = 16
 _NAME_REACH = 40  # characters between a variable's name and its value
 _MOST_ASSIGNMENTS = 3  # each is parsed, and the reviews are in one of the last before their mention
 
@@ -132,11 +132,11 @@ def reviews_in(
         if isinstance(value, list):
             if is_named and (comments := read_records(value, product_url, language)):
                 lists.append(comments)
-            elif depth < MAX_DEPTH:
+            elif depth < _DEEPEST_OBJECT:
                 items = [each for each in value if isinstance(each, dict)]
                 ours = [each for each in items if len(items) == 1 or not _is_another(each, product_url)]
                 pending += [(each, is_named, depth + 1) for each in ours]
-        elif isinstance(value, dict) and depth < MAX_DEPTH:
+        elif isinstance(value, dict) and depth < _DEEPEST_OBJECT:
             for key, inner in value.items():
                 if inner and isinstance(inner, dict | list) and (topic := topic_of_names(key)) is not False:
                     pending.append((inner, is_named or bool(topic), depth + 1))

@@ -10,7 +10,7 @@ from crawler.extract.reviews import roles, words
 from crawler.extract.reviews.byline import read_byline
 from crawler.extract.reviews.dates import find_date
 from crawler.extract.reviews.icons import STARS, rating_of_wrapper
-from crawler.extract.reviews.prose import INLINE, MAX_DEPTH, paragraphs
+from crawler.extract.reviews.prose import DEEPEST_IN_A_REVIEW, INLINE, paragraphs
 from crawler.extract.reviews.roles import Attributes, Role, label_of, role_of
 from crawler.extract.reviews.stars import PHRASE, rating_in, read_widget
 from crawler.extract.words import any_word
@@ -73,7 +73,7 @@ def _read_children(parent: LexborNode, role: Role, lines: list[Line], depth: int
             if text := " ".join((child.text_content or "").split()):
                 has_text = True
                 lines.append(Line(role, text, parent))
-        elif tag != "-comment" and depth < MAX_DEPTH and len(lines) < MAX_LINES:
+        elif tag != "-comment" and depth < DEEPEST_IN_A_REVIEW and len(lines) < MAX_LINES:
             attributes = child.attributes
             own = role_of(tag, attributes)
             has_blocks = has_blocks or (tag not in INLINE and tag != "br" and own is not roles.NOISE)

@@ -5,7 +5,7 @@ from selectolax.lexbor import LexborNode
 from crawler.extract.reviews import roles, words
 from crawler.extract.reviews.roles import role_of
 
-MAX_DEPTH = 24  # levels within one review
+DEEPEST_IN_A_REVIEW = 24  # levels of elements
 _SHORTEST_TEASER = 30  # two paragraphs may share a shorter opening by chance
 _LONGEST_BUTTON = 25
 _LONGEST_PROMPT = 200
@@ -62,7 +62,7 @@ def _gather(element: LexborNode, parts: list[str], depth: int) -> None:
         tag = child.tag or ""
         if tag == "-text":
             parts.append(child.text_content or "")
-        elif depth < MAX_DEPTH and not _is_control(child, tag):
+        elif depth < DEEPEST_IN_A_REVIEW and not _is_control(child, tag):
             # The shop's own note gets a line of its own, so that it can be told from the text.
             edge = "" if tag in INLINE and not words.is_detail(" ".join(child.text().split())) else "\0"
             parts.append(edge)

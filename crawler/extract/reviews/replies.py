@@ -3,11 +3,11 @@
 from selectolax.lexbor import LexborNode
 
 from crawler.extract.reviews import roles
-from crawler.extract.reviews.belonging import previous_element
 from crawler.extract.reviews.candidates import is_named_as_review
 from crawler.extract.reviews.fields import reply_in
 from crawler.extract.reviews.lines import Line
 from crawler.extract.reviews.roles import role_of
+from crawler.extract.visible.zones import make_of, next_element, previous_element
 
 _SIGNATURES = (roles.AUTHOR, roles.MARKED_AUTHOR, roles.DATE)
 _TEXTS = (roles.PLAIN, roles.TEXT, roles.BODY, roles.MARKED_BODY)
@@ -29,22 +29,15 @@ class Threads:
             # A page's layout has `children` and `answer` too, but not inside a review or beside one.
             verdict = role_of("div", element.attributes) is roles.REPLY and (
                 not depth
-                or any(map(is_named_as_review, (parent, previous_element(element), _next_element(element))))
+                or any(map(is_named_as_review, (parent, previous_element(element), next_element(element))))
             )
             verdict = self._is_within[element.mem_id] = verdict or self.is_reply(parent, depth + 1)
         return verdict
 
 
-def _next_element(element: LexborNode) -> LexborNode | None:
-    after = element.next
-    while after is not None and not after.is_element_node:
-        after = after.next
-    return after
-
-
 def reply_after(block: LexborNode, reviews: set[int]) -> str | None:
     """`reviews` has the `mem_id` of each element that is known to be one."""
-    if (after := _next_element(block)) is None or after.mem_id in reviews:
+    if (after := next_element(block)) is None or after.mem_id in reviews:
         return None
     return reply_in(after) if role_of("div", after.attributes) is roles.REPLY else None
 
@@ -70,8 +63,8 @@ def with_nested_reply(block: LexborNode, lines: list[Line]) -> list[Line]:
 
 def _with_thread(block: LexborNode, lines: list[Line]) -> list[Line]:
     """Entries of a review's own class within it are replies, if it has an author and a text without them."""
-    kind = _kind(block)
-    entries = [each for each in block.traverse() if each.tag == block.tag and _kind(each) == kind][1:]
+    kind = make_of(block)
+    entries = [each for each in block.traverse() if each.tag == block.tag and make_of(each) == kind][1:]
     if not (0 < len(entries) <= _LONGEST_THREAD and is_named_as_review(block)):
         return []
     inside = {element.mem_id for entry in entries for element in entry.traverse()}
@@ -94,12 +87,12 @@ def _answers(own: list[Line], every: list[Line]) -> bool:
 
 def _entry_of(second: LexborNode, first: LexborNode, block: LexborNode) -> LexborNode | None:
     """The largest element around the second signature that lacks the first, unless the two are a list's."""
-    if _kind(first) != _kind(second):
+    if make_of(first) != make_of(second):
         return None
     around_first = {parent.mem_id: child for child, parent in _way_up(first, block)}
     for child, parent in _way_up(second, block):
         if sibling := around_first.get(parent.mem_id):
-            return child if child is not second and _kind(child) != _kind(sibling) else None
+            return child if child is not second and make_of(child) != make_of(sibling) else None
     return None
 
 
@@ -110,7 +103,3 @@ def _way_up(element: LexborNode, block: LexborNode) -> list[tuple[LexborNode, Le
         steps.append((element, parent))
         element = parent
     return steps
-
-
-def _kind(element: LexborNode) -> tuple[str | None, list[str]]:
-    return element.tag, (element.attributes.get("class") or "").split()[:1]

@@ -9,6 +9,7 @@ from crawler.extract.reviews.candidates import Group
 from crawler.extract.reviews.dates import find_absolute_date
 from crawler.extract.reviews.lines import LONGEST_BYLINE
 from crawler.extract.reviews.roles import role_of
+from crawler.extract.visible.zones import next_element
 
 Run = list[LexborNode]
 
@@ -46,9 +47,7 @@ def runs_around(group: Group) -> dict[int, Run]:
 
 def _are_neighbours(group: Group) -> bool:
     """A quick way past an ordinary list, whose first two entries are both dated and have nothing between."""
-    after = group[0].next
-    while after is not None and not after.is_element_node:
-        after = after.next
+    after = next_element(group[0])
     return after is not None and after.mem_id == group[1].mem_id and all(map(_is_dated, group[:2]))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from crawler.extract.decoding.loose_json import objects_in
 from crawler.extract.structured.nodes import Node, short_name, values
 
-MAX_DEPTH = 32
+_DEEPEST_OBJECT = 32
 MAX_SCRIPTS = 2_000
 MAX_CHARACTERS = 4_000_000
 
@@ -35,7 +35,7 @@ class _Reader:
         self.named: dict[str, Node] = {}
 
     def tidy(self, value: Any, depth: int) -> Any:
-        if depth > MAX_DEPTH:
+        if depth > _DEEPEST_OBJECT:
             return None
         if isinstance(value, list):
             return [each for item in value for each in values(self.tidy(item, depth + 1))]

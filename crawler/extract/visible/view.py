@@ -32,7 +32,7 @@ class View:
         self._titles = titles
         self._card_name = card and card.name
 
-    def once(self, reader: Callable[..., T], page: object, *arguments: Hashable) -> T:
+    def lasting(self, reader: Callable[..., T], page: object, *arguments: Hashable) -> T:
         """`reader(page, *arguments)`, for a reader that depends on the page and its heading alone."""
         key = reader, arguments
         if key not in self._found:
@@ -40,7 +40,7 @@ class View:
         found: T = self._found[key]
         return found
 
-    def or_else(self, old: "View") -> "View":
+    def unless_same_as(self, old: "View") -> "View":
         """For a page that is read again: its old view, with all its work, unless the heading differs."""
         vars(self).update({name: vars(old)[name] for name in ("flow", "prices") if name in vars(old)})
         if (self._slot, self._card_name) == (old._slot, old._card_name):

@@ -57,17 +57,32 @@ def ancestors(element: LexborNode, limit: int) -> Iterator[LexborNode]:
 
 
 def twins(element: LexborNode) -> list[LexborNode]:
-    """The siblings that the same template made: they have its tag and its first class."""
+    """The siblings of the same make."""
     siblings = islice(element.parent.iter(), _MOST_SIBLINGS) if element.parent else ()
-    make = _make(element)
+    make = make_of(element)
     return [
         each
         for each in siblings
-        if each.tag == make[0] and each.mem_id != element.mem_id and _make(each) == make
+        if each.tag == make[0] and each.mem_id != element.mem_id and make_of(each) == make
     ]
 
 
-def _make(element: LexborNode) -> tuple[str | None, list[str]]:
+def next_element(element: LexborNode) -> LexborNode | None:
+    after = element.next
+    while after is not None and not after.is_element_node:
+        after = after.next
+    return after
+
+
+def previous_element(element: LexborNode) -> LexborNode | None:
+    before = element.prev
+    while before is not None and not before.is_element_node:
+        before = before.prev
+    return before
+
+
+def make_of(element: LexborNode) -> tuple[str | None, list[str]]:
+    """Its tag and its first class."""
     return element.tag, (element.attributes.get("class") or "").split()[:1]
 
 
