@@ -7,6 +7,8 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.robotstxt import ProtegoRobotParser
 
+from crawler.domains import may_hold_sitemap
+
 
 class RobotsParser(ProtegoRobotParser):
     @classmethod
@@ -18,5 +20,7 @@ class RobotsParser(ProtegoRobotParser):
         return super().from_crawler(crawler, re.sub(versioned, rb"\1", robotstxt_body))
 
 
-def sitemaps_in(robots: Response) -> list[str]:
-    return [robots.urljoin(url) for url in ProtegoRobotParser(robots.body, None).sitemaps()]
+def sitemaps_in(robots: Response, shop: str) -> list[str]:
+    """Those that can be of the shop at this address."""
+    urls = map(robots.urljoin, ProtegoRobotParser(robots.body, None).sitemaps())
+    return [url for url in urls if may_hold_sitemap(url, shop)]

@@ -1,11 +1,10 @@
 """Fetches as a crawl would, with its robots.txt, pace, login and cache, in a job that it then deletes."""
 
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from scrapy.http import Response
-from twisted.python.failure import Failure
 
 from crawler.frontier.job import HIDDEN
 from crawler.spiders.shop import TaskSpider
@@ -32,22 +31,15 @@ class PreviewSpider(TaskSpider):
         self.is_done = False
         self.problem: str | None = None
 
-    async def on_response(self, response: Response, **context: Any) -> AsyncIterator[Any]:
-        assert response.request
-        visit = self._visit(response.request)
-        if self._finds_way and isinstance(visit.task, StartTask) and "query" in visit.lease.options:
-            async for request in visit.task.run(visit, response):
-                yield request
+    async def run_task(self, visit: Visit, response: Response) -> None:
+        if self._finds_way and isinstance(visit.task, StartTask) and "query" in visit.options:
+            await visit.task.run(visit, response)
         elif not self.is_done:
             await self._work(visit, response)
             self.is_done = True
 
-    def on_failure(self, failure: Failure) -> Any:
-        if self._finds_way:
-            return super().on_failure(failure)
-        assert failure.value
-        visit = self._visit(failure.request, failure)  # type: ignore[attr-defined]
-        return Task.failed(visit.task, visit, failure.value)
+    async def fail_task(self, visit: Visit, error: BaseException) -> None:
+        await (super().fail_task(visit, error) if self._finds_way else Task.failed(visit.task, visit, error))
 
     async def closed(self, reason: str) -> None:
         if self.worker.joined.is_set() and not self.worker.waiting_for:

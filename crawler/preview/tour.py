@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from scrapy.http import Response, TextResponse
 
-from crawler.domains import may_hold_sitemap
 from crawler.extract.layout import SAMPLE_LISTINGS, SAMPLE_PRODUCTS
 from crawler.extract.page import Obstacle
 from crawler.extract.sitemaps import UnreadableSitemap, read_sitemap
@@ -111,8 +110,7 @@ class Tour:
     async def _named_sitemaps(self) -> list[str]:
         origin = origin_of(self.response.url)
         robots = await self._file(f"{origin}/robots.txt")
-        named = sitemaps_in(robots) if robots else []
-        return [url for url in named if may_hold_sitemap(url, origin)] or [f"{origin}/sitemap.xml"]
+        return (robots and sitemaps_in(robots, origin)) or [f"{origin}/sitemap.xml"]
 
     async def _file(self, url: str) -> Response | None:
         response = await self.scout.fetch(url, Purpose("catalogue"))

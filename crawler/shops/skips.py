@@ -5,6 +5,7 @@ from enum import StrEnum
 from crawler.frontier import verdicts
 
 CUT_SHORT = "cut short by max_pages"  # as the frontier words it
+NEEDS_A_BROWSER = "it needs a browser, and render is never"
 
 
 class NothingThere(StrEnum):

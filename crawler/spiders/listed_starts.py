@@ -1,6 +1,5 @@
 """With `only=prices`, answers a long watch list from the platform's list, in place of a page for each row."""
 
-from collections.abc import AsyncIterator
 from functools import partial
 from typing import Final, Self
 
@@ -60,11 +59,11 @@ class ListedStartsMiddleware:
         return None
 
 
-async def listed_output(visit: Visit) -> AsyncIterator[Product]:
+def emit_listed(visit: Visit) -> None:
     product = ProductTask().output_for(visit, visit.request.meta[LISTED])
     assert isinstance(product, Product)
     product.start_url = without_secrets(visit.asked_url)
-    yield product
+    visit.emit(product)
 
 
 async def _listed_entry(scout: Scout, url: str) -> Entry | None:

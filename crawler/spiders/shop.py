@@ -10,14 +10,14 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from crawler.frontier.lease import page_lease
-from crawler.frontier.verdicts import Postpone, TryAgain
+from crawler.frontier.verdicts import TryAgain
 from crawler.parsing.entry_points import READERS
 from crawler.parsing.page_reader import PageReader
 from crawler.processes.pool import Pool
 from crawler.spiders.base import StageSpider
-from crawler.spiders.listed_starts import LISTED, listed_output
+from crawler.spiders.listed_starts import LISTED, emit_listed
 from crawler.spiders.tasks import task_of
-from crawler.spiders.tasks.page_limit import WAITING, first_of
+from crawler.spiders.tasks.page_limit import WAITING, ahead_of
 from crawler.spiders.tasks.visit import BLOCKS, Visit
 from crawler.wiring.components import add_component
 
@@ -44,31 +44,48 @@ class TaskSpider(StageSpider):
 
     def on_response(self, response: Response, **context: Any) -> AsyncIterator[Any]:
         assert response.request
-        visit = self._visit(response.request)
-        return listed_output(visit) if LISTED in response.meta else visit.task.run(visit, response)
+        return self._outputs(response.request, response)
 
-    def on_failure(self, failure: Failure) -> Any:
-        visit = self._visit(failure.request, failure)  # type: ignore[attr-defined]
+    def on_failure(self, failure: Failure) -> AsyncIterator[Any]:
         assert failure.value
-        is_final = not isinstance(failure.value, Postpone | TryAgain)  # a 429 says nothing of the page
-        outcome = visit.task.failed(visit, failure.value) if is_final else failure
-        if outcome is failure and WAITING in visit.request.meta:
-            visit.lease.error = failure.value  # or the link that was queued after it would make up for it
-        return outcome
+        return self._outputs(failure.request, failure.value)  # type: ignore[attr-defined]
+
+    async def run_task(self, visit: Visit, response: Response) -> None:
+        if LISTED in response.meta:
+            emit_listed(visit)
+        else:
+            await visit.task.run(visit, response)
+
+    async def fail_task(self, visit: Visit, error: BaseException) -> None:
+        if not isinstance(error, TryAgain):  # which says nothing of the page
+            await visit.task.failed(visit, error)
 
     async def block_in(self, response: Response) -> str | None:
         """What kind of block an answer is, if any. It tells a CAPTCHA with status 503 from an outage."""
         obstacle = await self.reader.obstacle_in(response)
         return obstacle if obstacle in BLOCKS else None
 
-    def _visit(self, request: Request, failure: Failure | None = None) -> Visit:
-        lease = page_lease()
+    async def _outputs(self, request: Request, answer: Response | BaseException) -> AsyncIterator[Any]:
+        """Yields what the page's task emits, and then raises its verdict, if it has one."""
+        lease, verdict = page_lease(), None
+        visit = Visit(self.crawler, self.reader, lease, request, task_of(lease.stage, request.cb_kwargs))
+        try:
+            await (
+                self.run_task(visit, answer)
+                if isinstance(answer, Response)
+                else self.fail_task(visit, answer)
+            )
+        except Exception as raised:
+            verdict = raised
         if waiting := request.meta.get(WAITING):
+            if isinstance(answer, BaseException) and not (verdict or visit.outputs):
+                lease.error = answer  # or the next link would count as making up for it
             (url, packed), *rest = waiting
-            self.crawler.engine.crawl(first_of((url, task_of(lease.stage, packed)), rest))
-        return Visit(
-            self.crawler, self.reader, lease, request, task_of(lease.stage, request.cb_kwargs), failure
-        )
+            visit.emit(ahead_of((url, task_of(lease.stage, packed)), rest))
+        for output in visit.outputs:
+            yield output
+        if verdict:
+            raise verdict
 
 
 class ShopSpider(TaskSpider):

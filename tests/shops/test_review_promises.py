@@ -157,14 +157,10 @@ def test_a_request_that_was_queued_for_a_removed_source_gives_way_to_its_fallbac
         "repeats": 1,
     }
 
-    task, visit = task_of("comments", context), SimpleNamespace(queue=queued.append)
+    task, visit = task_of("comments", context), SimpleNamespace(emit=queued.append)
 
     with pytest.raises(Skip, match="loox is no longer read"):
-        asyncio.run(anext_of(task.run(visit, Response(url))))
+        asyncio.run(task.run(visit, Response(url)))
     assert [(each.url, each.cb_kwargs) for each in queued] == [
         (f"{url}s", {"task": "reviews", "product": "p"})
     ]
-
-
-async def anext_of(outputs):
-    return await anext(outputs)

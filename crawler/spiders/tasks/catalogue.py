@@ -4,7 +4,7 @@ Whatever goes wrong with the list, the crawl goes by the pages instead, and the 
 """
 
 import math
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from typing import Any, NoReturn, Self
 
 from msgspec.structs import replace
@@ -31,8 +31,6 @@ from crawler.spiders.tasks.sitemap import sitemaps_request
 from crawler.spiders.tasks.task import is_absent
 from crawler.spiders.tasks.visit import Visit
 from crawler.survey.catalogues import entries_of, give_up_on
-
-_MOST_ROWS = 10_000_000
 
 
 class CatalogueTask(SelectionTask, frozen=True, tag="catalogue"):
@@ -70,7 +68,7 @@ class CatalogueTask(SelectionTask, frozen=True, tag="catalogue"):
     def key(self, url: str) -> str:
         return f"{super().key(url)} {self.follows_pages}"
 
-    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+    async def run(self, visit: Visit, response: Response) -> None:
         page = await self._read(visit, response)
         rows = await self._unseen(visit, page.rows)
         if not rows and (page.rows or not self.listed):
@@ -81,14 +79,13 @@ class CatalogueTask(SelectionTask, frozen=True, tag="catalogue"):
             visit.scout, self.catalogue, rows, page.variant_lists, self.selection.words
         )
         entries = await checked(visit, entries)
-        task = self if self.listed or self.follows_pages else await self._weighed(visit, entries)
+        task = self if self.listed or self.follows_pages else await self._after_first_page(visit, entries)
         if task is None:
             return
         task = task._counting(visit, page, len(rows))
         for row in rows:
-            visit.lease.note(self._rows_name(visit), same_page(row.product.url), most=_MOST_ROWS)
-        for output in task._outputs(visit, entries, page):
-            yield output
+            visit.note(self._rows_name(visit), same_page(row.product.url))
+        visit.emit(*task._outputs(visit, entries, page))
 
     async def failed(self, visit: Visit, error: BaseException) -> None:
         await self._go_on_without(visit, error, is_absent=is_absent(error))
@@ -109,12 +106,12 @@ class CatalogueTask(SelectionTask, frozen=True, tag="catalogue"):
 
     async def _unseen(self, visit: Visit, rows: list[Row]) -> list[Row]:
         keyed = {same_page(row.product.url): row for row in rows}
-        seen = await visit.job.noted(visit.lease.run, self._rows_name(visit), list(keyed))
+        seen = await visit.noted(self._rows_name(visit), list(keyed))
         return [row for key, row in keyed.items() if key not in seen]
 
-    async def _weighed(self, visit: Visit, entries: list[Entry]) -> Self | None:
-        """From the list's first page: the task to go on with. None if the listings had better go first."""
-        options = visit.lease.options
+    async def _after_first_page(self, visit: Visit, entries: list[Entry]) -> Self | None:
+        """The task to go on with. None if the listings are to be read first, for prices or ranks."""
+        options = visit.options
         if not all(same_shop(entry.url, visit.request.url) for entry in entries):
             await self._go_by_pages(visit, "is of another site")
         if sum(entry.is_promised for entry in entries) < len(entries) / 2:
@@ -127,10 +124,10 @@ class CatalogueTask(SelectionTask, frozen=True, tag="catalogue"):
         )
         lacks_ranks = is_full and self.selection.is_category and self.page_size and not is_in_order
         if lacks_prices or lacks_ranks:
-            visit.queue(
+            visit.emit(
                 MenuTask(self.selection, self.search, is_for_ranks=not lacks_prices).request(self.start)
             )
-            visit.queue(replace(self, follows_pages=True).request(visit.asked_url, {LAST: True}))
+            visit.emit(replace(self, follows_pages=True).request(visit.asked_url, {LAST: True}))
             return None
         return replace(self, is_in_order=is_in_order and self.selection.is_category)
 
@@ -172,7 +169,7 @@ class CatalogueTask(SelectionTask, frozen=True, tag="catalogue"):
     async def _go_on_without(self, visit: Visit, error: BaseException, *, is_absent: bool) -> NoReturn:
         _, *others = self.catalogue.urls or ("",)
         if is_absent and others and not self.listed:
-            visit.queue(
+            visit.emit(
                 replace(self, catalogue=replace(self.catalogue, urls=tuple(others))).request(others[0])
             )
             raise Skip(NothingThere.NO_CATALOGUE)
@@ -188,7 +185,7 @@ class CatalogueTask(SelectionTask, frozen=True, tag="catalogue"):
         if not self.follows_pages:
             await give_up_on(visit.scout, self.catalogue)
             menu = MenuTask(self.selection, self.search, is_cut_off=bool(self.listed))
-            visit.queue(menu.request(self.start or home_of(url)))
+            visit.emit(menu.request(self.start or home_of(url)))
         raise Skip(NothingThere.NO_CATALOGUE)
 
     def _rows_name(self, visit: Visit) -> str:

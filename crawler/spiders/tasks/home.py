@@ -1,7 +1,5 @@
 """A shop's home page, which leads to all its products: by its platform's list, or by its menu."""
 
-from collections.abc import AsyncIterator
-from typing import Any
 from urllib.parse import urlsplit
 
 from scrapy.http import Response
@@ -10,30 +8,30 @@ from crawler.parsing.reading import ListingDetails, Reading
 from crawler.spiders.tasks.catalogue import CatalogueTask
 from crawler.spiders.tasks.category import follow_menu
 from crawler.spiders.tasks.listing import ListingTask, listing_purpose
-from crawler.spiders.tasks.selection import SelectionTask
+from crawler.spiders.tasks.selection import Selection, SelectionTask
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
 
 
 class HomeTask(SelectionTask, frozen=True, tag="home"):
     """The home page of a shop whose search is forbidden, so that we match the words ourselves."""
 
-    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+    async def run(self, visit: Visit, response: Response) -> None:
         reading = await visit.read(response, await listing_purpose(visit, "start", self.selection))
-        selection = self.selection._replace(folder=folder_of(visit.asked_url, reading.results))
-        async for output in follow_home(visit, reading, ListingTask(selection=selection)):
-            yield output
+        await follow_home(visit, reading, self.selection)
         fail_if_incomplete(reading)
 
 
-async def follow_home(visit: Visit, home: Reading, listing: ListingTask) -> AsyncIterator[Any]:
+async def follow_home(visit: Visit, home: Reading, selection: Selection, search: str = "") -> None:
+    listing = ListingTask(
+        search, selection._replace(folder=_folder_of(search or visit.asked_url, home.results))
+    )
     if catalogue := home.results.catalogue:
-        yield CatalogueTask.begin(visit, home, listing, catalogue)
-        return
-    async for output in follow_menu(visit, home, listing):
-        yield output
+        visit.emit(CatalogueTask.begin(visit, home, listing, catalogue))
+    else:
+        await follow_menu(visit, home, listing)
 
 
-def folder_of(asked: str, home: ListingDetails) -> str:
+def _folder_of(asked: str, home: ListingDetails) -> str:
     """Where the shop lies on its host: in the language that it chose, or in the folder that was asked for.
 
     A home page at /home/ may have its products elsewhere, and then the shop lies in the folder above.

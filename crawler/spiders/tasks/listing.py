@@ -1,8 +1,6 @@
 """A page of results: its products, its next page, and whether the last one really was the last."""
 
-from collections.abc import AsyncIterator, Iterable, Iterator
-from hashlib import blake2b
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 from msgspec import field
 from msgspec.structs import replace
@@ -14,11 +12,11 @@ from crawler.extract.addresses.url_parts import may_hold_context, parameters, se
 from crawler.extract.discovery.matching import home_of, searched_words
 from crawler.fetch.cache import keep_in_cache
 from crawler.frontier.endings import describe
-from crawler.frontier.lease import Lease
+from crawler.frontier.entries import short_fingerprint
 from crawler.frontier.verdicts import Blocked, Fail, Skip, TryAgain, Unavailable
 from crawler.parsing.reading import Entry, Purpose, Reading
 from crawler.shops.facts import ShopFacts
-from crawler.shops.skips import NothingThere
+from crawler.shops.skips import NEEDS_A_BROWSER, NothingThere
 from crawler.spiders.tasks.notices import ask_twice
 from crawler.spiders.tasks.paging import Paging, guesses_after
 from crawler.spiders.tasks.product import ProductTask, SearchPosition
@@ -28,8 +26,6 @@ from crawler.spiders.tasks.sitemap import note_cut_off, sitemaps_request
 from crawler.spiders.tasks.task import Task, is_absent, is_forbidden, is_off_site, status_of
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
 from crawler.urls import site_of, without_secrets
-
-_MOST_RESULTS = 10_000_000
 
 
 class ListingTask(Task, frozen=True, tag="listing"):
@@ -41,7 +37,7 @@ class ListingTask(Task, frozen=True, tag="listing"):
     pages: int = 0  # read before it
     rank: int = 0  # of the last product before it
 
-    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+    async def run(self, visit: Visit, response: Response) -> None:
         paging = self.paging
         purpose = await listing_purpose(visit, "listing", self.selection)
         reading = None
@@ -52,26 +48,23 @@ class ListingTask(Task, frozen=True, tag="listing"):
             if not paging.is_whole and (may_pass or isinstance(error, Blocked) or not paging.is_a_try):
                 raise
         unseen = await self._unseen(visit, reading) if reading else {}
-        outputs: Iterable[Any] = ()
         if reading and paging.resorted_pages:
-            outputs = self._follow_resorted(visit, unseen, reading.page.next_url)
+            self._follow_resorted(visit, unseen, reading.page.next_url)
         elif unseen and paging.passed_over:
-            outputs = [self._page_at(paging.passed_over, passed_over=None, is_owed=True)]
+            visit.emit(self._page_at(paging.passed_over, passed_over=None, is_owed=True))
         elif reading and unseen:
-            async for output in self.follow(visit, reading, len(unseen)):
-                yield output
+            await self.follow(visit, reading, len(unseen))
         else:
-            if paging.is_in_doubt_after(reading if reading else None):
+            if paging.is_in_doubt_after(reading):
                 await ask_twice(visit, "more results may follow, but the page shows no new ones")
-            outputs = self._after_a_failed_try() if paging.is_a_try else self._nothing_new(visit, reading)
-        for output in outputs:
-            yield output
+            if paging.is_a_try:
+                self._try_next_guess(visit)
+            self._nothing_new(visit, reading)
         if reading and unseen and not paging.passed_over:
             fail_if_incomplete(reading)
 
-    def failed(self, visit: Visit, error: BaseException) -> Any:
-        if other_way := self.way_around(visit, error):
-            return other_way
+    async def failed(self, visit: Visit, error: BaseException) -> None:
+        self.go_around(visit, error)
         paging = self.paging
         is_refused = isinstance(error, Skip) or is_absent(error) or 400 <= (status_of(error) or 0) < 500
         if paging.guesses is not None and not (is_refused or paging.is_whole):  # it may have been the way on
@@ -79,23 +72,22 @@ class ListingTask(Task, frozen=True, tag="listing"):
                 paging, shortfall=paging.shortfall or f"a further page failed ({describe(error)})"
             )
         if paging.is_a_try or paging.is_whole:
-            return replace(self, paging=paging)._after_a_failed_try()
+            replace(self, paging=paging)._try_next_guess(visit)
         if is_off_site(error):
             raise Fail("the next page of results redirects to another site")
-        return super().failed(visit, error)
+        await super().failed(visit, error)
 
-    async def follow(self, visit: Visit, reading: Reading, new: int | None = None) -> AsyncIterator[Any]:
+    async def follow(self, visit: Visit, reading: Reading, new: int | None = None) -> None:
         """A page's products, and the request for the next page. `new` counts those not seen before."""
         await add_quotes(visit, reading)
         page, results, url = reading.page, reading.results, visit.request.url
         entries = results.entries
         if page.needs_rendering and not (entries or reading.shortfall or self.selection):
-            raise Skip("it needs a browser, and render is never")
+            raise Skip(NEEDS_A_BROWSER)
         paging = self.paging.after(page, results, url, len(entries) if new is None else new)
         if paging.folder is None and entries:
             paging = replace(paging, folder=min((_folder(entry.url) for entry in entries.values()), key=len))
-        for output in self._products(visit, entries, paging):
-            yield output
+        self._emit_products(visit, entries, paging)
 
         onward = replace(self, paging=paging, pages=self.pages + 1, rank=self.rank + len(entries))
         if page.next_url and entries:
@@ -117,27 +109,29 @@ class ListingTask(Task, frozen=True, tag="listing"):
             reading.shortfall = None  # the guess may make up for it
         else:
             return
-        self._note_as_listed(visit.lease, entries)
-        yield following
+        self._note_as_listed(visit, entries)
+        visit.emit(following)
 
-    def way_around(self, visit: Visit, error: BaseException) -> Iterator[Request] | None:
-        """To the products of a listing that robots.txt forbids, wholly or from its second page."""
+    def go_around(self, visit: Visit, error: BaseException) -> None:
+        """If robots.txt forbids this page, takes another way to its products and skips it."""
         from crawler.spiders.tasks.home import HomeTask  # which leads back to listings
 
         if not is_forbidden(error):
-            return None
-        lease, url, paging = visit.lease, visit.request.url, self.paging
+            return
+        url, paging = visit.request.url, self.paging
+        search = self.search or url
         if selection := self.selection:
             if selection.is_category and self.search and paging.total is not None and paging.is_exact:
-                lease.count("products_listed", -paging.listed)  # the sitemap's way counts them all again
+                visit.lease.count("products_listed", -paging.listed)  # the sitemap counts them again
                 selection = selection._replace(has_total=True)
             note_cut_off(visit)
-            return _then_skip(sitemaps_request(url, selection))
-        search = self.search or url
-        if words := (self.search and lease.options.get("query")) or searched_words(search):
-            lease.count(f"matched: {without_secrets(search)}")
-            return _then_skip(HomeTask(Selection(search, words=words)).request(home_of(url)))
-        return None
+            visit.emit(sitemaps_request(url, selection))
+        elif words := (self.search and visit.options.get("query")) or searched_words(search):
+            visit.lease.count(f"matched: {without_secrets(search)}")
+            visit.emit(HomeTask(Selection(search, words=words)).request(home_of(url)))
+        else:
+            return
+        raise Skip(NothingThere.OTHER_WAY)
 
     def _page_at(self, url: str, **changes: Any) -> Request:
         """It passes the seen-set: two searches may share a page, and a listing ends when nothing is new."""
@@ -145,22 +139,22 @@ class ListingTask(Task, frozen=True, tag="listing"):
         meta = {"max_retry_times": 1} if paging.is_a_try else None
         return replace(self, paging=paging).request(url, meta, dont_filter=True)
 
-    def _after_a_failed_try(self) -> Iterator[Request]:
-        """The next guess. With none left the listing has ended, and is short if its total says so."""
+    def _try_next_guess(self, visit: Visit) -> NoReturn:
+        """Skips this page. With no guess left the listing has ended, and fails if it is short."""
         paging = self.paging
         if paging.guesses:
-            yield self._page_at(paging.guesses[0], guesses=paging.guesses[1:])
+            visit.emit(self._page_at(paging.guesses[0], guesses=paging.guesses[1:]))
         elif paging.failure and paging.last_read:
             # The page itself is asked for again, since a failure at a guessed address tells a user nothing.
             url, rank = paging.last_read
             before = replace(self, pages=self.pages - 1, rank=rank)
-            yield before._page_at(url, guesses=[], last_read=None, resorted_pages=0)
+            visit.emit(before._page_at(url, guesses=[], last_read=None, resorted_pages=0))
         elif paging.failure:
             raise Fail(paging.failure)
         keep_in_cache()
         raise Skip(NothingThere.PAST_THE_END)
 
-    def _nothing_new(self, visit: Visit, reading: Reading | None) -> Iterator[Request]:
+    def _nothing_new(self, visit: Visit, reading: Reading | None) -> None:
         """A page past the end and a page that went wrong look alike. The next one tells them apart."""
         paging, url = self.paging, visit.asked_url
         if reading and not (paging.is_whole or paging.recognises(reading.page, reading.results)):
@@ -174,24 +168,22 @@ class ListingTask(Task, frozen=True, tag="listing"):
                 raise TryAgain("a link promised more results, but the page shows no new ones")
         following = (reading and reading.page.next_url) or one_page_on(url)
         if reading and following and paging.was_full and not paging.is_whole:
-            yield self._page_at(following, passed_over=url)
+            visit.emit(self._page_at(following, passed_over=url))
         else:
-            yield from self._after_a_failed_try()
+            self._try_next_guess(visit)
 
-    def _follow_resorted(
-        self, visit: Visit, unseen: dict[str, Entry], next_url: str | None
-    ) -> Iterator[Request]:
+    def _follow_resorted(self, visit: Visit, unseen: dict[str, Entry], next_url: str | None) -> None:
         """A page in another order only adds the products that the shop's own order left out."""
         before = self.paging
         paging = replace(before, listed=before.listed + len(unseen), resorted_pages=before.resorted_pages - 1)
-        yield from self._products(visit, {link: unseen[link]._replace(quote=None) for link in unseen}, paging)
-        self._note_as_listed(visit.lease, unseen)
+        self._emit_products(visit, {link: unseen[link]._replace(quote=None) for link in unseen}, paging)
+        self._note_as_listed(visit, unseen)
         if next_url and paging.resorted_pages and not paging.is_whole:
-            yield replace(self, paging=paging)._page_at(next_url)
+            visit.emit(replace(self, paging=paging)._page_at(next_url))
         elif paging.failure:
-            yield from replace(self, paging=paging)._after_a_failed_try()
+            replace(self, paging=paging)._try_next_guess(visit)
 
-    def _products(self, visit: Visit, entries: dict[str, Entry], paging: Paging) -> Iterator[Any]:
+    def _emit_products(self, visit: Visit, entries: dict[str, Entry], paging: Paging) -> None:
         """`paging` is this page's, with these entries taken in."""
         lease = visit.lease
         is_counted = (
@@ -203,14 +195,15 @@ class ListingTask(Task, frozen=True, tag="listing"):
             lease.count("products_declared_roughly", not paging.is_exact)
         for offset, (link, entry) in enumerate(entries.items(), 1):
             if entry.is_match:
-                yield ProductTask(
+                task = ProductTask(
                     found=self._position(offset),
                     link=link if link != entry.url else None,
                     is_counted=is_counted,
                     is_owed=is_counted and paging.is_exact,
                     holds_context=self._holds_context(entry, paging),
                     is_walked=bool(self.selection),
-                ).output_for(visit, entry)
+                )
+                visit.emit(task.output_for(visit, entry))
 
     def _position(self, offset: int) -> SearchPosition | None:
         if self.selection and self.selection.words:
@@ -220,14 +213,14 @@ class ListingTask(Task, frozen=True, tag="listing"):
         return (self.search, self.pages + 1, self.rank + offset) if self.search else None
 
     def _holds_context(self, entry: Entry, paging: Paging) -> bool:
-        """One search links all its products alike, so there only a link that stands out is in doubt."""
+        """A search links all its products in one way, so only a link that differs may be a second address."""
         return may_hold_context(entry.url) and bool(
             self.selection or parameters(entry.url) or _folder(entry.url) != paging.folder
         )
 
-    def _note_as_listed(self, lease: Lease, entries: dict[str, Entry]) -> None:
+    def _note_as_listed(self, visit: Visit, entries: dict[str, Entry]) -> None:
         for entry in entries.values():
-            lease.note(f"listed {self.paging.id}", _digest(entry), most=_MOST_RESULTS)
+            visit.note(f"listed {self.paging.id}", _digest(entry))
 
     async def _unseen(self, visit: Visit, reading: Reading) -> dict[str, Entry]:
         paging, page, results = self.paging, reading.page, reading.results
@@ -235,7 +228,7 @@ class ListingTask(Task, frozen=True, tag="listing"):
         if is_doubtful and not paging.is_same_listing(page, results):
             return {}
         digests = {link: _digest(entry) for link, entry in results.entries.items()}
-        seen = await visit.job.noted(visit.lease.run, f"listed {paging.id}", list(digests.values()))
+        seen = await visit.noted(f"listed {paging.id}", list(digests.values()))
         return {link: entry for link, entry in results.entries.items() if digests[link] not in seen}
 
 
@@ -246,17 +239,10 @@ async def listing_purpose(
     return Purpose(kind, words=selection.words if selection else None, ignored=ignored)
 
 
-def _then_skip(request: Request) -> Iterator[Request]:
-    yield request
-    raise Skip(NothingThere.OTHER_WAY)
-
-
 def _folder(url: str) -> str:
     return "/".join(segments(url)[:-1])
 
 
 def _digest(entry: Entry) -> str:
     """A number, which Redis keeps in 8 bytes."""
-    return str(
-        int.from_bytes(blake2b(entry.key.encode(errors="replace"), digest_size=8).digest(), signed=True)
-    )
+    return short_fingerprint(entry.key.encode(errors="replace"), "")

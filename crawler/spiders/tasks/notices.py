@@ -1,7 +1,7 @@
 """Tells a real page that has no product from a notice in the shop's theme, such as "Slow down".
 
-No word is relied on. A real page bears the name that its address or its link gave it, or says much, and
-shows at one address. A notice does none of these, and it passes. So a real page is seldom asked for twice.
+It relies on no particular words. A real page is headed as its address or its link is, or has much text, and
+appears at one address. A notice is short, is the same at many addresses, and is gone when we ask again.
 """
 
 from scrapy.http import Response
@@ -13,25 +13,24 @@ from crawler.shops.facts import asked_again
 from crawler.spiders.tasks.visit import DOUBTED, Visit, passed_note
 from crawler.urls import site_of
 
-_A_HABIT = 3
+_USUAL = 3  # pages
 _MOST_ALIKE = 3  # addresses that one real page may have
-_MOST_ADDRESSES = 1_000_000
 
 
 async def ask_twice(visit: Visit, doubt: str) -> None:
     """Has the page retried with this reason, unless an earlier try raised the same doubt."""
     lease, sighting = visit.lease, f"{visit.asked_url} {doubt}"
-    if not (lease.is_last_try or await visit.job.noted(lease.run, "asked twice", [sighting])):
-        lease.note("asked twice", sighting, most=_MOST_ADDRESSES, even_if_retried=True)
+    if not (lease.is_last_try or await visit.noted("asked twice", [sighting])):
+        visit.note("asked twice", sighting, even_if_retried=True)
         raise TryAgain(doubt)
 
 
 async def ask_twice_unless_usual(visit: Visit, doubt: str) -> None:
-    """As `ask_twice`, until a few of the shop's pages have raised this doubt twice. It is then its habit."""
+    """As `ask_twice`, but no longer once a few of the shop's pages have shown the same on both tries."""
     name = f"usual {site_of(visit.asked_url)} {doubt}"
-    if await visit.job.note_count(visit.lease.run, name) < _A_HABIT:
+    if await visit.note_count(name) < _USUAL:
         await ask_twice(visit, doubt)
-        visit.lease.note(name, visit.asked_url, most=_A_HABIT)
+        visit.lease.note(name, visit.asked_url, most=_USUAL)
 
 
 async def refuse_a_notice(
@@ -43,7 +42,7 @@ async def refuse_a_notice(
     is_owed: bool = False,
     is_search: bool = False,
 ) -> bool:
-    """Raises if the page is a notice, or may be one. True if all that speaks for it is that it came twice.
+    """Raises if the page is a notice, or may be one. True if it looks like one, but came the same twice.
 
     `label` is that of the link to it. `is_owed` says that products were expected of its address.
     Several searches may have the same results.
@@ -53,9 +52,9 @@ async def refuse_a_notice(
     is_named = gist.is_named_by(visit.asked_url, label) or (gist.has_cards and gist.is_named_by(response.url))
     digest = gist.text if is_named else gist.wording
     shown = f"shown {site_of(visit.request.url)} {digest}"
-    was_seen = bool(await visit.job.noted(lease.run, shown, [address]))
-    elsewhere = await visit.job.note_count(lease.run, shown) - was_seen
-    lease.note(shown, address, most=_MOST_ADDRESSES, even_if_retried=True)
+    was_seen = bool(await visit.noted(shown, [address]))
+    elsewhere = await visit.note_count(shown) - was_seen
+    visit.note(shown, address, even_if_retried=True)
 
     addresses, too_many = elsewhere + 1, 2 if gist.is_bare else _MOST_ALIKE + 1
     may_repeat = is_named or gist.counts_none or is_search
@@ -69,8 +68,8 @@ async def refuse_a_notice(
     if is_unsettled and not lease.is_last_try:
         raise TryAgain("the page may be a passing notice")
 
-    # It stands, unless later pages cast doubt on it. Of many that are alike, the first is asked for again,
-    # and the others only if that one has changed.
+    # The page is accepted for now. If other addresses later show the same, the first is asked for again,
+    # and the rest only if that one has changed.
     # A start page is left out, since reading it again would count its declared products twice.
     if not (DOUBTED in visit.request.meta or is_search or visit.is_start_page):
         again = asked_again(response)

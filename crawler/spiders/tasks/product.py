@@ -1,6 +1,5 @@
 """A product's page, checked against the card that led to it."""
 
-from collections.abc import AsyncIterator, Iterator
 from datetime import UTC, datetime
 from typing import Any, NoReturn
 
@@ -23,13 +22,13 @@ from crawler.parsing.reading import Entry, Purpose, Reading
 from crawler.shops import aliases
 from crawler.shops.aliases import Claim
 from crawler.shops.facts import ShopFacts, asked_again
-from crawler.shops.skips import NothingThere
+from crawler.shops.skips import NEEDS_A_BROWSER, NothingThere
 from crawler.spiders.tasks.digests import card_digest, contradicts
 from crawler.spiders.tasks.notices import ask_twice, ask_twice_unless_usual, refuse_a_notice
 from crawler.spiders.tasks.quotes import note_as_stored
-from crawler.spiders.tasks.reviews import review_output
+from crawler.spiders.tasks.reviews import emit_reviews_and_route
 from crawler.spiders.tasks.selection import Selection
-from crawler.spiders.tasks.task import GONE_STATUSES, Task, is_off_site, status_of
+from crawler.spiders.tasks.task import Task, is_gone, is_off_site
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
 from crawler.store.writer import stream
 from crawler.survey.layouts import Layouts
@@ -82,11 +81,11 @@ class ProductTask(Task, frozen=True, tag="product"):
             task = replace(task, listed=entry.quote.product, listed_reviews=entry.quote.review_count)
         return task.request(entry.url, meta, **fields)
 
-    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+    async def run(self, visit: Visit, response: Response) -> None:
         reading = await self._read(visit, response)
         product = reading and reading.page.product
         if not (reading and product):
-            yield await self._instead_of_a_product(visit, response, reading)
+            visit.emit(await self._instead_of_a_product(visit, response, reading))
             return
         await self._refuse_an_old_copy(visit, response, product)
         if self.within and not self.within.holds(response.url, reading.results.breadcrumb, product.name):
@@ -94,20 +93,20 @@ class ProductTask(Task, frozen=True, tag="product"):
         if await self._is_left_to_an_alias(visit, response, reading):
             return
         visit.lease.count("products_listed", bool(self.within and self.within.has_total))
-        for output in product_output(visit, reading, self.found):
-            yield output
+        emit_product(visit, reading, self.found)
         fail_if_incomplete(reading)
 
-    def failed(self, visit: Visit, error: BaseException) -> Any:
+    async def failed(self, visit: Visit, error: BaseException) -> None:
         if isinstance(error, HttpError | Skip) and self.link:
-            return [self._as_linked(self.link)]
-        if status_of(error) in GONE_STATUSES:
-            return self._skip_as_gone(visit, NothingThere.GONE)
+            visit.emit(self._as_linked(self.link))
+            return
+        if is_gone(error):
+            await self._skip_as_gone(visit, NothingThere.GONE)
         if is_off_site(error):
-            return self._skip_as_gone(visit, NothingThere.OFF_SITE)
+            await self._skip_as_gone(visit, NothingThere.OFF_SITE)
         if isinstance(error, Skip):
             visit.lease.count("products_listed", -self.is_counted)
-        return super().failed(visit, error)
+        await super().failed(visit, error)
 
     async def _read(self, visit: Visit, response: Response) -> Reading | None:
         purpose = Purpose(
@@ -135,16 +134,16 @@ class ProductTask(Task, frozen=True, tag="product"):
     async def _instead_of_a_product(
         self, visit: Visit, response: Response, reading: Reading | None
     ) -> Request:
-        """Only a clear answer means that the product is gone. Any other breaks its card's promise."""
+        """For a page with no product. It is skipped only if it clearly has none, and otherwise retried."""
         if self.link:
             return self._as_linked(self.link)
         if reading is None:
             await self._skip_as_gone(visit, NothingThere.LEADS_HOME)
         fail_if_incomplete(reading)
         page = reading.page
-        if page.needs_rendering and visit.lease.options.get("render") == "never":
+        if page.needs_rendering and visit.options.get("render") == "never":
             keep_in_cache()
-            raise Skip("it needs a browser, and render is never")
+            raise Skip(NEEDS_A_BROWSER)
         if page.is_gone:
             await self._skip_as_gone(visit, NothingThere.GONE)
         if visit.was_redirected and page.kind == "listing":
@@ -167,7 +166,7 @@ class ProductTask(Task, frozen=True, tag="product"):
             await ask_twice_unless_usual(visit, "its price is not its card's")
 
     def _as_linked(self, link: str) -> Request:
-        """For a shop that needs what was taken for the listing's context after all."""
+        """The address as the listing wrote it, for a shop that needs a parameter that we dropped."""
         return replace(self, link=None).request(link)
 
     async def _skip_as_gone(self, visit: Visit, reason: NothingThere) -> NoReturn:
@@ -182,7 +181,7 @@ class ProductTask(Task, frozen=True, tag="product"):
         skip_as_gone(visit, reason)
 
     async def _is_left_to_an_alias(self, visit: Visit, response: Response, reading: Reading) -> bool:
-        """Whether the page is to wait for the product's other addresses, or has lost to one."""
+        """Whether the page is not to be stored now: it waits for the product's other addresses, or lost."""
         product = reading.page.product
         if not product or (reading.has_canonical and not self.is_walked):
             return False
@@ -200,7 +199,7 @@ class ProductTask(Task, frozen=True, tag="product"):
         claim = Claim.START_PAGE if is_ranked else Claim.CATEGORY if self.is_promised else Claim.SITEMAP
         aliases.note_address(product.url, aliases.digest(product), claim)
         again, waited = asked_again(response), replace(self, has_waited=True)
-        visit.queue(again.replace(meta=again.meta | {LAST: True}, cb_kwargs=waited.packed()))
+        visit.emit(again.replace(meta=again.meta | {LAST: True}, cb_kwargs=waited.packed()))
         return True
 
     async def _may_have_aliases(self, visit: Visit) -> bool:
@@ -217,12 +216,11 @@ class ReviewsStartTask(Task, frozen=True, tag="reviews start"):
 
     stage = "comments"
 
-    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+    async def run(self, visit: Visit, response: Response) -> None:
         if visit.leads_home:
             raise Absent(NothingThere.LEADS_HOME)
         reading = await visit.read(response, Purpose("start"))
-        for output in product_output(visit, reading):
-            yield output
+        emit_product(visit, reading)
         fail_if_incomplete(reading)
 
 
@@ -265,7 +263,7 @@ def unranked_request(
     return task.request_for(entry, {LAST: last})
 
 
-def product_output(visit: Visit, reading: Reading, found: SearchPosition | None = None) -> Iterator[Any]:
+def emit_product(visit: Visit, reading: Reading, found: SearchPosition | None = None) -> None:
     """A page's product, its reviews and the request for more of them."""
     page, lease, url = reading.page, visit.lease, visit.request.url
     for comment in page.comments:
@@ -284,15 +282,13 @@ def product_output(visit: Visit, reading: Reading, found: SearchPosition | None 
             is_out_of_reach = product.review_count and not (page.comments or page.review_routes)
             lease.count("products_with_unread_reviews", bool(is_out_of_reach))
         lease.count("products_with_unread_variants", page.has_unread_variants)
-    reviews = list(review_output(visit, reading))  # before a pipeline can change the product
-    if product:
-        yield product
-    yield from reviews
+        visit.emit(product)
+    emit_reviews_and_route(visit, reading)
 
 
 def _placed(visit: Visit, product: Product, found: SearchPosition | None) -> Product:
     """The product, with where it was found, and with no key of the start URL's in its addresses."""
-    start = visit.lease.options.get("entry", "")
+    start = visit.options.get("entry", "")
     product.url = _as_stored(visit, product.url)
     product.images = [without_keys(image, start) for image in product.images]
     search, product.search_page, product.search_rank = found or (None, None, None)
@@ -301,7 +297,7 @@ def _placed(visit: Visit, product: Product, found: SearchPosition | None) -> Pro
 
 
 def _as_stored(visit: Visit, product_url: str) -> str:
-    return in_edition(visit.lease, without_keys(product_url, visit.lease.options.get("entry", "")))
+    return in_edition(visit.lease, without_keys(product_url, visit.options.get("entry", "")))
 
 
 def skip_as_gone(visit: Visit, reason: NothingThere) -> NoReturn:
@@ -310,7 +306,7 @@ def skip_as_gone(visit: Visit, reason: NothingThere) -> NoReturn:
 
 
 def _record_as_gone(visit: Visit, reason: NothingThere) -> None:
-    """A redirect is weak proof of a large loss: a shop that is closed may send every page to one notice."""
+    """Only a 404 or the like shows that the shop is well: a closed one may redirect every page."""
     asked = _as_stored(visit, visit.asked_url)
     now = datetime.now(UTC).isoformat(timespec="milliseconds")
     visit.lease.add_record(

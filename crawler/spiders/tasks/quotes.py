@@ -1,4 +1,4 @@
-"""Gives a listing's entries their quotes: the terms that the platform's list or their cards state."""
+"""Gives a listing's entries their quotes: the price and stock that the platform's list or a card states."""
 
 from collections.abc import Sequence
 
@@ -9,8 +9,6 @@ from crawler.spiders.tasks.visit import Visit
 from crawler.survey.catalogues import listed_results
 from crawler.survey.layouts import Layouts
 from crawler.survey.trust import trusted
-
-_MOST_PRODUCTS = 100_000_000
 
 
 async def add_quotes(visit: Visit, listing: Reading) -> None:
@@ -30,13 +28,13 @@ async def checked(visit: Visit, entries: Sequence[Entry]) -> list[Entry]:
     entries, lease = await _trusted(visit, entries), visit.lease
     if not visit.scout.wants_only_prices:
         return entries
-    stored = await visit.job.noted(lease.run, _quoted(lease), [entry.url for entry in entries if entry.quote])
+    stored = await visit.noted(_quoted(lease), [entry.url for entry in entries if entry.quote])
     # The request for such a product then goes no further than the seen-set.
     return [entry._replace(quote=None) if entry.url in stored else entry for entry in entries]
 
 
 def note_as_stored(visit: Visit, entry: Entry) -> None:
-    visit.lease.note(_quoted(visit.lease), entry.url, most=_MOST_PRODUCTS)
+    visit.note(_quoted(visit.lease), entry.url)
 
 
 def _quoted(lease: Lease) -> str:

@@ -1,6 +1,6 @@
 """A page of a product's reviews, and the other routes to them if it fails."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 from zlib import crc32
 
@@ -13,13 +13,13 @@ from crawler.extract.page import Route
 from crawler.frontier.endings import describe
 from crawler.frontier.entries import NEWS
 from crawler.frontier.verdicts import Absent, Fail, Skip, TryAgain, Unavailable
-from crawler.items import Comment, Product
+from crawler.items import Product
 from crawler.parsing.reading import Purpose, Reading
-from crawler.shops.skips import NothingThere
+from crawler.shops.skips import NEEDS_A_BROWSER, NothingThere
 from crawler.spiders.tasks.new_reviews import Recent, Stored, days_of
-from crawler.spiders.tasks.task import GONE_STATUSES, Task, status_of
+from crawler.spiders.tasks.task import Task, is_gone
 from crawler.spiders.tasks.twins import Twins, twins_after
-from crawler.spiders.tasks.unfinished_reviews import reviews_or_requests
+from crawler.spiders.tasks.unfinished_reviews import emit_reviews
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
 
 # Past its last page, a shop may send that page again for ever. But a page also comes twice when
@@ -30,7 +30,7 @@ _NO_REVIEWS = "a page that should have reviews has none"
 
 
 class ReviewsTask(Task, frozen=True, tag="reviews"):
-    """It says how far along its route the page is, and what was promised of it."""
+    """A page along one route to a product's reviews, with what the earlier pages lead us to expect."""
 
     stage = "comments"
 
@@ -86,40 +86,36 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
             return None
         return replace(self, shown_days=(), recent=later if self.read else recent)
 
-    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+    async def run(self, visit: Visit, response: Response) -> None:
         try:
             reading = await self._read(visit, response)
         except (Skip, Fail, TryAgain) as error:
-            raise self._excuse(visit, error) or error from None
+            raise self._skip_for(visit, error) or error from None
         if self.uncounted and reading.declared:
             self.uncounted.review_count = reading.declared
             self.uncounted.sources["review_count"] = "reviews"
-            yield self.uncounted
+            visit.emit(self.uncounted)
         comments = reading.page.comments
-        recent, twins = (
-            self.recent and self.recent.after(days_of(comments)),
-            twins_after(self.twins, comments),
-        )
-        # This is worked out before a pipeline can change a review.
+        recent = self.recent and self.recent.after(days_of(comments))
+        twins = twins_after(self.twins, comments)
         if self.declared and reading.declared not in (None, self.declared):
             twins = None  # a new review may have pushed one on to the next page
-        later = replace(self, recent=recent, twins=twins)
-        onward = [] if recent and recent.are_read else list(later._onward(reading))
         is_whole = self.read + len(comments) + reading.others == max(self.declared, reading.declared or 0)
         is_last = all(route.is_guess for route in reading.page.review_routes)
         copies = twins.beside(comments) if twins and is_whole and is_last else []
-        for output in (*reviews_or_requests(visit, reading, self.source, copies), *onward):
-            yield output
+        emit_reviews(visit, reading, self.source, copies)
+        if not (recent and recent.are_read):
+            visit.emit(*replace(self, recent=recent, twins=twins)._onward(reading))
         reading.shortfall = reading.shortfall or reading.limit
         fail_if_incomplete(reading)
 
-    def failed(self, visit: Visit, error: BaseException) -> Any:
-        if excuse := self._excuse(visit, error):
-            raise excuse
-        return super().failed(visit, error)
+    async def failed(self, visit: Visit, error: BaseException) -> None:
+        if skip := self._skip_for(visit, error):
+            raise skip
+        await super().failed(visit, error)
 
     def may_redirect(self, asked: str, target: str) -> bool:
-        """A review vendor's addresses are its own affair."""
+        """A review vendor's page may redirect anywhere, but the shop's own must stay with the shop."""
         return not same_shop(asked, self.product) or same_shop(asked, target)
 
     async def _read(self, visit: Visit, response: Response) -> Reading:
@@ -135,7 +131,7 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
         reading = await visit.read(response, purpose)
         if self.promised and not (reading.page.comments or reading.others or reading.shortfall):
             if reading.page.needs_rendering:
-                raise Skip("it needs a browser, and render is never")
+                raise Skip(NEEDS_A_BROWSER)
             # A product may count ratings that have no text, and then its list rightly says that it is empty.
             says_that_is_all = reading.declared == 0 and (not self.size or self.read >= self.declared)
             if not says_that_is_all:
@@ -177,18 +173,18 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
             if request := replace(later, fallbacks=fallbacks)._next_route():
                 yield request
 
-    def _excuse(self, visit: Visit, error: BaseException) -> Skip | None:
-        """Takes the next route, and gives the reason why this page need not fail, if there is one."""
+    def _skip_for(self, visit: Visit, error: BaseException) -> Skip | None:
+        """Emits the next route, if there is one. Returns a Skip if this page then need not fail."""
         # Far along a route, one more try is cheaper than beginning another.
         if isinstance(error, TryAgain) and self.size and not self.spare and not visit.lease.is_last_try:
             return None
-        if self.size and not self.promised and (status_of(error) in GONE_STATUSES or self.spare):
+        if self.size and not self.promised and (is_gone(error) or self.spare):
             return Skip(f"past the last page of reviews: {describe(error)}")
         has_failed = not (isinstance(error, Skip) or self.spare)
         if has_failed and not self.fallbacks:
             return None
         if request := (self._broken_at(visit.asked_url) if has_failed else self)._next_route():
-            visit.queue(request)
+            visit.emit(request)
         if isinstance(error, Skip):
             return error
         return Skip(f"{describe(error)}; {'another route was taken' if request else 'no review is missing'}")
@@ -208,17 +204,18 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
         return self.broken[1].request(self.broken[0], dont_filter=True) if self.broken else None
 
 
-def review_output(visit: Visit, reading: Reading) -> Iterator[Comment | Request]:
+def emit_reviews_and_route(visit: Visit, reading: Reading) -> None:
     """The reviews on a product's page, and the request for the rest."""
     page, product = reading.page, reading.page.product
     if page.review_routes:
-        is_incremental = visit.lease.options.get("incremental", "0") != "0"
-        yield ReviewsTask(
+        is_incremental = visit.options.get("incremental", "0") != "0"
+        task = ReviewsTask(
             product=product.url if product else visit.request.url,
             uncounted=product if product and not product.review_count else None,
             declared=(product and product.review_count) or 0,
             shown=len(page.comments),
             shown_days=days_of(page.comments) if is_incremental else (),
             twins=twins_after(None, page.comments),
-        ).begin(page.review_routes)
-    yield from reviews_or_requests(visit, reading)
+        )
+        visit.emit(task.begin(page.review_routes))
+    emit_reviews(visit, reading)

@@ -1,6 +1,5 @@
 """A shop's sitemaps, which add the products that its menu does not lead to."""
 
-from collections.abc import AsyncIterator, Iterator
 from typing import Any, Literal, NoReturn
 
 from scrapy import Request
@@ -26,14 +25,13 @@ from crawler.shops.skips import NothingThere
 from crawler.shops.totals import CUT_OFF, SITEMAP_READ
 from crawler.spiders.tasks.digests import lastmod_state
 from crawler.spiders.tasks.notices import ask_twice
-from crawler.spiders.tasks.page_limit import in_turns
+from crawler.spiders.tasks.page_limit import emit_in_turns
 from crawler.spiders.tasks.product import unranked_request
 from crawler.spiders.tasks.selection import Selection, SelectionTask
 from crawler.spiders.tasks.task import is_absent
 from crawler.spiders.tasks.visit import BLOCKS, Visit
 from crawler.urls import origin_of, site_of
 
-_MOST_SHOPS = 1_000_000
 # Under max_pages, a sitemap offers more than fit, since the run may know some of them already.
 _ADDRESSES_PER_PAGE = 4
 
@@ -41,16 +39,14 @@ _ADDRESSES_PER_PAGE = 4
 class RobotsTask(SelectionTask, frozen=True, tag="robots"):
     """robots.txt as a page, for the sitemaps that it names."""
 
-    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+    async def run(self, visit: Visit, response: Response) -> None:
         if response.body.lstrip().startswith(b"<"):
             await ask_twice(visit, "a web page came in the place of robots.txt")
-        named = sitemaps_in(response)
-        urls = [url for url in named if may_hold_sitemap(url, visit.asked_url)]
         task = SitemapTask(self.selection, shop=origin_of(visit.asked_url))
-        for request in in_turns([(url, task) for url in urls], visit.lease.options):
-            yield request
-        if not urls:
-            yield self.fallback(visit)
+        if urls := sitemaps_in(response, visit.asked_url):
+            emit_in_turns(visit, [(url, task) for url in urls])
+        else:
+            visit.fall_back()
 
     def fallback(self, visit: Visit) -> Request:
         shop = origin_of(visit.asked_url)
@@ -71,7 +67,7 @@ class SitemapTask(SelectionTask, frozen=True, tag="sitemap"):
     def may_redirect(self, asked: str, target: str) -> bool:
         return same_shop(asked, target) or may_hold_sitemap(target, asked)
 
-    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+    async def run(self, visit: Visit, response: Response) -> None:
         selection = self.selection
         try:
             sitemap = await Pool.of(visit.crawler).run(
@@ -89,21 +85,18 @@ class SitemapTask(SelectionTask, frozen=True, tag="sitemap"):
         visit.lease.count(SITEMAP_READ + site_of(selection.start or response.url))
         named, other = (SitemapTask(selection, standing, self.shop) for standing in ("named", "other"))
         links = [(url, named) for url in sitemap.sitemaps] + [(url, other) for url in sitemap.other_sitemaps]
-        for request in in_turns(links, visit.lease.options):
-            yield request
-        for request in self._product_requests(visit, sitemap):
-            yield request
+        emit_in_turns(visit, links)
+        self._emit_products(visit, sitemap)
         # With no card and no words in its address, only a product's own page can say whether it matches.
-        if sitemap.wordless and await visit.job.noted(visit.lease.run, CUT_OFF, [site_of(selection.start)]):
+        if sitemap.wordless and await visit.noted(CUT_OFF, [site_of(selection.start)]):
             for url in filter(selection.is_within_reach, sitemap.wordless):
-                yield unranked_request(Entry(url), selection, on_condition=True, is_from_a_sitemap=True)
+                visit.emit(unranked_request(Entry(url), selection, on_condition=True, is_from_a_sitemap=True))
 
-    def _product_requests(self, visit: Visit, sitemap: Sitemap) -> Iterator[Request]:
+    def _emit_products(self, visit: Visit, sitemap: Sitemap) -> None:
         selection = self.selection
         listed: dict[str, str] = {}  # each product's address, and its first entry
         for url in filter(selection.is_within_reach, sitemap.product_urls):
             listed.setdefault(without_variant(url), url)
-        most = _ADDRESSES_PER_PAGE * float(visit.lease.options.get("max_pages", "inf"))
         for place, (url, as_listed) in enumerate(listed.items()):
             state = None if selection.is_category else lastmod_state(sitemap.modified.get(as_listed))
             request = unranked_request(
@@ -113,18 +106,18 @@ class SitemapTask(SelectionTask, frozen=True, tag="sitemap"):
                 is_mapped=sitemap.is_of_products,
                 is_from_a_sitemap=True,
             )
-            if place >= most:
+            if visit.max_pages and place >= visit.max_pages * _ADDRESSES_PER_PAGE:
                 visit.lease.cut_short(request, len(listed) - place)
                 return
-            yield request
+            visit.emit(request)
 
-    def failed(self, visit: Visit, error: BaseException) -> Any:
+    async def failed(self, visit: Visit, error: BaseException) -> None:
         if self.standing != "named" and is_absent(error):
             raise Skip(NothingThere.NO_SITEMAP)
-        return super().failed(visit, error)
+        await super().failed(visit, error)
 
     async def _refuse(self, visit: Visit, response: Response, reason: str) -> NoReturn:
-        """Many shops answer for any unknown address with a web page, but a notice is a web page too."""
+        """For a web page in a sitemap's place. It may mean "not found", but may also be a passing notice."""
         obstacle = await visit.reader.obstacle_in(response)
         if obstacle in BLOCKS:
             raise Blocked(obstacle)
@@ -144,7 +137,7 @@ def note_cut_off(visit: Visit) -> None:
     """For a listing whose later pages cannot be had, so that only a sitemap can give its products."""
     shop = site_of(visit.request.url)
     visit.lease.count(CUT_OFF + shop)
-    visit.lease.note(CUT_OFF, shop, most=_MOST_SHOPS)
+    visit.note(CUT_OFF, shop)
 
 
 def is_sitemap(response: Response) -> bool:

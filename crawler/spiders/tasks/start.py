@@ -1,8 +1,6 @@
 """A start page, and which way it takes to its products."""
 
 import re
-from collections.abc import AsyncIterator
-from typing import Any
 from urllib.parse import urlsplit
 
 from scrapy import Request
@@ -18,13 +16,13 @@ from crawler.parsing.reading import ListingDetails, Purpose, Reading
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.catalogue import CatalogueTask
 from crawler.spiders.tasks.category import follow_category, leads_on
-from crawler.spiders.tasks.home import folder_of, follow_home
+from crawler.spiders.tasks.home import follow_home
 from crawler.spiders.tasks.listing import ListingTask, listing_purpose
 from crawler.spiders.tasks.notices import ask_twice_unless_usual, refuse_a_notice
-from crawler.spiders.tasks.product import product_output, skip_as_gone
+from crawler.spiders.tasks.product import emit_product, skip_as_gone
 from crawler.spiders.tasks.selection import Selection
 from crawler.spiders.tasks.sitemap import SitemapTask, is_sitemap
-from crawler.spiders.tasks.task import GONE_STATUSES, Task, status_of
+from crawler.spiders.tasks.task import Task, is_gone
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
 from crawler.urls import without_tracking
 
@@ -36,26 +34,23 @@ _ECHO = re.compile(r"<(?:title|h1)\b(?s:.{0,500}?)</(?:title|h1)>|<input\b[^>]{0
 class StartTask(Task, frozen=True, tag="start"):
     """A page that a user named. It may be a search, a category, the home page, a product or a sitemap."""
 
-    def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+    async def run(self, visit: Visit, response: Response) -> None:
         if is_sitemap(response):
-            return SitemapTask(Selection()).run(visit, response)
-        if query := visit.lease.options.get("query"):
-            return _use_search_box(visit, response, query)
-        return _first_page(visit, response)
+            await SitemapTask(Selection()).run(visit, response)
+        elif query := visit.options.get("query"):
+            await _use_search_box(visit, response, query)
+        else:
+            reading = await _read_first_page(visit, response, visit.asked_url, is_search=False)
+            await _follow(visit, response, reading, visit.asked_url, is_search=False)
 
-    def failed(self, visit: Visit, error: BaseException) -> Any:
-        url = visit.request.url
+    async def failed(self, visit: Visit, error: BaseException) -> None:
+        url, query = visit.request.url, visit.options.get("query")
         # A page that is missing may be a watched product. A search or a home page must be there.
-        must_be_there = is_home(url) or searched_words(url) or visit.lease.options.get("query")
-        if status_of(error) in GONE_STATUSES and not must_be_there:
+        if is_gone(error) and not (is_home(url) or searched_words(url) or query):
             skip_as_gone(visit, NothingThere.GONE)
         # With a query, this is the page of the search box, which robots.txt may forbid with the search.
-        listing = (
-            ListingTask(search=url)
-            if visit.lease.options.get("query") and not is_home(url)
-            else ListingTask()
-        )
-        return listing.way_around(visit, error) or super().failed(visit, error)
+        ListingTask(search=url if query and not is_home(url) else "").go_around(visit, error)
+        await super().failed(visit, error)
 
 
 class SearchTask(Task, frozen=True, tag="search"):
@@ -64,29 +59,28 @@ class SearchTask(Task, frozen=True, tag="search"):
     search: str  # its address, with the fields of a POST
     was_typed: bool = False  # into the box, in a browser
 
-    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
-        query = visit.lease.options.get("query", "")
+    async def run(self, visit: Visit, response: Response) -> None:
+        query = visit.options.get("query", "")
         reading = await _read_first_page(visit, response, self.search, is_search=True)
         if not _is_ignored(query, response, reading.results):
-            outputs = _follow(visit, response, reading, self.search, is_search=True)
+            await _follow(visit, response, reading, self.search, is_search=True)
         elif self.was_typed or not _SCRIPT.search(response.body):
             raise Fail(
                 "the search box only led back to the home page; give the URL of a search's results instead"
             )
         else:
-            outputs = _use_search_box(visit, response, query, must_type=True)
-        async for output in outputs:
-            yield output
+            await _use_search_box(visit, response, query, must_type=True)
 
-    def failed(self, visit: Visit, error: BaseException) -> Any:
-        return ListingTask(search=self.search).way_around(visit, error) or super().failed(visit, error)
+    async def failed(self, visit: Visit, error: BaseException) -> None:
+        ListingTask(search=self.search).go_around(visit, error)
+        await super().failed(visit, error)
 
     def may_redirect(self, asked: str, target: str) -> bool:
-        """As the same search may when a user gives its address."""
+        """A search may lead to another host, as any start URL may."""
         return True
 
 
-def search_request(search: Search, *, was_typed: bool = False) -> Request:
+def _search_request(search: Search, *, was_typed: bool) -> Request:
     if search.is_the_box:
         return StartTask().request(search.url)
     if search.body is None:
@@ -98,61 +92,40 @@ def search_request(search: Search, *, was_typed: bool = False) -> Request:
     )
 
 
-async def _use_search_box(
-    visit: Visit, response: Response, query: str, *, must_type: bool = False
-) -> AsyncIterator[Any]:
+async def _use_search_box(visit: Visit, response: Response, query: str, *, must_type: bool = False) -> None:
     reading = await visit.read(response, Purpose("start", query=query, must_type=must_type))
     if search := reading.search:
-        yield search_request(search, was_typed=must_type)
+        visit.emit(_search_request(search, was_typed=must_type))
     elif not reading.shortfall:
         raise Fail("no search form on the page; give the URL of a search's results instead of a query")
     fail_if_incomplete(reading)
 
 
-async def _first_page(visit: Visit, response: Response) -> AsyncIterator[Any]:
-    reading = await _read_first_page(visit, response, visit.asked_url, is_search=False)
-    async for output in _follow(visit, response, reading, visit.asked_url, is_search=False):
-        yield output
-
-
-async def _follow(
-    visit: Visit, response: Response, reading: Reading, typed: str, *, is_search: bool
-) -> AsyncIterator[Any]:
+async def _follow(visit: Visit, response: Response, reading: Reading, typed: str, *, is_search: bool) -> None:
     page, results = reading.page, reading.results
     is_search = is_search or results.is_search
     is_front = not is_search and (is_home(typed) or results.is_home)
     await _refuse_a_notice(visit, response, reading, is_front=is_front, is_search=is_search)
     if is_front:
-        selection = Selection(typed, folder_of(typed, results))
-        async for output in follow_home(visit, reading, ListingTask(search=typed, selection=selection)):
-            yield output
+        await follow_home(visit, reading, Selection(typed), typed)
         if page.product and not (results.entries or results.beside):  # a shop of one product
-            for output in product_output(visit, reading):
-                yield output
+            emit_product(visit, reading)
     elif page.product:  # a product's own URL, or a search with one result
         found = (typed, 1, 1) if is_search or _is_search_for(typed, response.url) else None
-        for output in product_output(visit, reading, found):
-            yield output
+        emit_product(visit, reading, found)
     elif is_search or is_filtered(response.url):
-        async for output in ListingTask(search=typed).follow(visit, reading):
-            yield output
+        await ListingTask(search=typed).follow(visit, reading)
     else:
-        async for output in _follow_first_category(visit, reading, typed):
-            yield output
+        listing = ListingTask(typed, Selection(plain_listing(visit.request.url), is_category=True))
+        if catalogue := results.category_catalogue:
+            visit.emit(CatalogueTask.begin(visit, reading, listing, catalogue))
+        else:
+            await follow_category(visit, reading, listing)
     fail_if_incomplete(reading)
 
 
-async def _follow_first_category(visit: Visit, reading: Reading, typed: str) -> AsyncIterator[Any]:
-    listing = ListingTask(typed, Selection(plain_listing(visit.request.url), is_category=True))
-    if catalogue := reading.results.category_catalogue:
-        yield CatalogueTask.begin(visit, reading, listing, catalogue)
-        return
-    async for output in follow_category(visit, reading, listing):
-        yield output
-
-
 async def _read_first_page(visit: Visit, response: Response, typed: str, *, is_search: bool) -> Reading:
-    """A watched product's URL that now leads elsewhere is gone, and not a way to other products."""
+    """If a watched product's URL now redirects to a listing, the product is gone; we do not crawl that."""
     was_a_product = not is_search and bool(PRODUCT_PATH.search(typed)) and visit.was_redirected
     purpose = await listing_purpose(visit, "start")
     reading = await visit.read_unless_sent_home(response, purpose._replace(prefers_list=True))
@@ -174,7 +147,7 @@ async def _refuse_a_notice(
     visit: Visit, response: Response, reading: Reading, *, is_front: bool, is_search: bool
 ) -> None:
     page, results = reading.page, reading.results
-    # No address names a home page, so its products or its platform must speak for it.
+    # A home page's address has no name to compare, so only its products or its platform show that it is real.
     is_clear = (results.entries or results.beside or results.catalogue) if is_front else results.found_nothing
     if not (is_clear or page.product or page.needs_rendering or reading.shortfall):
         label, is_owed = searched_words(visit.asked_url) or "", not (is_front or leads_on(results))
@@ -184,7 +157,7 @@ async def _refuse_a_notice(
 
 
 def _is_ignored(query: str, response: Response, results: ListingDetails) -> bool:
-    """A box that a script is meant to send gives the home page, whose products would pass for results."""
+    """Whether the search gave just the home page, as a box does that only a script can send."""
     if not (
         query
         and results.entries

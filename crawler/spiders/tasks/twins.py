@@ -1,7 +1,7 @@
 """Reviews with no id and no name that agree in everything, on different pages of one list.
 
-The store takes such a pair for one review seen twice, unless one page yields both. A list that ends at its
-declared total has shown nothing twice, so its last page yields them together.
+The store takes such a pair for one review seen twice, unless one page gives both. A list that ends at its
+declared total has shown nothing twice, so its last page gives them together.
 """
 
 import dataclasses
@@ -23,7 +23,7 @@ class Twins(msgspec.Struct, frozen=True, omit_defaults=True):
     repeated: tuple[Comment, ...] = ()  # one of each kind that a later page has shown again
 
     def beside(self, last_page: Sequence[Comment]) -> list[Comment]:
-        """The copies to yield with the last page, so that it has as many of each as the whole list."""
+        """The copies to emit with the last page, so that it has as many of each as the whole list."""
         missing = Counter(self.seen) - Counter(map(_digest, last_page)) if self.repeated else Counter()
         return [
             dataclasses.replace(each, review_id=None)

@@ -1,21 +1,19 @@
 """Reviews that cannot be stored yet: their text is cut short, or their dates can be read in two ways."""
 
 import dataclasses
-from collections.abc import AsyncIterator, Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from scrapy import Request
 from scrapy.http import Response
 
 from crawler.extract.finish import CutText
 from crawler.fetch.cache import FROM_THIS_RUN
-from crawler.frontier.endings import describe
 from crawler.frontier.entries import LAST
-from crawler.frontier.verdicts import Fail, Skip, TryAgain
+from crawler.frontier.verdicts import Fail, TryAgain
 from crawler.items import Comment
 from crawler.parsing.reading import Purpose, Reading
 from crawler.shops.facts import ShopFacts
-from crawler.spiders.tasks.task import Task
+from crawler.spiders.tasks.task import Task, as_verdict
 from crawler.spiders.tasks.visit import Visit
 from crawler.urls import site_of
 
@@ -30,7 +28,7 @@ class WholeReviewTask(Task, frozen=True, tag="whole review"):
 
     cut: Comment
 
-    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Comment]:
+    async def run(self, visit: Visit, response: Response) -> None:
         cut = self.cut
         try:
             purpose = Purpose("route", source=f"whole:{cut.body}", product_url=cut.product_url)
@@ -39,14 +37,14 @@ class WholeReviewTask(Task, frozen=True, tag="whole review"):
                 raise TryAgain(_NO_WHOLE_TEXT)
         except (Fail, TryAgain) as error:
             if isinstance(error, Fail) or visit.lease.is_last_try:
-                yield cut
+                visit.emit(cut)
             raise
         (whole,) = reading.page.comments
-        yield dataclasses.replace(cut, body=whole.body, reply=cut.reply or whole.reply)
+        visit.emit(dataclasses.replace(cut, body=whole.body, reply=cut.reply or whole.reply))
 
-    def failed(self, visit: Visit, error: BaseException) -> Iterator[Comment]:
-        yield self.cut
-        raise error if isinstance(error, Skip) else Fail(describe(error))
+    async def failed(self, visit: Visit, error: BaseException) -> None:
+        visit.emit(self.cut)
+        raise as_verdict(error)
 
 
 class HeldReviewsTask(Task, frozen=True, tag="held reviews"):
@@ -57,7 +55,7 @@ class HeldReviewsTask(Task, frozen=True, tag="held reviews"):
     product: str
     source: str | None = None  # of its route, unless it is the product's own page
 
-    async def run(self, visit: Visit, response: Response) -> AsyncIterator[Any]:
+    async def run(self, visit: Visit, response: Response) -> None:
         purpose = (
             Purpose("route", source=self.source, product_url=self.product)
             if self.source
@@ -67,13 +65,12 @@ class HeldReviewsTask(Task, frozen=True, tag="held reviews"):
             raise TryAgain(_NO_LONGER)
         for comment in comments:
             comment.product_url = self.product
-        for output in _whole(comments):
-            yield output
+        visit.emit(*map(_or_its_page, comments))
 
 
-def reviews_or_requests(
+def emit_reviews(
     visit: Visit, reading: Reading, source: str | None = None, copies: Sequence[Comment] = ()
-) -> Iterator[Comment | Request]:
+) -> None:
     """A page's reviews, with a request in place of those that need one. `copies` go with them."""
     comments = reading.page.comments
     if not comments:
@@ -82,14 +79,12 @@ def reviews_or_requests(
     shop = site_of(product if source else visit.request.url)
     if visit.request.method == "GET" and ShopFacts.of(visit.crawler).leaves_dates_open(shop, reading.assumed):
         meta = {LAST: True, FROM_THIS_RUN: True}
-        yield HeldReviewsTask(product, source).request(visit.asked_url, meta, dont_filter=True)
+        visit.emit(HeldReviewsTask(product, source).request(visit.asked_url, meta, dont_filter=True))
     else:
-        yield from _whole([*comments, *copies])
+        visit.emit(*map(_or_its_page, (*comments, *copies)))
 
 
-def _whole(comments: Sequence[Comment]) -> Iterator[Comment | Request]:
-    for comment in comments:
-        if type(body := comment.body) is CutText:
-            yield WholeReviewTask(comment).request(body.url, dont_filter=True)
-        else:
-            yield comment
+def _or_its_page(comment: Comment) -> Comment | Request:
+    if type(body := comment.body) is CutText:
+        return WholeReviewTask(comment).request(body.url, dont_filter=True)
+    return comment

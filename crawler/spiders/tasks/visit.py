@@ -1,19 +1,20 @@
 """One try at one page, and what every task needs for it: reading the page, and refusing an obstacle."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
 from scrapy.spidermiddlewares.httperror import HttpError
-from twisted.python.failure import Failure
 
 from crawler.extract.addresses.paths import LISTING_PATH, is_home
 from crawler.extract.kinds.gist import Gist
 from crawler.extract.page import Obstacle, UnexpectedAnswer
 from crawler.fetch.cache import keep_in_cache
+from crawler.fetch.messages import first_url
 from crawler.frontier.endings import describe
 from crawler.frontier.job import Job
 from crawler.frontier.lease import Lease
@@ -30,6 +31,7 @@ from crawler.urls import without_tracking
 BLOCKS = (Obstacle.CAPTCHA, Obstacle.BLOCK)
 DOUBTED = "crawler_doubted"  # meta key: the digest of what the page showed before; see notices.py
 
+_MOST_NOTED = 100_000_000
 _LANGUAGE_PATH = re.compile(r"/[a-z]{2}(?:[-_][a-zA-Z]{2})?/?")
 
 
@@ -40,7 +42,7 @@ class Visit:
     lease: Lease
     request: Request
     task: Task
-    failure: Failure | None = None  # of the download
+    outputs: list[object] = field(default_factory=list)  # the records and requests so far
 
     @property
     def worker(self) -> Worker:
@@ -55,9 +57,17 @@ class Visit:
         return Scout(self.crawler, self.reader, self.lease)
 
     @property
+    def options(self) -> Mapping[str, str]:
+        return self.lease.options
+
+    @property
+    def max_pages(self) -> int | None:
+        return int(self.options["max_pages"]) if "max_pages" in self.options else None
+
+    @property
     def asked_url(self) -> str:
         """Before any redirect."""
-        return str(self.request.meta.get("redirect_urls", [self.request.url])[0])
+        return first_url(self.request)
 
     @property
     def was_redirected(self) -> bool:
@@ -77,8 +87,23 @@ class Visit:
             return False
         return is_home(self.request.url) or (bool(_LANGUAGE_PATH.fullmatch(landed.path)) and not landed.query)
 
+    def emit(self, *outputs: object) -> None:
+        """Hands over records and requests. They are kept if the page then fails or is skipped."""
+        self.outputs.extend(outputs)
+
+    def note(self, name: str, member: str, *, even_if_retried: bool = False) -> None:
+        """Adds to one of the run's named sets, at the page's commit."""
+        self.lease.note(name, member, most=_MOST_NOTED, even_if_retried=even_if_retried)
+
+    async def noted(self, name: str, members: Sequence[str]) -> set[str]:
+        """Those that are in the named set."""
+        return await self.job.noted(self.lease.run, name, members)
+
+    async def note_count(self, name: str) -> int:
+        return await self.job.note_count(self.lease.run, name)
+
     async def read(self, response: Response, purpose: Purpose) -> Reading:
-        """An answer of no use fails its page, at once or after its retries, so that users see it."""
+        """Raises a verdict if the answer is not a page of the shop, such as a CAPTCHA or a blank."""
         if purpose.kind != "route" and not isinstance(response, TextResponse):
             raise Skip(NothingThere.NOT_A_PAGE) if response.body else Unavailable(Obstacle.BLANK)
         try:
@@ -123,14 +148,10 @@ class Visit:
         if not is_made_up_for:
             raise Fail(describe(error))
 
-    def queue(self, request: Request) -> None:
-        """As yielding it, for code that is about to raise."""
-        self.crawler.engine.crawl(request)
-
     def fall_back(self) -> bool:
-        """Queues the task's fallback, and says whether it has one."""
+        """Emits the task's fallback, and says whether it has one."""
         if request := self.task.fallback(self):
-            self.queue(request)
+            self.emit(request)
         return request is not None
 
     def _note_if_changed(self, gist: Gist) -> None:
@@ -139,12 +160,12 @@ class Visit:
 
 
 def passed_note(digest: object) -> str:
-    """The note that lets loose every page that showed what has proved to be a passing notice."""
+    """The note that queues again every page which showed this, once it has proved to be a notice."""
     return f"passed {digest}"
 
 
 def fail_if_incomplete(reading: Reading) -> None:
-    """Call after yielding what a page gave, which is stored even if the page now fails."""
+    """Call after emitting what a page gave, which is stored even if the page now fails."""
     if reading.shortfall:
         keep_in_cache()
         raise Fail(reading.shortfall)
