@@ -109,7 +109,18 @@ class SpiderCommand(BaseRunSpiderCommand):
         return crawler
 
 
-class Command(ScrapyCommand):
+class Described(ScrapyCommand):
+    summary: str  # for the list of commands
+    usage: str  # what follows the command's name
+
+    def short_desc(self) -> str:
+        return self.summary
+
+    def syntax(self) -> str:
+        return self.usage
+
+
+class Command(Described):
     """A command that crawls nothing itself."""
 
     requires_project = True
@@ -142,8 +153,7 @@ class Command(ScrapyCommand):
 class JobCommand(Command):
     """A command on one job that exists."""
 
-    def syntax(self) -> str:
-        return "[--job NAME]"
+    usage = "[--job NAME]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

@@ -11,7 +11,13 @@ from scrapy.commands import ScrapyCommand
 from scrapy.http import Response
 from scrapy.settings import Settings
 
-from crawler.cli.command import SpiderCommand, add_spider_arguments, one_line_errors, spider_arguments
+from crawler.cli.command import (
+    Described,
+    SpiderCommand,
+    add_spider_arguments,
+    one_line_errors,
+    spider_arguments,
+)
 from crawler.errors import CannotRun, Incomplete, WrongUsage
 from crawler.preview.spider import PreviewSpider
 from crawler.spiders.tasks.visit import Visit
@@ -34,7 +40,7 @@ _QUIET = {
 _WIDTH_OF_A_FILE = 200
 
 
-class PreviewCommand(SpiderCommand):
+class PreviewCommand(Described, SpiderCommand):
     """Scrapy imports every command, so these import the readers only when they run."""
 
     requires_project = True

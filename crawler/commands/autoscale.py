@@ -14,11 +14,8 @@ from crawler.monitor.logs.redaction import Redactor
 
 
 class Command(command.Command):
-    def syntax(self) -> str:
-        return "SCRAPYD_URL... [--job NAME] [--spider NAME] [--min N] [--max N]"
-
-    def short_desc(self) -> str:
-        return "Keep as many workers on scrapyd servers as a job can use"
+    summary = "Keep as many workers on scrapyd servers as a job can use"
+    usage = "SCRAPYD_URL... [--job NAME] [--spider NAME] [--min N] [--max N]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

@@ -37,11 +37,8 @@ _RARE = ("unpriced", "priced", "unlisted")  # kinds that get a heading only when
 
 
 class Command(command.Command):
-    def syntax(self) -> str:
-        return "[--job NAME] [--since DATE] [--min-drop PERCENT] [--notify URL] [-o FILE] [--json]"
-
-    def short_desc(self) -> str:
-        return "List new, repriced, restocked and vanished products, and new reviews"
+    summary = "List new, repriced, restocked and vanished products, and new reviews"
+    usage = "[--job NAME] [--since DATE] [--min-drop PERCENT] [--notify URL] [-o FILE] [--json]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

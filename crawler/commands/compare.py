@@ -18,11 +18,8 @@ _LISTED = 20
 
 
 class Command(command.Command):
-    def syntax(self) -> str:
-        return "[-o FILE] [--our-price COLUMN] [--job NAME] [--all]"
-
-    def short_desc(self) -> str:
-        return "Put each product's prices in every shop side by side, and say where we are dearer"
+    summary = "Put each product's prices in every shop side by side, and say where we are dearer"
+    usage = "[-o FILE] [--our-price COLUMN] [--job NAME] [--all]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -85,7 +82,7 @@ def _block(product: "ComparedProduct", comparison: "Comparison") -> Iterator[str
     for each in product.prices:
         price = "-" if each.price is None else f"{each.price:,.2f} {each.currency or '   '}"
         rank = "cheapest rival" if product.position else "cheapest"
-        remarks = [rank] * (each.shop in product.cheapest) + list(product.notes_on(each))
+        remarks = ([rank] if each.shop in product.cheapest else []) + list(product.notes_on(each))
         yield f"  {name(each.shop):<{width}}  {price:>14}  {'; '.join(remarks)}".rstrip()
     facts = []
     if product.gap:
@@ -95,7 +92,9 @@ def _block(product: "ComparedProduct", comparison: "Comparison") -> Iterator[str
         facts.append("we are equal")
     elif product.spread is not None:
         facts.append(f"spread {product.spread:,.2f} {product.currency} ({product.spread_percent or 0}%)")
-    if facts := [*facts, *[f"matched by {product.matched_by}"] * bool(product.matched_by)]:
+    if product.matched_by:
+        facts.append(f"matched by {product.matched_by}")
+    if facts:
         yield f"  {', '.join(facts)}"
     yield from (f"  {note}" for note in product.row_notes)
 

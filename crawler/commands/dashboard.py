@@ -5,11 +5,8 @@ from crawler.cli import command
 
 
 class Command(command.Command):
-    def syntax(self) -> str:
-        return "[--host ADDRESS] [--port N]"
-
-    def short_desc(self) -> str:
-        return "Serve a page that starts crawls and shows them, and /metrics for Prometheus"
+    summary = "Serve a page that starts crawls and shows them, and /metrics for Prometheus"
+    usage = "[--host ADDRESS] [--port N]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

@@ -14,11 +14,8 @@ from crawler.wording import counted, printable
 
 
 class Command(command.Command):
-    def syntax(self) -> str:
-        return "TABLE -o FILE [--columns NAME,...] [--job NAME]"
-
-    def short_desc(self) -> str:
-        return "Write a table as CSV, JSON Lines, Parquet or XLSX"
+    summary = "Write a table as CSV, JSON Lines, Parquet or XLSX"
+    usage = "TABLE -o FILE [--columns NAME,...] [--job NAME]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

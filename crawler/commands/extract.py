@@ -20,11 +20,8 @@ from crawler.urls import start_url
 
 
 class Command(PreviewCommand):
-    def syntax(self) -> str:
-        return "URL_OR_FILE [--url URL] [--json] [-a site=RULES] [-a render=MODE]"
-
-    def short_desc(self) -> str:
-        return "Show what one page is read as, and where each value came from"
+    summary = "Show what one page is read as, and where each value came from"
+    usage = "URL_OR_FILE [--url URL] [--json] [-a site=RULES] [-a render=MODE]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

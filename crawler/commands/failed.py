@@ -11,13 +11,9 @@ from crawler.wording import STAGE_ORDER
 
 
 class Command(command.JobCommand):
+    summary = "List the pages that failed, with their reasons, or try them again"
+    usage = "[--job NAME] [--retry]"
     _spider: str | None = None  # to run once the pages are queued again
-
-    def syntax(self) -> str:
-        return "[--job NAME] [--retry]"
-
-    def short_desc(self) -> str:
-        return "List the pages that failed, with their reasons, or try them again"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -31,16 +27,8 @@ class Command(command.JobCommand):
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         super().run(args, opts)
         if self._spider:
-            settings = [word for setting in opts.set for word in ("-s", setting)]
-            crawl = [
-                "crawl",
-                self._spider,
-                "-a",
-                f"job={opts.job}",
-                *settings,
-                "-s",
-                "CRAWLER_KEEP_WAITING=0",
-            ]
+            settings = [f"--set={each}" for each in (*opts.set, "CRAWLER_KEEP_WAITING=0")]
+            crawl = ["crawl", self._spider, "-a", f"job={opts.job}", *settings]
             sys.stdout.flush()
             if opts.json:  # the crawl's summary must not follow the JSON
                 os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -56,11 +56,8 @@ class _InRedis:
 
 
 class Command(command.Command):
-    def syntax(self) -> str:
-        return "[--job NAME] [--shop HOST] [--before DATE] [--yes]"
-
-    def short_desc(self) -> str:
-        return "Remove a job, a shop or old data from the database, Redis and the cache"
+    summary = "Remove a job, a shop or old data from the database, Redis and the cache"
+    usage = "[--job NAME] [--shop HOST] [--before DATE] [--yes]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

@@ -17,11 +17,8 @@ _LISTED = 20
 
 
 class Command(command.Command):
-    def syntax(self) -> str:
-        return "[-o FILE]... [--job NAME] [--all]"
-
-    def short_desc(self) -> str:
-        return "List a link map's broken links and redirects, and draw or export it"
+    summary = "List a link map's broken links and redirects, and draw or export it"
+    usage = "[-o FILE]... [--job NAME] [--all]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

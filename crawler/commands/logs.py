@@ -13,11 +13,8 @@ _POLL_SECONDS = 0.3
 
 
 class Command(command.Command):
-    def syntax(self) -> str:
-        return "[--follow] [--job NAME] [--worker ID] [--level LEVEL] [--grep WORDS] [-n N] [--json]"
-
-    def short_desc(self) -> str:
-        return "Show the warnings and errors of all workers"
+    summary = "Show the warnings and errors of all workers"
+    usage = "[--follow] [--job NAME] [--worker ID] [--level LEVEL] [--grep WORDS] [-n N] [--json]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

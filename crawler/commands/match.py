@@ -16,11 +16,8 @@ _LISTED = 20
 
 
 class Command(command.Command):
-    def syntax(self) -> str:
-        return "LIST [-o FILE] [--json] [--job NAME] [--all]"
-
-    def short_desc(self) -> str:
-        return "Find the products of your list in the crawled shops, and fill in their addresses"
+    summary = "Find the products of your list in the crawled shops, and fill in their addresses"
+    usage = "LIST [-o FILE] [--json] [--job NAME] [--all]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

@@ -9,13 +9,9 @@ _RENDER_STEPS = 2  # a "load more" button is not followed to its end
 
 
 class Command(PreviewCommand):
+    summary = "Show a sample of what a crawl would store, and about how long it would take"
+    usage = "URL [--json] [-a site=RULES] [-a query=WORDS]"
     finds_way = True
-
-    def syntax(self) -> str:
-        return "URL [--json] [-a site=RULES] [-a query=WORDS]"
-
-    def short_desc(self) -> str:
-        return "Show a sample of what a crawl would store, and about how long it would take"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

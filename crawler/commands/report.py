@@ -10,11 +10,8 @@ _DAYS = 7
 
 
 class Command(command.Command):
-    def syntax(self) -> str:
-        return "-o FILE.xlsx [--since DATE] [--our-price COLUMN] [--job NAME]"
-
-    def short_desc(self) -> str:
-        return "Write a workbook of changes, compared prices, products and reviews"
+    summary = "Write a workbook of changes, compared prices, products and reviews"
+    usage = "-o FILE.xlsx [--since DATE] [--our-price COLUMN] [--job NAME]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

@@ -2,8 +2,6 @@ from crawler.cli import command
 
 
 class Command(command.ControlCommand):
+    summary = "Let a paused job go on"
     action = "resume"
     done = "Job {job!r} goes on"
-
-    def short_desc(self) -> str:
-        return "Let a paused job go on"

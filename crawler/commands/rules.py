@@ -8,13 +8,9 @@ from crawler.errors import Incomplete, WrongUsage
 
 
 class Command(PreviewCommand):
+    summary = "Print a shop's selectors as a rules file to correct, from a search or category page"
+    usage = "URL [-a site=RULES]"
     finds_way = True
-
-    def syntax(self) -> str:
-        return "URL [-a site=RULES]"
-
-    def short_desc(self) -> str:
-        return "Print a shop's selectors as a rules file to correct, from a search or category page"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

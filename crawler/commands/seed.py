@@ -11,11 +11,8 @@ from crawler.wording import STAGE_ORDER, counted
 
 
 class Command(command.Command):
-    def syntax(self) -> str:
-        return "[URL...] [--file FILE] [--stage STAGE] [--job NAME] [-a NAME=VALUE]"
-
-    def short_desc(self) -> str:
-        return "Queue start pages for workers to crawl"
+    summary = "Queue start pages for workers to crawl"
+    usage = "[URL...] [--file FILE] [--stage STAGE] [--job NAME] [-a NAME=VALUE]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

@@ -14,11 +14,8 @@ from crawler.wording import duration
 
 
 class Command(command.Command):
-    def syntax(self) -> str:
-        return "[--job NAME] [--json]"
-
-    def short_desc(self) -> str:
-        return "Show how far each job is, and what holds it up"
+    summary = "Show how far each job is, and what holds it up"
+    usage = "[--job NAME] [--json]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

@@ -20,11 +20,8 @@ A second example follows its own URL."""
 
 
 class Command(PreviewCommand):
-    def syntax(self) -> str:
-        return "URL FIELD=VALUE... [URL FIELD=VALUE...] [-o RULES] [--json]"
-
-    def short_desc(self) -> str:
-        return "Correct a field or add one, from a value that you see on a page"
+    summary = "Correct a field or add one, from a value that you see on a page"
+    usage = "URL FIELD=VALUE... [URL FIELD=VALUE...] [-o RULES] [--json]"
 
     def long_desc(self) -> str:
         return _HELP

@@ -15,8 +15,7 @@ _CATCH_UP_SECONDS = 3
 
 
 class Command(command.JobCommand):
-    def short_desc(self) -> str:
-        return "Be a job's writer, and crawl nothing"
+    summary = "Be a job's writer, and crawl nothing"
 
     async def execute(self, opts: argparse.Namespace) -> None:
         keep_touching(self.settings)

@@ -97,10 +97,8 @@ def _views(nodes: list[Node]) -> tuple[dict[str, Any], str | None]:
         pages = groups.group(nodes, groups.host_if_unfetched, len(nodes)).nodes
         notice = f"{too_large}, so those that were not fetched are grouped by host."
         if not _fits(pages):
-            pages, notice = (
-                None,
-                f"{too_large}, so pages are drawn in groups: the {MOST_NODES:,} largest at most.",
-            )
+            pages = None
+            notice = f"{too_large}, so pages are drawn in groups: the {MOST_NODES:,} largest at most."
     views = {"page": _view(pages)} if pages else {}
     for name, path_of in (("folder", groups.folder), ("host", groups.host)):
         grouping = groups.group(pages or nodes, path_of, MOST_NODES)

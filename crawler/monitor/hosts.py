@@ -1,9 +1,9 @@
 """How fast the fleet may ask a host, and why no faster."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 from crawler.frontier import keys
 from crawler.frontier.host_health import HostHealth
@@ -45,6 +45,11 @@ class HostPace:
             pace.get("latency", 0) / 1000 or None,
             int(pace.get("concurrency", 0)) or None,
         )
+
+
+def hosts_of(workers: Iterable[Mapping[str, Any]]) -> list[str]:
+    """The hosts that these workers are asking."""
+    return sorted({host for facts in workers for host in facts.get("hosts", ()) if host})
 
 
 async def slowest(

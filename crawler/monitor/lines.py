@@ -12,7 +12,7 @@ from crawler.extract.discovery.matching import filters_of
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.status import Status
 from crawler.shops.totals import LOSS_IN_DOUBT
-from crawler.store import Report
+from crawler.store import Report, Short
 from crawler.urls import without_secrets
 from crawler.wording import counted, duration, in_stage_order
 
@@ -109,11 +109,8 @@ def result_lines(status: Status) -> Iterator[str]:
     if searches := forbidden_searches(status):
         yield "  search: robots.txt forbids it, so this is our match in the catalogue, not the shop's ranking"
         yield from _named([_with_unapplied_filters(url) for url in searches], len(searches))
-    yield from (
-        f"  catalogue: {text}"
-        for text, count in sorted(_named_counts(status, "catalogue: ").items())
-        if count
-    )
+    remarks = _named_counts(status, "catalogue: ")
+    yield from (f"  catalogue: {text}" for text in sorted(remarks) if remarks[text])
     found, declared = products_found(status)
     if declared:
         about = "about " * bool(status.tally.get("products_declared_roughly"))
@@ -176,12 +173,8 @@ def _savings(status: Status) -> Iterator[str]:
 def _completeness(report: Report) -> Iterator[str]:
     if report.completeness:
         yield f"  reviews: {report.completeness}"
-        short = [f"{product.url} ({product.stored:,} of {product.declared:,})" for product in report.short]
-        yield from _named(short, report.short_products)
-        surplus = [
-            f"{product.url} ({product.stored:,} of {product.declared:,})" for product in report.surplus
-        ]
-        yield from _named(surplus, report.surplus_products)
+        yield from _named(list(map(_stored_of_declared, report.short)), report.short_products)
+        yield from _named(list(map(_stored_of_declared, report.surplus)), report.surplus_products)
     if report.without_reviews:
         yield f"  reviews: left out for {counted(report.without_reviews, 'product')}, as `only` asks"
     if report.misrated_products:
@@ -198,6 +191,10 @@ def _completeness(report: Report) -> Iterator[str]:
     ):
         if count:
             yield f"  {name} fields filled: {_fill_rates(fill)}"
+
+
+def _stored_of_declared(product: Short) -> str:
+    return f"{product.url} ({product.stored:,} of {product.declared:,})"
 
 
 def _fill_rates(fill: dict[str, float]) -> str:

@@ -14,7 +14,7 @@ from crawler.frontier.job import Job
 from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.demand import Demand
-from crawler.monitor.hosts import slowest
+from crawler.monitor.hosts import hosts_of, slowest
 from crawler.wording import STAGE_ORDER, in_stage_order
 
 _HELP = {
@@ -77,12 +77,9 @@ async def measure(redis: RedisClient, jobs: Mapping[str, Snapshot], demand: Dema
     everyone = (await presence.workers(redis)).values()
     for name, snapshot in jobs.items():
         workers = [facts for facts in everyone if facts["job"] == name and facts["spider"] != "write"]
-        hosts = list({host for facts in workers for host in facts.get("hosts", ())})
-        paused = [
-            pace for pace in await slowest(redis, hosts, snapshot.now, snapshot.hosts) if pace.paused_for
-        ]
+        paces = await slowest(redis, hosts_of(workers), snapshot.now, snapshot.hosts)
         metrics.add("workers", len(workers), job=name)
-        metrics.add("hosts_paused", len(paused), job=name)
+        metrics.add("hosts_paused", sum(bool(pace.paused_for) for pace in paces), job=name)
     await asyncio.gather(*(_measure_job(metrics, Job(redis, name), jobs[name], demand) for name in jobs))
     return metrics
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 from crawler.frontier import keys, presence
 from crawler.frontier.job import Job, SetAside
 from crawler.frontier.snapshot import Snapshot
-from crawler.monitor.hosts import HostPace, slowest
+from crawler.monitor.hosts import HostPace, hosts_of, slowest
 from crawler.monitor.progress import expected_pages, expected_total
 from crawler.store import Report
 from crawler.urls import without_secrets
@@ -36,7 +36,6 @@ class Status:
         run = snapshot.run
         everyone = await presence.workers(job.redis)
         workers = {worker: facts for worker, facts in everyone.items() if facts["job"] == job.name}
-        hosts = sorted({host for facts in workers.values() for host in facts.get("hosts", ()) if host})
         return cls(
             job.name,
             snapshot,
@@ -45,7 +44,7 @@ class Status:
             await _first(job.skipped(run)),
             await _first(job.failed(run)),
             workers,
-            await slowest(job.redis, hosts, snapshot.now, snapshot.hosts),
+            await slowest(job.redis, hosts_of(workers.values()), snapshot.now, snapshot.hosts),
         )
 
     @property

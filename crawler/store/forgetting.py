@@ -10,7 +10,7 @@ from typing import Any
 
 from crawler.fields import OFFER_FIELDS
 from crawler.items import shop_of
-from crawler.store.backends.backend import Backend, Fields, portions
+from crawler.store.backends.backend import Backend, Edit, Fields, portions
 from crawler.store.queries.rows import offers_by_product
 from crawler.store.reviews.counts import comment_counts
 from crawler.store.store import Store
@@ -216,7 +216,7 @@ class _Sweep:
 
 def _hand_over(backend: Backend, heirs: dict[str, list[Fields]]) -> None:
     """A product that another job keeps must not go on showing the forgotten job's price."""
-    changes: list[tuple[Fields | None, Fields]] = []
+    changes: list[Edit] = []
     for product in list(backend.read(PRODUCTS, url=list(heirs))) if heirs else ():
         heir = max(heirs[product["url"]], key=lambda row: row["fetched_at"] or "")
         if heir["fetched_at"]:

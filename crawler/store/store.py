@@ -53,7 +53,7 @@ class Store:
 
     def end_run(self, job: str, run: int, outcome: str, scope: str, details: Fields | None = None) -> None:
         """Records the run's outcome, and judges any answers of "gone" that are still waiting."""
-        has_answers = bool(list(self.part(GONE_ANSWERS, job=[job])))
+        has_answers = any(self.part(GONE_ANSWERS, job=[job]))
         if has_answers and (doubted := self.settle_losses(job, run)) and outcome == COMPLETE:
             outcome = unproved_loss(*min(doubted.items()))
         ending = {"outcome": outcome, "scope": scope, **(details or {})}
@@ -125,7 +125,7 @@ class Store:
         return found
 
     def _knows(self, job: str) -> bool:
-        return any(next(self.part(table, job=[job]), None) for table in (RUNS, EMPTY_RUNS, PAGES))
+        return any(any(self.part(table, job=[job])) for table in (RUNS, EMPTY_RUNS, PAGES))
 
     def part(self, table: Table, **only: Sequence[Any]) -> Iterator[Fields]:
         """Streams, in key order and as stored, the rows whose key columns have one of the given values."""

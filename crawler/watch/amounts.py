@@ -38,12 +38,9 @@ class TypedPrice:
 @lru_cache(maxsize=4096)
 def typed_price(cell: str) -> TypedPrice | None:
     """None unless the cell has one amount, with at most a currency beside it."""
-    parts = (
-        _TYPED.fullmatch(" ".join(unicodedata.normalize("NFKC", cell).split()))
-        if len(cell) <= _LONGEST
-        else None
-    )
-    if not parts:
+    if len(cell) > _LONGEST:
+        return None
+    if not (parts := _TYPED.fullmatch(" ".join(unicodedata.normalize("NFKC", cell).split()))):
         return None
     signs = [sign for each in (parts["before"], parts["after"]) if (sign := each.strip(" *"))]
     number = parts["number"] if parts["number"][0].isdigit() else f"0{parts['number']}"

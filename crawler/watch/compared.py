@@ -91,7 +91,7 @@ class ComparedProduct:
     def row_notes(self) -> list[str]:
         # A list's row may hold equivalents on purpose, or a wrong address.
         differ = len({each.barcode for each in self.prices} - {None}) > 1 and not self._listed_barcode
-        return [*self.remarks, *["the GTINs differ"] * differ]
+        return [*self.remarks, "the GTINs differ"] if differ else list(self.remarks)
 
     def notes_on(self, price: ShopPrice) -> Iterator[str]:
         if price.price is None:

@@ -7,6 +7,7 @@ import requests
 
 from crawler.frontier.snapshot import Snapshot, StageCounts
 from crawler.monitor.dashboard.watcher import Trend
+from crawler.monitor.progress import seconds_left
 
 DATA = (
     "metrics",
@@ -86,4 +87,4 @@ def test_a_days_history_stays_small_and_covers_the_day():
     assert len(history) <= 240
     assert history[-1][0] - history[0][0] > 23 * 3_600_000
     assert {rates["product"] for _, rates in history} == {10}
-    assert trend.seconds_left(900_000) == pytest.approx(3605)
+    assert seconds_left(trend.stages, 900_000) == pytest.approx(3605)

@@ -20,7 +20,7 @@ from crawler.monitor.dashboard.watcher import Watcher
 from crawler.monitor.demand import Demand
 from crawler.monitor.lines import products_found, queued_again, typed
 from crawler.monitor.logs import stream
-from crawler.monitor.progress import expected_total
+from crawler.monitor.progress import expected_total, seconds_left
 from crawler.monitor.status import Status
 from crawler.urls import without_secrets
 
@@ -127,8 +127,7 @@ class Api:
         """Rates and times left, which need the watcher's earlier looks at the job."""
         snapshot = status.snapshot
         trend = self._watcher.trend(job.name, snapshot, status.tally)
-        rows, history = trend.stages, trend.history()
-        seconds_left = trend.seconds_left(expected_total(snapshot, status.tally))
+        rows, history, expected = trend.stages, trend.history(), expected_total(snapshot, status.tally)
         stages = {
             row.stage: {
                 "rate": row.rate,
@@ -137,7 +136,7 @@ class Api:
             }
             for row in rows
         }
-        return {"stages": stages, "seconds_left": seconds_left, "history": history}
+        return {"stages": stages, "seconds_left": seconds_left(rows, expected or 0), "history": history}
 
     async def _act(self, request: web.Request) -> web.Response:
         action: Any = request.match_info["action"]

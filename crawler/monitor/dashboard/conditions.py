@@ -8,6 +8,7 @@ from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.role import Role
 from crawler.frontier.snapshot import Snapshot
 from crawler.monitor import summary
+from crawler.monitor.hosts import hosts_of
 from crawler.monitor.progress import expected_total
 from crawler.monitor.status import Status, state_of
 from crawler.shops.skips import CUT_SHORT
@@ -44,7 +45,7 @@ async def _unfinished(job: Job, snapshot: Snapshot, everyone: dict[str, dict[str
     workers = [facts for facts in everyone.values() if facts["job"] == job.name]
     if (state := state_of(snapshot, workers)) != "running":
         return Condition(state)
-    hosts = {host for facts in workers for host in facts.get("hosts", ()) if host}
+    hosts = set(hosts_of(workers))
     if (snapshot.store_trouble and snapshot.backlog) or (snapshot.hosts and hosts <= snapshot.hosts.keys()):
         return Condition("held up")
     total = expected_total(snapshot, await job.totals(keys.TALLY, snapshot.run))

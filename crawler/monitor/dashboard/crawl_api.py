@@ -26,7 +26,7 @@ from crawler.frontier.snapshot import Snapshot
 from crawler.monitor.dashboard.children import LOOK_SECONDS, Children, failure
 from crawler.monitor.dashboard.database import Databases
 from crawler.monitor.dashboard.guard import is_from_this_machine, is_loopback
-from crawler.monitor.dashboard.plans import Plan, Plans
+from crawler.monitor.dashboard.plans import Plan, Plans, argument_words
 from crawler.monitor.dashboard.replies import as_json
 from crawler.monitor.dashboard.watcher import Watcher
 from crawler.urls import start_url
@@ -65,10 +65,8 @@ class CrawlApi:
         plan = _plan(body)
         rules = self._rules(body) if "rules" in body else self._plans.rules_of(await self._job_for(plan))
         with _as_file(rules) as file:
-            words = ["preview", plan.url, *["-a", f"site={file}"] * bool(rules)]
-            preview = await self._result(
-                request, plan, words + ["-a", f"query={plan.query}"] * bool(plan.query)
-            )
+            arguments = argument_words({"site": rules and file, "query": plan.query})
+            preview = await self._result(request, plan, ["preview", plan.url, *arguments])
         return as_json({"preview": preview, "rules": self._draft(rules)})
 
     async def _teach(self, request: web.Request) -> web.Response:

@@ -77,7 +77,9 @@ class DataApi:
         return as_json(details)
 
     async def _changes(self, request: web.Request) -> web.Response:
-        return as_json((await self._from_changes(request, tables.ChangeList)).as_json(_rows(request)))
+        found, most = await self._from_changes(request, tables.change_sections), _rows(request)
+        sections = [section | {"changes": section["changes"][:most]} for section in found["sections"]]
+        return as_json(found | {"sections": sections})
 
     async def _new_reviews(self, request: web.Request) -> web.Response:
         found = await self._from_changes(request, tables.new_reviews)

@@ -1,7 +1,7 @@
 """The crawls that the page has started, kept in the data folder so that each can be run again."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
@@ -24,6 +24,11 @@ class Plan:
     url: str
     query: str = ""
     only: str = ""
+
+
+def argument_words(arguments: Mapping[str, object]) -> list[str]:
+    """`-a NAME=VALUE` for each that is not empty."""
+    return [word for name, value in arguments.items() if value for word in ("-a", f"{name}={value}")]
 
 
 class Plans:
@@ -61,9 +66,7 @@ class Plans:
     def words(self, job: str, plan: Plan) -> list[str]:
         """The command that crawls it."""
         site = self.file(job, "toml") if self.rules_of(job) else ""
-        arguments = asdict(plan) | {"job": job, "site": site}
-        pairs = (f"{name}={value}" for name, value in arguments.items() if value)
-        return ["crawl", "shop", *(word for pair in pairs for word in ("-a", pair))]
+        return ["crawl", "shop", *argument_words(asdict(plan) | {"job": job, "site": site})]
 
     def files_of(self, job: str | None, shop: str | None) -> list[Path]:
         """The files of one job's crawl or of one shop's. None stands for any job or shop."""

@@ -1,11 +1,10 @@
 """The products and changes, as the page shows them."""
 
 from collections import Counter
-from dataclasses import asdict
 from typing import Any
 
 from crawler.store.backends.backend import Fields
-from crawler.store.changes import KINDS, LABELS, Change, Changes, Run, Search
+from crawler.store.changes import KINDS, LABELS, Changes, Search
 from crawler.store.changes.text import change_rows
 from crawler.store.queries.browse import Catalogue
 from crawler.watch.lists import WatchLists
@@ -19,24 +18,14 @@ class ProductList:
         self.period = _period(changes)
 
 
-class ChangeList:
-    """The changes, read once, so that they can be shown after the store is closed."""
-
-    def __init__(self, changes: Changes) -> None:
-        self._found = sorted(
-            changes.of_products(), key=lambda change: (change.percent is None, change.percent or 0)
-        )
-        self._period = _period(changes)
-
-    def as_json(self, most: int) -> dict[str, Any]:
-        """Prices come first, and among them the deepest cuts."""
-        kinds = sorted(KINDS, key=lambda kind: kind != "repriced")
-        return {
-            "period": self._period,
-            "sections": [
-                _section(kind, [each for each in self._found if each.kind == kind], most) for kind in kinds
-            ],
-        }
+def change_sections(changes: Changes) -> dict[str, Any]:
+    """A section for each kind of change. Prices come first, and among them the deepest cuts."""
+    found = sorted(changes.of_products(), key=lambda change: (change.percent is None, change.percent or 0))
+    sections = []
+    for kind in sorted(KINDS, key=lambda kind: kind != "repriced"):
+        its = [change for change in found if change.kind == kind]
+        sections.append({"kind": kind, "label": LABELS[kind], "count": len(its), "changes": its})
+    return {"period": _period(changes), "sections": sections}
 
 
 def change_file_rows(changes: Changes) -> list[Fields]:
@@ -60,31 +49,18 @@ def _period(changes: Changes) -> dict[str, Any]:
         "searches": [
             {
                 "start_url": each.latest.start_url,
-                "latest": _time(each.latest),
-                "earlier": _time(each.earlier),
-                "first": _time(_first_run(each)),
+                "latest": each.latest.id,
+                "earlier": each.earlier and each.earlier.id,
+                "first": _first_run(each),
             }
             for each in changes.searches
         ],
-        "troubles": [{"run": _time(each.run), "reason": each.reason} for each in changes.troubles],
+        "troubles": [{"run": each.run.id, "reason": each.reason} for each in changes.troubles],
         "has_evidence": changes.has_evidence,
         "vanished_unknown": changes.why_vanished_unknown(),
     }
 
 
-def _first_run(search: Search) -> Run | None:
+def _first_run(search: Search) -> int | None:
     """The search's first run that stored anything. A period that reaches back further starts there."""
-    return next((run for run in search.runs[:-1] if run.last_fetch), None)
-
-
-def _time(run: Run | None) -> int | None:
-    return run.id if run else None
-
-
-def _section(kind: str, found: list[Change], most: int) -> dict[str, Any]:
-    return {
-        "kind": kind,
-        "label": LABELS[kind],
-        "count": len(found),
-        "changes": list(map(asdict, found[:most])),
-    }
+    return next((run.id for run in search.runs[:-1] if run.last_fetch), None)

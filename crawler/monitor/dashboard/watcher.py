@@ -11,7 +11,7 @@ from crawler.frontier.job import Job, job_names
 from crawler.frontier.presence import evict_dead_local_workers
 from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.snapshot import Snapshot
-from crawler.monitor.progress import Progress, StageProgress, seconds_left
+from crawler.monitor.progress import Progress, StageProgress
 
 _BEAT_SECONDS = 1
 _PATIENCE_SECONDS = 5
@@ -38,9 +38,6 @@ class Trend:
         if len(self._looks) > _POINTS:
             self._looks = self._looks[::2]
             self._step_ms *= 2
-
-    def seconds_left(self, expected: int | None) -> float | None:
-        return seconds_left(self.stages, expected) if expected else None
 
     def history(self) -> list[tuple[int, dict[str, float]]]:
         """Times, each with the pages a second of every stage since the time before."""

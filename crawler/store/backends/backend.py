@@ -13,6 +13,7 @@ from crawler.store.tables import Table
 
 Row = tuple[Any, ...]  # in the order of Table.columns; JSON is text, a time is ISO 8601, a price a Decimal
 Fields = dict[str, Any]  # a row by column name
+Edit = tuple[Fields | None, Fields]  # a row as it is stored, if it is, and as it should be
 
 T = TypeVar("T")
 
@@ -89,13 +90,16 @@ class Backend(ABC):
         """As `scan`, with each row as a dict."""
         return map(dict, map(zip, repeat(table.columns), self.scan(table, only)))
 
-    def save(self, table: Table, changes: Sequence[tuple[Fields | None, Fields]]) -> None:
-        """Takes pairs of a stored row, or None, and its new form. Writes those that are new or differ."""
+    def save(self, table: Table, changes: Sequence[Edit]) -> None:
+        """Writes the rows that are new or have changed."""
         values = itemgetter(*table.columns)
         if added := [values(new) for old, new in changes if old is None]:
             self.insert(table, added)
         if changed := [values(new) for old, new in changes if old and values(old) != values(new)]:
             self.update(table, changed)
+
+    def first(self, table: Table, **only: Sequence[Any]) -> Fields | None:
+        return next(self.read(table, **only), None)
 
     def keyed(self, table: Table, column: str, **only: Sequence[Any]) -> dict[Any, Fields]:
         """The rows by one column's value. If several rows share a value, the last in key order wins."""

@@ -12,7 +12,7 @@ from operator import itemgetter
 import orjson
 
 from crawler.items import Offer, shop_of
-from crawler.store.backends.backend import Backend, Fields, portions
+from crawler.store.backends.backend import Backend, Edit, Fields, portions
 from crawler.store.products.jobs import COMPLETE
 from crawler.store.products.sightings import offer_rows
 from crawler.store.tables import Table
@@ -60,7 +60,7 @@ def _fill_products(backend: Backend, runs: dict[str, list[Fields]], urls: list[s
     tracked = defaultdict(list)
     for row in backend.read(JOB_PRODUCTS, job=list(runs), product_url=urls):
         tracked[row["product_url"]].append(row)
-    changes: list[tuple[Fields | None, Fields]] = []
+    changes: list[Edit] = []
     history: list[Fields] = []
     offers: list[Fields] = []
     shared = list(backend.read(PRICE_HISTORY, product_url=urls, job=[_NO_JOB]))

@@ -139,11 +139,8 @@ class Changes:
         whose = "the latest run" if len(latest) == 1 else "a search's latest run"
         for trouble in self.troubles:
             if trouble.run in latest and trouble.cause != FROM_CACHE:
-                return (
-                    f"{whose} is incomplete: {trouble.cause}"
-                    if trouble.run.outcome
-                    else f"{whose} has not ended"
-                )
+                state = f"is incomplete: {trouble.cause}" if trouble.run.outcome else "has not ended"
+                return f"{whose} {state}"
         if latest and all(len(search.runs) == 1 for search in self.searches):
             return "no earlier run had the same start pages and query"
         return None

@@ -167,9 +167,7 @@ class ProductHistory:
         if was.price is not None and now.price is not None and (was.price != now.price or not same_currency):
             percent = _percent(was.price, now.price) if same_currency else None
             yield self._change("repriced", now, variant, percent=percent, **old)
-        elif (
-            was.has_price != now.has_price and not stock_changed
-        ):  # many shops hide a sold-out product's price
+        elif was.has_price != now.has_price and not stock_changed:  # many shops hide a sold-out price
             change = self._change("priced" if now.has_price else "unpriced", now, variant, **old)
             yield change if now.has_price else replace(change, price=None, currency=None)
 

@@ -5,7 +5,6 @@ import socket
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 
 import orjson
 import psutil
@@ -22,7 +21,7 @@ _LOOK_SECONDS = 0.25
 def turn_to_announce(store: Store, job: str) -> Iterator[None]:
     """Waits for the job's lock. It is a row in the database, since two senders may share nothing else."""
     name = f"announcing {job}"
-    while not (mine := store.edit(partial(_take, name=name))):
+    while not (mine := store.edit(lambda backend: _take(backend, name))):
         time.sleep(_LOOK_SECONDS)
     try:
         yield
@@ -31,7 +30,7 @@ def turn_to_announce(store: Store, job: str) -> Iterator[None]:
 
 
 def _take(backend: Backend, name: str) -> str | None:
-    held = next(backend.read(META, name=[name]), None)
+    held = backend.first(META, name=[name])
     if held and _is_in_force(*orjson.loads(held["value"])):
         return None
     mine = orjson.dumps([socket.gethostname(), os.getpid(), time.time() + _HOLD_SECONDS]).decode()

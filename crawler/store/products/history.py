@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from crawler.store.backends.backend import Backend, Fields
+from crawler.store.backends.backend import Backend, Edit, Fields
 from crawler.store.tables import TERMS, Table
 from crawler.store.values import as_json
 
@@ -21,7 +21,7 @@ class History:
         self._backend = backend
         self._table = table
         self._job = job
-        self._changes: list[tuple[Fields | None, Fields]] = []
+        self._changes: list[Edit] = []
         self._needless: list[Fields] = []
         self._rows: defaultdict[str, dict[str | None, list[Fields]]] = defaultdict(dict)  # by variant
         for row in backend.read(table, product_url=urls, job=[job]):

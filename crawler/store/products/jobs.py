@@ -70,7 +70,7 @@ class JobProducts:
         if not self._times:
             return
         self._backend.save(JOB_PRODUCTS, [(self._stored[url], row) for url, row in self.rows.items()])
-        stored = next(self._backend.read(RUNS, job=[self.job], run=[self.run]), None)
+        stored = self._backend.first(RUNS, job=[self.job], run=[self.run])
         times = [*self._times, stored["first_fetch"], stored["last_fetch"]] if stored else self._times
         known = stored or dict.fromkeys(RUNS.columns) | {"job": self.job, "run": self.run}
         self._backend.save(RUNS, [(stored, known | {"first_fetch": min(times), "last_fetch": max(times)})])
@@ -89,8 +89,8 @@ def job_urls(backend: Backend, job: str, run: int | None = None) -> Iterator[lis
 def write_outcome(backend: Backend, job: str, run: int, ending: Fields) -> None:
     """Records how a run ended. One that stored nothing goes to empty_runs, and is never compared with."""
     ending = dict.fromkeys(("start_url", "failure", "searches")) | ending | {"job": job, "run": run}
-    if stored := next(backend.read(RUNS, job=[job], run=[run]), None):
+    if stored := backend.first(RUNS, job=[job], run=[run]):
         backend.save(RUNS, [(stored, stored | ending)])
         backend.delete(EMPTY_RUNS, {"job": [job], "run": [run]})  # as it was before `failed --retry`
     else:
-        backend.save(EMPTY_RUNS, [(next(backend.read(EMPTY_RUNS, job=[job], run=[run]), None), ending)])
+        backend.save(EMPTY_RUNS, [(backend.first(EMPTY_RUNS, job=[job], run=[run]), ending)])

@@ -9,7 +9,7 @@ import orjson
 
 from crawler.items import CardRead
 from crawler.store import values
-from crawler.store.backends.backend import Backend, Fields
+from crawler.store.backends.backend import Backend, Edit, Fields
 from crawler.store.products.jobs import JobProducts
 from crawler.store.products.sightings import PRICES_ONLY, Sighting, merged
 from crawler.store.products.terms import TermsWriter
@@ -30,7 +30,7 @@ class ProductWriter:
         for distinct in _in_rounds(sightings):
             stored = self._backend.keyed(PRODUCTS, "url", url=list(distinct))
             terms = TermsWriter(self._backend, self._tracked, list(distinct))
-            changes: list[tuple[Fields | None, Fields]] = []
+            changes: list[Edit] = []
             for url, seen in distinct.items():
                 last_fetch = self._tracked.rows.get(url, {}).get("fetched_at")
                 raised = terms.add(seen, stored.get(url), rules.get(url, {}))
@@ -59,7 +59,7 @@ class ProductWriter:
         if not latest:
             return
         self._tracked.load(latest)
-        changes: list[tuple[Fields | None, Fields]] = []
+        changes: list[Edit] = []
         for url, stored in self._backend.keyed(PRODUCTS, "url", url=list(latest)).items():
             card = latest[url]
             confirmation = {"confirmed_by": card["confirmed_by"], "confirmed_at": card["fetched_at"]}

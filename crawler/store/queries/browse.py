@@ -36,8 +36,8 @@ _LISTED = Table(
     types={"old_price": Type.MONEY, "new_price": Type.MONEY, "percent": Type.FRACTION, "gone": Type.FLAG},
 )
 
-_SEARCHED = ("name", "sku", "gtin", "mpn", "brand", "seller", "url")
-_READ = ("name", "sku", "gtin", "mpn", "brand", "seller", "shop", "rating", "review_count", "extra")
+_SEARCHED = ("name", "sku", "gtin", "mpn", "brand", "seller")
+_READ = (*_SEARCHED, "shop", "rating", "review_count", "extra")
 _UNTYPED = re.compile("[\u0300-\u036f'‘’]")  # accents and apostrophes
 # Unicode does not split these into a letter and an accent.
 _PLAIN_LETTERS = str.maketrans(
@@ -140,7 +140,7 @@ class Catalogue:
 
 
 def _searched(product: Fields) -> Iterator[str | None]:
-    yield from (product[name] for name in _SEARCHED)
+    yield from (product[name] for name in (*_SEARCHED, "url"))
     yield from (value for value in product["extra"].values() if isinstance(value, str))
     yield from (offer[name] for offer in product["offers"] for name in ("sku", "gtin"))
 

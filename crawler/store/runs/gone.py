@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import orjson
 
-from crawler.store.backends.backend import Backend, Fields, portions
+from crawler.store.backends.backend import Backend, Edit, Fields, portions
 from crawler.store.products.doubts import price_doubt
 from crawler.store.products.history import History
 from crawler.store.products.jobs import JobProducts
@@ -17,7 +17,7 @@ _GONE = "Discontinued"  # schema.org's nearest word
 def hold_answers(backend: Backend, job: str, run: int, notices: Sequence[Fields]) -> None:
     latest = {notice["url"]: notice for notice in notices}
     stored = backend.keyed(GONE_ANSWERS, "url", job=[job], url=list(latest))
-    changes: list[tuple[Fields | None, Fields]] = []
+    changes: list[Edit] = []
     for url, notice in latest.items():
         was = stored.get(url)
         if not was or was["run"] <= run:
@@ -55,7 +55,7 @@ def write_gone(backend: Backend, job: str, run: int, answers: Sequence[Fields]) 
 
 def _mark_gone(backend: Backend, tracked: JobProducts, times: dict[str, str]) -> None:
     history = History(backend, PRICE_HISTORY, tracked.job, list(times))
-    changes: list[tuple[Fields | None, Fields]] = []
+    changes: list[Edit] = []
     gone = []
     for url, stored in backend.keyed(PRODUCTS, "url", url=list(times)).items():
         own, state = tracked.rows[url], {"availability": _GONE, "gone_at": times[url]}
@@ -75,12 +75,12 @@ def _mark_gone(backend: Backend, tracked: JobProducts, times: dict[str, str]) ->
 
 def _products_behind(
     backend: Backend, tracked: JobProducts, asked: dict[str, str]
-) -> tuple[dict[str, str], list[tuple[Fields | None, Fields]]]:
+) -> tuple[dict[str, str], list[Edit]]:
     """Returns when each product was found gone, by its URL, and the start pages that are now dead."""
     start_pages = backend.keyed(START_PAGES, "url", job=[tracked.job], url=list(map(as_start_page, asked)))
     tracked.load({*asked, *(page["product_url"] for page in start_pages.values())})
     times = {}
-    dead: dict[str, tuple[Fields | None, Fields]] = {}
+    dead: dict[str, Edit] = {}
     for url, time in asked.items():
         page = start_pages.get(as_start_page(url))
         product_url = page["product_url"] if page and url not in tracked.rows else url

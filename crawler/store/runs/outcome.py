@@ -94,8 +94,6 @@ def _verdict(facts: dict[str, Any]) -> str:
         stage, _, reason = skip.partition(":")
         if reason == CUT_SHORT or (stage in stages and reason not in _NOTHING_THERE):
             return f"a {stage} page was skipped ({reason})"
-    return (
-        PRODUCT_FAILED
-        if facts["counts"].get("product:failed")
-        else why_short(facts.get("tally") or {}) or COMPLETE
-    )
+    if facts["counts"].get("product:failed"):
+        return PRODUCT_FAILED
+    return why_short(facts.get("tally") or {}) or COMPLETE
