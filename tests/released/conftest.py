@@ -43,4 +43,7 @@ def upgrader(request, old, fleet, redis_server):
         fcntl.flock(job, fcntl.LOCK_EX)  # the job names its shops' ports, so parallel tests take turns
         for line in job:
             client.execute_command(*(word.encode("latin-1") for word in json.loads(line)))
+        # However old the file is, the job has only just stopped. After a long stop its pages are read again.
+        if client.hexists("crawler:job:default", "active_at"):
+            client.hset("crawler:job:default", "active_at", client.time()[0] * 1000)
         yield fleet
