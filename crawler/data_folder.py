@@ -3,21 +3,28 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-
-from scrapy.settings import BaseSettings
+from typing import TYPE_CHECKING
 
 from crawler.errors import CannotRun
+
+if TYPE_CHECKING:  # a script that only reads the store need not load Scrapy
+    from scrapy.settings import BaseSettings
 
 _DEFAULT = "crawl-data"
 _OWNER_ONLY = 0o700
 _OWN_ENTRIES = ("cache", "crawl.db", "crawls", "demo.db", "redis")  # how the names of our own files begin
 
 
-def data_folder(settings: BaseSettings) -> Path:
-    return Path(settings.get("CRAWLER_DATA_DIR") or _DEFAULT).expanduser().resolve()
+def user_path(text: str | os.PathLike[str]) -> Path:
+    """A path that a user gave. As in a shell, a `~` that names no user, as in `~$list.xlsx`, stays."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for that)
 
 
-def private_folder(settings: BaseSettings) -> Path:
+def data_folder(settings: "BaseSettings") -> Path:
+    return user_path(settings.get("CRAWLER_DATA_DIR") or _DEFAULT).resolve()
+
+
+def private_folder(settings: "BaseSettings") -> Path:
     """Makes the data folder, for its owner only, since it holds sessions and pages that needed a login.
 
     One that is there already is closed to others too, unless the user keeps other things in it.
@@ -33,7 +40,7 @@ def private_folder(settings: BaseSettings) -> Path:
     return folder
 
 
-def private_subfolder(settings: BaseSettings, name: str) -> Path:
+def private_subfolder(settings: "BaseSettings", name: str) -> Path:
     return _made(private_folder(settings) / name)
 
 

@@ -3,13 +3,11 @@
 import argparse
 import asyncio
 import logging
-import os
 import signal
 import sys
 from abc import abstractmethod
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
-from pathlib import Path
 from typing import Any, Literal
 
 from scrapy import Spider, signals
@@ -36,11 +34,6 @@ def say(*lines: str) -> None:
 
 def add_json_option(parser: argparse.ArgumentParser, help_text: str = "print the result as JSON") -> None:
     parser.add_argument("--json", action="store_true", help=help_text)
-
-
-def file_path(text: str) -> Path:
-    """An argument's type. As in a shell, `~$list.xlsx` and a `~` with an unknown user stay as they are."""
-    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for those)
 
 
 def add_spider_arguments(parser: argparse.ArgumentParser, help_text: str) -> None:

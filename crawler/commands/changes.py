@@ -18,6 +18,7 @@ from crawler.cli.stored_job import (
     point_in_time,
     with_own_columns,
 )
+from crawler.data_folder import user_path
 from crawler.errors import CannotRun, Incomplete, WrongUsage
 from crawler.store import Store, open_store
 from crawler.store.backends.backend import Fields
@@ -59,7 +60,7 @@ class Command(command.Command):
         add(
             "-o",
             "--output",
-            type=command.file_path,
+            type=user_path,
             metavar="FILE",
             help=f"write them to a file: {', '.join(FORMATS)}",
         )

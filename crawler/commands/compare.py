@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from crawler.cli import command
 from crawler.cli.output import print_rows
 from crawler.cli.stored_job import add_our_price, chosen_job, find_job
+from crawler.data_folder import user_path
 from crawler.errors import Incomplete
 from crawler.store.export import FORMATS
 from crawler.wording import counted
@@ -23,7 +24,7 @@ class Command(command.Command):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        parser.add_argument("-o", "--output", type=command.file_path, metavar="FILE", help=", ".join(FORMATS))
+        parser.add_argument("-o", "--output", type=user_path, metavar="FILE", help=", ".join(FORMATS))
         add_our_price(parser)
         parser.add_argument("--job", metavar="NAME", help="only this job's shops (default: every job's)")
         parser.add_argument("--all", action="store_true", help=f"list more than {_LISTED} products")

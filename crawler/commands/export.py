@@ -6,6 +6,7 @@ from dataclasses import asdict
 from crawler.cli import command
 from crawler.cli.output import json_line
 from crawler.cli.stored_job import chosen_job, find_job, with_own_columns
+from crawler.data_folder import user_path
 from crawler.errors import WrongUsage
 from crawler.store.backends.backend import Fields
 from crawler.store.export import FORMATS, csv, export
@@ -21,7 +22,7 @@ class Command(command.Command):
         super().add_options(parser)
         parser.add_argument("table", nargs="?", metavar="TABLE", help=", ".join(READABLE))
         formats = f"{', '.join(FORMATS)}, or - for standard output"
-        parser.add_argument("-o", "--output", type=command.file_path, metavar="FILE", help=formats)
+        parser.add_argument("-o", "--output", type=user_path, metavar="FILE", help=formats)
         parser.add_argument("--format", choices=("jsonl", "csv"), help="of standard output (default: jsonl)")
         parser.add_argument(
             "--columns", action="append", metavar="NAME,...", help="only these columns, in this order"

@@ -3,6 +3,7 @@ from pathlib import Path
 
 from crawler.cli import command
 from crawler.cli.output import print_json
+from crawler.data_folder import user_path
 from crawler.errors import Incomplete, WrongUsage
 from crawler.frontier.job import job_name
 from crawler.graph.answers import answers, as_json
@@ -27,7 +28,7 @@ class Command(command.Command):
             "--output",
             action="append",
             default=[],
-            type=command.file_path,
+            type=user_path,
             metavar="FILE",
             help=", ".join(_FORMATS),
         )

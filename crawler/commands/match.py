@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from crawler.cli import command
 from crawler.cli.output import print_rows
 from crawler.cli.stored_job import chosen_job, find_job
+from crawler.data_folder import user_path
 from crawler.errors import Incomplete
 from crawler.urls import without_secrets
 from crawler.wording import counted
@@ -24,14 +25,14 @@ class Command(command.Command):
         add = parser.add_argument
         add(
             "list",
-            type=command.file_path,
+            type=user_path,
             metavar="LIST",
             help="a CSV or XLSX file with your products' names or codes",
         )
         add(
             "-o",
             "--output",
-            type=command.file_path,
+            type=user_path,
             metavar="FILE",
             help="write the list with the sure addresses in it",
         )

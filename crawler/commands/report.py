@@ -3,6 +3,7 @@ from dataclasses import asdict
 
 from crawler.cli import command
 from crawler.cli.stored_job import add_our_price, chosen_job, find_job, point_in_time
+from crawler.data_folder import user_path
 from crawler.errors import Incomplete, WrongUsage
 from crawler.wording import counted
 
@@ -15,7 +16,7 @@ class Command(command.Command):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        parser.add_argument("-o", "--output", type=command.file_path, metavar="FILE", help="an .xlsx file")
+        parser.add_argument("-o", "--output", type=user_path, metavar="FILE", help="an .xlsx file")
         parser.add_argument(
             "--since", metavar="DATE", help=f"list changes from then (default: {_DAYS} days ago)"
         )

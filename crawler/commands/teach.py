@@ -2,9 +2,10 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crawler.cli.command import add_json_option, file_path
+from crawler.cli.command import add_json_option
 from crawler.cli.output import print_json
 from crawler.cli.preview import PreviewCommand, draw
+from crawler.data_folder import user_path
 from crawler.errors import Incomplete, WrongUsage
 from crawler.seeds.arguments import read_rules
 from crawler.store.export import replacing
@@ -29,7 +30,7 @@ class Command(PreviewCommand):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument(
-            "-o", "--output", type=file_path, metavar="RULES", help="the rules file to write or add to"
+            "-o", "--output", type=user_path, metavar="RULES", help="the rules file to write or add to"
         )
         parser.add_argument(
             "--from", dest="start", metavar="URL", help="a listing to take the other pages from"

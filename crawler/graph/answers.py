@@ -27,7 +27,7 @@ def answers(nodes: list[Node], most: int | None) -> Iterator[str]:
 
 
 def as_json(nodes: list[Node]) -> dict[str, object]:
-    """With every fault."""
+    """The same answers for a program, with every broken link and redirect."""
     pages = [node for node in nodes if node.was_tried]
     return {
         "pages": len(pages),

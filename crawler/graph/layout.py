@@ -24,7 +24,7 @@ _CELL = 16  # the side of a cell in the grid that finds collisions
 
 
 class _Aim(NamedTuple):
-    """Where a flower looks for room."""
+    """The ray along which a hub and its leaves look for a free place."""
 
     start: complex
     direction: complex

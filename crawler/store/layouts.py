@@ -27,6 +27,6 @@ def write_layouts(backend: Backend, run: int, rows: Sequence[Fields]) -> None:
 
 
 def stored_layouts(backend: Backend) -> Iterator[dict[str, str]]:
-    """In portions, by shop."""
+    """Yields the layouts in portions, each a dict by shop."""
     for rows in portions(backend.read(LAYOUTS)):
         yield {row["shop"]: row["layout"] for row in rows}

@@ -37,7 +37,7 @@ class TypedPrice:
 
 @lru_cache(maxsize=4096)
 def typed_price(cell: str) -> TypedPrice | None:
-    """None unless the cell has one amount, with at most a currency beside it."""
+    """Reads a cell that has one amount, with at most a currency beside it. None for any other."""
     if len(cell) > _LONGEST:
         return None
     if not (parts := _TYPED.fullmatch(" ".join(unicodedata.normalize("NFKC", cell).split()))):

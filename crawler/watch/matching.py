@@ -67,7 +67,7 @@ class Codes:
 
 
 def match_by_codes(prices: Sequence[ShopPrice], codes: Codes) -> dict[ShopPrice, Match]:
-    """Each price's match."""
+    """Groups the prices by GTIN, and then by brand and MPN. Returns each price's group."""
     matches = {each: Match([each]) for each in prices}
 
     def join(group: Iterable[ShopPrice], ground: str) -> None:

@@ -137,7 +137,7 @@ def _trouble(trouble: Trouble) -> str:
 
 
 def _inert(text: str | None, longest: int = _LONGEST_TEXT) -> str | None:
-    """One short line that no service takes for markup or a mention."""
+    """The text as one short line that no chat service takes for markup or a mention."""
     if text is None:
         return None
     line = " ".join("".join(each if each.isprintable() else " " for each in text).split())

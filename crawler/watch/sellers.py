@@ -42,7 +42,7 @@ class Sellers:
 
     @property
     def source_of_our_price(self) -> str | None:
-        """In words, such as "the column 'Our price'"."""
+        """Where our price comes from, in words, such as "the column 'Our price'"."""
         columns = dict.fromkeys(each.price for each in self._lists.of_each_list if each.price)
         return ", or ".join([*(f"the column {each!r}" for each in columns), *sorted(self.ours)]) or None
 

@@ -86,12 +86,12 @@ def test_a_data_folder_that_was_renamed_gives_its_own_data_and_a_deleted_databas
 
 def test_json_escapes_what_could_steer_a_terminal(cli):
     name = "Kettle \x9b2J \u202eeulb"
-    with open_store(str(cli.folder / "shop.db")) as store:
+    with open_store(str(cli.folder / "~shop.db")) as store:
         for run, price in ((1, "9.00"), (2, "8.00")):
             store.write("default", run, [[product(minute=run, name=name, price=Decimal(price))]])
     (cli.folder / "page.html").write_text(product_page(name))
 
-    changes = cli.run("changes", "--json", STORE_URL="shop.db").stdout
+    changes = cli.run("changes", "--json", STORE_URL="~shop.db").stdout
     page = cli.run("extract", "page.html", "--json").stdout
 
     assert not {"\x9b", "\u202e"} & set(changes + page)
@@ -100,8 +100,8 @@ def test_json_escapes_what_could_steer_a_terminal(cli):
 
 
 def test_a_file_whose_name_starts_with_a_tilde_is_a_file_like_any_other(cli):
-    with open_store(str(cli.folder / "shop.db")) as store:
+    with open_store(str(cli.folder / "~shop.db")) as store:
         store.write("default", 1, [[product()]])
-    cli.run("export", "products", "-o", "~draft.csv", STORE_URL="shop.db")
+    cli.run("export", "products", "-o", "~draft.csv", STORE_URL="~shop.db")
     assert (cli.folder / "~draft.csv").exists()
-    assert "~$list.xlsx" in cli.run("match", "~$list.xlsx", STORE_URL="shop.db", status=2).cause
+    assert "~$list.xlsx" in cli.run("match", "~$list.xlsx", STORE_URL="~shop.db", status=2).cause

@@ -4,7 +4,7 @@ from collections import deque
 
 
 class Target:
-    """It rises at once, and falls only to the most that was wanted during the last `calm` seconds."""
+    """The number rises at once, and falls only to the most wanted in the last `calm` seconds."""
 
     def __init__(self, fewest: int, most: int, calm: float) -> None:
         self._fewest, self._most, self._calm = fewest, most, calm

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
+from crawler.data_folder import user_path
 from crawler.errors import WrongUsage
 
 _KINDS = {
@@ -35,7 +36,7 @@ def sqlite_path(url: str) -> Path:
         if not re.match(r"sqlite:///.", url):
             raise WrongUsage("An SQLite URL is sqlite:///relative.db or sqlite:////absolute.db")
         url = url.removeprefix("sqlite:///")
-    return Path(url).expanduser().resolve()
+    return user_path(url).resolve()
 
 
 def describe(url: str) -> str:

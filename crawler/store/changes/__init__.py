@@ -84,7 +84,7 @@ class Changes:
         return run.id > self._baselines.get(run.id, run.id)
 
     def of_products(self) -> list[Change]:
-        """In the order of KINDS, and then of URLs."""
+        """The net changes over the period, in the order of KINDS and then of URLs."""
         changes = (
             change
             for tracked, history in self._histories(self._is_in_period)

@@ -31,7 +31,7 @@ class History:
         return list(self._rows[url])
 
     def rows(self, url: str, variant: str | None = None) -> list[Fields]:
-        """As they were before this batch, the oldest first."""
+        """The stored rows as they were before this batch, the oldest first."""
         return self._rows[url].get(variant, [])
 
     def rename(self, url: str, old: str, new: str) -> None:
@@ -52,7 +52,7 @@ class History:
         reread: Collection[str] = (),
         is_same_fetch: bool = False,
     ) -> bool:
-        """Once for each product or variant. Returns whether its terms have changed.
+        """Adds one fetch of a product or a variant, and returns whether its price or stock changed.
 
         `reread` are the fields in which a change is no news. `is_same_fetch` says that the job has read this
         very fetch before.

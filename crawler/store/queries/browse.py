@@ -118,7 +118,7 @@ class Catalogue:
         self.shops = sorted({row["shop"] for row, _ in entries if row["shop"]})
 
     def as_table(self, query: Query) -> tuple[Table, Iterable[Fields]]:
-        """For a download, whose columns are the same whatever the query."""
+        """The query's products for a download. The columns are the same whatever the query."""
         columns = ExtraColumns(row["extra"] for row, _ in self._entries)
         table, rows = columns.added_to(_LISTED, self.search(query))
         return table.narrowed([name for name in table.public if name != "extra"], rows)

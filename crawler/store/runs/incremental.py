@@ -36,7 +36,7 @@ class StoredReviews(NamedTuple):
 
 
 def stored_reviews(backend: Backend, job: str) -> Iterator[dict[str, StoredReviews]]:
-    """In portions, by product."""
+    """Yields, in portions, the job's products whose declared reviews are all stored."""
     for urls in job_urls(backend, job):
         counts, whole = comment_counts(backend, urls), {}
         for url, declared, since in backend.find(PRODUCTS, "url", urls, _COUNT_COLUMNS):

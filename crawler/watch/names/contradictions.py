@@ -105,7 +105,7 @@ def _look_alike(one: str, other: str) -> bool:
 
 
 def _is_accessory(one: Traits, other: Traits, shared: set[str]) -> bool:
-    """Such as "Case for Okuri K100" beside "Okuri K100"."""
+    """Whether `one` is made for the other, as "Case for Okuri K100" is for "Okuri K100"."""
     if not one.fitting or other.fitting or not other.words:
         return False
     own = [code for code in one.codes if code in shared and code not in one.fitting]

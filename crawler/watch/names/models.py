@@ -65,6 +65,6 @@ def _may_be_left_off(stem: str, ending: str, colours: set[str]) -> bool:
 
 
 def _is_short_for(letters: str, colours: set[str]) -> bool:
-    """Such as B, BK, BLK or K for black."""
+    """Whether the letters abbreviate one of the colours, as B, BK, BLK and K do black."""
     pattern = ".*".join(filter(str.isalpha, letters))
     return any(re.match(pattern, colour) or (letters, colour) == ("k", "black") for colour in colours)
