@@ -22,7 +22,7 @@ def ignores_reviews(manager: SpiderMiddlewareManager) -> bool:
     """Whether no middleware would look at them, as a user's may."""
     methods = filter(None, manager.methods["process_spider_output"])
     owners = (getattr(method, "__self__", None) for method in methods)
-    return all(type(owner) in _FOR_REQUESTS_ONLY or hasattr(owner, "ignores_reviews") for owner in owners)
+    return all(type(owner) in _FOR_REQUESTS_ONLY for owner in owners)
 
 
 async def bundled(outputs: AsyncIterator[Any]) -> AsyncIterator[Any]:

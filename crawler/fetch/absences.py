@@ -17,8 +17,7 @@ from scrapy.crawler import Crawler
 
 from crawler.fetch.cache.pending import keep_in_cache
 from crawler.fetch.probes import Canary, Reply, probe
-from crawler.fetch.sessions.meta import START
-from crawler.fetch.side_requests import side_meta
+from crawler.fetch.sessions.meta import START, side_meta
 from crawler.frontier.endings import Ending, RetryPolicy
 from crawler.frontier.lease import Lease
 from crawler.frontier.verdicts import Absent, TryAgain
@@ -32,11 +31,11 @@ _SEEMS_DOWN = "it looks like an outage: neither this page nor its home page is t
 
 
 @dataclass(slots=True)
-class _Row:
+class _Streak:
     """The pages that were missing since their host was last seen well."""
 
     urls: list[str] = field(default_factory=list)
-    has_passed: bool | None = None
+    has_passed: bool | None = None  # whether one of them was back when it was asked for again
 
 
 @dataclass(slots=True)
@@ -45,14 +44,14 @@ class Witness:
 
     checked_at: float = 0
     is_well: bool | None = None  # None if the host has served no page, and so is not waited for
-    row: _Row = field(default_factory=_Row)
+    streak: _Streak = field(default_factory=_Streak)
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     _news: asyncio.Event = field(default_factory=asyncio.Event)
 
     def record(self, moment: float, *, is_well: bool | None) -> None:
         if moment > self.checked_at:
             self.checked_at, self.is_well = moment, is_well
-            self.row = _Row() if is_well else self.row
+            self.streak = _Streak() if is_well else self.streak
             self._news.set()
 
     async def wait_for_check(self, since: float) -> None:
@@ -69,6 +68,7 @@ class Absences:
         self._policy = RetryPolicy(crawler.settings)
 
     def is_claimed(self, ending: Ending, answer: Reply) -> bool:
+        """Whether the page's ending says that it is not there."""
         if ending.outcome == "again" or not getattr(self._crawler.spider, "checks_absences", False):
             return False
         # A missing page that has queued another way to its products concludes nothing.
@@ -85,9 +85,9 @@ class Absences:
         is_down: Callable[[], Awaitable[bool | None]],
     ) -> Ending:
         """The page's ending, once its host is known. `is_down` probes a page that it has served, if any."""
-        lease, since, row = ending.lease, time.monotonic(), witness.row
+        lease, since, streak = ending.lease, time.monotonic(), witness.streak
         if answer.status in GONE_STATUSES and request.method == "GET":
-            row.urls.append(request.url)
+            streak.urls.append(request.url)
         await witness.wait_for_check(since)
         async with witness.lock:
             if witness.checked_at < since:
@@ -100,14 +100,14 @@ class Absences:
                     began, is_well=await self._serves_a_page(request) if down is None else not down
                 )
             is_well = witness.is_well
-            if is_well and len(row.urls) >= _IN_A_ROW and row.has_passed is None:
-                middle = row.urls[len(row.urls) // 2]
-                row.has_passed = await self._status(middle, request) not in GONE_STATUSES
+            if is_well and len(streak.urls) >= _IN_A_ROW and streak.has_passed is None:
+                middle = streak.urls[len(streak.urls) // 2]
+                streak.has_passed = await self._status(middle, request) not in GONE_STATUSES
         if is_well is False:
             return Ending(lease, "again")
         if is_well is None:
             return self._retried(lease, _SEEMS_DOWN)
-        if row.has_passed:
+        if streak.has_passed:
             return self._retried(lease, "the shop's pages were missing for a while")
         keep_in_cache()
         return ending

@@ -1,36 +1,38 @@
-"""Hands a response that was fetched ahead, for a sample, to its page's own turn, so that it is fetched once.
+"""Keeps the responses that a sample fetched, so that the crawl need not fetch those pages again.
 
 It goes through Redis, since any worker may get that page and the cache may be off.
 """
 
 import asyncio
 import time
-from hashlib import blake2b
-from typing import Final, Self
+from typing import Final
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from crawler.digests import digest_of
 from crawler.fetch.cache import NOT_BEFORE
 from crawler.fetch.cache.entry import Entry
 from crawler.fetch.cache.middleware import FETCHED, INCOMPLETE
+from crawler.fetch.messages import first_url
 from crawler.fetch.sessions.meta import jar_name
 from crawler.fetch.sessions.starts import Starts
 from crawler.frontier import keys
 from crawler.frontier.lease import Lease, current_lease, page_lease
 from crawler.frontier.once import Once
+from crawler.frontier.per_crawler import Component
 from crawler.frontier.worker import Worker
 
 AHEAD: Final = "crawler_ahead"  # meta key: the request is for a sample, of this kind of page
 
 _KEEP_SECONDS = 300
 _STAGES = ("search", "product")
-# The page's own turn must get these from the host, since they may slow, pause or stop the crawl.
+# The crawl must get these from the host itself, since they may slow, pause or stop it.
 _NOT_HANDED_OVER = (401, 403, 404, 410, 429, 430)
 
 
-class AheadMiddleware:
+class AheadMiddleware(Component):
     """It stands between the cookies and the cache."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -38,10 +40,6 @@ class AheadMiddleware:
         self._once = Once.of(crawler)
         self._in_flight: dict[str, asyncio.Event] = {}
         self._to_keep: dict[Request, str] = {}
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_request(self, request: Request) -> Response | None:
         lease = current_lease()
@@ -54,13 +52,13 @@ class AheadMiddleware:
         while key in self._in_flight:
             await self._in_flight[key].wait()
         if is_shared:
-            self._take_off(request, key)
+            self._begin_fetch(request, key)
         job = self._worker.job
         packed = await job.redis.command("GET", job.key(keys.AHEAD, lease.run, digest=key))
         entry = Entry.unpack(packed) if packed else None
         if not entry or entry.fetched <= request.meta.get(NOT_BEFORE, 0):
             return None
-        self._land(request)
+        self._end_fetch(request)
         request.meta[FETCHED] = entry.fetched
         return entry.response(request)
 
@@ -75,35 +73,30 @@ class AheadMiddleware:
             entry = Entry(fetched, "", response.status, headers, response.body, list(response.flags))
             kept = {"digest": key, "response": entry.pack(), "keep_ms": _KEEP_SECONDS * 1000}
             await self._worker.job.call("ahead", run=page_lease().run, **kept)
-        self._land(request)
+        self._end_fetch(request)
         return response
 
     async def _is_sampled_start(self, lease: Lease, request: Request) -> bool:
         """The sample may want a start page that is already on its way."""
         if request.cb_kwargs:
             return False
-        asked = request.meta.get("redirect_urls", [request.url])[0]
+        asked = first_url(request)
         starts = await Starts.of(self._once, lease, asked)
         return starts.count > 1 and asked in starts.first
 
     def _key(self, lease: Lease, request: Request) -> str:
         """A redirect that sets a cookie may lead back to the same address, so each hop has its own."""
-        named = (
-            lease.group,
-            self._worker.snapshot.opened,  # so that `failed --retry` is not handed the same failure
-            jar_name(request),
-            len(request.meta.get("redirect_urls", ())),
-            request.url,
-        )
-        return blake2b(ascii(named).encode(), digest_size=16).hexdigest()
+        hops = len(request.meta.get("redirect_urls", ()))
+        opened = self._worker.snapshot.opened  # so that `failed --retry` is not handed the same failure
+        return digest_of(lease.group, opened, jar_name(request), hops, request.url, size=16)
 
-    def _take_off(self, request: Request, key: str) -> None:
+    def _begin_fetch(self, request: Request, key: str) -> None:
         self._in_flight[key], self._to_keep[request] = asyncio.Event(), key
         # A download that fails or is cancelled does not reach process_response.
         task = asyncio.current_task()
         assert task
-        task.add_done_callback(lambda _: self._land(request))
+        task.add_done_callback(lambda _: self._end_fetch(request))
 
-    def _land(self, request: Request) -> None:
+    def _end_fetch(self, request: Request) -> None:
         if key := self._to_keep.pop(request, None):
             self._in_flight.pop(key).set()

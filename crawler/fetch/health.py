@@ -24,8 +24,7 @@ from scrapy.utils.misc import load_object
 from crawler.errors import CannotRun
 from crawler.fetch.absences import Absences, Witness
 from crawler.fetch.probes import Canary, Reply, is_from_a_cache, probe
-from crawler.fetch.sessions.meta import START
-from crawler.fetch.side_requests import side_meta
+from crawler.fetch.sessions.meta import START, side_meta
 from crawler.frontier.endings import Ending, describe
 from crawler.frontier.entries import host_of
 from crawler.frontier.host_health import in_words
@@ -81,7 +80,7 @@ class Health:
         return host in self._diagnoses
 
     def check_stage(self, request: Request) -> None:
-        """Raises GivenUp if the host lets no page of this stage through."""
+        """Raises GivenUp if the host has blocked every recent page of this stage."""
         lease = current_lease()
         if lease and (cause := self._host(host_of(request)).blocked_stages.get(lease.stage)):
             raise GivenUp(cause)
@@ -123,9 +122,8 @@ class Health:
     async def _on_failure(self, request: Request, symptom: Symptom) -> None:
         lease = current_lease()
         is_last_try = not lease or lease.request is not request or lease.is_last_try
-        if self._needs_probe(host_of(request), is_last_try=is_last_try) and await self.is_at_fault(
-            request, symptom
-        ):
+        needs_probe = self._needs_probe(host_of(request), is_last_try=is_last_try)
+        if needs_probe and await self.is_at_fault(request, symptom):
             raise Postpone
 
     def _needs_probe(self, host: str, *, is_last_try: bool) -> bool:
@@ -157,7 +155,7 @@ class Health:
         seen.failures = seen.blocks[lease.stage] = 0
         seen.witness.record(self._asked_at.pop(lease, 0), is_well=True)
         # Only a GET is safe to repeat.
-        url = request.url if request.method == "GET" else _robots_url(request)
+        url = request.url if request.method == "GET" else urljoin(request.url, "/robots.txt")
         start = lease.inherited.get(START)
         canary = Canary(url, answer.size, lease.options.get("entry") if start == "" else start)
         seen.canaries.appendleft(canary)
@@ -174,11 +172,11 @@ class Health:
         if blocks >= (_BARE_403S if is_bare_403 else _BLOCK_PAGES):
             cause = seen.blocked_stages[lease.stage] = _block_cause(host, symptom)
             if not seen.canaries:
-                self._start(self._stop_unless_it_has_answered(host, cause))
+                self._start(self._stop_if_never_served(host, cause))
         elif blocks % _IN_A_ROW == 0:
             self._start(self._probe_for(lease, request, symptom))
 
-    async def _stop_unless_it_has_answered(self, host: str, cause: str) -> None:
+    async def _stop_if_never_served(self, host: str, cause: str) -> None:
         if not (await self._tell(host)).get("canary"):
             await self._tell(host, stop=cause)
 
@@ -241,7 +239,7 @@ class Health:
     async def _fault_of_our_network(
         self, latest: list[Any] | None, symptom: Symptom, meta: dict[str, Any]
     ) -> Symptom | None:
-        """For a host that has never answered. It is waited for only if one that has is out of reach too."""
+        """A host that has never answered is waited for only if a host that has is now out of reach too."""
         if symptom.answer or not latest or time.monotonic() < self._answered_at + _NETWORK_PROOF_SECONDS:
             return None
         fault = await self._fault_of(Canary(*latest), symptom, meta)
@@ -262,6 +260,7 @@ class Health:
             await self._tell(host, down=down)
 
     async def _tell(self, host: str, **news: Any) -> dict[str, Any]:
+        """Shares any news of the host with the fleet, and returns what the fleet knows of it."""
         try:
             reply = await self._worker.job.call("health", run=self._worker.snapshot.run, host=host, **news)
         except CannotRun as error:
@@ -290,7 +289,3 @@ class Health:
 
 def _block_cause(host: str, symptom: Symptom) -> str:
     return f"{host} blocks this crawler ({symptom.cause})"
-
-
-def _robots_url(request: Request) -> str:
-    return urljoin(request.url, "/robots.txt")

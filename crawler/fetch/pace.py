@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from datetime import UTC
 from email.utils import parsedate_to_datetime
-from typing import Any, Final, Self
+from typing import Any, Final
 from zlib import crc32
 
 from scrapy import Request
@@ -15,25 +15,27 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from scrapy.utils.httpobj import urlparse_cached
 
 from crawler.fetch.health import Health
+from crawler.fetch.messages import header
 from crawler.fetch.probes import PROBE, Reply
 from crawler.fetch.turns import ProbeDue, Turns
 from crawler.frontier.endings import REFUSALS
 from crawler.frontier.entries import host_of
 from crawler.frontier.lease import current_lease
+from crawler.frontier.per_crawler import Component
 from crawler.frontier.verdicts import WAY_IN, Refused
 from crawler.frontier.worker import Worker
 
 # Meta keys.
 CRAWL_DELAY: Final = "crawler_crawl_delay"  # seconds, from robots.txt
 CAN_POSTPONE: Final = "crawler_can_postpone"  # not a leased page, but its sender copes with Postpone
-HAS_OTHER_WAY: Final = "crawler_has_other_way"  # so its errback hears of a 429 after a few tries
+HAS_OTHER_WAY: Final = "crawler_has_other_way"  # after a few 429s it fails, and another way is taken
 
 _LONGEST_RETRY_AFTER = 86_400
 _PUBLISHED_DELAYS = {"display.powerreviews.com": 0.2}  # seconds; it allows 1,800 calls in five minutes
-_REFUSALS_THAT_COUNT = 2  # beyond these it is the page that is refused, not the pace
+_REFUSALS_THAT_COUNT = 2  # 429s for one page that slow the host's pace; more are that page's own
 
 
-class PaceMiddleware:
+class PaceMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
         self._worker = Worker.of(crawler)
         self._crawler = crawler
@@ -43,10 +45,6 @@ class PaceMiddleware:
         self._hosts: dict[str, Turns] = {}
         self._sent: dict[Request, tuple[Turns, int]] = {}
         self._worker.on_leave.append(self._close)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
         if not host_of(request):
@@ -147,14 +145,14 @@ class PaceMiddleware:
 
 def retry_after(response: Response) -> float | None:
     """Seconds to stay away. A date is counted from the server's own clock, which may differ from ours."""
-    value = (response.headers.get("Retry-After") or b"").decode("latin-1").strip()
+    value = header(response, "Retry-After").strip()
     seconds = None
     with suppress(ValueError):
         if value.replace(".", "", 1).isdigit():
             seconds = float(value)
         else:
-            date = response.headers.get("Date")
-            seconds = _timestamp(value) - (_timestamp(date.decode("latin-1")) if date else time.time())
+            date = header(response, "Date")
+            seconds = _timestamp(value) - (_timestamp(date) if date else time.time())
     return min(seconds, _LONGEST_RETRY_AFTER) if seconds and seconds > 0 else None
 
 

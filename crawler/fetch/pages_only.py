@@ -1,15 +1,16 @@
 """For the link map: hands redirects to the spider, and hangs up on a body that is not HTML."""
 
-from typing import Final, Self
+from typing import Final
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
-from scrapy.settings import SETTINGS_PRIORITIES
 
 from crawler.fetch.cache.middleware import NOT_BEFORE
+from crawler.fetch.cache.policy import has_chosen_lifetime
 from crawler.frontier.lease import current_lease
+from crawler.frontier.per_crawler import Component
 
 _ROOM: Final = "crawler_room"  # meta key: how many more bytes the body may have
 _HTML = ("text/html", "application/xhtml+xml", None)
@@ -23,20 +24,15 @@ def is_html(headers: Headers) -> bool:
     return media_type(headers) in _HTML
 
 
-class PagesOnlyMiddleware:
+class PagesOnlyMiddleware(Component):
     """Scrapy refuses a large file before it shows the headers, so the size limit is kept here instead."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._largest = crawler.settings.getint("DOWNLOAD_MAXSIZE")
         # Whoever mends a link and crawls again expects to see it mended, unless they set the cache's age.
-        chosen = crawler.settings.getpriority("HTTPCACHE_EXPIRATION_SECS") or 0
-        self._asks_afresh = chosen <= SETTINGS_PRIORITIES["project"]
+        self._asks_afresh = not has_chosen_lifetime(crawler.settings)
         crawler.signals.connect(self._look_at_headers, signals.headers_received)
         crawler.signals.connect(self._count_bytes, signals.bytes_received)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def process_request(self, request: Request) -> None:
         if (lease := current_lease()) and lease.request is request:  # not robots.txt

@@ -43,7 +43,7 @@ class Canary(NamedTuple):
     start: str | None = None  # whose cookies it was asked with
 
     def has_turned_into(self, bad: Reply, answer: Reply) -> bool:
-        """Whether its answer is now what the bad pages get. With a status of 200, only the size can tell."""
+        """Whether it is now answered as the failing pages are. With status 200, only the size can tell."""
         if self.url.endswith("/robots.txt") and answer.status == 404:  # as it may always have been
             return False
         if answer.status != bad.status or bad.status != 200:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from contextvars import Context
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from cachetools import FIFOCache
@@ -14,9 +14,11 @@ from scrapy.robotstxt import RobotParser
 from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.misc import build_from_crawler, load_object
 
+from crawler.fetch.cache import is_offline
 from crawler.fetch.pace import CAN_POSTPONE, CRAWL_DELAY
-from crawler.fetch.side_requests import side_meta
+from crawler.fetch.sessions.meta import side_meta
 from crawler.frontier.endings import describe
+from crawler.frontier.per_crawler import Component
 from crawler.frontier.verdicts import Postpone, Skip, Verdict
 from crawler.frontier.worker import Worker
 
@@ -38,12 +40,10 @@ class Robots(NamedTuple):
     expires: float
 
 
-class RobotsMiddleware:
+class RobotsMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
         settings = crawler.settings
-        # With HTTPCACHE_IGNORE_MISSING, nothing is asked of any site.
-        offline = settings.getbool("HTTPCACHE_ENABLED") and settings.getbool("HTTPCACHE_IGNORE_MISSING")
-        if offline or not settings.getbool("ROBOTSTXT_OBEY"):
+        if is_offline(settings) or not settings.getbool("ROBOTSTXT_OBEY"):
             raise NotConfigured
         self._crawler = crawler
         self._worker = Worker.of(crawler)
@@ -53,10 +53,6 @@ class RobotsMiddleware:
         self._known: FIFOCache[str, Robots] = FIFOCache(_SITES_IN_MEMORY)
         self._reading: dict[str, asyncio.Task[Robots]] = {}
         self._worker.on_leave.append(self._close)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
         url = urlparse_cached(request)

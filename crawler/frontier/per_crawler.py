@@ -5,12 +5,16 @@ from typing import Self
 from scrapy.crawler import Crawler
 
 
-class PerCrawler:
-    """Made by whoever asks first: Scrapy's extensions cannot reach each other while they are being built."""
+class Component:
+    """A middleware or an extension whose constructor takes the crawler."""
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)  # type: ignore[call-arg]
+
+
+class PerCrawler(Component):
+    """Made by whoever asks first: Scrapy's extensions cannot reach each other while they are being built."""
 
     @classmethod
     def of(cls, crawler: Crawler) -> Self:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
-from hashlib import blake2b
 
 from msgspec import Struct
 
+from crawler.digests import digest_of
 from crawler.items import Offer, Product, cheapest_on_sale
 
 SOURCE = "catalogue"  # in a product's `sources`
@@ -40,7 +40,7 @@ class Row(Struct, omit_defaults=True):
             return None
         priced: list[Product | Offer] = [self.product, *self.product.offers]
         terms = [(each.name, each.price, each.list_price, each.availability) for each in priced]
-        return blake2b(ascii((terms, self.review_count)).encode(), digest_size=6).hexdigest()
+        return digest_of(terms, self.review_count, size=6)
 
 
 class CataloguePage(Struct):

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from crawler.extract.finish import CutText
 from crawler.extract.layout import SAMPLE_PRODUCTS
 from crawler.monitor.hosts import HostPace
-from crawler.parsing.reading import Reading
+from crawler.parsing.reading import Entry, Reading
 
 _CHECKS_OF_A_LIST = 3  # product pages that a platform's list is set against
 _OTHER_PAGES = 2  # robots.txt and the start page
@@ -19,6 +19,7 @@ class Size(NamedTuple):
     products: int
     bound: Literal["exactly", "about", "at least"]
     declared: int | None = None  # by the shop itself
+    is_scaled_up: bool = False  # from some of its categories or sitemaps
 
 
 class Estimate(NamedTuple):
@@ -31,6 +32,8 @@ class Extent:
     """What the sample shows of the pages that a crawl has to read."""
 
     size: Size
+    platform: str | None = None
+    rows: dict[str, Entry] = field(default_factory=dict)  # of the platform's list, by `product_part`
     listing_pages: int = 0
     list_pages: int = 0  # of the platform's list, if a crawl would read it
     quoted: float = 0  # the share of the products whose price a trusted list or card gives
@@ -47,10 +50,8 @@ class Extent:
 
 
 def review_pages_each(products: Sequence[Reading], review_pages: Sequence[Reading]) -> float:
-    seen = [len(each.page.comments) for each in (*review_pages, *products) if each.page.review_routes]
-    on_a_page = (
-        max([len(each.page.comments) for each in review_pages] + seen, default=0) or _REVIEWS_ON_A_PAGE
-    )
+    paged = (*review_pages, *(each for each in products if each.page.review_routes))
+    on_a_page = max((len(each.page.comments) for each in paged), default=0) or _REVIEWS_ON_A_PAGE
     pages = 0
     for page in (each.page for each in products):
         if page.product and page.review_routes:

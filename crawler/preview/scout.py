@@ -1,7 +1,6 @@
 """A scout with a fixed number of requests to spend, which keeps each page that it has seen."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from scrapy.http import Response
 
@@ -14,13 +13,14 @@ from crawler.survey.scout import Scout
 MOST_REQUESTS = 40
 _SPARE = 5  # for robots.txt, the start page, its redirects, and a search box or a login
 # What must be left after a request of each kind, so that the later steps get their share.
-_KEPT_BACK = {"start": 26, "category": 26, "listing": 24, "catalogue": 20, "product": 2, "route": 0}
+_KEPT_BACK = {"start": 26, "category": 26, "listing": 24, "catalogue": 20, "product": 2}
 _RENDERING = 4  # a page's scripts and data count for so many requests
 
 
 @dataclass
 class Notebook:
     left: int = MOST_REQUESTS - _SPARE
+    kept_back: dict[str, int] = field(default_factory=_KEPT_BACK.copy)
     responses: dict[str, Response | None] = field(default_factory=dict)  # by the address that was asked for
     readings: dict[str, Reading] = field(default_factory=dict)  # the latest, by the address that answered
     rendered: dict[str, str] = field(default_factory=dict)  # the HTML of those that a browser drew
@@ -45,14 +45,10 @@ class ThriftyScout(Scout):
 
     notebook: Notebook = field(default_factory=Notebook)
 
-    async def visit(self, url: str, purpose: Purpose, *, retries: int = 0) -> Reading | None:
-        response = await self.fetch(url, purpose)
-        return await self.read(response, purpose) if response else None
-
     async def fetch(self, url: str, purpose: Purpose) -> Response | None:
         responses = self.notebook.responses
         if not responses.get(url):
-            responses[url] = await self._follow(url, purpose, 0)
+            responses[url] = await Scout.fetch(self, url, purpose)
         return responses[url]
 
     async def read(self, response: Response, purpose: Purpose) -> Reading | None:
@@ -86,7 +82,7 @@ class ThriftyScout(Scout):
             self.notebook.problems.append(reading.shortfall)
         return reading
 
-    async def _download(self, url: str, purpose: Purpose, *args: Any, **kwargs: Any) -> Response | None:
-        if not self.notebook.spend(1, _KEPT_BACK[purpose.kind]):
+    async def _download(self, url: str, purpose: Purpose, hops: list[str]) -> Response | None:
+        if not self.notebook.spend(1, self.notebook.kept_back.get(purpose.kind, 0)):
             return None
-        return await Scout._download(self, url, purpose, *args, **kwargs)
+        return await Scout._download(self, url, purpose, hops)

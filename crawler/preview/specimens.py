@@ -69,7 +69,7 @@ async def _follow_links(tour: Tour, url: str, typed: Mapping[Field, str]) -> Non
 
 
 async def _find_other_products(tour: Tour) -> None:
-    """From its category and the home page; or else from its own links, the menu or the sitemap."""
+    """For a start at one product: tries its category, the home page, its links, the menu and the sitemap."""
     document = tour.notebook.specimen(tour.url).document
     navigation, entries = Navigation(document), tour.sample.entries
     menu = [link.url for link in navigation.category_links([])]

@@ -16,7 +16,7 @@ Work = Callable[[Visit, Response], Awaitable[None]]
 
 
 class PreviewSpider(TaskSpider):
-    """It does its work on the start page.
+    """Runs `work` on the start page, in place of that page's task.
 
     With `finds_way`, it goes where a crawl would: through a search box, or around a forbidden search.
     """

@@ -1,6 +1,5 @@
-"""The sample that a crawl would learn the shop's layout from, read again with that layout."""
+"""Takes the sample that a crawl would take, learns the shop's layout, and reads the sample with it."""
 
-import asyncio
 from collections import deque
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -12,13 +11,13 @@ from crawler.extract.page import Obstacle
 from crawler.extract.sitemaps import UnreadableSitemap, read_sitemap
 from crawler.fetch.robots_parser import sitemaps_in
 from crawler.frontier.verdicts import Fail, Unavailable
-from crawler.items import shop_of
+from crawler.items import Product, shop_of
 from crawler.parsing import entry_points
 from crawler.parsing.reading import Entry, Purpose, Reading
 from crawler.preview.scout import ThriftyScout
 from crawler.spiders.tasks.home import HomeTask
 from crawler.spiders.tasks.visit import Visit
-from crawler.survey.sample import Sample, product_purpose, spread
+from crawler.survey.sample import Sample, spread
 from crawler.urls import origin_of
 
 _MOST_SITEMAPS = 3
@@ -27,7 +26,7 @@ _REVIEW_PAGES = 2
 
 class Tour:
     def __init__(self, visit: Visit, response: Response, layouts: Mapping[str, bytes]) -> None:
-        """`layouts` are the stored ones, by shop."""
+        """`response` is the start page's, and `layouts` are the stored ones, by shop."""
         self.scout = ThriftyScout(visit.crawler, visit.reader, visit.lease)
         self.notebook = self.scout.notebook
         self.url = visit.asked_url
@@ -56,10 +55,11 @@ class Tour:
         known = {entry.url for entry in self.sample.entries}
         self.sample.entries += spread([Entry(url) for url in urls if url not in known], SAMPLE_PRODUCTS)
 
-    async def sitemap_products(self, sitemap: str | None = None) -> tuple[list[str], bool]:
-        """The addresses that may be products', and whether those are all. By default, of the shop's own."""
+    async def sitemap_products(self, sitemap: str | None = None) -> tuple[list[str], float]:
+        """The addresses that may be products', and the share of the sitemaps that was read for them."""
         waiting = deque([sitemap] if sitemap else await self._named_sitemaps())
         urls: dict[str, None] = {}
+        read = 0  # that are no index
         for _ in range(_MOST_SITEMAPS):
             if not (waiting and (response := await self._file(waiting.popleft()))):
                 break
@@ -67,26 +67,12 @@ class Tour:
                 found = read_sitemap(response.body, response.url, words=self.words, shop=self.response.url)
                 waiting += found.sitemaps
                 urls |= dict.fromkeys(found.product_urls)
-        return list(urls), not waiting
+                read += not found.sitemaps
+        return list(urls), read / (read + len(waiting)) if read else 1
 
-    async def read_products(self, listed: Mapping[str, Entry] | None = None) -> None:
-        """`listed` has the trusted rows of the platform's list, which a crawl reads a page with."""
-        sample = self.sample
-        purposes = {url: Purpose("product", is_promised=True) for url in sample.start_products}
-        for entry in sample.chosen():
-            quote = listed[entry.url].quote if listed and entry.url in listed else None
-            purposes[entry.url] = product_purpose(entry)._replace(
-                is_promised=entry.is_promised, listed=quote.product if quote else None
-            )
-        readings = await asyncio.gather(
-            *(
-                self.scout.visit(url, purpose._replace(layout=self.layout))
-                for url, purpose in purposes.items()
-            )
-        )
-        self.products = {
-            url: each for url, each in zip(purposes, readings, strict=True) if each and each.page.product
-        }
+    async def read_products(self, listed: Mapping[str, Product] | None = None) -> None:
+        readings = await self.sample.read_products(self.sample.chosen(), self.layout, listed)
+        self.products = {url: each for url, each in readings.items() if each.page.product}
 
     async def learn_layout(self) -> None:
         await self.sample.observe_products()

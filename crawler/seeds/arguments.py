@@ -6,10 +6,10 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from hashlib import blake2b
 from pathlib import Path
 from typing import Any, Self
 
+from crawler.digests import digest_of
 from crawler.errors import WrongUsage
 from crawler.frontier.job import job_name
 from crawler.seeds.link_scope import parse_domains
@@ -63,7 +63,7 @@ class Arguments:
     @property
     def source(self) -> str:
         """The same for the same command, wherever it is typed again."""
-        return blake2b(repr((self.urls, self.file and self.file.name)).encode(), digest_size=8).hexdigest()
+        return digest_of(self.urls, self.file and self.file.name)
 
     def start_urls(self) -> Iterator[str]:
         yield from self.urls

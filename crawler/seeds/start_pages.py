@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
 from scrapy import Request
-from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
+from scrapy.settings import BaseSettings
 from scrapy.utils.request import RequestFingerprinterProtocol
 
 from crawler.errors import WrongUsage
+from crawler.fetch.cache.policy import has_chosen_lifetime
 from crawler.fetch.sessions.starts import first_starts
 from crawler.frontier import entries
 from crawler.frontier.job import Job
@@ -41,16 +42,15 @@ async def add_start_pages(
     *,
     for_workers: bool = False,
 ) -> Seeding:
-    """Streams them. A resumed run has seen its start pages, so they are not added again.
+    """Queues them in batches. A resumed run has seen its start pages, so they are not added again.
 
     `for_workers` says that this command crawls nothing, so the workers' arguments may add to its own.
     """
 
     def entry(url: str) -> entries.QueueEntry:
         request = Request(url)
-        return entries.from_request(
-            request, stage, entries.short_fingerprint(fingerprinter.fingerprint(request), stage)
-        )
+        fingerprint = entries.short_fingerprint(fingerprinter.fingerprint(request), stage)
+        return entries.from_request(request, stage, fingerprint)
 
     is_map, persist = stage == link_scope.STAGE, settings.getbool("SCHEDULER_PERSIST")
     if "only" in arguments.options and stage not in ("search", "product"):
@@ -58,6 +58,8 @@ async def add_start_pages(
     await _refuse_to_mix(job, is_map=is_map)
     options = {**_options(settings), **arguments.options}
     options |= shop_options(options, arguments.start_urls, settings)
+    lifetime = settings.getfloat("HTTPCACHE_EXPIRATION_SECS")  # 0 means for ever
+    refresh_after = lifetime if has_chosen_lifetime(settings) else _REFRESH_AFTER
     seeding = Seeding(
         job,
         arguments.source,
@@ -65,7 +67,7 @@ async def add_start_pages(
         source=f"{stage} {arguments.source} {options.get('query', '')}",
         persist=persist,
         unclaimed=for_workers,
-        refresh_after=None if is_map or persist else _refresh_after(settings),
+        refresh_after=None if is_map or persist else refresh_after,
         lasting_stages=() if stage in _LASTING_STAGES else _LASTING_STAGES,
     )
     # One batch ahead, to know which is the last.
@@ -100,13 +102,6 @@ async def _refuse_to_mix(job: Job, *, is_map: bool) -> None:
             f"job {job.name!r} has an unfinished run of {'a shop' if is_map else 'a link map'};"
             " finish it, `cancel` it, or name another job"
         )
-
-
-def _refresh_after(settings: BaseSettings) -> float:
-    """Whoever sets the cache's age has said for how long a page is good. 0 means for ever."""
-    if (settings.getpriority("HTTPCACHE_EXPIRATION_SECS") or 0) > SETTINGS_PRIORITIES["project"]:
-        return settings.getfloat("HTTPCACHE_EXPIRATION_SECS")
-    return _REFRESH_AFTER
 
 
 def _options(settings: BaseSettings) -> dict[str, str]:

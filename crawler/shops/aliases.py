@@ -6,10 +6,10 @@ Sitemaps are read after the listings, so their pages lose to a listed address at
 """
 
 from enum import IntEnum
-from hashlib import blake2b
 from operator import attrgetter
 from urllib.parse import unquote
 
+from crawler.digests import digest_of
 from crawler.extract.addresses.url_parts import product_part
 from crawler.extract.values.text import words
 from crawler.frontier.entries import EDITION
@@ -38,7 +38,7 @@ class Claim(IntEnum):
 
 def note_link(url: str) -> None:
     """Call for each link to a product that a menu or a sitemap leads to."""
-    page_lease().note(_links(url), _short(unquote(url)), most=2)
+    page_lease().note(_links(url), digest_of(unquote(url)), most=2)
 
 
 async def has_other_links(job: Job, url: str) -> bool:
@@ -52,7 +52,9 @@ def digest(product: Product) -> str:
     Products with no code and no picture may look alike in all else, so their addresses must end alike too.
     """
     is_distinctive = product.sku or product.gtin or product.images
-    return _short(site_of(product.url), _DETAILS(product), not is_distinctive and product_part(product.url))
+    return digest_of(
+        site_of(product.url), _DETAILS(product), not is_distinctive and product_part(product.url)
+    )
 
 
 def note_address(url: str, its_digest: str, claim: Claim = Claim.STORED) -> None:
@@ -77,7 +79,7 @@ async def unread_lookalikes(job: Job, product: Product) -> list[str]:
 
 
 def _links(url: str) -> str:
-    return f"links {page_lease().group} {_short(site_of(url), product_part(url))}"
+    return f"links {page_lease().group} {digest_of(site_of(url), product_part(url))}"
 
 
 def _addresses(its_digest: str) -> str:
@@ -87,8 +89,4 @@ def _addresses(its_digest: str) -> str:
 
 def _unread(product: Product) -> str:
     price = product.price and product.price.normalize()
-    return f"unread {page_lease().group} {_short(site_of(product.url), words(product.name or ''), price)}"
-
-
-def _short(*parts: object) -> str:
-    return blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
+    return f"unread {page_lease().group} {digest_of(site_of(product.url), words(product.name or ''), price)}"

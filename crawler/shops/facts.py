@@ -16,6 +16,7 @@ from scrapy.http import Response
 from crawler.extract.addresses import url_parts
 from crawler.extract.context import DATE_ORDER
 from crawler.fetch.cache import FROM_THIS_RUN
+from crawler.fetch.messages import first_url
 from crawler.frontier.lease import page_lease
 from crawler.frontier.per_crawler import PerCrawler
 from crawler.frontier.worker import Worker
@@ -73,7 +74,7 @@ def asked_again(response: Response) -> Request:
     """The request for this page as it was queued, to be answered from the cache where there is one."""
     asked = response.request
     assert asked
-    url = response.meta.get("redirect_urls", [response.url])[0] if asked.method == "GET" else response.url
+    url = first_url(response) if asked.method == "GET" else response.url
     return Request(url, meta={FROM_THIS_RUN: True}, cb_kwargs=asked.cb_kwargs, dont_filter=True)
 
 

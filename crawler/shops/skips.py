@@ -9,7 +9,7 @@ NEEDS_A_BROWSER = "it needs a browser, and render is never"
 
 
 class NothingThere(StrEnum):
-    """Unlike any other skip, these cannot hide a product."""
+    """The reasons that mean that no product was missed. Any other skip may hide one."""
 
     NO_PRODUCT = "no product on the page"
     NOT_A_PAGE = "not a web page"

@@ -21,10 +21,12 @@ from crawler.frontier.entries import STAGE
 from crawler.frontier.role import Role
 from crawler.frontier.seeding import run_entered
 from crawler.frontier.worker import Worker
+from crawler.processes.pool import Pool
 from crawler.seeds.arguments import Arguments
 from crawler.seeds.start_pages import add_start_pages
 from crawler.spiders import feed_meta
 from crawler.urls import start_url
+from crawler.wiring.components import add_component
 
 
 class StageSpider(RedisSpider):  # type: ignore[misc]
@@ -33,6 +35,8 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
     stages: ClassVar[tuple[str, ...]]  # the most urgent first
     start_stage: ClassVar[str | None] = None  # where start pages go, if not to the last of them
     upstream: ClassVar[tuple[str, ...]] = ()
+    middlewares: ClassVar[dict[str, int]]  # for the downloader, besides the project's
+    pool_module: ClassVar[str]  # that the pool imports while the first pages are fetched
 
     def __init__(self, **given: Any) -> None:
         self.arguments = Arguments.parse(given)
@@ -49,6 +53,8 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, **given: Any) -> Self:
+        for middleware, order in cls.middlewares.items():
+            add_component(crawler.settings, "DOWNLOADER_MIDDLEWARES", middleware, order)
         if "url" in given:
             given["url"] = _move_login_to_settings(str(given["url"]), crawler.settings)
         spider: Self = super().from_crawler(crawler, **given)
@@ -70,6 +76,7 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
 
     async def start(self) -> AsyncIterator[Any]:
         """Yields nothing: start pages go straight to Redis, whichever worker then gets them."""
+        Pool.of(self.crawler).warm_up(self.pool_module)
         await self.worker.joined.wait()
         try:
             await self._enter_run()

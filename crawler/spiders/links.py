@@ -9,13 +9,13 @@ from datetime import UTC, datetime
 from typing import Any
 
 from scrapy import Request
-from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from crawler.extract.discovery import links
 from crawler.fetch.cache import fetched_at
+from crawler.fetch.messages import header
 from crawler.fetch.pages_only import is_html, media_type
 from crawler.frontier import entries
 from crawler.frontier.endings import describe
@@ -26,7 +26,6 @@ from crawler.processes.pool import Pool
 from crawler.seeds.link_scope import STAGE, Scope, queue_entry
 from crawler.spiders.base import StageSpider
 from crawler.urls import page_address, without_keys
-from crawler.wiring.components import add_component
 
 DEFAULT_MAX_PAGES = 100_000
 TOO_LARGE = "larger than DOWNLOAD_MAXSIZE"
@@ -38,17 +37,8 @@ class LinksSpider(StageSpider):
     name = "links"
     stages = (STAGE,)
     custom_settings = {"METAREFRESH_ENABLED": False, "CONCURRENT_ITEMS": 1}
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler, **given: Any) -> Any:
-        pages_only = "crawler.fetch.pages_only.PagesOnlyMiddleware"
-        add_component(crawler.settings, "DOWNLOADER_MIDDLEWARES", pages_only, 890)  # before the cache
-        return super().from_crawler(crawler, **given)
-
-    async def start(self) -> AsyncIterator[Any]:
-        Pool.of(self.crawler).warm_up(links.__name__)
-        async for request in super().start():
-            yield request
+    pool_module = links.__name__
+    middlewares = {"crawler.fetch.pages_only.PagesOnlyMiddleware": 890}  # before the cache
 
     async def on_response(self, response: Response, **context: Any) -> AsyncIterator[WebPage]:
         via = context.get("via", ())  # the chain of redirects that led here
@@ -87,7 +77,7 @@ class LinksSpider(StageSpider):
             raise Skip(page.skipped)
 
     async def _read(self, page: WebPage, response: Response) -> None:
-        content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
+        content_type = header(response, "Content-Type")
         outline = await Pool.of(self.crawler).run(links.read_links, response.body, content_type, page.url)
         page.title, page.skipped = outline.title, outline.refusal
         page.links = [Link(*link) for link in outline.links]
@@ -115,7 +105,7 @@ class LinksSpider(StageSpider):
             self._offer([found], page.depth)
 
     def _note_bad_start(self, page: WebPage) -> None:
-        """For the one line of cause, should no page be read. A long list of start pages has no one cause."""
+        """So that a run which reads no page can say why. A long list of start pages has no single cause."""
         if page.depth or page_lease().found or self.worker.snapshot.counts(STAGE).found > _FEW_PAGES:
             return
         if page.error or (page.status or 0) >= 300:

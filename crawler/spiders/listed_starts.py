@@ -1,7 +1,7 @@
 """With `only=prices`, answers a long watch list from the platform's list, in place of a page for each row."""
 
 from functools import partial
-from typing import Final, Self
+from typing import Final
 
 from msgspec import Struct
 from scrapy import Request
@@ -11,6 +11,7 @@ from scrapy.http import Response
 from crawler.extract.addresses.url_parts import language_of, segments
 from crawler.fetch.sessions.starts import Starts, is_start_page
 from crawler.frontier.lease import current_lease
+from crawler.frontier.per_crawler import Component
 from crawler.items import Product
 from crawler.parsing.page_reader import PageReader
 from crawler.parsing.reading import Entry, Purpose
@@ -33,14 +34,10 @@ class _Watched(Struct):
     catalogue: Catalogue | None = None
 
 
-class ListedStartsMiddleware:
+class ListedStartsMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._reader = PageReader(crawler)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_request(self, request: Request) -> Response | None:
         lease = current_lease()

@@ -2,10 +2,9 @@
 
 from collections.abc import AsyncIterator
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 from scrapy import Request
-from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
@@ -13,34 +12,25 @@ from crawler.frontier.lease import page_lease
 from crawler.frontier.verdicts import TryAgain
 from crawler.parsing.entry_points import READERS
 from crawler.parsing.page_reader import PageReader
-from crawler.processes.pool import Pool
 from crawler.spiders.base import StageSpider
 from crawler.spiders.listed_starts import LISTED, emit_listed
 from crawler.spiders.tasks import task_of
+from crawler.spiders.tasks.incremental import compare_with_store
 from crawler.spiders.tasks.page_limit import WAITING, ahead_of
 from crawler.spiders.tasks.visit import BLOCKS, Visit
-from crawler.wiring.components import add_component
 
 
 class TaskSpider(StageSpider):
     checks_absences = True  # see fetch/absences.py
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler, **given: Any) -> Self:
-        stay = "crawler.spiders.redirects.StayWithShopMiddleware"
-        add_component(crawler.settings, "DOWNLOADER_MIDDLEWARES", stay, 60)  # before robots.txt is fetched
-        listed = "crawler.spiders.listed_starts.ListedStartsMiddleware"
-        add_component(crawler.settings, "DOWNLOADER_MIDDLEWARES", listed, 870)  # where a cache would answer
-        return super().from_crawler(crawler, **given)
+    pool_module = READERS
+    middlewares = {
+        "crawler.spiders.redirects.StayWithShopMiddleware": 60,  # before robots.txt is fetched
+        "crawler.spiders.listed_starts.ListedStartsMiddleware": 870,  # where a cache would answer
+    }
 
     @cached_property
     def reader(self) -> PageReader:
         return PageReader(self.crawler)
-
-    async def start(self) -> AsyncIterator[Any]:
-        Pool.of(self.crawler).warm_up(READERS)
-        async for request in super().start():
-            yield request
 
     def on_response(self, response: Response, **context: Any) -> AsyncIterator[Any]:
         assert response.request
@@ -77,6 +67,8 @@ class TaskSpider(StageSpider):
             )
         except Exception as raised:
             verdict = raised
+        if isinstance(answer, Response):
+            await compare_with_store(visit, answer)
         if waiting := request.meta.get(WAITING):
             if isinstance(answer, BaseException) and not (verdict or visit.outputs):
                 lease.error = answer  # or the next link would count as making up for it

@@ -1,13 +1,13 @@
 """Finds rows in a platform's lists: a product's variants, and the products that a listing shows."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from hashlib import blake2b
 
 from msgspec import structs
 
+from crawler.digests import digest_of
 from crawler.extract.addresses.url_parts import product_part
 from crawler.extract.context import Card
 from crawler.extract.discovery.matching import matches
@@ -16,18 +16,24 @@ from crawler.parsing.reading import Entry, Purpose, Quote, Reading
 from crawler.platforms.catalogue import Catalogue, CataloguePage, Row, listed_product
 from crawler.survey.scout import Scout
 
-_RETRIES = 2  # one page of a list can save hundreds of requests
 _MOST_PAGES = 10_000
-# A page of the list is worth its request for so many of a listing's products: where it spares their pages,
-# and where it only settles their values.
-PRODUCTS_SPARED, _PRODUCTS_SETTLED = 8, 25
+# One page of the list is read for every so many products of a listing:
+PRODUCTS_SPARED = 8  # when it saves fetching their pages
+_PRODUCTS_SETTLED = 25  # when their pages are fetched anyway, and it only makes their values exact
 
 
-async def first_page(scout: Scout, catalogue: Catalogue) -> CataloguePage | None:
-    for url in catalogue.urls:
-        if page := await _page_at(scout, catalogue, url):
-            return page
-    return None
+async def pages_of(
+    scout: Scout, catalogue: Catalogue, most: int = _MOST_PAGES
+) -> AsyncIterator[CataloguePage]:
+    """Until the list ends, fails or repeats itself."""
+    urls, seen = catalogue.urls, set[str]()
+    for _ in range(most):
+        page = await _first_to_answer(scout, catalogue, urls)
+        if not page or seen.issuperset(row.id for row in page.rows):
+            return
+        seen.update(row.id for row in page.rows)
+        yield page
+        urls = (page.next_url,) if page.next_url else ()
 
 
 async def entries_of(
@@ -52,13 +58,16 @@ async def listed_results(scout: Scout, listing: Reading) -> dict[str, Entry]:
     results, options = listing.results, scout.lease.options
     if not (results.catalogue and results.entries):
         return {}
-    total = (
-        listing.page.total.count if listing.page.total else len(results.entries) * max(1, results.last_page)
-    )
     spares_pages = scout.wants_only_prices or options.get("incremental") == "cards"
-    most_pages = math.ceil(total / (PRODUCTS_SPARED if spares_pages else _PRODUCTS_SETTLED))
+    most_pages = math.ceil(size_of(listing) / (PRODUCTS_SPARED if spares_pages else _PRODUCTS_SETTLED))
     urls = [entry.url for entry in results.entries.values()]
     return await listed_entries(scout, results.catalogue, urls, most_pages)
+
+
+def size_of(listing: Reading) -> int:
+    """About how many products a listing has on all its pages."""
+    total, results = listing.page.total, listing.results
+    return total.count if total else len(results.entries) * max(1, results.last_page)
 
 
 async def give_up_on(scout: Scout, catalogue: Catalogue) -> None:
@@ -92,23 +101,22 @@ async def _look_up(
 
 async def _index(scout: Scout, catalogue: Catalogue, key_of: Callable[[Row], str], most_pages: int) -> int:
     """Leaves a list's rows where every worker can look them up, and says how many there were."""
-    name, seen = _name(scout, catalogue), set[str]()
-    page = await first_page(scout, catalogue)
-    if page and (page.total or 0) > most_pages * len(page.rows):
-        return 0
-    for pages_left in reversed(range(most_pages)):
-        if not page or seen.issuperset(row.id for row in page.rows):
+    name, count = _name(scout, catalogue), 0
+    async for page in pages_of(scout, catalogue, most_pages):
+        if not count and (page.total or 0) > most_pages * len(page.rows):
             break
-        seen.update(row.id for row in page.rows)
+        count += len(page.rows)
         rows = {f"{name} {key_of(row)}": structs.replace(row, words="") for row in page.rows}
         await scout.once.put(scout.lease, rows | {f"variants of {name}": page.variant_lists})
-        page = await _page_at(scout, catalogue, page.next_url) if page.next_url and pages_left else None
-    return len(seen)
+    return count
 
 
-async def _page_at(scout: Scout, catalogue: Catalogue, url: str) -> CataloguePage | None:
-    reading = await scout.visit(url, Purpose("catalogue", catalogue=catalogue), retries=_RETRIES)
-    return reading.catalogue_page if reading else None
+async def _first_to_answer(scout: Scout, catalogue: Catalogue, urls: Sequence[str]) -> CataloguePage | None:
+    for url in urls:
+        reading = await scout.visit(url, Purpose("catalogue", catalogue=catalogue))
+        if reading and reading.catalogue_page:
+            return reading.catalogue_page
+    return None
 
 
 def _with_variants(row: Row, found: dict[str, Row]) -> Row:
@@ -148,4 +156,4 @@ def _entry(row: Row, words: str | None) -> Entry:
 
 
 def _name(scout: Scout, catalogue: Catalogue) -> str:
-    return f"list {blake2b(repr((scout.market, catalogue.urls[-1:])).encode(), digest_size=8).hexdigest()}"
+    return f"list {digest_of(scout.market, catalogue.urls[-1:])}"

@@ -4,7 +4,6 @@ When a product's page does not fit it, a few pages are fetched anew. If they no 
 has changed, and the layout is learnt again.
 """
 
-import asyncio
 import time
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,6 +15,7 @@ from scrapy.http import Response
 
 from crawler.extract.layout import SAMPLE_LISTINGS, SAMPLE_PRODUCTS, Layout
 from crawler.fetch.cache import fetched_at
+from crawler.fetch.messages import first_url
 from crawler.fetch.sessions.starts import Starts
 from crawler.frontier.lease import Lease
 from crawler.frontier.per_crawler import PerCrawler
@@ -25,7 +25,7 @@ from crawler.parsing.reading import Purpose, Reading
 from crawler.processes.pool import Pool
 from crawler.store.writer import stream
 from crawler.store.writer.known import HandOver
-from crawler.survey.sample import FEWEST_PRODUCTS, Sample, product_purpose
+from crawler.survey.sample import FEWEST_PRODUCTS, Sample
 from crawler.survey.scout import Scout
 from crawler.survey.trust import trusted
 
@@ -38,7 +38,7 @@ class Survey(Struct, frozen=True):
     starts: tuple[str, ...] = ()  # that its sample is taken from
     words: str | None = None
     is_learnt: bool = False  # in this run
-    cut_at: float | None = None  # when trouble ended its sample; the next product served has it taken again
+    cut_at: float | None = None  # when an outage ended its sample, which is taken again once the shop is back
 
 
 @dataclass(slots=True)
@@ -48,7 +48,7 @@ class _Shop:
     is_stored: bool = False  # a page has told the store of the latest
 
     def store(self, lease: Lease, shop: str) -> None:
-        """Whoever learnt it may have died before its commit, so each worker tells the store."""
+        """Each worker stores the layout, since the one that learnt it may have died before its commit."""
         if self.surveys[-1].is_learnt and not self.is_stored:
             # An empty one is stored too, so that an incremental run does not try to learn one every day.
             layout = self.surveys[-1].layout or Layout().dumps()
@@ -63,7 +63,7 @@ class Layouts(PerCrawler):
         self._shops: FIFOCache[tuple[int, int, str], _Shop] = FIFOCache(_SHOPS_IN_MEMORY)
 
     async def latest(self, scout: Scout, url: str) -> bytes | None:
-        """For a platform's list, which comes after a page of the shop that has seen to the layout."""
+        """The layout that an earlier page of the shop has fixed, if any. It takes no sample."""
         lease, shop = scout.lease, shop_of(url)
         if known := self._shops.get((lease.run, lease.group, shop)):
             return known.surveys[-1].layout
@@ -83,7 +83,8 @@ class Layouts(PerCrawler):
             return await scout.reader.read(response, purpose._replace(layout=known.surveys[-1].layout))
         if reading.page.fits_layout is not False or purpose.kind == "listing":
             return reading
-        if not (reading.page.product or await self._is_a_product_alone(scout, response, purpose)):
+        alone = reading if reading.page.product else await scout.read(response, purpose)  # with no layout
+        if not (alone and alone.page.product):
             return reading
         await self._check_theme(scout, response, known, surveys)
         for other in reversed(known.surveys):
@@ -105,7 +106,7 @@ class Layouts(PerCrawler):
 
     async def _first_survey(self, scout: Scout, response: Response, words: str | None) -> Survey:
         lease, shop = scout.lease, shop_of(response.url)
-        asked = response.meta.get("redirect_urls", [response.url])[0]
+        asked = first_url(response)
         starts = (await Starts.of(scout.once, lease, asked)).first
         if len(starts) < 2 or lease.options.get("query") or words:
             starts = [asked]
@@ -130,10 +131,6 @@ class Layouts(PerCrawler):
         await scout.once.put(lease, {f"layout {shop_of(entry.url)}": survey for entry in sample.entries})
         return survey
 
-    async def _is_a_product_alone(self, scout: Scout, response: Response, purpose: Purpose) -> bool:
-        reading = await scout.read(response, purpose)
-        return bool(reading and reading.page.product)
-
     async def _check_theme(
         self, scout: Scout, response: Response, known: _Shop, surveys: list[Survey]
     ) -> None:
@@ -151,7 +148,7 @@ class Layouts(PerCrawler):
     async def _add_survey(
         self, scout: Scout, response: Response, known: _Shop, surveys: list[Survey]
     ) -> None:
-        """Takes the one after `surveys`, unless another page has."""
+        """Learns the layout that comes after `surveys`, unless another page has done so."""
         shop, again = shop_of(response.url), partial(self._survey_again, scout, surveys[-1])
         survey = await scout.once.find_out(scout.lease, f"layout {shop} {len(surveys)}", Survey, again)
         if len(known.surveys) == len(surveys):
@@ -168,9 +165,8 @@ class Layouts(PerCrawler):
     async def _learnt(self, sample: Sample, survey: Survey, kept: bytes | None) -> Survey:
         layout = await Pool.of(self._crawler).run(entry_points.learn, sample.observations, kept)
         is_learnt = not sample.is_cut_short and (layout != kept or bool(sample.entries))
-        return Survey(
-            layout, survey.starts, survey.words, is_learnt, time.time() if sample.is_cut_short else None
-        )
+        cut_at = time.time() if sample.is_cut_short else None
+        return Survey(layout, survey.starts, survey.words, is_learnt, cut_at)
 
 
 def _may_sample(scout: Scout) -> bool:
@@ -189,13 +185,6 @@ async def _needs_no_pages(scout: Scout, sample: Sample, layout: bytes | None) ->
 async def _still_fits(scout: Scout, survey: Survey) -> bool:
     sample = Sample(scout, {}, survey.words)
     await sample.walk(survey.starts, most_listings=1, most_products=FEWEST_PRODUCTS)
-    purposes = {entry.url: product_purpose(entry) for entry in sample.chosen(FEWEST_PRODUCTS)}
-    purposes |= {url: Purpose("product", is_promised=True) for url in sample.start_products}
-    readings = await asyncio.gather(
-        *(
-            sample.scout_for(url).visit(url, purpose._replace(layout=survey.layout))
-            for url, purpose in purposes.items()
-        )
-    )
-    fits = [reading.page.fits_layout is not False for reading in readings if reading]
+    readings = await sample.read_products(sample.chosen(FEWEST_PRODUCTS), survey.layout)
+    fits = [reading.page.fits_layout is not False for reading in readings.values()]
     return sum(fits) >= len(fits) / 2

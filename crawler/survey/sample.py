@@ -1,6 +1,6 @@
 """Chooses and reads the sample that a shop's layout is learnt from. It depends only on the start pages.
 
-Every page of it is one that the crawl would fetch anyway, and is handed to its own turn; see fetch/ahead.py.
+The crawl would fetch all of its pages anyway, and is given these responses instead; see fetch/ahead.py.
 """
 
 import asyncio
@@ -13,13 +13,14 @@ from scrapy.http import Response
 from crawler.extract.addresses.paths import is_home
 from crawler.extract.layout import SAMPLE_PRODUCTS
 from crawler.extract.page import Kinship
+from crawler.items import Product
 from crawler.parsing.reading import Entry, Purpose, Reading
-from crawler.survey.catalogues import entries_of, first_page, listed_results
+from crawler.survey.catalogues import entries_of, listed_results, pages_of
 from crawler.survey.scout import Scout
 
 T = TypeVar("T")
 
-FEWEST_PRODUCTS = 4  # fewer teach nothing
+FEWEST_PRODUCTS = 4  # too little can be learnt from fewer
 
 _LARGEST_WAVE = 8
 _MOST_LINKS_TRIED = 12  # of a menu, in the search for listings
@@ -70,18 +71,31 @@ class Sample:
         size = max(size, 2)
         for start in range(0, len(chosen), size):
             wave = chosen[start : start + size]
-            readings = await asyncio.gather(
-                *(self._observe(each.url, product_purpose(each)) for each in wave)
+            visits = (
+                self._observe(each.url, Purpose("product", card=each.card, is_promised=True)) for each in wave
             )
+            readings = await asyncio.gather(*visits)
             if len(wave) > 1 and not any(reading and reading.page.product for reading in readings):
                 self.is_cut_short = not any(readings)
                 return
 
-    def scout_for(self, url: str) -> Scout:
+    async def read_products(
+        self, entries: Sequence[Entry], layout: bytes | None, listed: Mapping[str, Product] | None = None
+    ) -> dict[str, Reading]:
+        """These products and the start pages that are products. `listed` has the list's trusted rows."""
+        purposes = {url: Purpose("product", is_promised=True) for url in self.start_products}
+        for each in entries:
+            row = listed.get(each.url) if listed else None
+            purposes[each.url] = Purpose("product", card=each.card, is_promised=each.is_promised, listed=row)
+        visits = (self._scout_for(url).visit(url, purposes[url]._replace(layout=layout)) for url in purposes)
+        readings = zip(purposes, await asyncio.gather(*visits), strict=True)
+        return {url: reading for url, reading in readings if reading}
+
+    def _scout_for(self, url: str) -> Scout:
         return self._scouts.get(url, self._scout)
 
     async def _observe(self, url: str, purpose: Purpose) -> Reading | None:
-        scout, purpose = self.scout_for(url), purpose._replace(wants_observation=True)
+        scout, purpose = self._scout_for(url), purpose._replace(wants_observation=True)
         response = self._in_hand.get(url)
         reading = await (scout.read(response, purpose) if response else scout.visit(url, purpose))
         # What a script has yet to draw says nothing of the drawn pages.
@@ -91,7 +105,7 @@ class Sample:
 
     async def _take_in(self, url: str, reading: Reading, *, is_start: bool = False) -> list[str]:
         """Notes a page's products, and gives the links that the crawl will follow from it."""
-        scout, known = self.scout_for(url), len(self.entries)
+        scout, known = self._scout_for(url), len(self.entries)
         links = await self._products_and_links(scout, reading, url if is_start else None)
         for found in (*links, *(entry.url for entry in self.entries[known:])):
             self._scouts.setdefault(found, scout)
@@ -101,7 +115,7 @@ class Sample:
         """`start` is the page's address, if it is a start page."""
         results = reading.results
         catalogue = results.own_catalogue(start) if start else None
-        if catalogue and (page := await first_page(scout, catalogue)) and page.rows:
+        if catalogue and (page := await anext(pages_of(scout, catalogue, 1), None)):
             entries = await entries_of(scout, catalogue, page.rows, page.variant_lists, self._words)
             self.entries += [entry for entry in entries if entry.is_match]
             self.is_from_a_list = True
@@ -116,10 +130,6 @@ class Sample:
         needed = Kinship.NONE if start and (results.is_home or is_home(start)) else Kinship.SUBCATEGORY
         categories = [link.url for link in results.categories if link.kinship >= needed]
         return [*filter(None, [reading.page.next_url if promised else None]), *categories]
-
-
-def product_purpose(entry: Entry) -> Purpose:
-    return Purpose("product", card=entry.card, is_promised=True)
 
 
 def spread(things: Sequence[T], count: int) -> list[T]:

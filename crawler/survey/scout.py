@@ -1,6 +1,5 @@
 """Fetches and reads pages ahead of their turn, on behalf of the page in hand."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urljoin
@@ -12,6 +11,7 @@ from scrapy.http import HtmlResponse, Response, TextResponse
 from crawler.domains import same_shop
 from crawler.fetch.ahead import AHEAD
 from crawler.fetch.cache import NOT_BEFORE, keep_out_of_cache
+from crawler.fetch.messages import header
 from crawler.fetch.pace import HAS_OTHER_WAY
 from crawler.fetch.sessions.meta import START
 from crawler.fetch.sessions.starts import market_of, start_for
@@ -24,12 +24,13 @@ from crawler.parsing.page_reader import PageReader
 from crawler.parsing.reading import Purpose, Reading
 
 _MOST_REDIRECTS = 5
+_RETRIES_OF_A_LIST = 2  # one page of a platform's list can save hundreds of requests
 _MOST_REFUSALS = 3  # the pace slows down at each
 
 
 @dataclass(frozen=True, slots=True)
 class Scout:
-    """It obeys robots.txt and the pace. A page that it cannot have is left to fail in its own turn."""
+    """It obeys robots.txt and the pace. It ignores failures, which the crawl meets and reports later."""
 
     crawler: Crawler
     reader: PageReader
@@ -47,22 +48,31 @@ class Scout:
 
     @property
     def market(self) -> str:
-        """For the names of what is found out about prices, which one start URL's currency may change."""
+        """Part of the name of each finding about prices, since another start URL may see other prices."""
         return market_of(self.lease, self.start)
 
     def starting_at(self, url: str) -> "Scout":
         return replace(self, start=start_for(self.lease, url))
 
-    async def visit(self, url: str, purpose: Purpose, *, retries: int = 0) -> Reading | None:
+    async def visit(self, url: str, purpose: Purpose) -> Reading | None:
         """None unless the shop answers with a page of its own."""
-        response = await self._follow(url, purpose, retries)
+        response = await self.fetch(url, purpose)
         return await self.read(response, purpose) if response else None
 
+    async def fetch(self, url: str, purpose: Purpose) -> Response | None:
+        """Follows redirects itself, so that each hop is handed to the page's own turn."""
+        hops: list[str] = []
+        while len(hops) <= _MOST_REDIRECTS and (not hops or same_shop(hops[0], url)):
+            response = await self._download(url, purpose, hops)
+            if not (response and response.status in REDIRECTS):
+                return response
+            hops = [*hops, url]
+            url = urljoin(url, header(response, "Location"))
+        return None
+
     async def read(self, response: Response, purpose: Purpose) -> Reading | None:
-        reading = None
-        if response.status == 200 and isinstance(
-            response, TextResponse if purpose.catalogue else HtmlResponse
-        ):
+        reading, kind = None, TextResponse if purpose.catalogue else HtmlResponse
+        if response.status == 200 and isinstance(response, kind):
             reading = await self._read(response, purpose)
         if reading and not (reading.page.obstacle or reading.is_empty):
             return reading
@@ -82,20 +92,9 @@ class Scout:
         except Exception:  # one page that cannot be read must not cost the page in hand
             return None
 
-    async def _follow(self, url: str, purpose: Purpose, retries: int) -> Response | None:
-        hops: list[str] = []
-        while len(hops) <= _MOST_REDIRECTS and (not hops or same_shop(hops[0], url)):
-            response = await self._download(url, purpose, hops, retries)
-            if not (response and response.status in REDIRECTS):
-                return response
-            hops = [*hops, url]
-            url = urljoin(url, (response.headers.get("Location") or b"").decode("latin-1"))
-        return None
-
-    async def _download(
-        self, url: str, purpose: Purpose, hops: Iterable[str], retries: int
-    ) -> Response | None:
+    async def _download(self, url: str, purpose: Purpose, hops: list[str]) -> Response | None:
         assert self.lease.request
+        retries = _RETRIES_OF_A_LIST if purpose.catalogue else 0
         headers = dict(purpose.catalogue.headers if purpose.catalogue else ())
         meta: dict[str, Any] = {AHEAD: purpose.kind, NOT_BEFORE: self.not_before, "max_retry_times": retries}
         meta |= {"dont_redirect": True, "dont_retry": not retries} | ({"redirect_urls": hops} if hops else {})

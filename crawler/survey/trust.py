@@ -20,11 +20,11 @@ from crawler.items import Product, shop_of
 from crawler.parsing.reading import Entry, Purpose, Quote
 from crawler.survey.scout import Scout
 
-_CARD_SAMPLE = 4  # pages for each kind of card; a list is exact or it is not, so one or two will do for it
+_CARD_SAMPLE = 4  # pages that are checked for each kind of card; one or two will do for a list
 _SPARE_PAGES = 2  # that are tried in place of pages which cannot be had
-_NO_PAGES, _HAS_VARIANTS = "no pages", "variants"  # objections that are no news to a user
+_NO_PAGES, _HAS_VARIANTS = "no pages", "variants"  # objections that the summary does not mention
 _CENT = Decimal("0.01")
-_SHOWS_STOCK = "cards show stock "  # opens the name of a shop's flag
+_SHOWS_STOCK = "cards show stock "  # followed by the shop
 
 
 class _Kind(NamedTuple):
@@ -71,7 +71,7 @@ async def trusted(
 
 
 def _settled(entry: Entry, verdict: Verdict) -> Entry:
-    """The entry, whose quote has what the sample says of its kind where it says nothing itself."""
+    """The entry with no quote if its kind is not trusted, or else with the sample's currency and stock."""
     assert entry.quote
     if verdict.objection:
         is_in_doubt = verdict.objection == _NO_PAGES and not entry.quote.is_card

@@ -1,31 +1,54 @@
 """Wires this project's own components. As an add-on, so that a user's ITEM_PIPELINES adds to them."""
 
-from typing import Self
+from collections.abc import Mapping
 
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from crawler.data_folder import private_folder
 from crawler.errors import CannotRun, WrongUsage
+from crawler.frontier.per_crawler import Component
 from crawler.frontier.role import role_of
 from crawler.monitor.logs.formatting import log_without_secrets
 from crawler.shops.access.options import check_secrets
 from crawler.wiring.components import add_component, exit_with, is_trial, replace_component
 from crawler.wiring.profiles import apply_profiles
 
-_STOCK = "scrapy.downloadermiddlewares"
-_ACCESS = "crawler.shops.access"
-_DEFAULT_HEADERS = f"{_STOCK}.defaultheaders.DefaultHeadersMiddleware"
-_PIPELINES = {"PoolSteps": 10, "ThreadSteps": 20, "ToStore": 2000, "DropRepeats": 2010}
+_ADDED = {
+    "EXTENSIONS": {
+        "dispatch.Dispatch": 50,
+        "store.writer.extension.WriterExtension": 100,
+        "monitor.reporter.Reporter": 200,
+    },
+    "ITEM_PIPELINES": {
+        "pipelines.builtin.PoolSteps": 10,
+        "pipelines.builtin.ThreadSteps": 20,
+        "pipelines.builtin.ToStore": 2000,
+        "pipelines.builtin.DropRepeats": 2010,
+    },
+    "DOWNLOADER_MIDDLEWARES": {
+        "fetch.ahead.AheadMiddleware": 880,
+        "fetch.rendering.middleware.RenderMiddleware": 950,
+        "shops.access.middlewares.SessionCheckMiddleware": 960,
+    },
+}
+# Scrapy's downloader middlewares, and what takes their place.
+_REPLACED = {
+    "defaultheaders.DefaultHeadersMiddleware": "shops.access.middlewares.AccessMiddleware",
+    "httpcache.HttpCacheMiddleware": "fetch.cache.CacheMiddleware",
+    "cookies.CookiesMiddleware": "fetch.sessions.cookies.CookiesMiddleware",
+    "redirect.MetaRefreshMiddleware": "fetch.meta_refresh.MetaRefreshMiddleware",
+}
+_REPLACED_IN_A_TRIAL = {
+    "defaultheaders.DefaultHeadersMiddleware": "shops.access.default_headers.FirstShopHeadersMiddleware",
+    "httpcache.HttpCacheMiddleware": None,
+    "cookies.CookiesMiddleware": "fetch.sessions.cookies.LocalCookiesMiddleware",
+}
 
 
-class Project:
+class Project(Component):
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     @classmethod
     def update_pre_crawler_settings(cls, settings: BaseSettings) -> None:
@@ -42,28 +65,10 @@ class Project:
             return
         self._prepare(settings)
         self._drop_needless_middlewares(settings)
-        add_component(settings, "EXTENSIONS", "crawler.dispatch.Dispatch", 50)
-        for name, order in _PIPELINES.items():
-            add_component(settings, "ITEM_PIPELINES", f"crawler.pipelines.builtin.{name}", order)
-        add_component(settings, "EXTENSIONS", "crawler.store.writer.extension.WriterExtension", 100)
-        add_component(settings, "EXTENSIONS", "crawler.monitor.reporter.Reporter", 200)
-        add_component(
-            settings, "DOWNLOADER_MIDDLEWARES", "crawler.fetch.rendering.middleware.RenderMiddleware", 950
-        )
-        add_component(
-            settings, "SPIDER_MIDDLEWARES", "crawler.spiders.incremental.IncrementalMiddleware", 2010
-        )
-        add_component(
-            settings, "DOWNLOADER_MIDDLEWARES", f"{_ACCESS}.middlewares.SessionCheckMiddleware", 960
-        )
-        add_component(settings, "DOWNLOADER_MIDDLEWARES", "crawler.fetch.ahead.AheadMiddleware", 880)
-        for stock, ours in {
-            _DEFAULT_HEADERS: f"{_ACCESS}.middlewares.AccessMiddleware",
-            f"{_STOCK}.httpcache.HttpCacheMiddleware": "crawler.fetch.cache.CacheMiddleware",
-            f"{_STOCK}.cookies.CookiesMiddleware": "crawler.fetch.sessions.cookies.CookiesMiddleware",
-            f"{_STOCK}.redirect.MetaRefreshMiddleware": "crawler.fetch.meta_refresh.MetaRefreshMiddleware",
-        }.items():
-            replace_component(settings, "DOWNLOADER_MIDDLEWARES", stock, ours)
+        for kind, components in _ADDED.items():
+            for component, order in components.items():
+                add_component(settings, kind, f"crawler.{component}", order)
+        _replace_middlewares(settings, _REPLACED)
         # Loading this error of Twisted's client, which we do not use, takes a third of a second.
         retried = [name for name in settings.getlist("RETRY_EXCEPTIONS") if "TunnelError" not in str(name)]
         settings.set("RETRY_EXCEPTIONS", retried, "addon")
@@ -80,26 +85,16 @@ class Project:
         """Our spiders give these nothing to do, and each costs time on every page."""
         for name in ("metacopy.MetaCopyDetectionMiddleware", "start.StartSpiderMiddleware"):
             replace_component(settings, "SPIDER_MIDDLEWARES", f"scrapy.spidermiddlewares.{name}", None)
-        replace_component(
-            settings, "DOWNLOADER_MIDDLEWARES", f"{_STOCK}.uriuserinfo.UriUserInfoMiddleware", None
-        )
-        if (
-            (spider := self._crawler.spider)
-            and role_of(spider).joins
-            and not hasattr(spider, "allowed_domains")
-        ):
-            replace_component(settings, "DOWNLOADER_MIDDLEWARES", f"{_STOCK}.offsite.OffsiteMiddleware", None)
+        _replace_middlewares(settings, {"uriuserinfo.UriUserInfoMiddleware": None})
+        spider = self._crawler.spider
+        if spider and role_of(spider).joins and not hasattr(spider, "allowed_domains"):
+            _replace_middlewares(settings, {"offsite.OffsiteMiddleware": None})
 
     def _wire_for_trial(self, settings: BaseSettings) -> None:
-        """Scrapy's own parts serve, since ours need a job."""
+        """`shell` and `fetch` have no job, so they use none of our parts that need one."""
         if self._crawler.spider and role_of(self._crawler.spider).joins:
             exit_with(WrongUsage("this spider works only in a job; `extract URL` shows what a page yields"))
-        middlewares = "DOWNLOADER_MIDDLEWARES"
-        replace_component(settings, middlewares, f"{_STOCK}.httpcache.HttpCacheMiddleware", None)
-        cookies = "crawler.fetch.sessions.cookies.LocalCookiesMiddleware"
-        replace_component(settings, middlewares, f"{_STOCK}.cookies.CookiesMiddleware", cookies)
-        headers = f"{_ACCESS}.default_headers.FirstShopHeadersMiddleware"
-        replace_component(settings, middlewares, _DEFAULT_HEADERS, headers)
+        _replace_middlewares(settings, _REPLACED_IN_A_TRIAL)
 
     def _prepare(self, settings: BaseSettings) -> None:
         try:
@@ -109,3 +104,9 @@ class Project:
                 private_folder(settings)  # before the database can make it
         except CannotRun as error:
             exit_with(error)
+
+
+def _replace_middlewares(settings: BaseSettings, replaced: Mapping[str, str | None]) -> None:
+    for stock, ours in replaced.items():
+        stock_path = f"scrapy.downloadermiddlewares.{stock}"
+        replace_component(settings, "DOWNLOADER_MIDDLEWARES", stock_path, ours and f"crawler.{ours}")

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from tests.sessions.shops import PASSWORD, TRADE, TradeShop
-from tests.shops import moving_rows
+from tests.shops import moving_rows, small_shop
 from tests.shops.platforms import Shopify, goods
 from tests.support.site import Reply, listing_page, product_page, redirect
 
@@ -52,6 +52,27 @@ def test_a_preview_of_a_sitemap_counts_it(cli, open_site):
     shown = cli.run("preview", f"{site.url}/sitemap.xml").stdout
 
     assert "has about 90 products" in shown and "Kettle 0" in shown
+
+
+@pytest.mark.parametrize("way", ["menu", "index"])
+def test_a_shop_that_declares_no_total_is_scaled_up_from_the_part_that_was_read(cli, open_site, way):
+    parts = {f"/part/{n}": range(n * 6 + 1, n * 6 + 7) for n in range(40)}
+    if way == "menu":
+        pages = {"/": small_shop.page("Welcome", menu=parts)}
+        for path, its in parts.items():
+            pages[path] = small_shop.page(path.replace("/", " "), small_shop.grid(its), parts)
+    else:
+        pages = {path: small_shop.sitemap(*map(small_shop.path_of, its)) for path, its in parts.items()}
+        links = "".join(f"<sitemap><loc>{path}</loc></sitemap>" for path in parts)
+        pages["/"] = Reply(f"<sitemapindex>{links}</sitemapindex>", headers={"Content-Type": "text/xml"})
+    site = open_site(pages | {"*": small_shop.any_product})
+
+    preview = json.loads(cli.run("preview", site.url + "/", "--json", render="never").stdout)
+
+    assert len(site.requests) <= 40
+    assert preview["size"] == {"products": 240, "bound": "about"}
+    assert preview["estimates"]["crawl"]["requests"] == pytest.approx(240 + 40, rel=0.2)
+    assert "scaled up" in preview["notes"][-1]
 
 
 def test_a_preview_names_what_stands_in_its_way(cli, open_site):

@@ -9,14 +9,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from crawler.errors import WrongUsage
-from crawler.extract.document import Document
-from crawler.extract.page import Page, Route
 from crawler.extract.rules.access import ACCESS_TABLES, Access, parse_access
 from crawler.extract.rules.checks import check_known, lower_case, mistake, parse_rule, table_at
 from crawler.extract.rules.overrides import Rules
-from crawler.extract.rules.selectors import CONSTANT, Rule, Scope
+from crawler.extract.rules.selectors import CONSTANT, Rule
 from crawler.extract.rules.values import PRODUCT_FIELDS, REVIEW_FIELDS
-from crawler.extract.sources import ReviewPage
 from crawler.items import Product, shop_of
 from crawler.urls import page_address
 
@@ -163,28 +160,4 @@ def _rules(common: _RuleTables, own: _RuleTables, prefix: str, optional: set[tup
         selectors = reviews[key].alternatives if key in reviews else []
         if any((each.language == "jmespath") != is_json for each in selectors if each.language != CONSTANT):
             raise mistake(f"{prefix}reviews.{key}", "and reviews.block must both be jmespath, or neither")
-    return OptionalRules(**tables, optional=frozenset(optional)) if optional else Rules(**tables)
-
-
-@dataclass(frozen=True)
-class OptionalRules(Rules):
-    """Some are drafts, or may be meant for another shop, so they are left aside where they match nothing."""
-
-    optional: frozenset[tuple[str, str]] = frozenset()  # table and key
-
-    def read(self, document: Document, *args: Any, **kwargs: Any) -> Page:
-        return self._matching(document).read(document, *args, **kwargs)
-
-    def read_route(self, route: Route, text: str, *args: Any, **kwargs: Any) -> ReviewPage:
-        return self._matching(Document(text, route.url)).read_route(route, text, *args, **kwargs)
-
-    def _matching(self, document: Document) -> Rules:
-        scope = Scope(document)
-        tables: _RuleTables = {name: dict(getattr(self, name)) for name in KEYS}
-        block = self.reviews.get("block")
-        for name, key in self.optional:
-            # A review's fields are looked for within its block, so they stand or fall with that.
-            is_in_block = block is not None and name == "reviews" and key in REVIEW_FIELDS
-            if not (block if block and is_in_block else tables[name][key]).select(scope):
-                del tables[name][key]
-        return Rules(**tables)
+    return Rules(**tables, optional=frozenset(optional))

@@ -10,7 +10,7 @@ from crawler.extract.product import ProductReader
 from crawler.extract.reviews import find_comments
 from crawler.extract.rules.reviews import overrides_reviews, ruled_comments
 from crawler.extract.rules.selectors import CONSTANT, Rule, Scope
-from crawler.extract.rules.values import PRODUCT_FIELDS, Found, currency_of_price, line, links
+from crawler.extract.rules.values import PRODUCT_FIELDS, REVIEW_FIELDS, Found, currency_of_price, line, links
 from crawler.extract.sources import ReviewPage, UnexpectedAnswer
 from crawler.extract.sources.html import following
 
@@ -23,9 +23,13 @@ class Rules:
     listing: dict[str, Rule]
     reviews: dict[str, Rule]
     extra: dict[str, Rule]  # a product's fields that the user has named
+    # The table and key of each rule under `on_miss = "guess"`. It is left out where it matches nothing.
+    optional: frozenset[tuple[str, str]] = frozenset()
 
     def read(self, document: Document, expected: Kind | None = None) -> Page:
         """As `crawler.extract.read`. `expected` settles the kind of a page that fits rules of both kinds."""
+        if self.optional:
+            return self._matching(document).read(document, expected)
         scope = Scope(document)
         found = {field: rule.select(scope) for field, rule in self.product.items()}
         document.ruled = _values(found, document)
@@ -65,6 +69,8 @@ class Rules:
         self, route: Route, text: str, product_url: str, *, facts: Facts | None = None
     ) -> ReviewPage:
         """As `crawler.extract.sources.read_route`. Rules apply to ordinary pages, not to platforms' APIs."""
+        if self.optional:
+            return self._matching(Document(text, route.url)).read_route(route, text, product_url, facts=facts)
         is_ruled = overrides_reviews(self.reviews)
         if route.source.partition(":")[0] != "html" or not (is_ruled or "next" in self.reviews):
             return sources.read_route(route, text, product_url, facts=facts)
@@ -84,6 +90,16 @@ class Rules:
         if (urls := _links(self.reviews, "next", scope, document)) is not None:
             answer.routes = [Route(route.source, url) for url in urls[:1]]
         return answer
+
+    def _matching(self, document: Document) -> "Rules":
+        scope, block = Scope(document), self.reviews.get("block")
+        tables = {name: dict(getattr(self, name)) for name in ("product", "listing", "reviews", "extra")}
+        for name, key in self.optional:
+            # A review's fields are looked for within its block, so they stand or fall with that.
+            is_in_block = name == "reviews" and key in REVIEW_FIELDS
+            if not (block if block and is_in_block else tables[name][key]).select(scope):
+                del tables[name][key]
+        return Rules(**tables, optional=frozenset())
 
     def _read_reviews(self, page: Page, scope: Scope, document: Document) -> None:
         if overrides_reviews(self.reviews):

@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import replace
-from typing import Final, NamedTuple, Self
+from typing import Final, NamedTuple
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -16,6 +16,7 @@ from crawler.fetch.cache.pending import store_when_done
 from crawler.fetch.cache.policy import Policy
 from crawler.fetch.cache.sessions import SessionView
 from crawler.frontier.lease import current_lease
+from crawler.frontier.per_crawler import Component
 from crawler.frontier.verdicts import Fail
 from crawler.frontier.worker import Worker
 from crawler.urls import without_keys
@@ -50,7 +51,7 @@ def is_offline(settings: BaseSettings) -> bool:
     return settings.getbool("HTTPCACHE_ENABLED") and settings.getbool("HTTPCACHE_IGNORE_MISSING")
 
 
-class CacheMiddleware:
+class CacheMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
         if not crawler.settings.getbool("HTTPCACHE_ENABLED"):
             raise NotConfigured
@@ -58,10 +59,6 @@ class CacheMiddleware:
         self._worker = Worker.of(crawler)
         self._offline = is_offline(crawler.settings)
         self._worker.on_join.append(self._open)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_request(self, request: Request) -> Response | None:
         request.meta.pop(FETCHED, None)

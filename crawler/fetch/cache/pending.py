@@ -1,4 +1,4 @@
-"""Responses that wait to be cached. Only the spider can tell a block page or a broken one from a good one."""
+"""Responses are cached only when their page is done, since only the spider can tell a block page."""
 
 from collections.abc import Callable
 from functools import partial

@@ -16,6 +16,11 @@ _PARTIAL = frozenset({"dataloss", "download_stopped"})
 _GOOD = frozenset({200, 203, 301, 302, 303, 307, 308})
 
 
+def has_chosen_lifetime(settings: BaseSettings) -> bool:
+    """Whether the user has said for how long a page is good."""
+    return (settings.getpriority("HTTPCACHE_EXPIRATION_SECS") or 0) > SETTINGS_PRIORITIES["project"]
+
+
 class Policy:
     """HTTPCACHE_POLICY, within two bounds: only a whole and good answer is stored, and entries expire."""
 
@@ -25,9 +30,8 @@ class Policy:
         except (ImportError, NameError, TypeError, ValueError) as error:
             raise WrongUsage(f"cannot load HTTPCACHE_POLICY: {error}") from None
         self._goes_by_age = type(self._chosen) is DummyPolicy
-        # The default lifetime stands in for the shop's own word, so it yields to a policy that reads that.
-        is_set = (settings.getpriority("HTTPCACHE_EXPIRATION_SECS") or 0) > SETTINGS_PRIORITIES["project"]
-        self._always_expires = is_set or self._goes_by_age
+        # Our default lifetime does not apply under a policy that reads the shop's own Cache-Control.
+        self._always_expires = has_chosen_lifetime(settings) or self._goes_by_age
         self._lifetime = settings.getfloat("HTTPCACHE_EXPIRATION_SECS") or float("inf")
         self._good = _GOOD - {int(code) for code in settings.getlist("HTTPCACHE_IGNORE_HTTP_CODES")}
 

@@ -10,12 +10,13 @@ be found again. So pages are told apart in two steps.
    new cookie begins another.
 """
 
-from hashlib import blake2b
+from functools import partial
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from crawler.digests import digest_of
 from crawler.fetch.cache.entry import FORMAT, Entry, Key
 from crawler.fetch.sessions.cookies import supplied_cookies, uses_jar
 from crawler.fetch.sessions.jars import Jars
@@ -23,6 +24,7 @@ from crawler.fetch.sessions.meta import ACCOUNT, options_of, start_of
 from crawler.frontier.lease import current_lease
 from crawler.items import shop_of
 
+_digest = partial(digest_of, size=16)
 # Request headers that do not choose the page. Any other might be a login, such as X-Api-Key.
 _INCIDENTAL = frozenset((b"Accept-Encoding", b"Cookie", b"Proxy-Authorization", b"Referer", b"User-Agent"))
 # Notes in the cookie jar.
@@ -105,7 +107,3 @@ class SessionView:
     @property
     def sent_cookies(self) -> bool:
         return bool(self._cookies)
-
-
-def _digest(*parts: object) -> str:
-    return blake2b(repr(parts).encode(), digest_size=16).hexdigest()

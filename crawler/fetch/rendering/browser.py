@@ -13,6 +13,7 @@ from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
+from crawler.fetch.messages import header
 from crawler.fetch.rendering.cookies import BrowserCookie, changes
 from crawler.fetch.rendering.interaction import Interaction
 from crawler.fetch.rendering.interceptor import Interceptor
@@ -116,7 +117,7 @@ class Browser:
             "playwright_page_init_callback": prepare,
             "playwright_page_goto_kwargs": {"wait_until": "commit", "timeout": 0},
             "playwright_context_kwargs": {
-                "user_agent": (request.headers.get("User-Agent") or b"").decode() or None,
+                "user_agent": header(request, "User-Agent") or None,
                 "viewport": {"width": 1280, "height": 1000},
                 "service_workers": "block",
                 "accept_downloads": False,

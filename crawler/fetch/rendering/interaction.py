@@ -54,7 +54,7 @@ class Interaction:
         return Rendered(self._kept)
 
     async def _search(self, typing: Typing) -> Submitted | None:
-        before = self._tab.url
+        before = self._tab.page.url
         self._interceptor.hold_navigation()
         if not await self._tab.type(typing.selector, typing.text):
             return None
@@ -67,8 +67,8 @@ class Interaction:
                     deadline = max(deadline, time.monotonic() + _POLL_SECONDS * 2)
                 if self._interceptor.navigation:
                     return self._interceptor.navigation
-                if self._tab.url.partition("#")[0] != before.partition("#")[0]:  # by pushState
-                    return Submitted("GET", self._tab.url)
+                if self._tab.page.url.partition("#")[0] != before.partition("#")[0]:  # by pushState
+                    return Submitted("GET", self._tab.page.url)
         return None
 
     async def _expand(self) -> None:

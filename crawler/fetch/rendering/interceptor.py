@@ -19,8 +19,15 @@ from crawler.domains import registered_domain, same_shop
 from crawler.fetch.rendering.network import Network
 from crawler.fetch.rendering.snapshots import Submitted
 from crawler.fetch.sessions.jars import cookie_site
-from crawler.fetch.sessions.meta import PAGE_SESSION, SESSION, START, SessionChanged, options_of, start_of
-from crawler.fetch.side_requests import OPTIONS
+from crawler.fetch.sessions.meta import (
+    OPTIONS,
+    PAGE_SESSION,
+    SESSION,
+    START,
+    SessionChanged,
+    options_of,
+    start_of,
+)
 from crawler.frontier.endings import describe
 from crawler.frontier.verdicts import Postpone, Skip
 

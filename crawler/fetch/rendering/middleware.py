@@ -4,7 +4,7 @@ The page itself has been fetched already, so it takes no turn. What its scripts 
 """
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Final, Self
+from typing import TYPE_CHECKING, Any, Final
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -16,6 +16,7 @@ from crawler.fetch.rendering.rendered import NoBrowser, ReadSnapshot, Rendered
 from crawler.fetch.sessions.cookies import supplied_cookies, uses_jar
 from crawler.fetch.sessions.jars import Jars
 from crawler.frontier.lease import current_lease
+from crawler.frontier.per_crawler import Component
 from crawler.frontier.worker import Worker
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ async def render(crawler: Crawler, plain: Response, read: ReadSnapshot) -> Respo
     return await crawler.engine.download_async(Request(plain.url, meta=meta))
 
 
-class RenderMiddleware:
+class RenderMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._worker = Worker.of(crawler)
@@ -47,10 +48,6 @@ class RenderMiddleware:
         self._idle: asyncio.TimerHandle | None = None
         self._closing: set[asyncio.Task[None]] = set()
         self._worker.on_leave.append(self._close)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_request(self, request: Request) -> Response | None:
         if _RENDER not in request.meta:

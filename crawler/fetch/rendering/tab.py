@@ -1,4 +1,4 @@
-"""One page in the browser, and the few things that are done to it. None can hang."""
+"""One page in the browser, and the few things that are done to it, each with a time limit."""
 
 import asyncio
 import time
@@ -35,6 +35,11 @@ class Tab:
         self._top = 0.0
         self._busy_until = 0.0
         self._opened: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+
+    @property
+    def page(self) -> Page:
+        assert self._page, "the browser has yet to open it"
+        return self._page
 
     async def attach(self, page: Page) -> None:
         self._page = page
@@ -73,8 +78,7 @@ class Tab:
     async def snapshot(self) -> Snapshot | None:
         """None if the page has outgrown the size limit."""
         html = await self._do("snapshot", mark=MARK, clickable=CLICKABLE, limit=self._limit)
-        assert self._page
-        return Snapshot(self._page.url, html) if isinstance(html, str) else None
+        return Snapshot(self.page.url, html) if isinstance(html, str) else None
 
     async def scroll(self) -> bool:
         """Says whether it reached the end."""
@@ -89,30 +93,22 @@ class Tab:
     async def click(self, number: int) -> None:
         await self._timed("click", mark=MARK, number=number)
 
-    @property
-    def url(self) -> str:
-        assert self._page
-        return self._page.url
-
     async def type(self, selector: str, text: str) -> bool:
         """Says whether there was a box to type into."""
-        assert self._page
         if not await self._do("focus", selector=selector):
             return False
-        await self.in_time(self._page.keyboard.type(text))
+        await self.in_time(self.page.keyboard.type(text))
         return True
 
     async def press_enter(self) -> None:
-        assert self._page
-        await self.in_time(self._page.keyboard.press("Enter"))
+        await self.in_time(self.page.keyboard.press("Enter"))
 
     async def click_next_button(self) -> None:
         await self._do("clickNextButton", clickable=CLICKABLE)
 
     async def set_cookies(self, cookies: list[BrowserCookie]) -> list[BrowserCookie]:
         """In place of the last page's. Gives them as the browser has taken them."""
-        assert self._page
-        context = self._page.context
+        context = self.page.context
         await context.clear_cookies()
         try:
             await context.add_cookies(cookies)  # type: ignore[arg-type]
@@ -124,14 +120,12 @@ class Tab:
 
     async def cookies(self) -> list[BrowserCookie]:
         """Those that the page's scripts can see. The others reach the jar with the answers that set them."""
-        assert self._page
-        return [cookie for cookie in await self._page.context.cookies() if not cookie.get("httpOnly")]
+        return [cookie for cookie in await self.page.context.cookies() if not cookie.get("httpOnly")]
 
     async def release(self) -> Page | None:
         """Empties the browser's tab for another page, which costs much less than a new one."""
-        assert self._page
         with suppress(Error):
-            await self._page.goto("about:blank", timeout=_EMPTYING_MS)
+            await self.page.goto("about:blank", timeout=_EMPTYING_MS)
             page, self._page = self._page, None
             return page
         return None
@@ -146,11 +140,10 @@ class Tab:
         return result
 
     async def _do(self, action: str, seconds: float = 0, /, **arguments: Any) -> Any:
-        assert self._page
         script = f"(given) => (\n{_ACTIONS}).{action}(given)"
         for _ in range(_MOST_NAVIGATIONS):
             try:
-                return await self.in_time(self._page.evaluate(script, arguments), seconds)
+                return await self.in_time(self.page.evaluate(script, arguments), seconds)
             except Error as error:
                 if "context was destroyed" not in error.message:
                     raise

@@ -46,7 +46,7 @@ class LocalCookiesMiddleware(stock.CookiesMiddleware):
 
 
 class CookiesMiddleware(LocalCookiesMiddleware):
-    """Lends Scrapy's code the request's jar for the length of each call.
+    """Runs Scrapy's own code on the shared jar of each request.
 
     A response goes on only once Redis has its cookies, and a request only once the worker has read the jar
     since claiming its page. So a page always has the cookies of the page on which it was found.

@@ -22,7 +22,7 @@ class SharedJar:
     """Change `cookies` in place, and then call `take_changes`. They are sent by `save` or `refresh`."""
 
     def __init__(self, job: Job, run: int, name: str, *, is_for_shop: bool = False) -> None:
-        """A shop's run may be resumed days later, so its cookies do not expire, and it notes a long rest."""
+        """A shop's run may be resumed days later, so its cookies never expire; an idle jar gets DORMANT."""
         self.run = run  # 0 before there is one, when the jar is only this worker's
         self.cookies = StrictCookieJar() if is_for_shop else CookieJar()
         self._job = job

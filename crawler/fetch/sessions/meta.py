@@ -1,14 +1,14 @@
 """What a request's meta says about its session."""
 
 from collections.abc import Mapping
-from typing import Final
+from typing import Any, Final
 
 from scrapy import Request
 
-from crawler.fetch.side_requests import OPTIONS
-from crawler.frontier.lease import current_lease
+from crawler.frontier.lease import CURRENT, current_lease
 from crawler.frontier.verdicts import TryAgain
 
+OPTIONS: Final = "crawler_options"  # of the page that a side request is made for
 SESSION: Final = "crawler_session"  # names a cookie jar apart from the site's usual one, such as a login's
 ACCOUNT: Final = "crawler_account"  # a digest of the login. To the cache, all its sessions are one
 PAGE_SESSION: Final = "crawler_page_session"  # of a browser's request: the SESSION that its page began in
@@ -20,6 +20,17 @@ SCOPE: Final = "crawler_scope"  # names the start URLs that share a jar; see sta
 
 class SessionChanged(TryAgain):
     """The login was renewed while a browser had the page open with the old one's cookies."""
+
+
+def side_meta(page: Request) -> dict[str, Any]:
+    """For a request on a page's behalf, such as for robots.txt. Call it in the page's own task."""
+    lease = CURRENT.get()
+    meta: dict[str, Any] = dict.fromkeys(
+        ("dont_obey_robotstxt", "dont_cache", "dont_retry", "allow_offsite"), True
+    )
+    meta[OPTIONS] = lease.options if lease else page.meta.get(OPTIONS, {})
+    meta |= lease.inherited if lease else {}
+    return meta | {name: page.meta[name] for name in ("proxy", "cookiejar") if name in page.meta}
 
 
 def options_of(request: Request) -> Mapping[str, str]:

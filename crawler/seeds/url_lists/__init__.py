@@ -70,7 +70,7 @@ def opened(path: Path) -> Iterator[BufferedReader]:
 
 
 def _row(table: Table, cells: list[str], report: Callable[[WrongUsage], None]) -> ListRow:
-    """A bad address costs the row no other."""
+    """A bad address is reported, and the row keeps its others."""
     others: list[tuple[str, str]] = []
     try:
         addresses, others = table.read(cells)

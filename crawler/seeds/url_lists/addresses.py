@@ -1,11 +1,9 @@
 """Which cells are web addresses, with a scheme or without."""
 
 import re
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from functools import lru_cache
 
-if TYPE_CHECKING:
-    from tldextract import TLDExtract
+from crawler.domains import suffix_list
 
 PADDING = " \t\r\n\xa0\u200b\u202f\u3000\ufeff"
 
@@ -13,7 +11,7 @@ _WRAPPERS = ('""', "''", "<>", "“”")
 _SCHEME = re.compile(r"(?i)https?://")
 _NO_SCHEME = re.compile(r"(?://)?(?P<host>[\w-]+(?:\.[\w-]+)*)(?::(?P<port>\d{2,5}))?(?:[/?]\S*)?")
 _THIS_NETWORK = re.compile(r"localhost|(?:\d{1,3}\.){3}\d{1,3}")
-_RESERVED_SUFFIXES = ("example", "test", "localhost", "internal")
+_RESERVED_SUFFIXES = (".example", ".test", ".localhost", ".internal")
 _HOME_PAGE = re.compile(r"https?://[^/?]*/?", re.IGNORECASE)
 _PICTURE = re.compile(r"(?i)[^?#]*\.(avif|bmp|gif|jpe?g|png|svg|tiff?|webp|pdf)([?#]|$)")
 _REMARK = re.compile(r" \([^()]*\)$")
@@ -67,12 +65,7 @@ def is_picture(address: str) -> bool:
 @lru_cache(maxsize=1024)
 def _is_domain(host: str) -> bool:
     """The suffix tells `shop.de/mug` from `USB3.0/HDMI` and `incl.VAT/piece`."""
-    return "." in host and bool(_splitter()(host).top_domain_under_public_suffix)
-
-
-@cache
-def _splitter() -> "TLDExtract":
-    """With the list that it ships with, so that it fetches nothing."""
-    from tldextract import TLDExtract  # every command imports this module, and few read a list
-
-    return TLDExtract(suffix_list_urls=(), cache_dir=None, extra_suffixes=_RESERVED_SUFFIXES)
+    if "." not in host:
+        return False
+    parts = suffix_list()(host, include_psl_private_domains=False)
+    return bool(parts.top_domain_under_public_suffix) or host.endswith(_RESERVED_SUFFIXES)

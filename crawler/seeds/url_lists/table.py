@@ -92,7 +92,7 @@ class Table:
         return (row for row in chain(self._body, self._rest) if list(map(tidy, row[1])) != self._header)
 
     def read(self, cells: Sequence[str]) -> tuple[list[tuple[str | None, str]], list[tuple[str, str]]]:
-        """A row's addresses, right or wrong, and its other cells, each with its column's name."""
+        """A row's addresses, even bad ones, and its other cells, each with its column's name."""
         addresses: list[tuple[str | None, str]] = []
         others = []
         for column, cell in enumerate(self._rejoined(cells)):
@@ -174,7 +174,7 @@ def _inner_pages(addresses: Iterable[str]) -> list[str]:
 
 
 def _header(rows: Sequence[Row], columns: Collection[int], fullest: int) -> Row:
-    """Of the rows above the first address, right or wrong, the one most like a header."""
+    """The row most like a header, of those above the first address (which may be a mistyped one)."""
     if not columns:
         first = next((row for row in rows if sum(map(bool, row[1])) > 1), (0, []))
         return header_by_words(rows) or ((0, []) if re.search(r"\d", "".join(first[1])) else first)

@@ -79,7 +79,7 @@ def _lines(file: BufferedReader) -> Iterator[str]:
 
 
 def _split(lines: Iterable[str], mark: str) -> Iterator[Row]:
-    """A quoted cell may span lines, but a stray quote costs only its own."""
+    """A quoted cell may span lines, but a stray quote spoils only its own line."""
     rest, again, taken = iter(lines), deque[str](), list[str]()
 
     def feed() -> Iterator[str]:

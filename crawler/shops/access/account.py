@@ -33,7 +33,7 @@ class Session:
         self._check = SharedCall(partial(self._ask, form, check_url))
 
     async def is_alive(self) -> bool:
-        """Asks the shop. A session never comes back to life, so a yes vouches for every earlier answer."""
+        """Asks the shop. If the session is alive now, it was alive for every earlier answer too."""
         return not self.has_lapsed and await asyncio.shield(self._check.next())
 
     async def _ask(self, form: LoginForm, url: str) -> bool:

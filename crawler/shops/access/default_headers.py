@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import Final, Self
+from typing import Final
 
 import orjson
 from scrapy import Request
 from scrapy.crawler import Crawler
 
 from crawler.fetch.sessions.cookies import parse_cookies
+from crawler.frontier.per_crawler import Component
 from crawler.frontier.worker import Worker
 from crawler.items import shop_of
 from crawler.shops.access.options import chosen_headers, first_urls, which_shop
@@ -36,7 +37,7 @@ def without_secret_headers(headers: Mapping[str, str]) -> dict[str, str]:
 
 
 class DefaultHeaders:
-    """Those that came with a page's start pages, under those of this process if they are meant for it."""
+    """A page gets the headers of the command that seeded it. This worker's own may override them."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._worker = Worker.of(crawler)
@@ -48,7 +49,7 @@ class DefaultHeaders:
     async def for_page(self, options: Mapping[str, str], url: str) -> dict[str, str]:
         """Raises WrongUsage if this worker has a secret, and the run has several shops."""
         entry, shop = options.get("entry", ""), shop_of(url)
-        headers = _travelling(options.get("headers", "{}"))
+        headers = _seeded_headers(options.get("headers", "{}"))
         if headers and shop != shop_of(entry):
             headers = without_secret_headers(headers)
         if not self._own:
@@ -77,17 +78,13 @@ class DefaultHeaders:
         return self._shop
 
 
-class FirstShopHeadersMiddleware:
+class FirstShopHeadersMiddleware(Component):
     """For `shell` and `fetch`, which have no job: secret headers go to the shop that is asked first."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._accept = crawler.settings.getdict("DEFAULT_REQUEST_HEADERS").get("Accept")
         self._headers = chosen_headers(crawler.settings)
         self._shop: str | None = None
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def process_request(self, request: Request) -> None:
         remove_added_headers(request)
@@ -98,7 +95,7 @@ class FirstShopHeadersMiddleware:
 
 
 @lru_cache(maxsize=64)
-def _travelling(text: str) -> dict[str, str]:
+def _seeded_headers(text: str) -> dict[str, str]:
     return _remembered(orjson.loads(text))
 
 

@@ -11,10 +11,10 @@ from scrapy.http import HtmlResponse, Response, TextResponse, XmlResponse
 from scrapy.utils.response import response_status_message
 
 from crawler.fetch.cache import READ_ONLY
+from crawler.fetch.messages import header
 from crawler.fetch.pace import CAN_POSTPONE
 from crawler.fetch.sessions.jars import cookie_site
-from crawler.fetch.sessions.meta import SESSION
-from crawler.fetch.side_requests import side_meta
+from crawler.fetch.sessions.meta import SESSION, side_meta
 from crawler.frontier.verdicts import Fail, TryAgain
 from crawler.processes.pool import Pool
 from crawler.shops.access.pages import Download, Seen, look_for_login
@@ -89,7 +89,7 @@ class LoginForm:
     async def look(self, response: Response) -> Seen:
         if not isinstance(response, TextResponse) or isinstance(response, XmlResponse) or not response.body:
             return Seen.NOTHING
-        content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
+        content_type = header(response, "Content-Type")
         answer = Download(response.url, content_type, response.body)
         return await Pool.of(self._crawler).run(
             look_for_login, answer, self._options["site"], self._settings.shop

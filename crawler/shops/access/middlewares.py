@@ -3,15 +3,17 @@
 import re
 import time
 from collections.abc import Mapping
-from typing import Final, Self
+from typing import Final
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
+from crawler.digests import digest_of
 from crawler.errors import WrongUsage
 from crawler.fetch.cache import FROM_THIS_RUN, NOT_BEFORE, is_offline
+from crawler.fetch.messages import first_url, header
 from crawler.fetch.probes import PROBE
 from crawler.fetch.sessions.cookies import cookie_header, parse_cookies
 from crawler.fetch.sessions.jars import cookie_site
@@ -27,6 +29,7 @@ from crawler.fetch.sessions.meta import (
 from crawler.fetch.sessions.starts import choice_in, hand_down_start, is_start_page, scope_of
 from crawler.frontier.lease import current_lease
 from crawler.frontier.once import Once
+from crawler.frontier.per_crawler import Component
 from crawler.frontier.verdicts import Fail, Postpone, Skip, TryAgain
 from crawler.frontier.worker import Worker
 from crawler.items import shop_of
@@ -40,7 +43,7 @@ from crawler.shops.access.default_headers import (
 from crawler.shops.access.login import LOGIN_STEP, LoginForm, check_destination, is_downgrade
 from crawler.shops.access.pages import Seen
 from crawler.shops.access.revisit import Revisits
-from crawler.shops.access.settings import ShopSettings, digest, settings_for
+from crawler.shops.access.settings import ShopSettings, settings_for
 from crawler.shops.access.signs import Signs
 from crawler.urls import without_keys
 
@@ -53,7 +56,7 @@ _MOST_RENEWALS = 5
 _LOGOUT = re.compile(r"(?i)[/=](log|sign)[-_]?(out|off)(\.\w+)?/?($|[?&])|[?&]mylogout")
 
 
-class AccessMiddleware:
+class AccessMiddleware(Component):
     """It stands in for Scrapy's DefaultHeadersMiddleware, before the cookies and the cache."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -69,10 +72,6 @@ class AccessMiddleware:
         self._run = 0
         self._joined = 0
         self._worker.on_join.append(self._note_time)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
         self._clean(request)
@@ -122,7 +121,7 @@ class AccessMiddleware:
         if self._offline:
             return
         choice, lease = choice_in(start_of(request) or ""), current_lease()
-        is_start = options.get("entry") == request.meta.get("redirect_urls", [request.url])[0]
+        is_start = options.get("entry") == first_url(request)
         is_start |= bool(choice and lease and is_start_page(lease))
         if is_start and not request.meta.get(FROM_THIS_RUN):  # it may choose a currency for the new session
             request.meta[NOT_BEFORE] = time.time()
@@ -160,15 +159,11 @@ class AccessMiddleware:
             request.meta.pop(SESSION, None)
 
 
-class SessionCheckMiddleware:
+class SessionCheckMiddleware(Component):
     """It sees an answer before the cache and the cookie jar do, so that neither keeps a logged-out one."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._signs = Signs(crawler)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         if "cached" in response.flags:
@@ -204,7 +199,7 @@ class SessionCheckMiddleware:
 def _choose_jar(request: Request, shop: ShopSettings | None, options: Mapping[str, str]) -> None:
     """Two commands, or two start URLs, may give one shop different currencies, which its cookies keep."""
     if shop or "headers" in options:
-        request.meta[SESSION] = digest(shop and shop.name, options.get("headers"))
+        request.meta[SESSION] = digest_of(shop and shop.name, options.get("headers"))
     if start := start_of(request):
         request.meta[SCOPE] = scope_of(start)
 
@@ -256,6 +251,6 @@ def _is_for_robots(request: Request) -> bool:
 
 
 def _hide_keys_in_referer(request: Request, options: Mapping[str, str]) -> None:
-    referer = (request.headers.get("Referer") or b"").decode("latin-1")
+    referer = header(request, "Referer")
     if "?" in referer and shop_of(referer) != shop_of(request.url):
         request.headers["Referer"] = without_keys(referer, options.get("entry", ""))

@@ -21,7 +21,7 @@ def chosen_headers(settings: BaseSettings) -> dict[str, str]:
 
 
 def which_shop(headers: Iterable[str], shops: Iterable[str]) -> WrongUsage:
-    """For secret headers that come with no word of whose they are."""
+    """The error for a secret header that could be meant for any of several shops."""
     name = next(filter(is_secret_name, headers))
     first, *others = sorted(shops)
     return WrongUsage(

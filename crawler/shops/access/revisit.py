@@ -17,9 +17,8 @@ from scrapy.utils.response import response_status_message
 from crawler.fetch.pace import CAN_POSTPONE
 from crawler.fetch.sessions.jar import DORMANT, SharedJar
 from crawler.fetch.sessions.jars import Jars, cookie_site
-from crawler.fetch.sessions.meta import start_of
+from crawler.fetch.sessions.meta import side_meta, start_of
 from crawler.fetch.sessions.shared_call import SharedCall
-from crawler.fetch.side_requests import side_meta
 from crawler.frontier.lease import current_lease
 from crawler.frontier.verdicts import Skip, TryAgain
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from hashlib import blake2b
 from typing import TYPE_CHECKING
 
+from crawler.digests import digest_of
 from crawler.errors import WrongUsage
 from crawler.fetch.sessions.cookies import parse_cookies
 from crawler.urls import is_secret_name, remember_secret
@@ -28,11 +28,7 @@ class ShopSettings:
 
     @property
     def account(self) -> str:
-        return digest(self.login and self.login.url, sorted(self.fields.items()))
-
-
-def digest(*parts: object) -> str:
-    return blake2b(repr(parts).encode(), digest_size=8).hexdigest()
+        return digest_of(self.login and self.login.url, sorted(self.fields.items()))
 
 
 def rules_file(text: str) -> "RulesFile":
@@ -64,7 +60,7 @@ def _resolved(text: str, shop: str) -> ShopSettings | None:
         cookies, secret_names = pasted | cookies, secret_names | pasted.keys()
     return ShopSettings(
         shop=shop,
-        name=digest(shop, access),
+        name=digest_of(shop, access),
         cookies=cookies,
         headers=headers,
         secret_names=frozenset(secret_names),

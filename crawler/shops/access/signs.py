@@ -6,12 +6,12 @@ the session is alive. What is known of this is kept as notes in the session's co
 
 import re
 import time
-from hashlib import blake2b
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
+from crawler.digests import digest_of
 from crawler.fetch.ahead import AHEAD
 from crawler.fetch.cache.middleware import INCOMPLETE
 from crawler.fetch.sessions.jar import SharedJar
@@ -75,5 +75,4 @@ def _shows(stage: str) -> str:
 
 
 def _lacks(stage: str, request: Request | None = None) -> str:
-    page = blake2b(request.url.encode(), digest_size=8).hexdigest() if request else ""
-    return f"lacks login {stage} {page}"
+    return f"lacks login {stage} {digest_of(request.url) if request else ''}"

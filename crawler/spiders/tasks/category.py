@@ -30,14 +30,14 @@ _LONGEST_LABEL = 80
 
 
 class CategoryTask(SelectionTask, frozen=True, tag="category"):
-    """A link that may lead to a category. Many lead to articles, so nothing is promised of it."""
+    """A link that may lead to a category. Many lead to articles, so a page with no products is no failure."""
 
     barren: int = 0  # the pages before it, in a row, that listed no product
     is_sure: bool = False  # the link was plainly a subcategory's
     label: str = ""  # of the link
 
     def key(self, url: str) -> str:
-        """A link that failed to prove itself a subcategory is tried again where it plainly is one."""
+        """A link that was only a possible subcategory is tried again where it is plainly one."""
         return f"{url.split('/')[2]}/{same_page(url)} {self.is_sure and self.selection.is_category:d}"
 
     async def run(self, visit: Visit, response: Response) -> None:

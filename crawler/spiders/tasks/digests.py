@@ -23,7 +23,7 @@ def card_digest(url: str, state: str | None) -> str | None:
 
 
 def lastmod_state(lastmod: str | None) -> str | None:
-    """A sitemap's date serves as a card. With no time of day, a recent one may hide a second change."""
+    """A sitemap's date stands in for a card. Today's, with no time, may hide a second change today."""
     if not lastmod or len(lastmod) < len("2024-03-05"):  # a month holds many changes
         return None
     now = datetime.now(UTC)
@@ -32,7 +32,7 @@ def lastmod_state(lastmod: str | None) -> str | None:
 
 
 def terms_digest(product: Product) -> str:
-    """What a card is trusted for. Many do not count the reviews, and are none the worse for a price watch."""
+    """Of the prices and the stock, which must not have changed while the card stayed the same."""
     priced: list[Product | Offer] = [product, *product.offers]
     return _digest(*((each.price and each.price.normalize(), each.availability) for each in priced))
 

@@ -12,7 +12,7 @@ from crawler.survey.trust import trusted
 
 
 async def add_quotes(visit: Visit, listing: Reading) -> None:
-    """The list's quote goes before the card's, and its digest stands in for the card's too."""
+    """Where the platform's list has a product, its quote and its digest replace those of the card."""
     entries = listing.results.entries
     listed = await listed_results(visit.scout, listing)
     listed = dict(zip(listed, await _trusted(visit, list(listed.values())), strict=True))

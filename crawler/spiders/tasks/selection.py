@@ -21,7 +21,7 @@ class Selection(NamedTuple):
     has_total: bool = False  # that the products which its sitemap adds count towards
 
     def is_within_reach(self, url: str) -> bool:
-        """The same product in another language is not."""
+        """Whether it is in the shop's folder. The same product in another language is not."""
         if self.folder == "/" and language_of(url):
             return False
         return f"/{url.split('/', 3)[-1]}".startswith(self.folder)

@@ -5,7 +5,7 @@ from crawler.extract.finish import finish_all
 from crawler.extract.rules import parse
 from crawler.extract.rules.teaching.draft import draft
 from crawler.extract.rules.teaching.specimen import Specimen
-from tests.extract.markup import SHOP, declared, grid, page
+from tests.extract.markup import SHOP, card, declared, grid, page
 
 
 def rules_file(documents):
@@ -37,6 +37,13 @@ def kettle(number, *, on_sale=False):
 def results(number):
     onward = f'<a class="onward" href="/search?q=k&page={number + 1}">Next</a>'
     return Document(page(f"<h1>Results</h1>{grid(range(1, 9))}{onward}"), f"{SHOP}/search?q=k&page={number}")
+
+
+def test_the_rule_for_products_takes_the_link_that_has_the_name():
+    cards = (card(n, f'<a class="count" href="/thing-{n}#reviews">(3)</a>') for n in range(1, 9))
+    listing = Document(page(f"<h1>Results</h1><div>{''.join(cards)}</div>"), f"{SHOP}/search?q=k")
+
+    assert tables(rules_file([listing]))["listing"] == {"products": "div.tile a"}
 
 
 def test_the_rules_give_the_reader_s_own_answers_on_other_pages():

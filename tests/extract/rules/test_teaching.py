@@ -263,7 +263,3 @@ def test_the_rest_of_a_file_stays_as_it_was(saved):
     assert with_lessons(saved(before + after), "a.test", LESSONS) == saved(
         before.replace("= 1", "= 3").replace(".was", ".now") + added + after
     )
-
-
-def test_a_file_keeps_its_version_unless_a_rule_needs_the_new_one():
-    assert with_lessons("version = 2\n", "a.test", LESSONS[:1]).startswith("version = 2\n")

@@ -24,7 +24,7 @@ from crawler.urls import without_tracking
 Typed = Sequence[tuple[Specimen, str]]  # one field's examples, each with its page
 
 _BLOCK = Field("reviews", "block")
-_MOST_REVIEWS = 60
+MOST_REVIEWS = 60  # that a rule is tried on
 
 
 class Outcome(NamedTuple):
@@ -153,7 +153,7 @@ def _review_lessons(
             yield _absent(wanted, *typed[found.index(None)])
         else:
             own = list(filter(None, found))
-            others = [each for page in pages for each in reviews.get(page, ())][:_MOST_REVIEWS]
+            others = [each for page in pages for each in reviews.get(page, ())][:MOST_REVIEWS]
             yield _field_lesson(own, list(dict.fromkeys([*(each.specimen for each in own), *others])))
 
 

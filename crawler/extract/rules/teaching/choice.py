@@ -19,7 +19,7 @@ from crawler.items import Type
 _HAS_A_VALUE = 4.0
 _AS_THE_RESOLVER = 3.0  # where the resolver is right about every example
 _AGAINST_THE_RESOLVER = -3.0
-_HAS_SEVERAL = -3.0  # so the first is there by chance
+_HAS_SEVERAL = -3.0  # matches with different values, so the first may be right only by chance
 _BESIDE_ANOTHER_LABEL = -4.0  # as when the rows of a table move
 # And these for the place as a whole.
 _NEVER_VARIES = -2.0
@@ -27,7 +27,7 @@ _UNSEEN = -0.6
 _NAMED_LIKE_THE_FIELD = 1.25
 
 _CLOSE = 1.0  # a place that scores within this of the best, and gives other values, leaves the choice open
-FEWEST_PAGES = 3  # other pages, from which on their agreeing means something
+FEWEST_PAGES = 3  # other pages; with fewer, it means little that they agree
 _SOME = 0.25  # of the pages
 _MOST_ALTERNATIVES = 4
 _MATCHES_COMPARED = 6
@@ -87,7 +87,7 @@ class Column:
 
     @property
     def is_named_like_the_field(self) -> bool:
-        """Every amount's label says "price", but a name of the user's own tells one row from another."""
+        """Whether its class or its label has the field's name. For a price, any row's label would."""
         place, name = self.place, set(tokens(self._field.key))
         if place.label:
             return self._field.table == "extra" and not name.isdisjoint(tokens(place.label))
@@ -95,7 +95,7 @@ class Column:
         return is_chosen and any(word in place.selector.split()[-1].lower() for word in name)
 
     def score(self, pages: Sequence[Specimen], believed: Mapping[Specimen, Any], seed: Specimen) -> float:
-        """`seed` is the page that it was found on."""
+        """`believed` has the values that a crawl reads today. `seed` is the page that it was found on."""
         total = 0.0
         for page in pages:
             if (value := self.values[page]) is not None:
@@ -121,7 +121,7 @@ def choose(examples: Sequence[Example], specimens: Sequence[Specimen]) -> list[P
     left = list(specimens)
     for seed in (*typed, *believed):
         while seed in left and (seed in typed or len(chosen) < _MOST_ALTERNATIVES):
-            # The resolver may be wrong elsewhere, so its values only bind the places that they suggest.
+            # Today's values may be wrong, so a place found from a typed example need not agree with them.
             binding = [known[page] for page in left if page in (typed if seed in typed else known)]
             ranked = _ranked(known[seed], binding, left, believed)
             if seed in typed:
@@ -159,7 +159,7 @@ def surest(field: Field, specimens: Sequence[Specimen], others: Sequence[Specime
 
 
 def _believed(examples: Sequence[Example], specimens: Sequence[Specimen]) -> dict[Specimen, Any]:
-    """Today's values, unless an example corrects one. They stand for the examples that nobody typed."""
+    """The values that a crawl reads today, as further examples. None, if the user has corrected one."""
     field = examples[0].field
     for example in examples:
         current, record = example.specimen.current(field), example.specimen.record
@@ -213,7 +213,7 @@ def _check(
         ):
             continue
         one, other, apart = _named(best.place), _named(rival.place), rival.differs_from(best, others)
-        # The resolver settles an odd page. A label that mostly says otherwise may be what the user is after.
+        # Today's value decides a page on which they differ, unless the rival is a row that mostly differs.
         is_settled = not is_a_row or len(apart) <= len(others) / 2
         for page in apart:
             if not (is_settled and are_same(best.values[page], believed.get(page))):
@@ -228,7 +228,7 @@ def _check(
 def _check_alone(
     best: Column, seed: Example, others: list[Specimen], believed: Mapping[Specimen, Any]
 ) -> None:
-    """A place with no label and no name may have the example by chance, so other pages must bear it out."""
+    """A place with no label and no name may have the example by chance, so other pages must confirm it."""
     place, found = best.place, f"“{seed.value}” is on the page, but"
     is_named = place.weight > places.DATA or best.is_named_like_the_field
     missing = [page for page in others if best.values[page] is None]

@@ -7,11 +7,17 @@ from crawler.extract.finish import finish_all
 from crawler.extract.rules.file import VERSION, shop_name
 from crawler.extract.rules.reviews import ruled_comments
 from crawler.extract.rules.selectors import Rule
-from crawler.extract.rules.teaching import Lesson
+from crawler.extract.rules.teaching import MOST_REVIEWS, Lesson
 from crawler.extract.rules.teaching.choice import surest
 from crawler.extract.rules.teaching.examples import Example
 from crawler.extract.rules.teaching.places import Place, css_places
-from crawler.extract.rules.teaching.repeats import first_that, link_places, links_named, urls_at
+from crawler.extract.rules.teaching.repeats import (
+    TALLEST_REVIEW,
+    first_that,
+    link_places,
+    links_named,
+    urls_at,
+)
 from crawler.extract.rules.teaching.search import holders
 from crawler.extract.rules.teaching.specimen import Field, Specimen
 from crawler.extract.rules.teaching.writing import with_lessons
@@ -23,8 +29,6 @@ _PRODUCT_FIELDS = (
 )
 _IDENTIFYING = ("name", "price", "sku")  # a page that these rules match is taken for a product's
 _REVIEW_FIELDS = ("author", "rating", "title", "body", "published")
-_TALLEST_REVIEW = 6  # levels from a review's text up to its block
-_MOST_REVIEWS = 60
 
 _HEADER = """\
 # Selectors that give what the crawler reads by itself, on {pages}.
@@ -59,11 +63,13 @@ def _listing_places(specimens: Sequence[Specimen]) -> Iterator[tuple[Field, Plac
 
 
 def _link_place(wanted: dict[Specimen, list[str]]) -> Place | None:
+    """The link with the product's name is tried first, since a card may lack one to its reviews."""
+
+    def holds(place: Place) -> bool:
+        return place.weight > 0 and all(urls_at(place, page) == urls for page, urls in wanted.items())
+
     named = (link for page, urls in wanted.items() if urls for link in links_named(page, urls[0]))
-    return first_that(
-        lambda place: all(urls_at(place, page) == urls for page, urls in wanted.items()),
-        (place for link in named for place in link_places(link) if place.weight > 0),
-    )
+    return next(filter(None, (first_that(holds, link_places(link)) for link in named)), None)
 
 
 def _product_places(specimens: Sequence[Specimen]) -> Iterator[tuple[Field, Place | None]]:
@@ -80,14 +86,14 @@ def _review_places(specimens: Sequence[Specimen]) -> Iterator[tuple[Field, Place
     )
     body = next((each.body for page in pages[:1] for each in page.page.comments if each.body), None)
     texts = holders(Example(pages[0], Field("reviews", "body"), body))[:1] if body else []
-    around = (each for text in texts for each in islice(text.iterancestors(), _TALLEST_REVIEW))
+    around = (each for text in texts for each in islice(text.iterancestors(), TALLEST_REVIEW))
     block = first_that(
         lambda place: bool(place.rule.select(pages[0].scope)) and _agree({"block": place.rule}, pages),
         (place for each in around for place in css_places(each) if place.weight > 0),
     )
     if block:
         yield Field("reviews", "block"), block
-        reviews = [each for page in pages for each in page.reviews({"block": block.rule})][:_MOST_REVIEWS]
+        reviews = [each for page in pages for each in page.reviews({"block": block.rule})][:MOST_REVIEWS]
         for field in (Field("reviews", key) for key in _REVIEW_FIELDS):
             if (place := surest(field, reviews)) and _agree(
                 {"block": block.rule, field.key: place.rule}, pages

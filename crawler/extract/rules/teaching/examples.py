@@ -17,7 +17,7 @@ from crawler.items import Type
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _NO_LETTER = re.compile(r"[\W_]+")
-_SPELT = (Type.TEXT, Type.LONG_TEXT, Type.CODE, Type.REVIEW_ID)  # a page has the very words
+_SPELT = (Type.TEXT, Type.LONG_TEXT, Type.CODE, Type.REVIEW_ID)  # a page has these values letter for letter
 _COLLECTIONS = (Type.IMAGES, Type.PATH, Type.PAIRS)
 _NO_CONTENT = ("script", "style", "option", "template", "noscript", "svg")
 _ROOM_FOR_A_LABEL = 120  # letters that an element may hold besides the value

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from lxml.html import HtmlElement
 
+from crawler.errors import WrongUsage
 from crawler.extract.rules.checks import parse_rule
 from crawler.extract.rules.selectors import Rule
 
-# What a way of naming a place counts for, against the weights of the evidence in choice.py.
+# The weight of each kind of selector. choice.py adds those of the evidence from other pages.
 LABEL = 2.0
 MARKUP = 1.5  # schema.org, Open Graph and the main heading, which mean the same on every page
 NAME = 1.0  # a class or an id that a person chose
@@ -43,7 +44,7 @@ class Place(NamedTuple):
     language: str
     selector: str
     weight: float = 0
-    label: str = ""  # that it goes by
+    label: str = ""  # the text of the label that it looks for
     after: str = ""
     before: str = ""
 
@@ -57,6 +58,14 @@ class Place(NamedTuple):
     def is_unseen(self) -> bool:
         """Visitors do not see it, so it is not where a user read the example."""
         return self.language == "jmespath" or bool(_UNSEEN.search(self.selector))
+
+    @property
+    def is_valid(self) -> bool:
+        """A page may have a tag or a key that the selector's language cannot spell."""
+        try:
+            return bool(self.rule)
+        except WrongUsage:
+            return False
 
     @property
     def rule(self) -> Rule:

@@ -5,7 +5,6 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from crawler.errors import WrongUsage
 from crawler.extract.addresses.page_numbers import goes_back, same_run
 from crawler.extract.addresses.url_parts import parameters, same_page, segments
 from crawler.extract.rules.selectors import lines_in
@@ -18,11 +17,11 @@ from crawler.extract.rules.values import links
 
 _LINKS = "//*[@href or @data-href or @data-url or @hx-get][not(self::base)]"
 _CURRENT_PAGE = (".current", ".active", ".selected", "[aria-current]")
-_TALLEST_REVIEW = 6  # levels from a review's text up to its block
+TALLEST_REVIEW = 6  # levels from a review's text up to its block
 
 
 def links_named(specimen: Specimen, typed: str) -> list[HtmlElement]:
-    """By their address or by their words. The wordiest first: every card links its name, not its stars."""
+    """The links with this address or text. The longest text is first, as that is the product's name."""
     document, root = specimen.document, specimen.scope.element
     address = same_page(document.absolute(typed) or "") if "/" in typed or "?" in typed else None
 
@@ -42,20 +41,16 @@ def urls_at(place: Place, specimen: Specimen) -> list[str]:
 
 
 def first_that(holds: Callable[[Place], bool], suggested: Iterable[Place]) -> Place | None:
-    for place in sorted(dict.fromkeys(suggested), key=lambda each: -each.weight):
-        try:
-            if holds(place):
-                return place
-        except WrongUsage:  # a name that the selector's language cannot spell
-            continue
-    return None
+    """The likeliest to last of those that hold."""
+    ranked = sorted(dict.fromkeys(suggested), key=lambda each: -each.weight)
+    return next((place for place in ranked if place.is_valid and holds(place)), None)
 
 
 def product_links(examples: Sequence[tuple[Specimen, str]], listings: Sequence[Specimen]) -> Place:
-    """The plainest selector for the links that stand as the examples do."""
+    """The simplest selector for all the links that are placed as the examples are."""
     paths: dict[str, HtmlElement] = {}
     for specimen, typed in examples:
-        # A box of picks may have the product too, but it has fewer.
+        # A box of recommendations may link to the product too, but has fewer links than the results.
         named = {_card_path(link, specimen): link for link in links_named(specimen, typed)}
         path = max(
             named,
@@ -143,7 +138,7 @@ def review_block(parts: Sequence[Sequence[HtmlElement]], pages: Sequence[Specime
     blocks: list[HtmlElement] = []
     for part in parts[0]:
         around = [
-            each for each in islice(part.iterancestors(), _TALLEST_REVIEW) if each.tag not in ("body", "html")
+            each for each in islice(part.iterancestors(), TALLEST_REVIEW) if each.tag not in ("body", "html")
         ]
         blocks += filter(with_all, around)
     if not blocks:

@@ -6,7 +6,6 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from crawler.errors import WrongUsage
 from crawler.extract.rules.selectors import lines_in
 from crawler.extract.rules.teaching import places
 from crawler.extract.rules.teaching.examples import Example
@@ -40,10 +39,7 @@ def holders(example: Example) -> list[HtmlElement]:
 
 def _gives(place: Place, example: Example) -> bool:
     specimen = example.specimen
-    try:
-        return example.fits(specimen.value(example.field, place.rule.select(specimen.scope)))
-    except WrongUsage:  # a tag or a key that the selector's language cannot spell
-        return False
+    return place.is_valid and example.fits(specimen.value(example.field, place.rule.select(specimen.scope)))
 
 
 def _suggested(example: Example) -> Iterator[Place]:

@@ -66,7 +66,7 @@ class Specimen:
         return value if is_stated(value) else None
 
     def value(self, wanted: Field, found: Found) -> Any:
-        """What a crawl would store from these matches. Many rules have the same, so it is remembered."""
+        """What a crawl would store from these matches. It is cached, as many rules match the same."""
         key = (wanted, *(id(each) if isinstance(each, dict | list) else each for each in found))
         if found and key not in self._values:
             self._values[key] = self._read(wanted, found)

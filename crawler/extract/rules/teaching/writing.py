@@ -8,7 +8,6 @@ import tomlkit
 from tomlkit.items import InlineTable, Item, Table, Whitespace
 
 from crawler.extract.rules.file import VERSION, parse_file, shop_name
-from crawler.extract.rules.selectors import CONSTANT
 from crawler.extract.rules.teaching import Lesson
 from crawler.extract.rules.teaching.places import Written
 
@@ -27,8 +26,8 @@ def with_lessons(text: str, shop: str, lessons: Iterable[Lesson]) -> str:
         tables = _table(shops, host, has_header=False)
         table = _table(tables, _spelt(tables, lesson.field.table), has_header=True)
         _put(table, _spelt(table, lesson.field.key), toml_of(lesson.written))
-        if _needs_this_version(lesson) and (key := _spelt(document, "version")) in document:
-            document[key] = VERSION
+    if (key := _spelt(document, "version")) in document:
+        document[key] = VERSION
     changed = tomlkit.dumps(document)
     parse_file(changed)  # it may have outgrown the limit, or have a rule that the new one does not go with
     return mark + (changed.replace("\n", "\r\n") if is_crlf else changed)
@@ -43,14 +42,6 @@ def toml_of(written: Written | list[Written]) -> Item:
         return tomlkit.value(f"[{', '.join(toml_of(each).as_string() for each in written)}]")
     pairs = (f"{key} = {toml_of(value).as_string()}" for key, value in written.items())
     return tomlkit.value(f"{{ {', '.join(pairs)} }}")
-
-
-def _needs_this_version(lesson: Lesson) -> bool:
-    """Or else the file stays readable for a fleet that has yet to upgrade."""
-    rule = lesson.rule
-    return lesson.field.table == "extra" or bool(
-        rule.after or rule.before or rule.otherwise or rule.language == CONSTANT
-    )
 
 
 def _as_url(host: str) -> str:
