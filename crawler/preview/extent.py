@@ -1,6 +1,8 @@
 """How many products a start page leads to, from the platform's list, a total, the sitemap or the menu."""
 
 import math
+from collections import Counter
+from collections.abc import Iterable
 from statistics import mean
 
 from crawler.extract.addresses.paths import is_home
@@ -13,6 +15,8 @@ from crawler.preview.tour import Tour
 from crawler.spiders.tasks.sitemap import is_sitemap
 from crawler.survey.catalogues import PRODUCTS_SPARED, entries_of, pages_of, size_of
 from crawler.survey.sample import FEWEST_PRODUCTS, spread
+
+_FEWEST_LINKS = 3  # of a menu, from which to judge the rest
 
 
 async def extent_of(tour: Tour) -> Extent:
@@ -41,17 +45,24 @@ async def scale_up_by_menu(tour: Tour, extent: Extent) -> None:
     unread = [link.url for link in start.results.categories if link.url not in notebook.responses]
     tried = spread(unread, notebook.left)
     readings = [await tour.scout.visit(url, Purpose("category", words=tour.words)) for url in tried]
-    listings = _listings(tour)
-    if not (entries := [entry for each in listings for entry in each.results.entries.values()]):
+    listings, untried = _listings(tour), len(unread) - len(tried)
+    entries = [entry for each in listings for entry in each.results.entries.values()]
+    if not entries or (untried and len(tried) < _FEWEST_LINKS):
         return
-    shown = sum(map(size_of, listings))
-    if tried:
-        shown += round(mean(size_of(each) if each else 0 for each in readings) * (len(unread) - len(tried)))
-    # A product is in several categories, and under a forbidden search only some products match.
-    share = len({entry.url for entry in entries if entry.is_match}) / len(entries)
-    extent.size = Size(max(extent.size.products, round(shown * share)), "about", is_scaled_up=True)
+    later_pages = {each.page.next_url for each in listings}
+    sizes = [size_of(each) for url, each in notebook.readings.items() if url not in later_pages]
+    cards = sum(sizes) + (untried and untried * mean(size_of(each) if each else 0 for each in readings))
+    products = max(min(cards, _population(each.url for each in entries)), *sizes)
+    products *= mean(each.is_match for each in entries)  # under a forbidden search
+    extent.size = Size(max(extent.size.products, round(products)), "about", is_scaled_up=True)
     on_a_page = max(len(each.results.entries) for each in listings)
-    extent.listing_pages = len(start.results.categories) + shown // on_a_page
+    extent.listing_pages = len(start.results.categories) + int(cards // on_a_page)
+
+
+def _population(sightings: Iterable[str]) -> float:
+    """Chao's estimate of how many there are. Where categories overlap, few products are seen only once."""
+    times = Counter(Counter(sightings).values())
+    return times.total() + times[1] * (times[1] - 1) / (2 * (times[2] + 1))
 
 
 async def _by_listings(tour: Tour, start: Reading) -> Extent:

@@ -18,6 +18,8 @@ from crawler.wording import counted
 
 _SHOWN = 8
 _LONGEST_TEXT = 45
+_NEVER_VARIES = "  It is the same everywhere. Check that it is the product's own, and not the theme's."
+_FEW_PAGES = "  Few other pages were found to try it on. Name a search or a category with --from URL."
 
 
 def as_json(lesson: Lesson) -> dict[str, Any]:
@@ -59,26 +61,15 @@ def lesson_lines(lesson: Lesson) -> Iterator[RenderableType]:
         rows = [
             (_cell(each.value), _cell(each.was), without_secrets(each.url)) for each in missing[:2] + rest
         ]
-        yield Padding(
-            table((str(field), "until now", "page"), rows[:_SHOWN], wide=("page", str(field), "until now")),
-            (0, 2),
-            expand=False,
-        )
-    if (
-        len(others) > FEWEST_PAGES
-        and len({str(each.value) for each in others}) == 1
-        and not (missing or is_constant)
-    ):
-        yield plain(
-            "  It is the same everywhere. Check that it is the product's own, and not the theme's.", "yellow"
-        )
+        headings = (str(field), "until now", "page")
+        yield Padding(table(headings, rows[:_SHOWN], wide=headings), (0, 2), expand=False)
+    never_varies = len(others) > FEWEST_PAGES and len({str(each.value) for each in others}) == 1
+    if never_varies and not (missing or is_constant):
+        yield plain(_NEVER_VARIES, "yellow")
     if missing and not field.is_link:
         yield plain(f"  If a page with a dash has one, add it as a second example: URL {field}=VALUE")
     if len(others) < FEWEST_PAGES and field.table in ("product", "extra") and not is_constant:
-        yield plain(
-            "  Few other pages were found to try it on. Name a search or a category with --from URL.",
-            "yellow",
-        )
+        yield plain(_FEW_PAGES, "yellow")
 
 
 def _cell(value: object) -> object:

@@ -7,6 +7,7 @@ from typing import Any
 
 from crawler.extract import Page
 from crawler.fields import PRODUCT_FIELDS
+from crawler.items import Comment
 from crawler.wording import counted
 
 _SHOWN = 5
@@ -36,18 +37,16 @@ def page_lines(page: Page, *, was_rendered: bool) -> Iterator[str]:
     if page.total:
         yield _line("total", f"{'' if page.total.is_exact else 'about '}{page.total.count:,}")
     yield from _list("product_urls", "link", page.product_urls)
-    reviews = [
-        " | ".join(
-            str(value or "-") for value in (review.rating, review.published, review.author, review.body)
-        )
-        for review in page.comments
-    ]
-    yield from _list("comments", "review", [_short(review) for review in reviews])
-    yield from _list(
-        "more reviews", "route", [f"{route.url} [{route.source}]" for route in page.review_routes]
-    )
+    yield from _list("comments", "review", list(map(_review, page.comments)))
+    routes = [f"{route.url} [{route.source}]" for route in page.review_routes]
+    yield from _list("more reviews", "route", routes)
     if page.next_url:
         yield _line("next_url", page.next_url)
+
+
+def _review(review: Comment) -> str:
+    values = (review.rating, review.published, review.author, review.body)
+    return shortened(" | ".join(str(value or "-") for value in values))
 
 
 def _why(page: Page, name: str) -> Iterator[str]:
@@ -64,7 +63,7 @@ def _line(name: str, value: Any, source: str | None = None) -> str:
         value = " > ".join(value) or None
     elif isinstance(value, list):
         value = f"{value[0]}{f' and {len(value) - 1} more' * (len(value) > 1)}" if value else None
-    text = "-" if value is None else str(value) if "://" in str(value)[:8] else _short(str(value))
+    text = "-" if value is None else str(value) if "://" in str(value)[:8] else shortened(str(value))
     return f"{name:<14}{text}{f'  [{source}]' if source else ''}"
 
 
@@ -74,5 +73,5 @@ def _list(name: str, noun: str, entries: list[str], source: str | None = None) -
         yield from (f"{'':<14}  {entry}" for entry in entries[:_SHOWN])
 
 
-def _short(text: str) -> str:
+def shortened(text: str) -> str:
     return text if len(text) <= _WIDTH else text[: _WIDTH - 1] + "…"

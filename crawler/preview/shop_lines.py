@@ -13,6 +13,7 @@ from crawler.extract.rules.teaching.labels import labelled_values
 from crawler.extract.rules.teaching.specimen import Specimen
 from crawler.items import Product, shop_of
 from crawler.monitor.lines import typed
+from crawler.preview.page_lines import shortened
 from crawler.preview.shop import Preview
 from crawler.urls import without_secrets
 from crawler.wording import counted, printable, rough_duration
@@ -20,7 +21,6 @@ from crawler.wording import counted, printable, rough_duration
 _COLUMNS = ("name", "price", "list_price", "currency", "availability", "sku", "rating", "review_count")
 _HEADINGS = {"list_price": "was", "availability": "stock", "review_count": "reviews"}
 _WAYS = {"crawl": "A crawl", "only_prices": "With -a only=prices"}
-_LONGEST_CELL = 100
 _WIDE = 110  # characters; a narrower terminal gets fewer columns
 
 
@@ -69,10 +69,8 @@ def shop_lines(preview: Preview, width: int) -> Iterator[RenderableType]:
                 )
     if preview.reviews:
         rows = [(each.rating, each.published, each.author, each.title, each.body) for each in preview.reviews]
-        yield from (
-            "",
-            table(("rating", "date", "author", "title", "review"), rows, wide=("title", "review")),
-        )
+        yield ""
+        yield table(("rating", "date", "author", "title", "review"), rows, wide=("title", "review"))
     yield ""
     for name, (requests, seconds) in preview.estimates.items() if products else ():
         about = "at least" if size.bound == "at least" else "about"
@@ -112,7 +110,5 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, wide: Se
     )
     for row in rows:
         texts = ["-" if each is None else " ".join(str(each).split()) for each in row]
-        drawn.add_row(
-            *(plain(each[: _LONGEST_CELL - 1] + "…" if each[_LONGEST_CELL:] else each) for each in texts)
-        )
+        drawn.add_row(*(plain(shortened(each)) for each in texts))
     return drawn

@@ -47,7 +47,7 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
             start_stage=self.start_stage or self.stages[-1],
             upstream=self.upstream,
             options={} if self.arguments.has_start_pages else self.arguments.options,
-            errback=self._errback,
+            errback=self.on_failure,
             joins=True,
         )
 
@@ -96,8 +96,6 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
 
     def parse(self, response: Response, **context: Any) -> Any:
         output = self.on_response(response, **context)
-        if response.request and (extra := feed_meta.pass_on(response.request)):
-            output = feed_meta.with_extra(output, extra)
         return self._dispatch.with_bundles(output) if self._dispatch else output
 
     def on_response(self, response: Response, **context: Any) -> AsyncIterator[Any]:
@@ -106,10 +104,6 @@ class StageSpider(RedisSpider):  # type: ignore[misc]
     def on_failure(self, failure: Failure) -> Any:
         """Yielding anything makes up for the failure."""
         raise NotImplementedError
-
-    def _errback(self, failure: Failure) -> Any:
-        feed_meta.pass_on(failure.request)  # type: ignore[attr-defined]
-        return self.on_failure(failure)
 
     async def _enter_run(self) -> None:
         job, seeding = self.worker.job, None

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Final
 
-from msgspec import Struct
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -28,10 +27,6 @@ LISTED: Final = "crawler_listed"  # meta key: the list's entry that stands in fo
 _FEWEST_ROWS = 20  # of one shop; fewer are as cheap by their pages
 _ROWS_FOR_A_REQUEST = 4  # the list is read only as far as it saves so many pages for each of its own
 _PAGES_TRIED = 3
-
-
-class _Watched(Struct):
-    catalogue: Catalogue | None = None
 
 
 class ListedStartsMiddleware(Component):
@@ -72,15 +67,12 @@ async def _listed_entry(scout: Scout, url: str) -> Entry | None:
     scout = scout.starting_at(f"{origin_of(url)}/{language or ''}")
     alike = [each for each in (url, *starts.first) if language_of(each) == language and "?" not in each]
     find = partial(_find_catalogue, scout, list(dict.fromkeys(alike)))
-    if not (
-        catalogue := (
-            await scout.once.find_out(scout.lease, f"watched {scout.market}", _Watched, find)
-        ).catalogue
-    ):
+    catalogues = await scout.once.find_out(scout.lease, f"watched {scout.market}", list[Catalogue], find)
+    if not catalogues:
         return None
     # The first rows come together, so that the check has several pages of a kind to choose from.
     urls = [*starts.first, url] if url in starts.first else [url]
-    listed = await listed_entries(scout, catalogue, urls, starts.count // _ROWS_FOR_A_REQUEST)
+    listed = await listed_entries(scout, catalogues[0], urls, starts.count // _ROWS_FOR_A_REQUEST)
     entries, remarks = await trusted(scout, list(listed.values()), layout=None)
     for remark in remarks:
         scout.say(remark)
@@ -88,13 +80,13 @@ async def _listed_entry(scout: Scout, url: str) -> Entry | None:
     return entry if entry and entry.quote and entry.is_match and _is_its_page(url, entry.url) else None
 
 
-async def _find_catalogue(scout: Scout, urls: list[str]) -> _Watched:
-    """From the first of these pages that is a product's."""
+async def _find_catalogue(scout: Scout, urls: list[str]) -> list[Catalogue]:
+    """The one of the first of these pages that is a product's, if it has one."""
     for url in urls[:_PAGES_TRIED]:
         reading = await scout.starting_at(url).visit(url, Purpose("start"))
         if reading and reading.page.product:
-            return _Watched(reading.results.catalogue)
-    return _Watched()
+            return [reading.results.catalogue] if reading.results.catalogue else []
+    return []
 
 
 def _is_its_page(url: str, listed: str) -> bool:

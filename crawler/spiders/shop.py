@@ -12,6 +12,7 @@ from crawler.frontier.lease import page_lease
 from crawler.frontier.verdicts import TryAgain
 from crawler.parsing.entry_points import READERS
 from crawler.parsing.page_reader import PageReader
+from crawler.spiders import feed_meta
 from crawler.spiders.base import StageSpider
 from crawler.spiders.listed_starts import LISTED, emit_listed
 from crawler.spiders.tasks import task_of
@@ -59,6 +60,8 @@ class TaskSpider(StageSpider):
         """Yields what the page's task emits, and then raises its verdict, if it has one."""
         lease, verdict = page_lease(), None
         visit = Visit(self.crawler, self.reader, lease, request, task_of(lease.stage, request.cb_kwargs))
+        if feed_meta.EXTRA in request.meta:
+            lease.inherited[feed_meta.EXTRA] = request.meta[feed_meta.EXTRA]
         try:
             await (
                 self.run_task(visit, answer)
@@ -67,6 +70,7 @@ class TaskSpider(StageSpider):
             )
         except Exception as raised:
             verdict = raised
+        feed_meta.add_extra(request, visit.outputs)
         if isinstance(answer, Response):
             await compare_with_store(visit, answer)
         if waiting := request.meta.get(WAITING):

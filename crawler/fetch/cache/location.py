@@ -12,13 +12,13 @@ from crawler.fetch.cache.disk import DiskBackend
 from crawler.fetch.cache.entry import Entry, Key
 from crawler.fetch.cache.scrapy_storage import ScrapyStorage
 from crawler.fetch.cache.shared import RedisBackend
-from crawler.fetch.cache.storage import Backend, BatchedStorage, CacheUnavailable, Storage
+from crawler.fetch.cache.storage import Backend, BatchedStorage, CacheUnavailable
 from crawler.urls import without_tracking
 
 _BATCH = 200
 
 
-def open_storage(crawler: Crawler) -> Storage:
+def open_storage(crawler: Crawler) -> BatchedStorage | ScrapyStorage:
     settings = crawler.settings
     if (settings.getpriority("HTTPCACHE_STORAGE") or 0) > SETTINGS_PRIORITIES["default"]:
         return ScrapyStorage(crawler, private_subfolder(settings, settings["HTTPCACHE_DIR"]))

@@ -22,16 +22,6 @@ class CacheUnavailable(Exception):
     pass
 
 
-class Storage(Protocol):
-    async def get(self, keys: list[Key]) -> list[Entry | None]: ...
-
-    def put(self, key: Key, entry: Entry) -> None: ...
-
-    def delete(self, key: Key) -> None: ...
-
-    async def close(self) -> None: ...
-
-
 class Backend(Protocol):
     """Holds packed entries. Any method may raise CacheUnavailable."""
 

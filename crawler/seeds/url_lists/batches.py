@@ -1,18 +1,18 @@
 """A list's URLs in batches to seed, each with the record that takes their rows' cells to the database."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from pathlib import Path
 
 from crawler.items import ListedUrl, WatchList
 from crawler.seeds.url_lists import read_rows
+from crawler.store.values import now
 from crawler.store.writer import stream
 from crawler.urls import without_secrets
 
 
 def batches(path: Path, size: int, *, needs_address: bool = False) -> Iterator[tuple[list[str], bytes]]:
     """Each has about `size` URLs. The first always has a record, which replaces the list's earlier rows."""
-    read_at = datetime.now(UTC).isoformat(timespec="milliseconds")
+    read_at = now()
     urls: list[str] = []
     entries: list[ListedUrl] = []
     is_first = True

@@ -17,7 +17,7 @@ from crawler.fetch.sessions.jars import cookie_site
 from crawler.fetch.sessions.meta import SESSION, side_meta
 from crawler.frontier.verdicts import Fail, TryAgain
 from crawler.processes.pool import Pool
-from crawler.shops.access.pages import Download, Seen, look_for_login
+from crawler.shops.access.pages import Seen, look_for_login
 from crawler.shops.access.settings import ShopSettings
 
 LOGIN_STEP: Final = "crawler_login_step"  # meta key: where the form may be sent, as `form_sites` gives it
@@ -89,10 +89,9 @@ class LoginForm:
     async def look(self, response: Response) -> Seen:
         if not isinstance(response, TextResponse) or isinstance(response, XmlResponse) or not response.body:
             return Seen.NOTHING
-        content_type = header(response, "Content-Type")
-        answer = Download(response.url, content_type, response.body)
+        page = (response.url, header(response, "Content-Type"), response.body)
         return await Pool.of(self._crawler).run(
-            look_for_login, answer, self._options["site"], self._settings.shop
+            look_for_login, *page, self._options["site"], self._settings.shop
         )
 
     async def _check_page(self, session: str) -> str | None:

@@ -1,7 +1,6 @@
 """What a page says about a login. These run in the pool."""
 
 from enum import Enum, auto
-from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
 from w3lib.encoding import html_to_unicode
@@ -13,20 +12,14 @@ class Seen(Enum):
     NOTHING = auto()
 
 
-class Download(NamedTuple):
-    url: str
-    content_type: str
-    body: bytes
-
-
-def look_for_login(answer: Download, rules_text: str, shop: str) -> Seen:
+def look_for_login(url: str, content_type: str, body: bytes, rules_text: str, shop: str) -> Seen:
     # They are slow to import, and most jobs have no login.
     from crawler.extract import Document, rules
     from crawler.extract.rules.selectors import Scope
 
     login = rules.parse_file(rules_text).access[shop].login
     assert login
-    document = Document(html_to_unicode(answer.content_type, answer.body, url=answer.url)[1], answer.url)
+    document = Document(html_to_unicode(content_type, body, url=url)[1], url)
     if any(match is not False for match in login.logged_in.select(Scope(document))):
         return Seen.LOGGED_IN
     if not login.url:
@@ -35,7 +28,7 @@ def look_for_login(answer: Download, rules_text: str, shop: str) -> Seen:
     links = (link.attributes.get("href") or "" for link in document.tree.css("a[href]"))
     for link in links:
         try:
-            target = urlsplit(urljoin(answer.url, link))
+            target = urlsplit(urljoin(url, link))
         except ValueError:
             continue
         if target.path == form.path and form.query in target.query and (form.path != "/" or form.query):

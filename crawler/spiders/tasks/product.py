@@ -1,6 +1,5 @@
 """A product's page, checked against the card that led to it."""
 
-from datetime import UTC, datetime
 from typing import Any, NoReturn
 
 from msgspec.structs import replace
@@ -30,6 +29,7 @@ from crawler.spiders.tasks.reviews import emit_reviews_and_route
 from crawler.spiders.tasks.selection import Selection
 from crawler.spiders.tasks.task import Task, is_gone, is_off_site
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
+from crawler.store.values import now
 from crawler.store.writer import stream
 from crawler.survey.layouts import Layouts
 from crawler.urls import site_of, without_keys, without_secrets
@@ -308,7 +308,5 @@ def skip_as_gone(visit: Visit, reason: NothingThere) -> NoReturn:
 def _record_as_gone(visit: Visit, reason: NothingThere) -> None:
     """Only a 404 or the like shows that the shop is well: a closed one may redirect every page."""
     asked = _as_stored(visit, visit.asked_url)
-    now = datetime.now(UTC).isoformat(timespec="milliseconds")
-    visit.lease.add_record(
-        stream.encode(Gone(url=asked, shop_is_well=reason == NothingThere.GONE, fetched_at=now))
-    )
+    gone = Gone(url=asked, shop_is_well=reason == NothingThere.GONE, fetched_at=now())
+    visit.lease.add_record(stream.encode(gone))
