@@ -2,7 +2,6 @@
 
 import os
 import warnings
-from typing import Self
 
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
@@ -13,6 +12,7 @@ from scrapy_redis.spiders import RedisMixin
 
 from crawler.errors import WrongUsage
 from crawler.frontier.engine_hooks import arguments_of_crawl
+from crawler.frontier.per_crawler import Component
 from crawler.frontier.role import role_of
 from crawler.frontier.spider_arguments import SpiderArguments
 from crawler.frontier.worker import Worker
@@ -27,14 +27,10 @@ from crawler.wiring.unused_settings import warn_of_unused_settings
 _OVERRIDE = SETTINGS_PRIORITIES["cmdline"]
 
 
-class Addon:
+class Addon(Component):
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._arguments: SpiderArguments | None = None
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     @classmethod
     def update_pre_crawler_settings(cls, settings: BaseSettings) -> None:

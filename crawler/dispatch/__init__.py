@@ -4,7 +4,7 @@ Every pipeline and signal handler is still called as Scrapy documents it, and in
 """
 
 from inspect import isasyncgen
-from typing import Any, Self
+from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import Crawler
@@ -12,17 +12,14 @@ from scrapy.pipelines import ItemPipelineManager
 
 from crawler.dispatch.bundles import bundled, ignores_reviews
 from crawler.dispatch.items import ItemBatches
+from crawler.frontier.per_crawler import Component
 
 
-class Dispatch:
+class Dispatch(Component):
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._may_bundle = False
         crawler.signals.connect(self._install, signals.spider_opened)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def with_bundles(self, output: Any) -> Any:
         """A callback's output, with its reviews bundled unless a user's middleware might look at them."""

@@ -6,7 +6,7 @@ import sys
 import time
 from contextlib import suppress
 from contextvars import Context
-from typing import TYPE_CHECKING, Self, TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from scrapy import signals
 from scrapy.crawler import Crawler
@@ -15,6 +15,7 @@ from scrapy.utils.log import get_scrapy_root_handler
 
 from crawler.errors import INTERRUPTED, CannotRun
 from crawler.frontier import keys
+from crawler.frontier.per_crawler import Component
 from crawler.frontier.seeding import Seeding, run_entered
 from crawler.frontier.snapshot import Snapshot
 from crawler.frontier.worker import Worker
@@ -38,7 +39,7 @@ _TALLY_SECONDS = 1
 _HOSTS_NAMED = 3
 
 
-class Reporter:
+class Reporter(Component):
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._worker = Worker.of(crawler)
@@ -53,10 +54,6 @@ class Reporter:
         crawler.signals.connect(self._start, signals.spider_opened)
         crawler.signals.connect(self._greet, run_entered)
         crawler.signals.connect(self._sum_up, signals.spider_closed)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def _start(self) -> None:
         self._tasks = [

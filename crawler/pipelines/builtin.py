@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from hashlib import blake2b
 from inspect import iscoroutinefunction
-from typing import Any, Self
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from itemadapter import ItemAdapter
@@ -18,6 +18,7 @@ from scrapy.utils.misc import load_object
 from crawler.dispatch.items import BatchPipeline
 from crawler.errors import WrongUsage
 from crawler.frontier.lease import CURRENT, Lease, current_lease
+from crawler.frontier.per_crawler import Component
 from crawler.frontier.verdicts import Fail, Postpone
 from crawler.frontier.worker import Worker
 from crawler.items import Comment, Product, Record, RulesUsed, WebPage
@@ -29,13 +30,9 @@ from crawler.store.writer import stream
 _TALLIES = {Product: "products", Comment: "comments", WebPage: "pages"}
 
 
-class _Pipeline:
+class _Pipeline(Component):
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
 
 class _Steps(_Pipeline, BatchPipeline):

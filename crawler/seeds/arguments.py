@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Self
 
+from crawler.data_folder import user_path
 from crawler.digests import digest_of
 from crawler.errors import WrongUsage
 from crawler.frontier.job import job_name
@@ -51,7 +52,7 @@ class Arguments:
                 raise WrongUsage(f"there is no argument {name!r}; {hint}")
         texts = {name: str(value) for name, value in given.items()}
         urls = [start_url(url) for url in (*([texts["url"]] if "url" in texts else []), *more_urls)]
-        file = Path(texts["urls"]).expanduser() if "urls" in texts else None
+        file = user_path(texts["urls"]) if "urls" in texts else None
         if file and not file.exists():
             raise WrongUsage(f"there is no file {file}")
         return cls(job_name(texts.get("job", "default")), urls, file and _rereadable(file), _options(texts))
@@ -76,7 +77,7 @@ def read_rules(path: str) -> str:
     from crawler.extract import rules
 
     try:
-        with Path(path).expanduser().open(encoding="utf-8-sig") as file:
+        with user_path(path).open(encoding="utf-8-sig") as file:
             text = file.read(_LONGEST_RULES)
         rules.parse(text)
     except OSError as error:

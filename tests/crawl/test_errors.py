@@ -19,6 +19,8 @@ from tests.support.site import Reply, listing_page
         ("crawl shop -a url=file:///etc/passwd", "is not a web address"),
         ("crawl shop -a ulr=http://shop.example", "there is no argument 'ulr'; did you mean 'url'?"),
         ("crawl shop -a max_pages=many", "max_pages must be a whole number"),
+        ("crawl shop -a urls=~$watch.xlsx", "there is no file ~$watch.xlsx"),
+        ("crawl shop -a site=~rules.toml", "cannot read ~rules.toml"),
         ("crawl shops", "there is no spider 'shops'"),
         (
             "crawl shop -s CRAWLER_PROFILE=fats",

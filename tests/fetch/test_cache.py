@@ -13,7 +13,7 @@ from scrapy.utils.test import get_crawler
 
 from crawler.fetch.cache import forget
 from crawler.fetch.cache.disk import DiskBackend
-from crawler.fetch.cache.entry import Entry, Key
+from crawler.fetch.cache.entry import Entry
 from crawler.fetch.cache.scrapy_storage import ScrapyStorage
 from crawler.fetch.cache.shared import RedisBackend
 from crawler.fetch.cache.storage import BatchedStorage
@@ -161,10 +161,7 @@ def test_scrapys_policy_and_storage_are_honoured_and_a_damaged_entry_is_a_miss(c
 
 @pytest.mark.parametrize("kind", ["entry", "file", "dbm"])
 def test_damage_to_the_cache_is_a_miss_and_mends_itself(kind, tmp_path):
-    key, entry = (
-        Key("shop.test", "0"),
-        Entry(1.0, "http://shop.test/", 200, {b"Etag": [b"1"]}, b"page" * 99, []),
-    )
+    key, entry = "shop.test/0", Entry(1.0, "http://shop.test/", 200, {b"Etag": [b"1"]}, b"page" * 99, [])
 
     def opened():
         if kind != "dbm":

@@ -1,7 +1,7 @@
-"""A response as the cache holds it, and the key that it is held under."""
+"""A response as the cache holds it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import msgpack
 from scrapy import Request
@@ -16,19 +16,6 @@ _COMPRESSOR = zstd.ZstdCompressor(
     options={zstd.CompressionParameter.compression_level: 1, zstd.CompressionParameter.checksum_flag: True}
 )
 _CONDITIONS = {b"Etag": b"If-None-Match", b"Last-Modified": b"If-Modified-Since"}
-
-
-class Key(NamedTuple):
-    shop: str  # in clear, so that a shop's entries can be removed
-    digest: str
-
-    def __str__(self) -> str:
-        return f"{self.shop}/{self.digest}"
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        shop, _, digest = text.rpartition("/")
-        return cls(shop, digest)
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from crawler.data_folder import data_folder, private_subfolder
 from crawler.errors import CannotRun
 from crawler.fetch.cache.disk import DiskBackend
-from crawler.fetch.cache.entry import Entry, Key
+from crawler.fetch.cache.entry import Entry
 from crawler.fetch.cache.scrapy_storage import ScrapyStorage
 from crawler.fetch.cache.shared import RedisBackend
 from crawler.fetch.cache.storage import Backend, BatchedStorage, CacheUnavailable
@@ -51,7 +51,7 @@ async def forget(
 
     backend, removed = _backend(settings), 0
     try:
-        keys = [key for key in await backend.keys() if not shop or Key.parse(key).shop in (shop, "")]
+        keys = [key for key in await backend.keys() if not shop or key.rpartition("/")[0] in (shop, "")]
         for start in range(0, len(keys), _BATCH):
             batch = keys[start : start + _BATCH]
             found = zip(batch, await backend.get(batch), strict=True)

@@ -11,7 +11,7 @@ from scrapy.http import Response
 from scrapy.utils.misc import load_object
 
 from crawler.errors import CannotRun
-from crawler.fetch.cache.entry import Entry, Key
+from crawler.fetch.cache.entry import Entry
 
 logger = logging.getLogger(__name__)
 
@@ -35,23 +35,23 @@ class ScrapyStorage:
         except Exception as error:
             raise CannotRun(f"cannot open HTTPCACHE_STORAGE: {error}") from None
 
-    async def get(self, keys: list[Key]) -> list[Entry | None]:
+    async def get(self, keys: list[str]) -> list[Entry | None]:
         return [self._get(key) for key in keys]
 
-    def put(self, key: Key, entry: Entry) -> None:
+    def put(self, key: str, entry: Entry) -> None:
         facts = orjson.dumps(
             [crc32(entry.body), entry.fetched, entry.flags, entry.start, entry.session, entry.cookies]
         )
         headers = entry.headers | {_FACTS: [facts]}
         self._store(key, Response(entry.url, status=entry.status, headers=headers, body=entry.body))
 
-    def delete(self, key: Key) -> None:
+    def delete(self, key: str) -> None:
         self._store(key, Response(_request(key).url, status=_DELETED))
 
     async def close(self) -> None:
         self._storage.close_spider(self._spider)
 
-    def _get(self, key: Key) -> Entry | None:
+    def _get(self, key: str) -> Entry | None:
         try:
             response = self._storage.retrieve_response(self._spider, _request(key))
             if response is None or response.status == _DELETED:
@@ -64,7 +64,7 @@ class ScrapyStorage:
         except Exception:  # it is damaged, and each storage says so in its own way
             return None
 
-    def _store(self, key: Key, response: Response) -> None:
+    def _store(self, key: str, response: Response) -> None:
         try:
             self._storage.store_response(self._spider, _request(key), response)
         except Exception as error:
@@ -73,5 +73,5 @@ class ScrapyStorage:
                 logger.warning("Going on without the cache while it is unavailable: %r", error)
 
 
-def _request(key: Key) -> Request:
+def _request(key: str) -> Request:
     return Request(f"http://{key}")

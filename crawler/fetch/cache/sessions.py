@@ -17,7 +17,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from crawler.digests import digest_of
-from crawler.fetch.cache.entry import FORMAT, Entry, Key
+from crawler.fetch.cache.entry import FORMAT, Entry
 from crawler.fetch.sessions.cookies import supplied_cookies, uses_jar
 from crawler.fetch.sessions.jars import Jars
 from crawler.fetch.sessions.meta import ACCOUNT, options_of, start_of
@@ -53,23 +53,22 @@ class SessionView:
             (sorted(supplied.items()), request.cookies, request.meta.get("cookiejar"), self._account),
         )
         shop, digest = shop_of(request.url), _digest(page)
-        self._without_cookies = Key(shop, digest)
-        self._with_cookies = Key(shop, _digest(digest, self._start))
+        self._without_cookies = f"{shop}/{digest}"  # the shop is in clear, so that `forget` can find it
+        self._with_cookies = f"{shop}/{_digest(digest, self._start)}"
 
     @property
     def is_closed(self) -> bool:
         """After a POST: a form may have logged the session in, and nothing in the key would tell."""
         return self._jar is not None and self._jar.note(_POSTED) is not None
 
-    def close(self) -> Key | None:
+    def close(self) -> str | None:
         """Gives the entry that would hand this session's cookie to a later run."""
         if self._jar is None or self.is_closed:
             return None
         self._jar.set_note(_POSTED, "1")
-        first = self._jar.note(_FIRST_KEY)
-        return Key.parse(first) if first else None
+        return self._jar.note(_FIRST_KEY)
 
-    def keys(self, *, offline: bool) -> list[Key]:
+    def keys(self, *, offline: bool) -> list[str]:
         # Whether the cookies had arrived by this page can differ from run to run.
         return [self._with_cookies] + [self._without_cookies] * (offline or not self._cookies)
 
@@ -86,9 +85,9 @@ class SessionView:
         """Goes on with the session of an entry that is about to be used, unless the run has one."""
         if entry.session and self._jar is not None:
             self._jar.set_note_if_absent(_SESSION, entry.session)
-            self._jar.set_note_if_absent(_FIRST_KEY, str(self._with_cookies))
+            self._jar.set_note_if_absent(_FIRST_KEY, self._with_cookies)
 
-    def label(self, entry: Entry) -> Key:
+    def label(self, entry: Entry) -> str:
         """Marks an entry that the site has just sent or confirmed, and says where to store it."""
         if self._account:  # a later run has a login of its own, whose cookies must stay
             entry.headers.pop(b"Set-Cookie", None)

@@ -8,7 +8,7 @@ from contextvars import Context
 from itertools import islice
 from typing import Protocol
 
-from crawler.fetch.cache.entry import Entry, Key
+from crawler.fetch.cache.entry import Entry
 
 logger = logging.getLogger(__name__)
 
@@ -44,8 +44,7 @@ class BatchedStorage:
         self._writer: asyncio.Task[None] | None = None
         self._resting_until = 0.0
 
-    async def get(self, keys: list[Key]) -> list[Entry | None]:
-        names = list(map(str, keys))
+    async def get(self, names: list[str]) -> list[Entry | None]:
         found = {name: self._unwritten[name] for name in names if name in self._unwritten}
         if len(found) < len(names) and time.monotonic() >= self._resting_until:
             stored: asyncio.Future[dict[str, bytes | None]] = asyncio.get_running_loop().create_future()
@@ -55,10 +54,10 @@ class BatchedStorage:
             found = await stored | found
         return [Entry.unpack(packed) if (packed := found.get(name)) else None for name in names]
 
-    def put(self, key: Key, entry: Entry) -> None:
+    def put(self, key: str, entry: Entry) -> None:
         self._write_soon(key, entry.pack())
 
-    def delete(self, key: Key) -> None:
+    def delete(self, key: str) -> None:
         self._write_soon(key, None)
 
     async def close(self) -> None:
@@ -68,9 +67,9 @@ class BatchedStorage:
                     await self._writer
                 await self._backend.close()
 
-    def _write_soon(self, key: Key, packed: bytes | None) -> None:
+    def _write_soon(self, key: str, packed: bytes | None) -> None:
         if time.monotonic() >= self._resting_until:
-            self._unwritten[str(key)] = packed
+            self._unwritten[key] = packed
             if self._writer is None or self._writer.done():
                 self._writer = asyncio.create_task(self._write(), context=Context())
 

@@ -9,11 +9,11 @@ import logging
 from collections import deque
 from contextlib import suppress
 from contextvars import Context
-from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 
+from crawler.frontier.per_crawler import Component
 from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.worker import Worker
 from crawler.monitor.logs import stream
@@ -27,7 +27,7 @@ _SEND_SECONDS = 0.5
 _LAST_SEND_SECONDS = 1
 
 
-class LogShipper(logging.Handler):
+class LogShipper(logging.Handler, Component):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(logging.WARNING)
         self._crawler = crawler
@@ -41,10 +41,6 @@ class LogShipper(logging.Handler):
         logging.root.addHandler(self)
         crawler.signals.connect(self._start, signals.spider_opened)
         crawler.signals.connect(self._stop, signals.spider_closed)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def emit(self, record: logging.LogRecord) -> None:
         if getattr(record, "spider", None) not in (None, self._crawler.spider):  # of another crawler

@@ -24,8 +24,9 @@ from crawler.platforms.catalogue import Catalogue, CataloguePage, Row
 from crawler.shops.skips import NothingThere
 from crawler.spiders.tasks.category import MenuTask
 from crawler.spiders.tasks.listing import ListingTask
-from crawler.spiders.tasks.product import ProductTask, SearchPosition
+from crawler.spiders.tasks.product import ProductTask
 from crawler.spiders.tasks.quotes import checked
+from crawler.spiders.tasks.records import SearchPosition
 from crawler.spiders.tasks.selection import SelectionTask
 from crawler.spiders.tasks.sitemap import sitemaps_request
 from crawler.spiders.tasks.task import is_absent

@@ -19,8 +19,9 @@ from crawler.shops.facts import ShopFacts
 from crawler.shops.skips import NEEDS_A_BROWSER, NothingThere
 from crawler.spiders.tasks.notices import ask_twice
 from crawler.spiders.tasks.paging import Paging, guesses_after
-from crawler.spiders.tasks.product import ProductTask, SearchPosition
+from crawler.spiders.tasks.product import ProductTask
 from crawler.spiders.tasks.quotes import add_quotes
+from crawler.spiders.tasks.records import SearchPosition
 from crawler.spiders.tasks.selection import Selection
 from crawler.spiders.tasks.sitemap import note_cut_off, sitemaps_request
 from crawler.spiders.tasks.task import Task, is_absent, is_forbidden, is_off_site, status_of

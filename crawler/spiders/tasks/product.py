@@ -13,10 +13,9 @@ from crawler.extract.context import Card
 from crawler.extract.page import Obstacle
 from crawler.fetch.cache import keep_in_cache
 from crawler.fetch.probes import is_from_a_cache
-from crawler.fetch.sessions.starts import in_edition
 from crawler.frontier.entries import LAST, NEWS
 from crawler.frontier.verdicts import Absent, Blocked, Fail, Skip, Unavailable
-from crawler.items import Gone, Product
+from crawler.items import Product
 from crawler.parsing.reading import Entry, Purpose, Reading
 from crawler.shops import aliases
 from crawler.shops.aliases import Claim
@@ -25,17 +24,13 @@ from crawler.shops.skips import NEEDS_A_BROWSER, NothingThere
 from crawler.spiders.tasks.digests import card_digest, contradicts
 from crawler.spiders.tasks.notices import ask_twice, ask_twice_unless_usual, refuse_a_notice
 from crawler.spiders.tasks.quotes import note_as_stored
+from crawler.spiders.tasks.records import SearchPosition, as_stored, placed, record_as_gone, skip_as_gone
 from crawler.spiders.tasks.reviews import emit_reviews_and_route
 from crawler.spiders.tasks.selection import Selection
 from crawler.spiders.tasks.task import Task, is_gone, is_off_site
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
-from crawler.store.values import now
-from crawler.store.writer import stream
 from crawler.survey.layouts import Layouts
-from crawler.urls import site_of, without_keys, without_secrets
-
-# Where a search listed a product: the search's URL, the page and the rank. Our own matches have no rank.
-SearchPosition = tuple[str, int | None, int | None]
+from crawler.urls import site_of, without_secrets
 
 
 class ProductTask(Task, frozen=True, tag="product"):
@@ -68,7 +63,7 @@ class ProductTask(Task, frozen=True, tag="product"):
         if self.is_walked:
             aliases.note_unread(product)
         product.only = product.only or "prices"
-        return _placed(visit, product, self.found)
+        return placed(visit, product, self.found)
 
     def request_for(self, entry: Entry, meta: dict[str, Any] | None = None, **fields: Any) -> Request:
         """The request for a listing's entry, with what the entry says of it."""
@@ -175,7 +170,7 @@ class ProductTask(Task, frozen=True, tag="product"):
         elif reason != NothingThere.GONE:
             await ask_twice_unless_usual(visit, reason)
         if self.is_owed:  # as a failure, it is named and can be retried
-            _record_as_gone(visit, reason)
+            record_as_gone(visit, reason)
             raise Fail(f"the listing counts it, but its page is gone: {reason}")
         visit.lease.count("products_listed", -self.is_counted)
         skip_as_gone(visit, reason)
@@ -267,12 +262,12 @@ def emit_product(visit: Visit, reading: Reading, found: SearchPosition | None = 
     """A page's product, its reviews and the request for more of them."""
     page, lease, url = reading.page, visit.lease, visit.request.url
     for comment in page.comments:
-        comment.product_url = _as_stored(visit, comment.product_url)
+        comment.product_url = as_stored(visit, comment.product_url)
     if product := page.product:
         if reading.has_canonical and product.url != url:
             lease.add_alias(ProductTask().request(product.url))
             ShopFacts.of(visit.crawler).learn_canonical(site_of(url), url, product.url)
-        _placed(visit, product, found)
+        placed(visit, product, found)
         if visit.is_start_page:
             product.start_url = without_secrets(visit.asked_url)
         if "only" in lease.options:  # its page gives every field at no more cost, also for only=prices
@@ -284,29 +279,3 @@ def emit_product(visit: Visit, reading: Reading, found: SearchPosition | None = 
         lease.count("products_with_unread_variants", page.has_unread_variants)
         visit.emit(product)
     emit_reviews_and_route(visit, reading)
-
-
-def _placed(visit: Visit, product: Product, found: SearchPosition | None) -> Product:
-    """The product, with where it was found, and with no key of the start URL's in its addresses."""
-    start = visit.options.get("entry", "")
-    product.url = _as_stored(visit, product.url)
-    product.images = [without_keys(image, start) for image in product.images]
-    search, product.search_page, product.search_rank = found or (None, None, None)
-    product.search_url = search and without_secrets(search)
-    return product
-
-
-def _as_stored(visit: Visit, product_url: str) -> str:
-    return in_edition(visit.lease, without_keys(product_url, visit.options.get("entry", "")))
-
-
-def skip_as_gone(visit: Visit, reason: NothingThere) -> NoReturn:
-    _record_as_gone(visit, reason)
-    raise Absent(reason)
-
-
-def _record_as_gone(visit: Visit, reason: NothingThere) -> None:
-    """Only a 404 or the like shows that the shop is well: a closed one may redirect every page."""
-    asked = _as_stored(visit, visit.asked_url)
-    gone = Gone(url=asked, shop_is_well=reason == NothingThere.GONE, fetched_at=now())
-    visit.lease.add_record(stream.encode(gone))

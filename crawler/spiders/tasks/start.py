@@ -19,7 +19,8 @@ from crawler.spiders.tasks.category import follow_category, leads_on
 from crawler.spiders.tasks.home import follow_home
 from crawler.spiders.tasks.listing import ListingTask, listing_purpose
 from crawler.spiders.tasks.notices import ask_twice_unless_usual, refuse_a_notice
-from crawler.spiders.tasks.product import emit_product, skip_as_gone
+from crawler.spiders.tasks.product import emit_product
+from crawler.spiders.tasks.records import skip_as_gone
 from crawler.spiders.tasks.selection import Selection
 from crawler.spiders.tasks.sitemap import SitemapTask, is_sitemap
 from crawler.spiders.tasks.task import Task, is_gone

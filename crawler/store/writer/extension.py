@@ -4,7 +4,6 @@ import asyncio
 import logging
 from contextlib import suppress
 from contextvars import Context
-from typing import Self
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
@@ -12,6 +11,7 @@ from scrapy.exceptions import NotConfigured
 from crawler.errors import CannotRun
 from crawler.frontier import presence
 from crawler.frontier.job import Job
+from crawler.frontier.per_crawler import Component
 from crawler.frontier.redis.client import RedisClient
 from crawler.frontier.worker import Worker
 from crawler.store import Report, describe
@@ -24,7 +24,7 @@ _WATCH_SECONDS = 0.5
 _MANY_PAGES = 50
 
 
-class WriterExtension:
+class WriterExtension(Component):
     def __init__(self, crawler: Crawler) -> None:
         if not crawler.settings.getbool("CRAWLER_WRITER"):
             raise NotConfigured
@@ -34,10 +34,6 @@ class WriterExtension:
         self._worker = Worker.of(crawler)
         self._worker.store = f"{machine_of(self._url)} {self.place}"
         self._worker.on_join.append(self._start)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def _start(self) -> None:
         worker = self._worker
