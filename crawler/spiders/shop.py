@@ -14,7 +14,7 @@ from crawler.parsing.entry_points import READERS
 from crawler.parsing.page_reader import PageReader
 from crawler.spiders import feed_meta
 from crawler.spiders.base import StageSpider
-from crawler.spiders.listed_starts import LISTED, emit_listed
+from crawler.spiders.quoted_pages import QUOTED, emit_quoted
 from crawler.spiders.tasks import task_of
 from crawler.spiders.tasks.incremental import compare_with_store
 from crawler.spiders.tasks.page_limit import WAITING, ahead_of
@@ -26,7 +26,7 @@ class TaskSpider(StageSpider):
     pool_module = READERS
     middlewares = {
         "crawler.spiders.redirects.StayWithShopMiddleware": 60,  # before robots.txt is fetched
-        "crawler.spiders.listed_starts.ListedStartsMiddleware": 870,  # where a cache would answer
+        "crawler.spiders.quoted_pages.QuotedPagesMiddleware": 870,  # where a cache would answer
     }
 
     @cached_property
@@ -42,8 +42,8 @@ class TaskSpider(StageSpider):
         return self._outputs(failure.request, failure.value)  # type: ignore[attr-defined]
 
     async def run_task(self, visit: Visit, response: Response) -> None:
-        if LISTED in response.meta:
-            emit_listed(visit)
+        if QUOTED in response.meta:
+            emit_quoted(visit)
         else:
             await visit.task.run(visit, response)
 

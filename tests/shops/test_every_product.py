@@ -218,6 +218,20 @@ def test_a_sitemaps_second_address_gives_no_second_row_beside_a_card(cli, open_s
     assert stored.keys() == {*map(path_of, range(1, 17)), "/kettles/red", "/kettles/second"}
 
 
+def test_a_product_whose_cards_have_two_addresses_is_stored_once_by_a_price_check(cli, open_site):
+    shelves = {"/kitchen": range(1, 61), "/sale": (7, 8, 61)}
+    pages = {
+        path: page(path[1:], grid(its, lambda number, path=path: f"{path}/item-{number}"), shelves)
+        for path, its in shelves.items()
+    }
+    site = open_site(pages | {"/": page("Welcome", menu=shelves), "*": any_product})
+
+    cli.crawl(site.url + "/", only="prices", render="never")
+
+    assert numbers(cli) == list(range(1, 62))
+    assert len([path for path in site.paths if "/item-" in path]) < 35
+
+
 @pytest.mark.parametrize("way", ["index", "menu"])
 def test_many_sitemaps_or_categories_leave_room_for_products_under_max_pages(cli, open_site, way):
     parts = {f"/part/{n}": range(n * 4 + 1, n * 4 + 5) for n in range(100)}

@@ -31,7 +31,7 @@ async def compare_with_store(visit: Visit, response: Response) -> None:
     mode = visit.options.get("incremental", "0")
     if isinstance(task := visit.task, ProductTask) and task.digest:
         _note_card(visit, task, task.digest)
-    elif isinstance(task, ProductTask) and mode == "cards" and not visit.is_start_page:
+    elif isinstance(task, ProductTask) and mode == "cards" and not (visit.is_start_page or task.quoted):
         visit.lease.count("cards_without_price")
     if mode != "0":
         await _drop_stored_reviews(visit)

@@ -51,6 +51,7 @@ class ProductTask(Task, frozen=True, tag="product"):
     is_from_a_sitemap: bool = False  # so the pages that listings led to have been read
     listed: Product | None = None  # as the platform's list gives it, which settles its name, prices and stock
     listed_reviews: int | None = None
+    quoted: Product | None = None  # from its card; it is stored unless other links to it have been found
 
     def output_for(self, visit: Visit, entry: Entry) -> Product | Request:
         """The product itself if its quote is all that the run asks for, or else the request for its page."""
@@ -60,10 +61,15 @@ class ProductTask(Task, frozen=True, tag="product"):
         for url in {entry.url, product.url}:
             visit.lease.add_alias(ProductTask().request(url))
         note_as_stored(visit, entry)
+        product.only = product.only or "prices"
+        placed(visit, product, self.found)
         if self.is_walked:
             aliases.note_unread(product)
-        product.only = product.only or "prices"
-        return placed(visit, product, self.found)
+        if not (self.is_walked and self.holds_context and entry.quote.is_card):
+            return product
+        # Another category may yet link to it by another address; see quoted_pages.py.
+        card = entry._replace(quote=None, state=None)
+        return replace(self, quoted=product).request_for(card, {LAST: True}, dont_filter=True)
 
     def request_for(self, entry: Entry, meta: dict[str, Any] | None = None, **fields: Any) -> Request:
         """The request for a listing's entry, with what the entry says of it."""

@@ -1,4 +1,8 @@
-"""With `only=prices`, answers a long watch list from the platform's list, in place of a page for each row."""
+"""With `only=prices`, answers for a product's page with its quote, so that the page is not fetched.
+
+That is for a long watch list, from the platform's list; and for a card that waited to see whether its product
+has other addresses too. If it has, the pages are read and compared; see shops/aliases.py.
+"""
 
 from functools import partial
 from typing import Final
@@ -11,10 +15,13 @@ from crawler.extract.addresses.url_parts import language_of, segments
 from crawler.fetch.sessions.starts import Starts, is_start_page
 from crawler.frontier.lease import current_lease
 from crawler.frontier.per_crawler import Component
+from crawler.frontier.worker import Worker
 from crawler.items import Product
 from crawler.parsing.page_reader import PageReader
 from crawler.parsing.reading import Entry, Purpose
 from crawler.platforms.catalogue import Catalogue
+from crawler.shops import aliases
+from crawler.spiders.tasks import task_of
 from crawler.spiders.tasks.product import ProductTask
 from crawler.spiders.tasks.visit import Visit
 from crawler.survey.catalogues import listed_entries
@@ -22,14 +29,16 @@ from crawler.survey.scout import Scout
 from crawler.survey.trust import trusted
 from crawler.urls import origin_of, without_secrets, without_tracking
 
-LISTED: Final = "crawler_listed"  # meta key: the list's entry that stands in for the page
+QUOTED: Final = (
+    "crawler_quoted"  # meta key: the list's entry, or the card's product, that stands in for the page
+)
 
 _FEWEST_ROWS = 20  # of one shop; fewer are as cheap by their pages
 _ROWS_FOR_A_REQUEST = 4  # the list is read only as far as it saves so many pages for each of its own
 _PAGES_TRIED = 3
 
 
-class ListedStartsMiddleware(Component):
+class QuotedPagesMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._reader = PageReader(crawler)
@@ -38,23 +47,25 @@ class ListedStartsMiddleware(Component):
         lease = current_lease()
         if not (lease and lease.options.get("only") == "prices" and lease.request is request):
             return None
-        # A query may choose a variant or a currency, which only the page would heed.
-        if (
-            not is_start_page(lease)
-            or "redirect_urls" in request.meta
-            or "?" in without_tracking(request.url)
-        ):
+        if "redirect_urls" in request.meta:
             return None
-        if entry := await _listed_entry(Scout(self._crawler, self._reader, lease), request.url):
-            request.meta[LISTED] = entry
-            return Response(request.url, flags=["cached"])
-        return None
+        task, url = task_of(lease.stage, request.cb_kwargs), request.url
+        quote: Product | Entry | None = None
+        if isinstance(task, ProductTask) and task.quoted:
+            quote = None if await aliases.has_other_links(Worker.of(self._crawler).job, url) else task.quoted
+        elif is_start_page(lease) and "?" not in without_tracking(url):  # a query may choose a variant
+            quote = await _listed_entry(Scout(self._crawler, self._reader, lease), url)
+        if not quote:
+            return None
+        request.meta[QUOTED] = quote
+        return Response(url, flags=["cached"])
 
 
-def emit_listed(visit: Visit) -> None:
-    product = ProductTask().output_for(visit, visit.request.meta[LISTED])
-    assert isinstance(product, Product)
-    product.start_url = without_secrets(visit.asked_url)
+def emit_quoted(visit: Visit) -> None:
+    if isinstance(product := visit.request.meta[QUOTED], Entry):
+        product = ProductTask().output_for(visit, product)
+        assert isinstance(product, Product)
+        product.start_url = without_secrets(visit.asked_url)
     visit.emit(product)
 
 
