@@ -63,11 +63,10 @@ class TaskSpider(StageSpider):
         if feed_meta.EXTRA in request.meta:
             lease.inherited[feed_meta.EXTRA] = request.meta[feed_meta.EXTRA]
         try:
-            await (
-                self.run_task(visit, answer)
-                if isinstance(answer, Response)
-                else self.fail_task(visit, answer)
-            )
+            if isinstance(answer, Response):
+                await self.run_task(visit, answer)
+            else:
+                await self.fail_task(visit, answer)
         except Exception as raised:
             verdict = raised
         feed_meta.add_extra(request, visit.outputs)
