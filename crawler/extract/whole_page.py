@@ -16,7 +16,6 @@ from crawler.extract.page import Obstacle, Page
 from crawler.extract.paging import next_by_control, next_link, next_paged_link
 from crawler.extract.paging.buttons import more_controls
 from crawler.extract.product import ProductReader
-from crawler.extract.product.choices import has_choices
 from crawler.extract.product.frame import trim
 from crawler.extract.product.observation import observe_product
 from crawler.extract.reviews import find_comments
@@ -67,7 +66,7 @@ def read(document: Document) -> Page:
     page = Page(kind=fit.kind, fits_layout=fit.fits)
     if page.kind == "product":
         page.product, page.reasons = reader.product(), reader.reasons()
-        page.has_unread_variants = not page.product.offers and has_choices(reader.area)
+        page.has_unread_variants = not page.product.offers and reader.offers_a_choice
     elif page.kind == "listing" or not is_article(document):
         page.product_urls, page.total = listing.urls, listing.total
 

@@ -95,7 +95,7 @@ class PageReader:
         if plain.page.needs_rendering or self._offline:  # which only asks the cache
             return True
         need = await self._needs.of(lease)
-        return need == "needed" or (plain.may_hide_reviews and need != "useless")
+        return need == "needed" or (plain.may_hide_more and need != "useless")
 
     async def _rendered(self, response: Response, purpose: Purpose) -> Reading:
         answer = await render(
@@ -128,7 +128,7 @@ class PageReader:
             plain.shortfall = str(error)
         elif isinstance(error, NoBrowser) and not self._has_warned:
             self._has_warned = True
-            logger.warning("Some reviews may be missed: %s", error)
+            logger.warning("Some reviews or results may be missed: %s", error)
         return plain
 
     async def _better(self, plain: Reading, rendered: Reading, lease: Lease, mode: str) -> Reading:

@@ -18,7 +18,7 @@ from crawler.extract.discovery.navigation import Navigation
 from crawler.extract.finish import finish_page
 from crawler.extract.kinds.gist import Gist, read_gist
 from crawler.extract.kinds.obstacles import find_obstacle
-from crawler.extract.kinds.rendering import waits_for_results, waits_for_reviews
+from crawler.extract.kinds.rendering import may_scroll_on, waits_for_results, waits_for_reviews
 from crawler.extract.page import Route, UnexpectedAnswer
 from crawler.extract.product.frame import trim
 from crawler.extract.search_form import find_search, scripted_box
@@ -141,19 +141,29 @@ def _read_page(document: Document, purpose: Purpose) -> Reading:
         reading.has_canonical = bool(canonical) and same_page(page.product.url) == same_page(canonical)
         if purpose.wants_breadcrumb:
             reading.results.breadcrumb = Navigation(document).breadcrumb
-    if purpose.kind != "product" and not page.obstacle and (not page.product or is_home(document.url)):
-        reading.results = read_results(document, page, purpose)
-        if purpose.kind == "category" and not page.product_urls and document.view.heading:
-            # Most links of a menu that list nothing are short pages of text, and no shells.
-            page.needs_rendering &= waits_for_results(document)
-    if purpose.wants_catalogues and purpose.kind != "product":
-        _find_catalogues(document, reading.results)
-        page.needs_rendering &= not (purpose.prefers_list and reading.results.own_catalogue(document.url))
+    if purpose.kind != "product":
+        _add_results(document, reading, purpose)
     if not purpose.wants_reviews:
         page.comments, page.review_routes = [], []
     elif page.product:
         _weigh_reviews(document, reading, purpose)
     return reading
+
+
+def _add_results(document: Document, reading: Reading, purpose: Purpose) -> None:
+    """What a page that may be a listing leads to."""
+    page = reading.page
+    if not page.obstacle and (not page.product or is_home(document.url)):
+        reading.results = read_results(document, page, purpose)
+        if purpose.kind == "category" and not page.product_urls and document.view.heading:
+            # Most links of a menu that list nothing are short pages of text, and no shells.
+            page.needs_rendering &= waits_for_results(document)
+    results = reading.results
+    if purpose.wants_catalogues:
+        _find_catalogues(document, results)
+        page.needs_rendering &= not (purpose.prefers_list and results.own_catalogue(document.url))
+    if purpose.kind == "start" and not (results.is_home or results.category_catalogue):
+        reading.may_hide_more = may_scroll_on(document, page)
 
 
 def _unless_contradicted(document: Document, listed: Product) -> Product | None:
@@ -183,7 +193,7 @@ def _weigh_reviews(document: Document, reading: Reading, purpose: Purpose) -> No
         page.review_routes = [route for route in page.review_routes if route.source not in all_platforms()]
     elif not page.review_routes and _has_scripts(document.html):
         declared, shown = page.product.review_count, len(page.comments)
-        reading.may_hide_reviews = (
+        reading.may_hide_more = (
             shown < declared if declared is not None else not shown and waits_for_reviews(document)
         )
         if shown and (declared is None or shown < declared):

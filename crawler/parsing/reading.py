@@ -114,7 +114,7 @@ class Reading:
     assumed: Mapping[str, str] = field(default_factory=dict)  # facts that it needed, with its guesses
     catalogue_page: CataloguePage | None = None
     observation: bytes | None = None
-    may_hide_reviews: bool = False  # it declares more than it shows or leads to, and has scripts
+    may_hide_more: bool = False  # reviews or results that only its scripts would load
     # The worker adds these, once it has decided about a browser.
     shortfall: str | None = None  # why the page holds more than was read
     was_rendered: bool = False

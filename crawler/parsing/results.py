@@ -47,7 +47,9 @@ def read_results(document: Document, page: Page, purpose: Purpose) -> ListingDet
             grid.zone & zones.SIDE for grid in listing.grids if grid.priced
         ) and bool(priced)
         subcategories = {link.url for link in results.categories if link.kinship == Kinship.SUBCATEGORY}
-        if subcategories and not results.is_home:
+        # Tiles that go on over several pages are likelier products that show no price.
+        are_tiles_paged = page.next_url and not any(url in priced for url in results.entries)
+        if subcategories and not (results.is_home or are_tiles_paged):
             # A category of categories shows them as tiles, and may put other products forward below them.
             is_showcase = any(grid.is_showcase and grid.cards[0] in listing.cards for grid in listing.grids)
             is_showcase &= not page.next_url

@@ -1,8 +1,8 @@
 import pytest
 
-from crawler.extract import Document
+from crawler.extract import Document, extract
 from crawler.extract.paging import next_url
-from tests.extract.markup import SHOP, page
+from tests.extract.markup import SHOP, grid, page
 
 
 def after(here, body, head=""):
@@ -96,3 +96,11 @@ def test_a_pager_that_names_only_the_page_keeps_the_search(here, href, following
 def test_a_next_link_with_an_empty_action_is_no_command():
     href = "/find.php?words=k&action=&page=2"
     assert after("/find.php?words=k", f'<div class="pager"><a href="{href}">Next</a></div>') == href
+
+
+@pytest.mark.parametrize(("size", "expected"), [(6, True), (12, False)])
+def test_a_grid_that_is_as_full_as_its_script_s_page_needs_a_browser(size, expected):
+    body = (
+        f'<h1>Kettles</h1><div data-per-page="{size}">{grid(range(1, 7))}</div><script src="/a.js"></script>'
+    )
+    assert extract(page(body), f"{SHOP}/kettles").needs_rendering is expected

@@ -342,3 +342,24 @@ def test_with_no_heading_the_name_is_the_line_that_opens_a_title_of_several_part
 def test_five_plain_stars_are_a_rating_only_if_someone_gave_one(beside, rating):
     stars = '<div class="rating">' + '<i class="star"></i>' * 5 + "</div>"
     assert product(f"<p>$40.00</p>{stars}{beside}").rating == rating
+
+
+def test_the_name_is_no_description():
+    head = '<meta property="og:description" content="Copper Kettle">'
+    assert product('<p class="price">$40.00</p>', head=head).description is None
+
+
+def test_links_with_arrows_between_them_are_a_breadcrumb():
+    trail = (
+        '<div><a href="/">Top</a> » <a href="/c/kitchen">Kitchen</a> » <a href="/c/kettles">Kettles</a></div>'
+    )
+    body = f'{trail}<h1>Copper Kettle</h1><p class="price">$40.00</p><button>Add to cart</button>'
+    assert extract(page(body), f"{SHOP}/copper-kettle").product.categories == ["Kitchen", "Kettles"]
+
+
+def test_a_hidden_buy_button_does_not_outweigh_the_words():
+    body = (
+        '<h1>Copper Kettle</h1><p class="price">$40.00</p><p>Availability: <span>Out of stock</span></p>'
+        '<button class="is-hidden">Add to cart</button>'
+    )
+    assert extract(page(body), f"{SHOP}/copper-kettle").product.availability == "OutOfStock"

@@ -228,3 +228,8 @@ def test_a_review_s_linked_title_does_not_make_the_product_s_own_box_a_card():
     review = '<section class="comments"><h3><a href="/comment/7">Fine</a></h3><p>It boils.</p></section>'
     body = f'<h1>Copper Kettle</h1><article><p class="price">$40.00</p>{review}</article>'
     assert extract(page(body), f"{SHOP}/copper-kettle", expect="product").product.price == 40
+
+
+def test_a_note_in_brackets_does_not_hide_a_price_s_label():
+    found = product("<p>RRP (incl. VAT): <b>$50.00</b></p><p>Our price (incl. VAT): $40.00</p>")
+    assert (found.price, found.list_price) == (Decimal("40.00"), Decimal("50.00"))

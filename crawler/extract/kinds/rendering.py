@@ -4,9 +4,10 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from crawler.extract.addresses.page_numbers import page_number, same_run
+from crawler.extract.addresses.page_numbers import is_paged, page_number, same_run
 from crawler.extract.document import Document
 from crawler.extract.listing import Listing
+from crawler.extract.page import Page
 from crawler.extract.visible import zones
 from crawler.extract.words import any_word, word_list
 
@@ -19,6 +20,8 @@ _PLACEHOLDERS = (
 )
 _REVIEW_PLACES = ", ".join(word_list("selectors.review_place"))
 _WAITING = re.compile(any_word("obstacles.waiting"), re.M)
+_PAGE_SIZE = re.compile(r"^data-.*(?:per-?page|page-?size|limit)$")
+_USUAL_SIZES = frozenset([10, 12, 15, 16, 18, 20, 24, 25, 30, 32, 36, 40, 48, 50, 60, 72, 96, 100])
 # Lengths of text, in characters.
 _MORE_THAN_A_SHELL = 2_000
 _A_NOTICE = 600
@@ -63,6 +66,8 @@ def has_scripted_paging(document: Document, listing: Listing, controls: list[Lex
         return False
     view = document.view
     last = listing.cards[-1].span[1]
+    if _fills_a_scripted_page(listing) and not is_paged(document.url):
+        return True
     if _links_back(document, last):  # a pager of links that leads back and not on has ended
         controls = [control for control in controls if control.tag == "button"]
     for control in controls:
@@ -76,6 +81,19 @@ def has_scripted_paging(document: Document, listing: Listing, controls: list[Lex
         if follows and scripted and not view.zones.of(control) & (_NOT_THE_RESULTS ^ zones.NAVIGATION):
             return True
     return False
+
+
+def _fills_a_scripted_page(listing: Listing) -> bool:
+    """Whether the grid tells a script the size of a page, and has just so many cards."""
+    wrappers = zones.ancestors(listing.cards[0].box, zones.IN_ITS_BLOCK + 1)
+    sizes = (value for each in wrappers for name, value in each.attributes.items() if _PAGE_SIZE.search(name))
+    return str(len(listing.urls)) in sizes
+
+
+def may_scroll_on(document: Document, page: Page) -> bool:
+    """Whether a listing has as many cards as a page usually does, and nothing says that they are all."""
+    is_open = not (page.next_url or page.total or is_paged(document.url))
+    return is_open and len(page.product_urls) in _USUAL_SIZES and bool(document.tree.css_first(_SCRIPTS))
 
 
 def _links_back(document: Document, last_card: int) -> bool:

@@ -7,6 +7,7 @@ from crawler.extract.document import Document
 from crawler.extract.product import accounts, codes, details, labels, name, price, ratings, stock, variants
 from crawler.extract.product.address import product_address, variant_address, variant_parameters
 from crawler.extract.product.amounts import shown_price
+from crawler.extract.product.choices import has_choices
 from crawler.extract.product.currency import declared_or_printed, usual_currency
 from crawler.extract.product.evidence import DOUBTED, Evidence, Finder
 from crawler.extract.product.given import given
@@ -18,7 +19,7 @@ from crawler.items import Product, shop_of, variant_keys
 _IN_DATA = (accounts.in_markup, accounts.in_opengraph)
 _FINDERS: dict[str, Sequence[Finder]] = {
     "name": (name.declared_or_shown, name.in_state),
-    "offers": (variants.in_data, variants.in_menus),
+    "offers": (variants.in_data, variants.on_the_page),
     "price": (price.declared_or_printed, price.unprinted),
     "list_price": (price.former,),
     "currency": (declared_or_printed, usual_currency),
@@ -54,6 +55,12 @@ class ProductReader(Evidence):
     def has_state(self) -> bool:
         """Whether a script holds a product with a price, under the page's name or address."""
         return self.document.lasting(product_state).is_priced
+
+    @property
+    def offers_a_choice(self) -> bool:
+        """Whether it has a menu, such as of sizes, or prints a range of prices."""
+        shown = self.shown_price
+        return bool(shown and shown.range_top) or has_choices(self.area)
 
     def product(self) -> Product:
         product = Product(url=self.document.url)

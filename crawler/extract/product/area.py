@@ -227,8 +227,9 @@ class Area:
 
     @cached_property
     def can_be_bought(self) -> bool:
-        """Whether one of them is enabled. A form or a box stays on the page when its button goes."""
-        return any(is_button and not _is_disabled(element) for _, element, is_button in self._buy_controls)
+        """Whether one of them is shown and enabled. A form or a box stays when its button goes."""
+        buttons = (element for _, element, is_button in self._buy_controls if is_button)
+        return any(not (_is_disabled(each) or _is_hidden(each)) for each in buttons)
 
     @cached_property
     def _buy_controls(self) -> list[tuple[int, LexborNode, bool]]:
@@ -250,6 +251,11 @@ def _is_disabled(element: LexborNode) -> bool:
         or "disabled" in (attributes.get("class") or "").split()
         for node in zones.ancestors(element, zones.IN_ITS_COMPONENT)
     )
+
+
+def _is_hidden(element: LexborNode) -> bool:
+    """Of the button itself, since a script may open a hidden form or tab."""
+    return any(map(zones.hides, zones.ancestors(element, zones.IN_ITS_WRAPPER)))
 
 
 def _says_buy(button: LexborNode) -> bool:

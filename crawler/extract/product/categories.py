@@ -21,6 +21,7 @@ _NO_CATEGORY = re.compile(any_word("breadcrumbs.no_category"))
 _HOME_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|default|home)\.\w+)?", re.IGNORECASE)
 _SEPARATOR = re.compile(r"(?:^|\s)(?:[>›»/|\\→❯·•]+|::|->)(?:\s|$)")
 _ARROW = re.compile(r"(?:^|\s)(?:[>›»→❯]+|::|->)(?:\s|$)")  # after a link, a slash is part of a name
+_BETWEEN_LINKS = re.compile(r"\n([>›»→❯]|::)\n.+\n\1\n")
 
 _MOST_CRUMBS = 12  # a longer list is a menu
 _LONGEST_CRUMB = 300
@@ -48,7 +49,7 @@ def declared_categories(document: Document, name: str) -> tuple[str, list[str]]:
 
 
 def shown_categories(document: Document, name: str) -> list[str]:
-    for trail in document.body.css(_BREADCRUMBS)[:_MOST_TRAILS]:
+    for trail in _trails(document):
         # Themes also name the page's body, or its whole title bar, for the breadcrumb in it.
         if trail.tag not in ("body", "a", "li") and not trail.css_first("h1 ~ *, form"):
             crumbs = list(
@@ -58,6 +59,14 @@ def shown_categories(document: Document, name: str) -> list[str]:
                 return found
     link = document.body.css_first(_CATEGORY_LINK)
     return _categories(document, [Crumb(link.text(), None)], name) if link else []
+
+
+def _trails(document: Document) -> Iterator[LexborNode]:
+    """Those that are named for it, and then links with arrows between them, above the heading."""
+    yield from document.body.css(_BREADCRUMBS)[:_MOST_TRAILS]
+    flow, heading = document.view.flow, document.view.heading
+    if heading and (arrows := _BETWEEN_LINKS.search(flow.text, 0, flow.start(heading))):
+        yield flow.element_at(arrows.start(1))
 
 
 def _declared(document: Document, entry: structured.Node) -> Crumb:

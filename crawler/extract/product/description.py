@@ -59,8 +59,13 @@ def first_paragraph(area: Area) -> Iterator[tuple[str | None, str]]:
     for found in area.matches(_LONG_LINE, _PARAGRAPH_REACH, unless=_ASIDE):
         start, end = found.span(1)
         element = flow.element_at(start)
-        is_loose = element.tag in ("div", "td") and flow.span(element) != (start, end + 1)
-        if start > area.top and is_loose and _is_prose(area, element, (start, end)):
+        has_more = flow.span(element) != (start, end + 1) or element.css_first("img")
+        if (
+            start > area.top
+            and element.tag in ("div", "td")
+            and has_more
+            and _is_prose(area, element, (start, end))
+        ):
             yield long_text(flow.text[start:end]), flow.text[start:end]
             return
 

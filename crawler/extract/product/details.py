@@ -66,6 +66,8 @@ def _in_meta(page: Evidence, name: str) -> Iterator[Candidate]:
 def _descriptions(page: Evidence, slot: Slot, texts: Iterable[tuple[str | None, str]]) -> Iterator[Candidate]:
     """`texts` has each one's markup and text, best first. One that names the product is not the theme's."""
     for nth, (markup, text) in enumerate(texts):
+        if key_of(text) in (key_of(page.value("name")), key_of(page.document.title)):
+            continue
         is_about_it = share_in(page.value("name") or "", text) >= _MENTIONS_THE_NAME
         if is_about_it or not description.is_shop_notice(text, is_named=slot.source == "page"):
             for each in offered(markup, slot._replace(nth=nth), key=key_of(text)):

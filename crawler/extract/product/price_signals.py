@@ -51,6 +51,7 @@ _LEADS_ON = re.compile(rf" {any_word('prices.other_link')}\s\Z")
 _PRICE_LABEL = re.compile(rf"{any_word('prices.label')}\W{{0,3}}\Z")
 _SELLING_LABEL = re.compile(rf"{any_word('prices.selling')}\W{{0,3}}\Z")
 _OWN_LABEL = re.compile(r"[^\W\d][^\n\d]*(?:[:：]\n?)?\Z")
+_NOTE = re.compile(r"\s?[(（][^()（）\n]{1,25}[)）](?=\W{0,3}\Z)")
 _SIDE_LINK = re.compile(any_word("card_names.side_link"))
 _NO_PRICE = frozenset([weights.CONDITIONAL, weights.TOP_OF_A_RANGE, weights.MISLEADING_SLOT])
 _EMPHASIS = frozenset(["h1", "h2", "h3", "h4", "b", "strong", "big"])
@@ -80,6 +81,8 @@ class _Names(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _read_label(before: str) -> _Label:
+    named = _NOTE.sub("", before)[-_LONGEST_LABEL:]  # "RRP (incl. VAT):" is the label "RRP"
+    before = before[-_LONGEST_LABEL:]
     own, other = _OWN_LABEL.search(before), None
     if found := _OTHER_BEFORE.search(before):
         is_plain = "\n" not in found[0] or ":" in found[0] or len(found[0]) < _LONGEST_ORNAMENT
@@ -88,10 +91,10 @@ def _read_label(before: str) -> _Label:
         other = weights.LABELLED_AS_OTHER if is_its_label else weights.UNDER_OTHER_WORDS
     return _Label(
         text=own[0].strip() if own else "",
-        is_former=bool(_FORMER_BEFORE.search(before)),
-        is_usual=bool(_USUAL_BEFORE.search(before)),
-        is_selling=bool(_SELLING_LABEL.search(before)),
-        is_price=bool(_PRICE_LABEL.search(before)),
+        is_former=bool(_FORMER_BEFORE.search(named) or _FORMER_BEFORE.search(before)),
+        is_usual=bool(_USUAL_BEFORE.search(named)),
+        is_selling=bool(_SELLING_LABEL.search(named)),
+        is_price=bool(_PRICE_LABEL.search(named)),
         is_before_tax=bool(_TAX_BEFORE.search(before)),
         other=other,
     )
@@ -123,7 +126,7 @@ class Amount:
         self._boxes = [box for box in around if box.mem_id not in area.around_heading] or [element]
         own = (box for box in self._boxes if view.count_prices(flow.span(box)) <= 1)
         self._names = names = _read_names(" , ".join(map(zones.names, own)))
-        self._label = label = _read_label(flow.lower[max(0, price.start - _LONGEST_LABEL) : price.start])
+        self._label = label = _read_label(flow.lower[max(0, price.start - 2 * _LONGEST_LABEL) : price.start])
         self._zone = view.zones.of(element)
 
         self.is_hidden = bool(self._zone & (zones.HIDDEN | zones.OVERLAY))

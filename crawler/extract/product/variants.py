@@ -12,6 +12,7 @@ from crawler.extract.product.amounts import amounts, shown_price
 from crawler.extract.product.choices import priced_choices, surcharged_choices
 from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.fields import distinct
+from crawler.extract.product.variant_rows import offers_in_rows
 from crawler.extract.resolver import weights
 from crawler.extract.resolver.candidates import Candidate, Slot, key_of, offered
 from crawler.items import Offer, cheapest_on_sale
@@ -39,8 +40,9 @@ class Lead(NamedTuple):
 
     @property
     def is_firm(self) -> bool:
-        """A menu may list extras or quantities, so its cheapest line need not be the product."""
-        return bool(self.parameters) or self.source != "page"
+        """A menu with no SKUs may list extras or quantities, so its cheapest line need not be the product."""
+        has_skus = len({each.sku for each in self.offers} - {None}) == len(self.offers)
+        return bool(self.parameters) or self.source != "page" or has_skus
 
 
 def in_data(page: Evidence, name: str) -> list[Candidate]:
@@ -59,17 +61,18 @@ def in_data(page: Evidence, name: str) -> list[Candidate]:
     return found
 
 
-def in_menus(page: Evidence, name: str) -> list[Candidate]:
-    if not page.area.choice_controls:
-        return []
-    declared = [each.values for each in accounts.declared(page)]
-    sku = next(filter(None, (each.get("sku") for each in declared)), None) or page.area.lasting(
-        labels.printed_sku
-    )
+def on_the_page(page: Evidence, name: str) -> list[Candidate]:
+    area, declared = page.area, [each.values for each in accounts.declared(page)]
     shown = shown_price(page)
     price = shown.value if shown else next(filter(None, (each.get("price") for each in declared)), None)
-    offers = priced_choices(page.area, sku, price) or (surcharged_choices(page.area, price) if price else [])
-    return offered(distinct(offers), Slot("page", "select")) if len(distinct(offers)) > 1 else []
+    offers = []
+    if area.choice_controls:
+        sku = next(filter(None, (each.get("sku") for each in declared)), None) or area.lasting(
+            labels.printed_sku
+        )
+        offers = priced_choices(area, sku, price) or (surcharged_choices(area, price) if price else [])
+    offers = distinct(offers or (offers_in_rows(area, price) if price else []))
+    return offered(offers, Slot("page", "select")) if len(offers) > 1 else []
 
 
 def leading(page: Evidence) -> Lead | None:

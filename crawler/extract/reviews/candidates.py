@@ -24,7 +24,7 @@ _ONE_REVIEW = re.compile(
 _NEVER_BLOCKS = frozenset(("span", "a", "p", "body", "html", "h2", "h3", "h4", "time", "button", "form", "i"))
 _CUE_TEXT = re.compile(
     r"[★⭐]|\d(?: ?(?:/|[a-z]{1,3} (?:of )?) ?(?:5|10)\b|\d{3}(?<=20\d\d)"
-    rf"| ?{any_word('stars.initials')}| \w{{3,8}} {any_word('dates.ago_after')}$)"
+    rf"| ?{any_word('stars.initials')})|\w \w{{3,8}} {any_word('dates.ago_after')}$"
 )
 _CUE_NAME = re.compile(r"(?:star|rating)(?!t)|Star(?!t)|Rating")
 _LONGEST_CUE = 300

@@ -6,6 +6,7 @@ from html import escape
 
 from selectolax.lexbor import LexborNode
 
+from crawler.extract.addresses.page_numbers import is_paged
 from crawler.extract.reviews import roles, words
 from crawler.extract.reviews.byline import read_byline
 from crawler.extract.reviews.dates import find_date
@@ -89,7 +90,13 @@ def _read_children(parent: LexborNode, role: Role, lines: list[Line], depth: int
     if len(icons) > 1 and _read_icons(icons, parent, lines):
         return
     if has_text and not has_blocks and len(lines) > start + 1 and _is_prose(lines[start:], role):
-        lines[start:] = [Line(role, paragraphs(parent), parent)]
+        lines[start:] = [] if _is_a_pager(parent, role) else [Line(role, paragraphs(parent), parent)]
+
+
+def _is_a_pager(element: LexborNode, role: Role) -> bool:
+    """Under a lone review, "Pages: 1 2 3" may stand in the same box."""
+    links = (each for each in element.iter() if each.tag == "a" and each.text(strip=True).isdecimal())
+    return role is not roles.BODY and any(is_paged(each.attrs.get("href") or "") for each in links)
 
 
 def _is_prose(lines: list[Line], role: Role) -> bool:

@@ -91,6 +91,18 @@ def names(element: LexborNode) -> str:
     return as_words(_raw_names(element.attributes))
 
 
+def hides(element: LexborNode) -> bool:
+    """Whether its own class or attribute hides it."""
+    attributes = element.attributes
+    return bool(_zone_of_names(_raw_names(attributes)) & HIDDEN) or _is_unshown(attributes)
+
+
+def _is_unshown(attributes: dict[str, str | None]) -> bool:
+    return "hidden" in attributes or (
+        "style" in attributes and bool(_NOT_SHOWN.search(attributes["style"] or ""))
+    )
+
+
 def _raw_names(attributes: dict[str, str | None]) -> str:
     raw = attributes.get("class") or ""
     if not _OTHER_NAMES.isdisjoint(attributes):
@@ -157,9 +169,7 @@ class Zones:
                 zone &= ~NAVIGATION
             if "role" in attributes:
                 zone |= _ROLES.get(attributes["role"] or "", 0)
-            if "hidden" in attributes or (
-                "style" in attributes and _NOT_SHOWN.search(attributes["style"] or "")
-            ):
+            if _is_unshown(attributes):
                 zone |= HIDDEN
         if zone & _FRAME and self._frames_the_page(element):
             zone |= NAVIGATION

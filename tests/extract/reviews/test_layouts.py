@@ -352,3 +352,28 @@ def test_a_reviews_name_beside_its_date_is_its_author_if_nobody_else_is(name, mo
         for day in range(1, count + 1)
     )
     assert fields(reviews_on(rows), "author", "title") == [(author, title)] * count
+
+
+def test_a_date_with_no_number_still_marks_a_review():
+    items = "".join(
+        f"<li><p>{when}</p><p><b>Rating:</b> 4</p><p><b>Description:</b> {text}</p></li>"
+        for when, text in (
+            ("a year ago", "Boils fast."),
+            ("2 years ago", "Too loud."),
+            ("a year ago", "Leaks."),
+        )
+    )
+    found = reviews_on(f"<h2>Reviews</h2><ul>{items}</ul>")
+    assert [each.body for each in found] == ["Boils fast.", "Too loud.", "Leaks."]
+
+
+def test_the_pager_under_a_lone_review_is_not_its_text():
+    pager = "".join(f' <a href="/p/blue-kettle?page={number}"><u>{number}</u></a>' for number in range(1, 8))
+    body = (
+        '<h2>Reviews</h2><div class="reviews"><div><span>Date Added: 5 March 2024</span>'
+        '<h2>by Ada K.</h2></div><div class="contentText">Boils fast.<br><br>'
+        '<i>Rating: <img src="/stars_4.gif" alt="4 of 5 Stars!"> [4 of 5 Stars!]</i></div>'
+        f'<div class="contentText"><p>Result Pages: {pager} <b>8</b></p></div></div>'
+    )
+    found = read_route(Route("html", URL), page(body), URL).comments
+    assert fields(found, "title", "body") == [(None, "Boils fast.")]
