@@ -363,3 +363,30 @@ def test_a_hidden_buy_button_does_not_outweigh_the_words():
         '<button class="is-hidden">Add to cart</button>'
     )
     assert extract(page(body), f"{SHOP}/copper-kettle").product.availability == "OutOfStock"
+
+
+def crumbs(*names):
+    items = [{"@type": "ListItem", "position": place, "name": name} for place, name in enumerate(names)]
+    return jsonld({"@type": "BreadcrumbList", "itemListElement": items})
+
+
+@pytest.mark.parametrize("first", [("Home", "Ashby"), ("Home", "Brand", "Ashby")])
+def test_a_trail_by_the_brand_gives_way_to_one_by_the_category(first):
+    head = declared(brand="Ashby") + crumbs(*first) + crumbs("Home", "Kitchen")
+    assert product("", head=head).categories == ["Kitchen"]
+
+
+@pytest.mark.parametrize(("href", "brand"), [("/", None), ("/brands/ashby", "Ashby")])
+def test_the_shop_s_logo_is_no_brand(href, brand):
+    assert product(f'<a class="brand" href="{href}">Ashby</a><p class="price">$40.00</p>').brand == brand
+
+
+def test_a_thumbnail_gives_the_picture_that_it_links_to():
+    picture = '<a href="/kettle.jpg"><img src="/kettle-74x74.jpg" alt="Copper Kettle"></a>'
+    assert product(f'{picture}<p class="price">$40.00</p>').images == [f"{SHOP}/kettle.jpg"]
+
+
+def test_a_comment_in_the_markup_does_not_hide_the_stars():
+    stars = '<i class="fa-star"></i>' * 3 + '<i class="fa-star-o"></i>' * 2
+    widget = f'<div class="rating"><p>{stars}</p><!-- sharing buttons --></div>'
+    assert product(f'<p class="price">$40.00</p>{widget}').rating == 3

@@ -233,3 +233,9 @@ def test_a_review_s_linked_title_does_not_make_the_product_s_own_box_a_card():
 def test_a_note_in_brackets_does_not_hide_a_price_s_label():
     found = product("<p>RRP (incl. VAT): <b>$50.00</b></p><p>Our price (incl. VAT): $40.00</p>")
     assert (found.price, found.list_price) == (Decimal("40.00"), Decimal("50.00"))
+
+
+def test_a_second_discount_crosses_out_the_first_one_s_price():
+    first = '<ins><span class="amount"><bdi><span>$</span>40.00</bdi></span></ins>'
+    found = product(f'<p class="price"><del>{first}</del> <ins>$36.00</ins></p>', head=declared())
+    assert (found.price, found.list_price) == (Decimal("36.00"), Decimal("40.00"))

@@ -207,3 +207,24 @@ def test_data_of_any_shape_gives_a_sensible_product(nodes):
     found = extract(page("<h1>Copper Kettle</h1>", head), f"{KETTLE}?variant=1", expect="product").product
     assert found.rating is None or 0 < found.rating <= 5
     assert all(each.list_price is None or each.list_price > each.price for each in (found, *found.offers))
+
+
+def test_variants_lose_the_prices_that_the_page_crosses_out():
+    offers = [offer("40.00", sku="KT-1"), offer("50.00", sku="KT-2")]
+    printed = '<p class="price"><del>$40.00 – $50.00</del> <ins>$36.00 – $45.00</ins></p>'
+    found = product(printed, head=declared(offers))
+    assert (found.price, found.list_price) == (36, 40)
+    assert [(each.sku, each.price) for each in found.offers] == [("KT-1", None), ("KT-2", None)]
+
+
+def test_a_sold_out_variant_is_passed_over_although_the_page_rounds_its_price():
+    offers = [
+        offer("40.25", sku="KT-1", availability="OutOfStock"),
+        offer("50.25", sku="KT-2", availability="InStock"),
+    ]
+    assert str(product('<p class="price">$40 – $50</p>', head=declared(offers)).price) == "50.25"
+
+
+def test_the_item_offered_may_be_just_a_name():
+    offers = [offer("40.00", itemOffered="Small"), offer("50.00", itemOffered="Large")]
+    assert [each.name for each in product("", head=declared(offers)).offers] == ["Small", "Large"]

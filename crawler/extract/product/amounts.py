@@ -115,11 +115,13 @@ def former_price(price: Decimal, all_: list[Amount]) -> Amount | None:
             and any(_follows(one, each) for one in shown)
         )
     )
+    tops = {each.value for each in all_ if weights.TOP_OF_A_RANGE in each.signals}
+    feet = {each.value for each in all_ if each.range_top}
     higher = [
         each
         for each in former
         if any(_undercuts(one, each) for one in shown)
-        if not each.is_hidden and weights.TOP_OF_A_RANGE not in each.signals
+        if not each.is_hidden and each.value not in tops - feet
     ]
     return max(higher, key=lambda each: each.value, default=None)
 

@@ -18,6 +18,7 @@ _BREADCRUMBS = ", ".join(word_list("selectors.breadcrumb"))
 _CATEGORY_LINK = ", ".join(word_list("selectors.category"))
 _HOME = re.compile(any_word("breadcrumbs.home"))
 _NO_CATEGORY = re.compile(any_word("breadcrumbs.no_category"))
+_BRANDS = re.compile(any_word("labels.brand"))
 _HOME_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|default|home)\.\w+)?", re.IGNORECASE)
 _SEPARATOR = re.compile(r"(?:^|\s)(?:[>›»/|\\→❯·•]+|::|->)(?:\s|$)")
 _ARROW = re.compile(r"(?:^|\s)(?:[>›»→❯]+|::|->)(?:\s|$)")  # after a link, a slash is part of a name
@@ -36,16 +37,16 @@ class Crumb(NamedTuple):
     url: str | None
 
 
-def declared_categories(document: Document, name: str) -> tuple[str, list[str]]:
-    """The syntax of the first BreadcrumbList that has categories, and those."""
-    roots = document.structured
+def declared_categories(document: Document, name: str) -> list[tuple[str, list[str]]]:
+    """The syntax and the categories of each BreadcrumbList that has some."""
+    roots, trails = document.structured, []
     for trail in (each for root in roots for each in (root, *children(root, "breadcrumb"))):
         if structured.is_a(trail, "BreadcrumbList"):
             items = children(trail, "itemListElement")[:_MOST_CRUMBS]
             items.sort(key=lambda item: structured.number(item.get("position")) or 0)
             if found := _categories(document, [_declared(document, item) for item in items], name):
-                return trail["@syntax"], found
-    return "", []
+                trails.append((trail["@syntax"], found))
+    return trails
 
 
 def shown_categories(document: Document, name: str) -> list[str]:
@@ -102,6 +103,8 @@ def _categories(document: Document, crumbs: list[Crumb], name: str) -> list[str]
     kept = [each for each in kept if not _NO_CATEGORY.fullmatch(each.name.lower())]
     homes = [i for i, each in enumerate(kept[: _BEFORE_HOME + 1]) if _is_home(document, each)]
     kept = kept[homes[0] + 1 :] if homes else kept
+    if kept and _BRANDS.fullmatch(kept[0].name.lower()):
+        return []
     # Whatever follows the product, such as "Next", is no category either.
     own = (i for i, each in reversed(list(enumerate(kept))) if _is_the_product(document, each, name))
     return list(dict.fromkeys(each.name for each in kept[: next(own, None)]))

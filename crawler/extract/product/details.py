@@ -1,6 +1,7 @@
 """Candidates for the description, the brand, the seller, the pictures, the categories and the specs."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from crawler.extract.product import description, labels
 from crawler.extract.product.area import Area
@@ -24,7 +25,10 @@ def declared(page: Evidence, name: str) -> list[Candidate]:
     if name == "specs":
         slots = ((node, Slot(node["@syntax"], "additionalProperty")) for node in page.nodes)
         return [each for node, slot in slots for each in offered(declared_specs(node), slot)]
-    syntax, categories = page.document.lasting(declared_categories, page.value("name") or "")
+    trails = page.document.lasting(declared_categories, page.value("name") or "")
+    # A plugin may add a second trail, by the brand.
+    by_category = (each for each in trails if len(trails) == 1 or each[1] != [page.value("brand")])
+    syntax, categories = next(chain(by_category, trails), ("", []))
     return offered(_without_codes(page, categories), Slot(syntax, "itemListElement"))
 
 

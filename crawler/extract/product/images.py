@@ -2,6 +2,8 @@
 
 import re
 
+from selectolax.lexbor import LexborNode
+
 from crawler.extract.product.area import Area
 from crawler.extract.product.fields import image_urls
 from crawler.extract.values.text import share_in
@@ -11,6 +13,7 @@ from crawler.extract.words import any_word, word_list
 _GALLERY = re.compile(any_word("product_names.gallery"))
 _NOT_A_PHOTO = re.compile(any_word("product_names.not_a_photo"))
 _ADDRESSES = word_list("product_names.image_attributes")
+_PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif)(?:\?|$)", re.IGNORECASE)
 
 _REACH = 4_000  # characters of text between the heading and the gallery
 _NAME_IN_CAPTION = 0.8  # captions add "front" or "picture 2", and may drop a word
@@ -33,5 +36,11 @@ def shown_images(area: Area, name: str) -> list[str]:
         if (in_gallery or share_in(name, attributes.get("alt") or "") >= _NAME_IN_CAPTION) and area.owns(
             image
         ):
-            addresses.append(address)
+            addresses.append(_enlarged(image) or address)
     return image_urls(area.document, addresses)
+
+
+def _enlarged(image: LexborNode) -> str | None:
+    """A thumbnail links to the full picture."""
+    href = image.parent.attributes.get("href") if image.parent else None
+    return href if href and _PICTURE.search(href) else None

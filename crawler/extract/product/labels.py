@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from crawler.extract.addresses.paths import is_home
 from crawler.extract.product.area import Area
 from crawler.extract.product.fields import code
 from crawler.extract.product.gtin import gtin
@@ -173,7 +174,8 @@ def shown_brand(area: Area) -> str | None:
     for element in area.in_summary(_BRAND_ELEMENTS):
         text = flow.text_in(element)
         is_near = abs(flow.start(element) - area.top) < _BY_THE_HEADING
-        if is_near and 1 < len(text) < _LONGEST_NAME and ":" not in text:
+        is_the_shop_s = (link := area.document.absolute(element.attributes.get("href"))) and is_home(link)
+        if is_near and 1 < len(text) < _LONGEST_NAME and ":" not in text and not is_the_shop_s:
             return text
     return None
 

@@ -31,7 +31,7 @@ def read_offers(document: Document, product: Node) -> list[Offer]:
         ]
     nodes = _of_new_items(document, offer_nodes(product)) or [product]
     singles = [each for each in nodes if "offers" not in each and "lowPrice" not in each]
-    offers = [_offer(document, each, next(iter(children(each, "itemOffered")), {})) for each in singles]
+    offers = [_offer(document, each, _item_offered(each)) for each in singles]
     if not any(offer.price for offer in offers):
         offers = [_offer(document, each, {}) for each in nodes]
     if len(offers) == 1:
@@ -43,6 +43,15 @@ def read_offers(document: Document, product: Node) -> list[Offer]:
         # Nameless offers further down a product's markup are those of its accessories.
         return [offer for offer in offers if offer.price][:1] or offers[:1]
     return offers
+
+
+def _item_offered(offer: Node) -> Node:
+    item = offer.get("itemOffered")
+    return (
+        {"name": item}
+        if isinstance(item, str) and "://" not in item
+        else next(iter(children(offer, "itemOffered")), {})
+    )
 
 
 def offer_nodes(product: Node) -> list[Node]:

@@ -136,7 +136,12 @@ class Amount:
         # Themes call a price "old" or "regular" even when it is the only one.
         self.is_called_usual = names.is_usual or label.is_usual
         # Crossed out, or labelled as a price that no longer holds.
-        self.is_struck = label.is_former or any(map(self._strikes, self._boxes[: _LEVELS - 1 + inner]))
+        self.is_struck = (
+            label.is_former
+            or any(map(self._strikes, self._boxes[: _LEVELS - 1 + inner]))
+            # A second discount crosses out the whole markup of the first.
+            or any(box.tag == "del" for box in zones.ancestors(self._boxes[-1], zones.IN_ITS_WRAPPER))
+        )
 
         self.signals = [*self._by_names(), *self._by_words(), *self._by_place()]
         self.score = self.score_alone = sum([each.weight for each in self.signals])

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import fields, replace
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from crawler.extract.product import accounts, labels
 from crawler.extract.product.address import variant_parameters
-from crawler.extract.product.amounts import amounts, shown_price
+from crawler.extract.product.amounts import amounts, shown_only_as_former, shown_price
 from crawler.extract.product.choices import priced_choices, surcharged_choices
 from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.fields import distinct
@@ -34,9 +34,10 @@ class Lead(NamedTuple):
 
     @property
     def printable_prices(self) -> list[Decimal]:
-        """The variants' prices, and those a cent away: a converted price may be rounded either way."""
-        prices = {each.price for each in self.offers if each.price}
-        return [price + step for price in sorted(prices) for step in (0, _CENT, -_CENT)]
+        """The variants' prices, also a cent away or without cents, as a shop may round them."""
+        prices = sorted({each.price for each in self.offers if each.price})
+        whole = [price.quantize(1, ROUND_HALF_UP) for price in prices]
+        return [price + step for price in prices for step in (0, _CENT, -_CENT)] + whole
 
     @property
     def is_firm(self) -> bool:
@@ -58,7 +59,18 @@ def in_data(page: Evidence, name: str) -> list[Candidate]:
             _complete(each.value, other.value if other is not each else [])
         each.signals += [weights.MOST_VARIANTS] * (len(each.value) == longest)
         each.signals += [weights.PRICES_PRINTED] * any(offer.price in printed for offer in each.value)
+    for each in found:
+        if _are_crossed_out(page, each.value):
+            each.value = [replace(offer, price=None) for offer in each.value]
     return found
+
+
+def _are_crossed_out(page: Evidence, offers: list[Offer]) -> bool:
+    """A discount may be taken off only where prices are printed. What each variant costs is then unknown."""
+    prices, shown = {each.price for each in offers if each.price}, shown_price(page)
+    if not (prices and shown and shown.is_plain and shown.value < min(prices)):
+        return False
+    return shown_only_as_former(min(prices), page.shared(amounts))
 
 
 def on_the_page(page: Evidence, name: str) -> list[Candidate]:

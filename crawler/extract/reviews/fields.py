@@ -88,6 +88,7 @@ def reply_in(element: LexborNode) -> str | None:
             break
         lines = inner
     bodies = [line.text for line in lines if line.role in (roles.BODY, roles.MARKED_BODY)]
+    bodies.sort(key=lambda text: text.isalpha() and text.istitle())  # a badge: "Admin"
     return reply_text(
         bodies[:1] or [line.text for line in lines if line.role <= roles.TEXT or _is_a_date(line)]
     )

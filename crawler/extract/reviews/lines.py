@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from crawler.extract.addresses.page_numbers import is_paged
 from crawler.extract.reviews import roles, words
 from crawler.extract.reviews.byline import read_byline
-from crawler.extract.reviews.dates import find_date
+from crawler.extract.reviews.dates import find_absolute_date, find_date
 from crawler.extract.reviews.icons import STARS, rating_of_wrapper
 from crawler.extract.reviews.prose import DEEPEST_IN_A_REVIEW, INLINE, paragraphs
 from crawler.extract.reviews.roles import Attributes, Role, label_of, role_of
@@ -234,7 +234,9 @@ def _from_attributes(element: LexborNode, attributes: Attributes, role: Role) ->
         for name, value in attributes.items():
             if value and (name == "content" or (name != "id" and _MACHINE_DATE.match(value))):
                 return Line(role, value, element)
-        return None
+        # "A year ago" often has the day in its tooltip.
+        exact = find_absolute_date(attributes.get("title") or "")
+        return Line(role, exact, element) if exact else None
     label = label_of(attributes)
     rating = rating_in(label) if label and len(label) < LONGEST_FACT else None
     if not rating and _STAR_IMAGE.search(attributes.get("src") or ""):

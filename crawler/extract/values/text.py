@@ -11,7 +11,7 @@ MAX_LINE = 2_000
 
 _ALIKE = 0.7  # two names of one product differ by a brand or a size, but by little else
 
-_TAG = re.compile(r"</?[a-zA-Z][^<>]{0,500}>")
+_TAG = re.compile(r"<(?:/?[a-zA-Z]|!--)[^<>]{0,500}>")
 # JSON escapes can spell control characters and lone surrogates, which databases refuse.
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\ud800-\udfff]")
 _WORD = re.compile(r"[^\W_]+")

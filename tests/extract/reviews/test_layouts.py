@@ -3,8 +3,10 @@
 from datetime import date
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from crawler.extract.page import Route
+from crawler.extract.reviews.lines import lines_of
 from crawler.extract.sources import read_route
 from tests.extract.reviews.reading import URL, block, fields, jsonld, page, reviews_on
 
@@ -367,13 +369,17 @@ def test_a_date_with_no_number_still_marks_a_review():
     assert [each.body for each in found] == ["Boils fast.", "Too loud.", "Leaks."]
 
 
-def test_the_pager_under_a_lone_review_is_not_its_text():
-    pager = "".join(f' <a href="/p/blue-kettle?page={number}"><u>{number}</u></a>' for number in range(1, 8))
-    body = (
-        '<h2>Reviews</h2><div class="reviews"><div><span>Date Added: 5 March 2024</span>'
-        '<h2>by Ada K.</h2></div><div class="contentText">Boils fast.<br><br>'
-        '<i>Rating: <img src="/stars_4.gif" alt="4 of 5 Stars!"> [4 of 5 Stars!]</i></div>'
-        f'<div class="contentText"><p>Result Pages: {pager} <b>8</b></p></div></div>'
-    )
-    found = read_route(Route("html", URL), page(body), URL).comments
-    assert fields(found, "title", "body") == [(None, "Boils fast.")]
+def test_a_pager_is_not_a_review_s_text():
+    pager = "".join(f' <a href="/p/blue-kettle?page={number}">{number}</a>' for number in range(1, 8))
+    review = LexborHTMLParser(f"<div><p>Boils fast.</p><p>Result pages: {pager}</p></div>").css_first("div")
+    assert [line.text for line in lines_of(review)] == ["Boils fast."]
+
+
+def test_a_tooltip_s_day_is_preferred_to_a_rough_date():
+    review = block(date="").replace("<time>", '<div class="date" title="5 March 2024 12:00 pm">a year ago')
+    assert fields(reviews_on(review.replace("</time>", "</div>")), "published") == [("2024-03-05",)]
+
+
+def test_a_badge_is_not_the_shop_s_reply():
+    reply = "<div class=reply><b class=comment-label>Admin</b><p class=comment-text>Thank you.</p></div>"
+    assert fields(reviews_on(block(more=reply)), "reply") == [("Thank you.",)]
