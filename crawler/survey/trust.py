@@ -11,7 +11,7 @@ from decimal import Decimal
 from functools import partial
 from typing import NamedTuple, Self
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from crawler.extract.addresses.url_parts import same_page
 from crawler.extract.context import Card
@@ -24,7 +24,6 @@ _CARD_SAMPLE = 4  # pages that are checked for each kind of card; one or two wil
 _SPARE_PAGES = 2  # that are tried in place of pages which cannot be had
 _NO_PAGES, _HAS_VARIANTS = "no pages", "variants"  # objections that the summary does not mention
 _CENT = Decimal("0.01")
-_SHOWS_STOCK = "cards show stock "  # followed by the shop
 
 
 class _Kind(NamedTuple):
@@ -34,7 +33,7 @@ class _Kind(NamedTuple):
 
     @classmethod
     def of(cls, quote: Quote) -> Self:
-        return cls(shop_of(quote.product.url), quote.is_card, quote.kind)
+        return cls(shop_of(quote.product.url), quote.is_card, quote.kind.rpartition("\n")[2])
 
 
 class Verdict(Struct, frozen=True):
@@ -60,17 +59,27 @@ async def trusted(
         name = f"trust {tuple(kind)} {scout.market} {'with' if layout else 'without'} a layout"
         judge = partial(_judge, scout, kinds[kind], layout, size)
         verdicts[kind] = await scout.once.find_out(scout.lease, name, Verdict, judge)
-    for kind, verdict in verdicts.items():
-        # That a card does not say "sold out" means something only in a shop where other cards do.
-        if not (kind.is_card and await scout.once.get(scout.lease, _SHOWS_STOCK + kind.shop, bool)):
-            verdicts[kind] = structs.replace(verdict, availability=None)
+    believed = [kind for kind in kinds if kind.is_card and not verdicts[kind].objection]
+    showing_stock = await _showing_stock(scout, [quote for kind in believed for quote in kinds[kind]])
     settled = [
-        _settled(entry, verdicts[_Kind.of(entry.quote)]) if entry.quote else entry for entry in entries
+        _settled(entry, verdicts[_Kind.of(entry.quote)], showing_stock) if entry.quote else entry
+        for entry in entries
     ]
     return settled, {remark for kind in verdicts if (remark := await _remark(scout, kind, verdicts[kind]))}
 
 
-def _settled(entry: Entry, verdict: Verdict) -> Entry:
+def _template(quote: Quote) -> str:
+    return f"shows stock {shop_of(quote.product.url)} {quote.kind.splitlines()[0]}"
+
+
+async def _showing_stock(scout: Scout, cards: list[Quote]) -> set[str]:
+    """The templates in which some card says "sold out". In others, a card's silence means nothing."""
+    if sold_out := {_template(card): True for card in cards if card.product.availability == "OutOfStock"}:
+        await scout.once.put(scout.lease, sold_out)
+    return {name for name in set(map(_template, cards)) if await scout.once.get(scout.lease, name, bool)}
+
+
+def _settled(entry: Entry, verdict: Verdict, showing_stock: set[str]) -> Entry:
     """The entry with no quote if its kind is not trusted, or else with the sample's currency and stock."""
     assert entry.quote
     if verdict.objection:
@@ -78,10 +87,11 @@ def _settled(entry: Entry, verdict: Verdict) -> Entry:
         return entry._replace(quote=None, is_promised=entry.is_promised and not is_in_doubt)
     product = entry.quote.product
     currency = product.currency or (verdict.currency if product.price else None)
+    is_telling = entry.quote.is_card and _template(entry.quote) in showing_stock
     product = replace(
         product,
         currency=currency,
-        availability=product.availability or verdict.availability,
+        availability=product.availability or (verdict.availability if is_telling else None),
         offers=[replace(offer, currency=offer.currency or currency) for offer in product.offers],
     )
     return entry._replace(quote=entry.quote._replace(product=product))
@@ -110,8 +120,6 @@ async def _judge(scout: Scout, quotes: list[Quote], layout: bytes | None, size: 
     quote, pages = pairs[0][0], [page for _, page in pairs]
     if quote.is_card and all(len({offer.price for offer in page.offers}) > 1 for page in pages):
         return Verdict(_HAS_VARIANTS)
-    if quote.is_card and quote.product.availability == "OutOfStock":
-        await scout.once.put(scout.lease, {_SHOWS_STOCK + shop_of(quote.product.url): True})
     stock = {page.availability for page in pages}
     return Verdict(
         currency=pages[0].currency,

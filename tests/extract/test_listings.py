@@ -7,7 +7,7 @@ from crawler.extract import Document, extract
 from crawler.extract.context import Card
 from crawler.extract.discovery.navigation import Navigation
 from crawler.extract.listing import Listing
-from crawler.extract.listing.promises import card_of
+from crawler.extract.listing.promises import card_of, card_product
 from crawler.extract.page import Kinship, Total
 from tests.extract.markup import SHOP, card, grid, jsonld, page, things
 
@@ -157,6 +157,27 @@ def test_a_listing_needs_a_browser_only_when_a_script_alone_brings_the_rest(cont
 def test_a_card_promises_a_name_and_a_price(card):
     document = Document(small_category(card), f"{SHOP}/tea")
     assert card_of(document, Listing(document).cards[0]) == Card("Tea set", Decimal("9.20"))
+
+
+PROSE = "<p>An engraving on its lid costs £{} for each letter, and is ready within two or three days.</p>"
+
+
+@pytest.mark.parametrize(
+    ("terms", "price"),
+    [
+        ('<s>£9.20</s><img src="/free.png" alt="Free">', None),
+        ('<span class="line-through">£9.20</span>', None),
+        ('<span class="regular-price">£9.20</span>', Decimal("9.20")),
+        (PROSE.format("0.05") + '<span class="regular-price">£9.20</span>', Decimal("9.20")),
+        (PROSE.format("12.00") + "<span>£9.20</span>", Decimal("9.20")),
+        (PROSE.format("0.05") + "<span>Call us</span>", None),
+    ],
+)
+def test_a_struck_amount_or_one_in_the_description_is_no_card_s_price(terms, price):
+    card = '<li><h5><a href="/p/{number}"><img src="/t.png">{name} set</a></h5>' + terms + "</li>"
+    document = Document(small_category(card), f"{SHOP}/tea")
+    product = card_product(document, Listing(document).cards[0])
+    assert (product and (product.price, product.list_price)) == (price and (price, None))
 
 
 def small_category(card, above=""):

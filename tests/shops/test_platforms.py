@@ -72,6 +72,15 @@ def narrowed(asked, reply):
     return Reply(json.dumps({"products": json.loads(reply.body)["products"][:20]}), headers=reply.headers)
 
 
+class WithTeasers(AnyShop):
+    """After the first page, its cards are of another template, which never says "Sold out"."""
+
+    def listing(self, path, query, body=""):
+        page = super().listing(path, query, body)
+        teasers = page.replace("<p>Sold out</p>", "").replace('li class="product"', 'li class="teaser"')
+        return teasers if "page" in query else page
+
+
 TROUBLES = {
     "forbidden": ({"robots": "User-agent: *\nDisallow: /wp-json"}, "forbidden by robots.txt"),
     "switched off": ({"bend": lambda *_: Reply('{"code": "rest_disabled"}', 403)}, "HTTP 403"),
@@ -101,6 +110,7 @@ def prices(new_trip):
 
     trip.open("cards", AnyShop(goods(MANY), page_size=50), "/search?q=")
     trip.open("cards from home", AnyShop(goods(MANY, sizes_every=0), page_size=50), "/")
+    trip.open("teasers", WithTeasers(goods(FEW, sizes_every=0)), WithTeasers.category)
     stale = AnyShop(goods(FEW))
     trip.open(
         "stale cards", stale, "/search?q=", grid=lambda shown: AnyShop.grid(stale, shown).replace("€", "€1")
@@ -178,6 +188,13 @@ def test_cards_give_the_prices_of_any_other_shop_and_pages_the_variants(prices):
 def test_a_product_in_two_categories_is_quoted_and_not_fetched(prices):
     prices.assert_exact("cards from home")
     assert len(prices.pages("cards from home")) < 40
+
+
+def test_a_card_is_in_stock_by_its_silence_only_if_others_of_its_template_say_sold_out(prices):
+    truth = {good.name: good.main.stock for good in prices.shops["teasers"].goods}
+    pairs = {(truth[row["name"]], row["availability"]) for row in prices.rows("teasers")}
+    assert pairs >= {("InStock", "InStock"), ("OutOfStock", None)}
+    assert ("OutOfStock", "InStock") not in pairs
 
 
 def test_cards_that_disagree_with_their_pages_are_not_used(prices):

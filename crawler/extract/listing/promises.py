@@ -10,14 +10,15 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract.context import Card
 from crawler.extract.document import Document
-from crawler.extract.listing.cards import MAX_LINKS, TITLES, CardBlock
+from crawler.extract.listing.cards import MAX_LINKS, TITLES, CardBlock, first_class
 from crawler.extract.product.statements import availability_word
 from crawler.extract.values.text import squeeze
 from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word
 from crawler.items import Product
 
-_FORMER = re.compile(any_word("price_names.former", "price_names.struck", "price_names.other"))
+_FORMER = re.compile(any_word("price_names.former", "price_names.other"))
+_STRUCK = re.compile(any_word("price_names.struck"))
 _STOCK_MARKS = re.compile(r"(?i)out-?_?of-?_?stock|sold-?_?out|unavailable|backorder|disabled")
 _CUT = re.compile(r"\.\.\.|…")
 _AMOUNT = re.compile(r"\d(?:[\d.,' ]*\d)?")
@@ -48,7 +49,7 @@ def card_product(document: Document, block: CardBlock) -> Product | None:
     view, name, price = document.view, _name(document, block), _price(document, block)
     if not (name and price) or _CUT.search(name):
         return None
-    former = {each.amount for each in view.prices_in(block.span) if each.amount > price}
+    former = {amount for amount in _amounts(document, block).values() if amount > price}
     lines = view.flow.text[slice(*block.span)].split("\n")
     classes = " ".join(node.attrs.get("class") or "" for node in ancestors(block.box, 2)).split()
     stock = {availability_word(said) for said in (*lines, *classes) if said != name} - {None}
@@ -64,12 +65,13 @@ def card_product(document: Document, block: CardBlock) -> Product | None:
 
 
 def card_kind(document: Document, block: CardBlock, product: Product) -> str:
-    """The same for cards with the same words around their prices and on their buttons, in any language."""
+    """Two lines: the card's template, and the words around its prices and on its buttons, in any language."""
     flow, name = document.view.flow, product.name or ""
-    priced = (_words_around(document, price.start, name) for price in document.view.prices_in(block.span))
+    template = " ".join(f"{node.tag}.{first_class(node)}" for node in ancestors(block.link, 2))
+    priced = (_words_around(document, position, name) for position in _amounts(document, block))
     said = " ".join([*priced, *map(flow.text_in, block.box.css(_CONTROLS))]).replace(name, "")
     marks = sorted(set(_STOCK_MARKS.findall(block.box.html or "")))
-    return f"{_AMOUNT.sub('0', said)} {marks} {product.availability}"
+    return f"{template}\n{_AMOUNT.sub('0', said)} {marks} {product.availability}"
 
 
 def _words_around(document: Document, position: int, name: str) -> str:
@@ -124,16 +126,29 @@ def _shortened(name: str) -> str | None:
     return name.strip() or None
 
 
+def _amounts(document: Document, block: CardBlock) -> dict[int, Decimal]:
+    """By position. An amount in a long sentence is part of the description."""
+    flow = document.view.flow
+    return {
+        price.start: price.amount
+        for price in document.view.prices_in(block.span)
+        if len(flow.lines[flow.line_at(price.start)]) <= _LONGEST_PRICE_BOX
+    }
+
+
 def _price(document: Document, block: CardBlock) -> Decimal | None:
     """None unless one amount stands out, as it does not in a range."""
-    view = document.view
-    prices = view.prices_in(block.span)
-    amounts = {price.amount for price in prices}
-    if len(amounts) > 1:
-        amounts = {price.amount for price in prices if not _is_former(document, price.start)}
+    shown = _amounts(document, block)
+    has_several = len(set(shown.values())) > 1
+    amounts = {amount for at, amount in shown.items() if not _is_former(document, at, by_name=has_several)}
     return amounts.pop() if len(amounts) == 1 else None
 
 
-def _is_former(document: Document, position: int) -> bool:
-    around = ancestors(document.view.flow.element_at(position), 3)
-    return any(node.tag in ("del", "s", "strike") or _FORMER.search(names(node)) for node in around)
+def _is_former(document: Document, position: int, *, by_name: bool) -> bool:
+    """Themes also name the only price "regular", but they do not strike it out."""
+    return any(
+        node.tag in ("del", "s", "strike")
+        or _STRUCK.search(f"{node.attrs.get('class')} {node.attrs.get('style')}".lower())
+        or (by_name and _FORMER.search(names(node)))
+        for node in ancestors(document.view.flow.element_at(position), 3)
+    )
