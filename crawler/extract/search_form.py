@@ -5,7 +5,7 @@ import html
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, urlencode, urlsplit
 
 from selectolax.lexbor import LexborNode
 
@@ -16,6 +16,7 @@ from crawler.extract.document import Document
 from crawler.extract.page import Search
 from crawler.extract.visible.zones import ancestors, names
 from crawler.extract.words import any_word
+from crawler.platforms import all_platforms
 
 _QUERY_NAME = re.compile(any_word("search.box"))
 _SEARCH = re.compile(any_word("search.search"))
@@ -23,6 +24,8 @@ _OTHER_FORM = re.compile(any_word("search.other_forms"))
 _BOX_PAGES = [re.compile(any_word(name)) for name in ("urls.search", "urls.shop_folder")]  # the best first
 _TOKEN = re.compile(r"(?i)csrf|token|nonce|form_key")
 _FINDS = re.compile(rf"find|result|{any_word('search.search')}")
+# A form that is sent there fills a drop-down, which holds only the first few results.
+_SUGGESTIONS = re.compile(r"/wp-json/|/api/|ajax|suggest|autocomplete")
 _PLACEHOLDER = re.compile(r"\{[^{}]+\}|%7B\w+%7D")
 _BOXES = 'input:is([type="search" i], [type="text" i], :not([type]))'
 _BUTTONS = ':is(button:not([type="button" i], [type="reset" i]), input[type="submit" i])'
@@ -32,10 +35,14 @@ _MOST_LINKS = 2_000
 
 
 def search_url(document: Document, query: str) -> str | None:
-    """By the page's GET form, or else by its schema.org SearchAction."""
-    # A form goes first: SEO plug-ins declare the blog's search, and the form adds "products only".
-    by_get = _best_form(document, query, is_post=False)
-    return by_get.url if by_get else _by_action(document, query)
+    """By the page's GET form, or else by its platform, or else by its schema.org SearchAction."""
+    form = _best_form(document, query, is_post=False)
+    if form and not _SUGGESTIONS.search(urlsplit(form.url).path):
+        return form.url
+    # The action goes last: SEO plug-ins declare the blog's search, which is not of products only.
+    by_platform = (platform.search_url(document, query) for platform in all_platforms().values())
+    own = next((url for url in by_platform if url and document.is_on_site(url)), None)
+    return own or (form.url if form else _by_action(document, query))
 
 
 def find_search(document: Document, query: str) -> Search | None:

@@ -15,6 +15,10 @@ class Platform:
     title: ClassVar[str]  # for users
     review_marker: ClassVar[str | None] = None  # selects the pages that `review_routes` is worth asking about
 
+    def search_url(self, document: Document, query: str) -> str | None:
+        """The platform's own search for products, if the page is of this platform."""
+        return None
+
     def catalogue(self, document: Document) -> Catalogue | None:
         """The list of all the shop's products, if the page is of this platform."""
         return None

@@ -14,7 +14,7 @@ from crawler.extract.page import ReviewPage, Route, UnexpectedAnswer
 from crawler.extract.product.fields import MAX_OFFERS, code
 from crawler.extract.reviews.records import short_text
 from crawler.extract.sources.answer import Fetched, at, count, object_in, rows_at, with_query
-from crawler.extract.sources.clues import in_language, setting
+from crawler.extract.sources.clues import in_language, setting, url_in_script
 from crawler.extract.sources.html import comments_in
 from crawler.extract.structured import children, text, values
 from crawler.extract.values import money
@@ -38,6 +38,11 @@ _STOCK = {"IN_STOCK": "InStock", "OUT_OF_STOCK": "OutOfStock"}
 class Magento(Platform):
     name, title = "magento", "Magento"
     review_marker = "#product-review-container"
+
+    def search_url(self, document: Document, query: str) -> str | None:
+        if _SCRIPT_TYPE not in document.html:
+            return None
+        return with_query(f"{_root(document)}catalogsearch/result/", {"q": query})
 
     def catalogue(self, document: Document) -> Catalogue | None:
         # It lists nothing without a filter, and this one lets every product through.
@@ -67,7 +72,7 @@ class Magento(Platform):
         return []
 
     def review_routes(self, document: Document) -> list[Route]:
-        url = _url_in_script(document, r'productReviewUrl"\s*:\s*"')
+        url = url_in_script(document, r'productReviewUrl"\s*:\s*"')
         first_page = url and with_query(url, {"limit": _REVIEWS_ON_A_PAGE, "p": 1})
         return [Route(in_language(self.name, document), first_page)] if first_page else []
 
@@ -86,20 +91,15 @@ class Magento(Platform):
         if _SCRIPT_TYPE not in document.html:
             return None
         origin = origin_of(document.url)
-        root = _url_in_script(document, r"""BASE_URL\s*=\s*["']""") or f"{origin}/"
         url = _at_page(f"{origin}/graphql?{urlencode({'query': _QUERY % (chosen, order)})}", 1)
         # Without these the default store answers. The sample of pages tells if that was the wrong one.
         named = {"Store": "store(?:_c|C|ViewC)ode", "Content-Currency": "currency(?:_c|C)ode"}
         headers = tuple((name, value) for name in named if (value := setting(document.html, named[name])))
-        return Catalogue(self.name, (url,), root=root, headers=headers)
+        return Catalogue(self.name, (url,), root=_root(document), headers=headers)
 
 
-def _url_in_script(document: Document, before: str) -> str | None:
-    found = re.search(rf"""{before}([^"']{{1,2000}})["']""", document.html)
-    escaped = found[1].replace("\\/", "/") if found else ""
-    return document.absolute(
-        re.sub(r"\\(?:u00|x)([0-9a-fA-F]{2})", lambda code: chr(int(code[1], 16)), escaped)
-    )
+def _root(document: Document) -> str:
+    return url_in_script(document, r"""BASE_URL\s*=\s*["']""") or f"{origin_of(document.url)}/"
 
 
 def _configured(config: object) -> list[Offer]:

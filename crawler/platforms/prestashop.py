@@ -1,4 +1,4 @@
-"""PrestaShop: its productcomments module, whose page size the shop fixes."""
+"""PrestaShop: its search, and its productcomments module, whose page size the shop fixes."""
 
 from crawler.extract.context import DATE_ORDER
 from crawler.extract.document import Document
@@ -8,7 +8,7 @@ from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
 from crawler.extract.sources.answer import Fetched, count, rows_at, with_query
-from crawler.extract.sources.clues import attribute, in_language
+from crawler.extract.sources.clues import attribute, in_language, url_in_script
 from crawler.items import Comment
 from crawler.platforms.base import Platform
 
@@ -18,6 +18,10 @@ _MARKER = "[data-list-comments-url]"
 class PrestaShop(Platform):
     name, title = "prestashop", "PrestaShop"
     review_marker = _MARKER
+
+    def search_url(self, document: Document, query: str) -> str | None:
+        url = "var prestashop" in document.html and url_in_script(document, r'"search":"(?=http)')
+        return with_query(url, {"s": query}) if url else None
 
     def review_routes(self, document: Document) -> list[Route]:
         url = document.absolute(attribute(document, _MARKER, "data-list-comments-url"))

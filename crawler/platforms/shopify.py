@@ -6,7 +6,7 @@ Its GraphQL and MCP interfaces are left alone, since their terms bar collecting 
 import re
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from crawler.extract.document import Document
 from crawler.extract.product.address import with_query
@@ -30,6 +30,10 @@ _SEARCHED = ("title", "handle", "vendor", "product_type", "tags", "body_html")
 
 class Shopify(Platform):
     name, title = "shopify", "Shopify"
+
+    def search_url(self, document: Document, query: str) -> str | None:
+        root = _ROOT.match(document.url) if shopify_domain(document) else None
+        return root and f"{root[0]}/search?{urlencode({'q': query, 'type': 'product'})}"
 
     def catalogue(self, document: Document) -> Catalogue | None:
         # A shop's own page for agents names the first of these, but a merchant can remove it.

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 from urllib.parse import urlencode
 
+from crawler.extract.addresses.url_parts import without
 from crawler.extract.decoding.loose_json import objects_in
 from crawler.extract.document import Document
 from crawler.extract.page import ReviewPage, Route, UnexpectedAnswer
@@ -17,7 +18,7 @@ from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import flag, long_text, short_text
 from crawler.extract.reviews.stars import out_of_five
 from crawler.extract.sources.answer import Fetched, at, count, object_in, rows_at, with_query
-from crawler.extract.sources.clues import attribute
+from crawler.extract.sources.clues import attribute, url_in_script
 from crawler.extract.sources.pager import pager_route
 from crawler.extract.structured import text, values
 from crawler.extract.values import money
@@ -38,6 +39,14 @@ _SMALL_CATEGORY = 500  # products; for more, the whole shop's variants are likel
 class WooCommerce(Platform):
     name, title = "woocommerce", "WooCommerce"
     review_marker = "body.single-product"
+
+    def search_url(self, document: Document, query: str) -> str | None:
+        """Its scripts and its API name the shop's front page, with any folder or language."""
+        named = url_in_script(document, r'wc_ajax_url"\s*:\s*"') or _endpoint(document, "products")
+        if not (named and document.tree.css_first(_MARKER)):
+            return None
+        front = without(re.sub(r"wp-json/[^?]*|index\.php/?", "", named), lambda name: name != "lang")
+        return with_query(front, {"s": query, "post_type": "product"})
 
     def catalogue(self, document: Document) -> Catalogue | None:
         return self._catalogue(document, _BY_ID)

@@ -34,6 +34,40 @@ def test_the_search_address_is_the_one_that_a_browser_would_ask_for(html, path):
     assert find_search(Document(html, f"{SHOP}/"), "thé & co") == (path and Search(SHOP + path))
 
 
+PLUG_IN = '<link href="/wp-content/plugins/woocommerce/a.css">'
+API = PLUG_IN + '<link rel="https://api.w.org/" href="%s">'
+DROP_DOWN = '<form action="/wp-json/quick/v1/search/"><input type="search" name="s"></form>'
+PRODUCTS = "s=a+%26+b&post_type=product"
+
+
+@pytest.mark.parametrize(
+    ("html", "path"),
+    [
+        (API % "/wp-json/", f"/?{PRODUCTS}"),
+        (API % "/store/fr/wp-json/" + ACTION, f"/store/fr/?{PRODUCTS}"),
+        (API % "/store/index.php?rest_route=/", f"/store/?{PRODUCTS}"),
+        (API % "/wp-json/" + DROP_DOWN, f"/?{PRODUCTS}"),
+        (API % "/wp-json/" + '<form action="/find"><input name="q"></form>', "/find?q=a+%26+b"),
+        (API % "https://other.example/wp-json/", None),
+        (PLUG_IN + r'<script>p = {"wc_ajax_url":"\/de\/?wc-ajax=%%endpoint%%"}</script>', f"/de/?{PRODUCTS}"),
+        (PLUG_IN + '<script>p = {"wc_ajax_url":"/?lang=de&wc-ajax=x"}</script>', f"/?lang=de&{PRODUCTS}"),
+        ('<link rel="https://api.w.org/" href="/wp-json/">', None),
+        (DROP_DOWN, "/wp-json/quick/v1/search/?s=a+%26+b"),
+        ('<script>Shopify.shop = "k.myshopify.com"</script>', "/fr/search?q=a+%26+b&type=product"),
+        (
+            f"<script type='text/x-magento-init'></script><script>BASE_URL = '{SHOP}/fr/'</script>",
+            "/fr/catalogsearch/result/?q=a+%26+b",
+        ),
+        (
+            f'<script>var prestashop = {{"search":"{SHOP}/index.php?controller=search"}}</script>',
+            "/index.php?controller=search&s=a+%26+b",
+        ),
+    ],
+)
+def test_a_platform_s_own_search_stands_in_for_a_form_that_is_missing_or_only_suggests(html, path):
+    assert find_search(Document(html, f"{SHOP}/fr/about"), "a & b") == (path and Search(SHOP + path))
+
+
 def test_a_form_that_a_script_sends_leads_to_the_search_page():
     form = (
         '<form data-url="/search.php"><input name="nav-quick-search" placeholder="Search the store"></form>'

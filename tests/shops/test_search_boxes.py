@@ -1,5 +1,8 @@
 """A query, where the shop's search box does nothing without its script."""
 
+import pytest
+
+from tests.shops.platforms import Shopify, goods
 from tests.shops.small_shop import any_product, grid, numbers, page, results
 
 SCRIPT = "<script>f.onsubmit = (e) => { e.preventDefault(); location = `/find?w=${f.box.value}`; };</script>"
@@ -26,3 +29,13 @@ def test_a_search_page_that_robots_txt_forbids_leads_to_the_catalogue(cli, open_
     cli.crawl(site.url + "/", query="kettle", CRAWLER_POOL_SIZE=0)
 
     assert numbers(cli) == [1, 3, 5]
+
+
+@pytest.mark.parametrize("robots", ["", "User-agent: *\nDisallow: /search"])
+def test_a_platform_needs_no_form_and_its_search_obeys_robots_txt(cli, open_site, robots):
+    site = open_site({"/robots.txt": robots, "*": Shopify(goods(24))})
+
+    cli.crawl(site.url + "/", query="kettle", render="never", CRAWLER_POOL_SIZE=0)
+
+    assert numbers(cli) == [7, 14, 21]
+    assert ("/search?q=kettle&type=product" in site.paths) == (not robots)

@@ -23,6 +23,15 @@ def setting(source: str, name: str) -> str | None:
     return (found[1] or found[2]) if found else None
 
 
+def url_in_script(document: Document, before: str) -> str | None:
+    """The quoted address that follows `before`, which is a regular expression."""
+    found = re.search(rf"""{before}([^"']{{1,2000}})["']""", document.html)
+    escaped = found[1].replace("\\/", "/") if found else ""
+    return document.absolute(
+        re.sub(r"\\(?:u00|x)([0-9a-fA-F]{2})", lambda code: chr(int(code[1], 16)), escaped)
+    )
+
+
 def shopify_domain(document: Document) -> str | None:
     return setting(document.html, r"Shopify\.shop")
 
