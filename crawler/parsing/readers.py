@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from crawler.extract.rules import Rules
 
 _SCRIPT = re.compile(r"<script(?![^<>]*application/ld\+json)")
+_YEAR = re.compile(r"\d{4}")  # which a date such as "a year ago" lacks
 
 
 def read(body: Body | Snapshot, purpose: Purpose) -> Reading:
@@ -189,8 +190,9 @@ def _weigh_reviews(document: Document, reading: Reading, purpose: Purpose) -> No
     page = reading.page
     assert page.product
     if _has_the_rest(purpose, page):
-        # The platform has no more of its own, though a widget may.
-        page.review_routes = [route for route in page.review_routes if route.source not in all_platforms()]
+        # The platform has no more of its own, though a widget may. It still has what the page leaves out.
+        if all(each.rating and _YEAR.search(each.published or "") for each in page.comments):
+            page.review_routes = [each for each in page.review_routes if each.source not in all_platforms()]
     elif not page.review_routes and _has_scripts(document.html):
         declared, shown = page.product.review_count, len(page.comments)
         reading.may_hide_more = (

@@ -54,6 +54,7 @@ class Quote(NamedTuple):
     product: Product
     kind: str  # those of one kind are trusted together, or not at all
     review_count: int | None = None
+    is_rounded: bool = False  # as in Row
 
     @property
     def is_card(self) -> bool:

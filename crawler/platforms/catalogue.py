@@ -32,6 +32,7 @@ class Row(Struct, omit_defaults=True):
     review_count: int | None = None  # of the reviews that the platform itself keeps
     variants: dict[str, str | None] = {}  # the name of each by its id, while their prices are yet to be had
     is_public: bool = True  # its page needs no password
+    is_rounded: bool = False  # its prices are given in whole units, whatever they were entered as
 
     @property
     def state(self) -> str | None:

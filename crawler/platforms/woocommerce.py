@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 from urllib.parse import urlencode
+
+from selectolax.lexbor import LexborHTMLParser
 
 from crawler.extract.addresses.url_parts import without
 from crawler.extract.decoding.loose_json import objects_in
@@ -33,6 +36,7 @@ _AS_SHOWN = f"orderby=menu_order&order=asc&per_page={_PAGE_SIZE}&page=1"  # the 
 _VISIBLE = "catalog_visibility=catalog"  # or hidden products are listed too
 _MARKER = 'body[class*=woocommerce], meta[name=generator][content^=WooCommerce], link[href*="/woocommerce/"]'
 _VARIATIONS = "form[data-product_variations^='[']"
+_ROUNDING = Decimal("0.5")  # the most that a shop which shows no decimals moves a price by
 _SMALL_CATEGORY = 500  # products; for more, the whole shop's variants are likely to take fewer requests
 
 
@@ -81,10 +85,15 @@ class WooCommerce(Platform):
 
     def variants(self, document: Document) -> list[Offer]:
         """A page has them only if there are no more than 30."""
-        for form in document.lasting(Area).in_summary(_VARIATIONS):
+        area = document.lasting(Area)
+        for form in area.in_summary(_VARIATIONS):
             listed = next(iter(objects_in(form.attributes["data-product_variations"] or "")), None)
+            rows = [each for each in values(listed)[:MAX_OFFERS] if isinstance(each, dict)]
+            # Variants that all cost the same have no `price_html`, since the page prints their price.
+            is_one_price = len({str(each.get("display_price")) for each in rows}) == 1
+            common = next((each.html for each in area.in_summary(".price")), None) if is_one_price else None
             return [
-                _variant(document.url, each) for each in values(listed)[:MAX_OFFERS] if isinstance(each, dict)
+                _as_shown(_variant(document.url, each), each.get("price_html") or common) for each in rows
             ]
         return []
 
@@ -140,6 +149,8 @@ def _row(row: dict[str, Any]) -> Row:
         currency=money.currency_code(short_text(at(row, "prices.currency_code"))),
         availability="BackOrder" if row.get("is_on_backorder") else availability(row.get("is_in_stock")),
     )
+    if "<del" in str(row.get("price_html")):
+        offer = _as_shown(offer, row["price_html"])
     variations = rows_at(row, "variations", "id") if row.get("variations") else []
     return Row(
         str(row["id"]),
@@ -151,6 +162,7 @@ def _row(row: dict[str, Any]) -> Row:
         review_count=count(row.get("review_count")),
         variants={str(each["id"]): _variant_name(each) for each in variations},
         is_public=not row.get("is_password_protected"),
+        is_rounded=at(row, "prices.currency_minor_unit") == 0,
     )
 
 
@@ -158,6 +170,29 @@ def _amount(row: dict[str, Any], key: str) -> Decimal | None:
     """Prices are whole numbers, with as many decimals as the shop displays."""
     units = money.amount(at(row, f"prices.{key}"))
     return units and units.scaleb(-(count(at(row, "prices.currency_minor_unit")) or 0))
+
+
+def _as_shown(offer: Offer, price_html: object) -> Offer:
+    """With the prices that a visitor sees: a discount plug-in or rounding changes only the markup."""
+    if not (offer.price and isinstance(price_html, str)):
+        return offer
+    tree = LexborHTMLParser(price_html)
+    struck = _first_amount(tree, "del .amount", offer.currency)
+    tree.strip_tags(["del"])
+    shown = _first_amount(tree, "ins .amount" if struck else ".amount", offer.currency)
+    regular = offer.list_price or offer.price
+    if struck and abs(struck - regular) <= _ROUNDING:
+        regular = struck
+    if shown and struck and shown <= offer.price + _ROUNDING:
+        return replace(offer, price=shown, list_price=regular)
+    if shown and abs(shown - offer.price) <= _ROUNDING:
+        return replace(offer, price=shown, list_price=regular if regular > offer.price else None)
+    return offer
+
+
+def _first_amount(tree: LexborHTMLParser, selector: str, currency: str | None) -> Decimal | None:
+    element = tree.css_first(selector)
+    return money.amount(element.text(), currency) if element else None
 
 
 def _variant(url: str, variation: dict[str, Any]) -> Offer:

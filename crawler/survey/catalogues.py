@@ -151,7 +151,7 @@ def _entry(row: Row, words: str | None) -> Entry:
         state=row.state,
         is_promised=True,
         is_match=row.is_public and (not words or matches(words, row.words)),
-        quote=None if row.variants else Quote(product, kind, row.review_count),
+        quote=None if row.variants else Quote(product, kind, row.review_count, row.is_rounded),
     )
 
 

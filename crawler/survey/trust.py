@@ -7,7 +7,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from functools import partial
 from typing import NamedTuple, Self
 
@@ -114,8 +114,8 @@ async def _judge(scout: Scout, quotes: list[Quote], layout: bytes | None, size: 
     if not pairs:
         return Verdict(_NO_PAGES)
     for quote, page in pairs:
-        compare = _card_objection if quote.is_card else _list_objection
-        if objection := compare(quote.product, page) or _rule_objection(quote.product, page):
+        objection = _card_objection(quote.product, page) if quote.is_card else _list_objection(quote, page)
+        if objection := objection or _rule_objection(quote.product, page):
             return Verdict(objection)
     quote, pages = pairs[0][0], [page for _, page in pairs]
     if quote.is_card and all(len({offer.price for offer in page.offers}) > 1 for page in pages):
@@ -150,11 +150,12 @@ async def _with_pages(
     return pairs
 
 
-def _list_objection(listed: Product, page: Product) -> str | None:
+def _list_objection(quote: Quote, page: Product) -> str | None:
     """A page may show any of the variants, and need not have them all."""
-    prices = {_rounded(listed.price), *(_rounded(offer.price) for offer in listed.offers)}
+    listed = quote.product
+    prices = {_rounded(price, quote) for price in (listed.price, *(offer.price for offer in listed.offers))}
     shown = [page.price, *(offer.price for offer in page.offers if offer.price and listed.offers)]
-    if other := [price for price in shown if _rounded(price) not in prices]:
+    if other := [price for price in shown if _rounded(price, quote) not in prices]:
         return f"gives {listed.price or 'no price'} and a page shows {other[0]}"
     if listed.currency and page.currency and listed.currency != page.currency:
         return f"is in {listed.currency} and a page is in {page.currency}"
@@ -181,6 +182,6 @@ def _rule_objection(quoted: Product, page: Product) -> str | None:
     return f"cannot follow your rule for {ruled[0]}" if ruled else None
 
 
-def _rounded(price: Decimal | None) -> Decimal | None:
+def _rounded(price: Decimal | None, quote: Quote) -> Decimal | None:
     """A page's data may hold more decimals than it prints."""
-    return price and price.quantize(_CENT)
+    return price and price.quantize(Decimal(1) if quote.is_rounded else _CENT, ROUND_HALF_UP)

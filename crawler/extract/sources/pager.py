@@ -19,7 +19,11 @@ def pager_route(document: Document, sections: list[LexborNode]) -> Route | None:
         if not section.css_first("a[href]"):
             continue
         numbered = _numbered_links(document, section)
-        following = own_url(document, next_url(document, section) or next_by_address(document, section))
+        # Beside a link to page 1, a link to page 2 may as well lead back.
+        onward = next_url(document, section) or (
+            None if 1 in numbered else next_by_address(document, section)
+        )
+        following = own_url(document, onward)
         is_on_first = following == numbered.get(2) or (
             1 not in numbered and (page_number(following or "") or 0) <= 2
         )

@@ -13,7 +13,7 @@ from crawler.extract.page import Route
 from crawler.frontier.endings import describe
 from crawler.frontier.entries import NEWS
 from crawler.frontier.verdicts import Absent, Fail, Skip, TryAgain, Unavailable
-from crawler.items import Product
+from crawler.items import Comment, Product
 from crawler.parsing.reading import Purpose, Reading
 from crawler.shops.skips import NEEDS_A_BROWSER, NothingThere
 from crawler.spiders.tasks.new_reviews import Recent, Stored, days_of
@@ -21,6 +21,7 @@ from crawler.spiders.tasks.task import Task, is_gone
 from crawler.spiders.tasks.twins import Twins, twins_after
 from crawler.spiders.tasks.unfinished_reviews import emit_reviews
 from crawler.spiders.tasks.visit import Visit, fail_if_incomplete
+from crawler.store.reviews.similarity import is_named
 
 # Past its last page, a shop may send that page again for ever. But a page also comes twice when
 # a whole page of new reviews pushes the rest along, so one repeat is not yet the end.
@@ -45,6 +46,8 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
     size: int = 0  # of the previous page
     before: int = 0  # a digest of the previous page
     repeats: int = 0
+    last_shown: tuple[int, ...] = ()  # a digest of each review on the previous page
+    read_twice: int = 0  # of `read`; a product's JSON-LD has the same few reviews on every page
     promised: bool = False  # there must be reviews here
     spare: bool = False  # nothing is known to be missing without this page
     shown_days: tuple[str, ...] = ()  # in an incremental run, of the reviews on the product's page
@@ -67,6 +70,8 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
             size=0,
             before=0,
             repeats=0,
+            last_shown=self.last_shown if route.continues and not self.size else (),
+            read_twice=0,
             twins=self.twins if route.continues and not self.size else None,
             promised=bool(is_linked) or self.shown < self.declared,
             spare=not is_linked and (self.shown == self.declared if self.declared else route.is_guess),
@@ -146,6 +151,7 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
         repeats = self.repeats + 1 if comments and digest == self.before else 0
         size = len(comments) + reading.others
         read, declared = self.read + (0 if repeats else size), max(self.declared, reading.declared or 0)
+        last_shown = _digests(comments) if self.fallbacks and self.source.startswith("html") else ()
         later = replace(
             self,
             read=read,
@@ -153,6 +159,8 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
             size=size,
             before=digest,
             repeats=repeats,
+            last_shown=last_shown,
+            read_twice=self.read_twice + (0 if repeats else len({*last_shown} & {*self.last_shown})),
             shown_days=(),
             uncounted=None if reading.declared or size else self.uncounted,
         )
@@ -165,7 +173,7 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
                 promised = read < declared and size >= self.size if route.is_guess else read != declared
                 spare = route.is_guess and read == declared
                 yield replace(later, promised=promised, spare=spare).request(route.url, {NEWS: [news]})
-        elif read < declared or not (size or self.before):  # such as a widget that the shop stopped using
+        elif read - later.read_twice < declared or not (size or self.before):  # as of an abandoned widget
             fallbacks = self.fallbacks
             if self.source.startswith("html") and self.before:
                 # The shop's own list has been read to its end, and another link to it would show no more.
@@ -204,6 +212,12 @@ class ReviewsTask(Task, frozen=True, tag="reviews"):
         return self.broken[1].request(self.broken[0], dont_filter=True) if self.broken else None
 
 
+def _digests(comments: Sequence[Comment]) -> tuple[int, ...]:
+    """Of the reviews with a name: two strangers may well write the same."""
+    named = (f"{each.author} {each.body}" for each in comments if is_named(each.author))
+    return tuple(crc32(each.encode(errors="replace")) for each in named)
+
+
 def emit_reviews_and_route(visit: Visit, reading: Reading) -> None:
     """The reviews on a product's page, and the request for the rest."""
     page, product = reading.page, reading.page.product
@@ -215,6 +229,7 @@ def emit_reviews_and_route(visit: Visit, reading: Reading) -> None:
             declared=(product and product.review_count) or 0,
             shown=len(page.comments),
             shown_days=days_of(page.comments) if is_incremental else (),
+            last_shown=_digests(page.comments) if page.review_routes[1:] else (),
             twins=twins_after(None, page.comments),
         )
         visit.emit(task.begin(page.review_routes))

@@ -116,6 +116,15 @@ def test_wordpress_pages_come_before_its_api_which_lacks_the_replies():
     assert routes[0].url == f"{URL}/comment-page-1/"
 
 
+def test_a_pager_that_opens_on_its_third_and_last_page_is_read_from_its_first():
+    pager = (
+        f'<nav class=woocommerce-pagination><a class=prev href="{URL}?cpage=2">←</a>'
+        f'<a href="{URL}?cpage=1">1</a><a href="{URL}?cpage=2">2</a><span class=current>3</span></nav>'
+    )
+    route, *_ = routes_of(f"{VENDORS['woocommerce'].page}<div id=reviews>{pager}</div>")
+    assert (route.url, route.continues) == (f"{URL}?cpage=1", False)
+
+
 def test_a_source_from_another_version_is_a_visible_failure():
     with pytest.raises(UnexpectedAnswer, match="no source named 'future'"):
         read_route(Route("future", URL), "", URL)
