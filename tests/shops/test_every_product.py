@@ -1,5 +1,6 @@
 """From a home page, a category or a forbidden search to all of their products, and to no others."""
 
+import re
 from itertools import count
 from urllib.parse import parse_qs, quote
 
@@ -151,6 +152,12 @@ def crawl(outing):
 
     outing.site("buttoned", {"*": buttoned}, "/search?q=k")
 
+    def unpriced(numbers, pager=""):
+        return page("Kitchen", re.sub(r"€[\d.]+|Add to cart", "", grid(numbers)) + pager, MENU)
+
+    pages = {"/kitchen": unpriced([1, 2, 3, 4], next_link("/kitchen/page/2")), "*": any_product}
+    outing.site("unpriced", pages | {"/kitchen/page/2": unpriced([5, 6, 7])}, "/kitchen")
+
     boxes = f'<div class="box"><h3>Specials</h3>{grid([21, 22, 23])}</div>'
     for name, found in (("no hit", "<p>There is no product that matches.</p>"), ("one hit", grid([1]))):
         beside = page("Search", found).replace("<main>", f"<div>{boxes}</div><main>")
@@ -160,6 +167,10 @@ def crawl(outing):
 
 def test_a_home_page_gives_the_whole_shop_by_its_categories(crawl):
     assert numbers(crawl.of("home")) == list(range(1, 17))
+
+
+def test_a_category_whose_cards_show_no_price_is_paged(crawl):
+    assert numbers(crawl.of("unpriced")) == list(range(1, 8))
 
 
 def test_filters_sort_orders_and_calendars_are_not_walked(crawl):

@@ -32,6 +32,21 @@ RECYCLING = shell(f"""const rows = {json.dumps([cards(f"/p/{number}") for number
         >${{rows.slice(first, first + 5).join("")}}</ul>`); }};
     onscroll();""")
 
+# Nothing but its round number of results hints at more. It adds when its last card is wholly in view.
+RESTING = listing_page(*(f"/p/{number}" for number in range(10))).replace(
+    "</ul>",
+    f"""</ul><style>li {{height: 700px}} footer {{height: 900px}}</style><footer></footer><script>
+    const rows = {json.dumps([cards(f"/p/{number}") for number in (10, 11)])};
+    const list = document.querySelector("ul");
+    let resting = false;
+    const observer = new IntersectionObserver(([seen]) => {{
+      if (seen.intersectionRatio < 1 || resting || !rows.length) return;
+      resting = true; setTimeout(() => {{ resting = false; }}, 600);
+      list.insertAdjacentHTML("beforeend", rows.shift());
+      observer.disconnect(); observer.observe(list.lastElementChild); }}, {{threshold: 1}});
+    observer.observe(list.lastElementChild);</script>""",
+)
+
 
 def with_button(first, more, label, change):
     """A list of reviews whose button puts each of `more` into it, by `change`."""
@@ -97,6 +112,7 @@ def crawl(chromium, outing, udp):
     outing.site("slow", {"/search?q=k": results_with_button(slow), **products}, "/search?q=k")
     broken = results_with_button("function more() { fetch('/api/more') }")
     outing.site("broken", {"/search?q=k": broken, "/api/more": Reply("", 500), **products}, "/search?q=k")
+    outing.site("rests", {"/search?q=k": RESTING, **products}, "/search?q=k")
     outing.site("recycles", {"/search?q=k": RECYCLING, **products}, "/search?q=k")
     down = shell(f"fetch('/api').then(() => draw('<h1>Sorry</h1><p>{'Please come back later. ' * 9}</p>'))")
     outing.site("api down", {"/p/1": down, "/api": Reply("", 403)}, "/p/1")
@@ -180,6 +196,10 @@ def test_a_button_that_pauses_before_it_adds_is_waited_for(crawl):
 def test_a_button_whose_request_fails_is_not_taken_for_the_end(crawl):
     assert len(crawl.of("broken").products) == 3
     assert "/api/more: HTTP 500" in crawl.of("broken").failed["/search?q=k"]
+
+
+def test_a_full_page_of_results_with_no_pager_is_scrolled_to_its_end(crawl):
+    assert len(crawl.of("rests").products) == 12
 
 
 def test_a_list_that_drops_its_rows_as_it_scrolls_is_read_whole_and_in_order(crawl):

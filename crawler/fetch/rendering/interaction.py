@@ -73,7 +73,7 @@ class Interaction:
 
     async def _expand(self) -> None:
         useless: set[int] = set()
-        steps = 0
+        steps, may_be_resting = 0, False
         while self._progress.wants_more:
             if steps >= self._most_steps:
                 raise _CutShort(f"it goes on after {steps:,} scrolls and clicks (CRAWLER_RENDER_STEPS)")
@@ -84,8 +84,11 @@ class Interaction:
             is_at_end = await self._step(control)
             if len(self._found) > known:
                 useless.clear()
+                may_be_resting = not control
                 for url in earlier:
                     self._interceptor.failures.pop(url, None)
+            elif is_at_end and may_be_resting:  # scripts ignore scrolling for a moment after they have added
+                may_be_resting = False
             elif is_at_end:
                 useless |= {control} if control else set()
                 if len(useless) == _MOST_USELESS_CLICKS or useless.issuperset(self._progress.controls):

@@ -85,8 +85,10 @@
   scroll: async ({ top }) => {
     const frame = () => new Promise((next) => requestAnimationFrame(() => setTimeout(next)));
     const height = (element) => element.scrollHeight - element.clientHeight;
-    const panes = [...document.querySelectorAll("body, body *")].filter((element) =>
-      element.clientHeight > 300 && height(element) > 0 && /auto|scroll/.test(getComputedStyle(element).overflowY));
+    const tall = [...document.querySelectorAll("body, body *")].filter((element) => element.clientHeight > 300);
+    const panes = tall.filter((element) =>
+      height(element) > 0 && /auto|scroll/.test(getComputedStyle(element).overflowY));
+    const list = tall.slice(1).sort((a, b) => b.childElementCount - a.childElementCount)[0];
     const pane = [document.scrollingElement, ...panes].filter(Boolean).sort((a, b) => height(b) - height(a))[0];
     if (!pane) return [0, true];
     const links = [...document.links].map((link) => [link, link.href]);
@@ -94,6 +96,11 @@
     const end = height(pane);
     top = Math.min(top, end);
     for (let screens = 0; screens < 50; screens++) {
+      if (top >= end) {
+        // Some lists wait until their last card is wholly in view, which steps of a screen can miss.
+        list?.lastElementChild?.scrollIntoView({ block: "center", behavior: "instant" });
+        await frame();
+      }
       pane.scrollTo({ top, behavior: "instant" });
       await frame();
       if (top >= end) return [Math.max(0, end - 2 * screen), true];
