@@ -1,7 +1,7 @@
 """The store as the rest of the program sees it."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -63,9 +63,9 @@ class Store:
         """Marks the products that these searches once listed and this run lacks, and returns their URLs."""
         return self.edit(lambda backend: mark_missing(backend, job, run, searches))
 
-    def settle_losses(self, job: str, run: int) -> dict[str, int]:
+    def settle_losses(self, job: str, run: int, failed: Collection[str] | None = None) -> dict[str, int]:
         """Marks as gone the products whose loss is proved. Returns, by shop, how many stay in doubt."""
-        return self.edit(lambda backend: settle_losses(backend, job, run))
+        return self.edit(lambda backend: settle_losses(backend, job, run, failed))
 
     def edit(self, work: Callable[[Backend], T]) -> T:
         """Does the work in a transaction, and again if another writer came between."""

@@ -21,6 +21,7 @@ COLUMN_TYPES: dict[str, Type] = {
     **dict.fromkeys(("checked_run", "listed_run", "reviewed_run", "row_number", "place"), Type.INTEGER),
     **dict.fromkeys(("sources", "extra", "earlier", "missed_runs", "cells"), Type.JSON),
     **dict.fromkeys(("doubts", "rules", "reread"), Type.JSON),
+    "former_url": Type.URL,
     "gone": Type.FLAG,
     "shop_is_well": Type.FLAG,
     "seconds": Type.FRACTION,
@@ -112,7 +113,7 @@ OFFER_HISTORY = Table("offer_history", ("product_url", "job", "variant", "seen_a
 JOB_PRODUCTS = Table(
     "job_products",
     ("job", "product_url"),
-    ("first_run", "last_run", *JOBS_OWN),
+    ("first_run", "last_run", *JOBS_OWN, "former_url"),
     (
         "checked_run",  # the last that asked for it, whatever the answer
         "listed_run",  # the last whose start pages led to it

@@ -6,6 +6,7 @@ UPDATE products SET details_at = fetched_at;
 ALTER TABLE job_products ADD COLUMN doubts JSONB NOT NULL DEFAULT '{}';
 ALTER TABLE job_products ADD COLUMN reviewed_run BIGINT;
 ALTER TABLE job_products ADD COLUMN limited_to TEXT;
+ALTER TABLE job_products ADD COLUMN former_url TEXT;
 ALTER TABLE job_products ADD COLUMN rules JSONB;
 UPDATE job_products SET reviewed_run = first_run;
 

@@ -43,7 +43,8 @@ class AbsenceCheck:
             added += await self._job.add_last_pages(now.run, STAGE, metas, last=False)
         if added:
             return
-        for shop, count in (await store.call(Store.settle_losses, self._job.name, now.run)).items():
+        failed = await self._failed(now.run)
+        for shop, count in (await store.call(Store.settle_losses, self._job.name, now.run, failed)).items():
             with suppress(RedisFull):  # the run must be able to end, and its outcome is judged again then
                 await self._job.redis.command(
                     "HSET", self._job.key(keys.TALLY, now.run), LOSS_IN_DOUBT + shop, count
@@ -60,8 +61,11 @@ class AbsenceCheck:
         ):
             return []
         missing = await store.call(Store.mark_missing, self._job.name, now.run, outcome.searches)
-        failed = {page.url async for page in self._job.failed(now.run)} if missing else set()
+        failed = await self._failed(now.run) if missing else set()
         return [url for url in missing if url not in failed]
+
+    async def _failed(self, run: int) -> set[str]:
+        return {page.url async for page in self._job.failed(run)}
 
 
 def _with_their_starts(store: Store, job: str, urls: Sequence[str]) -> dict[str, dict[str, str]]:

@@ -10,6 +10,7 @@ from crawler.items import shop_of
 from crawler.store.backends.backend import Backend, Fields, portions
 from crawler.store.products.jobs import COMPLETE, MISSES_TO_BE_UNLISTED, missed_runs
 from crawler.store.runs.gone import products_lost, write_gone
+from crawler.store.runs.moves import follow_moves
 from crawler.store.tables import GONE_ANSWERS, JOB_PRODUCTS, RUNS
 from crawler.store.values import as_json, run_start
 
@@ -81,9 +82,10 @@ def _answers_of(backend: Backend, job: str, run: int) -> list[Fields]:
     return [answer for answer in backend.read(GONE_ANSWERS, job=[job]) if answer["run"] == run]
 
 
-def settle_losses(backend: Backend, job: str, run: int) -> dict[str, int]:
+def settle_losses(backend: Backend, job: str, run: int, failed: Collection[str] | None) -> dict[str, int]:
     """Marks as gone the products whose loss is proved. Returns, by shop, how many stay in doubt."""
     answers = _answers_of(backend, job, run)
+    follow_moves(backend, job, run, set(products_lost(backend, job, answers).values()), failed)
     shops = _shops(backend, job, run, answers)
     doubted = {shop: its.doubted_answers() for shop, its in shops.items()}
     held = {answer["url"] for its in doubted.values() for answer in its}
