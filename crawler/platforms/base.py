@@ -37,6 +37,10 @@ class Platform:
         """Those that a product's page holds for the platform's own scripts."""
         return []
 
+    def details(self, document: Document) -> dict[str, object]:
+        """The description and the images, where the platform's markup for machines has only part of them."""
+        return {}
+
     def review_routes(self, document: Document) -> list[Route]:
         """The first page of each way to more of this product's reviews, the best first."""
         return []

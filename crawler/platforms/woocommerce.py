@@ -12,10 +12,12 @@ from selectolax.lexbor import LexborHTMLParser
 from crawler.extract.addresses.url_parts import without
 from crawler.extract.decoding.loose_json import objects_in
 from crawler.extract.document import Document
+from crawler.extract.finish import plain_text
 from crawler.extract.page import ReviewPage, Route, UnexpectedAnswer
 from crawler.extract.product import address
 from crawler.extract.product.area import Area
-from crawler.extract.product.fields import MAX_OFFERS, code
+from crawler.extract.product.description import without_its_title
+from crawler.extract.product.fields import MAX_OFFERS, code, image_urls
 from crawler.extract.product.gtin import gtin
 from crawler.extract.reviews.dates import read_date
 from crawler.extract.reviews.records import flag, long_text, short_text
@@ -96,6 +98,16 @@ class WooCommerce(Platform):
                 _as_shown(_variant(document.url, each), each.get("price_html") or common) for each in rows
             ]
         return []
+
+    def details(self, document: Document) -> dict[str, object]:
+        """Its JSON-LD has only the excerpt and the first image."""
+        if "woocommerce-" not in document.html:
+            return {}
+        tab = document.tree.css_first(".woocommerce-Tabs-panel--description")
+        description = plain_text(without_its_title(tab) or "") if tab else None
+        gallery = document.tree.css_first(".woocommerce-product-gallery")
+        images = [each.attrs.get("data-large_image") for each in gallery.css("img")] if gallery else []
+        return {"description": description, "images": image_urls(document, images)}
 
     def review_routes(self, document: Document) -> list[Route]:
         post = re.search(r"\bpostid-(\d+)", attribute(document, "body", "class") or "")

@@ -6,11 +6,12 @@ from html import escape
 
 import pytest
 
-from crawler.extract import Document
+from crawler.extract import Document, extract
 from crawler.extract.page import Route
 from crawler.extract.sources.answer import Fetched
 from crawler.platforms import all_platforms
 from crawler.platforms.catalogue import Catalogue
+from tests.extract.markup import jsonld
 from tests.shops.markup import as_json, declaring, review_page, review_section, reviews
 from tests.shops.platforms import WooCommerce, goods
 
@@ -57,6 +58,21 @@ def test_a_price_that_the_shop_strikes_out_gives_way_to_the_one_beside_it(price_
 def test_a_variant_has_its_prices_as_the_shop_rounds_them():
     plain, reduced = variant(amount("133"), 132.99, 132.99), variant(sale("166", "137"), 137.25, 166.24)
     assert [(each.price, each.list_price) for each in (plain, reduced)] == [(133, None), (137, 166)]
+
+
+@pytest.mark.parametrize(
+    ("tab", "description"),
+    [("<p>Hammered by hand.</p>", "Hammered by hand."), ('<p><img src="/chart.png"></p>', "A kettle.")],
+)
+def test_the_page_gives_the_whole_description_and_gallery(tab, description):
+    data = {"@type": "Product", "name": "Kettle", "description": "A kettle.", "image": "1.jpg"}
+    images = "".join(f'<img src="{n}-small.jpg" data-large_image="{n}.jpg">' for n in (1, 2))
+    html = (
+        f'{jsonld(data | {"offers": {"price": "40"}})}<div class="woocommerce-product-gallery">{images}</div>'
+        f'<h1>Kettle</h1><div class="woocommerce-Tabs-panel--description"><h2>Description</h2>{tab}</div>'
+    )
+    product = extract(html, URL).product
+    assert (product.description, product.images) == (description, [f"{URL}1.jpg", f"{URL}2.jpg"])
 
 
 class WholeUnits(WooCommerce):

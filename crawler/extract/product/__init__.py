@@ -29,10 +29,10 @@ _FINDERS: dict[str, Sequence[Finder]] = {
     "mpn": (codes.declared_or_labelled, accounts.in_state),
     "rating": (ratings.declared, ratings.shown, ratings.in_scripts),
     "review_count": (ratings.declared, ratings.shown, ratings.in_scripts),
-    "description": (accounts.in_markup, accounts.in_state, *details.DESCRIPTIONS),
+    "description": (accounts.in_template, accounts.in_markup, accounts.in_state, *details.DESCRIPTIONS),
     "brand": (*_IN_DATA, details.shown, accounts.in_state),
     "seller": (accounts.in_markup, details.shown, accounts.in_state),
-    "images": (*_IN_DATA, details.shown, accounts.in_state),
+    "images": (accounts.in_template, *_IN_DATA, details.shown, accounts.in_state),
     "categories": (details.declared, details.shown),
     "specs": (details.shown, details.declared),
 }

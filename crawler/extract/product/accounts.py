@@ -65,6 +65,15 @@ def _variants_by_platform(document: Document) -> list[Offer]:
     return next(filter(None, (each.variants(document) for each in all_platforms().values())), [])
 
 
+def _details_by_platform(document: Document) -> Account:
+    values = next(filter(None, (each.details(document) for each in all_platforms().values())), {})
+    return Account("page", values)
+
+
+def in_template(page: Evidence, name: str) -> list[Candidate]:
+    return page.document.lasting(_details_by_platform).offers(name)
+
+
 def state(page: Evidence) -> Account:
     return state_account(page.document, page.layout.data_price if page.layout else None)
 

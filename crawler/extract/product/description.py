@@ -118,4 +118,8 @@ def _may_describe(area: Area, element: LexborNode) -> bool:
 
 
 def _texts(area: Area, element: LexborNode) -> tuple[str | None, str]:
-    return long_text(_OWN_TITLE.sub("", element.html or "", count=1)), area.view.flow.text_in(element)
+    return without_its_title(element), area.view.flow.text_in(element)
+
+
+def without_its_title(element: LexborNode) -> str | None:
+    return long_text(_OWN_TITLE.sub("", element.html or "", count=1))
