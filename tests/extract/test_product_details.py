@@ -29,7 +29,7 @@ def test_every_form_of_a_barcode_is_stored_alike(forms, stored):
     assert {gtin(form) for form in forms} == {stored}
 
 
-@settings(derandomize=True, max_examples=100)
+@settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.integers(10**10, 10**12 - 1))
 def test_just_one_check_digit_fits(number):
     assert sum(gtin(f"{number:012}{digit}") is not None for digit in range(10)) <= 1

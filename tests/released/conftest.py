@@ -2,8 +2,10 @@
 
 import fcntl
 import json
+import re
 import shutil
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
@@ -14,6 +16,14 @@ from tests.store.conftest import server, servers, url
 from tests.store.samples import as_user
 
 __all__ = ["server", "servers", "url"]
+
+MILLISECONDS = re.compile(r"\b179\d{10}\b")  # since 1970, in the months when the jobs were saved
+
+
+def as_if_just_stopped(job):
+    """After a long stop a job's pages are read again, and under an earlier clock they are not yet due."""
+    shift = int(time.time() * 1000) - max(map(int, MILLISECONDS.findall(job)))
+    return MILLISECONDS.sub(lambda found: str(int(found[0]) + shift), job)
 
 
 @pytest.fixture
@@ -41,9 +51,6 @@ def upgrader(request, old, fleet, redis_server):
     shutil.copy(left / "rules.toml", fleet.folder)
     with redis.Redis.from_url(redis_server.url) as client, (left / "job.jsonl").open() as job:
         fcntl.flock(job, fcntl.LOCK_EX)  # the job names its shops' ports, so parallel tests take turns
-        for line in job:
+        for line in as_if_just_stopped(job.read()).splitlines():
             client.execute_command(*(word.encode("latin-1") for word in json.loads(line)))
-        # However old the file is, the job has only just stopped. After a long stop its pages are read again.
-        if client.hexists("crawler:job:default", "active_at"):
-            client.hset("crawler:job:default", "active_at", client.time()[0] * 1000)
         yield fleet
