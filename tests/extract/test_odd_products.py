@@ -156,3 +156,29 @@ def test_a_threshold_for_free_delivery_above_the_price_is_no_former_price():
 def test_ranges_and_sales_in_other_words_leave_no_doubt(text, amount):
     found = extract(*product_page(0, f'<p class="price">{text}</p>')[:2]).product
     assert (found.price, found.doubts) == (Decimal(amount), {})
+
+
+def test_a_set_s_own_price_is_not_passed_over_for_a_part_s_in_the_usual_slot():
+    headline = '<h2 class="set-price">$30.00 – $80.00</h2>' + f"<p>{'Two kettles that go together. ' * 8}</p>"
+    layout = layout_of(lambda number: product_page(number, data=markup(number)))
+    saved = product_page(0, f'{headline}<p class="price">$80.00</p>', data=markup(0, price="80.00"))
+    assert later(saved, layout).price == 30
+
+
+def test_an_accessory_s_button_does_not_put_the_product_in_stock():
+    text = f"<p>{'It boils fast. ' * 20}</p>"
+    accessory = "<h2>Complete your tea set</h2><div>Lid <b>$4.00</b><button>Add to cart</button></div>"
+    assert later(product_page(0, buy="", after=text + accessory)).availability is None
+    assert later(product_page(0, after=text + accessory)).availability == "InStock"
+
+
+def test_a_price_in_two_currencies_is_not_doubted():
+    found = products(
+        lambda number: product_page(number, f'<p class="price">{price(number)} € / 99.99 лв.</p>')
+    )
+    assert (found[0].price, found[0].currency, found[0].doubts) == (price(0), "EUR", {})
+
+
+def test_a_price_that_is_a_heading_is_no_name():
+    body = "<h1>$40.00</h1><h1>Copper Kettle</h1><button>Add to cart</button>"
+    assert extract(page(body, title="Shop"), f"{SHOP}/p/1").product.name == "Copper Kettle"

@@ -11,6 +11,7 @@ from crawler.extract.product.evidence import Evidence
 from crawler.extract.product.price_signals import Amount
 from crawler.extract.product.schema import schema_accounts
 from crawler.extract.resolver import weights
+from crawler.extract.values import money
 from crawler.extract.visible import zones
 from crawler.extract.visible.flow import Span
 from crawler.extract.visible.prices import PrintedPrice
@@ -24,6 +25,7 @@ _MOST_REPEATS = 4
 NEAR = 3_000  # to the heading; an amount further off cannot score enough to overrule markup
 _IN_ONE_BLOCK = 150
 _SIDE_BY_SIDE = 2
+_BETWEEN_CURRENCIES = 5
 _LONGEST_CONDITION = 45
 _DEEPEST_CUT = 10  # a price is no less than a tenth of the former one
 _DEEPEST_UNMARKED_CUT = Decimal("2.9")  # a third or a quarter of the price is likelier to be an instalment
@@ -64,15 +66,18 @@ def _usual_block(page: Evidence) -> Span | None:
     area, flow = page.area, page.area.view.flow
     paths = sorted(slot.path for slot in page.layout.usual_on_page("price")) if page.layout else []
     starts = [flow.start(each) for path in paths for each in islice(area.in_summary(path), 1)]
-    return (min(starts) - _IN_ONE_BLOCK, max(starts) + _IN_ONE_BLOCK) if starts else None
+    # It opens at the heading, since a set prints its own price above those of its parts.
+    return (min(area.top, min(starts) - _IN_ONE_BLOCK), max(starts) + _IN_ONE_BLOCK) if starts else None
 
 
 def _weighed(page: Evidence, prices: list[PrintedPrice], most: int) -> list[Amount]:
     area = page.area
     found = sorted(islice(_own_amounts(area, prices), most), key=lambda each: each.price.start)
-    for high, low in pairwise(found):
-        if _is_a_sale_by_its_classes(area, high, low):
-            high.cross_out()
+    for first, second in pairwise(found):
+        if _is_a_sale_by_its_classes(area, first, second):
+            first.cross_out()
+        elif _is_converted(first.price, second.price):
+            second.add(weights.CONVERTED)
     _give_slots(page, found)
     _weigh_ranges(area, found)
     _weigh_conditions(area, found)
@@ -174,6 +179,7 @@ def _weigh_ranges(area: Area, found: list[Amount]) -> None:
     for first, second in pairwise(found):
         if first.value < second.value and _RANGE.fullmatch(lower, first.price.end, second.price.start):
             second.add(weights.TOP_OF_A_RANGE)
+            second.doubt_its_slot()
             first.range_top = second
     # Where the price is a range, the amounts that follow are those of its sizes or its parts.
     opening = next((each for each in found if each.is_plain and each.price.start > area.top), None)
@@ -257,6 +263,13 @@ def _is_a_sale_by_its_classes(area: Area, high: Amount, low: Amount) -> bool:
     spans = map(flow.span, zones.ancestors(flow.element_at(low.price.end - 1), zones.IN_ITS_BLOCK))
     end = next((end for start, end in spans if start <= high.price.start), None)
     return end is not None and not any(map(str.isalpha, flow.text[low.price.end : end]))
+
+
+def _is_converted(first: PrintedPrice, second: PrintedPrice) -> bool:
+    """As in "21.90 € / 42.83 лв."."""
+    if not (first.sign and second.sign) or second.start - first.end > _BETWEEN_CURRENCIES:
+        return False
+    return set(money.SIGNS[first.sign]).isdisjoint(money.SIGNS[second.sign])
 
 
 def _follows(low: Amount, high: Amount) -> bool:

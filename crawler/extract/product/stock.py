@@ -46,7 +46,18 @@ def by_the_button(page: Evidence, name: str) -> list[Candidate]:
         return []
     if any(each.mem_id not in area.around_heading for each in area.in_summary(_ABOUT_STOCK)):
         return []
+    if all(_sells_something_else(page, each) for each in area.buy_buttons):
+        return []
     return offered("InStock", Slot("page", "button"), weights.ONLY_THE_BUTTON)
+
+
+def _sells_something_else(page: Evidence, button: int) -> bool:
+    """As one does that follows another name and another price."""
+    if not page.area.is_under_another_name(button):
+        return False
+    return any(
+        each.amount != page.value("price") for each in page.area.view.prices_in((page.area.top, button))[-1:]
+    )
 
 
 def _settled_by_the_button(page: Evidence, stated: list[Candidate]) -> list[Candidate]:

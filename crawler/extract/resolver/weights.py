@@ -102,6 +102,7 @@ STRUCK = Signal("a former price", -6)
 CALLED_USUAL = Signal("called the usual price", -1)  # while nothing undercuts it
 BESIDE_A_LOWER = Signal("side by side with a lower price", -2.5)
 CONDITIONAL = Signal("for members or one way of paying", -8)
+CONVERTED = Signal("after the price, in a second currency", -3)
 TOP_OF_A_RANGE = Signal("above the foot of a range", -3)
 REPEATED = Signal("printed again", 0.3)  # for each time, as in a sticky bar
 NO_RIVAL = Signal("the only plausible amount", 1.5)

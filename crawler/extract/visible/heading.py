@@ -28,6 +28,7 @@ _NOT_THE_NAME = re.compile(any_word("product_names.not_the_heading"))
 _LOGO = re.compile(any_word("product_names.logo"))
 _HOME = re.compile(r"(?:(?:https?:)?//[^/?#]+/?|\.?/|(?=index))(?:index\.(?:html|php))?")
 _WITHIN_A_WORD = ("sup", "sub", "b", "i", "em", "mark")
+_AN_AMOUNT = re.compile(r"[^\w\s] ?[\d.,]+[.,]\d\d|[\d., ]+[.,]\d\d ?[^\w\s]")
 _FIRST_WORD = re.compile(r"[^\W_]+")
 _TITLE_PARTS = re.compile(r" [-–|/] |_")
 _ELSEWHERE = NAVIGATION | OVERLAY | RELATED
@@ -122,7 +123,7 @@ def _best(elements: list[LexborNode], titles: str) -> tuple[LexborNode | None, f
     opening = " ".join(words(titles)[:_OPENING_WORDS])
     for element in elements[:_MOST_CANDIDATES]:
         text = squeeze(element.text(separator=" ")[:MAX_LINE])
-        if not text or len(text) > _LONGEST_NAME:
+        if not text or len(text) > _LONGEST_NAME or _AN_AMOUNT.fullmatch(text):
             continue
         weight = _SHORT_NAME_WEIGHT + (1 - _SHORT_NAME_WEIGHT) * min(len(text) / _FULL_LENGTH, 1)
         score = weight * share_in(text, titles)
