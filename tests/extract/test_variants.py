@@ -228,3 +228,12 @@ def test_a_sold_out_variant_is_passed_over_although_the_page_rounds_its_price():
 def test_the_item_offered_may_be_just_a_name():
     offers = [offer("40.00", itemOffered="Small"), offer("50.00", itemOffered="Large")]
     assert [each.name for each in product("", head=declared(offers)).offers] == ["Small", "Large"]
+
+
+def test_a_price_that_no_variant_has_is_doubted():
+    offers = [offer("36.00", sku="KT-1"), offer("45.00", sku="KT-2")]
+    rows = '<p class="price">$40.00</p>'
+    tags = '<meta property="product:price:amount" content="40.00">'
+    found = product(rows, head=declared(offers) + tags)
+    assert found.price == 40
+    assert "the cheapest on sale costs 36.00" in found.doubts["price"]

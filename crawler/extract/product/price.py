@@ -110,6 +110,8 @@ def doubt_by_place(page: Evidence) -> str | None:
     winner = page.decision("price").winner
     if winner and winner.best.slot.source not in ("rules", "catalogue") and _is_from(page):
         return "it is the lowest of variants that were not read, and the cheapest may be sold out"
+    if winner and winner.best.slot.source != "rules" and (other := _lead_s_other_price(page)):
+        return f"no variant has this price; the cheapest on sale costs {other}"
     if not (page.layout and winner) or winner.agreeing or winner.best.slot.source != "page":
         return None
     if weights.USUAL_SLOT in winner.best.signals or winner.score >= weights.BEYOND_DOUBT:
@@ -122,6 +124,13 @@ def doubt_by_place(page: Evidence) -> str | None:
     return (
         "the page is unlike those of the shop's products" if share is not None and share <= UNLIKE else None
     )
+
+
+def _lead_s_other_price(page: Evidence) -> Decimal | None:
+    lead, price = page.shared(variants.leading), page.value("price")
+    if not (lead and lead.is_firm and price) or len(lead.offers) < 2 or price in lead.printable_prices:
+        return None
+    return lead.offer.price
 
 
 def _is_from(page: Evidence) -> bool:
