@@ -1,8 +1,11 @@
 """A product's page is read without the theme's frame, and reads the same as with it."""
 
+import pytest
+
 from crawler.extract import Document, read
 from crawler.extract.layout import learn, observe
 from crawler.extract.product.frame import trim
+from tests.extract.reviews.reading import block
 from tests.extract.shop import NUMBERS, price, printed, product_page
 
 
@@ -84,3 +87,17 @@ def test_the_script_of_a_menu_that_has_gone_still_tells_which_yen_is_meant():
     document = trimmed(make)
     assert not document.tree.css(".mega")
     assert read(document).product.currency == "CNY"
+
+
+@pytest.mark.parametrize(
+    "wrapper", ['id="nav-tabContent" class="tab-content"', 'class="menu"', 'class="recommended"']
+)
+def test_reviews_stay_whatever_their_wrapper_is_called(wrapper):
+    def make(number):
+        reviews = "".join(
+            block(f"Ada {number}{nth}", f"Boils {number} cups in {nth} s.", more='<a href="#form">Reply</a>')
+            for nth in range(14)
+        )
+        return product_page(number, after=f'<div {wrapper}><div id="reviews">{reviews}</div></div>')
+
+    assert "Boils 0 cups in 13 s." in trimmed(make).view.flow.text

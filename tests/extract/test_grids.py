@@ -156,3 +156,15 @@ def test_a_card_of_another_make_that_two_categories_share_is_not_the_theme_s():
         for n, numbers in enumerate(categories)
     ]
     assert [each.product_urls for each in extract_shop(pages)] == list(map(things, categories))
+
+
+def test_results_in_a_bootstrap_tab_are_no_menu():
+    body = f'<h1>Results</h1><div class="tab-content" id="nav-tabContent">{grid(range(1, 7))}</div>'
+    assert extract(page(body), f"{SHOP}/search?q=thing").product_urls == things(range(1, 7))
+
+
+def test_a_page_number_in_the_path_is_no_subcategory():
+    links = '<a href="/kettles/2">2</a><a href="/kettles/2">Next</a><a href="/kettles/17">Steel</a>'
+    document = Document(page(f"<h1>Kettles</h1>{links}"), f"{SHOP}/kettles")
+    found = [each.url for each in Navigation(document).category_links([])]
+    assert [url for url in found if "/kettles/" in url] == [f"{SHOP}/kettles/17"]

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler.extract import structured
 from crawler.extract.addresses import url_parts
+from crawler.extract.addresses.page_numbers import same_run
 from crawler.extract.addresses.paths import LISTING_PATH, PRODUCT_PATH
 from crawler.extract.addresses.url_parts import is_below, parameters, same_page, segments
 from crawler.extract.discovery import category_addresses as addresses
@@ -76,7 +77,10 @@ class Navigation:
         in_cards = (link for card in cards for link in card.box.css("a"))
         swatches = {link.mem_id for link in in_cards if not link.text(strip=True)}
         first_card = min((card.span[0] for card in cards if self._is_content(card.link)), default=None)
+        pages = {url for link, url in self._links if self._is_a_page_number(link, url)}
         for link, url in self._links:
+            if url in pages:
+                continue
             if addresses.product_key(url) in carded or (
                 link.mem_id in swatches and not LISTING_PATH.search(url)
             ):
@@ -94,6 +98,10 @@ class Navigation:
                 candidate = CategoryLink(url, self._kinship(link, url, first_card), _label(link))
                 found[key] = max(found.get(key, candidate), candidate, key=lambda each: each.kinship)
         return list(found.values())
+
+    def _is_a_page_number(self, link: LexborNode, url: str) -> bool:
+        """As "2" is for /kettles/2, whose address alone may as well be a subcategory's."""
+        return url[-1].isdigit() and url.endswith(f"/{link.text(strip=True)}") and same_run(url, self._here)
 
     def product_links(self, carded: Collection[str]) -> list[str]:
         """For a category that lists its products as bare links, which make no cards."""

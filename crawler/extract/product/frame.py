@@ -29,13 +29,15 @@ _SUMMARY = (
 )
 
 _CONTENT = "main, h1"
+_NO_CARD_HAS = f"{_CONTENT}, #reviews, [itemprop=review], .review :is(p, time)"
 _TRAILS = (*word_list("selectors.breadcrumb"), *word_list("selectors.crumb"))
-_READ_IN_A_MENU = ", ".join([_CONTENT, '[itemtype*="product" i]', *_TRAILS])
+_REVIEWS = ':is([class*="review" i], [id*="review" i]):not([class*="preview" i], a), [class*="comment" i]'
+_READ_IN_A_MENU = ", ".join([_CONTENT, '[itemtype*="product" i]', _REVIEWS, *_TRAILS])
 # A constant part may still be a table of details, a pager, or a place that some products' reviews fill.
 _READ_ELSEWHERE = ", ".join(
     [
         _READ_IN_A_MENU,
-        'table, dl, a[href^="?"], [class*="review" i], [id*="review" i]',
+        'table, dl, a[href^="?"], a[class*="review" i]',
         *word_list("selectors.buy"),
         *word_list("selectors.rating"),
     ]
@@ -83,7 +85,7 @@ def _trim_by_name(
 ) -> None:
     zone = by_name.of(element)
     if zone & zones.RELATED:
-        if not (mentions_reviews(zones.names(element)) or element.css_first(_CONTENT)):
+        if not (mentions_reviews(zones.names(element)) or element.css_first(_NO_CARD_HAS)):
             _blank(document, element, text)
     elif zone & zones.REVIEWS or not _is_a_menu(element, text):
         return

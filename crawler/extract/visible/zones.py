@@ -42,6 +42,7 @@ _OTHER_NAMES = frozenset(["id", "data-testid", "data-test", "itemprop"])
 _BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[-_]+")
 _NOT_SHOWN = re.compile(r"display:\s*none|visibility:\s*hidden")
 _SHOWN_ON_WIDE_SCREENS = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline)")
+_TAB = re.compile(r"(?<![\w-])tab-(?:content|pane)(?![\w-])")
 _LINKS_IN_A_FRAME = 6  # a card's own header has fewer
 _BELOW_MAIN = 5  # levels of elements
 _LONGEST_NAMES = 300  # this and the next bound the work on a hostile page
@@ -120,6 +121,8 @@ def _zone_of_names(raw: str) -> int:
     zone = 0
     for name in raw.split():
         zone |= _zone_of_name(name)
+    if zone & NAVIGATION and _TAB.search(raw):  # Bootstrap's manual names each tab "nav-…"
+        zone &= ~NAVIGATION
     return zone & ~HIDDEN if zone & HIDDEN and _SHOWN_ON_WIDE_SCREENS.search(raw) else zone
 
 
